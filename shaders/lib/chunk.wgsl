@@ -1,0 +1,58 @@
+// The chunks that a frame draws: their vertices, morphed toward their parents', and their triangles.
+
+#import lib/fixed.wgsl
+#import lib/vertex.wgsl
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var<storage, read> draws: array<Draw>;
+@group(0) @binding(2) var vertex_cache: texture_2d<u32>;
+
+struct ChunkVertex {
+    // From the chunk's anchor, in its quanta.
+    offset: vec3i,
+    // The normal (xyz), not quite of unit length, and the slope mask (w).
+    shading: vec4f,
+}
+
+// All arithmetic on positions is exact or depends only on what neighbours share, so every chunk
+// that holds a vertex puts it in the same place.
+fn chunk_vertex(draw: Draw, at: vec2u) -> ChunkVertex {
+    let own = textureLoad(vertex_cache, draw.cache_texel + at, 0);
+    var vertex = ChunkVertex(bitcast<vec3i>(own.xyz - draw.anchor_bits), unpack_shading(own.w));
+
+    let on_border = at == draw.parent_border;
+    let morph = select(select(draw.morph.x, draw.morph.y, on_border.x), select(draw.morph.z, draw.morph.w, on_border.x), on_border.y);
+    if morph < 1.0 {
+        // A new vertex starts halfway along the parent's edge. On the parent's border it starts at
+        // that edge's end instead: a T-junction against a coarser neighbour would leak pixels.
+        let first = textureLoad(vertex_cache, draw.parent_texel + at / 2u, 0);
+        let second = textureLoad(vertex_cache, draw.parent_texel + (at + u32(!any(on_border))) / 2u, 0);
+        let shift = vec3u(draw.parent_shift);
+        let start = bitcast<vec3i>((first.xyz << shift) - draw.anchor_bits)
+            + (bitcast<vec3i>((second.xyz - first.xyz) << shift) >> vec3u(1u));
+        vertex.offset = start + vec3i(round(vec3f(vertex.offset - start) * morph));
+        vertex.shading = mix(0.5 * (unpack_shading(first.w) + unpack_shading(second.w)), vertex.shading, morph);
+    }
+    return vertex;
+}
+
+// Exact, so it is the same from a fine chunk and a coarse one.
+fn from_eye(draw: Draw, vertex: ChunkVertex) -> Fixed3 {
+    return fixed_add(draw.anchor_from_eye, fixed_ldexp(Fixed3(vertex.offset, vec3u()), draw.quantum_log2));
+}
+
+// A triangle's id is its draw, its cell's row and column, and which half of the cell it is.
+fn triangle_id(draw: u32, cell: vec2u, upper: u32) -> u32 {
+    return (draw << 11u) | (cell.y << 6u) | (cell.x << 1u) | upper;
+}
+
+fn triangle_draw(id: u32) -> u32 {
+    return id >> 11u;
+}
+
+// The grid positions of a triangle's corners; the twin of `cell_triangles`.
+fn triangle_corners(id: u32) -> array<vec2u, 3> {
+    let cell = vec2u(id >> 1u, id >> 6u) & vec2u(31u);
+    let upper = id & 1u;
+    return array(cell, cell + vec2u(1u, upper), cell + vec2u(1u - upper, 1u));
+}

@@ -1,0 +1,15 @@
+// From light to the stored picture.
+
+@group(0) @binding(5) var picture: texture_storage_2d<rgba8unorm, write>;
+
+// Krzysztof Narkowicz's fit of the ACES curve (2016).
+fn tone_map(light: vec3f) -> vec3f {
+    return saturate(light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14));
+}
+
+// Encodes as sRGB, with half a step of dither against bands in the sky.
+fn store_pixel(pixel: vec2u, linear: vec3f) {
+    let encoded = select(1.055 * pow(max(linear, vec3f(1e-9)), vec3f(1.0 / 2.4)) - 0.055, linear * 12.92, linear < vec3f(0.0031308));
+    let dither = fract(dot(vec2f(pixel % 512u), vec2f(0.7548777, 0.5698403))) - 0.5;
+    textureStore(picture, pixel, vec4f(encoded + dither * (0.98 / 255.0), 1.0));
+}

@@ -1,0 +1,70 @@
+// The landforms, cached on a lattice around each chunk and read back as a cubic B-spline.
+//
+// A fine lattice is the base surface up close. Its nodes carry f32 rounding of a millimetre or so,
+// but the spline through them is smooth, so landforms are written in plain f32 and normals still
+// hold at 2 cm. A coarse lattice, the guide, is the smoothed base that gives displacement its
+// normal and its mask. Nodes are fixed to the planet, so every chunk reads the same surface.
+
+#import lib/face_grid.wgsl
+#import lib/planet.wgsl
+
+@group(0) @binding(2) var<storage, read> windows: array<Window>;
+@group(0) @binding(3) var<storage, read_write> node_heights_m: array<f32>;
+
+// The height is `node_m + rest_m`: one node's exactly, and a small difference from it.
+struct Spline {
+    node_m: f32,
+    rest_m: f32,
+    // Along the planet's axes; only its part along the ground means anything.
+    gradient: vec3f,
+}
+
+fn spline_weights(t: f32) -> vec4f {
+    let s = 1.0 - t;
+    return vec4f(s * s * s, t * t * (3.0 * t - 6.0) + 4.0, s * s * (3.0 * s - 6.0) + 4.0, t * t * t) / 6.0;
+}
+
+fn spline_slopes(t: f32) -> vec4f {
+    let s = 1.0 - t;
+    return vec4f(-s * s, t * (3.0 * t - 4.0), s * (4.0 - 3.0 * s), t * t) / 2.0;
+}
+
+fn node_row(first: u32) -> vec4f {
+    return vec4f(node_heights_m[first], node_heights_m[first + 1u], node_heights_m[first + 2u], node_heights_m[first + 3u]);
+}
+
+fn window_spline(window: Window, point: Fixed3) -> Spline {
+    let axes = grid_axes(window.face);
+    let at = grid_point(fixed_ldexp(point, -window.cell_log2), axes);
+    let corner = vec2u(at.cell - 1 - window.first);
+    let first = window.offset + corner.y * window.columns + corner.x;
+    let second_row = node_row(first + window.columns);
+    let node_m = second_row.y;
+    let rows = mat4x4f(
+        node_row(first) - node_m,
+        second_row - node_m,
+        node_row(first + 2u * window.columns) - node_m,
+        node_row(first + 3u * window.columns) - node_m,
+    );
+    let across = spline_weights(at.across.x);
+    let columns = rows * spline_weights(at.across.y);
+    let slope = vec2f(dot(columns, spline_slopes(at.across.x)), dot(rows * spline_slopes(at.across.y), across));
+    let gradient = (unit_axis(axes.x) * slope.x + unit_axis(axes.y) * slope.y) * ldexp(1.0, -window.cell_log2);
+    return Spline(node_m, dot(columns, across), gradient);
+}
+
+// `first_window` is the first of six, one for each face.
+fn lattice_spline(first_window: u32, point: Fixed3) -> Spline {
+    var weights = axis_weights(point, planet.face_blend_m);
+    var sum = Spline();
+    for (var faces = 0; faces < 3 && any(weights > vec3f()); faces++) {
+        let axis = next_axis(weights);
+        let spline = window_spline(windows[first_window + face_of(point, axis)], point);
+        let weight = dot(weights, unit_axis(axis));
+        sum.node_m = select(sum.node_m, spline.node_m, faces == 0);
+        sum.rest_m += weight * (spline.node_m - sum.node_m + spline.rest_m);
+        sum.gradient += weight * spline.gradient;
+        weights *= 1.0 - unit_axis(axis);
+    }
+    return sum;
+}

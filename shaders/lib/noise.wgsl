@@ -1,0 +1,91 @@
+// Gradient noise on integer coordinates.
+//
+// The lattice cell and the position within it arrive as separate integers, so the noise is as
+// exact 6,000 km from the origin as beside it. The fade curve is from Perlin, "Improving Noise"
+// (2002).
+
+#import lib/fixed.wgsl
+
+// Where one octave is sampled.
+struct Octave {
+    // In lattice cells.
+    at: Fixed3,
+    // Cells after which the noise repeats; 0 for never.
+    period: u32,
+    seed: u32,
+}
+
+// Brings the noise to an RMS of 1.
+const NOISE_GAIN = 5.25;
+
+// An integer finaliser with the constants of Chris Wellons's lowbias32.
+fn hash4(key: vec4u) -> vec4u {
+    var h = (key ^ (key >> vec4u(16u))) * 0x7feb352du;
+    h = (h ^ (h >> vec4u(15u))) * 0x846ca68bu;
+    return h ^ (h >> vec4u(16u));
+}
+
+fn wrap_cell(cell: vec3u, period: u32) -> vec3u {
+    return select(cell, cell - period, cell >= vec3u(period));
+}
+
+// Slides the lattice by a random part of a cell, so that octaves share no grid lines.
+fn first_octave(at: Fixed3, period: u32, seed: u32) -> Octave {
+    let random = hash4(vec4u(1u, 2u, 3u, 4u) * 0x9e3779b9u + seed);
+    let slid = fixed_add(at, Fixed3(vec3i(), random.xyz));
+    let cell = wrap_cell(bitcast<vec3u>(slid.whole), period);
+    return Octave(Fixed3(bitcast<vec3i>(cell), slid.fraction), period, random.w);
+}
+
+// Half the wavelength, and another pattern.
+fn next_octave(octave: Octave) -> Octave {
+    return first_octave(fixed_ldexp(octave.at, 1), octave.period * 2u, octave.seed);
+}
+
+// Ten bits of each hash, as numbers from -1 to 1.
+fn signed_unit(hashes: vec4u, first_bit: u32) -> vec4f {
+    return vec4f(vec4i((hashes >> vec4u(first_bit)) & vec4u(1023u))) * (1.0 / 511.5) - 1.0;
+}
+
+// The gradient (xyz, per cell) and the value (w).
+fn noise_with_gradient(octave: Octave) -> vec4f {
+    let cell = bitcast<vec3u>(octave.at.whole);
+    let primes = vec3u(0x8da6b343u, 0xd8163841u, 0xcb1ab31fu);
+    let near = cell * primes;
+    let far = wrap_cell(cell + 1u, octave.period) * primes;
+    let f = vec3f(vec3i(octave.at.fraction >> vec3u(8u))) * (1.0 / 16777216.0);
+    let fade = f * f * f * (f * (f * 6.0 - 15.0) + 10.0);
+    let fade_slope = 30.0 * f * f * (f - 1.0) * (f - 1.0);
+
+    // Each vec4 holds the cell's four edges along z.
+    let keys = vec4u(near.x, far.x, near.x, far.x) + vec4u(near.y, near.y, far.y, far.y) + octave.seed;
+    let low = hash4(keys + near.z);
+    let high = hash4(keys + far.z);
+    let low_gradient = mat3x4f(signed_unit(low, 0u), signed_unit(low, 10u), signed_unit(low, 20u));
+    let high_gradient = mat3x4f(signed_unit(high, 0u), signed_unit(high, 10u), signed_unit(high, 20u));
+    let dx = f.x - vec4f(0.0, 1.0, 0.0, 1.0);
+    let dy = f.y - vec4f(0.0, 0.0, 1.0, 1.0);
+    let low_value = low_gradient[0] * dx + low_gradient[1] * dy + low_gradient[2] * f.z;
+    let high_value = high_gradient[0] * dx + high_gradient[1] * dy + high_gradient[2] * (f.z - 1.0);
+    let values = mix(low_value, high_value, fade.z);
+
+    let along_x = vec2f(1.0 - fade.x, fade.x).xyxy;
+    let along_y = vec2f(1.0 - fade.y, fade.y).xxyy;
+    let weights = along_x * along_y;
+    let blended = weights * (low_gradient * (1.0 - fade.z) + high_gradient * fade.z);
+    let across = vec3f(
+        dot(values, along_y * vec4f(-1.0, 1.0, -1.0, 1.0)),
+        dot(values, along_x * vec4f(-1.0, -1.0, 1.0, 1.0)),
+        dot(high_value - low_value, weights),
+    );
+    return vec4f(blended + across * fade_slope, dot(values, weights)) * NOISE_GAIN;
+}
+
+fn noise(octave: Octave) -> f32 {
+    return noise_with_gradient(octave).w;
+}
+
+// How much of an octave a mesh can carry: all at three samples a cell, none at one and a half.
+fn octave_weight(wavelength_m: f32, footprint_m: f32) -> f32 {
+    return saturate(wavelength_m / (1.5 * max(footprint_m, 1e-6)) - 1.0);
+}

@@ -1,0 +1,58 @@
+// The surface: the only definition of where terrain is. Chunks, patches and queries all run this.
+
+#import landforms/base.wgsl
+#import techniques/separate_axis.wgsl
+#import techniques/surface_aligned.wgsl
+#import techniques/vector.wgsl
+#import techniques/vertical.wgsl
+
+// In the order of the `Technique` setting.
+override TECHNIQUE = 3u;
+
+struct SurfacePoint {
+    position: Fixed3,
+    mask: f32,
+}
+
+fn displacement_m(base: Site) -> vec3f {
+    if TECHNIQUE == 0u {
+        return vertical(base);
+    } else if TECHNIQUE == 1u {
+        return separate_axis(base);
+    } else if TECHNIQUE == 2u {
+        return vector(base);
+    }
+    return surface_aligned(base);
+}
+
+// In fixed point, since an f32 altitude steps by half a millimetre on a mountain.
+fn base_altitude(job: Job, sphere: Fixed3, footprint_m: f32) -> Fixed3 {
+    var height = Spline();
+    if job.ground_windows == NO_WINDOWS {
+        height.node_m = landform_height_m(sphere, footprint_m);
+    } else {
+        height = lattice_spline(job.ground_windows, sphere);
+    }
+    let small_m = height.rest_m + bump_height_m(sphere, footprint_m);
+    return fixed_add(fixed_splat(height.node_m), fixed_splat(small_m));
+}
+
+fn surface_point(job: Job, sphere: Fixed3, footprint_m: f32) -> SurfacePoint {
+    let up = exact_up(sphere);
+    var base = Site();
+    base.sphere = sphere;
+    base.rise = fixed_mul(up, base_altitude(job, sphere, footprint_m));
+    base.up = fixed_to_f32(up);
+    base.footprint_m = footprint_m;
+    base.guide_windows = job.guide_windows;
+
+    var offset_m = vec3f();
+    if job.guide_windows != NO_WINDOWS {
+        base = moved(base, vec3f());
+        base.slope = length(along_ground(base.normal, base.up)) / dot(base.normal, base.up);
+        if base.mask > 0.0 {
+            offset_m = displacement_m(base);
+        }
+    }
+    return SurfacePoint(fixed_offset(fixed_add(sphere, base.rise), offset_m), base.mask);
+}

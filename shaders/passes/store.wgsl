@@ -1,0 +1,72 @@
+// Stores generated grids as chunks: takes normals from the final positions, and measures each
+// quarter, since displacement leaves a chunk's column and only the GPU knows where it went.
+
+#import lib/fixed.wgsl
+#import lib/vertex.wgsl
+
+@group(0) @binding(1) var<storage, read> jobs: array<Job>;
+@group(0) @binding(7) var<storage, read> samples: array<vec4u>;
+@group(0) @binding(8) var<storage, read> anchors: array<Anchor>;
+@group(0) @binding(9) var<storage, read_write> quarters: array<Quarter>;
+@group(0) @binding(10) var vertex_cache: texture_storage_2d<rgba32uint, write>;
+
+const QUARTER_SIDE = CHUNK_CELLS / 2 + 1;
+
+var<workgroup> partial: array<Quarter, GROUP_SIZE>;
+
+fn sample_at(job: u32, at: vec2i) -> vec4u {
+    return samples[(job * APRON_SIDE + u32(at.y + 1)) * APRON_SIDE + u32(at.x + 1)];
+}
+
+fn between(start: vec4u, end: vec4u) -> vec3f {
+    return vec3f(bitcast<vec3i>(end.xyz - start.xyz));
+}
+
+fn combine(a: Quarter, b: Quarter) -> Quarter {
+    return Quarter(
+        min(a.low_m, b.low_m), min(a.lowest_m, b.lowest_m),
+        max(a.high_m, b.high_m), max(a.highest_m, b.highest_m),
+        a.edge_moments + b.edge_moments, max(a.longest_edge_m, b.longest_edge_m), 0.0,
+    );
+}
+
+// Stores one vertex, and measures it and the cell that it starts.
+fn store_vertex(index: u32, at: vec2i, starts_cell: bool) -> Quarter {
+    let here = sample_at(index, at);
+    let right = sample_at(index, at + vec2i(1, 0));
+    let above = sample_at(index, at + vec2i(0, 1));
+    let across = between(sample_at(index, at - vec2i(1, 0)), right);
+    let normal = cross(across, between(sample_at(index, at - vec2i(0, 1)), above));
+    let centre = vec3f(anchors[index].position.whole);
+    let shading = pack_shading(select(centre, normal, any(normal != vec3f())), bitcast<f32>(here.w));
+    textureStore(vertex_cache, jobs[index].cache_texel + vec2u(at), vec4u(here.xyz, shading));
+
+    let quantum_m = ldexp(1.0, jobs[index].quantum_log2);
+    let offset_m = between(sample_at(index, vec2i(CHUNK_CELLS / 2)), here) * quantum_m;
+    let anchor = fixed_to_f32(anchors[index].position);
+    // Altitude over the anchor's, in a form that does not cancel.
+    let climb_m = dot(2.0 * anchor + offset_m, offset_m) / (length(anchor + offset_m) + length(anchor));
+
+    let diagonal = length(between(here, sample_at(index, at + 1)));
+    let longest = max(diagonal, max(length(between(here, right)), length(between(here, above))));
+    let edge_m = select(0.0, longest * quantum_m, starts_cell);
+    return Quarter(offset_m, climb_m, offset_m, climb_m, edge_m * edge_m * vec2f(1.0, edge_m), edge_m, 0.0);
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn store(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let corner = vec2i(vec2u(group.x & 1u, group.x >> 1u)) * (CHUNK_CELLS / 2);
+    var sum = Quarter(vec3f(1e30), 1e30, vec3f(-1e30), -1e30, vec2f(), 0.0, 0.0);
+    for (var vertex = i32(thread); vertex < QUARTER_SIDE * QUARTER_SIDE; vertex += GROUP_SIZE) {
+        let at = vec2i(vertex % QUARTER_SIDE, vertex / QUARTER_SIDE);
+        sum = combine(sum, store_vertex(group.y, corner + at, all(at < vec2i(QUARTER_SIDE - 1))));
+    }
+    partial[thread] = sum;
+    workgroupBarrier();
+    if thread == 0u {
+        for (var other = 1; other < GROUP_SIZE; other++) {
+            sum = combine(sum, partial[other]);
+        }
+        quarters[group.y * 4u + group.x] = sum;
+    }
+}

@@ -1,0 +1,148 @@
+//! Finds a wall worth looking at, and a spot from which it stands in profile against the sky.
+//!
+//! It looks only at the base surface, so the answer is the same for every technique.
+
+use super::heightfield::Heightfield;
+use crate::sphere::CHUNK_CELLS;
+use crate::terrain::Detail;
+use crate::{Place, Planet, Result};
+use glam::DVec2;
+use std::f64::consts::TAU;
+
+/// Places sampled over the planet, and how many of the steepest get a closer look.
+const PROBES: usize = 480;
+const FINALISTS: usize = 8;
+/// Lengths are for a full-size planet, and shrink with its cliffs.
+const PROBE_SPACING_M: f64 = 24.0;
+const STAND_OFF_M: f64 = 235.0;
+/// The eye keeps this far from anything steep, which is well past the default displacement.
+const CLEARANCE_M: f64 = 70.0;
+const EYE_HEIGHT_M: f64 = 35.0;
+/// Half the side of the square around the target in which walls are counted.
+const PATCH_REACH_M: f64 = 190.0;
+const PITCH_RAD: f64 = 0.13;
+
+/// Where to stand. Positions are on the heightfield.
+pub struct CliffSpot {
+    pub ground: Heightfield,
+    pub eye: DVec2,
+    pub eye_altitude_m: f64,
+    /// A point of the wall, in the middle of the picture.
+    pub target: DVec2,
+    /// The way that the wall in view mostly faces.
+    pub facing: DVec2,
+    pub pitch_deg: f64,
+}
+
+pub fn find_cliff(planet: &mut Planet) -> Result<CliffSpot> {
+    let scale = planet.surface.cliff_scale;
+    let mut spots = Vec::new();
+    for place in steepest_places(planet)? {
+        let ground = Heightfield::new(planet, place, 160, 12.0 * scale)?;
+        let (score, eye, target) = best_shot(&ground, scale);
+        let eye_altitude_m = eye_altitude_m(&ground, eye, scale);
+        let facing = look(&ground, eye, target, scale).facing.normalize_or((eye - target).normalize());
+        let pitch_deg = PITCH_RAD.to_degrees();
+        spots.push((score, CliffSpot { ground, eye, eye_altitude_m, target, facing, pitch_deg }));
+    }
+    let best = spots.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
+    best.map(|(_, spot)| spot).ok_or_else(|| crate::Error::Invalid("no place to stand".to_owned()))
+}
+
+/// The foot of the tallest step in each of the best probes.
+fn steepest_places(planet: &mut Planet) -> Result<Vec<Place>> {
+    let spacing_m = PROBE_SPACING_M * planet.surface.cliff_scale;
+    let (radius_m, cells) = (planet.surface.radius_m, CHUNK_CELLS as usize);
+    let mut grids = Vec::new();
+    for probe in 0..PROBES {
+        // The dry latitudes, where the rock is bare, a golden angle apart.
+        let lat_deg = (15.0 + 20.0 * probe as f64 / PROBES as f64) * [1.0, -1.0][probe % 2];
+        grids.extend(planet.patch_grids(Place::new(lat_deg, probe as f64 * 137.508)?, cells, spacing_m));
+    }
+    let mut steps = Vec::new();
+    planet.generate_tiles(&grids, Detail::Base, |_, tile| {
+        let altitude_m = |i, j| tile.position((i, j)).length() - radius_m;
+        let step = |(i, j)| {
+            let rise_m = DVec2::new(
+                altitude_m(i + 1, j) - altitude_m(i - 1, j),
+                altitude_m(i, j + 1) - altitude_m(i, j - 1),
+            );
+            let dry = altitude_m(i, j) > 1.5 * rise_m.length();
+            (rise_m.length() * if dry { 1.0 } else { 0.1 }, tile.position((i, j)))
+        };
+        let inner = (1..cells).flat_map(|j| (1..cells).map(move |i| (i, j)));
+        steps.extend(inner.map(step).max_by(|a, b| a.0.total_cmp(&b.0)));
+    })?;
+    steps.sort_by(|a, b| b.0.total_cmp(&a.0));
+    Ok(steps.into_iter().take(FINALISTS).map(|(_, position)| Place::under(position)).collect())
+}
+
+/// The score, eye and target of the best shot of any wall near the middle.
+fn best_shot(ground: &Heightfield, scale: f64) -> (f64, DVec2, DVec2) {
+    let walls = ground.points(3).filter(|&at| at.length() < 500.0 * scale && ground.gradient(at).length() > 2.0);
+    let mut best = (f64::MIN, DVec2::NEG_Y * STAND_OFF_M * scale, DVec2::ZERO);
+    for target in walls.chain([DVec2::ZERO]) {
+        // 60,000 square metres is a wall right across the patch.
+        let wall_share = (wall_area_m2(ground, target, scale) / 60_000.0).min(1.0);
+        for turn in 0..12 {
+            let eye = target + DVec2::from_angle(f64::from(turn) * TAU / 12.0) * STAND_OFF_M * scale;
+            let crowded = ground.highest_m(eye, CLEARANCE_M * scale) - ground.altitude_m(eye) > 60.0 * scale;
+            if !crowded {
+                let score = (look(ground, eye, target, scale).score + 1e-3) * wall_share.powi(3);
+                best = if score > best.0 { (score, eye, target) } else { best };
+            }
+        }
+    }
+    best
+}
+
+fn wall_area_m2(ground: &Heightfield, centre: DVec2, scale: f64) -> f64 {
+    let step_m = PATCH_REACH_M / 12.0;
+    let offsets = (-12..12).flat_map(|y| (-12..12).map(move |x| glam::IVec2::new(x, y).as_dvec2() + 0.5));
+    let slopes = offsets.map(|offset| ground.gradient(centre + offset * step_m * scale).length());
+    slopes.filter(|&slope| slope > 1.5).map(|slope| slope.hypot(1.0) * step_m * step_m).sum()
+}
+
+/// Above all the ground within the clearance, and above the sea.
+fn eye_altitude_m(ground: &Heightfield, eye: DVec2, scale: f64) -> f64 {
+    ground.highest_m(eye, CLEARANCE_M * scale).max(0.0) + EYE_HEIGHT_M * scale
+}
+
+struct Look {
+    score: f64,
+    facing: DVec2,
+}
+
+/// Sweeps each column of the picture from near to far, as a voxel-terrain renderer does.
+fn look(ground: &Heightfield, eye: DVec2, target: DVec2, scale: f64) -> Look {
+    const COLUMNS: usize = 17;
+    let (forward, altitude_m) = ((target - eye).normalize(), eye_altitude_m(ground, eye, scale));
+    let mut facing = DVec2::ZERO;
+    // For each column, the skyline's height and the height of near wall, as tangents.
+    let columns: [(f64, f64); COLUMNS] = std::array::from_fn(|column| {
+        let direction = forward + forward.perp() * (column as f64 / (COLUMNS / 2) as f64 - 1.0);
+        let (mut skyline, mut wall) = (PITCH_RAD - 0.6, 0.0);
+        let mut depth_m = 60.0 * scale;
+        while depth_m < 900.0 * scale {
+            let at = eye + direction * depth_m;
+            let height = (ground.altitude_m(at) - altitude_m) / depth_m;
+            if height > skyline {
+                let gradient = ground.gradient(at);
+                if gradient.length() > 1.5 && depth_m < 2.0 * STAND_OFF_M * scale {
+                    wall += height - skyline;
+                    facing -= gradient.normalize() * (height - skyline);
+                }
+                skyline = height;
+            }
+            depth_m *= 1.07;
+        }
+        (skyline, wall)
+    });
+
+    let wall = columns.iter().map(|&(_, wall)| wall.min(0.75)).sum::<f64>() / COLUMNS as f64;
+    // The skyline should plunge a little to one side of the middle, and leave open sky beyond.
+    let plunge = |inner: usize, outer: usize| (columns[inner].0 - columns[outer].0.max(0.0)).clamp(0.0, 0.45);
+    let profile = [(7, 5), (6, 4), (9, 11), (10, 12)].map(|(a, b)| plunge(a, b)).into_iter().fold(0.0, f64::max);
+    let cropped = columns.iter().filter(|&&(skyline, _)| skyline > PITCH_RAD + 0.6).count();
+    Look { score: wall * (profile + 0.02) * 0.9_f64.powi(cropped as i32), facing }
+}

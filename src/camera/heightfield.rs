@@ -1,0 +1,65 @@
+//! A square of the base surface as plain heights, for finding places to stand.
+
+use crate::sphere::LocalFrame;
+use crate::terrain::Detail;
+use crate::{Place, Planet, Result};
+use glam::DVec2;
+
+/// Positions are metres east and north of the centre.
+pub struct Heightfield {
+    frame: LocalFrame,
+    radius_m: f64,
+    side: usize,
+    pub spacing_m: f64,
+    altitudes_m: Vec<f64>,
+}
+
+impl Heightfield {
+    pub fn new(planet: &mut Planet, centre: Place, cells: usize, spacing_m: f64) -> Result<Self> {
+        let radius_m = planet.surface.radius_m;
+        let patch = planet.patch_of(centre, cells, spacing_m, Detail::Base)?;
+        let altitudes_m = patch.positions().iter().map(|at| at.length() - radius_m).collect();
+        Ok(Self { frame: centre.frame(), radius_m, side: cells + 1, spacing_m, altitudes_m })
+    }
+
+    pub fn place(&self, at: DVec2) -> Place {
+        Place::under(self.frame.up * self.radius_m + self.frame.east * at.x + self.frame.north * at.y)
+    }
+
+    /// The heading at `at` that points along `direction`; north turns across a small planet.
+    pub fn heading_deg(&self, at: DVec2, direction: DVec2) -> f64 {
+        self.place(at).frame().heading_deg(self.frame.east * direction.x + self.frame.north * direction.y)
+    }
+
+    /// Every `stride`th vertex.
+    pub fn points(&self, stride: usize) -> impl Iterator<Item = DVec2> {
+        let along = move || (0..self.side).step_by(stride).map(|n| n as f64 - (self.side / 2) as f64);
+        along().flat_map(move |y| along().map(move |x| DVec2::new(x, y) * self.spacing_m))
+    }
+
+    /// Bilinear, and level past the edges.
+    pub fn altitude_m(&self, at: DVec2) -> f64 {
+        let last = (self.side - 1) as f64;
+        let at = (at / self.spacing_m + last / 2.0).clamp(DVec2::ZERO, DVec2::splat(last - 1e-9));
+        let (first, across) = (at.y as usize * self.side + at.x as usize, at.fract());
+        let row = |start: usize| {
+            self.altitudes_m[start] * (1.0 - across.x) + self.altitudes_m[start + 1] * across.x
+        };
+        row(first) * (1.0 - across.y) + row(first + self.side) * across.y
+    }
+
+    /// Uphill, as rise over run.
+    pub fn gradient(&self, at: DVec2) -> DVec2 {
+        let rise = |step: DVec2| self.altitude_m(at + step) - self.altitude_m(at - step);
+        let step_m = self.spacing_m / 2.0;
+        DVec2::new(rise(DVec2::X * step_m), rise(DVec2::Y * step_m)) / self.spacing_m
+    }
+
+    /// The highest ground within a square that reaches `reach_m` each way.
+    pub fn highest_m(&self, at: DVec2, reach_m: f64) -> f64 {
+        let steps = (reach_m / self.spacing_m).ceil().max(1.0) as i32;
+        let offsets = (-steps..=steps).flat_map(|y| (-steps..=steps).map(move |x| glam::IVec2::new(x, y)));
+        let altitude = |offset: glam::IVec2| self.altitude_m(at + offset.as_dvec2() * reach_m / f64::from(steps));
+        offsets.map(altitude).fold(f64::MIN, f64::max)
+    }
+}

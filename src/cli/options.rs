@@ -1,0 +1,129 @@
+//! The options that several subcommands share.
+
+use crate::{Error, NamedView, Place, Planet, Quality, Raster, RenderOptions, Result, Scene, Technique, View};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Scene")]
+pub struct SceneArgs {
+    /// A TOML scene file, or a preset's name
+    #[arg(default_value = "earth", help_heading = None::<&str>)]
+    scene: PathBuf,
+    /// vertical, separate-axis, vector or surface-aligned
+    #[arg(long, value_name = "NAME")]
+    technique: Option<Technique>,
+    /// Picks the planet
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    seed: Option<String>,
+    /// The planet's radius in metres
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    radius: Option<String>,
+    /// Adds a grey PNG heightmap of the whole planet, in metres; repeatable
+    #[arg(long, value_name = "FILE")]
+    elevation: Vec<PathBuf>,
+    /// Overrides a scene key; repeatable. `overhang info earth` lists them
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+impl SceneArgs {
+    pub fn load(&self) -> Result<Scene> {
+        let mut scene = Scene::open(&self.scene)?;
+        let technique = self.technique.map(|technique| technique.to_string());
+        let shortcuts = [
+            ("displacement.technique", &technique),
+            ("planet.seed", &self.seed),
+            ("planet.radius_m", &self.radius),
+        ];
+        for (key, value) in shortcuts {
+            value.iter().try_for_each(|value| scene.set(key, value))?;
+        }
+        for assignment in &self.set {
+            let (key, value) = assignment.split_once('=').ok_or_else(|| {
+                Error::Invalid(format!("`--set {assignment}` has no value; write KEY=VALUE"))
+            })?;
+            scene.set(key, value)?;
+        }
+        for file in &self.elevation {
+            scene.add_elevation(file, 1.0, 0.0);
+        }
+        Ok(scene)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Camera")]
+pub struct CameraArgs {
+    /// orbit, horizon, cliff or ground [default: cliff]
+    #[arg(long, value_name = "NAME")]
+    pub view: Option<NamedView>,
+    /// ALT is metres above the ground; heading 0 is north, 90 east; pitch -90 looks down
+    #[arg(long, value_name = "LAT,LON,ALT,HEADING,PITCH", conflicts_with = "view")]
+    #[arg(allow_hyphen_values = true, value_parser = numbers::<5>)]
+    pub camera: Option<[f64; 5]>,
+    /// The vertical field of view
+    #[arg(long, value_name = "DEG", default_value_t = 60.0, allow_hyphen_values = true)]
+    pub fov: f64,
+}
+
+impl CameraArgs {
+    pub fn is_placed(&self) -> bool {
+        self.view.is_some() || self.camera.is_some()
+    }
+
+    pub fn find(&self, planet: &mut Planet) -> Result<View> {
+        let view = match self.camera {
+            Some([lat, lon, altitude_m, heading, pitch]) => {
+                planet.view_above(Place::new(lat, lon)?, altitude_m, heading, pitch)?
+            }
+            None => planet.view(self.view.unwrap_or_default())?,
+        };
+        Ok(self.with_fov(view))
+    }
+
+    pub fn with_fov(&self, view: View) -> View {
+        View { fov_deg: self.fov, ..view }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Picture")]
+pub struct PictureArgs {
+    /// In pixels [default: 1920x1080; the viewer's window is 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<[u32; 2]>,
+    /// low, medium or high [default: high; the viewer picks by adapter]
+    #[arg(long, value_name = "NAME")]
+    pub quality: Option<Quality>,
+    /// auto, compute or hardware
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    raster: Raster,
+    /// Chunks in the cache, at 17 KiB each [default: by size and quality]
+    #[arg(long, value_name = "N")]
+    cache_chunks: Option<u32>,
+}
+
+impl PictureArgs {
+    pub fn options(&self) -> RenderOptions {
+        let default = RenderOptions::default();
+        RenderOptions {
+            size: self.size.unwrap_or(default.size),
+            quality: self.quality.unwrap_or_default(),
+            raster: self.raster,
+            cache_chunks: self.cache_chunks,
+            ..default
+        }
+    }
+}
+
+pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
+    let number = |part: &str| part.trim().parse().map_err(|_| format!("`{part}` is not a number"));
+    let all: Vec<f64> = text.split(',').map(number).collect::<Result<_, _>>()?;
+    all.try_into().map_err(|all: Vec<_>| format!("needs {N} numbers with commas between, not {}", all.len()))
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |part: &str| part.trim().parse().ok().filter(|&pixels| pixels > 0);
+    let size = text.split_once(['x', 'X', '×']).and_then(|(w, h)| Some([side(w)?, side(h)?]));
+    size.ok_or_else(|| "write it as in 1920x1080".to_owned())
+}

@@ -1,0 +1,139 @@
+//! Opening an adapter, and turning its failures into errors.
+
+use crate::{Error, Result};
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, OnceLock};
+use wgpu::Features;
+
+const ATOMICS_64: Features = Features::SHADER_INT64.union(Features::SHADER_INT64_ATOMIC_MIN_MAX);
+
+/// A graphics device. Clones share it.
+#[derive(Clone)]
+pub struct Gpu {
+    pub(crate) adapter: wgpu::Adapter,
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    /// The first error that the device reported; later ones only follow from it.
+    failure: Arc<OnceLock<String>>,
+    pub(super) allocated_bytes: Arc<AtomicU64>,
+}
+
+impl Gpu {
+    /// Opens the fastest adapter, with no window. `WGPU_BACKEND` and `WGPU_ADAPTER_NAME` narrow
+    /// the choice.
+    ///
+    /// # Errors
+    /// If there is no adapter, or it refuses to make a device.
+    pub fn new() -> Result<Self> {
+        Self::open(&Self::instance(), None, Features::all())
+    }
+
+    pub(crate) fn instance() -> wgpu::Instance {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        // Debug names in shaders and the check of indirect calls cost time in every build.
+        descriptor.flags = wgpu::InstanceFlags::empty();
+        wgpu::Instance::new(descriptor.with_env())
+    }
+
+    /// Uses those of the `allowed` optional features that the adapter has.
+    pub(crate) fn open(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface>,
+        allowed: Features,
+    ) -> Result<Self> {
+        let adapter = pick_adapter(instance, surface)?;
+        let optional = ATOMICS_64 | Features::TIMESTAMP_QUERY;
+        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+            required_features: adapter.features() & optional & allowed,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        }))
+        .map_err(|cause| Error::Gpu(format!("cannot open {}: {cause}", adapter.get_info().name)))?;
+
+        let failure = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (Arc::clone(&failure), Arc::clone(&failure));
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.get_or_init(|| error.to_string());
+        }));
+        device.set_device_lost_callback(move |_, message| {
+            on_loss.get_or_init(|| format!("the device was lost: {message}"));
+        });
+        Ok(Self { adapter, device, queue, failure, allocated_bytes: Arc::default() })
+    }
+
+    /// The adapter's name, graphics API and driver.
+    pub fn description(&self) -> String {
+        let wgpu::AdapterInfo { name, backend, driver, driver_info, .. } = self.adapter.get_info();
+        format!("{name}, {backend:?}, {}", format!("{driver} {driver_info}").trim())
+    }
+
+    /// Whether the compute rasteriser can run here.
+    pub(crate) fn has_64_bit_atomics(&self) -> bool {
+        self.device.features().contains(ATOMICS_64)
+    }
+
+    pub(crate) fn is_same_device(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.failure, &other.failure)
+    }
+
+    pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+
+    pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
+        self.queue.submit([encoder.finish()]);
+        self.check()
+    }
+
+    /// Blocks until all submitted work is done.
+    pub(crate) fn wait(&self) -> Result<()> {
+        self.poll(wgpu::PollType::wait_indefinitely())
+    }
+
+    pub(crate) fn poll(&self, how: wgpu::PollType) -> Result<()> {
+        self.check()?;
+        self.device.poll(how).map_err(|cause| Error::Gpu(format!("the GPU failed: {cause}")))?;
+        self.check()
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        match self.failure.get() {
+            Some(cause) => Err(Error::Gpu(format!("the GPU failed: {cause}"))),
+            None => Ok(()),
+        }
+    }
+}
+
+fn pick_adapter(
+    instance: &wgpu::Instance,
+    surface: Option<&wgpu::Surface>,
+) -> Result<wgpu::Adapter> {
+    let name = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default();
+    let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    let help = if adapters.is_empty() || name.is_empty() {
+        "install a Vulkan, Metal or DirectX 12 driver. \
+         Without a GPU, Mesa's lavapipe works (Debian: mesa-vulkan-drivers)"
+            .to_owned()
+    } else {
+        let names: Vec<String> = adapters.iter().map(|one| one.get_info().name).collect();
+        format!("WGPU_ADAPTER_NAME is `{name}`, but there is only {}", names.join(", "))
+    };
+    adapters
+        .into_iter()
+        .filter(|adapter| adapter.get_info().name.to_lowercase().contains(&name.to_lowercase()))
+        .filter(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)))
+        .min_by_key(|adapter| match adapter.get_info().device_type {
+            wgpu::DeviceType::DiscreteGpu => 0,
+            wgpu::DeviceType::IntegratedGpu => 1,
+            wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
+            wgpu::DeviceType::Cpu => 3,
+        })
+        .ok_or_else(|| Error::Gpu(format!("no graphics adapter found; {help}")))
+}
+
+/// The one device that all unit tests share. Without an adapter they fail.
+#[cfg(test)]
+pub fn test_gpu() -> &'static Gpu {
+    static GPU: OnceLock<Gpu> = OnceLock::new();
+    GPU.get_or_init(|| Gpu::new().expect("the tests need an adapter"))
+}

@@ -1,0 +1,131 @@
+//! Buffers and textures that count toward the reported GPU memory for as long as they live.
+
+use super::Gpu;
+use bytemuck::Pod;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use wgpu::{BindingResource, BufferUsages, TextureUsages};
+
+struct Counted {
+    bytes: u64,
+    total: Arc<AtomicU64>,
+}
+
+impl Drop for Counted {
+    fn drop(&mut self) {
+        self.total.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
+pub struct Buffer {
+    pub raw: wgpu::Buffer,
+    _counted: Counted,
+}
+
+impl Buffer {
+    pub fn binding(&self) -> BindingResource<'_> {
+        self.raw.as_entire_binding()
+    }
+}
+
+pub struct Texture {
+    pub raw: wgpu::Texture,
+    pub view: wgpu::TextureView,
+    _counted: Counted,
+}
+
+impl Texture {
+    pub fn binding(&self) -> BindingResource<'_> {
+        BindingResource::TextureView(&self.view)
+    }
+}
+
+impl Gpu {
+    /// The size of all live buffers and textures, without the driver's own overhead.
+    pub(crate) fn allocated_mib(&self) -> f64 {
+        self.allocated_bytes.load(Relaxed) as f64 / f64::from(1 << 20)
+    }
+
+    fn count(&self, bytes: u64) -> Counted {
+        self.allocated_bytes.fetch_add(bytes, Relaxed);
+        Counted { bytes, total: Arc::clone(&self.allocated_bytes) }
+    }
+
+    /// Room for `count` values of `T`, which can be written, cleared and copied.
+    pub(crate) fn buffer<T>(&self, label: &str, count: usize, usage: BufferUsages) -> Buffer {
+        let size = (count.max(1) * size_of::<T>()) as u64;
+        let raw = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage: usage | BufferUsages::COPY_DST | BufferUsages::COPY_SRC,
+            mapped_at_creation: false,
+        });
+        Buffer { raw, _counted: self.count(size) }
+    }
+
+    /// Takes effect at the start of the next submission.
+    pub(crate) fn write<T: Pod>(&self, buffer: &Buffer, values: &[T]) {
+        self.queue.write_buffer(&buffer.raw, 0, bytemuck::cast_slice(values));
+    }
+
+    /// A texture that one pass writes and later ones read.
+    pub(crate) fn target(
+        &self,
+        label: &str,
+        [width, height]: [u32; 2],
+        format: wgpu::TextureFormat,
+        usage: TextureUsages,
+    ) -> Texture {
+        self.texture(label, [width, height, 1], 1, format, usage)
+    }
+
+    /// A square texture, or an array of them, from its mip levels. Each level holds all layers.
+    pub(crate) fn upload<T: Pod>(
+        &self,
+        label: &str,
+        [side, layers]: [u32; 2],
+        format: wgpu::TextureFormat,
+        levels: &[impl AsRef<[T]>],
+    ) -> Texture {
+        let usage = TextureUsages::COPY_DST;
+        let texture = self.texture(label, [side, side, layers], levels.len() as u32, format, usage);
+        for (mip_level, texels) in (0..).zip(levels) {
+            let side = side >> mip_level;
+            self.queue.write_texture(
+                wgpu::TexelCopyTextureInfo { mip_level, ..texture.raw.as_image_copy() },
+                bytemuck::cast_slice(texels.as_ref()),
+                wgpu::TexelCopyBufferLayout {
+                    offset: 0,
+                    bytes_per_row: Some(side * size_of::<T>() as u32),
+                    rows_per_image: Some(side),
+                },
+                wgpu::Extent3d { width: side, height: side, depth_or_array_layers: layers },
+            );
+        }
+        texture
+    }
+
+    fn texture(
+        &self,
+        label: &str,
+        [width, height, depth_or_array_layers]: [u32; 3],
+        mip_level_count: u32,
+        format: wgpu::TextureFormat,
+        usage: TextureUsages,
+    ) -> Texture {
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers };
+        let raw = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size,
+            mip_level_count,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        });
+        let top_bytes = format.theoretical_memory_footprint(size);
+        let bytes = (0..mip_level_count).map(|level| top_bytes >> (2 * level)).sum();
+        Texture { view: raw.create_view(&Default::default()), raw, _counted: self.count(bytes) }
+    }
+}

@@ -1,0 +1,18 @@
+//! The device, and the small tools that every pass shares.
+
+mod device;
+mod kernel;
+mod layout;
+mod memory;
+mod readback;
+pub(crate) mod shader;
+mod timer;
+
+pub use device::Gpu;
+#[cfg(test)]
+pub(crate) use device::test_gpu;
+pub(crate) use kernel::{Constants, Kernel, bind};
+pub(crate) use layout::{Fixed3, Layout, WgslType, gpu_struct};
+pub(crate) use memory::{Buffer, Texture};
+pub(crate) use readback::Readback;
+pub(crate) use timer::Timer;

@@ -1,0 +1,96 @@
+//! Assembling shader modules from the embedded WGSL files.
+//!
+//! A line `#import lib/noise.wgsl` brings that file in, once. WGSL does not mind the order of
+//! declarations, so plain concatenation does all that is needed of a module system.
+
+use super::{Gpu, Layout};
+use crate::{Error, Result};
+
+macro_rules! embed {
+    ($($path:literal,)*) => {
+        &[$(($path, include_str!(concat!("../../shaders/", $path))),)*]
+    };
+}
+
+pub const FILES: &[(&str, &str)] = embed![
+    "landforms/base.wgsl",
+    "landforms/cliffs.wgsl",
+    "landforms/continents.wgsl",
+    "landforms/elevation.wgsl",
+    "landforms/hills.wgsl",
+    "landforms/mountains.wgsl",
+    "lib/chunk.wgsl",
+    "lib/displace.wgsl",
+    "lib/display.wgsl",
+    "lib/face_grid.wgsl",
+    "lib/figures.wgsl",
+    "lib/fixed.wgsl",
+    "lib/lattice.wgsl",
+    "lib/material.wgsl",
+    "lib/noise.wgsl",
+    "lib/planet.wgsl",
+    "lib/projection.wgsl",
+    "lib/screen.wgsl",
+    "lib/site.wgsl",
+    "lib/sky.wgsl",
+    "lib/surface.wgsl",
+    "lib/texture_space.wgsl",
+    "lib/vertex.wgsl",
+    "lib/visible.wgsl",
+    "passes/debug.wgsl",
+    "passes/generate.wgsl",
+    "passes/lattice.wgsl",
+    "passes/raster_compute.wgsl",
+    "passes/raster_hardware.wgsl",
+    "passes/shade.wgsl",
+    "passes/store.wgsl",
+    "passes/survey.wgsl",
+    "techniques/separate_axis.wgsl",
+    "techniques/surface_aligned.wgsl",
+    "techniques/vector.wgsl",
+    "techniques/vertical.wgsl",
+];
+
+/// The structs and constants that Rust declares for a group of shaders.
+pub struct Shared {
+    pub structs: Vec<Layout>,
+    pub constants: Vec<(&'static str, u32)>,
+}
+
+impl Shared {
+    /// The WGSL of a source, with all that it imports and these declarations.
+    pub fn assemble(&self, source: &str) -> Result<String> {
+        let mut wgsl: String = self.structs.iter().map(Layout::declaration).collect();
+        wgsl.extend(self.constants.iter().map(|(name, n)| format!("const {name} = {n};\n")));
+        expand(source, &mut Vec::new(), &mut wgsl)?;
+        Ok(wgsl)
+    }
+
+    /// Compiles a file of `shaders/passes`.
+    pub fn pass(&self, gpu: &Gpu, name: &str) -> Result<wgpu::ShaderModule> {
+        self.compile(gpu, name, &format!("#import passes/{name}.wgsl"))
+    }
+
+    pub fn compile(&self, gpu: &Gpu, label: &str, source: &str) -> Result<wgpu::ShaderModule> {
+        let source = wgpu::ShaderSource::Wgsl(self.assemble(source)?.into());
+        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(label), source };
+        let module = gpu.device.create_shader_module(descriptor);
+        gpu.check().map(|()| module)
+    }
+}
+
+fn expand(source: &str, imported: &mut Vec<&'static str>, wgsl: &mut String) -> Result<()> {
+    for line in source.lines() {
+        let Some(wanted) = line.trim().strip_prefix("#import ") else {
+            wgsl.extend([line, "\n"]);
+            continue;
+        };
+        let found = FILES.iter().find(|(path, _)| *path == wanted);
+        let &(path, text) = found.ok_or_else(|| Error::Gpu(format!("no shader file {wanted}")))?;
+        if !imported.contains(&path) {
+            imported.push(path);
+            expand(text, imported, wgsl)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! What a camera can see, and how finely.
+
+use super::Extent;
+use glam::DVec3;
+
+/// Terrain out of view stays this many levels coarser, ready for when the camera turns.
+const OFF_SCREEN_LEVELS: f64 = 2.5;
+/// Terrain behind the horizon comes into view slowly, so it can be coarser still.
+const BEYOND_HORIZON_LEVELS: f64 = 4.0;
+
+/// A camera, as chunk selection needs it.
+#[derive(Clone, Copy, Debug)]
+pub struct Sight {
+    pub eye: DVec3,
+    /// The inward normals of the four planes through the eye that bound the picture.
+    pub planes: [DVec3; 4],
+    /// A chunk splits when its edges take up this angle.
+    pub split_rad: f64,
+}
+
+impl Sight {
+    /// How many times a chunk's edges must halve to look small enough. Negative if they already do.
+    pub fn levels_needed(&self, extent: &Extent, edge_m: f64, solid_radius_m: f64) -> f64 {
+        let distance_m = extent.distance_m(self.eye).max(edge_m * 0.01);
+        let unseen = if self.is_behind_sphere(extent, distance_m, solid_radius_m) {
+            BEYOND_HORIZON_LEVELS
+        } else {
+            // Reaches its limit about 20 degrees outside the picture.
+            (self.outside_m(extent) / distance_m * 8.0).clamp(0.0, OFF_SCREEN_LEVELS)
+        };
+        (edge_m / (distance_m * self.split_rad)).log2() - unseen
+    }
+
+    pub fn is_in_frustum(&self, extent: &Extent) -> bool {
+        // Extents are measured in f32, from the chunk's middle.
+        self.outside_m(extent) <= (extent.high - extent.low).max_element() * 1e-5
+    }
+
+    /// Whether a ball around the planet's centre hides all that is in the extent.
+    pub fn is_behind_horizon(&self, extent: &Extent, solid_radius_m: f64) -> bool {
+        self.is_behind_sphere(extent, extent.distance_m(self.eye), solid_radius_m)
+    }
+
+    fn is_behind_sphere(&self, extent: &Extent, distance_m: f64, radius_m: f64) -> bool {
+        let [eye, peak] = [self.eye.length_squared(), extent.greatest_radius_m.powi(2)]
+            .map(|squared| squared - radius_m * radius_m);
+        eye > 0.0 && distance_m > eye.sqrt() + peak.max(0.0).sqrt()
+    }
+
+    /// How far the box lies outside the plane that it is farthest outside of.
+    fn outside_m(&self, extent: &Extent) -> f64 {
+        let centre = (extent.low + extent.high) / 2.0 - self.eye;
+        let half = (extent.high - extent.low) / 2.0;
+        let outside = |plane: &DVec3| -plane.dot(centre) - plane.abs().dot(half);
+        self.planes.iter().map(outside).fold(f64::NEG_INFINITY, f64::max)
+    }
+}

@@ -1,0 +1,5 @@
+//! The `overhang` program.
+
+fn main() -> std::process::ExitCode {
+    overhang::cli::run()
+}

@@ -1,0 +1,155 @@
+//! How a setting is declared, once: name, default, range and help.
+//!
+//! The file reader, `--set`, the panel and the reference page all walk these declarations.
+
+use std::ops::RangeInclusive;
+
+/// One setting, lent by the walk over a scene.
+pub struct Setting<'a> {
+    /// The dotted name, such as `planet.radius_m`.
+    pub key: String,
+    pub help: &'static str,
+    pub value: Value<'a>,
+}
+
+impl Setting<'_> {
+    /// The unit, which is the key's suffix.
+    pub fn unit(&self) -> &'static str {
+        ["m", "deg"].into_iter().find(|unit| self.key.ends_with(&format!("_{unit}"))).unwrap_or("")
+    }
+}
+
+/// A setting's value, with what it may be.
+pub enum Value<'a> {
+    Number(&'a mut f64, RangeInclusive<f64>),
+    Count(&'a mut u32, RangeInclusive<u32>),
+    Switch(&'a mut bool),
+    Choice(&'a mut dyn Choice),
+}
+
+/// An enum that users spell by name.
+pub trait Choice {
+    fn names(&self) -> &'static [&'static str];
+    fn index(&self) -> usize;
+    /// An index past the last name changes nothing.
+    fn choose(&mut self, index: usize);
+}
+
+pub type Visitor<'a> = &'a mut dyn FnMut(Setting<'_>);
+
+/// A setting or a group of them. `Range` is `()` for those that have none.
+pub trait Walk<Range> {
+    fn walk(&mut self, key: String, help: &'static str, range: Range, visit: Visitor);
+}
+
+impl Walk<RangeInclusive<f64>> for f64 {
+    fn walk(&mut self, key: String, help: &'static str, to: RangeInclusive<f64>, visit: Visitor) {
+        visit(Setting { key, help, value: Value::Number(self, to) });
+    }
+}
+
+impl Walk<RangeInclusive<u32>> for u32 {
+    fn walk(&mut self, key: String, help: &'static str, to: RangeInclusive<u32>, visit: Visitor) {
+        visit(Setting { key, help, value: Value::Count(self, to) });
+    }
+}
+
+impl Walk<()> for bool {
+    fn walk(&mut self, key: String, help: &'static str, (): (), visit: Visitor) {
+        visit(Setting { key, help, value: Value::Switch(self) });
+    }
+}
+
+impl<T: Choice> Walk<()> for T {
+    fn walk(&mut self, key: String, help: &'static str, (): (), visit: Visitor) {
+        visit(Setting { key, help, value: Value::Choice(self) });
+    }
+}
+
+/// Declares groups of settings. A line is `name: type = default, in range;` under its help.
+macro_rules! settings {
+    (@default) => { Default::default() };
+    (@default $value:expr) => { $value };
+    (@range) => { () };
+    (@range $range:expr) => { $range };
+    ($(
+        $(#[doc = $doc:literal])*
+        struct $group:ident {
+            $($(#[doc = $help:literal])?
+              $name:ident: $type:ty $(= $default:expr)? $(, in $range:expr)?;)*
+        }
+    )*) => {$(
+        $(#[doc = $doc])*
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub struct $group { $($(#[doc = $help])? pub $name: $type,)* }
+
+        impl Default for $group {
+            fn default() -> Self {
+                Self { $($name: settings!(@default $($default)?),)* }
+            }
+        }
+
+        impl Walk<()> for $group {
+            fn walk(&mut self, key: String, _: &'static str, (): (), visit: Visitor) {
+                let dot = if key.is_empty() { "" } else { "." };
+                $(self.$name.walk(
+                    format!("{key}{dot}{}", stringify!($name)),
+                    concat!($($help)?).trim(),
+                    settings!(@range $($range)?),
+                    visit,
+                );)*
+            }
+        }
+    )*};
+}
+pub(super) use settings;
+
+/// Declares an enum that users spell by name, in files, on the command line and in the panel.
+macro_rules! choice {
+    (
+        $(#[$meta:meta])*
+        $vis:vis enum $enum:ident: $noun:literal {
+            $($(#[$variant_meta:meta])* $variant:ident = $name:literal,)*
+        }
+    ) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        $vis enum $enum { $($(#[$variant_meta])* $variant,)* }
+
+        impl $enum {
+            /// Every value, in the order that users see them.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+            pub(crate) const NAMES: &[&str] = &[$($name),*];
+        }
+
+        impl $crate::scene::Choice for $enum {
+            fn names(&self) -> &'static [&'static str] {
+                Self::NAMES
+            }
+            fn index(&self) -> usize {
+                *self as usize
+            }
+            fn choose(&mut self, index: usize) {
+                *self = Self::ALL.get(index).copied().unwrap_or(*self);
+            }
+        }
+
+        impl std::fmt::Display for $enum {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(Self::NAMES[*self as usize])
+            }
+        }
+
+        impl std::str::FromStr for $enum {
+            type Err = $crate::Error;
+
+            fn from_str(text: &str) -> $crate::Result<Self> {
+                $crate::scene::find_name($noun, text, Self::NAMES)
+                    .map(|index| Self::ALL[index])
+                    .map_err($crate::Error::Invalid)
+            }
+        }
+    };
+}
+pub(crate) use choice;

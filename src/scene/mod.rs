@@ -1,0 +1,103 @@
+//! What a user sets: the settings, and scene files that hold them.
+
+mod declare;
+mod names;
+mod read;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod value;
+mod write;
+
+pub(crate) use declare::{Choice, choice};
+#[cfg(feature = "viewer")]
+pub(crate) use declare::{Setting, Value};
+pub(crate) use names::find_name;
+pub use settings::Technique;
+pub(crate) use settings::{Layer, Projection, Settings, VectorSource};
+
+use crate::{Error, Result};
+use std::path::{Path, PathBuf};
+
+/// The newest scene format that this build reads, and the one it writes.
+const FORMAT_VERSION: i64 = 1;
+
+/// A planet's description: its settings and its elevation files. Always valid.
+///
+/// The default is the `earth` preset. Keys are those of a scene file:
+///
+/// ```
+/// let mut scene = overhang::Scene::default();
+/// scene.set("displacement.technique", "vector")?;
+/// scene.set("displacement.vector.amplitude_m", 12.5)?;
+/// assert!(scene.set("planet.radius_m", -1).is_err());
+/// # Ok::<(), overhang::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scene {
+    pub(crate) settings: Settings,
+    pub(crate) elevation: Vec<ElevationFile>,
+}
+
+/// One `[[elevation]]` entry. Metres are the stored value times `scale_m`, plus `offset_m`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ElevationFile {
+    pub file: PathBuf,
+    pub scale_m: f64,
+    pub offset_m: f64,
+}
+
+impl Scene {
+    /// The preset of this name, or else the scene file at this path.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or holds an unknown key or a value out of range.
+    pub fn open(preset_or_file: impl AsRef<Path>) -> Result<Self> {
+        let path = preset_or_file.as_ref();
+        if path.to_str().is_some_and(|name| names::same_name(name, "earth")) {
+            return Ok(Self::default());
+        }
+        if path.extension().is_none() && !path.exists() {
+            return Err(Error::file(path, "no such scene file or preset; the preset is `earth`"));
+        }
+        read::read_scene(path)
+    }
+
+    /// Sets one key, to a value spelled as in a scene file. Names need no quotes.
+    ///
+    /// # Errors
+    /// If the key is unknown or the value does not fit it. The scene is then unchanged.
+    pub fn set(&mut self, key: &str, value: impl ToString) -> Result<()> {
+        let text = value.to_string();
+        let text = text.trim();
+        // Rust reads `.5` and `5.`, which people type and TOML refuses.
+        let value = text.to_lowercase().parse().unwrap_or_else(|_| match text.parse::<f64>() {
+            Ok(number) => number.into(),
+            Err(_) => text.into(),
+        });
+        self.assign(key, &value).map_err(Error::Invalid)
+    }
+
+    /// Lays a whole-planet heightmap over the terrain: metres = value * `scale_m` + `offset_m`.
+    /// The file is read when a [`Planet`](crate::Planet) is made from the scene.
+    pub fn add_elevation(&mut self, file: impl Into<PathBuf>, scale_m: f64, offset_m: f64) {
+        self.elevation.push(ElevationFile { file: file.into(), scale_m, offset_m });
+    }
+
+    /// The radius of the sea-level sphere.
+    pub fn radius_m(&self) -> f64 {
+        self.settings.planet.radius_m
+    }
+
+    fn assign(&mut self, key: &str, value: &toml_edit::Value) -> Result<(), String> {
+        let mut known = Vec::new();
+        let mut outcome = None;
+        self.settings.each(&mut |mut setting| {
+            if names::same_name(&setting.key, key) {
+                outcome = Some(setting.assign(value));
+            }
+            known.push(setting.key);
+        });
+        outcome.unwrap_or_else(|| Err(names::unknown_key(key, &known)))
+    }
+}

@@ -1,0 +1,187 @@
+//! Grids of 32 x 32 cells to generate, and the batches that carry them to the GPU.
+
+use super::shared::{GROUP_SIZE, Job, NO_WINDOWS, Window};
+use super::surface::Surface;
+use crate::sphere::{CHUNK_CELLS, ChunkId, Face, FixedVec};
+use glam::{DVec2, DVec3, I64Vec3, IVec2, IVec4, UVec2};
+
+/// Small enough that one submission takes well under a second on a slow adapter.
+pub const BATCH_JOBS: usize = 512;
+pub const BATCH_NODES: usize = 1 << 20;
+/// More than the twelve windows of any one job.
+const JOB_NODES: usize = 1 << 16;
+
+/// How much of the surface a grid holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// The base, without displacement.
+    Base,
+    /// All that the grid's spacing can carry.
+    Spacing,
+    /// Every octave, however coarse the grid, once it is fine enough to use the lattices.
+    Full,
+}
+
+/// A flat grid of points, which the shader projects onto the sphere.
+#[derive(Clone, Copy, Debug)]
+pub struct Grid {
+    origin: FixedVec,
+    steps: [FixedVec; 2],
+    /// The greatest distance between neighbours on the sphere.
+    pub spacing_m: f64,
+    chunk: Option<ChunkId>,
+    pub cache_texel: UVec2,
+}
+
+impl Grid {
+    pub fn of_chunk(surface: &Surface, id: ChunkId) -> Self {
+        // A power of two, so that every vertex of every level is exact in fixed point.
+        let half_side_m = 2_f64.powi(surface.radius_m.log2().ceil() as i32);
+        let at = |i, j| FixedVec::from_f64(id.cube_point(i, j) * half_side_m);
+        let origin = at(0.0, 0.0);
+        let steps = [at(1.0, 0.0) - origin, at(0.0, 1.0) - origin];
+        let spacing_m = surface.spacing_m(id.level);
+        Self { origin, steps, spacing_m, chunk: Some(id), cache_texel: UVec2::ZERO }
+    }
+
+    /// The part of the plane through `centre` that starts `first` steps from it. Grids of one plane
+    /// share their border vertices exactly.
+    pub fn on_plane(centre: DVec3, steps: [DVec3; 2], first: IVec2) -> Self {
+        let spacing_m = steps[0].length();
+        let steps = steps.map(FixedVec::from_f64);
+        let from_centre = steps[0].0 * i64::from(first.x) + steps[1].0 * i64::from(first.y);
+        let origin = FixedVec(FixedVec::from_f64(centre).0 + from_centre);
+        Self { origin, steps, spacing_m, chunk: None, cache_texel: UVec2::ZERO }
+    }
+
+    /// Whether the grid samples the same base as the finest one does.
+    pub fn uses_ground_lattice(&self, surface: &Surface) -> bool {
+        self.spacing_m <= 2_f64.powi(surface.ground_cell_log2)
+    }
+
+    /// A box around the grid and its apron on the sphere.
+    fn sphere_box(&self, radius_m: f64) -> [DVec3; 2] {
+        let (origin, [column, row]) = (self.origin.to_f64(), self.steps.map(FixedVec::to_f64));
+        let stops = [0.0, 0.5, 1.0].map(|share| share * f64::from(CHUNK_CELLS));
+        let points = stops.into_iter().flat_map(|i| stops.map(|j| origin + column * i + row * j));
+        let points = points.map(|point| point.normalize() * radius_m);
+        let bulge_m = (f64::from(CHUNK_CELLS) * self.spacing_m).powi(2) / (16.0 * radius_m);
+        let margin_m = 1.5 * self.spacing_m + bulge_m;
+        [
+            points.clone().fold(DVec3::INFINITY, DVec3::min) - margin_m,
+            points.fold(DVec3::NEG_INFINITY, DVec3::max) + margin_m,
+        ]
+    }
+
+    /// For the apron: where the cube face ends, and the step that turns down the next one.
+    fn face_edges(&self) -> (IVec4, FixedVec) {
+        let cells = CHUNK_CELLS as i32;
+        let Some(id) = self.chunk else {
+            return (IVec4::new(-1, -1, cells + 1, cells + 1), FixedVec::default());
+        };
+        let low = |at: u32| -i32::from(at > 0);
+        let high = |at: u32| cells + i32::from(at + 1 < 1 << id.level);
+        let mut inward = I64Vec3::ZERO;
+        inward[id.face.axis()] = -id.face.sign() * self.steps[0].0.max_element();
+        (IVec4::new(low(id.x), low(id.y), high(id.x), high(id.y)), FixedVec(inward))
+    }
+}
+
+/// The jobs of one submission, with the lattice windows that they read.
+#[derive(Default)]
+pub struct Batch {
+    pub jobs: Vec<Job>,
+    pub windows: Vec<Window>,
+    /// For each workgroup of the lattice pass, its window.
+    pub group_windows: Vec<u32>,
+}
+
+impl Batch {
+    /// As many grids from the front as fit.
+    pub fn take(surface: &Surface, grids: &[Grid], detail: Detail) -> Self {
+        let mut batch = Self::default();
+        for grid in grids.iter().take(BATCH_JOBS) {
+            if batch.node_count() + JOB_NODES > BATCH_NODES {
+                break;
+            }
+            batch.push(surface, grid, detail);
+        }
+        batch
+    }
+
+    fn node_count(&self) -> usize {
+        self.group_windows.len() * GROUP_SIZE as usize
+    }
+
+    fn push(&mut self, surface: &Surface, grid: &Grid, detail: Detail) {
+        let area = grid.sphere_box(surface.radius_m);
+        let up_close = grid.uses_ground_lattice(surface);
+        let mut ground_windows = NO_WINDOWS;
+        if up_close {
+            ground_windows = self.push_windows(surface, area, 0.0, surface.ground_cell_log2);
+        }
+
+        // Cells shrink to 0.44 of the spacing at a cube's corner, and an octave needs 1.5 of them.
+        let displaced = up_close || grid.spacing_m * 0.66 < surface.longest_wavelength_m;
+        let mut guide_windows = NO_WINDOWS;
+        if displaced && detail != Detail::Base {
+            // A grid too coarse to see the guide's cells takes larger ones, as it drops octaves.
+            let cell_log2 = surface.guide_cell_log2.max((grid.spacing_m * 0.75).log2().ceil() as i32);
+            let reach_m = f64::from(surface.params.guide_reach_m);
+            guide_windows = self.push_windows(surface, area, reach_m, cell_log2);
+        }
+
+        let (face_limits, inward_step) = grid.face_edges();
+        self.jobs.push(Job {
+            origin: grid.origin.into(),
+            column_step: grid.steps[0].into(),
+            row_step: grid.steps[1].into(),
+            inward_step: inward_step.into(),
+            face_limits,
+            cache_texel: grid.cache_texel,
+            footprint_m: if up_close && detail == Detail::Full { 0.0 } else { grid.spacing_m as f32 },
+            quantum_log2: surface.quantum_log2(grid.spacing_m),
+            ground_windows,
+            guide_windows,
+            on_cube: u32::from(grid.chunk.is_some()),
+            padding: 0,
+        });
+    }
+
+    /// Six windows over a box and `reach_m` around it; those of faces that it cannot touch are
+    /// empty. Returns the index of the first.
+    fn push_windows(
+        &mut self,
+        surface: &Surface,
+        [low, high]: [DVec3; 2],
+        reach_m: f64,
+        cell_log2: i32,
+    ) -> u32 {
+        let first_window = self.windows.len() as u32;
+        let cell_m = 2_f64.powi(cell_log2);
+        let (low, high) = (low - reach_m * 1.001, high + reach_m * 1.001);
+        let surely_reached_m = low.max(-high).max_element().max(0.0);
+        for face in Face::ALL {
+            let outmost_m = if face.sign() > 0 { high[face.axis()] } else { -low[face.axis()] };
+            let touched = outmost_m + f64::from(surface.params.face_blend_m) > surely_reached_m;
+            let cell = |at: DVec3| {
+                (DVec2::from(face.grid_axes().map(|axis| at[axis])) / cell_m).floor().as_ivec2()
+            };
+            // A cubic spline reads one node before a cell and two after its start.
+            let size = (cell(high) - cell(low) + 4).as_uvec2();
+            let offset = self.node_count() as u32;
+            if touched {
+                let groups = (size.x * size.y).div_ceil(GROUP_SIZE) as usize;
+                self.group_windows.extend(std::iter::repeat_n(self.windows.len() as u32, groups));
+            }
+            self.windows.push(Window {
+                first: cell(low) - 1,
+                columns: size.x,
+                offset,
+                face: face.index() as u32,
+                cell_log2,
+            });
+        }
+        first_window
+    }
+}

@@ -1,0 +1,191 @@
+//! Where rays and verticals meet the displaced surface.
+//!
+//! There is no height to look up, since rock may have come from anywhere nearby. So a ray descends
+//! the quadtree: each round generates the chunks that it may touch, and keeps those blocks of cells
+//! whose padded bounds it crosses, down to triangles of a centimetre or so.
+
+use super::{Detail, Grid, Planet, Tile};
+use crate::sphere::{CHUNK_CELLS, ChunkId, Face, Place, cell_triangles};
+use crate::{Error, Result};
+use glam::{DMat3, DVec3};
+use rustc_hash::FxHashMap;
+
+/// The spacing of the triangles that are hit, at most.
+const FINAL_SPACING_M: f64 = 0.01;
+/// Levels in one step of the descent, so that a chunk is 8 x 8 blocks.
+const STRIDE: u8 = 3;
+/// Chunks that each search opens in a round. More would waste work behind the first hit.
+const CHUNKS_PER_ROUND: usize = 12;
+/// A ray through a shared edge hits the triangles on both sides.
+const SAME_HIT_M: f64 = 1e-5;
+
+/// A half-line in the planet's axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    /// Metres from the planet's centre.
+    pub origin: DVec3,
+    /// Of any length but 0.
+    pub direction: DVec3,
+}
+
+/// Where a ray meets the terrain.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// Metres from the ray's origin.
+    pub distance_m: f64,
+    /// Metres from the planet's centre.
+    pub position: DVec3,
+    /// The unit normal, pointing out of the rock.
+    pub normal: DVec3,
+}
+
+impl Planet {
+    /// The first hit of each ray, in order. Water does not count.
+    ///
+    /// # Errors
+    /// If a ray is not finite or has no direction, or the GPU fails.
+    pub fn cast_rays(&mut self, rays: &[Ray]) -> Result<Vec<Option<Hit>>> {
+        let searches = rays.iter().map(|&ray| Search::new(ray, f64::INFINITY, true));
+        let hits = self.search(searches.collect::<Result<_>>()?)?;
+        Ok(hits.into_iter().map(|hits| hits.first().copied()).collect())
+    }
+
+    /// For each place, every height above the radius at which its vertical crosses the terrain,
+    /// highest first: one on open ground, and three or more at an overhang.
+    ///
+    /// # Errors
+    /// If the GPU fails.
+    pub fn crossings(&mut self, places: &[Place]) -> Result<Vec<Vec<f64>>> {
+        let radius_m = self.surface.radius_m;
+        let top_m = 2.0 * radius_m + 200_000.0;
+        let down = |place: &Place| Ray { origin: place.up() * top_m, direction: -place.up() };
+        let searches = places.iter().map(|place| Search::new(down(place), top_m, false));
+        let hits = self.search(searches.collect::<Result<_>>()?)?;
+        let heights = |hits: Vec<Hit>| hits.iter().map(|hit| hit.position.length() - radius_m).collect();
+        Ok(hits.into_iter().map(heights).collect())
+    }
+
+    fn search(&mut self, mut searches: Vec<Search>) -> Result<Vec<Vec<Hit>>> {
+        let surface = self.surface.clone();
+        let final_spacing_m = FINAL_SPACING_M * surface.cliff_scale.max(0.1);
+        let final_level = (surface.spacing_m(0) / final_spacing_m).log2().ceil() as u8;
+        loop {
+            let mut askers: FxHashMap<ChunkId, Vec<usize>> = FxHashMap::default();
+            for (index, search) in searches.iter_mut().enumerate() {
+                search.next_chunks().for_each(|id| askers.entry(id).or_default().push(index));
+            }
+            if askers.is_empty() {
+                return Ok(searches.into_iter().map(Search::finish).collect());
+            }
+            let askers: Vec<_> = askers.into_iter().collect();
+            let grids: Vec<_> = askers.iter().map(|(id, _)| Grid::of_chunk(&surface, *id)).collect();
+            self.generate_tiles(&grids, Detail::Full, |index, tile| {
+                let (id, askers) = &askers[index];
+                // A coarse grid may hold little or none of the displacement.
+                let exact = grids[index].uses_ground_lattice(&surface);
+                let margin_m = if exact { 0.0 } else { surface.reach_m };
+                for &asker in askers {
+                    match (final_level - id.level).min(STRIDE) {
+                        0 => searches[asker].hit_triangles(&tile),
+                        levels => searches[asker].open_blocks(*id, &tile, levels, margin_m),
+                    }
+                }
+            })?;
+        }
+    }
+}
+
+/// One ray's progress.
+struct Search {
+    origin: DVec3,
+    /// Into a frame where the ray runs along +Z from the origin.
+    ray_from_planet: DMat3,
+    limit_m: f64,
+    first_only: bool,
+    /// Chunks still to look at, each with the least distance at which the ray could meet it.
+    open: Vec<(f64, ChunkId)>,
+    hits: Vec<Hit>,
+}
+
+impl Search {
+    fn new(ray: Ray, limit_m: f64, first_only: bool) -> Result<Self> {
+        let direction = ray.direction.try_normalize().filter(|_| ray.origin.is_finite());
+        let direction = direction.ok_or_else(|| {
+            let Ray { origin, direction } = ray;
+            Error::Invalid(format!("a ray needs a finite origin and direction, not {origin} and {direction}"))
+        })?;
+        let (across, up) = direction.any_orthonormal_pair();
+        Ok(Self {
+            origin: ray.origin,
+            ray_from_planet: DMat3::from_cols(across, up, direction).transpose(),
+            limit_m,
+            first_only,
+            open: Face::ALL.map(|face| (0.0, ChunkId::root(face))).to_vec(),
+            hits: Vec::new(),
+        })
+    }
+
+    fn next_chunks(&mut self) -> impl Iterator<Item = ChunkId> {
+        self.open.retain(|&(distance_m, _)| distance_m <= self.limit_m);
+        self.open.sort_by(|a, b| b.0.total_cmp(&a.0));
+        // Wider while much is open, so that a ray which skims the ground takes fewer rounds.
+        let count = if self.first_only { CHUNKS_PER_ROUND.max(self.open.len() / 8) } else { usize::MAX };
+        self.open.split_off(self.open.len().saturating_sub(count)).into_iter().map(|(_, id)| id)
+    }
+
+    fn in_ray_frame(&self, position: DVec3) -> DVec3 {
+        self.ray_from_planet * (position - self.origin)
+    }
+
+    /// Opens each descendant `levels` down that the ray may meet.
+    fn open_blocks(&mut self, id: ChunkId, tile: &Tile, levels: u8, margin_m: f64) {
+        let (blocks, cells) = (1_usize << levels, CHUNK_CELLS as usize >> levels);
+        for (x, y) in (0..blocks * blocks).map(|block| (block % blocks, block / blocks)) {
+            let (mut low, mut high, mut edge_m) = (DVec3::INFINITY, DVec3::NEG_INFINITY, 0_f64);
+            for (i, j) in (0..=cells).flat_map(|j| (0..=cells).map(move |i| (i, j))) {
+                let at = |i, j| tile.position((x * cells + i, y * cells + j));
+                let point = self.in_ray_frame(at(i, j));
+                (low, high) = (low.min(point), high.max(point));
+                let before = [at(i.saturating_sub(1), j), at(i, j.saturating_sub(1))];
+                edge_m = before.iter().fold(edge_m, |most, other| most.max(other.distance(at(i, j))));
+            }
+            // Between its vertices the surface strays by less than they are apart.
+            let (low, high) = (low - edge_m - margin_m, high + edge_m + margin_m);
+            if low.x <= 0.0 && low.y <= 0.0 && high.cmpge(DVec3::ZERO).all() {
+                self.open.push((low.z.max(0.0), id.descendant(levels, x as u32, y as u32)));
+            }
+        }
+    }
+
+    /// The test of Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013): both
+    /// triangles at an edge compute the same number for it, so no ray slips between them.
+    fn hit_triangles(&mut self, tile: &Tile) {
+        let cells = CHUNK_CELLS as usize;
+        for corners in (0..cells * cells).flat_map(|cell| cell_triangles(cell % cells, cell / cells)) {
+            let positions = corners.map(|corner| tile.position(corner));
+            let [a, b, c] = positions.map(|position| self.in_ray_frame(position));
+            let edge = |from: DVec3, to: DVec3| from.truncate().perp_dot(to.truncate());
+            let weights = DVec3::new(edge(b, c), edge(c, a), edge(a, b));
+            if (weights.min_element() < 0.0) == (weights.max_element() > 0.0) {
+                continue;
+            }
+            let weights = weights / weights.element_sum();
+            let distance_m = weights.dot(DVec3::new(a.z, b.z, c.z));
+            if (0.0..=self.limit_m).contains(&distance_m) {
+                let [start, to_b, to_c] = [positions[0], positions[1] - positions[0], positions[2] - positions[0]];
+                let position = start + to_b * weights.y + to_c * weights.z;
+                self.hits.push(Hit { distance_m, position, normal: to_b.cross(to_c).normalize() });
+                if self.first_only {
+                    self.limit_m = distance_m;
+                }
+            }
+        }
+    }
+
+    fn finish(mut self) -> Vec<Hit> {
+        self.hits.sort_by(|a, b| a.distance_m.total_cmp(&b.distance_m));
+        self.hits.dedup_by(|later, earlier| later.distance_m - earlier.distance_m < SAME_HIT_M);
+        self.hits
+    }
+}

@@ -1,0 +1,132 @@
+//! What the generating shaders share with Rust.
+
+use crate::gpu::shader::Shared;
+use crate::gpu::{Fixed3, gpu_struct};
+use crate::sphere::{CHUNK_CELLS, CHUNK_VERTICES};
+use glam::{IVec2, IVec4, UVec2, Vec2, Vec3};
+
+pub const GROUP_SIZE: u32 = 64;
+/// Samples along a grid's side: its vertices, and one more each way for normals.
+pub const APRON_SIDE: u32 = CHUNK_VERTICES + 2;
+/// In place of a job's first window, when it has none.
+pub const NO_WINDOWS: u32 = i32::MAX as u32;
+
+gpu_struct! {
+    /// One displacement layer, with the planet's scale and the strength applied.
+    struct Layer {
+        first_octave_m: f32,
+        wavelength_m: f32,
+        /// Wavelengths in one noise tile.
+        cells: u32,
+        octaves: u32,
+        roughness: f32,
+        strata: f32,
+        softness: f32,
+        seed: u32,
+    }
+
+    /// Everything that decides the surface, but for the pipeline's constants.
+    struct SurfaceParams {
+        sixteenth_radius_squared: Fixed3,
+        /// 2^24 over the radius, so that the fraction keeps its bits.
+        per_radius: Fixed3,
+        /// 2^24 over the tile length.
+        per_tile: Fixed3,
+        elevation_cells_per_m: Fixed3,
+        layers: [Layer; 3],
+        radius_m: f32,
+        seed: u32,
+        tile_m: u32,
+        tile_lift_m: u32,
+        face_blend_m: f32,
+        guide_reach_m: f32,
+        guard_steps: u32,
+        mask_start_cos: f32,
+        mask_per_cos: f32,
+        continent_cells_per_m: f32,
+        coast_level: f32,
+        ocean_depth_m: f32,
+        mountain_cells_per_m: f32,
+        mountain_height_m: f32,
+        hill_cells_per_m: f32,
+        hill_height_m: f32,
+        bump_cells: u32,
+        bump_height_m: f32,
+        cliff_cells_per_m: f32,
+        bay_cells_per_m: f32,
+        cliff_height_m: f32,
+        cliff_slope: f32,
+        cliff_scale: f32,
+        elevation_cell_m: f32,
+        survey_ridge_cells_per_m: f32,
+        detail: f32,
+        padding: Vec2,
+    }
+
+    /// One grid to generate. Vertex (i, j) is over `origin + i * column_step + j * row_step`.
+    struct Job {
+        origin: Fixed3,
+        column_step: Fixed3,
+        row_step: Fixed3,
+        /// One step from a cube face toward the planet's centre.
+        inward_step: Fixed3,
+        /// The least and the greatest column and row that are still on the cube face.
+        face_limits: IVec4,
+        /// Where in the vertex cache a chunk goes.
+        cache_texel: UVec2,
+        /// Features finer than this are dropped.
+        footprint_m: f32,
+        quantum_log2: i32,
+        /// Each is the first of six windows, one for each face, or `NO_WINDOWS`.
+        ground_windows: u32,
+        guide_windows: u32,
+        on_cube: u32,
+        padding: u32,
+    }
+
+    /// The rectangle of one face's lattice that a job reads.
+    struct Window {
+        first: IVec2,
+        columns: u32,
+        /// Where its nodes start in the node buffer.
+        offset: u32,
+        face: u32,
+        cell_log2: i32,
+    }
+
+    /// A grid's middle vertex in full, which gives meaning to the low bits stored for the others.
+    struct Anchor {
+        position: Fixed3,
+    }
+
+    /// The extent of a quarter of a chunk, from the chunk's anchor.
+    struct Quarter {
+        low_m: Vec3,
+        lowest_m: f32,
+        high_m: Vec3,
+        highest_m: f32,
+        /// The sums over its cells of the longest edge squared, and cubed.
+        edge_moments: Vec2,
+        longest_edge_m: f32,
+        padding: f32,
+    }
+}
+
+pub fn declarations() -> Shared {
+    Shared {
+        structs: vec![
+            Layer::layout(),
+            SurfaceParams::layout(),
+            Job::layout(),
+            Window::layout(),
+            Anchor::layout(),
+            Quarter::layout(),
+        ],
+        constants: vec![
+            ("CHUNK_CELLS", CHUNK_CELLS),
+            ("APRON_SIDE", APRON_SIDE),
+            ("GROUP_SIZE", GROUP_SIZE),
+            ("NO_WINDOWS", NO_WINDOWS),
+        ],
+    }
+}

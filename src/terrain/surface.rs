@@ -1,0 +1,205 @@
+//! A scene's settings, turned into what the surface shader needs.
+
+use super::shared::{self, SurfaceParams};
+use crate::elevation::FaceGrids;
+use crate::gpu::{Constants, Fixed3};
+use crate::scene::{Layer, Settings, Technique, VectorSource};
+use crate::sphere::{ChunkId, FixedVec, fixed_from_f64};
+use glam::{DVec3, I64Vec3};
+
+/// Below this radius continents and mountains shrink with the planet.
+const FULL_RELIEF_RADIUS_M: f64 = 100_000.0;
+/// Below this radius cliffs and displacement do too.
+const FULL_CLIFFS_RADIUS_M: f64 = 4000.0;
+/// The cell of the lattice that the base surface is interpolated from up close.
+const GROUND_CELL_M: f64 = 4.0;
+/// The cell of the smoothed base. Much finer, and its normals would cross within one displacement.
+const GUIDE_CELL_M: f64 = 16.0;
+const GUARD_STEPS: u32 = 4;
+
+/// What the shader needs to know of an elevation file, apart from its heights.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Survey {
+    cells_per_m: f64,
+    pixel_m: f64,
+}
+
+impl From<&FaceGrids> for Survey {
+    fn from(grids: &FaceGrids) -> Self {
+        Self { cells_per_m: grids.cells_per_m, pixel_m: grids.pixel_m }
+    }
+}
+
+/// Two equal surfaces, with the same elevation, generate the same vertices.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Surface {
+    pub params: SurfaceParams,
+    pub radius_m: f64,
+    /// How far landforms and the air shrink on a small planet.
+    pub relief_scale: f64,
+    /// How far cliffs and displacement do.
+    pub cliff_scale: f64,
+    /// No point is displaced farther than this.
+    pub reach_m: f64,
+    /// The longest wavelength of displacement: a coarser mesh has none.
+    pub longest_wavelength_m: f64,
+    pub ground_cell_log2: i32,
+    pub guide_cell_log2: i32,
+    surveyed: bool,
+    technique_constants: Constants,
+}
+
+impl Surface {
+    pub fn new(settings: &Settings, survey: Option<Survey>) -> Self {
+        let radius_m = settings.planet.radius_m;
+        let cliff_scale = (radius_m / FULL_CLIFFS_RADIUS_M).min(1.0);
+        let cell_log2 = |full_size_m: f64| (full_size_m * cliff_scale).log2().round() as i32;
+        let mut surface = Self {
+            params: sphere_params(settings),
+            radius_m,
+            relief_scale: (radius_m / FULL_RELIEF_RADIUS_M).min(1.0),
+            cliff_scale,
+            reach_m: 0.0,
+            longest_wavelength_m: 0.0,
+            ground_cell_log2: cell_log2(GROUND_CELL_M),
+            guide_cell_log2: cell_log2(GUIDE_CELL_M),
+            surveyed: survey.is_some(),
+            technique_constants: technique_constants(settings),
+        };
+        surface.set_landforms(settings, survey);
+        surface.set_displacement(settings);
+        surface
+    }
+
+    /// The pipeline's constants. The base surface has one pipeline whatever the technique, so that
+    /// what is found on it does not vary with the technique even in the last bit.
+    pub fn constants(&self, displaced: bool) -> Constants {
+        let mut constants = vec![("SURVEYED", u32::from(self.surveyed))];
+        constants.extend(self.technique_constants.iter().filter(|_| displaced));
+        constants
+    }
+
+    /// The distance between vertices at the middle of a cube face, where it is greatest.
+    pub fn spacing_m(&self, level: u8) -> f64 {
+        self.radius_m * ChunkId::cell_side(level)
+    }
+
+    /// Vertices are rounded to 2^this metres: fine enough for a grazing ray, and coarse enough
+    /// that 32 bits span a grid and its displacement.
+    pub fn quantum_log2(&self, spacing_m: f64) -> i32 {
+        let for_reach = (self.reach_m.max(0.25).log2().ceil() as i32) - 28;
+        (spacing_m.log2().floor() as i32 - 16).max(for_reach)
+    }
+
+    fn set_landforms(&mut self, settings: &Settings, survey: Option<Survey>) {
+        let terrain = &settings.terrain;
+        let (large, small) = (self.relief_scale, self.cliff_scale);
+        let relief = terrain.relief * if survey.is_some() { terrain.detail } else { 1.0 };
+        let cliff_slope = terrain.cliffs.slope_deg.to_radians().tan();
+        let params = &mut self.params;
+
+        params.face_blend_m = (128.0 * small) as f32;
+        params.continent_cells_per_m = (1.15 / self.radius_m) as f32;
+        // The logit is close to the inverse of the bell curve that the continent field follows.
+        let land = terrain.continents.land.clamp(1e-4, 1.0 - 1e-4);
+        params.coast_level = (((1.0 - land) / land).ln() * 0.7) as f32;
+        params.ocean_depth_m = (terrain.continents.depth_m * large * relief) as f32;
+        params.mountain_cells_per_m = (1.0 / (terrain.mountains.wavelength_m * large)) as f32;
+        params.mountain_height_m = (terrain.mountains.height_m * large * relief) as f32;
+        params.hill_cells_per_m = (1.0 / (terrain.hills.wavelength_m * large)) as f32;
+        params.hill_height_m = (terrain.hills.height_m * large * relief) as f32;
+        params.bump_cells = cells_in_tile(settings, 14.0 * small);
+        params.bump_height_m = (terrain.bumps.height_m * small * relief) as f32;
+        params.cliff_cells_per_m = (1.0 / (terrain.cliffs.wavelength_m * small)) as f32;
+        params.bay_cells_per_m = (1.0 / (480.0 * small)) as f32;
+        params.cliff_height_m = (terrain.cliffs.height_m * small * relief) as f32;
+        params.cliff_slope = cliff_slope as f32;
+        params.cliff_scale = small as f32;
+
+        if let Some(Survey { cells_per_m, pixel_m }) = survey {
+            params.elevation_cells_per_m = DVec3::splat(cells_per_m).into();
+            params.elevation_cell_m = (0.5 / cells_per_m) as f32;
+            let ridge_m = pixel_m.min(terrain.mountains.wavelength_m * large);
+            params.survey_ridge_cells_per_m = (1.0 / ridge_m) as f32;
+            params.detail = relief as f32;
+        }
+    }
+
+    fn set_displacement(&mut self, settings: &Settings) {
+        let displacement = &settings.displacement;
+        let from_map = displacement.technique == Technique::Vector
+            && displacement.vector_source == VectorSource::Map;
+        let mut reach_squared = 0.0;
+        for (params, layer) in self.params.layers.iter_mut().zip(displacement.layers()) {
+            let amplitude_m = layer.amplitude_m * displacement.strength * self.cliff_scale;
+            let cells = cells_in_tile(settings, layer.wavelength_m * self.cliff_scale);
+            let wavelength_m = f64::from(settings.noise.tile_m) / f64::from(cells);
+            // The map holds four octaves in one sample.
+            let (rms, sum) = octave_sums(&layer, if from_map { 4 } else { 1 });
+            *params = shared::Layer {
+                first_octave_m: (amplitude_m / 3.0 / rms) as f32,
+                wavelength_m: wavelength_m as f32,
+                cells,
+                octaves: layer.octaves,
+                roughness: layer.roughness as f32,
+                strata: layer.strata as f32,
+                softness: (0.2 / (layer.ledges * layer.ledges).max(1e-3)) as f32,
+                seed: layer.seed.wrapping_mul(0x9e37_79b9).wrapping_add(101),
+            };
+            // An octave stays within about four times its RMS.
+            reach_squared += (amplitude_m / 3.0 * 4.5 * sum / rms).powi(2);
+            self.longest_wavelength_m = self.longest_wavelength_m.max(wavelength_m);
+        }
+        self.reach_m = reach_squared.sqrt();
+
+        let mask = displacement.mask;
+        let [start, full] = [mask.start_deg, mask.full_deg].map(|deg| deg.to_radians().cos());
+        let params = &mut self.params;
+        params.guide_reach_m = self.reach_m.min(8.0 * 2_f64.powi(self.guide_cell_log2)) as f32;
+        params.guard_steps = if displacement.fold_guard { GUARD_STEPS } else { 1 };
+        // No dot product reaches 2, so without the mask all ground counts as steep.
+        params.mask_start_cos = if mask.enabled { start as f32 } else { 2.0 };
+        params.mask_per_cos = (1.0 / (start - full).max(1e-3)) as f32;
+    }
+}
+
+fn sphere_params(settings: &Settings) -> SurfaceParams {
+    let radius_m = settings.planet.radius_m;
+    let tile_m = settings.noise.tile_m;
+    let sixteenth = i128::from(fixed_from_f64(radius_m) >> 4);
+    // Wraps, as the shader's squares do.
+    let square = ((sixteenth * sixteenth) >> 32) as i64;
+    let per = |length_m: f64| Fixed3::from(DVec3::splat(2_f64.powi(24) / length_m));
+    SurfaceParams {
+        sixteenth_radius_squared: FixedVec(I64Vec3::splat(square)).into(),
+        per_radius: per(radius_m),
+        per_tile: per(f64::from(tile_m)),
+        radius_m: radius_m as f32,
+        // Spread out, so that the small numbers added for each landform never meet the next seed's.
+        seed: settings.planet.seed.wrapping_mul(0x2545_f491),
+        tile_m,
+        tile_lift_m: (1 << 30) / tile_m * tile_m,
+        ..Default::default()
+    }
+}
+
+fn technique_constants(settings: &Settings) -> Constants {
+    let displacement = &settings.displacement;
+    vec![
+        ("TECHNIQUE", displacement.technique as u32),
+        ("TILING", u32::from(settings.noise.tiling)),
+        ("DISPLACEMENT_PROJECTION", displacement.projection as u32),
+        ("VECTOR_FROM_MAP", u32::from(displacement.vector_source == VectorSource::Map)),
+    ]
+}
+
+/// A tile holds a whole number of wavelengths. The cap keeps 14 octaves within 32 bits.
+fn cells_in_tile(settings: &Settings, wavelength_m: f64) -> u32 {
+    (f64::from(settings.noise.tile_m) / wavelength_m).round().clamp(1.0, 131_072.0) as u32
+}
+
+/// The root of the sum of squares, and the plain sum, of every `stride`th octave's amplitude.
+fn octave_sums(layer: &Layer, stride: usize) -> (f64, f64) {
+    let amplitudes = (0..layer.octaves as i32).step_by(stride).map(|n| layer.roughness.powi(n));
+    (amplitudes.clone().map(|a| a * a).sum::<f64>().sqrt(), amplitudes.sum())
+}
