@@ -36,7 +36,7 @@ fn sample_grain(space: TextureSpace, pixel_m: f32) -> Grain {
         var sum = vec4f();
         for (var step = 0u; step < 3u; step++) {
             let at = texture_coordinates(space, u32(finest) + step);
-            let level = log2(pixel_m * side * at.w);
+            let level = log2(pixel_m * side * at.w) - 0.5;
             let uv = vec2f(dot(at.xyz, u), dot(at.xyz, v));
             sum += (textureSampleLevel(material_texture, material_sampler, uv, level) - 0.5) * strengths[step];
         }
@@ -57,7 +57,7 @@ fn rock_albedo(altitude_m: f32, pixel_m: f32, dryness: f32, grain: Grain) -> vec
     let phase = (altitude_m + grain.soil * 0.5 * frame.cliff_scale) / bed_m;
     let waves = sin(phase * 2.0 + 1.7 * sin(phase * 0.73 + 1.0)) * saturate(bed_m / pixel_m * 0.5 - 1.0);
     let bed = 0.5 + dot(waves, vec3f(0.26, 0.16, 0.08));
-    let sandstone = mix(vec3f(0.30, 0.125, 0.06), vec3f(0.50, 0.33, 0.19), bed);
+    let sandstone = mix(vec3f(0.24, 0.095, 0.048), vec3f(0.42, 0.265, 0.155), bed);
     let granite = mix(vec3f(0.17, 0.15, 0.135), vec3f(0.30, 0.27, 0.23), bed);
     return mix(granite, sandstone, dryness) * max(1.0 + grain.rock * 0.9, 0.25);
 }
@@ -73,7 +73,7 @@ fn ground_material(seen: Visible, vertical: Vertical, altitude_m: f32) -> Materi
     let desert_belt = 1.0 - smoothstep(0.05, 0.36, abs(latitude - 0.42));
     let dryness = smoothstep(-0.5, 1.3, desert_belt * 1.1 + climate * 0.3 + grain.soil * 1.3);
     let green = mix(vec3f(0.04, 0.075, 0.022), vec3f(0.12, 0.13, 0.045), saturate(0.5 + grain.rock * 0.5 + dryness * 0.4));
-    var soil = mix(green, vec3f(0.38, 0.25, 0.135), smoothstep(0.35, 0.9, dryness));
+    var soil = mix(green, vec3f(0.30, 0.195, 0.11), smoothstep(0.35, 0.9, dryness));
     soil = mix(vec3f(0.45, 0.38, 0.26), soil, smoothstep(1.0, 5.0, height_m)) * (1.0 + grain.soil * 0.6);
 
     let level = dot(seen.normal, vertical.up) + grain.rock * 0.1;
@@ -84,7 +84,7 @@ fn ground_material(seen: Visible, vertical: Vertical, altitude_m: f32) -> Materi
     let snow_line_m = 5600.0 * (1.0 - pow(latitude / 0.93, 2.2)) + climate * 150.0 + grain.soil * 700.0;
     let snowy = smoothstep(-80.0, 80.0, height_m - snow_line_m) * smoothstep(0.68, 0.8, level);
 
-    let relief = mix(mix(0.3, 1.0, rocky), 0.15, snowy);
+    let relief = mix(mix(0.45, 1.0, rocky), 0.15, snowy);
     let slope = grain.slope - seen.normal * dot(grain.slope, seen.normal);
     return Material(mix(mix(soil, rock, rocky), vec3f(0.78, 0.8, 0.84), snowy), normalize(seen.normal - slope * relief));
 }

@@ -54,9 +54,10 @@ fn layer_point(layer: Layer, site: Site) -> Fixed3 {
     return fixed_offset(fixed_add(site.sphere, fixed_mul(site.rise, fixed_splat(stretch))), moved_m);
 }
 
-// The distance between vertices as a layer sees it, which on a wall is mostly altitude.
+// The distance between vertices as a layer sees it, which on a wall is mostly altitude. Few walls
+// fall straight along the grid, so the rise from one vertex to the next is less than the slope's.
 fn layer_footprint_m(layer: Layer, site: Site) -> f32 {
-    let climb = select(site.slope * layer.strata, 0.0, DISPLACEMENT_PROJECTION == STRETCHED_UV);
+    let climb = select(0.8 * site.slope * layer.strata, 0.0, DISPLACEMENT_PROJECTION == STRETCHED_UV);
     return site.footprint_m * sqrt(1.0 + climb * climb);
 }
 

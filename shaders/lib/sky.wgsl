@@ -49,7 +49,7 @@ fn air_along(ray: vec3f, distance_m: f32) -> Air {
     let step = (toward.x + toward.y) / f32(AIR_STEPS);
     let cos_sun = dot(ray, frame.sun);
     // Rayleigh's phase function, raised to stand in for multiple scattering.
-    let phase = 0.085 * (1.0 + 0.6 * cos_sun * cos_sun);
+    let phase = 0.1 * (1.0 + 0.6 * cos_sun * cos_sun);
 
     var air = Air(vec3f(1.0), vec3f());
     for (var index = 0; index < AIR_STEPS; index++) {

@@ -25,23 +25,23 @@ fn displacement_m(base: Site) -> vec3f {
     return surface_aligned(base);
 }
 
-// In fixed point, since an f32 altitude steps by half a millimetre on a mountain.
-fn base_altitude(job: Job, sphere: Fixed3, footprint_m: f32) -> Fixed3 {
-    var height = Spline();
+// A coarse grid evaluates the landforms itself, and gets no gradient.
+fn ground_height(job: Job, sphere: Fixed3, footprint_m: f32) -> Spline {
     if job.ground_windows == NO_WINDOWS {
-        height.node_m = landform_height_m(sphere, footprint_m);
-    } else {
-        height = lattice_spline(job.ground_windows, sphere);
+        return Spline(landform_height_m(sphere, footprint_m), 0.0, vec3f());
     }
-    let small_m = height.rest_m + bump_height_m(sphere, footprint_m);
-    return fixed_add(fixed_splat(height.node_m), fixed_splat(small_m));
+    return lattice_spline(job.ground_windows, sphere);
 }
 
 fn surface_point(job: Job, sphere: Fixed3, footprint_m: f32) -> SurfacePoint {
     let up = exact_up(sphere);
+    let ground = ground_height(job, sphere, footprint_m);
+    // In fixed point, since an f32 altitude steps by half a millimetre on a mountain.
+    let altitude = fixed_offset(fixed_splat(ground.node_m), vec3f(ground.rest_m + bump_height_m(sphere, footprint_m)));
+
     var base = Site();
     base.sphere = sphere;
-    base.rise = fixed_mul(up, base_altitude(job, sphere, footprint_m));
+    base.rise = fixed_mul(up, altitude);
     base.up = fixed_to_f32(up);
     base.footprint_m = footprint_m;
     base.guide_windows = job.guide_windows;
@@ -49,7 +49,8 @@ fn surface_point(job: Job, sphere: Fixed3, footprint_m: f32) -> SurfacePoint {
     var offset_m = vec3f();
     if job.guide_windows != NO_WINDOWS {
         base = moved(base, vec3f());
-        base.slope = length(along_ground(base.normal, base.up)) / dot(base.normal, base.up);
+        let smoothed_slope = length(along_ground(base.normal, base.up)) / dot(base.normal, base.up);
+        base.slope = max(smoothed_slope, length(along_ground(ground.gradient, base.up)));
         if base.mask > 0.0 {
             offset_m = displacement_m(base);
         }

@@ -29,12 +29,12 @@ fn texture_coordinates(space: TextureSpace, scale: u32) -> vec4f {
 
 // Between the pixel's width and its length on the ground: one blurs less, the other shimmers less.
 fn pixel_size_m(seen: Visible) -> f32 {
-    return seen.distance_m / frame.focal_px * inverseSqrt(max(abs(dot(seen.normal, seen.ray)), 0.03));
+    return seen.distance_m / frame.focal_px * inverseSqrt(max(abs(dot(seen.normal, seen.ray)), 0.12));
 }
 
-// The scale, with a fraction, at which one repeat is 400 pixels wide.
+// The scale, with a fraction, at which one repeat is 150 pixels wide.
 fn finest_scale(pixel_m: f32) -> f32 {
     let repeats = frame.texture_origins[0].w;
-    let scale = log2(pixel_m * 400.0 * repeats) / log2(repeats / frame.texture_origins[1].w);
+    let scale = log2(pixel_m * 150.0 * repeats) / log2(repeats / frame.texture_origins[1].w);
     return clamp(scale, 0.0, f32(TEXTURE_SCALES) - 3.0);
 }

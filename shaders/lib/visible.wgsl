@@ -87,6 +87,15 @@ struct Vertical {
     climb_m: f32,
 }
 
+// How far a flat triangle lies below the curved ground between its corners. From orbit that is
+// hundreds of metres, and would flood the middle of every triangle near a coast.
+fn sag_m(seen: Visible) -> f32 {
+    let corners = seen.corners_m;
+    let edges = mat3x3f(corners[1] - corners[2], corners[2] - corners[0], corners[0] - corners[1]);
+    let squares = vec3f(dot(edges[0], edges[0]), dot(edges[1], edges[1]), dot(edges[2], edges[2]));
+    return dot(seen.weights.yzx * seen.weights.zxy, squares) / (2.0 * frame.radius_m);
+}
+
 fn vertical_at(from_eye_m: vec3f) -> Vertical {
     let eye = frame.eye_up * frame.eye_radius_m;
     let radius_m = length(eye + from_eye_m);

@@ -31,12 +31,14 @@ fn shade(@builtin(global_invocation_id) thread: vec3u) {
     let seen = visible_at(thread.xy);
     var distance_m = 1e30;
     var depth_m = 1e4;
+    var sea_level_m = 0.0;
     // The sun's disc is half a degree wide.
     var light = SUN_IRRADIANCE * 20.0 * smoothstep(0.999985, 0.999992, dot(seen.ray, frame.sun));
     if seen.found {
         distance_m = seen.distance_m;
         let vertical = vertical_at(seen.ray * distance_m);
-        let altitude_m = frame.eye_altitude_m + vertical.climb_m;
+        sea_level_m = -sag_m(seen);
+        let altitude_m = frame.eye_altitude_m + vertical.climb_m - sea_level_m;
         var material = Material(vec3f(0.36, 0.32, 0.28), seen.normal);
         if !CLAY {
             material = ground_material(seen, vertical, altitude_m);
@@ -45,7 +47,7 @@ fn shade(@builtin(global_invocation_id) thread: vec3u) {
         depth_m = -altitude_m / frame.relief_scale;
     }
 
-    let to_sea_m = sphere_crossings_m(seen.ray, 0.0).x;
+    let to_sea_m = sphere_crossings_m(seen.ray, sea_level_m).x;
     if !CLAY && frame.sea == 1u && to_sea_m > 0.0 && to_sea_m < distance_m {
         distance_m = to_sea_m;
         light = sea(seen.ray, vertical_at(seen.ray * to_sea_m).up, light, max(depth_m, 0.0));

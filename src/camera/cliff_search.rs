@@ -20,7 +20,7 @@ const CLEARANCE_M: f64 = 70.0;
 const EYE_HEIGHT_M: f64 = 35.0;
 /// Half the side of the square around the target in which walls are counted.
 const PATCH_REACH_M: f64 = 190.0;
-const PITCH_RAD: f64 = 0.13;
+const PITCH_RAD: f64 = 0.19;
 
 /// Where to stand. Positions are on the heightfield.
 pub struct CliffSpot {
@@ -41,7 +41,8 @@ pub fn find_cliff(planet: &mut Planet) -> Result<CliffSpot> {
         let ground = Heightfield::new(planet, place, 160, 12.0 * scale)?;
         let (score, eye, target) = best_shot(&ground, scale);
         let eye_altitude_m = eye_altitude_m(&ground, eye, scale);
-        let facing = look(&ground, eye, target, scale).facing.normalize_or((eye - target).normalize());
+        let facing =
+            look(&ground, eye, target, scale).facing.normalize_or((eye - target).normalize());
         let pitch_deg = PITCH_RAD.to_degrees();
         spots.push((score, CliffSpot { ground, eye, eye_altitude_m, target, facing, pitch_deg }));
     }
@@ -57,7 +58,11 @@ fn steepest_places(planet: &mut Planet) -> Result<Vec<Place>> {
     for probe in 0..PROBES {
         // The dry latitudes, where the rock is bare, a golden angle apart.
         let lat_deg = (15.0 + 20.0 * probe as f64 / PROBES as f64) * [1.0, -1.0][probe % 2];
-        grids.extend(planet.patch_grids(Place::new(lat_deg, probe as f64 * 137.508)?, cells, spacing_m));
+        grids.extend(planet.patch_grids(
+            Place::new(lat_deg, probe as f64 * 137.508)?,
+            cells,
+            spacing_m,
+        ));
     }
     let mut steps = Vec::new();
     planet.generate_tiles(&grids, Detail::Base, |_, tile| {
@@ -79,14 +84,18 @@ fn steepest_places(planet: &mut Planet) -> Result<Vec<Place>> {
 
 /// The score, eye and target of the best shot of any wall near the middle.
 fn best_shot(ground: &Heightfield, scale: f64) -> (f64, DVec2, DVec2) {
-    let walls = ground.points(3).filter(|&at| at.length() < 500.0 * scale && ground.gradient(at).length() > 2.0);
+    let walls = ground
+        .points(3)
+        .filter(|&at| at.length() < 500.0 * scale && ground.gradient(at).length() > 2.0);
     let mut best = (f64::MIN, DVec2::NEG_Y * STAND_OFF_M * scale, DVec2::ZERO);
     for target in walls.chain([DVec2::ZERO]) {
         // 60,000 square metres is a wall right across the patch.
         let wall_share = (wall_area_m2(ground, target, scale) / 60_000.0).min(1.0);
         for turn in 0..12 {
-            let eye = target + DVec2::from_angle(f64::from(turn) * TAU / 12.0) * STAND_OFF_M * scale;
-            let crowded = ground.highest_m(eye, CLEARANCE_M * scale) - ground.altitude_m(eye) > 60.0 * scale;
+            let eye =
+                target + DVec2::from_angle(f64::from(turn) * TAU / 12.0) * STAND_OFF_M * scale;
+            let crowded =
+                ground.highest_m(eye, CLEARANCE_M * scale) - ground.altitude_m(eye) > 60.0 * scale;
             if !crowded {
                 let score = (look(ground, eye, target, scale).score + 1e-3) * wall_share.powi(3);
                 best = if score > best.0 { (score, eye, target) } else { best };
@@ -98,7 +107,8 @@ fn best_shot(ground: &Heightfield, scale: f64) -> (f64, DVec2, DVec2) {
 
 fn wall_area_m2(ground: &Heightfield, centre: DVec2, scale: f64) -> f64 {
     let step_m = PATCH_REACH_M / 12.0;
-    let offsets = (-12..12).flat_map(|y| (-12..12).map(move |x| glam::IVec2::new(x, y).as_dvec2() + 0.5));
+    let offsets =
+        (-12..12).flat_map(|y| (-12..12).map(move |x| glam::IVec2::new(x, y).as_dvec2() + 0.5));
     let slopes = offsets.map(|offset| ground.gradient(centre + offset * step_m * scale).length());
     slopes.filter(|&slope| slope > 1.5).map(|slope| slope.hypot(1.0) * step_m * step_m).sum()
 }
@@ -141,8 +151,13 @@ fn look(ground: &Heightfield, eye: DVec2, target: DVec2, scale: f64) -> Look {
 
     let wall = columns.iter().map(|&(_, wall)| wall.min(0.75)).sum::<f64>() / COLUMNS as f64;
     // The skyline should plunge a little to one side of the middle, and leave open sky beyond.
-    let plunge = |inner: usize, outer: usize| (columns[inner].0 - columns[outer].0.max(0.0)).clamp(0.0, 0.45);
-    let profile = [(7, 5), (6, 4), (9, 11), (10, 12)].map(|(a, b)| plunge(a, b)).into_iter().fold(0.0, f64::max);
+    let plunge = |inner: usize, outer: usize| {
+        (columns[inner].0 - columns[outer].0.max(0.0)).clamp(0.0, 0.45)
+    };
+    let profile = [(7, 5), (6, 4), (9, 11), (10, 12)]
+        .map(|(a, b)| plunge(a, b))
+        .into_iter()
+        .fold(0.0, f64::max);
     let cropped = columns.iter().filter(|&&(skyline, _)| skyline > PITCH_RAD + 0.6).count();
     Look { score: wall * (profile + 0.02) * 0.9_f64.powi(cropped as i32), facing }
 }

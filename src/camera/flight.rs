@@ -36,14 +36,18 @@ impl Planet {
     /// If `frames` is not from 1 to 100,000, or the GPU fails.
     pub fn flight(&mut self, flight: Flight, frames: usize) -> Result<Vec<View>> {
         if !(1..=MAX_FRAMES).contains(&frames) {
-            return Err(Error::Invalid(format!("a flight has 1 to {MAX_FRAMES} frames, not {frames}")));
+            return Err(Error::Invalid(format!(
+                "a flight has 1 to {MAX_FRAMES} frames, not {frames}"
+            )));
         }
         match flight {
             Flight::Descent => self.descent(frames),
             Flight::Skim => self.skim(frames),
             Flight::Teleport => {
-                let stops = [NamedView::Orbit, NamedView::Cliff, NamedView::Horizon, NamedView::Ground];
-                let views = stops.iter().map(|&name| self.view(name)).collect::<Result<Vec<_>>>()?;
+                let stops =
+                    [NamedView::Orbit, NamedView::Cliff, NamedView::Horizon, NamedView::Ground];
+                let views =
+                    stops.iter().map(|&name| self.view(name)).collect::<Result<Vec<_>>>()?;
                 Ok((0..frames).map(|frame| views[frame * views.len() / frames]).collect())
             }
         }
@@ -51,7 +55,8 @@ impl Planet {
 
     fn descent(&mut self, frames: usize) -> Result<Vec<View>> {
         let end = self.view(NamedView::Cliff)?;
-        let (place, (heading_deg, end_pitch_deg)) = (Place::under(end.eye), end.heading_and_pitch_deg());
+        let (place, (heading_deg, end_pitch_deg)) =
+            (Place::under(end.eye), end.heading_and_pitch_deg());
         let last_stretch_m = 40.0 * self.surface.cliff_scale;
         let growth = (self.orbit_radius_m() - end.eye.length()) / last_stretch_m + 1.0;
         let view = |frame: usize| {
@@ -80,17 +85,26 @@ impl Planet {
         let mut floors_m = Vec::new();
         for index in (0..frames).step_by(8) {
             let reach_m = (SKIM_CLEARANCE_M + 4.0 * SKIM_STEP_M) * scale;
-            let ground = Heightfield::new(self, Place::under(turn(index + 4) * frame.up), 16, reach_m / 8.0)?;
+            let ground = Heightfield::new(
+                self,
+                Place::under(turn(index + 4) * frame.up),
+                16,
+                reach_m / 8.0,
+            )?;
             floors_m.extend([ground.highest_m(DVec2::ZERO, reach_m).max(0.0); 8]);
         }
         // The mean of nearby maxima is smooth, and never below the floor itself.
-        let near = |index: usize| index.saturating_sub(SKIM_EASE_FRAMES / 2)..frames.min(index + SKIM_EASE_FRAMES / 2 + 1);
-        let ceilings_m: Vec<f64> = (0..frames).map(|n| floors_m[near(n)].iter().copied().fold(0.0, f64::max)).collect();
+        let near = |index: usize| {
+            index.saturating_sub(SKIM_EASE_FRAMES / 2)..frames.min(index + SKIM_EASE_FRAMES / 2 + 1)
+        };
+        let ceilings_m: Vec<f64> =
+            (0..frames).map(|n| floors_m[near(n)].iter().copied().fold(0.0, f64::max)).collect();
         let view = |index: usize| {
             let floor_m = ceilings_m[near(index)].iter().sum::<f64>() / near(index).len() as f64;
             let place = Place::under(turn(index) * frame.up);
             let heading_deg = place.frame().heading_deg(axis.cross(place.up()));
-            let view = View::new(place, radius_m + floor_m + SKIM_HEIGHT_M * scale, heading_deg, -8.0);
+            let view =
+                View::new(place, radius_m + floor_m + SKIM_HEIGHT_M * scale, heading_deg, -8.0);
             View { sun: turn(index) * middle.sun, ..view }
         };
         Ok((0..frames).map(view).collect())

@@ -23,17 +23,22 @@ impl Heightfield {
     }
 
     pub fn place(&self, at: DVec2) -> Place {
-        Place::under(self.frame.up * self.radius_m + self.frame.east * at.x + self.frame.north * at.y)
+        Place::under(
+            self.frame.up * self.radius_m + self.frame.east * at.x + self.frame.north * at.y,
+        )
     }
 
     /// The heading at `at` that points along `direction`; north turns across a small planet.
     pub fn heading_deg(&self, at: DVec2, direction: DVec2) -> f64 {
-        self.place(at).frame().heading_deg(self.frame.east * direction.x + self.frame.north * direction.y)
+        self.place(at)
+            .frame()
+            .heading_deg(self.frame.east * direction.x + self.frame.north * direction.y)
     }
 
     /// Every `stride`th vertex.
     pub fn points(&self, stride: usize) -> impl Iterator<Item = DVec2> {
-        let along = move || (0..self.side).step_by(stride).map(|n| n as f64 - (self.side / 2) as f64);
+        let along =
+            move || (0..self.side).step_by(stride).map(|n| n as f64 - (self.side / 2) as f64);
         along().flat_map(move |y| along().map(move |x| DVec2::new(x, y) * self.spacing_m))
     }
 
@@ -58,8 +63,11 @@ impl Heightfield {
     /// The highest ground within a square that reaches `reach_m` each way.
     pub fn highest_m(&self, at: DVec2, reach_m: f64) -> f64 {
         let steps = (reach_m / self.spacing_m).ceil().max(1.0) as i32;
-        let offsets = (-steps..=steps).flat_map(|y| (-steps..=steps).map(move |x| glam::IVec2::new(x, y)));
-        let altitude = |offset: glam::IVec2| self.altitude_m(at + offset.as_dvec2() * reach_m / f64::from(steps));
+        let offsets =
+            (-steps..=steps).flat_map(|y| (-steps..=steps).map(move |x| glam::IVec2::new(x, y)));
+        let altitude = |offset: glam::IVec2| {
+            self.altitude_m(at + offset.as_dvec2() * reach_m / f64::from(steps))
+        };
         offsets.map(altitude).fold(f64::MIN, f64::max)
     }
 }

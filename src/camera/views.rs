@@ -72,7 +72,7 @@ impl Planet {
         view.check().map(|()| view)
     }
 
-    pub(crate) fn view_and_target(&mut self, name: NamedView) -> Result<(View, Place)> {
+    fn view_and_target(&mut self, name: NamedView) -> Result<(View, Place)> {
         match name {
             NamedView::Orbit => self.orbit_view(),
             NamedView::Horizon => self.horizon_view(),
@@ -82,7 +82,7 @@ impl Planet {
                     let underfoot = Heightfield::new(self, spot.ground.place(spot.eye), 2, 0.01)?;
                     let eye_height_m = 1.7 * self.surface.cliff_scale.max(0.1);
                     spot.eye_altitude_m = underfoot.altitude_m(DVec2::ZERO) + eye_height_m;
-                    spot.pitch_deg = 9.0;
+                    spot.pitch_deg = 14.0;
                 }
                 Ok((self.view_of_cliff(&spot), spot.ground.place(spot.target)))
             }
@@ -105,7 +105,8 @@ impl Planet {
         let land_in_view = |place: &Place| -> f64 {
             let (up, land) = (place.up(), samples.iter().filter(|sample| sample.altitude_m > 0.0));
             // A cube's cells cover less of the sphere toward its corners.
-            land.map(|land| (land.up.dot(up) - 0.4).max(0.0) * land.up.abs().max_element().powi(3)).sum()
+            land.map(|land| (land.up.dot(up) - 0.4).max(0.0) * land.up.abs().max_element().powi(3))
+                .sum()
         };
         let mut best = Place::new(20.0, 0.0)?;
         for step in 0..48 {
@@ -132,32 +133,45 @@ impl Planet {
 
         let scale = self.surface.relief_scale;
         let ground = Heightfield::new(self, centre, 192, 400.0 * scale)?;
-        let by_altitude = |a: &DVec2, b: &DVec2| ground.altitude_m(*a).total_cmp(&ground.altitude_m(*b));
+        let by_altitude =
+            |a: &DVec2, b: &DVec2| ground.altitude_m(*a).total_cmp(&ground.altitude_m(*b));
         let inner = ground.points(1).filter(|at| at.length() < 18_000.0 * scale);
         let peak = inner.max_by(by_altitude).unwrap_or_default();
-        let around = (0..24).map(|turn| peak + DVec2::from_angle(f64::from(turn) * 0.2618) * 17_000.0 * scale);
+        let around = (0..24)
+            .map(|turn| peak + DVec2::from_angle(f64::from(turn) * 0.2618) * 17_000.0 * scale);
         let eye = around.min_by(by_altitude).unwrap_or_default();
 
-        let altitude_m = ground.altitude_m(peak).max(ground.highest_m(eye, 2000.0 * scale) + 500.0 * scale);
+        let altitude_m =
+            ground.altitude_m(peak).max(ground.highest_m(eye, 2000.0 * scale) + 500.0 * scale);
         let radius_m = self.surface.radius_m + altitude_m.max(0.0) + 500.0 * scale;
         let (place, heading_deg) = (ground.place(eye), ground.heading_deg(eye, peak - eye));
         // On a small planet the peak is well round the curve.
         let dip_deg = (8500.0 * scale / self.surface.radius_m).to_degrees();
         let view = View::new(place, radius_m, heading_deg, -10.0 - dip_deg);
-        Ok((View { sun: place.frame().direction(heading_deg - 100.0, 24.0), ..view }, ground.place(peak)))
+        Ok((
+            View { sun: place.frame().direction(heading_deg - 100.0, 24.0), ..view },
+            ground.place(peak),
+        ))
     }
 
     /// The base surface at every cell of one level.
     fn survey_globe(&mut self, level: u8) -> Result<Vec<Sample>> {
         let (side, radius_m, cells) = (1_u32 << level, self.surface.radius_m, CHUNK_CELLS as usize);
-        let ids = |face| (0..side * side).map(move |n| ChunkId::root(face).descendant(level, n % side, n / side));
-        let grids: Vec<_> = Face::ALL.into_iter().flat_map(ids).map(|id| Grid::of_chunk(&self.surface, id)).collect();
+        let ids = |face| {
+            (0..side * side).map(move |n| ChunkId::root(face).descendant(level, n % side, n / side))
+        };
+        let grids: Vec<_> = Face::ALL
+            .into_iter()
+            .flat_map(ids)
+            .map(|id| Grid::of_chunk(&self.surface, id))
+            .collect();
         let mut samples = Vec::new();
         self.generate_tiles(&grids, Detail::Base, |_, tile| {
             samples.extend((0..cells * cells).map(|cell| {
                 let (i, j) = (cell % cells, cell / cells);
                 let corners = [(i, j), (i + 1, j), (i, j + 1), (i + 1, j + 1)];
-                let altitudes = glam::DVec4::from(corners.map(|at| tile.position(at).length() - radius_m));
+                let altitudes =
+                    glam::DVec4::from(corners.map(|at| tile.position(at).length() - radius_m));
                 let relief_m = altitudes.max_element() - altitudes.min_element();
                 Sample { up: tile.position((i, j)).normalize(), altitude_m: altitudes.x, relief_m }
             }));

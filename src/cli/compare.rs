@@ -1,3 +1,53 @@
+//! `overhang compare`
+
+use super::console::{print, print_json};
+use super::options::{CameraArgs, PictureArgs, SceneArgs};
+use crate::formats::{OutputFile, has_extension, png};
+use crate::tools::compare::compare;
+use crate::{Error, Gpu, Layer, Place, Planet, Ray, RenderOptions, Result};
+use std::path::PathBuf;
+
 #[derive(clap::Args)]
-pub struct Args {}
-pub fn run(_: &Args) -> crate::Result<()> { Ok(()) }
+pub struct Args {
+    /// The sheet, a .png
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Print the figures as JSON, not as a table
+    #[arg(long)]
+    json: bool,
+    /// color, clay, or a debug view
+    #[arg(long, value_name = "NAME", default_value = "color")]
+    layer: Layer,
+    #[command(flatten)]
+    scene: SceneArgs,
+    #[command(flatten)]
+    camera: CameraArgs,
+    #[command(flatten)]
+    picture: PictureArgs,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    if !has_extension(&args.output, "png") {
+        return Err(Error::Invalid(format!(
+            "{}: the sheet is written as .png",
+            args.output.display()
+        )));
+    }
+    let scene = args.scene.load()?;
+    let output = OutputFile::check(&args.output)?;
+    let mut planet = Planet::new(&Gpu::new()?, &scene)?;
+    let view = args.camera.find(&mut planet)?;
+    let place = if args.camera.camera.is_some() {
+        let hit =
+            planet.cast_rays(&[Ray { origin: view.eye, direction: view.forward }])?.pop().flatten();
+        Place::under(hit.map_or(view.eye, |hit| hit.position))
+    } else {
+        planet.view_target(args.camera.view.unwrap_or_default())?
+    };
+
+    let options = RenderOptions { layer: args.layer, ..args.picture.options() };
+    let (report, sheet) = compare(&mut planet, &view, place, options)?;
+    output.write(&png::encode(sheet.size, &sheet.rgba)?)?;
+    log::info!("wrote {}", args.output.display());
+    if args.json { print_json(&report) } else { print(report.to_string().trim_end()) }
+}

@@ -17,13 +17,18 @@ pub fn start_logging() {
 /// Prints a result. A reader that has closed the pipe has simply seen enough.
 pub fn print(text: impl std::fmt::Display) -> Result<()> {
     match writeln!(std::io::stdout(), "{text}") {
-        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Error::file("stdout".as_ref(), cause)),
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::file("stdout".as_ref(), cause))
+        }
         _ => Ok(()),
     }
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    print(serde_json::to_string_pretty(value).map_err(|cause| Error::file("stdout".as_ref(), cause))?)
+    print(
+        serde_json::to_string_pretty(value)
+            .map_err(|cause| Error::file("stdout".as_ref(), cause))?,
+    )
 }
 
 /// Mesa's device-select layer looks for a Wayland session, and prints a false "error:" where there

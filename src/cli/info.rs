@@ -17,12 +17,15 @@ pub fn run(args: &Args) -> Result<()> {
             let map = png::read_grey(file)?;
             let (low, high) = (map.iter().min().unwrap_or(&0), map.iter().max().unwrap_or(&0));
             let (width, height) = map.dimensions();
-            print(format_args!("a {width} x {height} heightmap of the whole planet, with values from {low} to {high}"))
+            print(format_args!(
+                "a {width} x {height} heightmap of the whole planet, with values from {low} to {high}"
+            ))
         }
         Some(file) => print(Scene::open(file)?.to_toml().trim_end()),
         None => {
             let gpu = Gpu::new()?;
-            let rasterisers = if gpu.has_64_bit_atomics() { "compute, hardware" } else { "hardware" };
+            let rasterisers =
+                if gpu.has_64_bit_atomics() { "compute, hardware" } else { "hardware" };
             print(format_args!("adapter: {}\nrasterisers: {rasterisers}", gpu.description()))
         }
     }

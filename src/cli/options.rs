@@ -1,6 +1,8 @@
 //! The options that several subcommands share.
 
-use crate::{Error, NamedView, Place, Planet, Quality, Raster, RenderOptions, Result, Scene, Technique, View};
+use crate::{
+    Error, NamedView, Place, Planet, Quality, Raster, RenderOptions, Result, Scene, Technique, View,
+};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -119,7 +121,8 @@ impl PictureArgs {
 pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
     let number = |part: &str| part.trim().parse().map_err(|_| format!("`{part}` is not a number"));
     let all: Vec<f64> = text.split(',').map(number).collect::<Result<_, _>>()?;
-    all.try_into().map_err(|all: Vec<_>| format!("needs {N} numbers with commas between, not {}", all.len()))
+    all.try_into()
+        .map_err(|all: Vec<_>| format!("needs {N} numbers with commas between, not {}", all.len()))
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {

@@ -31,7 +31,11 @@ fn place(text: &str) -> Result<Place, String> {
 pub fn run(args: &Args) -> Result<()> {
     let scene = args.scene.load()?;
     let crossings = Planet::new(&Gpu::new()?, &scene)?.crossings(&args.at)?;
-    let answer = |(place, hits_m): (&Place, _)| Answer { lat: place.lat_deg(), lon: place.lon_deg(), hits_m };
+    let answer = |(place, hits_m): (&Place, _)| Answer {
+        lat: place.lat_deg(),
+        lon: place.lon_deg(),
+        hits_m,
+    };
     let answers: Vec<_> = args.at.iter().zip(crossings).map(answer).collect();
     if args.json {
         return print_json(&answers);

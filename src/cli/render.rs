@@ -46,7 +46,10 @@ pub fn run(args: &Args) -> Result<()> {
         Content::Depth => (Layer::Normals, "exr", "the depth layer"),
     };
     if !has_extension(&args.output, extension) {
-        return Err(Error::Invalid(format!("{}: {what} is written as .{extension}", args.output.display())));
+        return Err(Error::Invalid(format!(
+            "{}: {what} is written as .{extension}",
+            args.output.display()
+        )));
     }
     let scene = args.scene.load()?;
     OutputFile::check(&args.output)?;
@@ -66,7 +69,12 @@ pub fn run(args: &Args) -> Result<()> {
             Content::Picture(_) => png::encode(options.size, &renderer.read_picture()?)?,
             Content::Depth => exr::encode_depth(options.size, &renderer.read_depth()?)?,
         })?;
-        log::info!("wrote {} ({} chunks, {} triangles)", path.display(), stats.chunks, stats.triangles);
+        log::info!(
+            "wrote {} ({} chunks, {} triangles)",
+            path.display(),
+            stats.chunks,
+            stats.triangles
+        );
     }
     Ok(())
 }

@@ -21,7 +21,9 @@ impl WorldMap {
         let &ElevationFile { ref file, scale_m, offset_m } = entry;
         let pixels = read_grey(file)?;
         let metres = |value: &u16| f64::from(*value) * scale_m + offset_m;
-        if let Some(height_m) = pixels.iter().map(metres).find(|m| m.is_nan() || m.abs() > MAX_HEIGHT_M) {
+        if let Some(height_m) =
+            pixels.iter().map(metres).find(|m| m.is_nan() || m.abs() > MAX_HEIGHT_M)
+        {
             let cause = format!(
                 "holds a height of {height_m} m, past the limit of {MAX_HEIGHT_M} m; \
                  check `scale_m` and `offset_m`"

@@ -67,6 +67,10 @@ impl Gpu {
         format!("{name}, {backend:?}, {}", format!("{driver} {driver_info}").trim())
     }
 
+    pub(crate) fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
     /// Whether the compute rasteriser can run here.
     pub(crate) fn has_64_bit_atomics(&self) -> bool {
         self.device.features().contains(ATOMICS_64)

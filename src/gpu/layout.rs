@@ -43,7 +43,8 @@ impl Layout {
     pub fn declaration(&self) -> String {
         let ends = self.fields.iter().skip(1).map(|field| field.2).chain([self.size]);
         let fields = self.fields.iter().zip(ends);
-        let fields = fields.map(|((name, wgsl, at), end)| format!("@size({}) {name}: {wgsl}", end - at));
+        let fields =
+            fields.map(|((name, wgsl, at), end)| format!("@size({}) {name}: {wgsl}", end - at));
         format!("struct {} {{ {} }}\n", self.name, fields.collect::<Vec<_>>().join(", "))
     }
 }

@@ -48,7 +48,8 @@ impl<T: Pod> Readback<T> {
             std::thread::yield_now();
         }
         let bytes = self.staging.get_mapped_range(..);
-        let bytes = bytes.map_err(|cause| Error::Gpu(format!("cannot read from the GPU: {cause}")))?;
+        let bytes =
+            bytes.map_err(|cause| Error::Gpu(format!("cannot read from the GPU: {cause}")))?;
         Ok(bytemuck::pod_collect_to_vec(&bytes))
     }
 }
@@ -70,6 +71,10 @@ impl Gpu {
         self.submit(encoder)?;
 
         let padded = readback.wait(self)?;
-        Ok(padded.chunks(padded_width).flat_map(|row| &row[..size.width as usize]).copied().collect())
+        Ok(padded
+            .chunks(padded_width)
+            .flat_map(|row| &row[..size.width as usize])
+            .copied()
+            .collect())
     }
 }

@@ -20,7 +20,8 @@ impl Timer {
         let queries = supported.then(|| {
             let count = 2 * MAX_PASSES;
             let ty = wgpu::QueryType::Timestamp;
-            let set = gpu.device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty, count });
+            let set =
+                gpu.device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty, count });
             let usage = wgpu::BufferUsages::QUERY_RESOLVE;
             (set, gpu.buffer::<u64>("timestamps", count as usize, usage))
         });
@@ -50,10 +51,16 @@ impl Timer {
                 beginning_of_pass_write_index: Some(first),
                 end_of_pass_write_index: Some(first + 1),
             });
-        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes })
+        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+            label: Some(name),
+            timestamp_writes,
+        })
     }
 
-    pub fn render_writes(&mut self, name: &'static str) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
+    pub fn render_writes(
+        &mut self,
+        name: &'static str,
+    ) -> Option<wgpu::RenderPassTimestampWrites<'_>> {
         self.next(name).map(|(query_set, first)| wgpu::RenderPassTimestampWrites {
             query_set,
             beginning_of_pass_write_index: Some(first),

@@ -104,7 +104,8 @@ impl ChunkCache {
     }
 
     fn find_spares(&mut self) {
-        let generating = |index: usize| self.ids[index].is_some() && self.measurements[index].is_none();
+        let generating =
+            |index: usize| self.ids[index].is_some() && self.measurements[index].is_none();
         self.spare = (0..self.capacity())
             .rev()
             .filter(|&index| self.last_used[index] < self.frame && !generating(index))

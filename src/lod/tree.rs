@@ -113,7 +113,8 @@ impl Tree {
             }
         }
         self.changing = false;
-        let solid_radius_m = self.roots().map(|root| root.extent.least_radius_m).fold(f64::MAX, f64::min);
+        let solid_radius_m =
+            self.roots().map(|root| root.extent.least_radius_m).fold(f64::MAX, f64::min);
         let want = |tree: &Self, slot: CacheSlot| tree.want(slot, sight, solid_radius_m);
         for &(_, slot) in &self.order {
             self.nodes[slot.index()].want = want(self, slot);
@@ -132,7 +133,9 @@ impl Tree {
                 self.order.extend(id.children().into_iter().zip(children));
             } else if node.want > 0.0 {
                 let children = gather(id.children(), node.want, cache, &mut missing);
-                for child in children.and_then(|all| self.split(id, slot, all, cache)).into_iter().flatten() {
+                for child in
+                    children.and_then(|all| self.split(id, slot, all, cache)).into_iter().flatten()
+                {
                     self.nodes[child.index()].want = want(self, child);
                 }
                 self.changing = true;
@@ -158,7 +161,8 @@ impl Tree {
                 (node(slot).extent.least_radius_m.powi(2) - edge_m * edge_m / 3.0).max(0.0)
             };
             let solid_radius_m = leaves.iter().map(sagged).fold(f64::MAX, f64::min).sqrt();
-            leaves.retain(|&(_, slot)| !sight.is_behind_horizon(&node(slot).extent, solid_radius_m));
+            leaves
+                .retain(|&(_, slot)| !sight.is_behind_horizon(&node(slot).extent, solid_radius_m));
         }
         let leaf = |(id, slot): (ChunkId, CacheSlot)| {
             let supports = node(slot).supports;
@@ -177,7 +181,8 @@ impl Tree {
     fn is_finest(&self, node: &Node, levels_given_up: f64) -> bool {
         let level = node.id.map_or(0.0, |id| f64::from(id.level)) + levels_given_up;
         let past_flats = level - f64::from(self.finest_flat_level);
-        past_flats >= f64::from(WALL_LEVELS) || past_flats >= 0.0 && node.edge_m <= 2.0 * FINEST_SPACING_M
+        past_flats >= f64::from(WALL_LEVELS)
+            || past_flats >= 0.0 && node.edge_m <= 2.0 * FINEST_SPACING_M
     }
 
     fn want(&self, slot: CacheSlot, sight: &Sight, solid_radius_m: f64) -> f32 {
@@ -187,7 +192,8 @@ impl Tree {
         if self.is_finest(node, (self.coarsening - 3.0).max(0.0) * 4.0) {
             return f32::NEG_INFINITY;
         }
-        let levels = sight.levels_needed(&node.extent, node.edge_m, solid_radius_m) - self.coarsening;
+        let levels =
+            sight.levels_needed(&node.extent, node.edge_m, solid_radius_m) - self.coarsening;
         (levels / MORPH_LEVELS) as f32
     }
 
@@ -196,7 +202,8 @@ impl Tree {
         for &(id, slot) in self.order.iter().rev() {
             let node = &mut self.nodes[slot.index()];
             if node.morph > node.want.max(0.0) && !node.held {
-                let step = if pace == Pace::Instant || node.want < -OVERDUE { 1.0 } else { MORPH_STEP };
+                let step =
+                    if pace == Pace::Instant || node.want < -OVERDUE { 1.0 } else { MORPH_STEP };
                 node.morph = (node.morph - step).max(node.want).max(0.0);
                 self.changing = true;
             }
@@ -234,7 +241,8 @@ impl Tree {
             return None;
         }
         // The supports are split, so all neighbours are in the tree. A cube's corner has no diagonal.
-        let beside = |dx, dy| id.neighbour(dx, dy).and_then(|other| cache.find(other)).unwrap_or(slot);
+        let beside =
+            |dx, dy| id.neighbour(dx, dy).and_then(|other| cache.find(other)).unwrap_or(slot);
         for (child_id, child) in id.children().into_iter().zip(children) {
             let [dx, dy] = [child_id.x, child_id.y].map(|at| i64::from(at & 1) * 2 - 1);
             self.add(child_id, child, [slot, beside(dx, 0), beside(0, dy), beside(dx, dy)], cache);
@@ -251,7 +259,9 @@ impl Tree {
 
     fn measure(&mut self, id: ChunkId, slot: CacheSlot, cache: &ChunkCache) {
         let node = &mut self.nodes[slot.index()];
-        if let [Some(own), Some(parent)] = [slot, node.supports[0]].map(|slot| cache.measurement(slot)) {
+        if let [Some(own), Some(parent)] =
+            [slot, node.supports[0]].map(|slot| cache.measurement(slot))
+        {
             node.extent = Measurement::extent(own).union(parent.quarters[id.quadrant()]);
             node.edge_m = own.deciding_edge_m();
         }

@@ -37,7 +37,8 @@ impl Chunks {
 
     pub fn new(gpu: &Gpu, capacity: u32) -> Self {
         let size = [CACHE_COLUMNS, capacity.div_ceil(CACHE_COLUMNS)].map(|n| n * CHUNK_VERTICES);
-        let (format, usage) = (wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::STORAGE_BINDING);
+        let (format, usage) =
+            (wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::STORAGE_BINDING);
         Self {
             gpu: gpu.clone(),
             vertex_cache: gpu.target("vertex cache", size, format, usage),
@@ -55,7 +56,13 @@ impl Chunks {
     }
 
     /// One frame's step toward the sight. Returns how many chunks it generated.
-    pub fn advance(&mut self, planet: &mut Planet, sight: &Sight, budget: usize, timer: &mut Timer) -> Result<usize> {
+    pub fn advance(
+        &mut self,
+        planet: &mut Planet,
+        sight: &Sight,
+        budget: usize,
+        timer: &mut Timer,
+    ) -> Result<usize> {
         let mut generated = self.follow(planet, timer)?;
         if self.tree.chunks().is_empty() {
             // No frame is drawn without the roots, whatever the budget.
@@ -70,7 +77,10 @@ impl Chunks {
         let requested = self.request(planet, &missing, timer)?;
         if requested < missing.len() {
             self.coarsen(COARSEN_STEP);
-        } else if self.tree.coarsening > 0.0 && !self.tree.changing && self.tree.chunks().len() * 5 < self.cache.capacity() * 4 {
+        } else if self.tree.coarsening > 0.0
+            && !self.tree.changing
+            && self.tree.chunks().len() * 5 < self.cache.capacity() * 4
+        {
             self.tree.coarsening = (self.tree.coarsening - RECOVER_STEP).max(0.0);
             self.tree.changing = true;
         }
@@ -79,7 +89,12 @@ impl Chunks {
 
     /// Refines fully, from the roots, so that the result does not depend on earlier frames.
     /// Blocks, and returns how many chunks it generated.
-    pub fn settle(&mut self, planet: &mut Planet, sight: &Sight, timer: &mut Timer) -> Result<usize> {
+    pub fn settle(
+        &mut self,
+        planet: &mut Planet,
+        sight: &Sight,
+        timer: &mut Timer,
+    ) -> Result<usize> {
         let mut generated = 0;
         self.receive(true)?;
         self.replant(planet, 0.0);
@@ -164,12 +179,23 @@ impl Chunks {
     }
 
     /// Starts on as many chunks as there are slots for, and returns that number.
-    fn request(&mut self, planet: &mut Planet, ids: &[ChunkId], timer: &mut Timer) -> Result<usize> {
-        let chunks: Vec<_> = ids.iter().map_while(|&id| Some((id, self.cache.allocate(id)?))).collect();
+    fn request(
+        &mut self,
+        planet: &mut Planet,
+        ids: &[ChunkId],
+        timer: &mut Timer,
+    ) -> Result<usize> {
+        let chunks: Vec<_> =
+            ids.iter().map_while(|&id| Some((id, self.cache.allocate(id)?))).collect();
         self.generate(planet, &chunks, timer).map(|()| chunks.len())
     }
 
-    fn generate(&mut self, planet: &mut Planet, chunks: &[(ChunkId, CacheSlot)], timer: &mut Timer) -> Result<()> {
+    fn generate(
+        &mut self,
+        planet: &mut Planet,
+        chunks: &[(ChunkId, CacheSlot)],
+        timer: &mut Timer,
+    ) -> Result<()> {
         let grid = |&(id, slot): &(ChunkId, CacheSlot)| {
             let mut grid = Grid::of_chunk(&planet.surface, id);
             grid.cache_texel = cache_texel(slot);
@@ -184,7 +210,9 @@ impl Chunks {
     /// Takes in the measurements that have arrived, or waits for them all.
     fn receive(&mut self, wait: bool) -> Result<()> {
         self.gpu.poll(wgpu::PollType::Poll)?;
-        while let Some((slots, pending)) = self.pending.pop_front_if(|(_, chunks)| wait || chunks.is_ready()) {
+        while let Some((slots, pending)) =
+            self.pending.pop_front_if(|(_, chunks)| wait || chunks.is_ready())
+        {
             for (slot, measurement) in slots.into_iter().zip(pending.wait(&self.gpu)?) {
                 self.cache.set_measurement(slot, measurement);
             }

@@ -32,15 +32,28 @@ impl FoldPass {
             return;
         }
         let [backs, fronts] = self.pipelines.get_or_insert_with(|| {
-            let add = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
+            let add = wgpu::BlendComponent {
+                dst_factor: wgpu::BlendFactor::One,
+                ..wgpu::BlendComponent::REPLACE
+            };
             let blend = Some(wgpu::BlendState { color: add, alpha: add });
-            let count = Some(("count_one", wgpu::ColorTargetState { blend, ..COUNT_FORMAT.into() }));
-            [(None, Face::Front, true), (count, Face::Back, false)].map(|(fragment, cull, write_depth)| {
-                hardware.pipeline(gpu, Recipe { vertex: "chunk_corner", fragment, cull: Some(cull), write_depth })
-            })
+            let count =
+                Some(("count_one", wgpu::ColorTargetState { blend, ..COUNT_FORMAT.into() }));
+            [(None, Face::Front, true), (count, Face::Back, false)].map(
+                |(fragment, cull, write_depth)| {
+                    hardware.pipeline(
+                        gpu,
+                        Recipe { vertex: "chunk_corner", fragment, cull: Some(cull), write_depth },
+                    )
+                },
+            )
         });
         let name = "folds";
-        hardware.draw_chunks(recording, backs, Attachments { name, color: None, keep_depth: false });
+        hardware.draw_chunks(
+            recording,
+            backs,
+            Attachments { name, color: None, keep_depth: false },
+        );
         let color = Some(&self.front_faces);
         hardware.draw_chunks(recording, fronts, Attachments { name, color, keep_depth: true });
     }

@@ -70,8 +70,14 @@ impl Hardware {
     }
 
     /// Draws every chunk of the frame, in one instanced call.
-    pub fn draw_chunks(&self, recording: &mut Recording, pipeline: &RenderPipeline, to: Attachments) {
-        let group = bind(recording.gpu, &pipeline.get_bind_group_layout(0), &recording.chunk_bindings());
+    pub fn draw_chunks(
+        &self,
+        recording: &mut Recording,
+        pipeline: &RenderPipeline,
+        to: Attachments,
+    ) {
+        let group =
+            bind(recording.gpu, &pipeline.get_bind_group_layout(0), &recording.chunk_bindings());
         let instances = 0..recording.draw_count;
         let mut pass = to.begin(recording);
         pass.set_pipeline(pipeline);
@@ -94,7 +100,10 @@ impl Attachments<'_> {
             view: &target.view,
             depth_slice: None,
             resolve_target: None,
-            ops: wgpu::Operations { load: LoadOp::Clear(wgpu::Color::TRANSPARENT), ..Default::default() },
+            ops: wgpu::Operations {
+                load: LoadOp::Clear(wgpu::Color::TRANSPARENT),
+                ..Default::default()
+            },
         });
         let load = if self.keep_depth { LoadOp::Load } else { LoadOp::Clear(0.0) };
         recording.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {

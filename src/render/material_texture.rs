@@ -12,7 +12,8 @@ static LEVELS: LazyLock<Vec<Vec<[u8; 4]>>> = LazyLock::new(|| {
     let [warp_u, warp_v] = [100, 110].map(|seed| TilingOctave::series(seed, 8, 3));
     let (chips, grain) = (TilingOctave::series(120, 7, 3), TilingOctave::series(130, 8, 6));
     let (stains, soil) = (TilingOctave::series(140, 4, 3), TilingOctave::series(150, 4, 7));
-    let perlin = |octaves: &[TilingOctave], gain, uv| fractal(octaves, gain, |octave| octave.perlin(uv));
+    let perlin =
+        |octaves: &[TilingOctave], gain, uv| fractal(octaves, gain, |octave| octave.perlin(uv));
 
     // Flakes that have spalled off, over a fine grain.
     let height = Field::new(SIDE, |uv| {
@@ -28,7 +29,8 @@ static LEVELS: LazyLock<Vec<Vec<[u8; 4]>>> = LazyLock::new(|| {
         let slope_u = soft.get(x + 1, y) - soft.get(before_x, y);
         let slope_v = soft.get(x, y + 1) - soft.get(x, before_y);
         // Steps and hollows hold dirt.
-        let tone = stain.get(x, y) * 0.06 + height.get(x, y) * 0.05 - slope_u.hypot(slope_v) * 0.16 + 0.06;
+        let tone =
+            stain.get(x, y) * 0.06 + height.get(x, y) * 0.05 - slope_u.hypot(slope_v) * 0.16 + 0.06;
         Vec4::new(slope_u * 0.55, slope_v * 0.55, tone, soil.get(x, y) * 0.11) + 0.5
     };
     mip_chain(SIDE, texel, |texel| texel.to_array().map(|value| (value * 255.0).round() as u8))

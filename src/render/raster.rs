@@ -35,10 +35,21 @@ impl RasterPass {
         if gpu.has_64_bit_atomics() {
             let storage = BufferUsages::STORAGE;
             compute = Some(ComputeRaster {
-                small: Kernel::new(&shared::declarations().pass(gpu, "raster_compute")?, "raster_small"),
+                small: Kernel::new(
+                    &shared::declarations().pass(gpu, "raster_compute")?,
+                    "raster_small",
+                ),
                 large: pipeline("large_corner"),
-                large_counts: gpu.buffer::<[u32; 5]>("large counts", 1, storage | BufferUsages::INDIRECT),
-                large_triangles: gpu.buffer::<LargeTriangle>("large triangles", LARGE_TRIANGLES, storage),
+                large_counts: gpu.buffer::<[u32; 5]>(
+                    "large counts",
+                    1,
+                    storage | BufferUsages::INDIRECT,
+                ),
+                large_triangles: gpu.buffer::<LargeTriangle>(
+                    "large triangles",
+                    LARGE_TRIANGLES,
+                    storage,
+                ),
             });
         }
         Ok(Self { chunks: pipeline("chunk_corner"), compute })
@@ -46,7 +57,11 @@ impl RasterPass {
 
     pub fn record(&mut self, recording: &mut Recording, hardware: &Hardware) {
         let targets = recording.targets;
-        let to = Attachments { name: "raster", color: Some(&targets.hardware_visibility), keep_depth: false };
+        let to = Attachments {
+            name: "raster",
+            color: Some(&targets.hardware_visibility),
+            keep_depth: false,
+        };
         match self.compute.as_mut().filter(|_| targets.compute_raster) {
             Some(compute) => compute.record(recording, to),
             None => hardware.draw_chunks(recording, &self.chunks, to),

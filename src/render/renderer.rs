@@ -90,7 +90,9 @@ impl Renderer {
         if capacity != held {
             self.chunks = Chunks::new(&self.gpu, capacity);
         }
-        if (options.size, compute_raster, capacity) != (self.targets.size, self.targets.compute_raster, held) {
+        if (options.size, compute_raster, capacity)
+            != (self.targets.size, self.targets.compute_raster, held)
+        {
             self.targets = Targets::new(&self.gpu, options.size, compute_raster, capacity as usize);
         }
         self.options = options;
@@ -137,16 +139,28 @@ impl Renderer {
         self.survey.depth_m(record(&self.gpu, timer, &self.targets, &self.chunks, self.draw_count))
     }
 
-    /// Counts of what the last frame shows; of folds, only in the folds layer. Blocks.
-    pub(crate) fn read_counts(&mut self) -> Result<Counts> {
+    /// Counts of what the last frame shows. Counting folds draws it twice more. Blocks.
+    pub(crate) fn read_counts(&mut self, folds: bool) -> Result<Counts> {
         let timer = &mut Timer::default();
-        let recording = record(&self.gpu, timer, &self.targets, &self.chunks, self.draw_count);
+        let mut recording = record(&self.gpu, timer, &self.targets, &self.chunks, self.draw_count);
+        self.folds.record(&mut recording, &self.hardware, folds);
         self.survey.counts(recording, &self.folds.front_faces)
     }
 
     /// The rasteriser that `Auto` came to.
     pub(crate) fn raster_in_use(&self) -> Raster {
         if self.targets.compute_raster { Raster::Compute } else { Raster::Hardware }
+    }
+
+    /// About how far a point near the last frame's eye is from the terrain, in any direction.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn clearance_m(&self, from: DVec3) -> f64 {
+        let anchors = self
+            .chunks
+            .leaves(None)
+            .into_iter()
+            .filter_map(|leaf| self.chunks.cache.measurement(leaf.slot));
+        anchors.map(|chunk| chunk.anchor.to_f64().distance(from)).reduce(f64::min).unwrap_or(1.0)
     }
 
     #[cfg(feature = "viewer")]
@@ -157,7 +171,10 @@ impl Renderer {
     fn draw_chunks(&mut self, planet: &Planet, view: &View, sight: &Sight) -> Result<FrameStats> {
         let Self { gpu, options, targets, chunks, hardware, .. } = self;
         let leaves = chunks.leaves(options.culling.then_some(sight));
-        gpu.write(&targets.frame, &[Frame::new(planet, view, options.size, targets.compute_raster)]);
+        gpu.write(
+            &targets.frame,
+            &[Frame::new(planet, view, options.size, targets.compute_raster)],
+        );
         gpu.write(&targets.draws, &chunks.draws(planet, &leaves, view.eye));
         self.draw_count = leaves.len() as u32;
 
@@ -179,23 +196,45 @@ impl Renderer {
     fn begin(&mut self, planet: &Planet, view: &View) -> Result<Sight> {
         view.check()?;
         if !planet.gpu.is_same_device(&self.gpu) {
-            return Err(Error::Invalid("a planet and its renderer must share one `Gpu`".to_owned()));
+            return Err(Error::Invalid(
+                "a planet and its renderer must share one `Gpu`".to_owned(),
+            ));
         }
         self.timer.reset();
         let focal_px = view.focal_px(self.options.size);
         // A pixel wider than the picture, since vertices are snapped.
         let [across, down] = self.options.size.map(|side| f64::from(side) / 2.0 + 1.0);
-        let plane = |x: f64, y: f64, z: f64| view.planet_from_view() * DVec3::new(x * focal_px, y * focal_px, z).normalize();
+        let plane = |x: f64, y: f64, z: f64| {
+            view.planet_from_view() * DVec3::new(x * focal_px, y * focal_px, z).normalize()
+        };
         Ok(Sight {
             eye: view.eye,
-            planes: [plane(1.0, 0.0, across), plane(-1.0, 0.0, across), plane(0.0, 1.0, down), plane(0.0, -1.0, down)],
+            planes: [
+                plane(1.0, 0.0, across),
+                plane(-1.0, 0.0, across),
+                plane(0.0, 1.0, down),
+                plane(0.0, -1.0, down),
+            ],
             split_rad: self.options.quality.split_px() / focal_px,
         })
     }
 }
 
-fn record<'a>(gpu: &'a Gpu, timer: &'a mut Timer, targets: &'a Targets, chunks: &'a Chunks, draw_count: u32) -> Recording<'a> {
-    Recording { gpu, encoder: gpu.encoder(), timer, targets, vertex_cache: &chunks.vertex_cache, draw_count }
+fn record<'a>(
+    gpu: &'a Gpu,
+    timer: &'a mut Timer,
+    targets: &'a Targets,
+    chunks: &'a Chunks,
+    draw_count: u32,
+) -> Recording<'a> {
+    Recording {
+        gpu,
+        encoder: gpu.encoder(),
+        timer,
+        targets,
+        vertex_cache: &chunks.vertex_cache,
+        draw_count,
+    }
 }
 
 /// Whether to rasterise in compute, and the cache's capacity.
@@ -226,7 +265,9 @@ fn resolve(gpu: &Gpu, options: &RenderOptions) -> Result<(bool, u32)> {
         Some(chunks) if (LEAST_CACHE_CHUNKS..=greatest).contains(&chunks) => chunks,
         Some(chunks) => {
             let range = format!("from {LEAST_CACHE_CHUNKS} to {greatest}");
-            return Err(Error::Invalid(format!("the cache must hold {range} chunks, not {chunks}")));
+            return Err(Error::Invalid(format!(
+                "the cache must hold {range} chunks, not {chunks}"
+            )));
         }
         // Fitted to the foot of a cliff, the dearest view. The steps spare a window being resized.
         None => ((3000.0 + 0.45 * pixels as f64 / options.quality.split_px().powi(2)) as u32)

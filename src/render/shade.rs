@@ -35,12 +35,21 @@ impl ShadePass {
     pub fn record(&mut self, recording: &mut Recording, layer: Layer, front_faces: &Texture) {
         let picture = (5, recording.targets.picture.binding());
         if matches!(layer, Layer::Color | Layer::Clay) {
-            let bindings = [picture, (6, self.materials.binding()), (7, BindingResource::Sampler(&self.sampler))];
+            let bindings = [
+                picture,
+                (6, self.materials.binding()),
+                (7, BindingResource::Sampler(&self.sampler)),
+            ];
             let constants = vec![("CLAY", u32::from(layer == Layer::Clay))];
             recording.for_each_pixel("shade", &mut self.lit, &constants, &bindings);
         } else {
             let bindings = [picture, (8, front_faces.binding())];
-            recording.for_each_pixel("shade", &mut self.debug, &vec![("LAYER", layer as u32)], &bindings);
+            recording.for_each_pixel(
+                "shade",
+                &mut self.debug,
+                &vec![("LAYER", layer as u32)],
+                &bindings,
+            );
         }
     }
 }

@@ -8,7 +8,9 @@ use crate::gpu::{Gpu, Kernel, Readback, Texture};
 /// Pixels by the logarithm of some value of 1 or more.
 #[repr(transparent)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub struct Histogram([[u32; BINS_PER_DOUBLING as usize]; HISTOGRAM_BINS / BINS_PER_DOUBLING as usize]);
+pub struct Histogram(
+    [[u32; BINS_PER_DOUBLING as usize]; HISTOGRAM_BINS / BINS_PER_DOUBLING as usize],
+);
 
 impl Histogram {
     pub fn bins(&self) -> impl Iterator<Item = u64> + Clone {
@@ -36,7 +38,7 @@ pub struct Counts {
     /// Steeper than 45 degrees, overhangs included.
     pub steep: u32,
     pub overhanging: u32,
-    /// 0 unless the frame ran the fold pass.
+    /// 0 unless folds were asked for.
     pub folded: u32,
     /// The longest screen edge of the pixel's triangle, leaving out the finest chunks.
     pub edge_px: Histogram,
@@ -51,13 +53,17 @@ pub struct SurveyPass {
 impl SurveyPass {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let module = shared::declarations().pass(gpu, "survey")?;
-        Ok(Self { depth: Kernel::new(&module, "write_depth"), counts: Kernel::new(&module, "count_pixels") })
+        Ok(Self {
+            depth: Kernel::new(&module, "write_depth"),
+            counts: Kernel::new(&module, "count_pixels"),
+        })
     }
 
     pub fn depth_m(&mut self, mut recording: Recording) -> Result<Vec<f32>> {
         let gpu = recording.gpu;
         let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC;
-        let target = gpu.target("distance", recording.targets.size, wgpu::TextureFormat::R32Float, usage);
+        let target =
+            gpu.target("distance", recording.targets.size, wgpu::TextureFormat::R32Float, usage);
         recording.for_each_pixel("survey", &mut self.depth, &Vec::new(), &[(5, target.binding())]);
         gpu.submit(recording.encoder)?;
         let depths_m = gpu.read_texture::<f32>(&target)?;

@@ -95,7 +95,7 @@ settings! {
         /// Height of one wall, without the talus at its foot.
         height_m: f64 = 165.0, in 0.0..=500.0;
         /// Slope of a wall before displacement.
-        slope_deg: f64 = 75.0, in 45.0..=80.0;
+        slope_deg: f64 = 77.0, in 45.0..=80.0;
         /// Distance between mesas.
         wavelength_m: f64 = 3400.0, in 1000.0..=8000.0;
     }
@@ -110,14 +110,14 @@ settings! {
         technique: Technique;
         /// Multiplies all displacement; 0 is the base surface.
         strength: f64 = 1.0, in 0.0..=8.0;
-        /// Moves in four steps that follow the terrain, so that rock does not pass through itself.
+        /// Moves in small steps that follow the terrain, so that rock does not pass through itself.
         fold_guard: bool = true;
         /// How noise and maps are laid on the terrain; `uv` stretches them down walls.
         projection: Projection;
         /// Where the vector technique's field comes from.
         vector_source: VectorSource;
         mask: Mask;
-        vertical: Layer;
+        vertical: Layer = Layer { wavelength_m: 70.0, strata: 1.0, ledges: 0.5, ..Layer::default() };
         separate_axis: SeparateAxis;
         vector: Layer;
         surface_aligned: Layer;
@@ -140,17 +140,17 @@ settings! {
 
     struct Layer {
         /// About the greatest displacement; the RMS is a third of it.
-        amplitude_m: f64 = 18.0, in 0.0..=200.0;
+        amplitude_m: f64 = 26.0, in 0.0..=200.0;
         /// Width of the largest features.
-        wavelength_m: f64 = 90.0, in 1.0..=2000.0;
+        wavelength_m: f64 = 130.0, in 1.0..=2000.0;
         /// Number of ever finer copies, each half the size of the last.
         octaves: u32 = 9, in 1..=14;
         /// Amplitude of each octave over the one before.
-        roughness: f64 = 0.46, in 0.0..=0.8;
+        roughness: f64 = 0.4, in 0.0..=0.8;
         /// Flattens features into beds by altitude: how many times wider than tall they are.
-        strata: f64 = 2.6, in 1.0..=8.0;
+        strata: f64 = 3.6, in 1.0..=8.0;
         /// Breaks noise into flat faces with sharp steps between; 0 is smooth.
-        ledges: f64 = 0.8, in 0.0..=1.0;
+        ledges: f64 = 0.9, in 0.0..=1.0;
         /// Picks another pattern for this layer.
         seed: u32 = 0, in 0..=u32::MAX;
     }

@@ -88,7 +88,12 @@ impl Generator {
             (7, self.samples.binding()),
             (8, self.anchors.binding()),
         ];
-        self.generate.set(gpu, &mut pass, &surface.constants(displaced), &[landforms, vertices].concat());
+        self.generate.set(
+            gpu,
+            &mut pass,
+            &surface.constants(displaced),
+            &[landforms, vertices].concat(),
+        );
         let groups = (SAMPLES_PER_JOB as u32).div_ceil(GROUP_SIZE);
         pass.dispatch_workgroups(groups, batch.jobs.len() as u32, 1);
         drop(pass);

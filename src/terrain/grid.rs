@@ -126,7 +126,8 @@ impl Batch {
         let mut guide_windows = NO_WINDOWS;
         if displaced && detail != Detail::Base {
             // A grid too coarse to see the guide's cells takes larger ones, as it drops octaves.
-            let cell_log2 = surface.guide_cell_log2.max((grid.spacing_m * 0.75).log2().ceil() as i32);
+            let cell_log2 =
+                surface.guide_cell_log2.max((grid.spacing_m * 0.75).log2().ceil() as i32);
             let reach_m = f64::from(surface.params.guide_reach_m);
             guide_windows = self.push_windows(surface, area, reach_m, cell_log2);
         }
@@ -139,7 +140,11 @@ impl Batch {
             inward_step: inward_step.into(),
             face_limits,
             cache_texel: grid.cache_texel,
-            footprint_m: if up_close && detail == Detail::Full { 0.0 } else { grid.spacing_m as f32 },
+            footprint_m: if up_close && detail == Detail::Full {
+                0.0
+            } else {
+                grid.spacing_m as f32
+            },
             quantum_log2: surface.quantum_log2(grid.spacing_m),
             ground_windows,
             guide_windows,

@@ -68,8 +68,11 @@ impl Planet {
         detail: Detail,
     ) -> Result<Patch> {
         let side = cells + 1;
-        let mut patch =
-            Patch { side, positions: vec![DVec3::ZERO; side * side], masks: vec![0.0; side * side] };
+        let mut patch = Patch {
+            side,
+            positions: vec![DVec3::ZERO; side * side],
+            masks: vec![0.0; side * side],
+        };
         let tile_cells = CHUNK_CELLS as usize;
         let across = cells.div_ceil(tile_cells);
         let first = |tile: usize| (tile % across * tile_cells, tile / across * tile_cells);
@@ -89,7 +92,8 @@ impl Planet {
     pub(crate) fn patch_grids(&self, centre: Place, cells: usize, spacing_m: f64) -> Vec<Grid> {
         let frame = centre.frame();
         let steps = [frame.east * spacing_m, frame.north * spacing_m];
-        let corner = frame.up * self.surface.radius_m - (steps[0] + steps[1]) * (cells as f64 / 2.0);
+        let corner =
+            frame.up * self.surface.radius_m - (steps[0] + steps[1]) * (cells as f64 / 2.0);
         let firsts = || (0..cells as i32).step_by(CHUNK_CELLS as usize);
         let grid = |x, y| Grid::on_plane(corner, steps, IVec2::new(x, y));
         firsts().flat_map(|y| firsts().map(move |x| grid(x, y))).collect()

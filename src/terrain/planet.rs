@@ -62,15 +62,20 @@ impl Planet {
             let grids = FaceGrids::load(&scene.elevation, scene.radius_m())?;
             self.generator.set_elevation(grids.as_ref());
             self.survey = grids.as_ref().map(Survey::from);
-            self.revision = next_revision();
+            self.invalidate();
         }
         let surface = Surface::new(&scene.settings, self.survey);
         if surface != self.surface {
             self.surface = surface;
-            self.revision = next_revision();
+            self.invalidate();
         }
         self.scene = scene.clone();
         self.gpu.check()
+    }
+
+    /// Makes renderers generate everything again, as a change of setting does.
+    pub(crate) fn invalidate(&mut self) {
+        self.revision = next_revision();
     }
 
     /// Generates grids into a vertex cache. Does not wait for them.
@@ -85,7 +90,8 @@ impl Planet {
             let batch = Batch::take(&self.surface, grids, Detail::Spacing);
             let mut encoder = self.gpu.encoder();
             let anchors = self.generator.generate(&mut encoder, timer, &self.surface, &batch, true);
-            batches.push((anchors, self.generator.store(&mut encoder, timer, &batch, vertex_cache)));
+            batches
+                .push((anchors, self.generator.store(&mut encoder, timer, &batch, vertex_cache)));
             self.gpu.submit(encoder)?;
             grids = &grids[batch.jobs.len()..];
         }
@@ -104,7 +110,8 @@ impl Planet {
             let batch = Batch::take(&self.surface, &grids[done..], detail);
             let mut encoder = self.gpu.encoder();
             let (timer, displaced) = (&mut Timer::default(), detail != Detail::Base);
-            let anchors = self.generator.generate(&mut encoder, timer, &self.surface, &batch, displaced);
+            let anchors =
+                self.generator.generate(&mut encoder, timer, &self.surface, &batch, displaced);
             let samples = self.generator.read_samples(&mut encoder, &batch);
             self.gpu.submit(encoder)?;
 
@@ -141,7 +148,8 @@ impl PendingChunks {
 fn measurement(anchor: Anchor, quarters: &[Quarter; 4]) -> Measurement {
     let anchor = FixedVec::from(anchor.position);
     let at = anchor.to_f64();
-    let moments = quarters.iter().map(|quarter| quarter.edge_moments.as_dvec2()).sum::<glam::DVec2>();
+    let moments =
+        quarters.iter().map(|quarter| quarter.edge_moments.as_dvec2()).sum::<glam::DVec2>();
     Measurement {
         anchor,
         quarters: quarters.map(|quarter| Extent {

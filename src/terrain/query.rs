@@ -62,7 +62,8 @@ impl Planet {
         let down = |place: &Place| Ray { origin: place.up() * top_m, direction: -place.up() };
         let searches = places.iter().map(|place| Search::new(down(place), top_m, false));
         let hits = self.search(searches.collect::<Result<_>>()?)?;
-        let heights = |hits: Vec<Hit>| hits.iter().map(|hit| hit.position.length() - radius_m).collect();
+        let heights =
+            |hits: Vec<Hit>| hits.iter().map(|hit| hit.position.length() - radius_m).collect();
         Ok(hits.into_iter().map(heights).collect())
     }
 
@@ -79,7 +80,8 @@ impl Planet {
                 return Ok(searches.into_iter().map(Search::finish).collect());
             }
             let askers: Vec<_> = askers.into_iter().collect();
-            let grids: Vec<_> = askers.iter().map(|(id, _)| Grid::of_chunk(&surface, *id)).collect();
+            let grids: Vec<_> =
+                askers.iter().map(|(id, _)| Grid::of_chunk(&surface, *id)).collect();
             self.generate_tiles(&grids, Detail::Full, |index, tile| {
                 let (id, askers) = &askers[index];
                 // A coarse grid may hold little or none of the displacement.
@@ -113,7 +115,9 @@ impl Search {
         let direction = ray.direction.try_normalize().filter(|_| ray.origin.is_finite());
         let direction = direction.ok_or_else(|| {
             let Ray { origin, direction } = ray;
-            Error::Invalid(format!("a ray needs a finite origin and direction, not {origin} and {direction}"))
+            Error::Invalid(format!(
+                "a ray needs a finite origin and direction, not {origin} and {direction}"
+            ))
         })?;
         let (across, up) = direction.any_orthonormal_pair();
         Ok(Self {
@@ -130,7 +134,8 @@ impl Search {
         self.open.retain(|&(distance_m, _)| distance_m <= self.limit_m);
         self.open.sort_by(|a, b| b.0.total_cmp(&a.0));
         // Wider while much is open, so that a ray which skims the ground takes fewer rounds.
-        let count = if self.first_only { CHUNKS_PER_ROUND.max(self.open.len() / 8) } else { usize::MAX };
+        let count =
+            if self.first_only { CHUNKS_PER_ROUND.max(self.open.len() / 8) } else { usize::MAX };
         self.open.split_off(self.open.len().saturating_sub(count)).into_iter().map(|(_, id)| id)
     }
 
@@ -148,7 +153,8 @@ impl Search {
                 let point = self.in_ray_frame(at(i, j));
                 (low, high) = (low.min(point), high.max(point));
                 let before = [at(i.saturating_sub(1), j), at(i, j.saturating_sub(1))];
-                edge_m = before.iter().fold(edge_m, |most, other| most.max(other.distance(at(i, j))));
+                edge_m =
+                    before.iter().fold(edge_m, |most, other| most.max(other.distance(at(i, j))));
             }
             // Between its vertices the surface strays by less than they are apart.
             let (low, high) = (low - edge_m - margin_m, high + edge_m + margin_m);
@@ -162,7 +168,9 @@ impl Search {
     /// triangles at an edge compute the same number for it, so no ray slips between them.
     fn hit_triangles(&mut self, tile: &Tile) {
         let cells = CHUNK_CELLS as usize;
-        for corners in (0..cells * cells).flat_map(|cell| cell_triangles(cell % cells, cell / cells)) {
+        for corners in
+            (0..cells * cells).flat_map(|cell| cell_triangles(cell % cells, cell / cells))
+        {
             let positions = corners.map(|corner| tile.position(corner));
             let [a, b, c] = positions.map(|position| self.in_ray_frame(position));
             let edge = |from: DVec3, to: DVec3| from.truncate().perp_dot(to.truncate());
@@ -173,7 +181,8 @@ impl Search {
             let weights = weights / weights.element_sum();
             let distance_m = weights.dot(DVec3::new(a.z, b.z, c.z));
             if (0.0..=self.limit_m).contains(&distance_m) {
-                let [start, to_b, to_c] = [positions[0], positions[1] - positions[0], positions[2] - positions[0]];
+                let [start, to_b, to_c] =
+                    [positions[0], positions[1] - positions[0], positions[2] - positions[0]];
                 let position = start + to_b * weights.y + to_c * weights.z;
                 self.hits.push(Hit { distance_m, position, normal: to_b.cross(to_c).normalize() });
                 if self.first_only {

@@ -28,9 +28,15 @@ static LEVELS: LazyLock<Vec<Vec<[f16; 4]>>> = LazyLock::new(|| {
         };
         at(-axis) - at(axis)
     };
-    let [slide_u, slide_v] = [DVec2::X, DVec2::Y].map(|axis| Field::new(SIDE, |uv| slide(uv, axis)));
+    let [slide_u, slide_v] =
+        [DVec2::X, DVec2::Y].map(|axis| Field::new(SIDE, |uv| slide(uv, axis)));
     let texel = |x, y| {
-        Vec4::new(slide_u.get(x, y) * 0.08, slide_v.get(x, y) * 0.08, height.get(x, y) * 0.9936, 0.0)
+        Vec4::new(
+            slide_u.get(x, y) * 0.08,
+            slide_v.get(x, y) * 0.08,
+            height.get(x, y) * 0.9936,
+            0.0,
+        )
     };
     mip_chain(SIDE, texel, |texel| texel.to_array().map(f16::from_f32))
 });

@@ -15,6 +15,8 @@ const FULL_CLIFFS_RADIUS_M: f64 = 4000.0;
 const GROUND_CELL_M: f64 = 4.0;
 /// The cell of the smoothed base. Much finer, and its normals would cross within one displacement.
 const GUIDE_CELL_M: f64 = 16.0;
+/// Normals turn slowly, so four steps follow them. A field that is read anew at each step changes
+/// as fast as its finest ledge, and needs twice as many.
 const GUARD_STEPS: u32 = 4;
 
 /// What the shader needs to know of an elevation file, apart from its heights.
@@ -156,7 +158,11 @@ impl Surface {
         let [start, full] = [mask.start_deg, mask.full_deg].map(|deg| deg.to_radians().cos());
         let params = &mut self.params;
         params.guide_reach_m = self.reach_m.min(8.0 * 2_f64.powi(self.guide_cell_log2)) as f32;
-        params.guard_steps = if displacement.fold_guard { GUARD_STEPS } else { 1 };
+        params.guard_steps = match displacement.technique {
+            _ if !displacement.fold_guard => 1,
+            Technique::SeparateAxis | Technique::Vector => 2 * GUARD_STEPS,
+            Technique::Vertical | Technique::SurfaceAligned => GUARD_STEPS,
+        };
         // No dot product reaches 2, so without the mask all ground counts as steep.
         params.mask_start_cos = if mask.enabled { start as f32 } else { 2.0 };
         params.mask_per_cos = (1.0 / (start - full).max(1e-3)) as f32;

@@ -71,7 +71,9 @@ impl Field {
     pub fn blurred(&self) -> Self {
         let side = self.side;
         let around = |n: usize| {
-            (0..9).map(move |tap| self.get(n % side + side - 1 + tap % 3, n / side + side - 1 + tap / 3))
+            (0..9).map(move |tap| {
+                self.get(n % side + side - 1 + tap % 3, n / side + side - 1 + tap / 3)
+            })
         };
         Self { side, values: (0..side * side).map(|n| around(n).sum()).collect() }.normalised()
     }
@@ -79,7 +81,8 @@ impl Field {
     fn normalised(mut self) -> Self {
         let count = self.values.len() as f64;
         let mean = self.values.iter().map(|&v| f64::from(v)).sum::<f64>() / count;
-        let variance = self.values.iter().map(|&v| (f64::from(v) - mean).powi(2)).sum::<f64>() / count;
+        let variance =
+            self.values.iter().map(|&v| (f64::from(v) - mean).powi(2)).sum::<f64>() / count;
         let rms = variance.sqrt();
         self.values.iter_mut().for_each(|v| *v = ((f64::from(*v) - mean) / rms) as f32);
         self
@@ -97,7 +100,8 @@ pub fn mip_chain<T>(
         let side = above.len().isqrt() / 2;
         let mean = |n: usize| {
             let first = n / side * 4 * side + n % side * 2;
-            [0, 1, 2 * side, 2 * side + 1].iter().map(|step| above[first + step]).sum::<Vec4>() / 4.0
+            [0, 1, 2 * side, 2 * side + 1].iter().map(|step| above[first + step]).sum::<Vec4>()
+                / 4.0
         };
         (side > 0).then(|| (0..side * side).map(mean).collect())
     });

@@ -1,1 +1,6 @@
+//! What the subcommands do with a planet.
 
+pub mod bench;
+pub mod compare;
+pub mod mesh_figures;
+mod sheet;

@@ -1,0 +1,55 @@
+//! Widgets made from the settings' declarations.
+
+use crate::scene::{Choice, Setting, Settings, Value};
+use egui::Ui;
+
+/// A widget for each setting under a table such as `displacement.mask`, or for one key.
+pub fn settings(ui: &mut Ui, all: &mut Settings, table: &str) {
+    all.each(&mut |setting| {
+        let Some(rest) = setting.key.strip_prefix(table) else { return };
+        if rest.is_empty() {
+            control(ui, table.rsplit('.').next().unwrap_or(table), setting);
+        } else if let Some(name) = rest.strip_prefix('.').map(str::to_owned) {
+            control(ui, &name, setting);
+        }
+    });
+}
+
+fn control(ui: &mut Ui, name: &str, setting: Setting) {
+    let unit = setting.unit();
+    let label = name.strip_suffix(&format!("_{unit}")).unwrap_or(name).replace(['_', '.'], " ");
+    let suffix = if unit.is_empty() { String::new() } else { format!(" {unit}") };
+    let response = match setting.value {
+        Value::Number(value, range) => {
+            let wide = *range.start() > 0.0 && range.end() / range.start() > 50.0;
+            // Left to clamp, a slider would round the values of a scene file just by showing them.
+            let slider = egui::Slider::new(value, range).clamping(egui::SliderClamping::Edits);
+            ui.add(slider.logarithmic(wide).suffix(suffix).text(label))
+        }
+        Value::Count(value, range) if *range.end() == u32::MAX => {
+            ui.horizontal(|ui| ui.add(egui::DragValue::new(value).speed(0.05)) | ui.label(label))
+                .inner
+        }
+        Value::Count(value, range) => {
+            let wide = *range.end() > 1000;
+            ui.add(egui::Slider::new(value, range).logarithmic(wide).suffix(suffix).text(label))
+        }
+        Value::Switch(value) => ui.checkbox(value, label),
+        Value::Choice(value) => choice(ui, &label, value),
+    };
+    response.on_hover_text(format!("{}\n{}", setting.help, setting.key));
+}
+
+/// A label, and a button for each value.
+pub fn choice(ui: &mut Ui, label: &str, value: &mut dyn Choice) -> egui::Response {
+    let row = ui.horizontal_wrapped(|ui| {
+        let response = ui.label(label);
+        for (index, name) in value.names().iter().enumerate() {
+            if ui.selectable_label(value.index() == index, *name).clicked() {
+                value.choose(index);
+            }
+        }
+        response
+    });
+    row.inner
+}

@@ -1,0 +1,179 @@
+//! The window and its surface, onto which egui paints the planet's picture and the panel.
+
+use super::session::Session;
+use crate::{Error, Gpu, Result};
+use egui::{TextureId, ViewportId};
+use std::sync::Arc;
+use std::time::Duration;
+use wgpu::CurrentSurfaceTexture;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+/// How soon to try again when the surface has no texture to give.
+const RETRY: Duration = Duration::from_millis(50);
+
+pub struct Screen {
+    pub gpu: Gpu,
+    pub window: Arc<Window>,
+    instance: wgpu::Instance,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    configured: bool,
+    input: egui_winit::State,
+    painter: egui_wgpu::Renderer,
+    picture: Option<TextureId>,
+    title: String,
+}
+
+fn failure(cause: impl std::fmt::Display) -> Error {
+    Error::Window(format!("cannot open a window: {cause}"))
+}
+
+impl Screen {
+    pub fn new(event_loop: &ActiveEventLoop, [width, height]: [u32; 2]) -> Result<Self> {
+        let size = winit::dpi::LogicalSize::new(width.min(16_384), height.min(16_384));
+        let attributes = Window::default_attributes().with_title("Overhang").with_inner_size(size);
+        let window = Arc::new(event_loop.create_window(attributes).map_err(failure)?);
+        let instance = Gpu::instance();
+        let surface = instance.create_surface(Arc::clone(&window));
+        // Without a driver there is no surface either, and the adapter's error says what to install.
+        let gpu = Gpu::open(&instance, surface.as_ref().ok(), wgpu::Features::all())?;
+        let surface = surface.map_err(failure)?;
+
+        let config = surface.get_default_config(&gpu.adapter, 1, 1);
+        let mut config = config.ok_or_else(|| failure("the adapter cannot draw to it"))?;
+        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        config.format = egui_wgpu::preferred_framebuffer_format(&formats).map_err(failure)?;
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+
+        let context = egui::Context::default();
+        context.set_theme(egui::Theme::Dark);
+        let longest = Some(gpu.device.limits().max_texture_dimension_2d as usize);
+        let input = egui_winit::State::new(context, ViewportId::ROOT, &window, None, None, longest);
+        let painter = egui_wgpu::Renderer::new(&gpu.device, config.format, Default::default());
+        let title = String::new();
+        Ok(Self {
+            gpu,
+            window,
+            instance,
+            surface,
+            config,
+            configured: false,
+            input,
+            painter,
+            picture: None,
+            title,
+        })
+    }
+
+    pub fn handle(&mut self, event: &winit::event::WindowEvent) {
+        if self.input.on_window_event(&self.window, event).repaint {
+            self.window.request_redraw();
+        }
+    }
+
+    /// Draws one frame, and returns how long until the next is due.
+    pub fn redraw(&mut self, session: &mut Session) -> Result<Duration> {
+        let size = self.window.inner_size();
+        if size.width == 0 || size.height == 0 {
+            return Ok(Duration::MAX);
+        }
+        let Some(target) = self.acquire(size.into())? else { return Ok(RETRY) };
+
+        let filter = wgpu::FilterMode::Linear;
+        let device = &self.gpu.device;
+        let picture = *self.picture.get_or_insert_with(|| {
+            self.painter.register_native_texture(device, session.renderer.picture(), filter)
+        });
+        let context = self.input.egui_ctx().clone();
+        let mut output = context
+            .run_ui(self.input.take_egui_input(&self.window), |ui| session.show(ui, picture));
+        self.input.handle_platform_output(&self.window, output.platform_output);
+        for (id, deltas) in output.textures_delta.set.drain() {
+            deltas
+                .iter()
+                .for_each(|delta| self.painter.update_texture(device, &self.gpu.queue, id, delta));
+        }
+        let unused: Vec<_> = output.textures_delta.free.drain().collect();
+
+        let busy = session.draw()?;
+        self.painter.update_egui_texture_from_wgpu_texture(
+            device,
+            session.renderer.picture(),
+            filter,
+            picture,
+        );
+        self.paint(
+            &target,
+            &context.tessellate(output.shapes, output.pixels_per_point),
+            output.pixels_per_point,
+        )?;
+        self.window.pre_present_notify();
+        self.gpu.queue.present(target);
+        unused.iter().for_each(|id| self.painter.free_texture(id));
+
+        if self.title != session.title() {
+            self.title = session.title();
+            self.window.set_title(&self.title);
+        }
+        let panel_delay =
+            output.viewport_output.get(&ViewportId::ROOT).map(|root| root.repaint_delay);
+        Ok(if busy { Duration::ZERO } else { panel_delay.unwrap_or(Duration::MAX) })
+    }
+
+    fn acquire(&mut self, size: [u32; 2]) -> Result<Option<wgpu::SurfaceTexture>> {
+        let [width, height] =
+            size.map(|side| side.min(self.gpu.device.limits().max_texture_dimension_2d));
+        if !self.configured || (width, height) != (self.config.width, self.config.height) {
+            (self.config.width, self.config.height, self.configured) = (width, height, true);
+            self.surface.configure(&self.gpu.device, &self.config);
+            self.gpu.check()?;
+        }
+        match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(texture) => return Ok(Some(texture)),
+            CurrentSurfaceTexture::Suboptimal(texture) => {
+                self.configured = false;
+                return Ok(Some(texture));
+            }
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {}
+            CurrentSurfaceTexture::Outdated => self.configured = false,
+            CurrentSurfaceTexture::Lost => {
+                self.surface =
+                    self.instance.create_surface(Arc::clone(&self.window)).map_err(failure)?;
+                self.configured = false;
+            }
+            CurrentSurfaceTexture::Validation => self.gpu.check()?,
+        }
+        Ok(None)
+    }
+
+    fn paint(
+        &mut self,
+        target: &wgpu::SurfaceTexture,
+        shapes: &[egui::ClippedPrimitive],
+        pixels_per_point: f32,
+    ) -> Result<()> {
+        let Gpu { device, queue, .. } = &self.gpu;
+        let size_in_pixels = [self.config.width, self.config.height];
+        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point };
+        let mut encoder = self.gpu.encoder();
+        self.painter.update_buffers(device, queue, &mut encoder, shapes, &screen);
+        let view = target.texture.create_view(&Default::default());
+        let attachment = wgpu::RenderPassColorAttachment {
+            view: &view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        };
+        let descriptor = wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(attachment)],
+            ..Default::default()
+        };
+        self.painter.render(
+            &mut encoder.begin_render_pass(&descriptor).forget_lifetime(),
+            shapes,
+            &screen,
+        );
+        self.gpu.submit(encoder)
+    }
+}

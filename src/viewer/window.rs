@@ -1,0 +1,90 @@
+//! The event loop. It sleeps unless something on screen is changing.
+
+use super::Start;
+use super::screen::Screen;
+use super::session::Session;
+use crate::{Error, Result};
+use std::time::Instant;
+use winit::application::ApplicationHandler;
+use winit::event::{StartCause, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::WindowId;
+
+/// Opens the window, and returns when it closes.
+pub fn run(start: Start) -> Result<()> {
+    let event_loop = EventLoop::new().map_err(|cause| {
+        log::debug!("{cause}");
+        Error::Window(
+            "cannot open a window: there is no display. \
+             Set DISPLAY or WAYLAND_DISPLAY, or draw to a file with `overhang render -o cliff.png`"
+                .to_owned(),
+        )
+    })?;
+    let mut app = App { start, open: None, outcome: Ok(()) };
+    event_loop
+        .run_app(&mut app)
+        .map_err(|cause| Error::Window(format!("the window failed: {cause}")))?;
+    app.outcome
+}
+
+struct App<'a> {
+    start: Start<'a>,
+    open: Option<(Screen, Session)>,
+    outcome: Result<()>,
+}
+
+impl App<'_> {
+    fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        let screen = Screen::new(event_loop, self.start.options.size)?;
+        let session = Session::new(&screen.gpu, &self.start)?;
+        self.open = Some((screen, session));
+        Ok(())
+    }
+
+    fn exit_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
+        if outcome.is_err() {
+            self.outcome = outcome;
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for App<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.open.is_none() {
+            let outcome = self.open(event_loop);
+            self.exit_on_error(event_loop, outcome);
+        }
+    }
+
+    fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
+        if let (Some((screen, _)), StartCause::ResumeTimeReached { .. }) = (&self.open, cause) {
+            event_loop.set_control_flow(ControlFlow::Wait);
+            screen.window.request_redraw();
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some((screen, session)) = &mut self.open else { return };
+        match event {
+            WindowEvent::CloseRequested => event_loop.exit(),
+            WindowEvent::RedrawRequested => {
+                let outcome = screen.redraw(session).map(|delay| {
+                    let due = Instant::now().checked_add(delay);
+                    event_loop
+                        .set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+                });
+                if session.quit {
+                    event_loop.exit();
+                }
+                self.exit_on_error(event_loop, outcome);
+            }
+            event => screen.handle(&event),
+        }
+    }
+
+    /// The surface must go before the connection to the display does.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.open = None;
+    }
+}
