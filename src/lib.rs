@@ -34,6 +34,8 @@ mod gpu;
 mod lod;
 mod render;
 mod scene;
+#[cfg(test)]
+mod shader_tests;
 mod sphere;
 mod terrain;
 #[cfg(feature = "cli")]

@@ -3,8 +3,6 @@
 mod cliff_search;
 mod flight;
 mod heightfield;
-#[cfg(test)]
-mod tests;
 mod views;
 
 pub use flight::Flight;

@@ -1,1 +1,105 @@
+//! The tree and the cache, on a perfect sphere measured on the CPU.
 
+use super::*;
+use crate::sphere::{ChunkId, Face, FixedVec};
+use glam::DVec3;
+use rustc_hash::FxHashSet;
+
+const RADIUS_M: f64 = 6_371_000.0;
+const CAPACITY: usize = 8000;
+
+/// Every seventh chunk claims long edges, as a wall does, and so forces its neighbours to split.
+fn measure(id: ChunkId) -> Measurement {
+    let at = |i: usize, j: usize| id.cube_point(i as f64, j as f64).normalize() * RADIUS_M;
+    let quarter = |quadrant: usize| {
+        let points =
+            (0..9).map(|n| at(quadrant % 2 * 16 + n % 3 * 8, quadrant / 2 * 16 + n / 3 * 8));
+        let extent =
+            |p| Extent { low: p, high: p, least_radius_m: RADIUS_M, greatest_radius_m: RADIUS_M };
+        points.map(extent).reduce(Extent::union).unwrap()
+    };
+    let edge_m =
+        at(0, 0).distance(at(1, 1)) * if (id.x + 3 * id.y).is_multiple_of(7) { 5.0 } else { 1.0 };
+    let anchor = FixedVec::from_f64(at(16, 16));
+    Measurement {
+        anchor,
+        quarters: [0, 1, 2, 3].map(quarter),
+        typical_edge_m: edge_m,
+        longest_edge_m: edge_m,
+    }
+}
+
+fn looking_down(eye: DVec3) -> Sight {
+    let (across, along) = eye.normalize().any_orthonormal_pair();
+    let planes = [across, -across, along, -along].map(|side| (side - eye.normalize()).normalize());
+    Sight { eye, planes, split_rad: 0.06 }
+}
+
+fn step(tree: &mut Tree, cache: &mut ChunkCache, sight: &Sight, budget: usize) {
+    for id in tree.update(sight, cache, Pace::Smooth).into_iter().take(budget) {
+        let slot = cache.allocate(id).unwrap();
+        cache.set_measurement(slot, measure(id));
+    }
+}
+
+fn assert_whole_and_balanced(leaves: &[Leaf]) {
+    let area: u128 = leaves.iter().map(|leaf| 1 << (64 - 2 * leaf.id.level)).sum();
+    assert_eq!(area, 6 << 64, "the leaves cover the cube once");
+    let ids: FxHashSet<_> = leaves.iter().map(|leaf| leaf.id).collect();
+    for id in &ids {
+        for other in (0..9).filter_map(|n| id.neighbour(n % 3 - 1, n / 3 - 1)) {
+            let ancestor = |up: u8| ChunkId {
+                level: other.level - up,
+                x: other.x >> up,
+                y: other.y >> up,
+                ..other
+            };
+            assert!((2..=other.level).all(|up| !ids.contains(&ancestor(up))), "{id:?}");
+        }
+    }
+}
+
+#[test]
+fn neighbours_stay_within_one_level_through_a_dive_and_a_jump() {
+    let mut cache = ChunkCache::new(CAPACITY);
+    let mut tree = Tree::new(CAPACITY, RADIUS_M * ChunkId::cell_side(0));
+    step(&mut tree, &mut cache, &looking_down(DVec3::X * 2e7), 6);
+    for frame in 0..260 {
+        let up = if frame < 160 { DVec3::ONE } else { DVec3::new(-1.0, 0.3, 1.0) }.normalize();
+        let altitude_m = (1e7 * 0.85_f64.powi(frame)).max(0.2);
+        step(&mut tree, &mut cache, &looking_down(up * (RADIUS_M + altitude_m)), 40);
+        assert_whole_and_balanced(&tree.leaves(None, &cache));
+    }
+    let finest = tree.chunks().last().unwrap().0.level;
+    assert!(RADIUS_M * ChunkId::cell_side(finest) <= 0.02, "vertices come within 2 cm");
+}
+
+#[test]
+fn a_still_camera_comes_to_rest() {
+    let mut cache = ChunkCache::new(CAPACITY);
+    let mut tree = Tree::new(CAPACITY, RADIUS_M * ChunkId::cell_side(0));
+    for altitude_m in [3.0, 1e5] {
+        let sight = looking_down(DVec3::new(0.2, -1.0, 0.9).normalize() * (RADIUS_M + altitude_m));
+        (0..200).for_each(|_| step(&mut tree, &mut cache, &sight, 500));
+        assert!(!tree.changing);
+        assert!(tree.update(&sight, &mut cache, Pace::Smooth).is_empty());
+    }
+}
+
+#[test]
+fn the_cache_evicts_the_chunk_unused_for_longest_and_never_one_in_use() {
+    let ids = Face::ALL.map(ChunkId::root);
+    let mut cache = ChunkCache::new(3);
+    let slots = [0, 1, 2].map(|n| cache.allocate(ids[n]).unwrap());
+    cache.begin_frame();
+    assert_eq!(cache.allocate(ids[3]), None, "all three are still being generated");
+
+    slots.iter().for_each(|&slot| cache.set_measurement(slot, measure(ids[0])));
+    cache.touch(slots[0]);
+    cache.begin_frame();
+    cache.touch(slots[1]);
+    assert_eq!(cache.allocate(ids[3]), Some(slots[2]));
+    assert_eq!(cache.allocate(ids[4]), Some(slots[0]));
+    assert_eq!(cache.allocate(ids[5]), None);
+    assert_eq!([ids[0], ids[1]].map(|id| cache.find(id)), [None, Some(slots[1])]);
+}

@@ -1,1 +1,112 @@
+use super::read::parse;
+use super::*;
 
+fn open(bytes: impl AsRef<[u8]>) -> Result<Scene> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("canyon.toml"), bytes).unwrap();
+    Scene::open(folder.path().join("canyon.toml"))
+}
+
+fn error_of(text: &str) -> String {
+    open(text).unwrap_err().to_string()
+}
+
+#[test]
+fn the_keys_that_scripts_use_are_read() {
+    let text = "version = 1\n[planet]\nradius_m = 3396000\nseed = 7\n\
+                [terrain]\nrelief = 0.5\ndetail = 0\n\
+                [displacement]\ntechnique = \"separate-axis\"\nstrength = 2\n\
+                [[elevation]]\nfile = 'maps\\mars.png'\nscale_m = 2\noffset_m = -9674\n";
+    let Scene { settings, elevation } = parse(text, Path::new("scenes")).unwrap();
+    assert_eq!((settings.planet.radius_m, settings.planet.seed), (3_396_000.0, 7));
+    assert_eq!((settings.terrain.relief, settings.terrain.detail), (0.5, 0.0));
+    assert_eq!(settings.displacement.technique, Technique::SeparateAxis);
+    assert_eq!(settings.displacement.strength, 2.0);
+    let file = PathBuf::from("scenes/maps/mars.png");
+    assert_eq!(elevation, [ElevationFile { file, scale_m: 2.0, offset_m: -9674.0 }]);
+}
+
+#[test]
+fn a_written_scene_reads_back_the_same() {
+    let mut scene = Scene::default();
+    scene.set("displacement.separate_axis.y.amplitude_m", 0.1 + 0.2).unwrap();
+    scene.set("planet.seed", u32::MAX).unwrap();
+    scene.set("materials.projection", "uv").unwrap();
+    scene.add_elevation("a \"quoted\" é.png", 1e-7, -3.0);
+    assert_eq!(parse(&scene.to_toml(), Path::new("")).unwrap(), scene);
+}
+
+#[test]
+fn every_setting_has_help_and_a_default_within_its_range() {
+    let mut count = 0;
+    Settings::default().each(&mut |mut setting| {
+        assert!(setting.help.ends_with('.'), "{}", setting.key);
+        setting.assign(&setting.to_toml()).unwrap();
+        count += 1;
+    });
+    assert!(count > 60);
+}
+
+#[test]
+fn an_unknown_key_names_its_file_line_and_the_nearest_key() {
+    let error = error_of("[planet]\nseed = 2\n\n[displacement]\nstrenght = 1\n");
+    let expected = "canyon.toml:5: unknown key `displacement.strenght`; \
+                    did you mean `displacement.strength`?";
+    assert!(error.ends_with(expected), "{error}");
+    assert!(error_of("seed = 2").contains("did you mean `planet.seed`?"));
+    assert!(error_of("[[elevation]]\nfile='a'\noffset=1").contains(":3: unknown key"));
+}
+
+#[test]
+fn a_value_that_does_not_fit_names_what_would() {
+    for (text, expected) in [
+        ("planet.radius_m = 5", "a number from 100 to 100000000, not 5"),
+        ("planet.radius_m = nan", "a number from 100 to 100000000, not nan"),
+        ("planet.seed = 1.5", "a whole number from 0 to 4294967295"),
+        ("noise.tiling = 'yes'", "true or false"),
+        ("displacement.technique = 'up'", "vertical, separate-axis, vector, surface-aligned"),
+        ("version = 2\nnew_key = 1", ":1: scene version 2 is from a newer Overhang"),
+        ("\n[planet\nseed = 1", "canyon.toml:2:"),
+        ("[[elevation]]\nscale_m = 2", "needs a `file`"),
+    ] {
+        assert!(error_of(text).contains(expected), "{}", error_of(text));
+    }
+}
+
+#[test]
+fn a_refused_value_leaves_the_scene_as_it_was() {
+    let mut scene = Scene::default();
+    for (key, value) in [("planet.seed", "-1"), ("terrain.relief", "inf"), ("planet", "1")] {
+        assert!(scene.set(key, value).is_err());
+    }
+    assert_eq!(scene, Scene::default());
+}
+
+#[test]
+fn files_as_windows_saves_them_give_the_same_scene() {
+    let clean = open("[displacement]\ntechnique = \"separate-axis\"\nstrength = 2.0\n").unwrap();
+    let typed = "\u{feff}[Displacement]\r\nTechnique = \"Separate_Axis\"\r\nstrength = 2\r\n";
+    assert_eq!(open(typed).unwrap(), clean);
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_eq!(open(typed.encode_utf16().flat_map(unit).collect::<Vec<_>>()).unwrap(), clean);
+    }
+}
+
+/// Run with `UPDATE_DOCS=1` to rewrite the table.
+#[test]
+fn the_reference_page_lists_every_setting_as_declared() {
+    const HEADER: &str = "| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n";
+    let mut table = HEADER.to_owned();
+    Settings::default().each(&mut |setting| {
+        let (default, allowed) = (setting.to_toml(), setting.allowed());
+        table += &format!("| `{}` | `{default}` | {allowed} | {} |\n", setting.key, setting.help);
+    });
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/scene.md");
+    let page = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
+    let expected = format!("{}{table}", page.split(HEADER).next().unwrap());
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(&path, &expected).unwrap();
+    } else {
+        assert!(page == expected, "docs/scene.md is out of date: run with UPDATE_DOCS=1");
+    }
+}

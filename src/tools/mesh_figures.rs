@@ -125,6 +125,29 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_guard_keeps_overhanging_rock_from_passing_through_itself() {
+        let mut scene = crate::Scene::default();
+        let mut planet = crate::Planet::new(crate::gpu::test_gpu(), &scene).unwrap();
+        for seed in (1..=10).chain([977, u32::MAX]) {
+            scene.set("planet.seed", seed).unwrap();
+            planet.set_scene(&scene).unwrap();
+            let target = planet.view_target(crate::NamedView::Cliff).unwrap();
+            let [base, single, double] = [0, 1, 2].map(|strength| {
+                scene.set("displacement.strength", strength).unwrap();
+                planet.set_scene(&scene).unwrap();
+                planet.patch(target, 400.0, 1.0).unwrap()
+            });
+            let [single, double] =
+                [single, double].map(|patch| MeshFigures::measure(&patch, &base));
+            println!("seed {seed}: {single:.2?}, {} at strength 2", double.folded_triangles);
+            assert!(single.steep_area_m2 >= 40_000.0 && single.overhang_share >= 0.15);
+            assert!(single.folded_triangles <= if seed <= 10 { 0 } else { 320 });
+            assert!(double.rms_displacement_m >= 1.7 * single.rms_displacement_m);
+            assert!(double.folded_triangles <= 960);
+        }
+    }
+
+    #[test]
     fn only_triangles_that_cross_are_folded() {
         let far = DVec3::new(4e6, -3e6, 3.9e6);
         let flat = [[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [0.0, 2.0, 0.0]];

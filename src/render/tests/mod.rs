@@ -1,0 +1,179 @@
+//! The mesh that a frame draws, vertex by vertex. `tests/` checks the pictures.
+
+mod drawn_mesh;
+
+use super::*;
+use crate::gpu::test_gpu;
+use crate::{Flight, Gpu, NamedView, Place, Planet, Scene, Technique, View};
+use drawn_mesh::DrawnMesh;
+
+fn planet(technique: Technique, masked: bool) -> Planet {
+    let mut scene = Scene::default();
+    scene.set("displacement.technique", technique).unwrap();
+    scene.set("displacement.mask.enabled", masked).unwrap();
+    Planet::new(test_gpu(), &scene).unwrap()
+}
+
+/// Without culling, so that the whole planet is drawn.
+fn whole_planet(chunks_per_frame: u32) -> Renderer {
+    let options = RenderOptions {
+        size: [64, 48],
+        layer: Layer::Normals,
+        culling: false,
+        chunks_per_frame,
+        ..Default::default()
+    };
+    Renderer::new(test_gpu(), options).unwrap()
+}
+
+#[test]
+fn the_drawn_mesh_is_closed_in_every_frame_while_chunks_arrive() {
+    let corner = Place::under(glam::DVec3::new(1.0, -1.0, 1.0));
+    let places = [corner, Place::new(0.0, 135.0).unwrap(), Place::new(-90.0, 0.0).unwrap(), corner];
+    for (&technique, place) in Technique::ALL.iter().zip(places) {
+        let mut planet = planet(technique, false);
+        let mut renderer = whole_planet(9);
+        let start = planet.view_above(place, 400.0, 20.0, -50.0).unwrap();
+        renderer.draw_still(&mut planet, &start).unwrap();
+        let mut morphing = 0;
+        for frame in 0..24 {
+            let view = View { eye: start.eye - place.up() * 17.0 * f64::from(frame), ..start };
+            renderer.draw(&mut planet, &view).unwrap();
+            let mesh = DrawnMesh::read(&renderer, &planet);
+            assert_eq!(mesh.open_edges(), 0, "{technique}, frame {frame}");
+            morphing += mesh.leaves.iter().filter(|leaf| leaf.morph[0] < 1.0).count();
+        }
+        assert!(morphing > 500, "{morphing}");
+    }
+}
+
+#[test]
+fn the_drawn_mesh_stays_closed_when_the_technique_changes() {
+    let mut planet = planet(Technique::Vertical, true);
+    let mut renderer = whole_planet(20);
+    let view = planet.view(NamedView::Cliff).unwrap();
+    let before = renderer.draw_still(&mut planet, &view).unwrap();
+    planet.set_scene(&Scene::default()).unwrap();
+    let after = renderer.draw(&mut planet, &view).unwrap();
+    assert!(after.generated > before.chunks && after.chunks * 10 > before.chunks * 9);
+    assert_eq!(DrawnMesh::read(&renderer, &planet).open_edges(), 0);
+}
+
+/// Halves the step across a change of the tree until the camera is as good as still.
+#[test]
+fn a_split_or_merge_moves_no_vertex_by_half_a_pixel_and_changes_no_shading() {
+    for &technique in Technique::ALL {
+        let mut planet = planet(technique, true);
+        let mut renderer = whole_planet(512);
+        let cliff = planet.view(NamedView::Cliff).unwrap();
+        let at = |metres: f64| View { eye: cliff.eye + cliff.forward * metres, ..cliff };
+        renderer.set_options(RenderOptions { culling: true, ..renderer.options() }).unwrap();
+        for start_m in [-900.0, -200.0, 0.0, 60.0] {
+            let mut leaves_at = |metres| {
+                renderer.draw_still(&mut planet, &at(metres)).unwrap();
+                renderer.chunks.leaves(None).iter().map(|leaf| leaf.id).collect::<Vec<_>>()
+            };
+            let (mut far_m, mut near_m) = (start_m, start_m + 40.0);
+            let far_leaves = leaves_at(far_m);
+            while near_m - far_m > 1e-3 {
+                let middle_m = (far_m + near_m) / 2.0;
+                *(if leaves_at(middle_m) == far_leaves { &mut far_m } else { &mut near_m }) =
+                    middle_m;
+            }
+
+            let [(merged, before), (split, after)] = [far_m, near_m].map(|metres| {
+                renderer.draw_still(&mut planet, &at(metres)).unwrap();
+                let picture = renderer.read_picture().unwrap();
+                (DrawnMesh::read(&renderer, &planet), picture)
+            });
+            assert_ne!(merged.leaves.len(), split.leaves.len());
+            let moved_rad = split
+                .greatest_angle_from(&merged, at(far_m).eye)
+                .max(merged.greatest_angle_from(&split, at(far_m).eye));
+            // Half a pixel even of a picture 4,320 rows high.
+            assert!(moved_rad * cliff.focal_px([7680, 4320]) < 0.5, "{technique}: {moved_rad}");
+            let changed = before.iter().zip(&after).filter(|(a, b)| a.abs_diff(**b) > 2).count();
+            assert!(changed <= 6, "{technique}: {changed} channels");
+        }
+    }
+}
+
+#[test]
+fn chunks_that_arrive_late_morph_in_over_several_frames() {
+    let mut planet = planet(Technique::SurfaceAligned, true);
+    let mut renderer = whole_planet(12);
+    let far = planet.view(NamedView::Cliff).unwrap();
+    renderer.draw_still(&mut planet, &far).unwrap();
+    let near = View { eye: far.eye + far.forward * 70.0, ..far };
+    let mut known: Vec<_> = renderer.chunks.leaves(None).iter().map(|leaf| leaf.id).collect();
+    let mut arrivals = 0;
+    for _ in 0..30 {
+        renderer.draw(&mut planet, &near).unwrap();
+        test_gpu().wait().unwrap();
+        let leaves = renderer.chunks.leaves(None);
+        let is_new_child =
+            |leaf: &&crate::lod::Leaf| known.iter().any(|id| id.children().contains(&leaf.id));
+        for leaf in leaves.iter().filter(is_new_child) {
+            assert!(leaf.morph[0] <= 0.125, "{leaf:?}");
+            arrivals += 1;
+        }
+        known = leaves.iter().map(|leaf| leaf.id).collect();
+    }
+    assert!(arrivals > 20, "{arrivals}");
+}
+
+/// The one test at 1080p, since that is where the limits are set.
+#[test]
+fn walls_are_as_finely_meshed_as_flats() {
+    let mut planet = planet(Technique::SurfaceAligned, true);
+    let view = planet.view(NamedView::Cliff).unwrap();
+    let mut renderer =
+        Renderer::new(test_gpu(), RenderOptions { layer: Layer::Normals, ..Default::default() })
+            .unwrap();
+    renderer.draw_still(&mut planet, &view).unwrap();
+    let counts = renderer.read_counts(false).unwrap();
+    let [p50, p99] =
+        [0.5, 0.99].map(|share| survey::percentile(counts.edge_px.bins(), share).unwrap());
+    assert!(counts.steep * 3 > counts.terrain, "the picture is largely wall");
+    assert!(p50 <= 4.0 && p99 <= 12.0, "{p50} and {p99} pixels");
+}
+
+#[test]
+fn the_fold_figure_finds_folds_only_where_the_guard_is_off() {
+    let mut renderer =
+        Renderer::new(test_gpu(), RenderOptions { size: [240, 135], ..Default::default() })
+            .unwrap();
+    let mut folded_share = |technique: Technique, guard: bool| {
+        let mut scene = Scene::default();
+        scene.set("displacement.technique", technique).unwrap();
+        scene.set("displacement.fold_guard", guard).unwrap();
+        scene.set("displacement.strength", 2).unwrap();
+        let mut planet = Planet::new(test_gpu(), &scene).unwrap();
+        let view = planet.view(NamedView::Cliff).unwrap();
+        renderer.draw_still(&mut planet, &view).unwrap();
+        let counts = renderer.read_counts(true).unwrap();
+        f64::from(counts.folded) / f64::from(counts.terrain)
+    };
+    assert!(folded_share(Technique::Vertical, false) < 1e-3);
+    assert!(folded_share(Technique::SurfaceAligned, true) < 1e-3);
+    assert!(folded_share(Technique::SeparateAxis, false) > 1e-2);
+}
+
+#[test]
+fn an_adapter_without_64_bit_atomics_draws_with_the_hardware() {
+    let plain = Gpu::open(&Gpu::instance(), None, wgpu::Features::empty()).unwrap();
+    let options = RenderOptions { size: [96, 54], ..Default::default() };
+    let refusal =
+        Renderer::new(&plain, RenderOptions { raster: Raster::Compute, ..options }).err().unwrap();
+    assert!(refusal.to_string().contains("no 64-bit atomics"));
+
+    let [on_plain, on_full] =
+        [(&plain, Raster::Auto), (test_gpu(), Raster::Hardware)].map(|(gpu, raster)| {
+            let mut planet = Planet::new(gpu, &Scene::default()).unwrap();
+            let view = planet.flight(Flight::Descent, 8).unwrap()[6];
+            let mut renderer = Renderer::new(gpu, RenderOptions { raster, ..options }).unwrap();
+            renderer.draw_still(&mut planet, &view).unwrap();
+            renderer.read_picture().unwrap()
+        });
+    assert!(on_plain == on_full);
+}

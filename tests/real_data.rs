@@ -1,0 +1,76 @@
+//! Tests on other people's elevation files, which are not part of this repository.
+//!
+//! `OVERHANG_TEST_DATA=<folder> cargo test --test real_data`; `docs/architecture.md` says what the
+//! folder holds.
+
+use overhang::{Gpu, NamedView, Place, Planet, RenderOptions, Renderer, Scene, View};
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+const EARTH: &str = "earth_etopo2022_u16.toml";
+static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap());
+
+fn file(name: &str) -> PathBuf {
+    let folder = std::env::var_os("OVERHANG_TEST_DATA").expect("set OVERHANG_TEST_DATA");
+    PathBuf::from(folder).join("elevation").join(name)
+}
+
+fn earth(detail: f64) -> Planet {
+    let mut scene = Scene::open(file(EARTH)).unwrap();
+    scene.set("terrain.detail", detail).unwrap();
+    scene.set("displacement.strength", detail).unwrap();
+    Planet::new(&GPU, &scene).unwrap()
+}
+
+fn renderer() -> Renderer {
+    let mut options = RenderOptions::default();
+    options.size = [241, 241];
+    Renderer::new(&GPU, options).unwrap()
+}
+
+#[test]
+fn earth_has_the_heights_that_gdal_reads() {
+    let cases: Vec<serde_json::Value> =
+        serde_json::from_slice(&std::fs::read(file("cases.json")).unwrap()).unwrap();
+    let points =
+        cases.iter().find(|case| case["scene"] == EARTH).unwrap()["points"].as_array().unwrap();
+    assert!(points.len() > 10);
+    let mut planet = earth(0.0);
+    for point in points {
+        let [lat, lon, metres, tolerance] =
+            ["lat", "lon", "metres", "tolerance"].map(|key| point[key].as_f64().unwrap());
+        let hits_m = planet.crossings(&[Place::new(lat, lon).unwrap()]).unwrap().concat();
+        assert!(
+            hits_m.len() == 1 && (hits_m[0] - metres).abs() <= tolerance,
+            "{point}: {hits_m:?}"
+        );
+    }
+}
+
+#[test]
+fn from_orbit_the_sahara_is_east_of_the_atlantic_and_north_of_the_gulf_of_guinea() {
+    let (mut planet, mut renderer) = (earth(1.0), renderer());
+    let view = View::new(Place::new(15.0, -5.0).unwrap(), 14e6, 0.0, -90.0);
+    renderer.draw_still(&mut planet, &view).unwrap();
+    let picture = renderer.read_picture().unwrap();
+    let is_sea =
+        |x: usize, y: usize| picture[(y * 241 + x) * 4 + 2] / 2 > picture[(y * 241 + x) * 4];
+    assert_eq!([is_sea(160, 95), is_sea(60, 95), is_sea(130, 165)], [false, true, true]);
+}
+
+#[test]
+fn the_horizon_view_shows_high_mountains_with_detail_finer_than_the_file() {
+    let target = earth(1.0).view_target(NamedView::Horizon).unwrap();
+    let [(plain_m, _), (detailed_m, highest_m)] = [0.0, 1.0].map(|detail| {
+        let patch = earth(detail).patch(target, 6400.0, 200.0).unwrap();
+        let altitudes_m: Vec<_> =
+            patch.positions().iter().map(|at| at.length() - 6_371_000.0).collect();
+        let bends = altitudes_m
+            .chunks(33)
+            .flat_map(|row| row.windows(3))
+            .map(|m| (m[0] - 2.0 * m[1] + m[2]).abs());
+        (bends.sum::<f64>() / (33.0 * 31.0), altitudes_m.iter().copied().fold(0.0, f64::max))
+    });
+    assert!(plain_m < 1.0 && detailed_m > 10.0, "{plain_m} and {detailed_m}");
+    assert!((5000.0..9500.0).contains(&highest_m), "{highest_m}");
+}

@@ -1,0 +1,204 @@
+//! The program, as scripts use it.
+
+use serde_json::Value;
+use std::path::Path;
+use std::process::{Command, Output};
+
+fn command(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_overhang"));
+    command.current_dir(folder).args(arguments.split_whitespace());
+    for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "RUST_LOG"] {
+        command.env_remove(name);
+    }
+    command
+}
+
+fn succeed(folder: &Path, arguments: &str) -> Output {
+    let output = command(folder, arguments).output().unwrap();
+    assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+    output
+}
+
+fn json(folder: &Path, arguments: &str) -> Value {
+    serde_json::from_slice(&succeed(folder, arguments).stdout).unwrap()
+}
+
+fn assert_one_error(mut command: Command, code: i32, expected: &str) {
+    let output = command.output().unwrap();
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(code), "{command:?}: {stderr}");
+    assert!(
+        stderr.matches("error:").count() == 1 && stderr.contains(expected),
+        "{command:?}: {stderr}"
+    );
+    assert!(output.stdout.is_empty() && !stderr.contains("panicked"));
+}
+
+#[test]
+fn bad_input_gives_one_clear_error_and_writes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("typo.toml"), "[planet]\nsead = 3\n").unwrap();
+    for (arguments, code, expected) in [
+        (
+            "render -o a.png --technique sideways",
+            2,
+            "vertical, separate-axis, vector, surface-aligned",
+        ),
+        ("render missing.toml -o a.png", 1, "missing.toml: cannot read the scene"),
+        (
+            "render typo.toml -o a.png",
+            1,
+            "typo.toml:2: unknown key `planet.sead`; did you mean `planet.seed`?",
+        ),
+        ("render pluto -o a.png", 1, "no such scene file or preset"),
+        ("render -o nowhere/a.png", 1, "nowhere/a.png: cannot write"),
+        ("render -o a.jpg", 2, "written as .png"),
+        ("render -o a.png --layer depth", 2, "written as .exr"),
+        ("render -o a.png --size 0x9", 2, "1920x1080"),
+        ("render -o a.png --size 99999x9", 2, "each side must be"),
+        ("render -o a.png --radius -5", 2, "a number from 100"),
+        ("render -o a.png --set terrain.relief", 2, "KEY=VALUE"),
+        ("render -o a.png --view attic", 2, "orbit, horizon, cliff, ground"),
+        ("render -o a.png --camera -95,0,10,0,0", 2, "latitude -95"),
+        ("query --at 91,0", 2, "latitude 91"),
+        ("query --at 0,nan", 2, "not a finite number"),
+        ("init -o typo.toml", 1, "already exists"),
+    ] {
+        assert_one_error(command(folder.path(), arguments), code, expected);
+    }
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn no_adapter_gives_one_clear_error() {
+    let mut render = command(&std::env::temp_dir(), "render -o a.png");
+    // No such backend is built in.
+    render.env("WGPU_BACKEND", "webgpu");
+    assert_one_error(render, 1, "no graphics adapter found; install");
+}
+
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+#[test]
+fn no_display_gives_one_clear_error() {
+    assert_one_error(command(&std::env::temp_dir(), ""), 1, "there is no display");
+}
+
+#[test]
+fn a_scene_file_draws_what_the_same_options_draw() {
+    let folder = tempfile::tempdir().unwrap();
+    let settings = "--seed 3 --technique vertical --set terrain.relief=0.8";
+    succeed(folder.path(), &format!("init -o my.toml {settings}"));
+    let draw = |scene: &str| {
+        succeed(folder.path(), &format!("render {scene} -o out.PNG --size 80x45 --view horizon"));
+        image::open(folder.path().join("out.PNG")).unwrap().into_rgb8()
+    };
+    let from_file = draw("my.toml");
+    assert_eq!(from_file.dimensions(), (80, 45));
+    assert!(from_file == draw(settings) && from_file != draw("earth"));
+}
+
+#[test]
+fn depth_is_one_channel_of_metres_along_each_ray() {
+    let folder = tempfile::tempdir().unwrap();
+    succeed(
+        folder.path(),
+        "render -o z.exr --layer depth --size 33x33 --fov 90 --set terrain.relief=0 --camera -13.9,-59.2,5,0,-30",
+    );
+    let image = exr::prelude::read_first_flat_layer_from_file(folder.path().join("z.exr")).unwrap();
+    let [channel] = &image.layer_data.channel_data.list[..] else { panic!("not one channel") };
+    let exr::prelude::FlatSamples::F32(depth_m) = &channel.sample_data else { panic!("not f32") };
+    assert_eq!(channel.name.to_string(), "Z");
+    assert!(depth_m[0] == f32::INFINITY && (depth_m[16 * 33 + 16] - 10.0).abs() < 1e-3);
+}
+
+#[test]
+fn a_path_writes_numbered_frames_and_a_small_cache_warns_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = succeed(
+        folder.path(),
+        "render -o shot.png --size 64x36 --path descent --frames 3 --cache-chunks 200",
+    );
+    assert_eq!(
+        String::from_utf8_lossy(&output.stderr).matches("warning: the chunk cache is full").count(),
+        1
+    );
+    assert!((1..=3).all(|frame| folder.path().join(format!("shot_{frame:04}.png")).exists()));
+}
+
+#[test]
+fn query_prints_one_entry_for_each_place() {
+    let answer = json(
+        &std::env::temp_dir(),
+        "query --at -13.9,-59.2 --at 90,0 --json --set terrain.relief=0",
+    );
+    assert_eq!(
+        (&answer[0]["lat"], &answer[0]["lon"], &answer[1]["lat"]),
+        (&(-13.9).into(), &(-59.2).into(), &90.0.into())
+    );
+    assert!(answer[1]["hits_m"][0].as_f64().unwrap().abs() < 1e-4);
+}
+
+#[test]
+fn bench_reports_every_figure() {
+    let report = json(
+        &std::env::temp_dir(),
+        "bench --json --size 64x36 --frames 6 --path skim --raster hardware --quality low",
+    );
+    for (key, expected) in [("raster", "hardware"), ("quality", "low"), ("path", "skim")] {
+        assert_eq!(report[key], expected);
+    }
+    assert!(
+        report["adapter"].is_string()
+            && report["frames"] == 6
+            && report["size"] == serde_json::json!([64, 36])
+    );
+    for key in
+        ["frame_ms/p50", "frame_ms/p99", "frame_ms/max", "cpu_ms/p50", "edge_px/p50", "edge_px/p99"]
+            .into_iter()
+            .chain(["triangles", "gpu_memory_mib", "regenerate_ms", "settle_ms"])
+    {
+        assert!(report.pointer(&format!("/{key}")).unwrap().as_f64().unwrap() > 0.0, "{key}");
+    }
+    for key in ["gpu_ms", "passes_ms/generate", "passes_ms/raster", "passes_ms/shade"] {
+        assert!(report.pointer(&format!("/{key}")).is_some(), "{key}");
+    }
+}
+
+#[test]
+fn compare_is_a_fair_trial_of_all_four_techniques() {
+    let folder = tempfile::tempdir().unwrap();
+    let report = json(folder.path(), "compare -o sheet.png --size 202x122 --json");
+    assert_eq!(image::image_dimensions(folder.path().join("sheet.png")).unwrap(), (202, 122));
+    let trials = report["trials"].as_array().unwrap();
+    assert_eq!(trials.len(), 8);
+    let at_strength_1 = |trial: &Value, key: &str| trial["sweep"][1][key].as_f64().unwrap();
+    for trial in trials {
+        let strengths: Vec<_> = trial["sweep"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|step| step["strength"].as_f64().unwrap())
+            .collect();
+        assert_eq!(strengths, [0.5, 1.0, 2.0, 4.0]);
+        assert!(
+            (at_strength_1(trial, "rms_displacement_m")
+                / at_strength_1(&trials[0], "rms_displacement_m")
+                - 1.0)
+                .abs()
+                < 0.01
+        );
+        assert!(
+            (trial["equaliser"].as_f64().unwrap() - 1.0).abs() < 0.3,
+            "the defaults are nearly fair already"
+        );
+        assert_eq!(at_strength_1(trial, "overhang_share") > 0.15, trial["technique"] != "vertical");
+        assert!(
+            at_strength_1(trial, "texture_stretch_triplanar")
+                < at_strength_1(trial, "texture_stretch_uv")
+        );
+    }
+    for [guarded, unguarded] in trials.as_chunks().0.iter().skip(1) {
+        let folded = |trial: &Value| trial["sweep"][2]["folded_triangles"].as_u64().unwrap();
+        assert!(folded(guarded) * 2 < folded(unguarded), "{}", guarded["technique"]);
+    }
+}

@@ -1,0 +1,14 @@
+//! Tests of the public library and the program, in one binary so that they share one device.
+
+#[cfg(feature = "cli")]
+mod command_line;
+mod elevation;
+mod exactness;
+mod queries;
+mod reference;
+mod support;
+mod surface;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod viewer;
+mod views;
+mod watertight;

@@ -1,0 +1,102 @@
+//! Verticals and rays.
+
+use crate::support::*;
+use overhang::glam::DVec3;
+use overhang::{NamedView, Place, Ray, Technique};
+
+#[test]
+fn a_perfect_sphere_is_crossed_once_at_its_radius() {
+    let mut planet = planet("terrain.relief=0");
+    for hits_m in planet.crossings(&awkward_places()).unwrap() {
+        assert!(hits_m.len() == 1 && hits_m[0].abs() < 1e-5, "{hits_m:?}");
+    }
+    let origin = DVec3::new(3e7, 1e6, -2e6);
+    let rays = [-DVec3::X * 5.0, DVec3::Y].map(|direction| Ray { origin, direction });
+    let [Some(hit), None] = planet.cast_rays(&rays).unwrap()[..] else { panic!() };
+    let expected = origin.with_x((EARTH_RADIUS_M.powi(2) - 5e12).sqrt());
+    assert!(
+        hit.position.distance(expected) < 1e-4
+            && (hit.distance_m - (3e7 - expected.x)).abs() < 1e-4
+    );
+    assert!(hit.normal.distance(expected.normalize()) < 1e-3);
+}
+
+#[test]
+fn a_vertical_crosses_an_overhang_three_times_and_a_ray_from_under_it_hits_its_roof() {
+    let mut planet = planet("");
+    for &technique in Technique::ALL {
+        planet.set_scene(&scene(&format!("displacement.technique={technique}"))).unwrap();
+        let target = planet.view_target(NamedView::Cliff).unwrap();
+        let patch = planet.patch(target, 200.0, 1.0).unwrap();
+        let mut facets: Vec<_> =
+            patch.triangles().map(|corners| corners.map(|n| patch.positions()[n])).collect();
+        let level = |[a, b, c]: &[DVec3; 3]| (b - a).cross(c - a).dot(a.normalize());
+        facets.sort_by(|a, b| level(a).total_cmp(&level(b)));
+        let places: Vec<_> =
+            facets.iter().step_by(20).take(6).map(|&[a, b, c]| Place::under(a + b + c)).collect();
+
+        let crossings = planet.crossings(&places).unwrap();
+        assert!(
+            crossings.iter().all(|hits| hits.len() % 2 == 1 && hits.is_sorted_by(|a, b| a > b)),
+            "{crossings:?}"
+        );
+        let overhangs: Vec<_> =
+            places.iter().zip(&crossings).filter(|(_, hits)| hits.len() >= 3).collect();
+        assert!(if technique == Technique::Vertical {
+            overhangs.is_empty()
+        } else {
+            overhangs.len() >= 4
+        });
+        for (place, hits_m) in overhangs {
+            let origin = place.up() * (EARTH_RADIUS_M + (hits_m[1] + hits_m[2]) / 2.0);
+            let roof =
+                planet.cast_rays(&[Ray { origin, direction: place.up() }]).unwrap()[0].unwrap();
+            assert!((roof.position.length() - EARTH_RADIUS_M - hits_m[1]).abs() < 1e-4);
+            assert!(roof.normal.dot(place.up()) < 0.0);
+        }
+    }
+}
+
+/// A narrow view with the focal length of 1080p has the mesh that a user sees.
+#[test]
+fn hits_within_10_m_of_the_eye_lie_within_1_cm_of_the_drawn_surface() {
+    const SIZE: [u32; 2] = [160, 120];
+    let mut planet = planet("");
+    let mut renderer = renderer(SIZE, |_| ());
+    for &technique in Technique::ALL {
+        planet.set_scene(&scene(&format!("displacement.technique={technique}"))).unwrap();
+        let cliff = planet.view(NamedView::Cliff).unwrap();
+        let (mut worst_m, mut count) = (0_f64, 0);
+        for (aside, distance_m) in [(0.0, 9.5), (0.1, 9.5), (-0.2, 9.0), (-0.5, 9.5), (0.05, 2.0)] {
+            let mut view = cliff;
+            view.forward = (cliff.forward + cliff.up * aside).normalize();
+            let mut view = close_to(&mut planet, view, distance_m);
+            view.fov_deg = 2.0 * (30_f64.to_radians().tan() * 120.0 / 1080.0).atan().to_degrees();
+            renderer.draw_still(&mut planet, &view).unwrap();
+            let rays: Vec<_> = pixel_rays(&view, SIZE).into_iter().step_by(311).collect();
+            let drawn = renderer.read_depth().unwrap().into_iter().step_by(311);
+            for ((hit, depth_m), ray) in
+                planet.cast_rays(&rays).unwrap().into_iter().zip(drawn).zip(&rays)
+            {
+                if let Some(hit) = hit.filter(|hit| hit.distance_m <= 10.0) {
+                    let apart_m =
+                        (hit.distance_m - f64::from(depth_m)) * hit.normal.dot(ray.direction);
+                    (worst_m, count) = (worst_m.max(apart_m.abs()), count + 1);
+                }
+            }
+        }
+        println!("{technique}: {:.1} mm over {count} rays", worst_m * 1e3);
+        assert!(worst_m < 0.01 && count > 150, "{technique}: {worst_m} m over {count} rays");
+    }
+}
+
+#[test]
+fn rays_that_are_not_finite_are_refused() {
+    let mut planet = planet("");
+    for (origin, direction) in
+        [(DVec3::NAN, DVec3::X), (DVec3::X, DVec3::ZERO), (DVec3::X, DVec3::INFINITY)]
+    {
+        assert!(planet.cast_rays(&[Ray { origin, direction }]).is_err());
+    }
+    assert_eq!(planet.cast_rays(&[]).unwrap(), []);
+}

@@ -1,0 +1,70 @@
+use overhang::glam::DVec3;
+use overhang::{Gpu, Layer, Place, Planet, Raster, Ray, RenderOptions, Renderer, Scene, View};
+use std::sync::LazyLock;
+
+pub const EARTH_RADIUS_M: f64 = 6_371_000.0;
+pub const RASTERS: [Raster; 2] = [Raster::Compute, Raster::Hardware];
+
+pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().expect("the tests need an adapter"));
+
+/// The default scene, with `key=value` settings separated by spaces.
+pub fn scene(settings: &str) -> Scene {
+    let mut scene = Scene::default();
+    for (key, value) in settings.split_whitespace().map(|pair| pair.split_once('=').unwrap()) {
+        scene.set(key, value).unwrap();
+    }
+    scene
+}
+
+pub fn planet(settings: &str) -> Planet {
+    Planet::new(&GPU, &scene(settings)).unwrap()
+}
+
+/// Draws normals, which is quick and shows every change of shape.
+pub fn renderer(size: [u32; 2], change: impl FnOnce(&mut RenderOptions)) -> Renderer {
+    let mut options = RenderOptions::default();
+    (options.size, options.layer) = (size, Layer::Normals);
+    change(&mut options);
+    Renderer::new(&GPU, options).unwrap()
+}
+
+pub fn change(renderer: &mut Renderer, change: impl FnOnce(&mut RenderOptions)) {
+    let mut options = renderer.options();
+    change(&mut options);
+    renderer.set_options(options).unwrap();
+}
+
+pub fn picture(renderer: &mut Renderer, planet: &mut Planet, view: &View) -> Vec<u8> {
+    renderer.draw_still(planet, view).unwrap();
+    renderer.read_picture().unwrap()
+}
+
+pub fn place(lat_deg: f64, lon_deg: f64) -> Place {
+    Place::new(lat_deg, lon_deg).unwrap()
+}
+
+/// A corner of the cube, an edge, both poles, and somewhere ordinary.
+pub fn awkward_places() -> [Place; 5] {
+    let corner = Place::under(DVec3::new(-1.0, 1.0, -1.0));
+    [corner, place(12.0, 45.0), place(90.0, 0.0), place(-90.0, 77.0), place(27.3, -104.9)]
+}
+
+/// The ray through the centre of each pixel, in rows from the top.
+pub fn pixel_rays(view: &View, size: [u32; 2]) -> Vec<Ray> {
+    let centres =
+        (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| [x, y].map(|n| f64::from(n) + 0.5)));
+    centres
+        .map(|pixel| Ray { origin: view.eye, direction: view.direction_through(pixel, size) })
+        .collect()
+}
+
+/// Moves the eye along the view's middle ray, to this far short of the terrain.
+pub fn close_to(planet: &mut Planet, mut view: View, distance_m: f64) -> View {
+    let hit = planet.cast_rays(&[Ray { origin: view.eye, direction: view.forward }]).unwrap()[0];
+    view.eye = hit.unwrap().position - view.forward * distance_m;
+    view
+}
+
+pub fn mean_difference(a: &[u8], b: &[u8]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64
+}

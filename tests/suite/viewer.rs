@@ -1,0 +1,110 @@
+//! The viewer in a real window, on an X server of its own, with real key and mouse events.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+struct Killed(Child);
+
+impl Drop for Killed {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+struct Desktop {
+    _server: Killed,
+    display: String,
+    folder: tempfile::TempDir,
+}
+
+impl Desktop {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut server = Command::new("Xvfb");
+        server
+            .args("-displayfd 1 -nolisten tcp -screen 0 720x480x24 -fbdir".split(' '))
+            .arg(folder.path());
+        let server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let mut server = Killed(server.expect("this test needs Xvfb; scripts/test installs it"));
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
+        Self { _server: server, display: format!(":{}", number.trim()), folder }
+    }
+
+    fn xdotool(&self, arguments: &str) -> String {
+        let output = Command::new("xdotool")
+            .args(arguments.split(' '))
+            .env("DISPLAY", &self.display)
+            .output();
+        String::from_utf8(output.expect("this test needs xdotool; scripts/test installs it").stdout)
+            .unwrap()
+    }
+
+    /// The red channel of the screen, right of the panel.
+    fn picture(&self) -> Vec<u8> {
+        let dump = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let pixels = &dump[dump.len() - 720 * 480 * 4..];
+        pixels
+            .chunks(720 * 4)
+            .flat_map(|row| row[400 * 4 + 2..].iter().step_by(4))
+            .copied()
+            .collect()
+    }
+
+    fn title(&self) -> String {
+        self.xdotool("search --name ^Overhang getwindowname").trim().to_owned()
+    }
+
+    fn wait_until(&self, what: &str, mut done: impl FnMut(&str) -> bool) {
+        let start = Instant::now();
+        while !done(&self.title()) {
+            assert!(
+                start.elapsed() < Duration::from_secs(180),
+                "no {what}; the title is `{}`",
+                self.title()
+            );
+            std::thread::sleep(Duration::from_millis(100));
+        }
+    }
+
+    /// Waits for a settled picture that is plainly not the old one, and returns it.
+    fn new_picture(&self, title_start: &str, old: &[u8]) -> Vec<u8> {
+        self.wait_until(title_start, |title| {
+            title.starts_with(title_start)
+                && title.ends_with(" m")
+                && crate::support::mean_difference(&self.picture(), old) > 3.0
+        });
+        self.picture()
+    }
+}
+
+#[test]
+fn the_viewer_answers_keys_and_clicks_flies_to_orbit_and_quits() {
+    let desktop = Desktop::new();
+    let blank = desktop.picture();
+    let mut viewer = Command::new(env!("CARGO_BIN_EXE_overhang"));
+    viewer
+        .args(["--size", "720x480"])
+        .env("DISPLAY", &desktop.display)
+        .env_remove("WAYLAND_DISPLAY");
+    let mut viewer = Killed(viewer.env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap());
+
+    let opening = desktop.new_picture("Overhang: surface-aligned, color", &blank);
+    desktop.xdotool("search --name ^Overhang windowfocus mousemove 550 240 key 1");
+    let vertical = desktop.new_picture("Overhang: vertical, color", &opening);
+    // The panel's "clay" button.
+    desktop.xdotool("mousemove 105 70 click 1");
+    let clay = desktop.new_picture("Overhang: vertical, clay", &vertical);
+    desktop.xdotool("mousemove 550 240 mousedown 1 sleep 0.5 mousemove 570 240 sleep 0.5 mousemove 640 260 sleep 0.5 mouseup 1");
+    desktop.new_picture("Overhang: vertical, clay", &clay);
+
+    desktop.xdotool("keydown shift keydown e");
+    let altitude_m =
+        |title: &str| title.split(", ").nth(2)?.strip_suffix(" m")?.parse::<f64>().ok();
+    desktop.wait_until("orbit", |title| altitude_m(title) > Some(5e6));
+    desktop.xdotool("keyup e keyup shift key ctrl+q");
+    desktop.wait_until("exit", |_| viewer.0.try_wait().unwrap().is_some());
+    assert!(viewer.0.wait().unwrap().success());
+}

@@ -1,0 +1,146 @@
+//! The named views and flights, on planets of any size.
+
+use crate::support::*;
+use overhang::{Flight, Layer, NamedView, Place, Technique};
+
+#[test]
+fn named_views_are_the_same_for_every_technique_and_clear_of_its_rock() {
+    let mut planet = planet("");
+    for seed in [1, 2, 4_000_000_000_u32] {
+        let mut first = None;
+        for &technique in Technique::ALL {
+            planet
+                .set_scene(&scene(&format!(
+                    "planet.seed={seed} displacement.technique={technique}"
+                )))
+                .unwrap();
+            let views: Vec<_> =
+                NamedView::ALL.iter().map(|&name| planet.view(name).unwrap()).collect();
+            assert_eq!(first.get_or_insert(views.clone()), &views);
+            let under: Vec<_> = views.iter().map(|view| Place::under(view.eye)).collect();
+            for (view, hits_m) in views.iter().zip(planet.crossings(&under).unwrap()) {
+                assert!(
+                    view.eye.length() - EARTH_RADIUS_M - hits_m[0] > 1.5,
+                    "seed {seed}, {technique}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_cliff_view_shows_a_sunlit_wall_in_profile_against_the_sky() {
+    const SIZE: [u32; 2] = [96, 54];
+    let mut planet = planet("");
+    let mut renderer = renderer(SIZE, |_| ());
+    for seed in 1..=6 {
+        planet.set_scene(&scene(&format!("planet.seed={seed}"))).unwrap();
+        let view = planet.view(NamedView::Cliff).unwrap();
+        renderer.draw_still(&mut planet, &view).unwrap();
+        let depth = renderer.read_depth().unwrap();
+        let in_profile = |row: &&[f32]| {
+            row.windows(2).any(|d| d[0].min(d[1]) < 600.0 && d[0].max(d[1]).is_infinite())
+        };
+        assert!(depth.chunks(96).filter(in_profile).count() >= 15, "seed {seed}");
+        assert!(depth.iter().all(|&m| m > 25.0), "seed {seed}");
+
+        let rays: Vec<_> = pixel_rays(&view, SIZE).into_iter().step_by(83).collect();
+        let hits = planet.cast_rays(&rays).unwrap().into_iter().flatten();
+        let wall: Vec<_> =
+            hits.filter(|hit| hit.normal.dot(hit.position.normalize()) < 0.7).collect();
+        let lit = wall.iter().filter(|hit| hit.normal.dot(view.sun) > 0.0).count();
+        assert!(
+            wall.len() * 5 > rays.len() && lit * 2 > wall.len(),
+            "seed {seed}: {lit} of {}",
+            wall.len()
+        );
+    }
+}
+
+#[test]
+fn flights_stay_above_the_ground() {
+    let mut planet = planet("");
+    for flight in [Flight::Descent, Flight::Skim] {
+        let views = planet.flight(flight, 240).unwrap();
+        let eyes: Vec<_> = views.iter().step_by(10).map(|view| view.eye).collect();
+        let under: Vec<_> = eyes.iter().copied().map(Place::under).collect();
+        for (eye, hits_m) in eyes.iter().zip(planet.crossings(&under).unwrap()) {
+            assert!(eye.length() - EARTH_RADIUS_M - hits_m[0] > 20.0, "{flight}");
+        }
+    }
+    assert!(planet.flight(Flight::Skim, 0).is_err());
+}
+
+#[test]
+fn radii_from_100_m_to_100_000_km_give_a_sensible_body() {
+    let mut planet = planet("");
+    let mut renderer = renderer([80, 60], |options| options.layer = Layer::Color);
+    for radius_m in [100.0, 2500.0, 90_000.0, 1e8] {
+        planet.set_scene(&scene(&format!("planet.radius_m={radius_m}"))).unwrap();
+        let places: Vec<_> =
+            (0..24).map(|n| place(f64::from(n) * 7.0 - 80.0, f64::from(n) * 137.5)).collect();
+        let heights_m = planet.crossings(&places).unwrap().concat();
+        let highest_m = heights_m.iter().fold(0.0, |most: f64, m| most.max(m.abs()));
+        assert!(
+            highest_m < radius_m * 0.15 && highest_m > (radius_m * 0.01).min(1000.0),
+            "{radius_m}: {highest_m}"
+        );
+
+        for &name in NamedView::ALL {
+            let view = planet.view(name).unwrap();
+            let ground_m = planet.crossings(&[Place::under(view.eye)]).unwrap()[0][0];
+            assert!(view.eye.length() > radius_m + ground_m, "{radius_m} m, {name}");
+            let picture = picture(&mut renderer, &mut planet, &view);
+            let depth = renderer.read_depth().unwrap();
+            let terrain = depth.iter().filter(|m| m.is_finite()).count();
+            assert!((600..4700).contains(&terrain), "{radius_m} m, {name}: {terrain}");
+            let black = picture
+                .chunks(4)
+                .zip(&depth)
+                .filter(|(rgb, m)| m.is_finite() && rgb[..3] == [0; 3]);
+            assert!(black.count() * 20 < terrain, "{radius_m} m, {name}");
+        }
+    }
+}
+
+#[test]
+fn every_layer_and_projection_draws_a_picture_of_its_own() {
+    let mut planet = planet("");
+    let view = planet.view(NamedView::Cliff).unwrap();
+    let mut renderer = renderer([96, 54], |_| ());
+    let mut pictures = Vec::new();
+    let layers = Layer::ALL.iter().map(|&layer| (layer, "triplanar"));
+    let projections = [Layer::Color, Layer::UvChecker]
+        .into_iter()
+        .flat_map(|layer| [(layer, "biplanar"), (layer, "uv")]);
+    for (layer, projection) in layers.chain(projections) {
+        planet.set_scene(&scene(&format!("materials.projection={projection}"))).unwrap();
+        change(&mut renderer, |options| options.layer = layer);
+        let new = picture(&mut renderer, &mut planet, &view);
+        assert!(
+            pictures.iter().all(|old: &Vec<u8>| mean_difference(old, &new) > 0.1),
+            "{layer}, {projection}"
+        );
+        pictures.push(new);
+    }
+}
+
+#[test]
+fn cameras_and_sizes_that_cannot_work_are_refused() {
+    let mut planet = planet("");
+    let good = overhang::View::new(place(0.0, 0.0), 2e7, 0.0, -90.0);
+    let mut renderer = renderer([1, 1], |_| ());
+    let breaks: [fn(&mut overhang::View); 4] =
+        [|v| v.eye.x = f64::NAN, |v| v.eye *= 1e6, |v| v.up = v.forward, |v| v.fov_deg = 180.0];
+    for spoil in breaks {
+        let mut view = good;
+        spoil(&mut view);
+        assert!(renderer.draw(&mut planet, &view).is_err());
+    }
+    let mut options = renderer.options();
+    for size in [[0, 5], [100_000, 5]] {
+        options.size = size;
+        assert!(renderer.set_options(options).is_err());
+    }
+    assert_eq!(picture(&mut renderer, &mut planet, &good).len(), 4);
+}

@@ -1,0 +1,230 @@
+//! No pixel shows through the terrain, and culling changes nothing.
+
+use crate::support::*;
+use overhang::{Flight, NamedView, Planet, Raster, Renderer, Technique, View};
+
+const SIZE: [u32; 2] = [128, 96];
+
+/// Pixels that have no terrain in front of a ball which lies deep under all of it.
+fn holes(renderer: &mut Renderer, view: &View, ball_radius_m: f64) -> usize {
+    let rays = pixel_rays(view, renderer.options().size);
+    let is_hole = |(ray, depth_m): &(overhang::Ray, f32)| {
+        let middle_m = -ray.origin.dot(ray.direction);
+        let inside =
+            middle_m * middle_m - ray.origin.length_squared() + ball_radius_m * ball_radius_m;
+        middle_m > 0.0
+            && inside > 0.0
+            && (depth_m.is_nan() || f64::from(*depth_m) > middle_m - inside.sqrt())
+    };
+    rays.into_iter().zip(renderer.read_depth().unwrap()).filter(is_hole).count()
+}
+
+const DEEP_M: f64 = EARTH_RADIUS_M - 30_000.0;
+
+fn fly_without_holes(
+    planet: &mut Planet,
+    renderer: &mut Renderer,
+    views: impl IntoIterator<Item = View>,
+) -> usize {
+    let mut generated = 0;
+    for (frame, view) in views.into_iter().enumerate() {
+        generated += renderer.draw(planet, &view).unwrap().generated;
+        assert_eq!(
+            holes(renderer, &view, DEEP_M),
+            0,
+            "frame {frame} with {:?}",
+            renderer.options()
+        );
+    }
+    generated
+}
+
+#[test]
+fn a_descent_has_no_hole_at_cube_corners_edges_or_poles() {
+    let mut planet = planet("");
+    let mut renderers = RASTERS.map(|raster| renderer(SIZE, |options| options.raster = raster));
+    for (seed, (&technique, place)) in Technique::ALL.iter().zip(awkward_places()).enumerate() {
+        let settings = format!(
+            "planet.seed={seed} displacement.technique={technique} displacement.mask.enabled=false"
+        );
+        planet.set_scene(&scene(&settings)).unwrap();
+        let ground_m = EARTH_RADIUS_M + planet.crossings(&[place]).unwrap()[0][0];
+        let views = (0..32)
+            .map(|n| View::new(place, ground_m + 5e6 * 0.6_f64.powi(n), f64::from(n) * 4.0, -80.0));
+        for renderer in &mut renderers {
+            fly_without_holes(&mut planet, renderer, views.clone());
+        }
+    }
+}
+
+#[test]
+fn a_slow_flight_on_a_tiny_budget_has_no_hole_in_any_frame() {
+    let mut planet = planet("");
+    let cliff = planet.view(NamedView::Cliff).unwrap();
+    for raster in RASTERS {
+        let mut renderer =
+            renderer(SIZE, |options| (options.raster, options.chunks_per_frame) = (raster, 1));
+        renderer.draw_still(&mut planet, &cliff).unwrap();
+        let views = (0..30).map(|frame| {
+            let mut view = cliff;
+            view.eye += cliff.forward * f64::from(frame) * 3.0;
+            view
+        });
+        assert!((20..=30).contains(&fly_without_holes(&mut planet, &mut renderer, views)));
+    }
+}
+
+#[test]
+fn the_ground_is_always_drawn_at_a_kilometre_a_second_and_in_a_dive() {
+    let mut planet = planet("");
+    let start = planet.view_target(NamedView::Cliff).unwrap();
+    let step_deg = (1000.0 / 60.0 / EARTH_RADIUS_M).to_degrees();
+    let route: Vec<_> = (0..30)
+        .map(|n| place(start.lat_deg() + f64::from(n - 15) * step_deg, start.lon_deg()))
+        .collect();
+    let heights = planet.crossings(&route).unwrap();
+    let over = |n: usize, altitude_m: f64, pitch_deg| {
+        View::new(route[n], EARTH_RADIUS_M + heights[n][0] + altitude_m, 0.0, pitch_deg)
+    };
+    let dive = (0..6).map(|n| over(29, 30.0 - 5.7 * f64::from(n), -60.0));
+    let views: Vec<_> = (0..30).map(|n| over(n, 30.0, -15.0)).chain(dive).collect();
+    for raster in RASTERS {
+        let mut renderer =
+            renderer(SIZE, |options| (options.raster, options.chunks_per_frame) = (raster, 32));
+        renderer.draw_still(&mut planet, &views[0]).unwrap();
+        fly_without_holes(&mut planet, &mut renderer, views.iter().copied());
+    }
+}
+
+#[test]
+fn jumps_leave_no_hole() {
+    let mut planet = planet("");
+    let views = planet.flight(Flight::Teleport, 24).unwrap();
+    // Until detail arrives, a camera on the ground may be under the coarse mesh, so stay above it.
+    let lifted = views.into_iter().map(|mut view| {
+        view.eye += view.eye.normalize() * 3000.0;
+        view
+    });
+    fly_without_holes(&mut planet, &mut renderer(SIZE, |_| ()), lifted);
+}
+
+/// Straight on, a crack shows as a pixel far deeper than all four of its neighbours, or empty.
+#[test]
+fn level_borders_on_a_displaced_wall_leak_no_pixel() {
+    const SIZE: [u32; 2] = [320, 240];
+    let mut planet = planet("");
+    let mut renderer = renderer(SIZE, |options| options.quality = overhang::Quality::Low);
+    for &technique in Technique::ALL {
+        planet.set_scene(&scene(&format!("displacement.technique={technique}"))).unwrap();
+        let cliff = planet.view(NamedView::Cliff).unwrap();
+        let target = planet.view_target(NamedView::Cliff).unwrap();
+        let facing = close_to(&mut planet, cliff, 6.0);
+        let mut along = facing;
+        along.forward = (cliff.forward.cross(cliff.up) - cliff.up * 0.7).normalize();
+        let down = planet.view_above(target, 15.0, 0.0, -90.0).unwrap();
+        for (view, raster) in
+            [facing, along, down].into_iter().flat_map(|view| RASTERS.map(|raster| (view, raster)))
+        {
+            change(&mut renderer, |options| options.raster = raster);
+            renderer.draw_still(&mut planet, &view).unwrap();
+            assert_eq!(holes(&mut renderer, &view, DEEP_M), 0, "{technique} {raster}");
+            let depth = renderer.read_depth().unwrap();
+            let is_pinhole = |&n: &usize| {
+                [n - 1, n + 1, n - 320, n + 320]
+                    .iter()
+                    .all(|&other| depth[n] > depth[other] + 500.0)
+            };
+            assert_eq!(
+                (320..depth.len() - 320).filter(is_pinhole).count(),
+                0,
+                "{technique} {raster}"
+            );
+        }
+    }
+}
+
+#[test]
+fn culling_never_changes_the_picture() {
+    let mut planet = planet("");
+    let mut renderer = renderer([96, 72], |_| ());
+    let mut same_both_ways = |planet: &mut Planet, view: &View, raster: Raster| {
+        let [(culled, few), (whole, all)] = [true, false].map(|culling| {
+            change(&mut renderer, |options| (options.culling, options.raster) = (culling, raster));
+            let stats = renderer.draw_still(planet, view).unwrap();
+            ((renderer.read_picture().unwrap(), renderer.read_depth().unwrap()), stats.chunks)
+        });
+        assert!(few <= all && culled == whole, "{raster}, {view:?}");
+        all - few
+    };
+    for &name in NamedView::ALL {
+        let view = planet.view(name).unwrap();
+        assert!(same_both_ways(&mut planet, &view, Raster::Compute) > 0, "{name}");
+    }
+
+    // Looking up from the cliff's foot, at the greatest strength and at the greatest amplitude too.
+    let mut foot = planet.view(NamedView::Ground).unwrap();
+    (foot.forward, foot.up) = ((foot.forward + foot.up).normalize(), foot.up);
+    for (&technique, raster) in Technique::ALL.iter().zip(RASTERS.into_iter().cycle()) {
+        let greatest = "displacement.surface_aligned.amplitude_m=200 displacement.fold_guard=false";
+        planet
+            .set_scene(&scene(&format!(
+                "displacement.technique={technique} displacement.strength=8 {greatest}"
+            )))
+            .unwrap();
+        same_both_ways(&mut planet, &foot, raster);
+    }
+}
+
+#[test]
+fn both_rasterisers_draw_the_same_terrain() {
+    let mut planet = planet("");
+    let cliff = planet.view(NamedView::Cliff).unwrap();
+    // Up close, most triangles are large or cut by the near plane.
+    let views = [cliff, planet.view(NamedView::Orbit).unwrap(), close_to(&mut planet, cliff, 0.02)];
+    let mut renderer = renderer([301, 203], |_| ());
+    for view in views {
+        let [compute, hardware] = RASTERS.map(|raster| {
+            change(&mut renderer, |options| options.raster = raster);
+            renderer.draw_still(&mut planet, &view).unwrap();
+            renderer.read_depth().unwrap()
+        });
+        let differing =
+            compute.iter().zip(&hardware).filter(|(a, b)| a != b && (**a / **b - 1.0).abs() > 1e-3);
+        assert!(differing.count() <= 10);
+        assert!(compute.iter().filter(|m| m.is_finite()).count() > 20_000);
+    }
+}
+
+#[test]
+fn a_tiny_cache_gives_coarser_terrain_without_holes() {
+    let mut planet = planet("");
+    let view = planet.view(NamedView::Ground).unwrap();
+    let mut roomy = renderer(SIZE, |_| ());
+    let full = roomy.draw_still(&mut planet, &view).unwrap();
+    let mut tiny = renderer(SIZE, |options| options.cache_chunks = Some(700));
+    let still = tiny.draw_still(&mut planet, &view).unwrap();
+    assert!(still.settled && still.resident <= 700 && still.chunks < full.chunks);
+    assert_eq!(holes(&mut tiny, &view, DEEP_M), 0);
+
+    let mut flying = renderer(SIZE, |options| options.cache_chunks = Some(700));
+    let settled = (0..400).any(|_| {
+        let stats = flying.draw(&mut planet, &view).unwrap();
+        flying.read_picture().unwrap();
+        assert!(stats.resident <= 700);
+        stats.settled
+    });
+    assert!(settled, "a full cache comes to rest");
+    assert_eq!(holes(&mut flying, &view, DEEP_M), 0);
+}
+
+#[test]
+fn a_still_does_not_depend_on_what_was_drawn_before() {
+    let mut planet = planet("");
+    let [cliff, ground] =
+        [NamedView::Cliff, NamedView::Ground].map(|name| planet.view(name).unwrap());
+    let mut renderer = renderer(SIZE, |_| ());
+    let first = picture(&mut renderer, &mut planet, &cliff);
+    renderer.draw_still(&mut planet, &ground).unwrap();
+    renderer.draw(&mut crate::support::planet("planet.seed=5"), &cliff).unwrap();
+    assert!(picture(&mut renderer, &mut planet, &cliff) == first);
+}
