@@ -53,9 +53,10 @@ fn noise_with_gradient(octave: Octave) -> vec4f {
     let primes = vec3u(0x8da6b343u, 0xd8163841u, 0xcb1ab31fu);
     let near = cell * primes;
     let far = wrap_cell(cell + 1u, octave.period) * primes;
-    let f = vec3f(vec3i(octave.at.fraction >> vec3u(8u))) * (1.0 / 16777216.0);
-    let fade = f * f * f * (f * (f * 6.0 - 15.0) + 10.0);
-    let fade_slope = 30.0 * f * f * (f - 1.0) * (f - 1.0);
+    // From the cell's middle, where 6f^5 - 15f^4 + 10f^3 loses a tenth as much to rounding.
+    let t = vec3f(bitcast<vec3i>(octave.at.fraction ^ vec3u(0x80000000u))) * (1.0 / FIXED_ONE);
+    let fade = 0.5 + t * (1.875 + t * t * (6.0 * t * t - 5.0));
+    let fade_slope = 30.0 * (0.25 - t * t) * (0.25 - t * t);
 
     // Each vec4 holds the cell's four edges along z.
     let keys = vec4u(near.x, far.x, near.x, far.x) + vec4u(near.y, near.y, far.y, far.y) + octave.seed;
@@ -63,10 +64,10 @@ fn noise_with_gradient(octave: Octave) -> vec4f {
     let high = hash4(keys + far.z);
     let low_gradient = mat3x4f(signed_unit(low, 0u), signed_unit(low, 10u), signed_unit(low, 20u));
     let high_gradient = mat3x4f(signed_unit(high, 0u), signed_unit(high, 10u), signed_unit(high, 20u));
-    let dx = f.x - vec4f(0.0, 1.0, 0.0, 1.0);
-    let dy = f.y - vec4f(0.0, 0.0, 1.0, 1.0);
-    let low_value = low_gradient[0] * dx + low_gradient[1] * dy + low_gradient[2] * f.z;
-    let high_value = high_gradient[0] * dx + high_gradient[1] * dy + high_gradient[2] * (f.z - 1.0);
+    let dx = t.x + vec4f(0.5, -0.5, 0.5, -0.5);
+    let dy = t.y + vec4f(0.5, 0.5, -0.5, -0.5);
+    let low_value = low_gradient[0] * dx + low_gradient[1] * dy + low_gradient[2] * (t.z + 0.5);
+    let high_value = high_gradient[0] * dx + high_gradient[1] * dy + high_gradient[2] * (t.z - 0.5);
     let values = mix(low_value, high_value, fade.z);
 
     let along_x = vec2f(1.0 - fade.x, fade.x).xyxy;

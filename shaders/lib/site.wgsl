@@ -112,7 +112,7 @@ fn sample_vector_map(layer: Layer, site: Site) -> vec3f {
             break;
         }
         // The mip follows the spacing alone: following the slope too would cut steps in the rock.
-        let level = u32(clamp(ceil(log2(max(site.footprint_m * layer.strata / texel_m, 1.0))), 0.0, 7.0));
+        let level = u32(clamp(ceil(log2(max(1.5 * site.footprint_m * layer.strata / texel_m, 1.0))), 0.0, 7.0));
         sum_m += amplitude_m * weight * projected_map(copy, level, sides, site.normal);
         copy = copy * 16u + 0x5bd1e995u;
         texel_m /= 16.0;

@@ -49,7 +49,9 @@ fn air_along(ray: vec3f, distance_m: f32) -> Air {
     let step = (toward.x + toward.y) / f32(AIR_STEPS);
     let cos_sun = dot(ray, frame.sun);
     // Rayleigh's phase function, raised to stand in for multiple scattering.
-    let phase = 0.1 * (1.0 + 0.6 * cos_sun * cos_sun);
+    let scattering = 0.1 * (1.0 + 0.6 * cos_sun * cos_sun);
+    // Seen from above, thin air has scattered the light only once.
+    let phase = mix(1.0, 0.6, saturate(-dot(ray, frame.eye_up) * 2.0)) * scattering;
 
     var air = Air(vec3f(1.0), vec3f());
     for (var index = 0; index < AIR_STEPS; index++) {

@@ -25,7 +25,7 @@ fn wireframe(seen: Visible) -> vec3f {
     let corners = corners_px(seen);
     let twice_area = abs(determinant(mat2x2f(corners[1] - corners[0], corners[2] - corners[0])));
     let to_edges_px = seen.weights * twice_area / max(edges_px(corners), vec3f(1e-6));
-    return mix(vec3f(0.01), vec3f(0.8), smoothstep(0.0, 0.7, min(to_edges_px.x, min(to_edges_px.y, to_edges_px.z))));
+    return mix(vec3f(0.04), vec3f(0.85), smoothstep(0.0, 0.4, min(to_edges_px.x, min(to_edges_px.y, to_edges_px.z))));
 }
 
 // Hues a golden angle apart, so that neighbouring levels differ; siblings alternate in brightness.

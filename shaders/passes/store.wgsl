@@ -30,13 +30,22 @@ fn combine(a: Quarter, b: Quarter) -> Quarter {
     );
 }
 
+// Central differences, weighted 1, 4, 1 across their direction, which makes their error the same
+// in all directions. Plain ones stripe any wall that runs askew to the grid.
+fn normal_at(job: u32, at: vec2i) -> vec3f {
+    let rising = between(sample_at(job, at - 1), sample_at(job, at + 1));
+    let falling = between(sample_at(job, at + vec2i(-1, 1)), sample_at(job, at + vec2i(1, -1)));
+    let across = between(sample_at(job, at - vec2i(1, 0)), sample_at(job, at + vec2i(1, 0)));
+    let along = between(sample_at(job, at - vec2i(0, 1)), sample_at(job, at + vec2i(0, 1)));
+    return cross(4.0 * across + (rising + falling), 4.0 * along + (rising - falling));
+}
+
 // Stores one vertex, and measures it and the cell that it starts.
 fn store_vertex(index: u32, at: vec2i, starts_cell: bool) -> Quarter {
     let here = sample_at(index, at);
     let right = sample_at(index, at + vec2i(1, 0));
     let above = sample_at(index, at + vec2i(0, 1));
-    let across = between(sample_at(index, at - vec2i(1, 0)), right);
-    let normal = cross(across, between(sample_at(index, at - vec2i(0, 1)), above));
+    let normal = normal_at(index, at);
     let centre = vec3f(anchors[index].position.whole);
     let shading = pack_shading(select(centre, normal, any(normal != vec3f())), bitcast<f32>(here.w));
     textureStore(vertex_cache, jobs[index].cache_texel + vec2u(at), vec4u(here.xyz, shading));
@@ -50,7 +59,7 @@ fn store_vertex(index: u32, at: vec2i, starts_cell: bool) -> Quarter {
     let diagonal = length(between(here, sample_at(index, at + 1)));
     let longest = max(diagonal, max(length(between(here, right)), length(between(here, above))));
     let edge_m = select(0.0, longest * quantum_m, starts_cell);
-    return Quarter(offset_m, climb_m, offset_m, climb_m, edge_m * edge_m * vec2f(1.0, edge_m), edge_m, 0.0);
+    return Quarter(offset_m, climb_m, offset_m, climb_m, edge_m * vec2f(1.0, edge_m), edge_m, 0.0);
 }
 
 @compute @workgroup_size(GROUP_SIZE)

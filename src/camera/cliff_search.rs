@@ -125,7 +125,7 @@ struct Look {
 
 /// Sweeps each column of the picture from near to far, as a voxel-terrain renderer does.
 fn look(ground: &Heightfield, eye: DVec2, target: DVec2, scale: f64) -> Look {
-    const COLUMNS: usize = 17;
+    const COLUMNS: usize = 21;
     let (forward, altitude_m) = ((target - eye).normalize(), eye_altitude_m(ground, eye, scale));
     let mut facing = DVec2::ZERO;
     // For each column, the skyline's height and the height of near wall, as tangents.
@@ -144,20 +144,18 @@ fn look(ground: &Heightfield, eye: DVec2, target: DVec2, scale: f64) -> Look {
                 }
                 skyline = height;
             }
-            depth_m *= 1.07;
+            depth_m *= 1.06;
         }
         (skyline, wall)
     });
 
     let wall = columns.iter().map(|&(_, wall)| wall.min(0.75)).sum::<f64>() / COLUMNS as f64;
     // The skyline should plunge a little to one side of the middle, and leave open sky beyond.
-    let plunge = |inner: usize, outer: usize| {
-        (columns[inner].0 - columns[outer].0.max(0.0)).clamp(0.0, 0.45)
-    };
-    let profile = [(7, 5), (6, 4), (9, 11), (10, 12)]
-        .map(|(a, b)| plunge(a, b))
-        .into_iter()
-        .fold(0.0, f64::max);
+    let plunge =
+        |inner: usize, outer: usize| (columns[inner].0 - columns[outer].0.max(0.0)).clamp(0.0, 0.5);
+    let sides =
+        (6..10).flat_map(|outer| [plunge(outer + 1, outer), plunge(19 - outer, 20 - outer)]);
+    let profile = sides.fold(0.0, f64::max).powi(2);
     let cropped = columns.iter().filter(|&&(skyline, _)| skyline > PITCH_RAD + 0.6).count();
-    Look { score: wall * (profile + 0.02) * 0.9_f64.powi(cropped as i32), facing }
+    Look { score: wall * (profile + 0.005) * 0.9_f64.powi(cropped as i32), facing }
 }

@@ -47,6 +47,6 @@ impl Measurement {
     /// The length that decides when the chunk splits. A few edges may be well over it: a single
     /// ledge would otherwise quadruple the triangles all around it.
     pub fn deciding_edge_m(&self) -> f64 {
-        self.typical_edge_m.max(self.longest_edge_m / 3.0)
+        self.typical_edge_m.max(self.longest_edge_m / 4.0)
     }
 }

@@ -20,7 +20,7 @@ pub struct Sight {
 
 impl Sight {
     /// How many times a chunk's edges must halve to look small enough. Negative if they already do.
-    pub fn levels_needed(&self, extent: &Extent, edge_m: f64, solid_radius_m: f64) -> f64 {
+    pub fn levels_needed(&self, extent: &Extent, edge_m: f64, solid_radius_m: f64) -> f32 {
         let distance_m = extent.distance_m(self.eye).max(edge_m * 0.01);
         let unseen = if self.is_behind_sphere(extent, distance_m, solid_radius_m) {
             BEYOND_HORIZON_LEVELS
@@ -28,7 +28,7 @@ impl Sight {
             // Reaches its limit about 20 degrees outside the picture.
             (self.outside_m(extent) / distance_m * 8.0).clamp(0.0, OFF_SCREEN_LEVELS)
         };
-        (edge_m / (distance_m * self.split_rad)).log2() - unseen
+        ((edge_m / (distance_m * self.split_rad)) as f32).log2() - unseen as f32
     }
 
     pub fn is_in_frustum(&self, extent: &Extent) -> bool {

@@ -62,13 +62,13 @@ fn assert_whole_and_balanced(leaves: &[Leaf]) {
 #[test]
 fn neighbours_stay_within_one_level_through_a_dive_and_a_jump() {
     let mut cache = ChunkCache::new(CAPACITY);
-    let mut tree = Tree::new(CAPACITY, RADIUS_M * ChunkId::cell_side(0));
+    let mut tree = Tree::new(CAPACITY, RADIUS_M * ChunkId::cell_side(0), 0.02);
     step(&mut tree, &mut cache, &looking_down(DVec3::X * 2e7), 6);
     for frame in 0..260 {
         let up = if frame < 160 { DVec3::ONE } else { DVec3::new(-1.0, 0.3, 1.0) }.normalize();
         let altitude_m = (1e7 * 0.85_f64.powi(frame)).max(0.2);
         step(&mut tree, &mut cache, &looking_down(up * (RADIUS_M + altitude_m)), 40);
-        assert_whole_and_balanced(&tree.leaves(None, &cache));
+        assert_whole_and_balanced(&tree.leaves(None));
     }
     let finest = tree.chunks().last().unwrap().0.level;
     assert!(RADIUS_M * ChunkId::cell_side(finest) <= 0.02, "vertices come within 2 cm");
@@ -77,7 +77,7 @@ fn neighbours_stay_within_one_level_through_a_dive_and_a_jump() {
 #[test]
 fn a_still_camera_comes_to_rest() {
     let mut cache = ChunkCache::new(CAPACITY);
-    let mut tree = Tree::new(CAPACITY, RADIUS_M * ChunkId::cell_side(0));
+    let mut tree = Tree::new(CAPACITY, RADIUS_M * ChunkId::cell_side(0), 0.02);
     for altitude_m in [3.0, 1e5] {
         let sight = looking_down(DVec3::new(0.2, -1.0, 0.9).normalize() * (RADIUS_M + altitude_m));
         (0..200).for_each(|_| step(&mut tree, &mut cache, &sight, 500));

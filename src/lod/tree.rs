@@ -9,18 +9,16 @@
 //! very surface that was being drawn. Distance only sets the morph's target. Taking the morph
 //! straight from distance would pop whenever a chunk arrived late or a neighbour forced a split.
 
-use super::{CacheSlot, ChunkCache, Extent, Measurement, Sight};
-use crate::sphere::{ChunkId, Face};
+use super::{CacheSlot, ChunkCache, Extent, Sight};
+use crate::sphere::{ChunkId, Face, FixedVec};
 
 /// The share of a level over which children morph in.
-const MORPH_LEVELS: f64 = 0.4;
+const MORPH_LEVELS: f32 = 0.4;
 /// The most that a morph changes in one frame.
 const MORPH_STEP: f32 = 0.125;
 /// This many morphs off its target, as after a jump, a chunk changes at once.
 const OVERDUE: f32 = 6.0;
-/// Splitting stops at this spacing on flat ground.
-const FINEST_SPACING_M: f64 = 0.02;
-/// Walls go on for up to this many levels, until their edges are as short as that ground's.
+/// Walls split up to this many levels past the finest flat ground, until their edges are as short.
 const WALL_LEVELS: u8 = 3;
 
 /// How fast morphs follow their targets.
@@ -37,6 +35,8 @@ pub enum Pace {
 pub struct Leaf {
     pub id: ChunkId,
     pub slot: CacheSlot,
+    /// The middle vertex.
+    pub anchor: FixedVec,
     /// A root is its own parent.
     pub parent: CacheSlot,
     /// Inside, on the parent's border column, on its border row, and at the corner where they meet.
@@ -47,12 +47,15 @@ pub struct Leaf {
 
 #[derive(Clone, Copy, Default)]
 struct Node {
-    id: Option<ChunkId>,
+    level: u8,
+    anchor: FixedVec,
     /// The parent, then its neighbours beside this node: by column, by row and by corner.
     supports: [CacheSlot; 4],
     children: Option<[CacheSlot; 4]>,
     /// Holds the chunk in any state of its morph.
     extent: Extent,
+    /// No triangle, of the chunk or of the parent that it morphs from, sags below this radius.
+    floor_m: f64,
     edge_m: f64,
     morph: f32,
     /// The morph's target, before it is clamped.
@@ -66,6 +69,7 @@ pub struct Tree {
     nodes: Vec<Node>,
     /// The nodes in the tree, coarsest first.
     order: Vec<(ChunkId, CacheSlot)>,
+    finest_spacing_m: f64,
     finest_flat_level: u8,
     /// Levels of detail given up to fit the cache.
     pub coarsening: f64,
@@ -74,12 +78,13 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// An empty tree for a planet whose roots have vertices this far apart.
-    pub fn new(capacity: usize, root_spacing_m: f64) -> Self {
+    /// An empty tree, for vertices from `root_spacing_m` down to `finest_spacing_m` apart.
+    pub fn new(capacity: usize, root_spacing_m: f64, finest_spacing_m: f64) -> Self {
         Self {
             nodes: vec![Node::default(); capacity],
             order: Vec::new(),
-            finest_flat_level: (root_spacing_m / FINEST_SPACING_M).log2().ceil() as u8,
+            finest_spacing_m,
+            finest_flat_level: (root_spacing_m / finest_spacing_m).log2().ceil() as u8,
             coarsening: 0.0,
             changing: true,
         }
@@ -148,19 +153,14 @@ impl Tree {
 
     /// The chunks to draw, finest first, which is roughly nearest first. With a sight, only those
     /// that it may see.
-    pub fn leaves(&self, sight: Option<&Sight>, cache: &ChunkCache) -> Vec<Leaf> {
+    pub fn leaves(&self, sight: Option<&Sight>) -> Vec<Leaf> {
         let node = |slot: CacheSlot| &self.nodes[slot.index()];
         let mut leaves: Vec<_> = self.order.iter().rev().copied().collect();
         leaves.retain(|&(_, slot)| node(slot).children.is_none());
         if let Some(sight) = sight {
             leaves.retain(|&(_, slot)| sight.is_in_frustum(&node(slot).extent));
-            // No triangle in view, of a chunk or of the parent that it morphs from, sags below this.
-            let sagged = |&(_, slot): &(ChunkId, CacheSlot)| {
-                let longest = |slot| cache.measurement(slot).map_or(0.0, |m| m.longest_edge_m);
-                let edge_m = longest(slot).max(longest(node(slot).supports[0]));
-                (node(slot).extent.least_radius_m.powi(2) - edge_m * edge_m / 3.0).max(0.0)
-            };
-            let solid_radius_m = leaves.iter().map(sagged).fold(f64::MAX, f64::min).sqrt();
+            let floors_m = leaves.iter().map(|&(_, slot)| node(slot).floor_m);
+            let solid_radius_m = floors_m.fold(f64::MAX, f64::min);
             leaves
                 .retain(|&(_, slot)| !sight.is_behind_horizon(&node(slot).extent, solid_radius_m));
         }
@@ -169,7 +169,14 @@ impl Tree {
             let [own, column, row, corner] =
                 supports.map(|support| if id.level == 0 { 1.0 } else { node(support).morph });
             let morph = [own, own.min(column), own.min(row), own.min(column).min(row).min(corner)];
-            Leaf { id, slot, parent: supports[0], morph, finest: self.is_finest(node(slot), 0.0) }
+            Leaf {
+                id,
+                slot,
+                anchor: node(slot).anchor,
+                parent: supports[0],
+                morph,
+                finest: self.is_finest(node(slot), 0.0),
+            }
         };
         leaves.into_iter().map(leaf).collect()
     }
@@ -179,10 +186,10 @@ impl Tree {
     }
 
     fn is_finest(&self, node: &Node, levels_given_up: f64) -> bool {
-        let level = node.id.map_or(0.0, |id| f64::from(id.level)) + levels_given_up;
+        let level = f64::from(node.level) + levels_given_up;
         let past_flats = level - f64::from(self.finest_flat_level);
         past_flats >= f64::from(WALL_LEVELS)
-            || past_flats >= 0.0 && node.edge_m <= 2.0 * FINEST_SPACING_M
+            || past_flats >= 0.0 && node.edge_m <= 2.0 * self.finest_spacing_m
     }
 
     fn want(&self, slot: CacheSlot, sight: &Sight, solid_radius_m: f64) -> f32 {
@@ -193,8 +200,8 @@ impl Tree {
             return f32::NEG_INFINITY;
         }
         let levels =
-            sight.levels_needed(&node.extent, node.edge_m, solid_radius_m) - self.coarsening;
-        (levels / MORPH_LEVELS) as f32
+            sight.levels_needed(&node.extent, node.edge_m, solid_radius_m) - self.coarsening as f32;
+        levels / MORPH_LEVELS
     }
 
     /// Finest first: lowers morphs, merges, and passes each node's needs on to its supports.
@@ -252,7 +259,7 @@ impl Tree {
     }
 
     fn add(&mut self, id: ChunkId, slot: CacheSlot, supports: [CacheSlot; 4], cache: &ChunkCache) {
-        self.nodes[slot.index()] = Node { id: Some(id), supports, ..Node::default() };
+        self.nodes[slot.index()] = Node { level: id.level, supports, ..Node::default() };
         self.measure(id, slot, cache);
         self.order.push((id, slot));
     }
@@ -262,8 +269,12 @@ impl Tree {
         if let [Some(own), Some(parent)] =
             [slot, node.supports[0]].map(|slot| cache.measurement(slot))
         {
-            node.extent = Measurement::extent(own).union(parent.quarters[id.quadrant()]);
+            node.extent = own.extent().union(parent.quarters[id.quadrant()]);
+            let longest_m = own.longest_edge_m.max(parent.longest_edge_m);
+            node.floor_m =
+                (node.extent.least_radius_m.powi(2) - longest_m * longest_m / 3.0).max(0.0).sqrt();
             node.edge_m = own.deciding_edge_m();
+            node.anchor = own.anchor;
         }
     }
 }

@@ -43,7 +43,7 @@ impl Chunks {
             gpu: gpu.clone(),
             vertex_cache: gpu.target("vertex cache", size, format, usage),
             cache: ChunkCache::new(capacity as usize),
-            tree: Tree::new(capacity as usize, 1.0),
+            tree: Tree::new(capacity as usize, 1.0, 1.0),
             pending: VecDeque::new(),
             holds: (0, 0.0),
             warned: false,
@@ -113,7 +113,7 @@ impl Chunks {
     }
 
     pub fn leaves(&self, sight: Option<&Sight>) -> Vec<Leaf> {
-        self.tree.leaves(sight, &self.cache)
+        self.tree.leaves(sight)
     }
 
     pub fn draws(&self, planet: &Planet, leaves: &[Leaf], eye: DVec3) -> Vec<Draw> {
@@ -125,10 +125,10 @@ impl Chunks {
         let draw = |leaf: &Leaf| {
             let level = usize::from(leaf.id.level);
             let quantum_log2 = quanta[level];
-            let anchor = self.cache.measurement(leaf.slot)?.anchor.quantise(quantum_log2);
+            let anchor = leaf.anchor.quantise(quantum_log2);
             let anchor_from_eye = FixedVec(anchor << (32 + quantum_log2)) - eye;
             let quadrant = UVec2::new(leaf.id.x & 1, leaf.id.y & 1);
-            Some(Draw {
+            Draw {
                 anchor_from_eye: anchor_from_eye.into(),
                 anchor_bits: anchor.as_uvec3(),
                 quantum_log2,
@@ -140,9 +140,9 @@ impl Chunks {
                 parent_border: quadrant * CHUNK_CELLS,
                 parent_shift: (quanta[level.saturating_sub(1)] - quantum_log2) as u32,
                 finest: u32::from(leaf.finest),
-            })
+            }
         };
-        leaves.iter().filter_map(draw).collect()
+        leaves.iter().map(draw).collect()
     }
 
     /// When the surface has changed, keeps the tree and generates all of it again at once, since
@@ -166,7 +166,11 @@ impl Chunks {
     }
 
     fn replant(&mut self, planet: &Planet, coarsening: f64) {
-        self.tree = Tree::new(self.cache.capacity(), planet.surface.spacing_m(0));
+        self.tree = Tree::new(
+            self.cache.capacity(),
+            planet.surface.spacing_m(0),
+            planet.surface.finest_spacing_m(),
+        );
         self.tree.coarsening = coarsening;
     }
 

@@ -106,16 +106,15 @@ impl Attachments<'_> {
             },
         });
         let load = if self.keep_depth { LoadOp::Load } else { LoadOp::Clear(0.0) };
-        recording.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some(self.name),
+        let descriptor = wgpu::RenderPassDescriptor {
             color_attachments: &color.into_iter().map(Some).collect::<Vec<_>>(),
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &recording.targets.depth.view,
                 depth_ops: Some(wgpu::Operations { load, ..Default::default() }),
                 stencil_ops: None,
             }),
-            timestamp_writes: recording.timer.render_writes(self.name),
             ..Default::default()
-        })
+        };
+        recording.timer.render_pass(&mut recording.encoder, self.name, descriptor)
     }
 }

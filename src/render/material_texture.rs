@@ -20,7 +20,7 @@ static LEVELS: LazyLock<Vec<Vec<[u8; 4]>>> = LazyLock::new(|| {
         let warped = uv + DVec2::new(perlin(&warp_u, 0.55, uv), perlin(&warp_v, 0.55, uv)) * 0.018;
         fractal(&chips, 0.55, |octave| octave.facet(warped)) * 0.3 + perlin(&grain, 0.55, uv)
     });
-    let soft = height.blurred();
+    let soft = height.blurred(1);
     let stain = Field::new(SIDE, |uv| perlin(&stains, 0.6, uv));
     let soil = Field::new(SIDE, |uv| perlin(&soil, 0.8, uv));
 

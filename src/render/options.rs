@@ -19,9 +19,9 @@ impl Quality {
     /// A chunk splits when its typical edge would be this long, seen square on.
     pub(crate) fn split_px(self) -> f64 {
         match self {
-            Self::Low => 20.0,
-            Self::Medium => 12.0,
-            Self::High => 7.0,
+            Self::Low => 17.0,
+            Self::Medium => 10.0,
+            Self::High => 5.5,
         }
     }
 }

@@ -155,12 +155,8 @@ impl Renderer {
     /// About how far a point near the last frame's eye is from the terrain, in any direction.
     #[cfg(feature = "viewer")]
     pub(crate) fn clearance_m(&self, from: DVec3) -> f64 {
-        let anchors = self
-            .chunks
-            .leaves(None)
-            .into_iter()
-            .filter_map(|leaf| self.chunks.cache.measurement(leaf.slot));
-        anchors.map(|chunk| chunk.anchor.to_f64().distance(from)).reduce(f64::min).unwrap_or(1.0)
+        let leaves = self.chunks.leaves(None).into_iter();
+        leaves.map(|leaf| leaf.anchor.to_f64().distance(from)).reduce(f64::min).unwrap_or(1.0)
     }
 
     #[cfg(feature = "viewer")]
@@ -270,7 +266,7 @@ fn resolve(gpu: &Gpu, options: &RenderOptions) -> Result<(bool, u32)> {
             )));
         }
         // Fitted to the foot of a cliff, the dearest view. The steps spare a window being resized.
-        None => ((3000.0 + 0.45 * pixels as f64 / options.quality.split_px().powi(2)) as u32)
+        None => ((3000.0 + 0.3 * pixels as f64 / options.quality.split_px().powi(2)) as u32)
             .next_multiple_of(2048)
             .min(greatest),
     };

@@ -95,7 +95,7 @@ settings! {
         /// Height of one wall, without the talus at its foot.
         height_m: f64 = 165.0, in 0.0..=500.0;
         /// Slope of a wall before displacement.
-        slope_deg: f64 = 77.0, in 45.0..=80.0;
+        slope_deg: f64 = 78.0, in 45.0..=80.0;
         /// Distance between mesas.
         wavelength_m: f64 = 3400.0, in 1000.0..=8000.0;
     }
@@ -120,7 +120,7 @@ settings! {
         vertical: Layer = Layer { wavelength_m: 70.0, strata: 1.0, ledges: 0.5, ..Layer::default() };
         separate_axis: SeparateAxis;
         vector: Layer;
-        surface_aligned: Layer;
+        surface_aligned: Layer = Layer { seed: 5, ..Layer::default() };
     }
 
     struct Mask {
@@ -133,14 +133,14 @@ settings! {
     }
 
     struct SeparateAxis {
-        x: Layer = Layer::one_of_three_axes(1);
-        y: Layer = Layer::one_of_three_axes(2);
-        z: Layer = Layer::one_of_three_axes(3);
+        x: Layer = Layer::one_of_three_axes(34);
+        y: Layer = Layer::one_of_three_axes(35);
+        z: Layer = Layer::one_of_three_axes(36);
     }
 
     struct Layer {
         /// About the greatest displacement; the RMS is a third of it.
-        amplitude_m: f64 = 26.0, in 0.0..=200.0;
+        amplitude_m: f64 = 29.0, in 0.0..=200.0;
         /// Width of the largest features.
         wavelength_m: f64 = 130.0, in 1.0..=2000.0;
         /// Number of ever finer copies, each half the size of the last.
@@ -148,7 +148,7 @@ settings! {
         /// Amplitude of each octave over the one before.
         roughness: f64 = 0.4, in 0.0..=0.8;
         /// Flattens features into beds by altitude: how many times wider than tall they are.
-        strata: f64 = 3.6, in 1.0..=8.0;
+        strata: f64 = 3.4, in 1.0..=8.0;
         /// Breaks noise into flat faces with sharp steps between; 0 is smooth.
         ledges: f64 = 0.9, in 0.0..=1.0;
         /// Picks another pattern for this layer.
@@ -178,7 +178,7 @@ impl Layer {
     fn one_of_three_axes(seed: u32) -> Self {
         let whole = Self::default();
         let amplitude_m = (whole.amplitude_m / 3_f64.sqrt() * 10.0).round() / 10.0;
-        Self { amplitude_m, seed, ..whole }
+        Self { amplitude_m, seed, roughness: 0.44, ..whole }
     }
 }
 

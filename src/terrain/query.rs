@@ -10,8 +10,6 @@ use crate::{Error, Result};
 use glam::{DMat3, DVec3};
 use rustc_hash::FxHashMap;
 
-/// The spacing of the triangles that are hit, at most.
-const FINAL_SPACING_M: f64 = 0.01;
 /// Levels in one step of the descent, so that a chunk is 8 x 8 blocks.
 const STRIDE: u8 = 3;
 /// Chunks that each search opens in a round. More would waste work behind the first hit.
@@ -69,7 +67,7 @@ impl Planet {
 
     fn search(&mut self, mut searches: Vec<Search>) -> Result<Vec<Vec<Hit>>> {
         let surface = self.surface.clone();
-        let final_spacing_m = FINAL_SPACING_M * surface.cliff_scale.max(0.1);
+        let final_spacing_m = surface.finest_spacing_m() / 2.0;
         let final_level = (surface.spacing_m(0) / final_spacing_m).log2().ceil() as u8;
         loop {
             let mut askers: FxHashMap<ChunkId, Vec<usize>> = FxHashMap::default();

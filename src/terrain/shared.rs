@@ -105,7 +105,7 @@ gpu_struct! {
         lowest_m: f32,
         high_m: Vec3,
         highest_m: f32,
-        /// The sums over its cells of the longest edge squared, and cubed.
+        /// The sums over its cells of the longest edge, and of its square.
         edge_moments: Vec2,
         longest_edge_m: f32,
         padding: f32,

@@ -10,7 +10,7 @@ use glam::{DVec3, I64Vec3};
 /// Below this radius continents and mountains shrink with the planet.
 const FULL_RELIEF_RADIUS_M: f64 = 100_000.0;
 /// Below this radius cliffs and displacement do too.
-const FULL_CLIFFS_RADIUS_M: f64 = 4000.0;
+const FULL_CLIFFS_RADIUS_M: f64 = 12_000.0;
 /// The cell of the lattice that the base surface is interpolated from up close.
 const GROUND_CELL_M: f64 = 4.0;
 /// The cell of the smoothed base. Much finer, and its normals would cross within one displacement.
@@ -84,6 +84,11 @@ impl Surface {
     /// The distance between vertices at the middle of a cube face, where it is greatest.
     pub fn spacing_m(&self, level: u8) -> f64 {
         self.radius_m * ChunkId::cell_side(level)
+    }
+
+    /// Flat ground is meshed no finer than this.
+    pub fn finest_spacing_m(&self) -> f64 {
+        0.02 * self.cliff_scale.max(0.1)
     }
 
     /// Vertices are rounded to 2^this metres: fine enough for a grazing ray, and coarse enough

@@ -146,7 +146,8 @@ fn noise_has_an_rms_of_one_and_its_gradient_is_its_slope() {
         random_pairs(20_000, 55).iter().map(|&[a, _]| [a, a - FixedVec::from_f64(step)]).collect();
     let expression =
         "fixed_from_f32(vec3f(noise(first_octave(a, 0u, 9u)), noise(first_octave(b, 0u, 9u)),
-        dot(noise_with_gradient(first_octave(a, 0u, 9u)).xyz, vec3f(2e-4, -3e-4, 1e-4))))";
+        dot(noise_with_gradient(first_octave(a, 0u, 9u)).xyz
+            + noise_with_gradient(first_octave(b, 0u, 9u)).xyz, vec3f(2e-4, -3e-4, 1e-4)) / 2.0))";
     let values: Vec<_> =
         evaluate(&[], expression, &pairs).into_iter().map(FixedVec::to_f64).collect();
     let rms =

@@ -50,7 +50,7 @@ pub fn fractal(octaves: &[TilingOctave], gain: f64, sample: impl Fn(&TilingOctav
     octaves.iter().rev().fold(0.0, |finer, octave| sample(octave) + gain * finer)
 }
 
-/// One channel of a tiling image.
+/// One channel of a tiling image, whose side is a power of two.
 pub struct Field {
     side: usize,
     values: Vec<f32>,
@@ -64,18 +64,29 @@ impl Field {
     }
 
     pub fn get(&self, x: usize, y: usize) -> f32 {
-        self.values[y % self.side * self.side + x % self.side]
+        self.values[(y & (self.side - 1)) * self.side + (x & (self.side - 1))]
     }
 
-    /// Averaged over three by three texels.
-    pub fn blurred(&self) -> Self {
+    /// The nearest texel.
+    pub fn at(&self, uv: DVec2) -> f64 {
+        let texel = ((uv + 1.0) * self.side as f64).round().as_usizevec2();
+        f64::from(self.get(texel.x, texel.y))
+    }
+
+    /// Averaged over three by three texels, several times over.
+    pub fn blurred(&self, passes: usize) -> Self {
         let side = self.side;
-        let around = |n: usize| {
-            (0..9).map(move |tap| {
-                self.get(n % side + side - 1 + tap % 3, n / side + side - 1 + tap / 3)
-            })
-        };
-        Self { side, values: (0..side * side).map(|n| around(n).sum()).collect() }.normalised()
+        let mut field = Self { side, values: self.values.clone() };
+        for (x, y) in [(1, 0), (0, 1)].repeat(passes) {
+            let sum = |n: usize| {
+                (0..3)
+                    .map(|k| field.get(n % side + side + x * k - x, n / side + side + y * k - y))
+                    .sum::<f32>()
+                    / 3.0
+            };
+            field.values = (0..side * side).map(sum).collect();
+        }
+        field.normalised()
     }
 
     fn normalised(mut self) -> Self {

@@ -29,6 +29,8 @@ pub struct Report {
     gpu_ms: Option<Spread>,
     cpu_ms: Option<Spread>,
     passes_ms: BTreeMap<&'static str, Option<f64>>,
+    /// `timestamp`, or `wall` where they cannot be trusted.
+    pass_clock: &'static str,
     triangles: usize,
     edge_px: Option<Edges>,
     gpu_memory_mib: f64,
@@ -121,6 +123,7 @@ pub fn bench(
         passes_ms: ["generate", "raster", "shade"]
             .map(|name| (name, pass_ms(name).map(|ms| ms.p50)))
             .into(),
+        pass_clock: renderer.timer.clock_name(),
         triangles: Spread::of(samples.iter().map(|s| s.triangles as f64))
             .map_or(0, |n| n.p50 as usize),
         edge_px: edge_px(0.5).zip(edge_px(0.99)).map(|(p50, p99)| Edges { p50, p99 }),
@@ -133,7 +136,7 @@ pub fn bench(
 fn timed_frame(renderer: &mut Renderer, planet: &mut Planet, view: &View) -> Result<Sample> {
     let start = Instant::now();
     let stats = renderer.draw(planet, view)?;
-    let cpu_ms = elapsed_ms(start);
+    let cpu_ms = elapsed_ms(start + renderer.timer.waited);
     planet.gpu.wait()?;
     let frame_ms = elapsed_ms(start);
     let passes_ms = renderer.timer.read_ms(&planet.gpu)?;
@@ -174,7 +177,7 @@ impl std::fmt::Display for Report {
         let Self {
             adapter, technique, raster, size: [width, height], quality, path, frames, ..
         } = self;
-        writeln!(f, "{adapter}")?;
+        writeln!(f, "{adapter}; passes timed by {} clock", self.pass_clock)?;
         writeln!(
             f,
             "{technique}, {path}, {frames} frames at {width}x{height}, {quality} quality, {raster} raster\n"

@@ -53,3 +53,25 @@ pub fn choice(ui: &mut Ui, label: &str, value: &mut dyn Choice) -> egui::Respons
     });
     row.inner
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_setting_gets_a_legible_control_that_leaves_its_value_alone() {
+        let mut all = Settings::default();
+        all.displacement.vector.amplitude_m = 12.345_678;
+        let before = all;
+        let context = egui::Context::default();
+        let mut output = context.run_ui(Default::default(), |ui| {
+            for table in ["planet", "terrain", "displacement", "noise", "materials", "sea"] {
+                settings(ui, &mut all, table);
+            }
+            assert!(ui.fonts_mut(|fonts| fonts.has_glyphs(&egui::FontId::default(), "amplitude")));
+        });
+        output.textures_delta.clear();
+        assert_eq!(all, before);
+        assert!(output.shapes.len() > 200);
+    }
+}

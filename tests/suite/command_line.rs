@@ -159,9 +159,10 @@ fn bench_reports_every_figure() {
     {
         assert!(report.pointer(&format!("/{key}")).unwrap().as_f64().unwrap() > 0.0, "{key}");
     }
-    for key in ["gpu_ms", "passes_ms/generate", "passes_ms/raster", "passes_ms/shade"] {
-        assert!(report.pointer(&format!("/{key}")).is_some(), "{key}");
-    }
+    let ms = |key: &str| report.pointer(key).unwrap().as_f64().unwrap();
+    let passes_ms = ms("/passes_ms/generate") + ms("/passes_ms/raster") + ms("/passes_ms/shade");
+    assert!(ms("/passes_ms/raster") > 0.0 && passes_ms < ms("/frame_ms/max") * 2.0);
+    assert!(ms("/gpu_ms/p50") > 0.0 && ms("/cpu_ms/p50") < ms("/frame_ms/p50"));
 }
 
 #[test]

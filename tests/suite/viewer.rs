@@ -95,7 +95,7 @@ fn the_viewer_answers_keys_and_clicks_flies_to_orbit_and_quits() {
     desktop.xdotool("search --name ^Overhang windowfocus mousemove 550 240 key 1");
     let vertical = desktop.new_picture("Overhang: vertical, color", &opening);
     // The panel's "clay" button.
-    desktop.xdotool("mousemove 105 70 click 1");
+    desktop.xdotool("mousemove 119 74 click 1");
     let clay = desktop.new_picture("Overhang: vertical, clay", &vertical);
     desktop.xdotool("mousemove 550 240 mousedown 1 sleep 0.5 mousemove 570 240 sleep 0.5 mousemove 640 260 sleep 0.5 mouseup 1");
     desktop.new_picture("Overhang: vertical, clay", &clay);

@@ -75,6 +75,9 @@ fn a_split_or_merge_moves_no_vertex_by_half_a_pixel_and_changes_no_shading() {
             };
             let (mut far_m, mut near_m) = (start_m, start_m + 40.0);
             let far_leaves = leaves_at(far_m);
+            while leaves_at(near_m) == far_leaves {
+                near_m += 40.0;
+            }
             while near_m - far_m > 1e-3 {
                 let middle_m = (far_m + near_m) / 2.0;
                 *(if leaves_at(middle_m) == far_leaves { &mut far_m } else { &mut near_m }) =
