@@ -22,6 +22,8 @@
 //! embed the library without clap, winit or egui.
 
 #![warn(missing_docs)]
+// Some internals serve only the program. The default build still reports what nothing uses.
+#![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
 
 mod camera;
 #[cfg(feature = "cli")]

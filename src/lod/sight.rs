@@ -22,12 +22,11 @@ impl Sight {
     /// How many times a chunk's edges must halve to look small enough. Negative if they already do.
     pub fn levels_needed(&self, extent: &Extent, edge_m: f64, solid_radius_m: f64) -> f32 {
         let distance_m = extent.distance_m(self.eye).max(edge_m * 0.01);
-        let unseen = if self.is_behind_sphere(extent, distance_m, solid_radius_m) {
-            BEYOND_HORIZON_LEVELS
-        } else {
-            // Reaches its limit about 20 degrees outside the picture.
-            (self.outside_m(extent) / distance_m * 8.0).clamp(0.0, OFF_SCREEN_LEVELS)
-        };
+        // Both grow smoothly, or a chunk at the edge of sight would jolt its neighbours' morphs.
+        // The first reaches its limit about 20 degrees outside the picture.
+        let off_screen = (self.outside_m(extent) / distance_m * 8.0).clamp(0.0, OFF_SCREEN_LEVELS);
+        let past_horizon = (distance_m / self.horizon_m(extent, solid_radius_m) - 1.0) * 16.0;
+        let unseen = off_screen.max(past_horizon.min(BEYOND_HORIZON_LEVELS));
         ((edge_m / (distance_m * self.split_rad)) as f32).log2() - unseen as f32
     }
 
@@ -38,13 +37,14 @@ impl Sight {
 
     /// Whether a ball around the planet's centre hides all that is in the extent.
     pub fn is_behind_horizon(&self, extent: &Extent, solid_radius_m: f64) -> bool {
-        self.is_behind_sphere(extent, extent.distance_m(self.eye), solid_radius_m)
+        extent.distance_m(self.eye) > self.horizon_m(extent, solid_radius_m)
     }
 
-    fn is_behind_sphere(&self, extent: &Extent, distance_m: f64, radius_m: f64) -> bool {
+    /// The greatest distance at which the extent's highest point would show over the ball.
+    fn horizon_m(&self, extent: &Extent, radius_m: f64) -> f64 {
         let [eye, peak] = [self.eye.length_squared(), extent.greatest_radius_m.powi(2)]
             .map(|squared| squared - radius_m * radius_m);
-        eye > 0.0 && distance_m > eye.sqrt() + peak.max(0.0).sqrt()
+        if eye > 0.0 { eye.sqrt() + peak.max(0.0).sqrt() } else { f64::INFINITY }
     }
 
     /// How far the box lies outside the plane that it is farthest outside of.

@@ -201,7 +201,11 @@ impl Tree {
         }
         let levels =
             sight.levels_needed(&node.extent, node.edge_m, solid_radius_m) - self.coarsening as f32;
-        levels / MORPH_LEVELS
+        // A child can turn out far rougher than its parent. Without this cap, the parent's morph
+        // would jump to 1 the moment that it split.
+        let parent = self.nodes[node.supports[0].index()].want;
+        let cap = if node.level == 0 { f32::MAX } else { parent.max(3.0 * parent).min(1e6) - 1.0 };
+        (levels / MORPH_LEVELS).min(cap)
     }
 
     /// Finest first: lowers morphs, merges, and passes each node's needs on to its supports.
@@ -218,9 +222,12 @@ impl Tree {
                 node.children = None;
             }
             let Node { want, supports, children, .. } = *node;
+            // Supports reach 1 as this node reaches 0. A new child is at -1 or less, and asks -1 of
+            // every level above it, so its arrival changes nothing.
+            let needed = 1.0 + want + want.min(0.0);
             for support in supports.into_iter().filter(|_| id.level > 0) {
                 let support = &mut self.nodes[support.index()];
-                support.want = support.want.max(want + 1.0);
+                support.want = support.want.max(needed);
                 support.held |= children.is_some();
             }
         }

@@ -19,9 +19,9 @@ impl Quality {
     /// A chunk splits when its typical edge would be this long, seen square on.
     pub(crate) fn split_px(self) -> f64 {
         match self {
-            Self::Low => 17.0,
-            Self::Medium => 10.0,
-            Self::High => 5.5,
+            Self::Low => 16.0,
+            Self::Medium => 9.0,
+            Self::High => 4.75,
         }
     }
 }

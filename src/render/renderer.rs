@@ -266,7 +266,7 @@ fn resolve(gpu: &Gpu, options: &RenderOptions) -> Result<(bool, u32)> {
             )));
         }
         // Fitted to the foot of a cliff, the dearest view. The steps spare a window being resized.
-        None => ((3000.0 + 0.3 * pixels as f64 / options.quality.split_px().powi(2)) as u32)
+        None => ((3000.0 + 0.22 * pixels as f64 / options.quality.split_px().powi(2)) as u32)
             .next_multiple_of(2048)
             .min(greatest),
     };
