@@ -39,6 +39,7 @@ mod scene;
 #[cfg(test)]
 mod shader_tests;
 mod sphere;
+mod sprite;
 mod terrain;
 #[cfg(feature = "cli")]
 mod tools;

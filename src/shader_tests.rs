@@ -4,14 +4,15 @@ use crate::gpu::shader::{FILES, Shared};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use std::collections::BTreeSet;
 
-const TERRAIN_PASSES: [&str; 3] =
-    ["passes/lattice.wgsl", "passes/generate.wgsl", "passes/store.wgsl"];
-
 fn passes() -> impl Iterator<Item = (&'static str, Shared, naga::Module)> {
     FILES.iter().filter(|(path, _)| path.starts_with("passes/")).map(|&(path, text)| {
-        let shared = match TERRAIN_PASSES.contains(&path) {
-            true => crate::terrain::shared::declarations(),
-            false => crate::render::shared::declarations(),
+        let shared = match path {
+            "passes/lattice.wgsl" | "passes/generate.wgsl" | "passes/store.wgsl" => {
+                crate::terrain::shared::declarations()
+            }
+            "passes/sprite.wgsl" => crate::sprite::shared::declarations(),
+            "passes/billboards.wgsl" => crate::render::billboards::declarations(),
+            _ => crate::render::shared::declarations(),
         };
         let wgsl = shared.assemble(text).unwrap();
         let module = naga::front::wgsl::parse_str(&wgsl);
@@ -59,5 +60,26 @@ fn every_shader_file_is_embedded_and_used() {
     assert_eq!(on_disk, FILES.iter().map(|(path, _)| root.join(path)).collect());
     for (path, _) in FILES.iter().filter(|(path, _)| !path.starts_with("passes/")) {
         assert!(FILES.iter().any(|(_, text)| text.contains(&format!("#import {path}"))), "{path}");
+    }
+}
+
+#[test]
+fn terrain_sprites_and_billboards_call_the_same_displacement_functions() {
+    let users = ["passes/generate.wgsl", "passes/sprite.wgsl", "passes/billboards.wgsl"];
+    for name in ["texel_displacement", "noise_offset_m"] {
+        let homes: Vec<_> = FILES
+            .iter()
+            .filter(|(_, text)| text.contains(&format!("fn {name}(")))
+            .map(|file| file.0)
+            .collect();
+        assert_eq!(homes, ["lib/displace.wgsl"]);
+        for (path, _, mut module) in passes().filter(|(path, ..)| users.contains(path)) {
+            // Leaves only what the entry points reach.
+            naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+            assert!(
+                module.functions.iter().any(|(_, f)| f.name.as_deref() == Some(name)),
+                "{name} in {path}"
+            );
+        }
     }
 }

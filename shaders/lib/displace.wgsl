@@ -1,4 +1,5 @@
-// Sources of displacement: each turns a position into an offset, and knows nothing of terrain.
+// Sources of displacement, for terrain and sprites alike. Terrain adds the offset to a vertex; a
+// sprite adds it to the position that a pixel reads from, and its "metres" are pixels.
 
 #import lib/noise.wgsl
 
@@ -47,6 +48,36 @@ fn map_offset(map: texture_2d<f32>, uv: vec2u, level: u32) -> vec3f {
         sum += down[row] * (across.x * textureLoad(map, vec2u(columns.x, rows[row]), level).xyz
             + across.y * textureLoad(map, vec2u(columns.y, rows[row]), level).xyz
             + across.z * textureLoad(map, vec2u(columns.z, rows[row]), level).xyz);
+    }
+    return sum;
+}
+
+// What one texel of a sprite's map asks for.
+struct Displacement {
+    offset: vec2f,
+    // 0 cuts the pixel out, or holds the ground still.
+    weight: f32,
+}
+
+// Space Station 14's encoding: red and green are 128 at rest and move by `size` at 255, blue is
+// ignored and alpha is a mask.
+fn texel_displacement(texel: vec4u, size: f32) -> Displacement {
+    return Displacement((vec2f(texel.rg) - 128.0) * size / 127.0, f32(texel.a) / 255.0);
+}
+
+// A tiling sprite map between its texels, masked. Each is decoded before they are blended, because
+// a cut texel's red and green mean nothing.
+fn sprite_map_offset(map: texture_2d<u32>, uv: vec2u, size: f32) -> vec2f {
+    let texels = textureDimensions(map);
+    let at = fixed_offset(whole_times_fraction(vec3i(vec2i(texels), 0), vec3u(uv, 0u)), vec3f(-0.5));
+    let across = smoothstep(vec2f(), vec2f(1.0), vec2f(at.fraction.xy) / FIXED_ONE);
+    var sum = vec2f();
+    for (var tap = 0u; tap < 4u; tap++) {
+        let step = vec2u(tap & 1u, tap >> 1u);
+        let texel = textureLoad(map, (bitcast<vec2u>(at.whole.xy) + step + texels) % texels, 0);
+        let shares = select(1.0 - across, across, step == vec2u(1u));
+        let displacement = texel_displacement(texel, size);
+        sum += shares.x * shares.y * displacement.weight * displacement.offset;
     }
     return sum;
 }

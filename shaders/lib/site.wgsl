@@ -1,12 +1,6 @@
-// What a technique works with: a point of the base surface, its slope mask, and layers sampled there.
+// What a technique works with: a point of the base surface, its normal and its slope mask.
 
-#import lib/displace.wgsl
 #import lib/lattice.wgsl
-#import lib/projection.wgsl
-
-@group(0) @binding(6) var rock_map: texture_2d<f32>;
-
-override DISPLACEMENT_PROJECTION = TRIPLANAR;
 
 struct Site {
     // The base point is `sphere + rise`; the fold guard has carried it `moved_m` from there.
@@ -44,80 +38,4 @@ fn moved(base: Site, offset_m: vec3f) -> Site {
     site.normal = normalize(base.up - along_ground(guide.gradient, base.up));
     site.mask = slope_mask(site.normal, base.up);
     return site;
-}
-
-// Where a layer is read: at the 3D point, with altitude stretched so that features lie in beds.
-// Stretched UVs ignore altitude, so a wall gets one line of the pattern, smeared down it.
-fn layer_point(layer: Layer, site: Site) -> Fixed3 {
-    let stretch = select(layer.strata, 0.0, DISPLACEMENT_PROJECTION == STRETCHED_UV);
-    let moved_m = site.moved_m + site.up * dot(site.moved_m, site.up) * (stretch - 1.0);
-    return fixed_offset(fixed_add(site.sphere, fixed_mul(site.rise, fixed_splat(stretch))), moved_m);
-}
-
-// The distance between vertices as a layer sees it, which on a wall is mostly altitude. Few walls
-// fall straight along the grid, so the rise from one vertex to the next is less than the slope's.
-fn layer_footprint_m(layer: Layer, site: Site) -> f32 {
-    let climb = select(0.8 * site.slope * layer.strata, 0.0, DISPLACEMENT_PROJECTION == STRETCHED_UV);
-    return site.footprint_m * sqrt(1.0 + climb * climb);
-}
-
-fn sample_scalar(layer: Layer, site: Site) -> f32 {
-    let first = tiling_noise(layer_point(layer, site), layer.cells, layer.seed);
-    return noise_offset_m(layer, first, layer_footprint_m(layer, site));
-}
-
-// Three unrelated components, together as long as one scalar.
-fn sample_vector_noise(layer: Layer, site: Site) -> vec3f {
-    let at = tile_coordinates(layer_point(layer, site), layer.cells);
-    var offset_m = vec3f();
-    for (var axis = 0u; axis < 3u; axis++) {
-        let first = first_octave(at, layer.cells, planet.seed + layer.seed + axis);
-        offset_m += unit_axis(axis) * noise_offset_m(layer, first, layer_footprint_m(layer, site));
-    }
-    return offset_m * inverseSqrt(3.0);
-}
-
-// One tangent-space map, laid on from up to three sides: x and y slide along the side's axes, and
-// z pushes out along the normal.
-fn projected_map(uvw: vec3u, level: u32, sides: vec3f, normal: vec3f) -> vec3f {
-    var weights = sides;
-    var sum = vec3f();
-    for (var side = 0; side < 3 && any(weights > vec3f()); side++) {
-        let axis = next_axis(weights);
-        let axes = grid_axes(axis * 2u);
-        let texel = map_offset(rock_map, vec2u(uvw[axes.x], uvw[axes.y]), level);
-        let slide = along_ground(unit_axis(axes.x) * texel.x + unit_axis(axes.y) * texel.y, normal);
-        sum += dot(weights, unit_axis(axis)) * (slide + normal * texel.z);
-        weights *= 1.0 - unit_axis(axis);
-    }
-    // Blending unrelated samples would otherwise weaken them.
-    return sum / length(sides);
-}
-
-// The rock map holds four octaves, so further ones come from copies a sixteenth the size.
-fn sample_vector_map(layer: Layer, site: Site) -> vec3f {
-    let facing = select(site.normal, site.up, DISPLACEMENT_PROJECTION == STRETCHED_UV);
-    let stretched = normalize(along_ground(facing, site.up) * layer.strata + site.up * dot(facing, site.up));
-    let sides = projection_weights(stretched, DISPLACEMENT_PROJECTION);
-    // The map is four wavelengths wide.
-    let repeats = max(layer.cells / 4u, 1u);
-    var copy = tiling_noise(layer_point(layer, site), repeats, layer.seed).at.fraction;
-    var texel_m = f32(planet.tile_m) / f32(repeats * textureDimensions(rock_map).x);
-    var wavelength_m = layer.wavelength_m;
-    var amplitude_m = layer.first_octave_m;
-    var sum_m = vec3f();
-    for (var octave = 0u; octave < layer.octaves; octave += 4u) {
-        let weight = octave_weight(wavelength_m, layer_footprint_m(layer, site));
-        if weight == 0.0 {
-            break;
-        }
-        // The mip follows the spacing alone: following the slope too would cut steps in the rock.
-        let level = u32(clamp(ceil(log2(max(1.5 * site.footprint_m * layer.strata / texel_m, 1.0))), 0.0, 7.0));
-        sum_m += amplitude_m * weight * projected_map(copy, level, sides, site.normal);
-        copy = copy * 16u + 0x5bd1e995u;
-        texel_m /= 16.0;
-        wavelength_m /= 16.0;
-        amplitude_m *= pow(layer.roughness + 1e-9, 4.0);
-    }
-    return sum_m;
 }

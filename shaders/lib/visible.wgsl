@@ -23,12 +23,17 @@ struct Visible {
     weights: vec3f,
 }
 
-fn visible_at(pixel: vec2u) -> Visible {
+fn nearest_at(pixel: vec2u) -> vec2u {
     var nearest = textureLoad(hardware_visibility, pixel, 0).xy;
     if frame.compute_raster == 1u {
         let small = compute_visibility[pixel.y * frame.size.x + pixel.x];
         nearest = select(nearest, small, small.y > nearest.y);
     }
+    return nearest;
+}
+
+fn visible_at(pixel: vec2u) -> Visible {
+    let nearest = nearest_at(pixel);
     let view_ray = vec3f(vec2f(pixel) + 0.5 - 0.5 * vec2f(frame.size), frame.focal_px);
     var seen = Visible();
     seen.ray = normalize(view_ray) * frame.view_from_planet;

@@ -1,11 +1,13 @@
 // Moves the surface by one three-component field, so rock can curl in any direction.
 
-#import lib/site.wgsl
+#import lib/layers.wgsl
 
 override VECTOR_FROM_MAP = true;
 
 fn vector_field(here: Site) -> vec3f {
-    if VECTOR_FROM_MAP {
+    if FROM_SPRITE_MAP {
+        return sample_sprite_map(planet.layers[0], here).xyz;
+    } else if VECTOR_FROM_MAP {
         return sample_vector_map(planet.layers[0], here);
     }
     return sample_vector_noise(planet.layers[0], here);

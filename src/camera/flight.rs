@@ -29,8 +29,13 @@ choice! {
     }
 }
 
+/// Gives each view its frame's time.
+pub fn at_60_a_second(views: Vec<View>) -> Vec<View> {
+    (0..).zip(views).map(|(frame, view)| View { time_s: f64::from(frame) / 60.0, ..view }).collect()
+}
+
 impl Planet {
-    /// One view for each frame of a flight.
+    /// One view for each frame of a flight, at 60 frames a second.
     ///
     /// # Errors
     /// If `frames` is not from 1 to 100,000, or the GPU fails.
@@ -40,7 +45,7 @@ impl Planet {
                 "a flight has 1 to {MAX_FRAMES} frames, not {frames}"
             )));
         }
-        match flight {
+        let views = match flight {
             Flight::Descent => self.descent(frames),
             Flight::Skim => self.skim(frames),
             Flight::Teleport => {
@@ -50,7 +55,8 @@ impl Planet {
                     stops.iter().map(|&name| self.view(name)).collect::<Result<Vec<_>>>()?;
                 Ok((0..frames).map(|frame| views[frame * views.len() / frames]).collect())
             }
-        }
+        };
+        Ok(at_60_a_second(views?))
     }
 
     fn descent(&mut self, frames: usize) -> Result<Vec<View>> {

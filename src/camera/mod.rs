@@ -5,7 +5,7 @@ mod flight;
 mod heightfield;
 mod views;
 
-pub use flight::Flight;
+pub use flight::{Flight, at_60_a_second};
 pub use views::NamedView;
 
 use crate::sphere::LocalFrame;
@@ -26,6 +26,8 @@ pub struct View {
     pub fov_deg: f64,
     /// Toward the sun.
     pub sun: DVec3,
+    /// The clock that billboards are animated by.
+    pub time_s: f64,
 }
 
 impl View {
@@ -39,6 +41,7 @@ impl View {
             up: frame.direction(heading_deg, pitch_deg + 90.0),
             fov_deg: 60.0,
             sun: frame.direction(heading_deg - 115.0, 36.0),
+            time_s: 0.0,
         }
     }
 
@@ -77,6 +80,8 @@ impl View {
             format!("the field of view must be from 1 to 160 degrees, not {}", self.fov_deg)
         } else if !self.planet_from_view().is_finite() || self.sun.try_normalize().is_none() {
             "the camera's directions must be finite, not 0, and not along one line".to_owned()
+        } else if !(0.0..=1e9).contains(&self.time_s) {
+            format!("the time must be from 0 to a billion seconds, not {}", self.time_s)
         } else {
             return Ok(());
         };

@@ -72,21 +72,34 @@ impl Planet {
         view.check().map(|()| view)
     }
 
-    fn view_and_target(&mut self, name: NamedView) -> Result<(View, Place)> {
-        match name {
-            NamedView::Orbit => self.orbit_view(),
-            NamedView::Horizon => self.horizon_view(),
+    pub(crate) fn view_and_target(&mut self, name: NamedView) -> Result<(View, Place)> {
+        loop {
+            if let Some(&(_, view, target)) = self.found_views.iter().find(|found| found.0 == name)
+            {
+                return Ok((view, target));
+            }
+            let found = self.search_views(name)?;
+            self.found_views.extend(found);
+        }
+    }
+
+    /// The view of this name, and any other that the same search finds.
+    fn search_views(&mut self, name: NamedView) -> Result<Vec<(NamedView, View, Place)>> {
+        let only = |(view, target)| vec![(name, view, target)];
+        Ok(match name {
+            NamedView::Orbit => only(self.orbit_view()?),
+            NamedView::Horizon => only(self.horizon_view()?),
             NamedView::Cliff | NamedView::Ground => {
                 let mut spot = find_cliff(self)?;
-                if name == NamedView::Ground {
-                    let underfoot = Heightfield::new(self, spot.ground.place(spot.eye), 2, 0.01)?;
-                    let eye_height_m = 1.7 * self.surface.cliff_scale.max(0.1);
-                    spot.eye_altitude_m = underfoot.altitude_m(DVec2::ZERO) + eye_height_m;
-                    spot.pitch_deg = 14.0;
-                }
-                Ok((self.view_of_cliff(&spot), spot.ground.place(spot.target)))
+                let (cliff, target) = (self.view_of_cliff(&spot), spot.ground.place(spot.target));
+                let underfoot = Heightfield::new(self, spot.ground.place(spot.eye), 2, 0.01)?;
+                let eye_height_m = 1.7 * self.surface.cliff_scale.max(0.1);
+                spot.eye_altitude_m = underfoot.altitude_m(DVec2::ZERO) + eye_height_m;
+                spot.pitch_deg = 14.0;
+                let ground = self.view_of_cliff(&spot);
+                vec![(NamedView::Cliff, cliff, target), (NamedView::Ground, ground, target)]
             }
-        }
+        })
     }
 
     pub(super) fn view_of_cliff(&self, spot: &CliffSpot) -> View {

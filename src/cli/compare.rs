@@ -2,9 +2,9 @@
 
 use super::console::{print, print_json};
 use super::options::{CameraArgs, PictureArgs, SceneArgs};
-use crate::formats::{OutputFile, has_extension, png};
+use crate::formats::{OutputFile, png};
 use crate::tools::compare::compare;
-use crate::{Error, Gpu, Layer, Place, Planet, Ray, RenderOptions, Result};
+use crate::{Gpu, Layer, Place, Planet, Ray, RenderOptions, Result};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -27,14 +27,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    if !has_extension(&args.output, "png") {
-        return Err(Error::Invalid(format!(
-            "{}: the sheet is written as .png",
-            args.output.display()
-        )));
-    }
+    let output = OutputFile::with_extension(&args.output, "png", "the sheet")?;
     let scene = args.scene.load()?;
-    let output = OutputFile::check(&args.output)?;
     let mut planet = Planet::new(&Gpu::new()?, &scene)?;
     let view = args.camera.find(&mut planet)?;
     let place = if args.camera.camera.is_some() {
@@ -47,7 +41,7 @@ pub fn run(args: &Args) -> Result<()> {
 
     let options = RenderOptions { layer: args.layer, ..args.picture.options() };
     let (report, sheet) = compare(&mut planet, &view, place, options)?;
-    output.write(&png::encode(sheet.size, &sheet.rgba)?)?;
+    output.write(&png::encode(options.size, &sheet.image)?)?;
     log::info!("wrote {}", args.output.display());
     if args.json { print_json(&report) } else { print(report.to_string().trim_end()) }
 }

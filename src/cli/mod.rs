@@ -8,6 +8,7 @@ mod init;
 mod options;
 mod query;
 mod render;
+mod sprite;
 mod view;
 
 use crate::Error;
@@ -21,6 +22,7 @@ Examples:
   overhang render -o globe.png --view orbit --seed 7
   overhang compare -o techniques.png
   overhang query --at -13.9,-59.2
+  overhang sprite apply jumpsuit.rsi --state worn --map vox.rsi -o out.png
   overhang init -o my.toml && overhang my.toml";
 
 /// A procedural planet whose cliffs really overhang.
@@ -45,6 +47,9 @@ enum Command {
     Bench(bench::Args),
     /// List every height at which a vertical crosses the terrain
     Query(query::Args),
+    /// Displace 2D sprites, and make and check their maps
+    #[command(subcommand)]
+    Sprite(sprite::Command),
     /// Write a commented scene file to start from
     Init(init::Args),
     /// Describe the adapter, or what a scene file holds
@@ -62,6 +67,7 @@ pub fn run() -> ExitCode {
         Command::Compare(args) => compare::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Query(args) => query::run(&args),
+        Command::Sprite(command) => sprite::run(&command),
         Command::Init(args) => init::run(&args),
         Command::Info(args) => info::run(&args),
     };

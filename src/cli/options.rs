@@ -61,7 +61,7 @@ pub struct CameraArgs {
     pub view: Option<NamedView>,
     /// ALT is metres above the ground; heading 0 is north, 90 east; pitch -90 looks down
     #[arg(long, value_name = "LAT,LON,ALT,HEADING,PITCH", conflicts_with = "view")]
-    #[arg(allow_hyphen_values = true, value_parser = numbers::<5>)]
+    #[arg(allow_hyphen_values = true, value_parser = numbers::<f64, 5>)]
     pub camera: Option<[f64; 5]>,
     /// The vertical field of view
     #[arg(long, value_name = "DEG", default_value_t = 60.0, allow_hyphen_values = true)]
@@ -118,15 +118,17 @@ impl PictureArgs {
     }
 }
 
-pub fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
-    let number = |part: &str| part.trim().parse().map_err(|_| format!("`{part}` is not a number"));
-    let all: Vec<f64> = text.split(',').map(number).collect::<Result<_, _>>()?;
+pub fn numbers<T: std::str::FromStr, const N: usize>(text: &str) -> Result<[T; N], String> {
+    let number = |part: &str| {
+        part.trim().parse().map_err(|_| format!("`{part}` is not a number that fits here"))
+    };
+    let all: Vec<T> = text.split(',').map(number).collect::<Result<_, _>>()?;
     all.try_into()
         .map_err(|all: Vec<_>| format!("needs {N} numbers with commas between, not {}", all.len()))
 }
 
-fn size(text: &str) -> Result<[u32; 2], String> {
+pub fn size(text: &str) -> Result<[u32; 2], String> {
     let side = |part: &str| part.trim().parse().ok().filter(|&pixels| pixels > 0);
     let size = text.split_once(['x', 'X', '×']).and_then(|(w, h)| Some([side(w)?, side(h)?]));
-    size.ok_or_else(|| "write it as in 1920x1080".to_owned())
+    size.ok_or_else(|| "write it as WIDTHxHEIGHT, as in 1920x1080".to_owned())
 }

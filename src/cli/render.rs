@@ -1,9 +1,9 @@
 //! `overhang render`
 
 use super::options::{CameraArgs, PictureArgs, SceneArgs};
-use crate::formats::{OutputFile, exr, has_extension, png};
+use crate::formats::{OutputFile, exr, png};
 use crate::scene::find_name;
-use crate::{Error, Flight, Gpu, Layer, Planet, RenderOptions, Renderer, Result};
+use crate::{Flight, Gpu, Layer, Planet, RenderOptions, Renderer, Result, View};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -20,6 +20,9 @@ pub struct Args {
     /// Frames of the flight
     #[arg(long, value_name = "N", default_value_t = 120, requires = "path")]
     frames: usize,
+    /// The time in seconds, for animated billboards. A flight adds a sixtieth each frame
+    #[arg(long, value_name = "S", default_value_t = 0.0)]
+    time: f64,
     #[command(flatten)]
     scene: SceneArgs,
     #[command(flatten)]
@@ -45,14 +48,8 @@ pub fn run(args: &Args) -> Result<()> {
         // Any layer fills the visibility buffer, and this is the cheapest.
         Content::Depth => (Layer::Normals, "exr", "the depth layer"),
     };
-    if !has_extension(&args.output, extension) {
-        return Err(Error::Invalid(format!(
-            "{}: {what} is written as .{extension}",
-            args.output.display()
-        )));
-    }
+    OutputFile::with_extension(&args.output, extension, what)?;
     let scene = args.scene.load()?;
-    OutputFile::check(&args.output)?;
 
     let gpu = Gpu::new()?;
     let options = RenderOptions { layer, ..args.picture.options() };
@@ -63,7 +60,8 @@ pub fn run(args: &Args) -> Result<()> {
         None => vec![args.camera.find(&mut planet)?],
     };
     for (index, view) in views.into_iter().enumerate() {
-        let stats = renderer.draw_still(&mut planet, &args.camera.with_fov(view))?;
+        let view = View { time_s: view.time_s + args.time, ..args.camera.with_fov(view) };
+        let stats = renderer.draw_still(&mut planet, &view)?;
         let path = args.path.map_or(args.output.clone(), |_| numbered(&args.output, index + 1));
         OutputFile::check(&path)?.write(&match args.layer {
             Content::Picture(_) => png::encode(options.size, &renderer.read_picture()?)?,

@@ -19,7 +19,7 @@ pub struct Args {
 #[cfg(feature = "viewer")]
 pub fn run(args: &Args) -> Result<()> {
     let size = args.picture.size.unwrap_or([1280, 720]);
-    crate::viewer::run(crate::viewer::Start {
+    crate::viewer::view(crate::viewer::Start {
         scene: args.scene.load()?,
         options: crate::RenderOptions { size, layer: args.layer, ..args.picture.options() },
         quality: args.picture.quality,
@@ -29,7 +29,10 @@ pub fn run(args: &Args) -> Result<()> {
 
 #[cfg(not(feature = "viewer"))]
 pub fn run(_: &Args) -> Result<()> {
-    Err(crate::Error::Window(
-        "this build has no viewer; build it with `--features viewer`".to_owned(),
-    ))
+    Err(no_viewer())
+}
+
+#[cfg(not(feature = "viewer"))]
+pub fn no_viewer() -> crate::Error {
+    crate::Error::Window("this build has no viewer; build it with `--features viewer`".to_owned())
 }

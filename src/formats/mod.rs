@@ -1,7 +1,12 @@
 //! The files that Overhang reads and writes, one format to a file.
 
 pub mod exr;
+pub mod font;
+pub mod gif;
 mod output;
 pub mod png;
+pub mod rsi;
+pub mod sheet;
+pub mod text;
 
-pub use output::{OutputFile, has_extension};
+pub use output::{OutputFile, has_extension, write_together};

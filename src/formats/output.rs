@@ -13,6 +13,17 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 pub struct OutputFile(PathBuf);
 
 impl OutputFile {
+    /// As `check`, for `what` that can only be written with one extension.
+    pub fn with_extension(path: &Path, extension: &str, what: &str) -> Result<Self> {
+        if !has_extension(path, extension) {
+            return Err(Error::Invalid(format!(
+                "{}: {what} is written as .{extension}",
+                path.display()
+            )));
+        }
+        Self::check(path)
+    }
+
     pub fn check(path: &Path) -> Result<Self> {
         if path.is_dir() {
             return Err(Error::file(path, "is a folder; name a file to write"));
@@ -24,10 +35,17 @@ impl OutputFile {
 
     /// Writes beside the file, then renames over it.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        self.commit(self.stage(bytes)?)
+    }
+
+    fn stage(&self, bytes: &[u8]) -> Result<tempfile::TempPath> {
         let mut temporary = self.temporary()?;
         temporary.write_all(bytes).map_err(|cause| self.failure(&cause))?;
-        temporary.persist(&self.0).map_err(|cause| self.failure(&cause.error))?;
-        Ok(())
+        Ok(temporary.into_temp_path())
+    }
+
+    fn commit(&self, staged: tempfile::TempPath) -> Result<()> {
+        staged.persist(&self.0).map_err(|cause| self.failure(&cause.error))
     }
 
     fn temporary(&self) -> Result<tempfile::NamedTempFile> {
@@ -47,4 +65,15 @@ impl OutputFile {
             _ => Error::file(&self.0, format!("cannot write: {cause}")),
         }
     }
+}
+
+/// Writes every file beside its place before it renames any, so that a full disk or a refused
+/// folder leaves all the old ones whole.
+pub fn write_together(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
+    let stage = |(path, bytes): &(PathBuf, Vec<u8>)| {
+        let output = OutputFile::check(path)?;
+        output.stage(bytes).map(|staged| (output, staged))
+    };
+    let staged = files.iter().map(stage).collect::<Result<Vec<_>>>()?;
+    staged.into_iter().try_for_each(|(output, staged)| output.commit(staged))
 }

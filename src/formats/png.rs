@@ -1,4 +1,4 @@
-//! PNG: pictures out, grey heightmaps in.
+//! PNG: pictures and sheets out, grey heightmaps in.
 
 use crate::{Error, Result};
 use image::codecs::png::{PngDecoder, PngEncoder};
@@ -11,13 +11,9 @@ const MAX_PIXELS: u64 = 1 << 28;
 pub type GreyImage = ImageBuffer<Luma<u16>, Vec<u16>>;
 
 /// An opaque picture from RGBA8 rows.
-pub fn encode([width, height]: [u32; 2], rgba: &[u8]) -> Result<Vec<u8>> {
+pub fn encode(size: [u32; 2], rgba: &[u8]) -> Result<Vec<u8>> {
     let rgb: Vec<u8> = rgba.as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
-    let mut bytes = Vec::new();
-    PngEncoder::new(&mut bytes)
-        .write_image(&rgb, width, height, image::ExtendedColorType::Rgb8)
-        .map_err(|cause| Error::Invalid(format!("cannot encode the PNG: {cause}")))?;
-    Ok(bytes)
+    encode_as(size, &rgb, image::ExtendedColorType::Rgb8)
 }
 
 /// The stored values of an 8- or 16-bit grey image, unscaled.
@@ -42,4 +38,21 @@ pub fn read_grey(path: &Path) -> Result<GreyImage> {
         grey.iter_mut().for_each(|value| *value /= 257);
     }
     Ok(grey)
+}
+
+/// RGBA8 with straight alpha, and no chunk that would make a reader convert its colours.
+pub fn encode_rgba(image: &image::RgbaImage) -> Result<Vec<u8>> {
+    encode_as(image.dimensions().into(), image, image::ExtendedColorType::Rgba8)
+}
+
+fn encode_as(
+    [width, height]: [u32; 2],
+    pixels: &[u8],
+    layout: image::ExtendedColorType,
+) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    PngEncoder::new(&mut bytes)
+        .write_image(pixels, width, height, layout)
+        .map_err(|cause| Error::Invalid(format!("cannot encode the PNG: {cause}")))?;
+    Ok(bytes)
 }

@@ -26,6 +26,12 @@ impl Buffer {
     pub fn binding(&self) -> BindingResource<'_> {
         self.raw.as_entire_binding()
     }
+
+    /// Only the start, so that a shader can take the count from the array's length.
+    pub fn first_bytes(&self, bytes: usize) -> BindingResource<'_> {
+        let size = wgpu::BufferSize::new(bytes as u64);
+        BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.raw, offset: 0, size })
+    }
 }
 
 pub struct Texture {
@@ -79,27 +85,27 @@ impl Gpu {
         self.texture(label, [width, height, 1], 1, format, usage)
     }
 
-    /// A square texture, or an array of them, from its mip levels. Each level holds all layers.
+    /// A texture, or an array of them, from its mip levels. Each level holds all layers.
     pub(crate) fn upload<T: Pod>(
         &self,
         label: &str,
-        [side, layers]: [u32; 2],
+        size @ [width, height, layers]: [u32; 3],
         format: wgpu::TextureFormat,
         levels: &[impl AsRef<[T]>],
     ) -> Texture {
         let usage = TextureUsages::COPY_DST;
-        let texture = self.texture(label, [side, side, layers], levels.len() as u32, format, usage);
+        let texture = self.texture(label, size, levels.len() as u32, format, usage);
         for (mip_level, texels) in (0..).zip(levels) {
-            let side = side >> mip_level;
+            let [width, height] = [width, height].map(|side| side >> mip_level);
             self.queue.write_texture(
                 wgpu::TexelCopyTextureInfo { mip_level, ..texture.raw.as_image_copy() },
                 bytemuck::cast_slice(texels.as_ref()),
                 wgpu::TexelCopyBufferLayout {
                     offset: 0,
-                    bytes_per_row: Some(side * size_of::<T>() as u32),
-                    rows_per_image: Some(side),
+                    bytes_per_row: Some(width * size_of::<T>() as u32),
+                    rows_per_image: Some(height),
                 },
-                wgpu::Extent3d { width: side, height: side, depth_or_array_layers: layers },
+                wgpu::Extent3d { width, height, depth_or_array_layers: layers },
             );
         }
         texture

@@ -37,5 +37,5 @@ static LEVELS: LazyLock<Vec<Vec<[u8; 4]>>> = LazyLock::new(|| {
 });
 
 pub fn material_texture(gpu: &Gpu) -> Texture {
-    gpu.upload("materials", [SIDE as u32, 1], wgpu::TextureFormat::Rgba8Unorm, &LEVELS)
+    gpu.upload("materials", [SIDE as u32, SIDE as u32, 1], wgpu::TextureFormat::Rgba8Unorm, &LEVELS)
 }

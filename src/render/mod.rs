@@ -1,5 +1,6 @@
 //! Drawing a planet: one file for each pass, and [`Renderer::draw`], which lists the frame.
 
+pub(crate) mod billboards;
 mod chunks;
 mod folds;
 mod hardware;

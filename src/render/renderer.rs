@@ -1,5 +1,6 @@
 //! The frame.
 
+use super::billboards::BillboardPass;
 use super::chunks::Chunks;
 use super::folds::FoldPass;
 use super::hardware::Hardware;
@@ -9,7 +10,7 @@ use super::shared::Frame;
 use super::survey::{Counts, SurveyPass};
 use super::targets::{Recording, Targets};
 use super::{Layer, Raster, RenderOptions};
-use crate::gpu::{Gpu, Timer};
+use crate::gpu::{Gpu, Texture, Timer};
 use crate::lod::Sight;
 use crate::sphere::CHUNK_CELLS;
 use crate::{Error, Planet, Result, View};
@@ -32,6 +33,8 @@ pub struct FrameStats {
     pub resident: usize,
     /// Whether the view has all its detail, so that drawing it again would give the same picture.
     pub settled: bool,
+    /// Whether a billboard in the picture would look different at another time.
+    pub animated: bool,
 }
 
 /// Draws planets into a picture of its own, and keeps their chunks from frame to frame.
@@ -44,6 +47,7 @@ pub struct Renderer {
     raster: RasterPass,
     folds: FoldPass,
     shade: ShadePass,
+    billboards: BillboardPass,
     survey: SurveyPass,
     pub(crate) timer: Timer,
     draw_count: u32,
@@ -66,6 +70,7 @@ impl Renderer {
             hardware,
             folds: FoldPass::new(gpu),
             shade: ShadePass::new(gpu)?,
+            billboards: BillboardPass::new(gpu)?,
             survey: SurveyPass::new(gpu)?,
             timer: Timer::default(),
             draw_count: 0,
@@ -103,20 +108,25 @@ impl Renderer {
     /// Returns once the work is submitted, unless the planet has changed and is generated anew.
     ///
     /// # Errors
-    /// If the view is not finite, or the GPU fails.
+    /// If the view is not finite, a billboard's file cannot be read, or the GPU fails.
     pub fn draw(&mut self, planet: &mut Planet, view: &View) -> Result<FrameStats> {
         let sight = self.begin(planet, view)?;
+        let placed = !self.shows_billboards(planet) || self.billboards.follow(planet, false)?;
         let budget = self.options.chunks_per_frame.max(1) as usize;
         let generated = self.chunks.advance(planet, &sight, budget, &mut self.timer)?;
-        Ok(FrameStats { generated, ..self.draw_chunks(planet, view, &sight)? })
+        let stats = self.draw_chunks(planet, view, &sight)?;
+        Ok(FrameStats { generated, settled: stats.settled && placed, ..stats })
     }
 
     /// Draws a view in full detail. The picture does not depend on what was drawn before.
     ///
     /// # Errors
-    /// If the view is not finite, or the GPU fails.
+    /// If the view is not finite, a billboard's file cannot be read, or the GPU fails.
     pub fn draw_still(&mut self, planet: &mut Planet, view: &View) -> Result<FrameStats> {
         let sight = self.begin(planet, view)?;
+        if self.shows_billboards(planet) {
+            self.billboards.follow(planet, true)?;
+        }
         let generated = self.chunks.settle(planet, &sight, &mut self.timer)?;
         Ok(FrameStats { generated, ..self.draw_chunks(planet, view, &sight)? })
     }
@@ -126,7 +136,7 @@ impl Renderer {
     /// # Errors
     /// If the GPU fails.
     pub fn read_picture(&self) -> Result<Vec<u8>> {
-        Ok(self.gpu.read_texture::<[u8; 4]>(&self.targets.picture)?.into_flattened())
+        Ok(self.gpu.read_texture::<[u8; 4]>(self.picture())?.into_flattened())
     }
 
     /// For each pixel of the last frame, metres from the eye to the terrain along the ray through
@@ -159,12 +169,26 @@ impl Renderer {
         leaves.map(|leaf| leaf.anchor.to_f64().distance(from)).reduce(f64::min).unwrap_or(1.0)
     }
 
-    #[cfg(feature = "viewer")]
-    pub(crate) fn picture(&self) -> &wgpu::TextureView {
-        &self.targets.picture.view
+    pub(crate) fn picture(&self) -> &Texture {
+        if self.billboards.has_drawn() { &self.targets.overlaid } else { &self.targets.picture }
+    }
+
+    /// Draws the last frame's billboards again at the view's time, without touching the terrain.
+    pub(crate) fn animate(&mut self, planet: &Planet, view: &View) -> Result<()> {
+        let shown = self.shows_billboards(planet);
+        let mut frame =
+            record(&self.gpu, &mut self.timer, &self.targets, &self.chunks, self.draw_count);
+        self.billboards.record(&mut frame, planet, view, shown);
+        self.gpu.submit(frame.encoder)
+    }
+
+    /// The other layers are for judging the terrain.
+    fn shows_billboards(&self, planet: &Planet) -> bool {
+        self.options.layer == Layer::Color && planet.scene().settings.billboards.enabled
     }
 
     fn draw_chunks(&mut self, planet: &Planet, view: &View, sight: &Sight) -> Result<FrameStats> {
+        let shows_billboards = self.shows_billboards(planet);
         let Self { gpu, options, targets, chunks, hardware, .. } = self;
         let leaves = chunks.leaves(options.culling.then_some(sight));
         gpu.write(
@@ -178,6 +202,7 @@ impl Renderer {
         self.raster.record(&mut frame, hardware);
         self.folds.record(&mut frame, hardware, options.layer == Layer::Folds);
         self.shade.record(&mut frame, options.layer, &self.folds.front_faces);
+        self.billboards.record(&mut frame, planet, view, shows_billboards);
         gpu.submit(frame.encoder)?;
 
         Ok(FrameStats {
@@ -186,6 +211,7 @@ impl Renderer {
             generated: 0,
             resident: chunks.cache.resident(),
             settled: !chunks.is_changing(),
+            animated: self.billboards.is_animated(),
         })
     }
 

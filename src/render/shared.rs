@@ -7,7 +7,7 @@ use crate::{Planet, View};
 use glam::{Mat3A, UVec2, UVec3, UVec4, Vec3, Vec4};
 
 /// Nothing nearer is drawn. Reversed Z makes a near plane this close cost no precision.
-const NEAR_M: f32 = 0.005;
+pub const NEAR_M: f32 = 0.005;
 
 /// The material texture repeats at each of these many scales, from a hand's width to a continent.
 const TEXTURE_SCALES: usize = 12;

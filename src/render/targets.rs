@@ -17,6 +17,8 @@ pub struct Targets {
     pub depth: Texture,
     /// sRGB values in a plain format, since sRGB formats cannot be storage textures.
     pub picture: Texture,
+    /// The same with billboards, in frames that have any.
+    pub overlaid: Texture,
 }
 
 impl Targets {
@@ -33,6 +35,7 @@ impl Targets {
             hardware_visibility: gpu.target("visibility", size, VISIBILITY_FORMAT, attachment),
             depth: gpu.target("depth", size, DEPTH_FORMAT, attachment),
             picture: gpu.target("picture", size, TextureFormat::Rgba8Unorm, output),
+            overlaid: gpu.target("overlaid", size, TextureFormat::Rgba8Unorm, output),
         }
     }
 }

@@ -2,7 +2,9 @@
 //!
 //! The file reader, `--set`, the panel and the reference page all walk these declarations.
 
+use super::entries::Colour;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 /// One setting, lent by the walk over a scene.
 pub struct Setting<'a> {
@@ -25,6 +27,11 @@ pub enum Value<'a> {
     Count(&'a mut u32, RangeInclusive<u32>),
     Switch(&'a mut bool),
     Choice(&'a mut dyn Choice),
+    Pair(&'a mut Option<[f64; 2]>, [RangeInclusive<f64>; 2]),
+    Text(&'a mut String),
+    /// Empty for none.
+    Path(&'a mut PathBuf),
+    Colour(&'a mut Colour),
 }
 
 /// An enum that users spell by name.
@@ -42,22 +49,30 @@ pub trait Walk<Range> {
     fn walk(&mut self, key: String, help: &'static str, range: Range, visit: Visitor);
 }
 
-impl Walk<RangeInclusive<f64>> for f64 {
-    fn walk(&mut self, key: String, help: &'static str, to: RangeInclusive<f64>, visit: Visitor) {
-        visit(Setting { key, help, value: Value::Number(self, to) });
-    }
+/// A struct of settings.
+pub trait Group {
+    /// Lends every setting in turn, in the order of declaration.
+    fn each(&mut self, visit: Visitor);
 }
 
-impl Walk<RangeInclusive<u32>> for u32 {
-    fn walk(&mut self, key: String, help: &'static str, to: RangeInclusive<u32>, visit: Visitor) {
-        visit(Setting { key, help, value: Value::Count(self, to) });
-    }
+macro_rules! walk_as {
+    ($($type:ty, $range:ty => $value:expr;)*) => {$(
+        impl Walk<$range> for $type {
+            fn walk(&mut self, key: String, help: &'static str, range: $range, visit: Visitor) {
+                visit(Setting { key, help, value: $value(self, range) });
+            }
+        }
+    )*};
 }
 
-impl Walk<()> for bool {
-    fn walk(&mut self, key: String, help: &'static str, (): (), visit: Visitor) {
-        visit(Setting { key, help, value: Value::Switch(self) });
-    }
+walk_as! {
+    f64, RangeInclusive<f64> => Value::Number;
+    u32, RangeInclusive<u32> => Value::Count;
+    Option<[f64; 2]>, [RangeInclusive<f64>; 2] => Value::Pair;
+    bool, () => |value, ()| Value::Switch(value);
+    String, () => |value, ()| Value::Text(value);
+    PathBuf, () => |value, ()| Value::Path(value);
+    Colour, () => |value, ()| Value::Colour(value);
 }
 
 impl<T: Choice> Walk<()> for T {
@@ -73,19 +88,25 @@ macro_rules! settings {
     (@range) => { () };
     (@range $range:expr) => { $range };
     ($(
-        $(#[doc = $doc:literal])*
+        $(#[$meta:meta])*
         struct $group:ident {
             $($(#[doc = $help:literal])?
               $name:ident: $type:ty $(= $default:expr)? $(, in $range:expr)?;)*
         }
     )*) => {$(
-        $(#[doc = $doc])*
-        #[derive(Clone, Copy, Debug, PartialEq)]
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq)]
         pub struct $group { $($(#[doc = $help])? pub $name: $type,)* }
 
         impl Default for $group {
             fn default() -> Self {
                 Self { $($name: settings!(@default $($default)?),)* }
+            }
+        }
+
+        impl $crate::scene::Group for $group {
+            fn each(&mut self, visit: Visitor) {
+                self.walk(String::new(), "", (), visit);
             }
         }
 

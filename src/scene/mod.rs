@@ -1,6 +1,7 @@
 //! What a user sets: the settings, and scene files that hold them.
 
 mod declare;
+mod entries;
 mod names;
 mod read;
 mod settings;
@@ -9,12 +10,17 @@ mod tests;
 mod value;
 mod write;
 
-pub(crate) use declare::{Choice, choice};
+pub(crate) use declare::{Choice, Group, choice};
 #[cfg(feature = "viewer")]
 pub(crate) use declare::{Setting, Value};
+pub(crate) use entries::{
+    Billboard, Datum, ElevationFile, MAX_BILLBOARDS, MAX_LAYERS, MAX_MAP_SIZE, SpriteLayer,
+    SpriteMap, SpriteNoise, Stand, state_name,
+};
 pub(crate) use names::find_name;
 pub use settings::Technique;
 pub(crate) use settings::{Layer, Projection, Settings, VectorSource};
+pub(crate) use value::set_key;
 
 use crate::{Error, Result};
 use std::path::{Path, PathBuf};
@@ -22,7 +28,7 @@ use std::path::{Path, PathBuf};
 /// The newest scene format that this build reads, and the one it writes.
 const FORMAT_VERSION: i64 = 1;
 
-/// A planet's description: its settings and its elevation files. Always valid.
+/// A planet's description: its settings, elevation files and billboards. Always valid.
 ///
 /// The default is the `earth` preset. Keys are those of a scene file:
 ///
@@ -37,14 +43,7 @@ const FORMAT_VERSION: i64 = 1;
 pub struct Scene {
     pub(crate) settings: Settings,
     pub(crate) elevation: Vec<ElevationFile>,
-}
-
-/// One `[[elevation]]` entry. Metres are the stored value times `scale_m`, plus `offset_m`.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct ElevationFile {
-    pub file: PathBuf,
-    pub scale_m: f64,
-    pub offset_m: f64,
+    pub(crate) billboards: Vec<Billboard>,
 }
 
 impl Scene {
@@ -68,14 +67,7 @@ impl Scene {
     /// # Errors
     /// If the key is unknown or the value does not fit it. The scene is then unchanged.
     pub fn set(&mut self, key: &str, value: impl ToString) -> Result<()> {
-        let text = value.to_string();
-        let text = text.trim();
-        // Rust reads `.5` and `5.`, which people type and TOML refuses.
-        let value = text.to_lowercase().parse().unwrap_or_else(|_| match text.parse::<f64>() {
-            Ok(number) => number.into(),
-            Err(_) => text.into(),
-        });
-        self.assign(key, &value).map_err(Error::Invalid)
+        set_key(&mut self.settings, key, &value.to_string())
     }
 
     /// Lays a whole-planet heightmap over the terrain: metres = value * `scale_m` + `offset_m`.
@@ -89,15 +81,13 @@ impl Scene {
         self.settings.planet.radius_m
     }
 
-    fn assign(&mut self, key: &str, value: &toml_edit::Value) -> Result<(), String> {
-        let mut known = Vec::new();
-        let mut outcome = None;
-        self.settings.each(&mut |mut setting| {
-            if names::same_name(&setting.key, key) {
-                outcome = Some(setting.assign(value));
-            }
-            known.push(setting.key);
-        });
-        outcome.unwrap_or_else(|| Err(names::unknown_key(key, &known)))
+    /// Lends every setting, those in lists too.
+    fn each_setting(&mut self, visit: declare::Visitor) {
+        self.settings.each(visit);
+        self.elevation.iter_mut().for_each(|entry| entry.each(visit));
+        for billboard in &mut self.billboards {
+            billboard.stand.each(visit);
+            billboard.layers.iter_mut().for_each(|layer| layer.each(visit));
+        }
     }
 }

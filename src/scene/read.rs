@@ -1,22 +1,22 @@
 //! Reading a scene file.
 
-use super::names::{same_name, unknown_key};
-use super::value::number;
-use super::{ElevationFile, FORMAT_VERSION, Scene};
+use super::declare::{Group, Value};
+use super::entries::{Billboard, ElevationFile, MAX_BILLBOARDS, SpriteLayer};
+use super::names::same_name;
+use super::value::{assign, number};
+use super::{FORMAT_VERSION, Scene};
+use crate::formats::{rsi::BUILTIN, text::read_text};
 use crate::{Error, Result};
-use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 use toml_edit::{Document, Item, TableLike};
 
-/// Far above any real scene, and small enough that a heightmap given by mistake is refused at once.
-const MAX_BYTES: u64 = 4 << 20;
-
-/// What is wrong, and at which bytes of the text.
-type Fault = (Option<Range<usize>>, String);
+type Span = Option<Range<usize>>;
+/// At which bytes of the text something is wrong, and what.
+type Fault = (Span, String);
 
 pub fn read_scene(path: &Path) -> Result<Scene> {
-    let text = read_text(path)?;
+    let text = read_text(path, "the scene")?;
     parse(&text, path.parent().unwrap_or(Path::new(""))).map_err(|(span, cause)| {
         let before = text.bytes().take(span.map_or(0, |span| span.start));
         let line = 1 + before.filter(|&byte| byte == b'\n').count();
@@ -24,28 +24,7 @@ pub fn read_scene(path: &Path) -> Result<Scene> {
     })
 }
 
-/// UTF-8, or UTF-16 with a byte order mark, as Windows tools write it.
-fn read_text(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|cause| Error::file(path, format!("cannot read the scene: {cause}")))?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(Error::file(path, "larger than 4 MiB, the limit for a scene file"));
-    }
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16(&units).ok()
-    };
-    match bytes.as_slice() {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
-    }
-    .ok_or_else(|| Error::file(path, "not UTF-8 or UTF-16 text; a scene is a TOML file"))
-}
-
-/// Elevation files are found relative to `folder`.
+/// Files are found relative to `folder`.
 pub(super) fn parse(text: &str, folder: &Path) -> Result<Scene, Fault> {
     let document = Document::parse(text).map_err(|e| (e.span(), e.message().trim().to_owned()))?;
     // First, because a newer file's other keys may be unknown here.
@@ -55,13 +34,26 @@ pub(super) fn parse(text: &str, folder: &Path) -> Result<Scene, Fault> {
     let mut scene = Scene::default();
     for (key, item) in document.iter().filter(|&(key, _)| key != "version") {
         if same_name(key, "elevation") {
-            for entry in entries(item)? {
-                scene.elevation.push(read_elevation(entry, item, folder)?);
+            for entry in entries(key, item)? {
+                scene.elevation.push(read_elevation(entry)?);
+            }
+        } else if same_name(key, "billboard") {
+            for entry in entries(key, item)? {
+                scene.billboards.push(read_billboard(entry)?);
             }
         } else {
-            read_settings(&mut scene, key, item)?;
+            read_into(&mut [("", &mut scene.settings)], key, item)?;
+        }
+        if scene.billboards.len() > MAX_BILLBOARDS {
+            return Err((item.span(), format!("a scene has at most {MAX_BILLBOARDS} billboards")));
         }
     }
+    scene.each_setting(&mut |setting| match setting.value {
+        Value::Path(path) if !["", BUILTIN].map(Path::new).contains(&path.as_path()) => {
+            *path = folder.join(&path)
+        }
+        _ => {}
+    });
     Ok(scene)
 }
 
@@ -75,51 +67,65 @@ fn check_version(version: &Item) -> Result<(), String> {
     }
 }
 
-fn read_settings(scene: &mut Scene, key: &str, item: &Item) -> Result<(), Fault> {
+/// Gives each value under `key` to whichever of the named groups declares it.
+fn read_into(groups: &mut [(&str, &mut dyn Group)], key: &str, item: &Item) -> Result<(), Fault> {
     if let Some(table) = item.as_table_like() {
         return table
             .iter()
-            .try_for_each(|(name, item)| read_settings(scene, &format!("{key}.{name}"), item));
+            .try_for_each(|(name, item)| read_into(groups, &format!("{key}.{name}"), item));
     }
     let value = item.as_value().ok_or_else(|| format!("write `[{key}]`, not `[[{key}]]`"));
-    value.and_then(|value| scene.assign(key, value)).map_err(|cause| (item.span(), cause))
+    value.and_then(|value| assign(groups, key, value)).map_err(|cause| (item.span(), cause))
 }
 
-fn entries(item: &Item) -> Result<Vec<&dyn TableLike>, Fault> {
+fn entries<'a>(key: &str, item: &'a Item) -> Result<Vec<(&'a dyn TableLike, Span)>, Fault> {
     let tables = match item {
-        Item::ArrayOfTables(all) => Some(all.iter().map(|one| one as &dyn TableLike).collect()),
-        Item::Value(toml_edit::Value::Array(all)) => {
-            all.iter().map(|one| one.as_inline_table().map(|one| one as &dyn TableLike)).collect()
+        Item::ArrayOfTables(all) => {
+            Some(all.iter().map(|one| (one as &dyn TableLike, one.span())).collect())
         }
-        single => single.as_table_like().map(|one| vec![one]),
+        Item::Value(toml_edit::Value::Array(all)) => all
+            .iter()
+            .map(|one| Some((one.as_inline_table()? as &dyn TableLike, one.span())))
+            .collect(),
+        single => single.as_table_like().map(|one| vec![(one, single.span())]),
     };
-    tables.ok_or((item.span(), "write `[[elevation]]`, then `file = \"...\"` below it".to_owned()))
+    tables.ok_or((item.span(), format!("write `[[{key}]]`, with its keys below it")))
 }
 
-fn read_elevation(
-    entry: &dyn TableLike,
-    list: &Item,
-    folder: &Path,
-) -> Result<ElevationFile, Fault> {
-    let (mut file, mut scale_m, mut offset_m) = (None, 1.0, 0.0);
-    for (key, item) in entry.iter() {
-        let fault = |what: &str| (item.span(), format!("`elevation.{key}` must be {what}"));
-        let metres = || {
-            let finite = item.as_value().and_then(number).filter(|value| value.is_finite());
-            finite.ok_or_else(|| fault("a finite number"))
-        };
-        if same_name(key, "file") {
-            let path = item.as_str().ok_or_else(|| fault("a path in quotes"))?;
-            file = Some(folder.join(path.replace('\\', "/")));
-        } else if same_name(key, "scale_m") {
-            scale_m = metres()?;
-        } else if same_name(key, "offset_m") {
-            offset_m = metres()?;
+fn read_entry<T: Group + Default>(name: &str, table: &dyn TableLike) -> Result<T, Fault> {
+    let mut entry = T::default();
+    for (key, item) in table.iter() {
+        read_into(&mut [(name, &mut entry)], &format!("{name}.{key}"), item)?;
+    }
+    Ok(entry)
+}
+
+fn read_elevation((table, span): (&dyn TableLike, Span)) -> Result<ElevationFile, Fault> {
+    let entry: ElevationFile = read_entry("elevation", table)?;
+    if entry.file.as_os_str().is_empty() {
+        return Err((span, "`[[elevation]]` needs a `file`".to_owned()));
+    }
+    Ok(entry)
+}
+
+/// A layer's keys in the billboard itself make its bottom layer.
+fn read_billboard((table, span): (&dyn TableLike, Span)) -> Result<Billboard, Fault> {
+    let (mut billboard, mut bottom) = (Billboard::default(), SpriteLayer::default());
+    for (key, item) in table.iter() {
+        if same_name(key, "layer") {
+            for (layer, _) in entries("billboard.layer", item)? {
+                billboard.layers.push(read_entry("billboard.layer", layer)?);
+            }
         } else {
-            let known = ["file", "scale_m", "offset_m"].map(|key| format!("elevation.{key}"));
-            return Err((item.span(), unknown_key(&format!("elevation.{key}"), &known)));
+            let groups = &mut [
+                ("billboard", &mut billboard.stand as &mut dyn Group),
+                ("billboard", &mut bottom),
+            ];
+            read_into(groups, &format!("billboard.{key}"), item)?;
         }
     }
-    let file = file.ok_or((list.span(), "`[[elevation]]` needs a `file`".to_owned()))?;
-    Ok(ElevationFile { file, scale_m, offset_m })
+    if bottom != SpriteLayer::default() {
+        billboard.layers.insert(0, bottom);
+    }
+    billboard.check().map(|()| billboard).map_err(|cause| (span, cause))
 }

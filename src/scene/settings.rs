@@ -1,6 +1,7 @@
 //! Every setting of a scene.
 
 use super::declare::{Visitor, Walk, choice, settings};
+use super::entries::{Billboards, SpriteMap};
 
 choice! {
     /// How the base surface is displaced.
@@ -49,8 +50,10 @@ settings! {
         noise: Noise;
         materials: Materials;
         sea: Sea;
+        billboards: Billboards;
     }
 
+    #[derive(Copy)]
     struct Globe {
         /// Radius of the sea-level sphere.
         radius_m: f64 = 6_371_000.0, in 100.0..=100_000_000.0;
@@ -116,6 +119,7 @@ settings! {
         projection: Projection;
         /// Where the vector technique's field comes from.
         vector_source: VectorSource;
+        sprite_map: SpriteMap;
         mask: Mask;
         vertical: Layer = Layer { wavelength_m: 70.0, strata: 1.0, ledges: 0.5, ..Layer::default() };
         separate_axis: SeparateAxis;
@@ -123,6 +127,7 @@ settings! {
         surface_aligned: Layer = Layer { seed: 5, ..Layer::default() };
     }
 
+    #[derive(Copy)]
     struct Mask {
         /// Displaces steep ground only.
         enabled: bool = true;
@@ -132,12 +137,14 @@ settings! {
         full_deg: f64 = 56.0, in 0.0..=90.0;
     }
 
+    #[derive(Copy)]
     struct SeparateAxis {
         x: Layer = Layer::one_of_three_axes(34);
         y: Layer = Layer::one_of_three_axes(35);
         z: Layer = Layer::one_of_three_axes(36);
     }
 
+    #[derive(Copy)]
     struct Layer {
         /// About the greatest displacement; the RMS is a third of it.
         amplitude_m: f64 = 29.0, in 0.0..=200.0;
@@ -192,12 +199,5 @@ impl Displacement {
             Technique::Vector => vec![self.vector],
             Technique::SurfaceAligned => vec![self.surface_aligned],
         }
-    }
-}
-
-impl Settings {
-    /// Lends every setting in turn, in the order of declaration.
-    pub fn each(&mut self, visit: Visitor) {
-        self.walk(String::new(), "", (), visit);
     }
 }

@@ -17,7 +17,7 @@ fn the_keys_that_scripts_use_are_read() {
                 [terrain]\nrelief = 0.5\ndetail = 0\n\
                 [displacement]\ntechnique = \"separate-axis\"\nstrength = 2\n\
                 [[elevation]]\nfile = 'maps\\mars.png'\nscale_m = 2\noffset_m = -9674\n";
-    let Scene { settings, elevation } = parse(text, Path::new("scenes")).unwrap();
+    let Scene { settings, elevation, .. } = parse(text, Path::new("scenes")).unwrap();
     assert_eq!((settings.planet.radius_m, settings.planet.seed), (3_396_000.0, 7));
     assert_eq!((settings.terrain.relief, settings.terrain.detail), (0.5, 0.0));
     assert_eq!(settings.displacement.technique, Technique::SeparateAxis);
@@ -32,7 +32,10 @@ fn a_written_scene_reads_back_the_same() {
     scene.set("displacement.separate_axis.y.amplitude_m", 0.1 + 0.2).unwrap();
     scene.set("planet.seed", u32::MAX).unwrap();
     scene.set("materials.projection", "uv").unwrap();
-    scene.add_elevation("a \"quoted\" é.png", 1e-7, -3.0);
+    scene.add_elevation(std::env::temp_dir().join("a \"quoted\" é.png"), 1e-7, -3.0);
+    let stand =
+        Stand { at: Some([-13.9, 200.0]), label: "\"é\" # \\".to_owned(), ..Stand::default() };
+    scene.billboards.push(Billboard::flag(stand, [1, 2, 3, 4]));
     assert_eq!(parse(&scene.to_toml(), Path::new("")).unwrap(), scene);
 }
 
@@ -41,7 +44,7 @@ fn every_setting_has_help_and_a_default_within_its_range() {
     let mut count = 0;
     Settings::default().each(&mut |mut setting| {
         assert!(setting.help.ends_with('.'), "{}", setting.key);
-        setting.assign(&setting.to_toml()).unwrap();
+        setting.assign(&setting.to_toml().unwrap()).unwrap();
         count += 1;
     });
     assert!(count > 60);
@@ -68,6 +71,13 @@ fn a_value_that_does_not_fit_names_what_would() {
         ("version = 2\nnew_key = 1", ":1: scene version 2 is from a newer Overhang"),
         ("\n[planet\nseed = 1", "canyon.toml:2:"),
         ("[[elevation]]\nscale_m = 2", "needs a `file`"),
+        ("\n[[billboard]]\nlabel = 'a'", ":2: a billboard needs either `at"),
+        ("[[billboard]]\nat = [91, 0]", "`billboard.at` must be [-90 to 90, -360 to 360]"),
+        ("[[billboard]]\nat = [0, 0]\nstate = 'a'", "needs a `sprite`"),
+        (
+            "[[billboard]]\n[[billboard.layer]]\ntint = 'red'",
+            ":3: `billboard.layer.tint` must be #rrggbb",
+        ),
     ] {
         assert!(error_of(text).contains(expected), "{}", error_of(text));
     }
@@ -97,10 +107,19 @@ fn files_as_windows_saves_them_give_the_same_scene() {
 fn the_reference_page_lists_every_setting_as_declared() {
     const HEADER: &str = "| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n";
     let mut table = HEADER.to_owned();
-    Settings::default().each(&mut |setting| {
-        let (default, allowed) = (setting.to_toml(), setting.allowed());
-        table += &format!("| `{}` | `{default}` | {allowed} | {} |\n", setting.key, setting.help);
-    });
+    let groups: [(&str, &mut dyn Group); 4] = [
+        ("", &mut Settings::default()),
+        ("[[elevation]] ", &mut ElevationFile::default()),
+        ("[[billboard]] ", &mut Stand::default()),
+        ("[[billboard.layer]] ", &mut SpriteLayer::default()),
+    ];
+    for (list, group) in groups {
+        group.each(&mut |setting| {
+            let default = setting.to_toml().map_or(String::new(), |value| format!("`{value}`"));
+            let (key, allowed, help) = (&setting.key, setting.allowed(), setting.help);
+            table += &format!("| `{list}{key}` | {default} | {allowed} | {help} |\n");
+        });
+    }
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/scene.md");
     let page = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
     let expected = format!("{}{table}", page.split(HEADER).next().unwrap());

@@ -1,7 +1,9 @@
 //! A setting's value to and from TOML.
 
-use super::declare::{Setting, Value};
-use super::names::find_name;
+use super::declare::{Group, Setting, Value};
+use super::names::{find_name, same_name, unknown_key};
+
+const MAX_TEXT_CHARS: usize = 200;
 
 impl Setting<'_> {
     /// Stores `new`, or says why it does not fit and leaves the old value.
@@ -22,6 +24,23 @@ impl Setting<'_> {
                 let index = find_name(&self.key, new.as_str().ok_or(refusal)?, value.names())?;
                 value.choose(index);
             }
+            Value::Pair(value, ranges) => {
+                let numbers = new
+                    .as_array()
+                    .and_then(|list| list.iter().map(number).collect::<Option<Vec<_>>>());
+                let pair = numbers.and_then(|numbers| <[f64; 2]>::try_from(numbers).ok());
+                let fits =
+                    |pair: &[f64; 2]| ranges.iter().zip(pair).all(|(range, n)| range.contains(n));
+                **value = Some(pair.filter(fits).ok_or(refusal)?);
+            }
+            Value::Text(value) => {
+                let fits = |text: &&str| {
+                    text.chars().count() <= MAX_TEXT_CHARS && !text.contains(char::is_control)
+                };
+                new.as_str().filter(fits).ok_or(refusal)?.clone_into(value);
+            }
+            Value::Path(value) => **value = new.as_str().ok_or(refusal)?.replace('\\', "/").into(),
+            Value::Colour(value) => value.0 = new.as_str().and_then(colour).ok_or(refusal)?,
         }
         Ok(())
     }
@@ -33,20 +52,76 @@ impl Setting<'_> {
             Value::Count(_, to) => format!("a whole number from {} to {}", to.start(), to.end()),
             Value::Switch(_) => "true or false".to_owned(),
             Value::Choice(value) => format!("one of {}", value.names().join(", ")),
+            Value::Pair(_, [a, b]) => {
+                format!("[{} to {}, {} to {}]", a.start(), a.end(), b.start(), b.end())
+            }
+            Value::Text(_) => format!("text of up to {MAX_TEXT_CHARS} characters"),
+            Value::Path(_) => "a path".to_owned(),
+            Value::Colour(_) => "#rrggbb or #rrggbbaa, in quotes".to_owned(),
         }
     }
 
-    pub fn to_toml(&self) -> toml_edit::Value {
-        match &self.value {
+    /// `None` for a pair that is not given.
+    pub fn to_toml(&self) -> Option<toml_edit::Value> {
+        Some(match &self.value {
             Value::Number(value, _) => (**value).into(),
             Value::Count(value, _) => i64::from(**value).into(),
             Value::Switch(value) => (**value).into(),
             Value::Choice(value) => value.names()[value.index()].into(),
-        }
+            Value::Pair(value, _) => (**value)?.into_iter().collect(),
+            Value::Text(value) => value.as_str().into(),
+            Value::Path(value) => value.to_string_lossy().as_ref().into(),
+            Value::Colour(value) => format!("#{:08x}", u32::from_be_bytes(value.0)).into(),
+        })
     }
 }
 
 /// Whole numbers serve as floats.
 pub fn number(value: &toml_edit::Value) -> Option<f64> {
     value.as_float().or_else(|| value.as_integer().map(|whole| whole as f64))
+}
+
+fn colour(text: &str) -> Option<[u8; 4]> {
+    let digits = text.trim().trim_start_matches('#');
+    let value = u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))?;
+    match digits.len() {
+        6 => Some((value << 8 | 0xff).to_be_bytes()),
+        8 => Some(value.to_be_bytes()),
+        _ => None,
+    }
+}
+
+/// Stores a value in whichever group declares its key. Each group comes with the name of its table.
+pub fn assign(
+    groups: &mut [(&str, &mut dyn Group)],
+    key: &str,
+    value: &toml_edit::Value,
+) -> Result<(), String> {
+    let mut known = Vec::new();
+    let mut outcome = None;
+    for (table, group) in groups {
+        group.each(&mut |mut setting| {
+            if !table.is_empty() {
+                setting.key = format!("{table}.{}", setting.key);
+            }
+            if same_name(&setting.key, key) {
+                outcome = Some(setting.assign(value));
+            }
+            known.push(setting.key);
+        });
+    }
+    outcome.unwrap_or_else(|| Err(unknown_key(key, &known)))
+}
+
+/// Sets a key from text as people type it, where names and paths need no quotes.
+pub fn set_key(group: &mut dyn Group, key: &str, text: &str) -> crate::Result<()> {
+    let text = text.trim();
+    let mut assign = |value| assign(&mut [("", &mut *group)], key, &value);
+    // Rust reads `.5` and `5.`, which people type and TOML refuses.
+    let number = text.parse::<f64>().ok().map(Into::into);
+    let outcome = match text.parse().ok().or_else(|| text.to_lowercase().parse().ok()).or(number) {
+        Some(typed) => assign(typed).or_else(|refusal| assign(text.into()).map_err(|_| refusal)),
+        None => assign(text.into()),
+    };
+    outcome.map_err(crate::Error::Invalid)
 }

@@ -1,15 +1,27 @@
 //! Writing a scene file.
 
-use super::{FORMAT_VERSION, Scene};
+use super::declare::{Group, Value};
+use super::{Billboard, FORMAT_VERSION, Scene};
+use crate::formats::rsi::BUILTIN;
+use std::path::Path;
 
 impl Scene {
-    /// The scene as a commented file. It holds every setting, so later defaults cannot change it.
+    /// The scene as a commented file. It holds every setting, so later defaults cannot change it,
+    /// and its paths are absolute, so it can be saved anywhere.
     pub fn to_toml(&self) -> String {
+        let mut scene = self.clone();
+        scene.each_setting(&mut |setting| match setting.value {
+            Value::Path(path) if path != Path::new(BUILTIN) => {
+                *path = std::path::absolute(&path).unwrap_or(path.clone())
+            }
+            _ => {}
+        });
+
         let mut tables: Vec<(String, String)> = Vec::new();
-        self.settings.clone().each(&mut |setting| {
+        scene.settings.each(&mut |setting| {
             let (table, name) = setting.key.rsplit_once('.').unwrap_or(("", &setting.key));
-            let (help, allowed, value) = (setting.help, setting.allowed(), setting.to_toml());
-            let entry = format!("# {help}\n{name} = {value}  # {allowed}\n");
+            let Some(value) = setting.to_toml() else { return };
+            let entry = format!("# {}\n{name} = {value}  # {}\n", setting.help, setting.allowed());
             match tables.iter_mut().find(|(known, _)| known == table) {
                 Some((_, entries)) => entries.push_str(&entry),
                 None => tables.push((table.to_owned(), entry)),
@@ -17,15 +29,25 @@ impl Scene {
         });
 
         let mut text = format!("version = {FORMAT_VERSION}\n");
-        for (table, entries) in tables {
-            text += &format!("\n[{table}]\n{entries}");
-        }
-        for entry in &self.elevation {
-            let file = toml_edit::Value::from(entry.file.to_string_lossy().as_ref());
-            let (scale, offset) = (entry.scale_m, entry.offset_m);
-            text += &format!("\n[[elevation]]\nfile = {file}\n");
-            text += &format!("scale_m = {scale:?}\noffset_m = {offset:?}\n");
-        }
+        text.extend(tables.iter().map(|(table, entries)| format!("\n[{table}]\n{entries}")));
+        text.extend(scene.elevation.iter_mut().map(|file| list_entry("elevation", file)));
+        text.extend(scene.billboards.iter().map(Billboard::to_toml));
         text
     }
+}
+
+impl Billboard {
+    pub fn to_toml(&self) -> String {
+        let layers =
+            self.layers.iter().map(|layer| list_entry("billboard.layer", &mut layer.clone()));
+        list_entry("billboard", &mut self.stand.clone()) + &layers.collect::<String>()
+    }
+}
+
+fn list_entry(list: &str, entry: &mut dyn Group) -> String {
+    let mut text = format!("\n[[{list}]]\n");
+    entry.each(&mut |setting| {
+        text.extend(setting.to_toml().map(|value| format!("{} = {value}\n", setting.key)))
+    });
+    text
 }

@@ -8,6 +8,7 @@ use crate::Result;
 use crate::elevation::FaceGrids;
 use crate::gpu::{Buffer, Gpu, Kernel, Readback, Texture, Timer};
 use glam::UVec4;
+use image::RgbaImage;
 use wgpu::{BufferUsages, CommandEncoder};
 
 pub const SAMPLES_PER_JOB: usize = (APRON_SIDE * APRON_SIDE) as usize;
@@ -27,6 +28,7 @@ pub struct Generator {
     quarters: Buffer,
     elevation: Texture,
     rock_map: Texture,
+    sprite_map: Texture,
 }
 
 impl Generator {
@@ -49,11 +51,16 @@ impl Generator {
             quarters: gpu.buffer::<[Quarter; 4]>("quarters", BATCH_JOBS, storage),
             elevation: upload_elevation(gpu, None),
             rock_map: rock_map(gpu),
+            sprite_map: upload_sprite_map(gpu, &RgbaImage::new(1, 1)),
         })
     }
 
     pub fn set_elevation(&mut self, grids: Option<&FaceGrids>) {
         self.elevation = upload_elevation(&self.gpu, grids);
+    }
+
+    pub fn set_sprite_map(&mut self, frame: &RgbaImage) {
+        self.sprite_map = upload_sprite_map(&self.gpu, frame);
     }
 
     /// Fills the sample buffer, which is good until the next batch. Submit the encoder before then.
@@ -85,6 +92,7 @@ impl Generator {
         let vertices = [
             (1, self.jobs.binding()),
             (6, self.rock_map.binding()),
+            (11, self.sprite_map.binding()),
             (7, self.samples.binding()),
             (8, self.anchors.binding()),
         ];
@@ -92,7 +100,7 @@ impl Generator {
             gpu,
             &mut pass,
             &surface.constants(displaced),
-            &[landforms, vertices].concat(),
+            &[&landforms[..], &vertices].concat(),
         );
         let groups = (SAMPLES_PER_JOB as u32).div_ceil(GROUP_SIZE);
         pass.dispatch_workgroups(groups, batch.jobs.len() as u32, 1);
@@ -130,5 +138,15 @@ impl Generator {
 
 fn upload_elevation(gpu: &Gpu, grids: Option<&FaceGrids>) -> Texture {
     let (side, nodes) = grids.map_or((1, &[[0.0; 2]; 6][..]), |grids| (grids.side, &grids.nodes));
-    gpu.upload("elevation", [side as u32, 6], wgpu::TextureFormat::Rg32Float, &[nodes])
+    gpu.upload("elevation", [side as u32, side as u32, 6], wgpu::TextureFormat::Rg32Float, &[nodes])
+}
+
+fn upload_sprite_map(gpu: &Gpu, frame: &RgbaImage) -> Texture {
+    let texels: &[[u8; 4]] = frame.as_chunks().0;
+    gpu.upload(
+        "sprite map",
+        [frame.width(), frame.height(), 1],
+        wgpu::TextureFormat::Rgba8Uint,
+        &[texels],
+    )
 }

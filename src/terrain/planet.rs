@@ -2,14 +2,14 @@
 
 use super::generator::{Generator, SAMPLES_PER_JOB};
 use super::grid::{Batch, Detail, Grid};
-use super::shared::{APRON_SIDE, Anchor, Quarter};
-use super::surface::{Surface, Survey};
+use super::results::{PendingChunks, Tile};
+use super::surface::{Files, Surface, Survey};
 use crate::elevation::FaceGrids;
-use crate::gpu::{Gpu, Readback, Texture, Timer};
-use crate::lod::{Extent, Measurement};
-use crate::sphere::{CHUNK_VERTICES, FixedVec};
-use crate::{Result, Scene};
-use glam::{DVec3, UVec4};
+use crate::formats::rsi::Source;
+use crate::gpu::{Gpu, Texture, Timer};
+use crate::scene::{SpriteMap, state_name};
+use crate::{Error, NamedView, Place, Result, Scene, View};
+use image::RgbaImage;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The terrain of a scene: draw it with a [`Renderer`](crate::Renderer), or ask it for meshes and
@@ -17,10 +17,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 pub struct Planet {
     pub(crate) gpu: Gpu,
     scene: Scene,
-    survey: Option<Survey>,
+    files: Files,
     pub(crate) surface: Surface,
     /// Changes whenever the surface does, and differs between planets.
     pub(crate) revision: u64,
+    /// The same, for the scene's billboards.
+    pub(crate) billboard_revision: u64,
+    /// The named views found so far on this base surface, since a search takes a while.
+    pub(crate) found_views: Vec<(NamedView, View, Place)>,
     generator: Generator,
 }
 
@@ -38,9 +42,11 @@ impl Planet {
         let blank = Scene::default();
         let mut planet = Self {
             gpu: gpu.clone(),
-            surface: Surface::new(&blank.settings, None),
+            surface: Surface::new(&blank.settings, Files::default()),
             scene: blank,
-            survey: None,
+            files: Files::default(),
+            billboard_revision: next_revision(),
+            found_views: Vec::new(),
             revision: next_revision(),
             generator: Generator::new(gpu)?,
         };
@@ -58,14 +64,35 @@ impl Planet {
     /// # Errors
     /// If a file cannot be read. The planet is then unchanged.
     pub fn set_scene(&mut self, scene: &Scene) -> Result<()> {
-        if scene.elevation != self.scene.elevation || scene.radius_m() != self.scene.radius_m() {
-            let grids = FaceGrids::load(&scene.elevation, scene.radius_m())?;
-            self.generator.set_elevation(grids.as_ref());
-            self.survey = grids.as_ref().map(Survey::from);
-            self.invalidate();
+        let (old, new) = (&self.scene.settings, &scene.settings);
+        let new_globe =
+            scene.elevation != self.scene.elevation || old.planet.radius_m != new.planet.radius_m;
+        let grids =
+            new_globe.then(|| FaceGrids::load(&scene.elevation, scene.radius_m())).transpose()?;
+        let [old_map, new_map] = [old, new].map(|settings| &settings.displacement.sprite_map);
+        let other_map = (&old_map.file, &old_map.state) != (&new_map.file, &new_map.state);
+        let sprite_map = other_map.then(|| read_sprite_map(new_map)).transpose()?;
+
+        if new_globe
+            || (old.planet, &old.terrain, &old.noise) != (new.planet, &new.terrain, &new.noise)
+        {
+            self.found_views.clear();
         }
-        let surface = Surface::new(&scene.settings, self.survey);
-        if surface != self.surface {
+        if scene.billboards != self.scene.billboards
+            || old.billboards.viewpoints != new.billboards.viewpoints
+        {
+            self.billboard_revision = next_revision();
+        }
+        if let Some(grids) = grids {
+            self.generator.set_elevation(grids.as_ref());
+            self.files.survey = grids.as_ref().map(Survey::from);
+        }
+        if let Some(frame) = sprite_map {
+            frame.iter().for_each(|frame| self.generator.set_sprite_map(frame));
+            self.files.sprite_map_steps = frame.as_ref().map(greatest_step);
+        }
+        let surface = Surface::new(new, self.files);
+        if new_globe || other_map || surface != self.surface {
             self.surface = surface;
             self.invalidate();
         }
@@ -126,68 +153,19 @@ impl Planet {
     }
 }
 
-/// Chunks that are being generated, whose measurements are on their way.
-pub(crate) struct PendingChunks(Vec<(Readback<Anchor>, Readback<[Quarter; 4]>)>);
-
-impl PendingChunks {
-    pub fn is_ready(&self) -> bool {
-        self.0.iter().all(|(anchors, quarters)| anchors.is_ready() && quarters.is_ready())
+/// The first frame, facing south, if the scene names a map.
+fn read_sprite_map(map: &SpriteMap) -> Result<Option<RgbaImage>> {
+    if map.file.as_os_str().is_empty() {
+        return Ok(None);
     }
-
-    /// In the order of the grids.
-    pub fn wait(self, gpu: &Gpu) -> Result<Vec<Measurement>> {
-        let mut all = Vec::new();
-        for (anchors, quarters) in self.0 {
-            let chunks = anchors.wait(gpu)?.into_iter().zip(quarters.wait(gpu)?);
-            all.extend(chunks.map(|(anchor, quarters)| measurement(anchor, &quarters)));
-        }
-        Ok(all)
+    let Source { sheet, file, .. } = Source::open_map(&map.file, state_name(&map.state))?;
+    if sheet.frame_size().iter().any(|&side| side > 8192) {
+        return Err(Error::file(&file, "a map for terrain has at most 8,192 pixels a side"));
     }
+    Ok(Some(sheet.frame(sheet.cell_at(0, 0.0))))
 }
 
-fn measurement(anchor: Anchor, quarters: &[Quarter; 4]) -> Measurement {
-    let anchor = FixedVec::from(anchor.position);
-    let at = anchor.to_f64();
-    let moments =
-        quarters.iter().map(|quarter| quarter.edge_moments.as_dvec2()).sum::<glam::DVec2>();
-    Measurement {
-        anchor,
-        quarters: quarters.map(|quarter| Extent {
-            low: at + quarter.low_m.as_dvec3(),
-            high: at + quarter.high_m.as_dvec3(),
-            least_radius_m: at.length() + f64::from(quarter.lowest_m),
-            greatest_radius_m: at.length() + f64::from(quarter.highest_m),
-        }),
-        typical_edge_m: moments.y / moments.x.max(f64::MIN_POSITIVE),
-        longest_edge_m: quarters.iter().map(|q| f64::from(q.longest_edge_m)).fold(0.0, f64::max),
-    }
-}
-
-/// The vertices of one grid on the CPU, by row and column.
-pub(crate) struct Tile {
-    positions: Vec<DVec3>,
-    masks: Vec<f32>,
-}
-
-impl Tile {
-    fn decode(anchor: FixedVec, quantum_log2: i32, samples: &[UVec4]) -> Self {
-        let (anchor, quantum_m) = (anchor.quantise(quantum_log2), 2_f64.powi(quantum_log2));
-        let rows = samples.chunks(APRON_SIDE as usize).skip(1).take(CHUNK_VERTICES as usize);
-        let (positions, masks) = rows
-            .flat_map(|row| &row[1..=CHUNK_VERTICES as usize])
-            .map(|sample| {
-                let offset = sample.truncate().wrapping_sub(anchor.as_uvec3()).as_ivec3();
-                ((anchor + offset.as_i64vec3()).as_dvec3() * quantum_m, f32::from_bits(sample.w))
-            })
-            .unzip();
-        Self { positions, masks }
-    }
-
-    pub fn position(&self, (i, j): (usize, usize)) -> DVec3 {
-        self.positions[j * CHUNK_VERTICES as usize + i]
-    }
-
-    pub fn mask(&self, (i, j): (usize, usize)) -> f32 {
-        self.masks[j * CHUNK_VERTICES as usize + i]
-    }
+fn greatest_step(map: &RgbaImage) -> u8 {
+    let uncut = map.pixels().filter(|texel| texel[3] > 0);
+    uncut.map(|texel| texel[0].abs_diff(128).max(texel[1].abs_diff(128))).max().unwrap_or(0)
 }

@@ -42,5 +42,5 @@ static LEVELS: LazyLock<Vec<Vec<[f16; 4]>>> = LazyLock::new(|| {
 });
 
 pub fn rock_map(gpu: &Gpu) -> Texture {
-    gpu.upload("rock map", [SIDE as u32, 1], wgpu::TextureFormat::Rgba16Float, &LEVELS)
+    gpu.upload("rock map", [SIDE as u32, SIDE as u32, 1], wgpu::TextureFormat::Rgba16Float, &LEVELS)
 }

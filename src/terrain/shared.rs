@@ -60,7 +60,9 @@ gpu_struct! {
         elevation_cell_m: f32,
         survey_ridge_cells_per_m: f32,
         detail: f32,
-        padding: Vec2,
+        /// How far a sprite map's 255 moves the ground.
+        sprite_map_size_m: f32,
+        padding: f32,
     }
 
     /// One grid to generate. Vertex (i, j) is over `origin + i * column_step + j * row_step`.

@@ -32,7 +32,15 @@ impl From<&FaceGrids> for Survey {
     }
 }
 
-/// Two equal surfaces, with the same elevation, generate the same vertices.
+/// What a surface takes from its scene's files, beyond the textures.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Files {
+    pub survey: Option<Survey>,
+    /// The most steps from 128 in the sprite map, if there is one.
+    pub sprite_map_steps: Option<u8>,
+}
+
+/// Two equal surfaces, with the same files, generate the same vertices.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Surface {
     pub params: SurfaceParams,
@@ -52,7 +60,8 @@ pub struct Surface {
 }
 
 impl Surface {
-    pub fn new(settings: &Settings, survey: Option<Survey>) -> Self {
+    pub fn new(settings: &Settings, files: Files) -> Self {
+        let survey = files.survey;
         let radius_m = settings.planet.radius_m;
         let cliff_scale = (radius_m / FULL_CLIFFS_RADIUS_M).min(1.0);
         let cell_log2 = |full_size_m: f64| (full_size_m * cliff_scale).log2().round() as i32;
@@ -70,6 +79,14 @@ impl Surface {
         };
         surface.set_landforms(settings, survey);
         surface.set_displacement(settings);
+        if let Some(steps) = files.sprite_map_steps {
+            let displacement = &settings.displacement;
+            let step_m = displacement.sprite_map.step_m * displacement.strength * cliff_scale;
+            surface.params.sprite_map_size_m = (127.0 * step_m) as f32;
+            surface.technique_constants.push(("FROM_SPRITE_MAP", 1));
+            // Along as many as three axes at once.
+            surface.set_reach(f64::from(steps) * step_m * 3_f64.sqrt());
+        }
         surface
     }
 
@@ -132,6 +149,11 @@ impl Surface {
         }
     }
 
+    fn set_reach(&mut self, reach_m: f64) {
+        self.reach_m = reach_m;
+        self.params.guide_reach_m = reach_m.min(8.0 * 2_f64.powi(self.guide_cell_log2)) as f32;
+    }
+
     fn set_displacement(&mut self, settings: &Settings) {
         let displacement = &settings.displacement;
         let from_map = displacement.technique == Technique::Vector
@@ -157,12 +179,11 @@ impl Surface {
             reach_squared += (amplitude_m / 3.0 * 4.5 * sum / rms).powi(2);
             self.longest_wavelength_m = self.longest_wavelength_m.max(wavelength_m);
         }
-        self.reach_m = reach_squared.sqrt();
+        self.set_reach(reach_squared.sqrt());
 
         let mask = displacement.mask;
         let [start, full] = [mask.start_deg, mask.full_deg].map(|deg| deg.to_radians().cos());
         let params = &mut self.params;
-        params.guide_reach_m = self.reach_m.min(8.0 * 2_f64.powi(self.guide_cell_log2)) as f32;
         params.guard_steps = match displacement.technique {
             _ if !displacement.fold_guard => 1,
             Technique::SeparateAxis | Technique::Vector => 2 * GUARD_STEPS,

@@ -26,7 +26,7 @@ fn evaluate(settings: &[(&str, &str)], expression: &str, pairs: &[[FixedVec; 2]]
     let params = gpu.buffer::<shared::SurfaceParams>("", 1, wgpu::BufferUsages::UNIFORM);
     let input = gpu.buffer::<[Fixed3; 2]>("", pairs.len(), wgpu::BufferUsages::STORAGE);
     let output = gpu.buffer::<Fixed3>("", pairs.len(), wgpu::BufferUsages::STORAGE);
-    gpu.write(&params, &[surface::Surface::new(&scene.settings, None).params]);
+    gpu.write(&params, &[surface::Surface::new(&scene.settings, Default::default()).params]);
     gpu.write(&input, &pairs.iter().map(|pair| pair.map(Fixed3::from)).collect::<Vec<_>>());
 
     let mut kernel =

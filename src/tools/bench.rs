@@ -3,7 +3,8 @@
 use crate::gpu::Timer;
 use crate::render::shared::HISTOGRAM_BINS;
 use crate::render::survey::percentile;
-use crate::{NamedView, Planet, RenderOptions, Renderer, Result, View};
+use crate::scene::{Billboard, Datum, SpriteLayer, Stand};
+use crate::{NamedView, Place, Planet, RenderOptions, Renderer, Result, View};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::time::Instant;
@@ -107,6 +108,10 @@ pub fn bench(
     let passes = || samples.iter().filter_map(|sample| sample.passes_ms.as_ref());
     let pass_ms = |name| Spread::of(passes().map(|frame| frame.get(name).copied().unwrap_or(0.0)));
     let cliff = planet.view(NamedView::Cliff)?;
+    // What follows measures the terrain alone, and placing billboards on it would block.
+    let mut bare = planet.scene().clone();
+    bare.settings.billboards.enabled = false;
+    planet.set_scene(&bare)?;
 
     Ok(Report {
         adapter: gpu.description(),
@@ -120,7 +125,7 @@ pub fn bench(
         frame_ms: Spread::of(samples.iter().map(|sample| sample.frame_ms)),
         gpu_ms: Spread::of(passes().map(|frame| frame.values().sum())),
         cpu_ms: Spread::of(samples.iter().map(|sample| sample.cpu_ms)),
-        passes_ms: ["generate", "raster", "shade"]
+        passes_ms: ["generate", "raster", "shade", "billboards"]
             .map(|name| (name, pass_ms(name).map(|ms| ms.p50)))
             .into(),
         pass_clock: renderer.timer.clock_name(),
@@ -131,6 +136,28 @@ pub fn bench(
         regenerate_ms: regenerate_ms(&mut renderer, planet, &cliff)?,
         settle_ms: settle_ms(&mut renderer, planet, &cliff)?,
     })
+}
+
+/// Climbers under an animated map, each with its own heading and clock, spread evenly over a view.
+pub fn crowd(view: &View, size: [u32; 2], radius_m: f64, count: u32) -> Vec<Billboard> {
+    let billboard = |index: u32| {
+        let spread = |irrational: f64| (f64::from(index) * irrational).fract();
+        let pixel =
+            [spread(0.754_877_7) * f64::from(size[0]), spread(0.569_840_3) * f64::from(size[1])];
+        let position =
+            view.eye + view.direction_through(pixel, size) * (5.0 + 20.0 * spread(0.414_213_6));
+        let place = Place::under(position);
+        let stand = Stand {
+            at: Some([place.lat_deg(), place.lon_deg()]),
+            altitude_m: position.length() - radius_m,
+            above: Datum::Radius,
+            heading_deg: 360.0 * spread(0.732_050_8),
+            phase_s: spread(0.236_068),
+            ..Stand::default()
+        };
+        Billboard { stand, layers: vec![SpriteLayer::builtin("climber", Some("wave"), [255; 4])] }
+    };
+    (0..count).map(billboard).collect()
 }
 
 fn timed_frame(renderer: &mut Renderer, planet: &mut Planet, view: &View) -> Result<Sample> {

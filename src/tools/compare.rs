@@ -1,7 +1,7 @@
 //! A fair trial of the four techniques: one place, one camera and equal RMS displacement.
 
+use super::contact_sheet::ContactSheet;
 use super::mesh_figures::{MeshFigures, rms_displacement_m};
-use super::sheet::Sheet;
 use crate::gpu::Timer;
 use crate::sphere::CHUNK_VERTICES;
 use crate::terrain::Detail;
@@ -58,10 +58,10 @@ pub fn compare(
     view: &View,
     place: Place,
     options: RenderOptions,
-) -> Result<(Report, Sheet)> {
-    let panel_options = RenderOptions { size: Sheet::panel_size(options.size), ..options };
+) -> Result<(Report, ContactSheet)> {
+    let panel_options = RenderOptions { size: ContactSheet::panel_size(options.size), ..options };
     let mut renderer = Renderer::new(&planet.gpu, panel_options)?;
-    let mut sheet = Sheet::new(options.size);
+    let mut sheet = ContactSheet::new(options.size);
     let mut bench = Bench { scene: planet.scene().clone(), planet, place };
     let base = bench.patch(Technique::Vertical, false, 0.0)?;
     let target_m = rms_displacement_m(&bench.patch(Technique::SurfaceAligned, true, 1.0)?, &base);
@@ -74,12 +74,7 @@ pub fn compare(
             if fold_guard == bench.scene.settings.displacement.fold_guard {
                 bench.set(technique, fold_guard, trial.equaliser)?;
                 renderer.draw_still(bench.planet, view)?;
-                sheet.place(
-                    panel,
-                    &renderer.read_picture()?,
-                    &trial.technique,
-                    &trial.caption(),
-                )?;
+                sheet.place(panel, renderer.read_picture()?, &trial.technique, &trial.caption());
             }
             trials.push(trial);
         }
@@ -110,6 +105,7 @@ impl Bench<'_> {
         let displacement = &mut scene.settings.displacement;
         (displacement.technique, displacement.fold_guard) = (technique, fold_guard);
         displacement.strength *= strength;
+        scene.settings.billboards.enabled = false;
         self.planet.set_scene(&scene)
     }
 

@@ -2,5 +2,5 @@
 
 pub mod bench;
 pub mod compare;
+mod contact_sheet;
 pub mod mesh_figures;
-mod sheet;

@@ -1,6 +1,6 @@
 //! Widgets made from the settings' declarations.
 
-use crate::scene::{Choice, Setting, Settings, Value};
+use crate::scene::{Choice, Group, Setting, Settings, Value};
 use egui::Ui;
 
 /// A widget for each setting under a table such as `displacement.mask`, or for one key.
@@ -36,6 +36,8 @@ fn control(ui: &mut Ui, name: &str, setting: Setting) {
         }
         Value::Switch(value) => ui.checkbox(value, label),
         Value::Choice(value) => choice(ui, &label, value),
+        // These belong to billboards and files, which the scene file sets.
+        Value::Pair(..) | Value::Text(_) | Value::Path(_) | Value::Colour(_) => return,
     };
     response.on_hover_text(format!("{}\n{}", setting.help, setting.key));
 }
@@ -62,7 +64,7 @@ mod tests {
     fn every_setting_gets_a_legible_control_that_leaves_its_value_alone() {
         let mut all = Settings::default();
         all.displacement.vector.amplitude_m = 12.345_678;
-        let before = all;
+        let before = all.clone();
         let context = egui::Context::default();
         let mut output = context.run_ui(Default::default(), |ui| {
             for table in ["planet", "terrain", "displacement", "noise", "materials", "sea"] {

@@ -11,7 +11,6 @@ const KEYS: &str = "Drag to look. W A S D or the wheel to fly, E up, Q down, Shi
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
     ui.spacing_mut().slider_width = 120.0;
-    ui.add_space(4.0);
     technique_picker(ui, &mut session.scene.settings.displacement.technique);
     if let Some(refusal) = &session.refusal {
         ui.colored_label(ui.visuals().error_fg_color, refusal);
@@ -30,6 +29,15 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     figures(ui, session);
     ui.separator();
     scene_controls(ui, session);
+    section(ui, "Billboards", true, |ui| {
+        ui.horizontal_wrapped(|ui| settings(ui, &mut session.scene.settings, "billboards"));
+        ui.horizontal(|ui| {
+            ui.toggle_value(&mut session.placing, "place by clicking");
+            if ui.button("remove the last").clicked() {
+                session.scene.billboards.pop();
+            }
+        });
+    });
     section(ui, "Drawing", false, |ui| {
         choice(ui, "quality", &mut session.options.quality);
         choice(ui, "rasteriser", &mut session.options.raster);
@@ -60,6 +68,9 @@ fn scene_controls(ui: &mut Ui, session: &mut Session) {
     section(ui, "Displacement", true, |ui| {
         settings(ui, all, "displacement.strength");
         settings(ui, all, "displacement.fold_guard");
+        if !all.displacement.sprite_map.file.as_os_str().is_empty() {
+            settings(ui, all, "displacement.sprite_map");
+        }
         let technique = all.displacement.technique;
         if technique == Technique::Vector {
             settings(ui, all, "displacement.vector_source");
@@ -75,7 +86,7 @@ fn scene_controls(ui: &mut Ui, session: &mut Session) {
             settings(ui, all, &table);
         }
     });
-    section(ui, "Slope mask", true, |ui| settings(ui, all, "displacement.mask"));
+    section(ui, "Slope mask", false, |ui| settings(ui, all, "displacement.mask"));
     section(ui, "Projection", true, |ui| {
         choice(ui, "displacement", &mut all.displacement.projection);
         choice(ui, "materials", &mut all.materials.projection);

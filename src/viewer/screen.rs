@@ -1,6 +1,6 @@
 //! The window and its surface, onto which egui paints the planet's picture and the panel.
 
-use super::session::Session;
+use super::workspace::Workspace;
 use crate::{Error, Gpu, Result};
 use egui::{TextureId, ViewportId};
 use std::sync::Arc;
@@ -73,7 +73,7 @@ impl Screen {
     }
 
     /// Draws one frame, and returns how long until the next is due.
-    pub fn redraw(&mut self, session: &mut Session) -> Result<Duration> {
+    pub fn redraw(&mut self, workspace: &mut Workspace) -> Result<Duration> {
         let size = self.window.inner_size();
         if size.width == 0 || size.height == 0 {
             return Ok(Duration::MAX);
@@ -82,12 +82,14 @@ impl Screen {
 
         let filter = wgpu::FilterMode::Linear;
         let device = &self.gpu.device;
-        let picture = *self.picture.get_or_insert_with(|| {
-            self.painter.register_native_texture(device, session.renderer.picture(), filter)
-        });
+        if let (None, Some(planet)) = (self.picture, &workspace.planet) {
+            let view = &planet.renderer.picture().view;
+            self.picture = Some(self.painter.register_native_texture(device, view, filter));
+        }
         let context = self.input.egui_ctx().clone();
-        let mut output = context
-            .run_ui(self.input.take_egui_input(&self.window), |ui| session.show(ui, picture));
+        let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
+            workspace.show(ui, self.picture)
+        });
         self.input.handle_platform_output(&self.window, output.platform_output);
         for (id, deltas) in output.textures_delta.set.drain() {
             deltas
@@ -96,13 +98,11 @@ impl Screen {
         }
         let unused: Vec<_> = output.textures_delta.free.drain().collect();
 
-        let busy = session.draw()?;
-        self.painter.update_egui_texture_from_wgpu_texture(
-            device,
-            session.renderer.picture(),
-            filter,
-            picture,
-        );
+        let planet_delay = workspace.draw()?;
+        if let (Some(picture), Some(planet)) = (self.picture, &workspace.planet) {
+            let view = &planet.renderer.picture().view;
+            self.painter.update_egui_texture_from_wgpu_texture(device, view, filter, picture);
+        }
         self.paint(
             &target,
             &context.tessellate(output.shapes, output.pixels_per_point),
@@ -112,13 +112,13 @@ impl Screen {
         self.gpu.queue.present(target);
         unused.iter().for_each(|id| self.painter.free_texture(id));
 
-        if self.title != session.title() {
-            self.title = session.title();
+        if self.title != workspace.title() {
+            self.title = workspace.title();
             self.window.set_title(&self.title);
         }
         let panel_delay =
             output.viewport_output.get(&ViewportId::ROOT).map(|root| root.repaint_delay);
-        Ok(if busy { Duration::ZERO } else { panel_delay.unwrap_or(Duration::MAX) })
+        Ok(planet_delay.min(panel_delay.unwrap_or(Duration::MAX)))
     }
 
     fn acquire(&mut self, size: [u32; 2]) -> Result<Option<wgpu::SurfaceTexture>> {

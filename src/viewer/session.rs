@@ -1,20 +1,23 @@
 //! What the viewer shows, and how input changes it.
 
-use super::{Start, fly, panel};
+use super::{Start, fly};
 use crate::render::survey::Counts;
+use crate::scene::{Billboard, Datum, MAX_BILLBOARDS, SpriteLayer, Stand};
 use crate::{
-    FrameStats, Gpu, NamedView, Planet, Quality, RenderOptions, Renderer, Result, Scene, Technique,
-    View,
+    FrameStats, Gpu, NamedView, Place, Planet, Quality, Ray, RenderOptions, Renderer, Result,
+    Scene, Technique, View,
 };
-use egui::{Key, Modifiers};
+use egui::Key;
 use glam::{DVec2, DVec3};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// The camera covers this share of its distance from the ground in a second.
 const SPEED: f64 = 0.9;
 const SHIFT_SPEED_UP: f64 = 4.0;
 /// However slow the frame, one step stays short of the ground.
 const LONGEST_STEP: f64 = 0.6;
+/// Billboards in a picture that is otherwise still move on this often.
+const ANIMATION_INTERVAL: Duration = Duration::from_millis(50);
 const LEAST_CLEARANCE_M: f64 = 0.5;
 
 pub struct Session {
@@ -27,7 +30,10 @@ pub struct Session {
     pub resolution: f32,
     pub view: View,
     pub go_to: Option<NamedView>,
-    pub quit: bool,
+    /// A click on the terrain puts a billboard there.
+    pub placing: bool,
+    click_px: Option<[f64; 2]>,
+    opened: Instant,
     moving: bool,
     drawn: Option<(Scene, RenderOptions, View)>,
     pub stats: FrameStats,
@@ -61,7 +67,9 @@ impl Session {
             resolution,
             view,
             go_to: None,
-            quit: false,
+            placing: false,
+            click_px: None,
+            opened: Instant::now(),
             moving: false,
             drawn: None,
             stats: FrameStats::default(),
@@ -86,16 +94,10 @@ impl Session {
         )
     }
 
-    /// Lays out the panel and the picture, and takes this frame's input.
+    /// Shows the picture, and takes this frame's input.
     pub fn show(&mut self, ui: &mut egui::Ui, picture: egui::TextureId) {
-        self.quit |= ui.input_mut(|input| {
-            input.consume_key(Modifiers::CTRL, Key::Q)
-                || input.consume_key(Modifiers::COMMAND, Key::Q)
-        });
-        egui::Panel::left("panel").default_size(330.0).show(ui, |ui| {
-            egui::ScrollArea::vertical().show(ui, |ui| panel::show(ui, self));
-        });
-        let (area, response) = ui.allocate_exact_size(ui.available_size(), egui::Sense::drag());
+        let (area, response) =
+            ui.allocate_exact_size(ui.available_size(), egui::Sense::click_and_drag());
         let whole = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
         ui.painter().image(picture, area, whole, egui::Color32::WHITE);
 
@@ -106,6 +108,12 @@ impl Session {
             let turn_rad =
                 DVec2::new(drag.x.into(), drag.y.into()) * self.view.fov_deg.to_radians();
             fly::look(&mut self.view, turn_rad * 1.5);
+        }
+        if let Some(at) =
+            response.interact_pointer_pos().filter(|_| self.placing && response.clicked())
+        {
+            let pixel = (at - area.min) / area.size() * size_px;
+            self.click_px = Some([pixel.x.into(), pixel.y.into()]);
         }
         self.moving = false;
         if !ui.egui_wants_keyboard_input() {
@@ -148,23 +156,33 @@ impl Session {
         }
     }
 
-    /// Draws the planet if anything has changed. Returns whether another frame is due at once.
-    pub fn draw(&mut self) -> Result<bool> {
+    /// Draws the planet if anything has changed. Returns how long until the next frame is due.
+    pub fn draw(&mut self) -> Result<Duration> {
+        if let Some(pixel) = self.click_px.take() {
+            self.place_billboard(pixel)?;
+        }
         self.apply_edits()?;
         let wanted = Some((self.scene.clone(), self.options, self.view));
         let start = Instant::now();
+        let view = View { time_s: (start - self.opened).as_secs_f64(), ..self.view };
         if wanted == self.drawn && self.stats.settled {
             self.last_frame = None;
             let unmeasured = self.counts.is_none();
             if unmeasured {
                 self.counts = Some(self.renderer.read_counts(true)?);
             }
-            return Ok(unmeasured || self.moving);
+            let mut delay = Duration::MAX;
+            if self.stats.animated {
+                self.renderer.animate(&self.planet, &view)?;
+                // A software adapter shares its cores with everything else.
+                delay = ANIMATION_INTERVAL * if self.planet.gpu.is_software() { 4 } else { 1 };
+            }
+            return Ok(if unmeasured || self.moving { Duration::ZERO } else { delay });
         }
 
         self.stats = match self.drawn {
-            None => self.renderer.draw_still(&mut self.planet, &self.view)?,
-            Some(_) => self.renderer.draw(&mut self.planet, &self.view)?,
+            None => self.renderer.draw_still(&mut self.planet, &view)?,
+            Some(_) => self.renderer.draw(&mut self.planet, &view)?,
         };
         if let Some(last) = self.last_frame.replace(start).filter(|_| self.frame_ms > 0.0) {
             self.frame_ms += ((start - last).as_secs_f64() * 1e3 - self.frame_ms) * 0.25;
@@ -172,12 +190,41 @@ impl Session {
             // One more frame of the opening view, so that the panel has a time to show.
             self.planet.gpu.wait()?;
             let start = Instant::now();
-            self.renderer.draw(&mut self.planet, &self.view)?;
+            self.renderer.draw(&mut self.planet, &view)?;
             self.planet.gpu.wait()?;
             (self.frame_ms, self.last_frame) = (start.elapsed().as_secs_f64() * 1e3, None);
         }
         (self.drawn, self.counts) = (wanted, None);
-        Ok(true)
+        Ok(Duration::ZERO)
+    }
+
+    /// A climber where the pixel's ray meets the terrain, under an overhang too, facing the camera.
+    fn place_billboard(&mut self, pixel: [f64; 2]) -> Result<()> {
+        let ray = Ray {
+            origin: self.view.eye,
+            direction: self.view.direction_through(pixel, self.options.size),
+        };
+        let hit = self.planet.cast_rays(&[ray])?.pop().flatten();
+        let Some(hit) = hit.filter(|_| self.scene.billboards.len() < MAX_BILLBOARDS) else {
+            return Ok(());
+        };
+        // Off the rock by a share of the distance, or a wall's own ledges would hide it.
+        let position = hit.position - ray.direction * hit.distance_m * 0.04;
+        let place = Place::under(position);
+        let stand = Stand {
+            at: Some([place.lat_deg(), place.lon_deg()]),
+            altitude_m: position.length() - self.scene.radius_m(),
+            above: Datum::Radius,
+            heading_deg: place.frame().heading_deg(-ray.direction).round(),
+            label: format!("{}", self.scene.billboards.len() + 1),
+            ..Stand::default()
+        };
+        let layers =
+            ["climber", "jacket"].map(|state| SpriteLayer::builtin(state, Some("stout"), [255; 4]));
+        let billboard = Billboard { stand, layers: layers.into() };
+        log::info!("to keep this billboard, add it to a scene file:\n{}", billboard.to_toml());
+        self.scene.billboards.push(billboard);
+        Ok(())
     }
 
     /// An edit that cannot be carried out is undone and explained, and the viewer goes on.

@@ -1,17 +1,19 @@
 //! The event loop. It sleeps unless something on screen is changing.
 
-use super::Start;
 use super::screen::Screen;
-use super::session::Session;
-use crate::{Error, Result};
+use super::workspace::Workspace;
+use crate::{Error, Gpu, Result};
 use std::time::Instant;
 use winit::application::ApplicationHandler;
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
+/// Makes the window's contents, once there is a device.
+pub type Fill<'a> = Box<dyn FnOnce(&Gpu) -> Result<Workspace> + 'a>;
+
 /// Opens the window, and returns when it closes.
-pub fn run(start: Start) -> Result<()> {
+pub fn run(size: [u32; 2], fill: Fill) -> Result<()> {
     let event_loop = EventLoop::new().map_err(|cause| {
         log::debug!("{cause}");
         Error::Window(
@@ -20,7 +22,7 @@ pub fn run(start: Start) -> Result<()> {
                 .to_owned(),
         )
     })?;
-    let mut app = App { start, open: None, outcome: Ok(()) };
+    let mut app = App { size, fill: Some(fill), open: None, outcome: Ok(()) };
     event_loop
         .run_app(&mut app)
         .map_err(|cause| Error::Window(format!("the window failed: {cause}")))?;
@@ -28,16 +30,17 @@ pub fn run(start: Start) -> Result<()> {
 }
 
 struct App<'a> {
-    start: Start<'a>,
-    open: Option<(Screen, Session)>,
+    size: [u32; 2],
+    fill: Option<Fill<'a>>,
+    open: Option<(Screen, Workspace)>,
     outcome: Result<()>,
 }
 
 impl App<'_> {
-    fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let screen = Screen::new(event_loop, self.start.options.size)?;
-        let session = Session::new(&screen.gpu, &self.start)?;
-        self.open = Some((screen, session));
+    fn open(&mut self, event_loop: &ActiveEventLoop, fill: Fill) -> Result<()> {
+        let screen = Screen::new(event_loop, self.size)?;
+        let workspace = fill(&screen.gpu)?;
+        self.open = Some((screen, workspace));
         Ok(())
     }
 
@@ -51,8 +54,8 @@ impl App<'_> {
 
 impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.open.is_none() {
-            let outcome = self.open(event_loop);
+        if let Some(fill) = self.fill.take() {
+            let outcome = self.open(event_loop, fill);
             self.exit_on_error(event_loop, outcome);
         }
     }
@@ -65,16 +68,22 @@ impl ApplicationHandler for App<'_> {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some((screen, session)) = &mut self.open else { return };
+        let Some((screen, workspace)) = &mut self.open else { return };
         match event {
-            WindowEvent::CloseRequested => event_loop.exit(),
+            WindowEvent::CloseRequested => {
+                workspace.request_quit();
+                screen.window.request_redraw();
+                if workspace.quit {
+                    event_loop.exit();
+                }
+            }
             WindowEvent::RedrawRequested => {
-                let outcome = screen.redraw(session).map(|delay| {
+                let outcome = screen.redraw(workspace).map(|delay| {
                     let due = Instant::now().checked_add(delay);
                     event_loop
                         .set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
                 });
-                if session.quit {
+                if workspace.quit {
                     event_loop.exit();
                 }
                 self.exit_on_error(event_loop, outcome);

@@ -4,7 +4,7 @@ use serde_json::Value;
 use std::path::Path;
 use std::process::{Command, Output};
 
-fn command(folder: &Path, arguments: &str) -> Command {
+pub fn command(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_overhang"));
     command.current_dir(folder).args(arguments.split_whitespace());
     for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "RUST_LOG"] {
@@ -13,7 +13,7 @@ fn command(folder: &Path, arguments: &str) -> Command {
     command
 }
 
-fn succeed(folder: &Path, arguments: &str) -> Output {
+pub fn succeed(folder: &Path, arguments: &str) -> Output {
     let output = command(folder, arguments).output().unwrap();
     assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
     output
@@ -23,7 +23,7 @@ fn json(folder: &Path, arguments: &str) -> Value {
     serde_json::from_slice(&succeed(folder, arguments).stdout).unwrap()
 }
 
-fn assert_one_error(mut command: Command, code: i32, expected: &str) {
+pub fn assert_one_error(mut command: Command, code: i32, expected: &str) {
     let output = command.output().unwrap();
     let stderr = String::from_utf8_lossy(&output.stderr);
     assert_eq!(output.status.code(), Some(code), "{command:?}: {stderr}");

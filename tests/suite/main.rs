@@ -1,11 +1,14 @@
 //! Tests of the public library and the program, in one binary so that they share one device.
 
+mod billboards;
 #[cfg(feature = "cli")]
 mod command_line;
 mod elevation;
 mod exactness;
 mod queries;
 mod reference;
+#[cfg(feature = "cli")]
+mod sprite_commands;
 mod support;
 mod surface;
 #[cfg(all(feature = "viewer", target_os = "linux"))]

@@ -7,9 +7,10 @@ pub const RASTERS: [Raster; 2] = [Raster::Compute, Raster::Hardware];
 
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().expect("the tests need an adapter"));
 
-/// The default scene, with `key=value` settings separated by spaces.
+/// The default scene without its flags, with `key=value` settings separated by spaces.
 pub fn scene(settings: &str) -> Scene {
     let mut scene = Scene::default();
+    scene.set("billboards.viewpoints", false).unwrap();
     for (key, value) in settings.split_whitespace().map(|pair| pair.split_once('=').unwrap()) {
         scene.set(key, value).unwrap();
     }

@@ -42,6 +42,18 @@ impl Desktop {
             .unwrap()
     }
 
+    fn start(&self, arguments: &[&str]) -> Killed {
+        let mut program = Command::new(env!("CARGO_BIN_EXE_overhang"));
+        program.args(arguments).current_dir(self.folder.path()).env("DISPLAY", &self.display);
+        Killed(
+            program
+                .env_remove("WAYLAND_DISPLAY")
+                .env("WINIT_X11_SCALE_FACTOR", "1")
+                .spawn()
+                .unwrap(),
+        )
+    }
+
     /// The red channel of the screen, right of the panel.
     fn picture(&self) -> Vec<u8> {
         let dump = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
@@ -84,18 +96,13 @@ impl Desktop {
 fn the_viewer_answers_keys_and_clicks_flies_to_orbit_and_quits() {
     let desktop = Desktop::new();
     let blank = desktop.picture();
-    let mut viewer = Command::new(env!("CARGO_BIN_EXE_overhang"));
-    viewer
-        .args(["--size", "720x480"])
-        .env("DISPLAY", &desktop.display)
-        .env_remove("WAYLAND_DISPLAY");
-    let mut viewer = Killed(viewer.env("WINIT_X11_SCALE_FACTOR", "1").spawn().unwrap());
+    let mut viewer = desktop.start(&["--size", "720x480"]);
 
     let opening = desktop.new_picture("Overhang: surface-aligned, color", &blank);
     desktop.xdotool("search --name ^Overhang windowfocus mousemove 550 240 key 1");
     let vertical = desktop.new_picture("Overhang: vertical, color", &opening);
     // The panel's "clay" button.
-    desktop.xdotool("mousemove 119 74 click 1");
+    desktop.xdotool("mousemove 119 106 click 1");
     let clay = desktop.new_picture("Overhang: vertical, clay", &vertical);
     desktop.xdotool("mousemove 550 240 mousedown 1 sleep 0.5 mousemove 570 240 sleep 0.5 mousemove 640 260 sleep 0.5 mouseup 1");
     desktop.new_picture("Overhang: vertical, clay", &clay);
@@ -107,4 +114,28 @@ fn the_viewer_answers_keys_and_clicks_flies_to_orbit_and_quits() {
     desktop.xdotool("keyup e keyup shift key ctrl+q");
     desktop.wait_until("exit", |_| viewer.0.try_wait().unwrap().is_some());
     assert!(viewer.0.wait().unwrap().success());
+}
+
+#[test]
+fn the_sprite_editor_selects_nudges_undoes_and_saves() {
+    let desktop = Desktop::new();
+    assert!(desktop.start(&["sprite", "new", "maps.rsi"]).0.wait().unwrap().success());
+    let mut editor = desktop.start(&["sprite", "edit", "maps.rsi"]);
+    desktop.wait_until("editor", |title| title.ends_with("map.png"));
+
+    // In the first picture a pixel is 12 wide, so this is 2 x 2 of them.
+    desktop.xdotool("search --name ^Overhang windowfocus mousemove 464 152 sleep 0.3 mousedown 1 sleep 0.3 mousemove 476 164 sleep 0.3 mouseup 1");
+    desktop.xdotool("sleep 0.3 key Right sleep 0.3 key Up sleep 0.3 key ctrl+z");
+    desktop.wait_until("edit", |title| title.ends_with("unsaved"));
+    desktop.xdotool("key ctrl+q sleep 0.5");
+    assert!(editor.0.try_wait().unwrap().is_none(), "unsaved edits hold back the first quit");
+    desktop.xdotool("key ctrl+s");
+    desktop.wait_until("save", |title| title.ends_with("map.png"));
+    desktop.xdotool("key ctrl+q");
+    desktop.wait_until("exit", |_| editor.0.try_wait().unwrap().is_some());
+
+    let map = image::open(desktop.folder.path().join("maps.rsi/map.png")).unwrap().into_rgba8();
+    let changed: Vec<_> =
+        map.pixels().map(|pixel| pixel.0).filter(|&pixel| pixel != [128, 128, 0, 255]).collect();
+    assert_eq!(changed, [[127, 128, 0, 255]; 4]);
 }

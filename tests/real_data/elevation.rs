@@ -1,7 +1,4 @@
-//! Tests on other people's elevation files, which are not part of this repository.
-//!
-//! `OVERHANG_TEST_DATA=<folder> cargo test --test real_data`; `docs/architecture.md` says what the
-//! folder holds.
+//! A real heightmap of Earth.
 
 use overhang::{Gpu, NamedView, Place, Planet, RenderOptions, Renderer, Scene, View};
 use std::path::PathBuf;
@@ -11,8 +8,7 @@ const EARTH: &str = "earth_etopo2022_u16.toml";
 static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap());
 
 fn file(name: &str) -> PathBuf {
-    let folder = std::env::var_os("OVERHANG_TEST_DATA").expect("set OVERHANG_TEST_DATA");
-    PathBuf::from(folder).join("elevation").join(name)
+    crate::data("elevation").join(name)
 }
 
 fn earth(detail: f64) -> Planet {

@@ -1,0 +1,39 @@
+//! `overhang sprite check`
+
+use super::options::SizeArg;
+use crate::cli::console::{print, print_json};
+use crate::sprite::Displacer;
+use crate::sprite::check::Checker;
+use crate::{Error, Gpu, Result};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// RSI folders, or folders to search for them
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    /// Cut the pixels that read outside their frame, and set `srgb: false`
+    #[arg(long)]
+    fix: bool,
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    size: SizeArg,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let mut checker = Checker::new(Displacer::new(&Gpu::new()?)?, args.size.size, args.fix);
+    args.paths.iter().try_for_each(|path| checker.check(path))?;
+    let Checker { findings, rsis, maps, .. } = checker;
+    if args.json { print_json(&findings) } else { findings.iter().try_for_each(print) }?;
+    log::info!("checked {rsis} RSI(s) with {maps} map(s): {} finding(s)", findings.len());
+    let mut left = findings.iter().filter(|finding| !finding.fixed);
+    match left.next() {
+        Some(first) => Err(Error::file(
+            first.rsi.as_ref(),
+            format!("the first of {} finding(s) to mend", 1 + left.count()),
+        )),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,58 @@
+//! The options that several sprite commands share.
+
+use crate::Result;
+use crate::formats::rsi::{NewMap, Source};
+use crate::formats::sheet::Sheet;
+use crate::scene::MAX_MAP_SIZE;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct SizeArg {
+    /// Pixels that a map value of 255 moves; at 127, the game's, one step is one pixel
+    #[arg(long, value_name = "N", default_value_t = 127, value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_MAP_SIZE)))]
+    pub size: u32,
+}
+
+#[derive(clap::Args)]
+pub struct StageArgs {
+    /// Drawn under the sprite, undisplaced; repeatable. A PNG inside an RSI picks that state
+    #[arg(long, value_name = "SPRITE")]
+    pub body: Vec<PathBuf>,
+    /// The body's state, if it has several
+    #[arg(long, value_name = "S")]
+    pub body_state: Option<String>,
+    /// Screen pixels for each of the sprite's, in a preview
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..=32))]
+    pub zoom: u32,
+}
+
+impl StageArgs {
+    pub fn open_body(&self) -> Result<Vec<Sheet>> {
+        self.body
+            .iter()
+            .map(|path| Ok(Source::open(path, self.body_state.as_deref())?.sheet))
+            .collect()
+    }
+}
+
+#[derive(clap::Args)]
+pub struct NewMapArgs {
+    /// For a new RSI's meta.json
+    #[arg(long, value_name = "SPDX", default_value = "CC-BY-SA-3.0")]
+    license: String,
+    /// For a new RSI's meta.json
+    #[arg(long, value_name = "TEXT", default_value = "")]
+    copyright: String,
+    /// Replace the map if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+impl NewMapArgs {
+    pub fn write(&self, path: &Path, state: &str, map: &Sheet) -> Result<()> {
+        NewMap { license: &self.license, copyright: &self.copyright, replace: self.force }
+            .write(path, state, map)?;
+        log::info!("wrote {}", path.display());
+        Ok(())
+    }
+}

@@ -1,0 +1,160 @@
+//! An RSI's `meta.json`. All of it is kept, so that unknown keys survive an edit.
+
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::{Map, Value, json};
+
+const MAX_FRAME_SIDE: u64 = 4096;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct State {
+    pub name: String,
+    /// One list for each direction, none of them empty.
+    pub delays_s: Vec<Vec<f64>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Meta {
+    json: Map<String, Value>,
+    pub frame_size: [u32; 2],
+    pub states: Vec<State>,
+}
+
+/// Of two equal keys the last wins, as in the game, but two credits both apply.
+struct KeepCredits;
+
+impl<'de> Visitor<'de> for KeepCredits {
+    type Value = Map<String, Value>;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an object with `size` and `states`")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self::Value, A::Error> {
+        let mut json = Map::new();
+        while let Some((key, mut value)) = entries.next_entry::<String, Value>()? {
+            if let ("copyright", Some(Value::String(old)), Value::String(new)) =
+                (&*key, json.get(&key), &value)
+            {
+                value = format!("{old}; {new}").into();
+            }
+            json.insert(key, value);
+        }
+        Ok(json)
+    }
+}
+
+impl Meta {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let mut reader = serde_json::Deserializer::from_str(text);
+        let json = reader.deserialize_map(KeepCredits).and_then(|json| reader.end().map(|()| json));
+        Self::from_json(json.map_err(|cause| format!("not valid JSON: {cause}"))?)
+    }
+
+    /// For a new RSI of maps, with no states yet.
+    pub fn for_maps([x, y]: [u32; 2], license: &str, copyright: &str) -> Result<Self, String> {
+        let json = json!({
+            "version": 1, "license": license, "copyright": copyright,
+            "size": { "x": x, "y": y }, "load": { "srgb": false }, "states": [],
+        });
+        Self::parse(&json.to_string())
+    }
+
+    fn from_json(json: Map<String, Value>) -> Result<Self, String> {
+        let side = |axis: &str| {
+            let side = json.get("size").and_then(|size| whole(&size[axis]));
+            let side = side.filter(|side| (1..=MAX_FRAME_SIDE).contains(side));
+            side.ok_or(format!("`size.{axis}` must be a whole number from 1 to {MAX_FRAME_SIDE}"))
+        };
+        let frame_size = [side("x")? as u32, side("y")? as u32];
+        let states =
+            json.get("states").and_then(Value::as_array).ok_or("`states` must be a list")?;
+        let states = states.iter().map(read_state).collect::<Result<_, _>>()?;
+        Ok(Self { json, frame_size, states })
+    }
+
+    pub fn to_text(&self) -> String {
+        format!("{:#}\n", Value::Object(self.json.clone()))
+    }
+
+    /// Whether the game would read the sheets' bytes as they are, which a map needs.
+    pub fn is_raw(&self) -> bool {
+        self.json.get("load").is_some_and(|load| load["srgb"] == false)
+    }
+
+    pub fn set_raw(&mut self) {
+        match self.json.get_mut("load") {
+            Some(Value::Object(load)) => load.insert("srgb".to_owned(), false.into()),
+            _ => self.json.insert("load".to_owned(), json!({ "srgb": false })),
+        };
+    }
+
+    pub fn text_of(&self, key: &str) -> &str {
+        self.json.get(key).and_then(Value::as_str).unwrap_or_default()
+    }
+
+    pub fn add_credit(&mut self, credit: &str) {
+        let both = [self.text_of("copyright"), credit].join("; ");
+        self.json.insert("copyright".to_owned(), both.trim_start_matches("; ").into());
+    }
+
+    /// Adds a still state, in place of any other of that name.
+    pub fn put_state(&mut self, name: &str, directions: usize) -> Result<(), String> {
+        let entry = json!({ "name": name, "directions": directions });
+        let state = read_state(&entry)?;
+        let place = self.states.iter().position(|old| old.name == name);
+        if place.is_none_or(|index| self.states[index].delays_s != state.delays_s) {
+            self.retain_states(|other| other != name);
+            self.states.push(state);
+            self.entries().into_iter().for_each(|entries| entries.push(entry.clone()));
+        }
+        Ok(())
+    }
+
+    pub fn retain_states(&mut self, keep: impl Fn(&str) -> bool) {
+        self.states.retain(|state| keep(&state.name));
+        if let Some(entries) = self.entries() {
+            entries.retain(|entry| entry["name"].as_str().is_some_and(&keep));
+        }
+    }
+
+    fn entries(&mut self) -> Option<&mut Vec<Value>> {
+        self.json.get_mut("states").and_then(Value::as_array_mut)
+    }
+}
+
+fn whole(value: &Value) -> Option<u64> {
+    value
+        .as_f64()
+        .filter(|number| number.fract() == 0.0 && *number >= 0.0)
+        .map(|number| number as u64)
+}
+
+fn read_state(entry: &Value) -> Result<State, String> {
+    let name = entry["name"].as_str().ok_or("each state needs a `name`")?;
+    if name.is_empty() || name.contains(['/', '\\', ':', '\0']) {
+        return Err(format!(
+            "the state name `{name}` is no plain file name, and could leave its folder"
+        ));
+    }
+    let directions =
+        if entry["directions"].is_null() { Some(1) } else { whole(&entry["directions"]) };
+    let directions = directions.filter(|count| [1, 4, 8].contains(count));
+    let directions =
+        directions.ok_or(format!("state `{name}`: `directions` must be 1, 4 or 8"))? as usize;
+
+    let delays_s: Option<Vec<Vec<f64>>> = serde_json::from_value(entry["delays"].clone())
+        .map_err(|_| format!("state `{name}`: `delays` must be lists of seconds"))?;
+    let mut delays_s =
+        delays_s.filter(|lists| !lists.is_empty()).unwrap_or(vec![Vec::new(); directions]);
+    if delays_s.len() != directions {
+        return Err(format!(
+            "state `{name}` has {directions} directions but {} lists of delays",
+            delays_s.len()
+        ));
+    }
+    if delays_s.iter().flatten().any(|seconds| !(0.0..=1e6).contains(seconds)) {
+        return Err(format!("state `{name}`: each delay must be from 0 to a million seconds"));
+    }
+    delays_s.iter_mut().filter(|list| list.is_empty()).for_each(|list| list.push(0.0));
+    Ok(State { name: name.to_owned(), delays_s })
+}

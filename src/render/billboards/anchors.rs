@@ -1,0 +1,81 @@
+//! Where a scene's billboards stand on its planet.
+
+use crate::scene::{Billboard, Datum, Stand};
+use crate::{NamedView, Place, Planet, Result};
+use glam::DVec3;
+
+/// The middle of a billboard's bottom edge.
+#[derive(Clone, Copy)]
+pub enum Anchor {
+    Planet {
+        position: DVec3,
+        up: DVec3,
+        heading: DVec3,
+    },
+    /// From 0 to 1 across and down.
+    Screen([f64; 2]),
+}
+
+/// The scene's own billboards, and a flag for each named view if it asks for them.
+pub fn billboards_of(planet: &mut Planet) -> Result<Vec<Billboard>> {
+    let mut billboards = planet.scene().billboards.clone();
+    if !planet.scene().settings.billboards.viewpoints {
+        return Ok(billboards);
+    }
+    let (cliff, cliff_target) = planet.view_and_target(NamedView::Cliff)?;
+    let wall_foot = Place::under(cliff.eye.normalize().lerp(cliff_target.up(), 0.45));
+    let ground = Place::under(planet.view(NamedView::Ground)?.eye);
+    let (radius_m, small) = (planet.surface.radius_m, planet.surface.cliff_scale);
+    for (name, place, altitude_m, range_m, tint) in [
+        (
+            NamedView::Orbit,
+            planet.view_target(NamedView::Orbit)?,
+            radius_m * 0.25,
+            0.0,
+            [190, 150, 255, 255],
+        ),
+        (
+            NamedView::Horizon,
+            planet.view_target(NamedView::Horizon)?,
+            0.0,
+            0.0,
+            [110, 200, 255, 255],
+        ),
+        (NamedView::Cliff, wall_foot, 0.0, 0.0, [255, 200, 70, 255]),
+        // From any farther it would cover the cliff's.
+        (NamedView::Ground, ground, 0.0, 1200.0 * small, [140, 230, 130, 255]),
+    ] {
+        let at = Some([place.lat_deg(), place.lon_deg()]);
+        billboards.push(Billboard::flag(
+            Stand { at, altitude_m, range_m, label: name.to_string(), ..Stand::default() },
+            tint,
+        ));
+    }
+    Ok(billboards)
+}
+
+pub fn find_anchors(planet: &mut Planet, billboards: &[Billboard]) -> Result<Vec<Anchor>> {
+    let place = |stand: &Stand| stand.at.map(|[lat, lon]| Place::new(lat, lon)).transpose();
+    let grounded = billboards.iter().filter(|billboard| billboard.stand.above == Datum::Ground);
+    let places: Vec<_> = grounded
+        .filter_map(|billboard| place(&billboard.stand).transpose())
+        .collect::<Result<_>>()?;
+    let mut grounds_m =
+        planet.crossings(&places)?.into_iter().map(|hits_m| hits_m.first().copied());
+
+    let anchor = |Billboard { stand, .. }: &Billboard| {
+        let Some(place) = place(stand)? else {
+            return Ok(Anchor::Screen(stand.screen.unwrap_or_default()));
+        };
+        let ground_m = if stand.above == Datum::Ground { grounds_m.next().flatten() } else { None };
+        let frame = place.frame();
+        let position =
+            frame.up * (planet.surface.radius_m + ground_m.unwrap_or(0.0) + stand.altitude_m);
+        Ok(Anchor::Planet {
+            position,
+            up: frame.up,
+            heading: frame.direction(stand.heading_deg, 0.0),
+        })
+    };
+    billboards.iter().map(anchor).collect()
+}

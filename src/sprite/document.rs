@@ -1,0 +1,168 @@
+//! A map that is being edited, with the garment and the body that it is tried on.
+
+use super::edit::{Edit, Selection, edit};
+use crate::formats::rsi::{BUILTIN, NewMap, Rsi, Source};
+use crate::formats::sheet::Sheet;
+use crate::{Error, Result};
+use std::path::Path;
+use std::time::SystemTime;
+
+/// Older edits are forgotten.
+const UNDO_STEPS: usize = 500;
+
+/// A path and a state in it; either may be left to the default.
+pub type Choice<'a> = (Option<&'a Path>, Option<&'a str>);
+
+/// An open file, and when it and its `meta.json` had last changed.
+pub struct Watched {
+    pub source: Source,
+    changed: [Option<SystemTime>; 2],
+}
+
+impl Watched {
+    /// With no state named: the one that is worn, or else the first.
+    pub fn open(path: &Path, state: Option<&str>) -> Result<Self> {
+        let source = Source::open_garment(path, state).or_else(|error| {
+            let first = Rsi::open(path).ok().and_then(|rsi| rsi.meta.states.into_iter().next());
+            Source::open(path, Some(&first.filter(|_| state.is_none()).ok_or(error)?.name))
+        })?;
+        Ok(Self { changed: change_times(&source), source })
+    }
+
+    /// The RSI folder or the loose picture, and the state.
+    pub fn name(&self) -> (&Path, Option<&str>) {
+        match &self.source.rsi {
+            Some((rsi, state)) => (&rsi.folder, Some(state)),
+            None => (&self.source.file, None),
+        }
+    }
+
+    /// Reads the file again if it has changed. A broken one leaves the last good sheet in place.
+    fn refresh(&mut self) -> Result<bool> {
+        let changed = change_times(&self.source);
+        if std::mem::replace(&mut self.changed, changed) == changed {
+            return Ok(false);
+        }
+        let (path, state) = self.name();
+        self.source = Source::open(path, state)?;
+        Ok(true)
+    }
+}
+
+fn change_times(source: &Source) -> [Option<SystemTime>; 2] {
+    let meta = source.rsi.as_ref().map(|(rsi, _)| rsi.meta_path());
+    [Some(source.file.clone()), meta].map(|path| path?.metadata().ok()?.modified().ok())
+}
+
+pub struct Document {
+    /// The map as it is on disk, the garment and the body.
+    pub files: [Option<Watched>; 3],
+    /// The map with its edits.
+    pub map: Sheet,
+    undo: Vec<Sheet>,
+    redo: Vec<Sheet>,
+}
+
+impl Document {
+    /// Without a map, the built-in example opens. A map alone is tried on the built-in jacket.
+    pub fn open([map, garment, body]: [Choice; 3]) -> Result<Self> {
+        let open = |(path, state): Choice, example: &str| match path {
+            Some(path) => Watched::open(path, state),
+            None => Watched::open(Path::new(BUILTIN), state.or(Some(example))),
+        };
+        let has_body = body.0.is_some() || garment.0.is_none();
+        let (map, garment) = (open(map, "stout")?, open(garment, "jacket")?);
+        let body = has_body.then(|| open(body, "climber")).transpose()?;
+        Ok(Self {
+            map: map.source.sheet.clone(),
+            files: [Some(map), Some(garment), body],
+            undo: Vec::new(),
+            redo: Vec::new(),
+        })
+    }
+
+    pub fn sheet(&self, file: usize) -> Option<&Sheet> {
+        self.files[file].as_ref().map(|watched| &watched.source.sheet)
+    }
+
+    pub fn is_saved(&self) -> bool {
+        self.sheet(0) == Some(&self.map)
+    }
+
+    /// Swaps one of the files for another. An empty path leaves the body out.
+    pub fn replace(&mut self, file: usize, path: &Path, state: Option<&str>) -> Result<()> {
+        if file == 0 && !self.is_saved() {
+            return Err(Error::Invalid(
+                "the map has unsaved edits: save them, or revert".to_owned(),
+            ));
+        }
+        let left_out = file == 2 && path.as_os_str().is_empty();
+        self.files[file] = (!left_out).then(|| Watched::open(path, state)).transpose()?;
+        if file == 0 {
+            self.revert();
+            self.undo.clear();
+        }
+        Ok(())
+    }
+
+    pub fn edit(&mut self, selection: Selection, change: Edit, mark: bool) -> Result<()> {
+        edit(&self.map, selection, change, mark).map(|(map, _)| self.advance(map))
+    }
+
+    /// Back to the map on disk, as an edit that can be undone.
+    pub fn revert(&mut self) {
+        if let Some(saved) = self.sheet(0).cloned() {
+            self.advance(saved);
+        }
+    }
+
+    fn advance(&mut self, map: Sheet) {
+        if map != self.map {
+            self.undo.push(std::mem::replace(&mut self.map, map));
+            self.undo.drain(..self.undo.len().saturating_sub(UNDO_STEPS));
+            self.redo.clear();
+        }
+    }
+
+    pub fn undo(&mut self) {
+        self.redo.extend(self.undo.pop().map(|map| std::mem::replace(&mut self.map, map)));
+    }
+
+    pub fn redo(&mut self) {
+        self.undo.extend(self.redo.pop().map(|map| std::mem::replace(&mut self.map, map)));
+    }
+
+    pub fn save(&mut self) -> Result<()> {
+        let Some(file) = &mut self.files[0] else { return Ok(()) };
+        let edited = Source { sheet: self.map.clone(), ..file.source.clone() };
+        edited.save_map()?;
+        *file = Watched { changed: change_times(&edited), source: edited };
+        Ok(())
+    }
+
+    /// Writes the map as a new file or a new state, with its credit, and goes on editing that.
+    pub fn save_as(&mut self, path: &Path) -> Result<()> {
+        let rsi = self.files[0].as_ref().and_then(|file| file.source.rsi.clone());
+        let [license, copyright] = ["license", "copyright"]
+            .map(|key| rsi.as_ref().map_or("", |(rsi, _)| rsi.meta.text_of(key)));
+        let state = rsi.as_ref().map_or("map", |(_, state)| state);
+        NewMap { license, copyright, replace: false }.write(path, state, &self.map)?;
+        self.files[0] = Some(Watched::open(path, Some(state))?);
+        Ok(())
+    }
+
+    /// Takes in files that have changed on disk, and says whether any had. Unsaved edits are then
+    /// one undo away.
+    pub fn refresh(&mut self) -> Result<bool> {
+        let mut any = false;
+        for file in 0..self.files.len() {
+            if self.files[file].as_mut().map_or(Ok(false), Watched::refresh)? {
+                any = true;
+                if file == 0 {
+                    self.revert();
+                }
+            }
+        }
+        Ok(any)
+    }
+}

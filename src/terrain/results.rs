@@ -1,0 +1,74 @@
+//! What comes back from the generator: measurements of chunks, and vertices of patches.
+
+use super::shared::{APRON_SIDE, Anchor, Quarter};
+use crate::Result;
+use crate::gpu::{Gpu, Readback};
+use crate::lod::{Extent, Measurement};
+use crate::sphere::{CHUNK_VERTICES, FixedVec};
+use glam::{DVec3, UVec4};
+
+/// Chunks that are being generated, whose measurements are on their way.
+pub(crate) struct PendingChunks(pub(super) Vec<(Readback<Anchor>, Readback<[Quarter; 4]>)>);
+
+impl PendingChunks {
+    pub fn is_ready(&self) -> bool {
+        self.0.iter().all(|(anchors, quarters)| anchors.is_ready() && quarters.is_ready())
+    }
+
+    /// In the order of the grids.
+    pub fn wait(self, gpu: &Gpu) -> Result<Vec<Measurement>> {
+        let mut all = Vec::new();
+        for (anchors, quarters) in self.0 {
+            let chunks = anchors.wait(gpu)?.into_iter().zip(quarters.wait(gpu)?);
+            all.extend(chunks.map(|(anchor, quarters)| measurement(anchor, &quarters)));
+        }
+        Ok(all)
+    }
+}
+
+fn measurement(anchor: Anchor, quarters: &[Quarter; 4]) -> Measurement {
+    let anchor = FixedVec::from(anchor.position);
+    let at = anchor.to_f64();
+    let moments =
+        quarters.iter().map(|quarter| quarter.edge_moments.as_dvec2()).sum::<glam::DVec2>();
+    Measurement {
+        anchor,
+        quarters: quarters.map(|quarter| Extent {
+            low: at + quarter.low_m.as_dvec3(),
+            high: at + quarter.high_m.as_dvec3(),
+            least_radius_m: at.length() + f64::from(quarter.lowest_m),
+            greatest_radius_m: at.length() + f64::from(quarter.highest_m),
+        }),
+        typical_edge_m: moments.y / moments.x.max(f64::MIN_POSITIVE),
+        longest_edge_m: quarters.iter().map(|q| f64::from(q.longest_edge_m)).fold(0.0, f64::max),
+    }
+}
+
+/// The vertices of one grid on the CPU, by row and column.
+pub(crate) struct Tile {
+    positions: Vec<DVec3>,
+    masks: Vec<f32>,
+}
+
+impl Tile {
+    pub(super) fn decode(anchor: FixedVec, quantum_log2: i32, samples: &[UVec4]) -> Self {
+        let (anchor, quantum_m) = (anchor.quantise(quantum_log2), 2_f64.powi(quantum_log2));
+        let rows = samples.chunks(APRON_SIDE as usize).skip(1).take(CHUNK_VERTICES as usize);
+        let (positions, masks) = rows
+            .flat_map(|row| &row[1..=CHUNK_VERTICES as usize])
+            .map(|sample| {
+                let offset = sample.truncate().wrapping_sub(anchor.as_uvec3()).as_ivec3();
+                ((anchor + offset.as_i64vec3()).as_dvec3() * quantum_m, f32::from_bits(sample.w))
+            })
+            .unzip();
+        Self { positions, masks }
+    }
+
+    pub fn position(&self, (i, j): (usize, usize)) -> DVec3 {
+        self.positions[j * CHUNK_VERTICES as usize + i]
+    }
+
+    pub fn mask(&self, (i, j): (usize, usize)) -> f32 {
+        self.masks[j * CHUNK_VERTICES as usize + i]
+    }
+}
