@@ -87,7 +87,7 @@ impl Checker {
             2 * sheets.iter().filter(|(_, sheet)| looks_like_a_map(sheet)).count() > sheets.len();
         let called_one =
             folder.file_name().is_some_and(|name| name.to_string_lossy().contains("displacement"));
-        if !(rsi.meta.is_raw() && named || called_one || mostly_maps) {
+        if !(rsi.meta.is_raw() || called_one || mostly_maps) {
             if named {
                 log::warn!(
                     "{} does not look like a displacement map, so only its sheets were checked",
@@ -169,8 +169,6 @@ fn cause_of(error: Error) -> String {
 fn looks_like_a_map(sheet: &Sheet) -> bool {
     let visible = || sheet.image.pixels().map(|pixel| pixel.0).filter(|pixel| pixel[3] > 0);
     let near = |&[red, green, _, _]: &[u8; 4]| red.abs_diff(128) <= 24 && green.abs_diff(128) <= 24;
-    let coloured = visible()
-        .filter(near)
-        .any(|[red, green, blue, _]| (red == 128 || green == 128) && blue.abs_diff(128) > 64);
+    let coloured = visible().filter(near).any(|[_, _, blue, _]| blue.abs_diff(128) > 64);
     coloured && visible().filter(near).count() * 10 >= visible().count() * 9
 }

@@ -37,7 +37,7 @@ pub fn view(start: Start) -> Result<()> {
 pub fn edit_sprites(files: [Choice; 3]) -> Result<()> {
     let document = Document::open(files)?;
     window::run(
-        [1520, 620],
+        [1280, 560],
         Box::new(|gpu| Ok(Workspace::new(None, SpriteTab::new(gpu, document)?))),
     )
 }

@@ -49,10 +49,10 @@ pub struct Session {
 
 impl Session {
     pub fn new(gpu: &Gpu, start: &Start) -> Result<Self> {
-        let (quality, resolution, chunks_per_frame) = match gpu.adapter.get_info().device_type {
-            wgpu::DeviceType::Cpu => (Quality::Low, 0.7, 128),
-            wgpu::DeviceType::IntegratedGpu => (Quality::Medium, 1.0, 128),
-            _ => (Quality::High, 1.0, start.options.chunks_per_frame),
+        let (quality, chunks_per_frame) = match gpu.adapter.get_info().device_type {
+            wgpu::DeviceType::Cpu => (Quality::Low, 128),
+            wgpu::DeviceType::IntegratedGpu => (Quality::Medium, 128),
+            _ => (Quality::High, start.options.chunks_per_frame),
         };
         let quality = start.quality.unwrap_or(quality);
         let options = RenderOptions { quality, chunks_per_frame, ..start.options };
@@ -64,7 +64,7 @@ impl Session {
             renderer: Renderer::new(gpu, options)?,
             scene: start.scene.clone(),
             options,
-            resolution,
+            resolution: 1.0,
             view,
             go_to: None,
             placing: false,

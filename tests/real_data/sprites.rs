@@ -67,11 +67,24 @@ fn check_finds_the_real_maps_that_read_outside_and_takes_no_sprite_for_a_map() {
     let findings: Vec<Value> = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(findings.iter().all(|finding| finding["rsi"].as_str().unwrap().contains("map_")));
-    for state in ["neck", "mcgriff_head_displacement"] {
-        assert!(
-            findings.iter().any(|finding| finding["state"] == state && finding["pixel"].is_array())
-        );
-    }
+
+    // At size 127 a step is a pixel, so the count needs no shader.
+    let maps = ["harpy", "human", "moth", "mothroach", "parrot", "pets", "vox"]
+        .map(|name| crate::data(&format!("sprites/map_{name}.rsi")));
+    let files = maps
+        .iter()
+        .flat_map(|rsi| std::fs::read_dir(rsi).unwrap())
+        .map(|entry| entry.unwrap().path());
+    let outside = |(x, y, pixel): &(u32, u32, &image::Rgba<u8>)| {
+        pixel[3] > 0
+            && [x % 32 + u32::from(pixel[0]), y % 32 + u32::from(pixel[1])]
+                .iter()
+                .any(|at| !(128..160).contains(at))
+    };
+    let sheets = files.filter(|file| file.extension().unwrap() == "png");
+    let expected: usize =
+        sheets.map(|file| pixels(&file).enumerate_pixels().filter(outside).count()).sum();
+    assert_eq!(findings.iter().filter(|finding| finding["pixel"].is_array()).count(), expected);
 }
 
 /// Each garment in turn is left out of the fit. `--nocapture` prints the figures in `docs/sprites.md`.

@@ -228,7 +228,9 @@ fn the_default_scene_marks_its_viewpoints_with_labelled_flags_that_wave() {
         picture.as_chunks().0.iter().filter(|&&pixel| pixel == colour).count()
     };
     assert!(count(&bare, [255, 200, 70, 255]) == 0 && count(&waving, [255, 200, 70, 255]) > 100);
-    assert!(count(&waving, [255; 4]) > 10 && limp != waving);
+    let lettering =
+        |picture: &[u8]| picture.chunks(4).filter(|pixel| pixel.iter().all(|&c| c > 240)).count();
+    assert!(lettering(&waving) > lettering(&bare) + 30 && limp != waving);
 }
 
 #[test]

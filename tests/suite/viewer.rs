@@ -102,7 +102,7 @@ fn the_viewer_answers_keys_and_clicks_flies_to_orbit_and_quits() {
     desktop.xdotool("search --name ^Overhang windowfocus mousemove 550 240 key 1");
     let vertical = desktop.new_picture("Overhang: vertical, color", &opening);
     // The panel's "clay" button.
-    desktop.xdotool("mousemove 119 106 click 1");
+    desktop.xdotool("mousemove 119 108 click 1");
     let clay = desktop.new_picture("Overhang: vertical, clay", &vertical);
     desktop.xdotool("mousemove 550 240 mousedown 1 sleep 0.5 mousemove 570 240 sleep 0.5 mousemove 640 260 sleep 0.5 mouseup 1");
     desktop.new_picture("Overhang: vertical, clay", &clay);
@@ -123,8 +123,8 @@ fn the_sprite_editor_selects_nudges_undoes_and_saves() {
     let mut editor = desktop.start(&["sprite", "edit", "maps.rsi"]);
     desktop.wait_until("editor", |title| title.ends_with("map.png"));
 
-    // In the first picture a pixel is 12 wide, so this is 2 x 2 of them.
-    desktop.xdotool("search --name ^Overhang windowfocus mousemove 464 152 sleep 0.3 mousedown 1 sleep 0.3 mousemove 476 164 sleep 0.3 mouseup 1");
+    // In the first picture a pixel is 9 wide, so this is 2 x 2 of them.
+    desktop.xdotool("search --name ^Overhang windowfocus mousemove 468 157 sleep 0.3 mousedown 1 sleep 0.3 mousemove 477 166 sleep 0.3 mouseup 1");
     desktop.xdotool("sleep 0.3 key Right sleep 0.3 key Up sleep 0.3 key ctrl+z");
     desktop.wait_until("edit", |title| title.ends_with("unsaved"));
     desktop.xdotool("key ctrl+q sleep 0.5");

@@ -27,13 +27,12 @@ pub fn run(args: &Args) -> Result<()> {
     args.paths.iter().try_for_each(|path| checker.check(path))?;
     let Checker { findings, rsis, maps, .. } = checker;
     if args.json { print_json(&findings) } else { findings.iter().try_for_each(print) }?;
-    log::info!("checked {rsis} RSI(s) with {maps} map(s): {} finding(s)", findings.len());
-    let mut left = findings.iter().filter(|finding| !finding.fixed);
-    match left.next() {
-        Some(first) => Err(Error::file(
-            first.rsi.as_ref(),
-            format!("the first of {} finding(s) to mend", 1 + left.count()),
-        )),
-        None => Ok(()),
+    let summary = format!("{} finding(s) in {rsis} RSI(s) with {maps} map(s)", findings.len());
+    match (findings.iter().filter(|finding| !finding.fixed).count(), args.paths.as_slice()) {
+        (0, _) | (_, []) => log::info!("{summary}"),
+        (left, [first, ..]) => {
+            return Err(Error::file(first, format!("{summary}; {left} left to mend")));
+        }
     }
+    Ok(())
 }

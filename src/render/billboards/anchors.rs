@@ -23,31 +23,19 @@ pub fn billboards_of(planet: &mut Planet) -> Result<Vec<Billboard>> {
         return Ok(billboards);
     }
     let (cliff, cliff_target) = planet.view_and_target(NamedView::Cliff)?;
-    let wall_foot = Place::under(cliff.eye.normalize().lerp(cliff_target.up(), 0.45));
+    let wall_foot = Place::under(cliff.eye.normalize().lerp(cliff_target.up(), 0.74));
     let ground = Place::under(planet.view(NamedView::Ground)?.eye);
-    let (radius_m, small) = (planet.surface.radius_m, planet.surface.cliff_scale);
-    for (name, place, altitude_m, range_m, tint) in [
-        (
-            NamedView::Orbit,
-            planet.view_target(NamedView::Orbit)?,
-            radius_m * 0.25,
-            0.0,
-            [190, 150, 255, 255],
-        ),
-        (
-            NamedView::Horizon,
-            planet.view_target(NamedView::Horizon)?,
-            0.0,
-            0.0,
-            [110, 200, 255, 255],
-        ),
-        (NamedView::Cliff, wall_foot, 0.0, 0.0, [255, 200, 70, 255]),
+    let small = planet.surface.cliff_scale;
+    for (name, place, range_m, tint) in [
+        (NamedView::Orbit, planet.view_target(NamedView::Orbit)?, 0.0, [190, 150, 255, 255]),
+        (NamedView::Horizon, planet.view_target(NamedView::Horizon)?, 0.0, [110, 200, 255, 255]),
+        (NamedView::Cliff, wall_foot, 0.0, [255, 200, 70, 255]),
         // From any farther it would cover the cliff's.
-        (NamedView::Ground, ground, 0.0, 1200.0 * small, [140, 230, 130, 255]),
+        (NamedView::Ground, ground, 1200.0 * small, [140, 230, 130, 255]),
     ] {
         let at = Some([place.lat_deg(), place.lon_deg()]);
         billboards.push(Billboard::flag(
-            Stand { at, altitude_m, range_m, label: name.to_string(), ..Stand::default() },
+            Stand { at, range_m, label: name.to_string(), ..Stand::default() },
             tint,
         ));
     }
