@@ -39,9 +39,12 @@ fn noise_offset_px(job: SpriteJob, at: vec2u) -> vec2f {
 fn displaced_pixel(job: SpriteJob, at: vec2u) -> SpritePixel {
     var displacement = Displacement(vec2f(), 1.0);
     if job.map.size.x != 0u {
+        var on_map = at;
         // A map of another size is stretched over the frame.
-        let texel = frame_texel(job.map, (2u * at + 1u) * job.map.size / (2u * job.sprite.size));
-        displacement = texel_displacement(texel, job.map_size);
+        if any(job.map.size != job.sprite.size) {
+            on_map = (2u * at + 1u) * job.map.size / (2u * job.sprite.size);
+        }
+        displacement = texel_displacement(frame_texel(job.map, on_map), job.map_size);
     }
     if job.noise_px > 0.0 {
         displacement.offset += noise_offset_px(job, at);
@@ -55,6 +58,8 @@ fn displaced_pixel(job: SpriteJob, at: vec2u) -> SpritePixel {
     }
     var colour = frame_texel(job.sprite, source);
     colour.a = u32(f32(colour.a) * displacement.weight + 0.5);
-    colour = (colour * bytes_of(job.tint) + 127u) / 255u;
+    if job.tint != 0xffffffffu {
+        colour = (colour * bytes_of(job.tint) + 127u) / 255u;
+    }
     return SpritePixel(select(colour, vec4u(), colour.a == 0u), offset);
 }

@@ -13,59 +13,81 @@
 @group(0) @binding(7) var<storage, read> card_rects: array<vec4i>;
 @group(0) @binding(8) var<storage, read> cards: array<SpriteJob>;
 
-const TILE = 16u;
+// Each thread draws two by two pixels, so that it finds and reads a card once for all four.
+const SIDE = TILE_PX / 2u;
+const QUAD = array(vec2u(0u, 0u), vec2u(1u, 0u), vec2u(0u, 1u), vec2u(1u, 1u));
 
 // One bit for each card, and one for each word of those.
 var<workgroup> touching: array<atomic<u32>, MAX_CARDS / 32>;
 var<workgroup> touching_words: array<atomic<u32>, MAX_CARDS / 1024>;
 
+// Each pixel's colour, and the reversed depth of its terrain.
+alias Quad = array<vec4f, 4>;
+
 fn overlaps(rect: vec4i, low: vec2u, side: u32) -> bool {
     return all(rect.zw > vec2i(low)) && all(vec2i(low + side) > rect.xy);
 }
 
-fn blend_card(under: vec3f, index: u32, pixel: vec2u, terrain_depth: f32) -> vec3f {
+fn blend_card(quad: ptr<function, Quad>, index: u32, corner: vec2u) {
     let rect = card_rects[index];
-    if !overlaps(rect, pixel, 1u) || terrain_depth > cards[index].depth {
-        return under;
+    if !overlaps(rect, corner, 2u) {
+        return;
     }
-    // The nearest texel, in integers, so that whole-number scales give even pixels.
-    let at = (2u * vec2u(vec2i(pixel) - rect.xy) + 1u) * cards[index].sprite.size / (2u * vec2u(rect.zw - rect.xy));
-    let colour = vec4f(displaced_pixel(cards[index], at).colour) / 255.0;
-    return mix(under, colour.rgb, colour.a);
+    let card = cards[index];
+    let texels_per_px = vec2f(card.sprite.size) / vec2f(rect.zw - rect.xy);
+    for (var n = 0; n < 4; n++) {
+        let pixel = corner + QUAD[n];
+        if overlaps(rect, pixel, 1u) && quad[n].w <= card.depth {
+            // The nearest texel. At a whole-number scale no pixel's centre is on a texel's edge.
+            let at = vec2u((vec2f(vec2i(pixel) - rect.xy) + 0.5) * texels_per_px);
+            let colour = vec4f(displaced_pixel(card, at).colour) / 255.0;
+            quad[n] = vec4f(mix(quad[n].rgb, colour.rgb, colour.a), quad[n].w);
+        }
+    }
 }
 
-@compute @workgroup_size(TILE, TILE)
-fn draw_billboards(
-    @builtin(workgroup_id) tile: vec3u,
-    @builtin(global_invocation_id) thread: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
-    let count = arrayLength(&card_rects);
-    for (var word = lane; word * 32u < count; word += TILE * TILE) {
+fn mark_touching_cards(tile: vec2u, lane: u32, count: u32) {
+    for (var word = lane; word * 32u < count; word += SIDE * SIDE) {
         atomicStore(&touching[word], 0u);
         atomicStore(&touching_words[word / 32u], 0u);
     }
     workgroupBarrier();
-    for (var index = lane; index < count; index += TILE * TILE) {
-        if overlaps(card_rects[index], tile.xy * TILE, TILE) {
+    for (var index = lane; index < count; index += SIDE * SIDE) {
+        if overlaps(card_rects[index], tile * TILE_PX, TILE_PX) {
             atomicOr(&touching[index / 32u], 1u << (index % 32u));
             atomicOr(&touching_words[index / 1024u], 1u << (index / 32u % 32u));
         }
     }
     workgroupBarrier();
-    if any(thread.xy >= frame.size) {
-        return;
+}
+
+@compute @workgroup_size(SIDE, SIDE)
+fn draw_billboards(
+    @builtin(workgroup_id) tile: vec3u,
+    @builtin(global_invocation_id) thread: vec3u,
+    @builtin(local_invocation_index) lane: u32,
+) {
+    let corner = thread.xy * 2u;
+    var quad: Quad;
+    for (var n = 0; n < 4; n++) {
+        let pixel = min(corner + QUAD[n], frame.size - 1u);
+        quad[n] = vec4f(textureLoad(terrain_picture, pixel, 0).rgb, bitcast<f32>(nearest_at(pixel).y));
     }
 
-    var colour = textureLoad(terrain_picture, thread.xy, 0).rgb;
-    let terrain_depth = bitcast<f32>(nearest_at(thread.xy).y);
+    let count = arrayLength(&card_rects);
+    mark_touching_cards(tile.xy, lane, count);
     for (var group = 0u; group * 1024u < count; group++) {
         for (var words = atomicLoad(&touching_words[group]); words != 0u; words &= words - 1u) {
             let word = group * 32u + firstTrailingBit(words);
             for (var bits = atomicLoad(&touching[word]); bits != 0u; bits &= bits - 1u) {
-                colour = blend_card(colour, word * 32u + firstTrailingBit(bits), thread.xy, terrain_depth);
+                blend_card(&quad, word * 32u + firstTrailingBit(bits), corner);
             }
         }
     }
-    textureStore(picture, thread.xy, vec4f(colour, 1.0));
+
+    for (var n = 0; n < 4; n++) {
+        if all(corner + QUAD[n] < frame.size) {
+            textureStore(picture, corner + QUAD[n], vec4f(quad[n].rgb, 1.0));
+        }
+    }
 }

@@ -111,9 +111,11 @@ impl Sheet {
 
     pub fn cell_at(&self, facing: usize, time_s: f64) -> Cell {
         let (cells, loop_s) = self.animation(facing);
+        if let [only] = cells {
+            return *only;
+        }
         // A frame's start is a sum of delays, which may round to just past the same time elsewhere.
-        let within_s =
-            if cells.len() > 1 && loop_s > 0.0 { (time_s + 1e-9).rem_euclid(loop_s) } else { 0.0 };
+        let within_s = if loop_s > 0.0 { ((time_s + 1e-9) / loop_s).fract() * loop_s } else { 0.0 };
         cells[cells.partition_point(|cell| cell.start_s <= within_s).max(1) - 1]
     }
 

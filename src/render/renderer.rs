@@ -173,13 +173,13 @@ impl Renderer {
         if self.billboards.has_drawn() { &self.targets.overlaid } else { &self.targets.picture }
     }
 
-    /// Draws the last frame's billboards again at the view's time, without touching the terrain.
-    pub(crate) fn animate(&mut self, planet: &Planet, view: &View) -> Result<()> {
+    /// Draws billboards over the last frame's terrain. Alone, it moves them on to another time.
+    pub(crate) fn draw_billboards(&mut self, planet: &Planet, view: &View) -> Result<()> {
         let shown = self.shows_billboards(planet);
         let mut frame =
             record(&self.gpu, &mut self.timer, &self.targets, &self.chunks, self.draw_count);
         self.billboards.record(&mut frame, planet, view, shown);
-        self.gpu.submit(frame.encoder)
+        if self.billboards.has_drawn() { self.gpu.submit(frame.encoder) } else { Ok(()) }
     }
 
     /// The other layers are for judging the terrain.
@@ -188,7 +188,6 @@ impl Renderer {
     }
 
     fn draw_chunks(&mut self, planet: &Planet, view: &View, sight: &Sight) -> Result<FrameStats> {
-        let shows_billboards = self.shows_billboards(planet);
         let Self { gpu, options, targets, chunks, hardware, .. } = self;
         let leaves = chunks.leaves(options.culling.then_some(sight));
         gpu.write(
@@ -202,15 +201,16 @@ impl Renderer {
         self.raster.record(&mut frame, hardware);
         self.folds.record(&mut frame, hardware, options.layer == Layer::Folds);
         self.shade.record(&mut frame, options.layer, &self.folds.front_faces);
-        self.billboards.record(&mut frame, planet, view, shows_billboards);
         gpu.submit(frame.encoder)?;
+        // Apart, so that they are laid out while the GPU is busy with the terrain.
+        self.draw_billboards(planet, view)?;
 
         Ok(FrameStats {
             chunks: leaves.len(),
             triangles: leaves.len() * (2 * CHUNK_CELLS * CHUNK_CELLS) as usize,
             generated: 0,
-            resident: chunks.cache.resident(),
-            settled: !chunks.is_changing(),
+            resident: self.chunks.cache.resident(),
+            settled: !self.chunks.is_changing(),
             animated: self.billboards.is_animated(),
         })
     }

@@ -173,7 +173,7 @@ impl Session {
             }
             let mut delay = Duration::MAX;
             if self.stats.animated {
-                self.renderer.animate(&self.planet, &view)?;
+                self.renderer.draw_billboards(&self.planet, &view)?;
                 // A software adapter shares its cores with everything else.
                 delay = ANIMATION_INTERVAL * if self.planet.gpu.is_software() { 4 } else { 1 };
             }

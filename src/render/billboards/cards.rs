@@ -12,7 +12,7 @@ use crate::sprite::Effect;
 use crate::sprite::shared::SpriteJob;
 use glam::{DMat3, DVec2, DVec3, IVec4, UVec2};
 
-/// Larger cards would overflow the shader's integers. The eye is all but inside such a billboard.
+/// The eye is all but inside a larger billboard, and the shader's f32 could not place its texels.
 const LARGEST_PX: f64 = 32_768.0;
 /// Terrain must be this much nearer to hide a billboard, which covers the error of a coarse mesh.
 const DEPTH_SLACK: f64 = 0.005;

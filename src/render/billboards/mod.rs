@@ -17,6 +17,8 @@ use wgpu::BufferUsages;
 
 /// Every layer and a label for each billboard, and room for the named views' flags.
 const MAX_CARDS: usize = MAX_BILLBOARDS * (MAX_LAYERS + 1) + 1024;
+/// The side of the square that one workgroup draws.
+const TILE_PX: u32 = 32;
 /// Finding the ground under billboards blocks, so it waits until a dragged slider has rested for
 /// this many frames.
 const RESTING_FRAMES: u32 = 8;
@@ -25,6 +27,7 @@ pub fn declarations() -> Shared {
     let mut shared = super::shared::declarations();
     shared.structs.extend(crate::sprite::shared::declarations().structs);
     shared.constants.push(("MAX_CARDS", MAX_CARDS as u32));
+    shared.constants.push(("TILE_PX", TILE_PX));
     shared
 }
 
@@ -120,6 +123,10 @@ impl BillboardPass {
         ];
         let mut pass = recording.timer.compute_pass(&mut recording.encoder, "billboards");
         self.kernel.set(gpu, &mut pass, &Vec::new(), &bindings);
-        pass.dispatch_workgroups(targets.size[0].div_ceil(16), targets.size[1].div_ceil(16), 1);
+        pass.dispatch_workgroups(
+            targets.size[0].div_ceil(TILE_PX),
+            targets.size[1].div_ceil(TILE_PX),
+            1,
+        );
     }
 }
