@@ -36,7 +36,7 @@ fn looking_down(eye: DVec3) -> Sight {
 }
 
 fn step(tree: &mut Tree, cache: &mut ChunkCache, sight: &Sight, budget: usize) {
-    for id in tree.update(sight, cache, Pace::Smooth).into_iter().take(budget) {
+    for id in tree.update(sight, cache, Pace::Smooth).missing.into_iter().take(budget) {
         let slot = cache.allocate(id).unwrap();
         cache.set_measurement(slot, measure(id));
     }
@@ -82,7 +82,7 @@ fn a_still_camera_comes_to_rest() {
         let sight = looking_down(DVec3::new(0.2, -1.0, 0.9).normalize() * (RADIUS_M + altitude_m));
         (0..200).for_each(|_| step(&mut tree, &mut cache, &sight, 500));
         assert!(!tree.changing);
-        assert!(tree.update(&sight, &mut cache, Pace::Smooth).is_empty());
+        assert!(tree.update(&sight, &mut cache, Pace::Smooth).missing.is_empty());
     }
 }
 

@@ -18,6 +18,9 @@ const MORPH_LEVELS: f32 = 0.4;
 const MORPH_STEP: f32 = 0.125;
 /// This many morphs off its target, as after a jump, a chunk changes at once.
 const OVERDUE: f32 = 6.0;
+/// A chunk whose edges take up this angle is so coarse for its distance that the eye may be on the
+/// wrong side of it.
+const URGENT_RAD: f64 = 0.25;
 /// Walls split up to this many levels past the finest flat ground, until their edges are as short.
 const WALL_LEVELS: u8 = 3;
 
@@ -43,6 +46,14 @@ pub struct Leaf {
     pub morph: [f32; 4],
     /// It would not split however near the camera came.
     pub finest: bool,
+}
+
+/// What the tree needs and the cache lacks.
+pub struct Needs {
+    /// The most needed first.
+    pub missing: Vec<ChunkId>,
+    /// If the tree is not yet fit to draw, how many of those it cannot be drawn without.
+    pub urgent: Option<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -103,15 +114,14 @@ impl Tree {
         }
     }
 
-    /// Moves the tree toward what the sight needs. Returns the chunks that it needs and the cache
-    /// lacks, the most needed first.
-    pub fn update(&mut self, sight: &Sight, cache: &mut ChunkCache, pace: Pace) -> Vec<ChunkId> {
+    /// Moves the tree toward what the sight needs.
+    pub fn update(&mut self, sight: &Sight, cache: &mut ChunkCache, pace: Pace) -> Needs {
         cache.begin_frame();
         let mut missing = Vec::new();
         if self.order.is_empty() {
             let roots = Face::ALL.map(ChunkId::root);
             let Some(slots) = gather(roots, f32::MAX, cache, &mut missing) else {
-                return missing.into_iter().map(|(_, id)| id).collect();
+                return Needs::new(missing, Some(0.0));
             };
             for (id, slot) in roots.into_iter().zip(slots) {
                 self.add(id, slot, [slot; 4], cache);
@@ -129,7 +139,7 @@ impl Tree {
 
         // Breadth first from the roots, which also lists the tree anew.
         self.order.truncate(Face::ALL.len());
-        let mut next = 0;
+        let (mut next, mut greatest_want) = (0, 0_f32);
         while let Some(&(id, slot)) = self.order.get(next) {
             next += 1;
             cache.touch(slot);
@@ -137,6 +147,7 @@ impl Tree {
             if let Some(children) = node.children {
                 self.order.extend(id.children().into_iter().zip(children));
             } else if node.want > 0.0 {
+                greatest_want = greatest_want.max(node.want);
                 let children = gather(id.children(), node.want, cache, &mut missing);
                 for child in
                     children.and_then(|all| self.split(id, slot, all, cache)).into_iter().flatten()
@@ -147,8 +158,9 @@ impl Tree {
             }
             self.raise_morph(slot, pace);
         }
-        missing.sort_by(|a, b| b.0.total_cmp(&a.0));
-        missing.into_iter().map(|(_, id)| id).collect()
+        let urgent_want =
+            ((URGENT_RAD / sight.split_rad).log2() as f32 / MORPH_LEVELS).max(OVERDUE);
+        Needs::new(missing, (greatest_want > urgent_want).then_some(urgent_want))
     }
 
     /// The chunks to draw, finest first, which is roughly nearest first. With a sight, only those
@@ -283,6 +295,14 @@ impl Tree {
             node.edge_m = own.deciding_edge_m();
             node.anchor = own.anchor;
         }
+    }
+}
+
+impl Needs {
+    fn new(mut missing: Vec<(f32, ChunkId)>, urgent_want: Option<f32>) -> Self {
+        missing.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let urgent = urgent_want.map(|least| missing.partition_point(|&(want, _)| want > least));
+        Self { missing: missing.into_iter().map(|(_, id)| id).collect(), urgent }
     }
 }
 

@@ -64,15 +64,21 @@ impl Chunks {
         timer: &mut Timer,
     ) -> Result<usize> {
         let mut generated = self.follow(planet, timer)?;
-        if self.tree.chunks().is_empty() {
-            // No frame is drawn without the roots, whatever the budget.
-            let roots = self.tree.update(sight, &mut self.cache, Pace::Smooth);
-            generated += self.request(planet, &roots, timer)?;
-            self.receive(true)?;
-        }
         self.receive(false)?;
+        let mut needs = self.tree.update(sight, &mut self.cache, Pace::Smooth);
+        // After a jump the eye may be under the coarse mesh, and would see through the planet. So
+        // the few chunks right around it are waited for, whatever the budget.
+        while let Some(urgent) = needs.urgent {
+            let requested = self.request(planet, &needs.missing[..urgent], timer)?;
+            generated += requested;
+            self.receive(true)?;
+            if requested < urgent {
+                self.coarsen(COARSEN_STEP);
+            }
+            needs = self.tree.update(sight, &mut self.cache, Pace::Smooth);
+        }
 
-        let mut missing = self.tree.update(sight, &mut self.cache, Pace::Smooth);
+        let mut missing = needs.missing;
         missing.truncate(budget);
         let requested = self.request(planet, &missing, timer)?;
         if requested < missing.len() {
@@ -100,7 +106,7 @@ impl Chunks {
         self.replant(planet, 0.0);
         self.follow(planet, timer)?;
         while self.tree.changing {
-            let missing = self.tree.update(sight, &mut self.cache, Pace::Instant);
+            let missing = self.tree.update(sight, &mut self.cache, Pace::Instant).missing;
             let requested = self.request(planet, &missing, timer)?;
             generated += requested;
             self.receive(true)?;

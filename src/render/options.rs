@@ -83,7 +83,7 @@ pub struct RenderOptions {
     /// Chunks in the cache, at 17 KiB each; `None` picks by size and quality. Terrain that does
     /// not fit is drawn coarser.
     pub cache_chunks: Option<u32>,
-    /// The most chunks generated in one frame.
+    /// The most chunks generated in one frame, apart from those right around the eye after a jump.
     pub chunks_per_frame: u32,
 }
 

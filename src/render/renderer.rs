@@ -105,7 +105,8 @@ impl Renderer {
     }
 
     /// Draws one frame of a flight. Detail streams in over later frames, within the budget.
-    /// Returns once the work is submitted, unless the planet has changed and is generated anew.
+    /// Returns once the work is submitted, unless the planet has changed or the camera has jumped
+    /// close to coarse terrain: then it waits for the chunks that it cannot do without.
     ///
     /// # Errors
     /// If the view is not finite, a billboard's file cannot be read, or the GPU fails.

@@ -152,9 +152,9 @@ fn nearer_billboards_cover_farther_ones_in_any_order_and_number() {
     let mut studio = Studio::new();
     let view = View::new(place(5.0, 5.0), EARTH_RADIUS_M + 9000.0, 0.0, 0.0);
     let billboard = |n: u32| {
+        let rank = (n * 733 + 500) % 1500;
         let (distance_m, tint) =
-            (10.0 + f64::from((n * 733 + 500) % 1500), (n * 733 + 500) % 1500 == 0);
-        let tint = if tint { "ffffff" } else { "000000" };
+            (10.0 + f64::from(rank), if rank == 0 { "ffffff" } else { "000000" });
         format!(
             "{}sprite = 'grid.png'\ntint = '#{tint}'\n",
             standing_at(view.eye + view.forward * distance_m)

@@ -243,3 +243,19 @@ fn bad_sprites_get_an_error_with_the_file_and_the_cause() {
             && all_bytes(&folder.path().join("maps.rsi")) == maps
     );
 }
+
+#[test]
+fn the_manuals_commands_and_scenes_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let page = include_str!("../../docs/sprites.md").replace("\r\n", "\n");
+    let blocks = |fence: &'static str| {
+        page.split(fence).skip(1).map(|rest| rest.split("```").next().unwrap())
+    };
+    for line in blocks("```sh\n").flat_map(str::lines) {
+        succeed(folder.path(), line.strip_prefix("overhang ").unwrap());
+    }
+    assert!(folder.path().join("flag.gif").exists());
+    std::fs::write(folder.path().join("scene.toml"), blocks("```toml\n").collect::<String>())
+        .unwrap();
+    succeed(folder.path(), "render scene.toml -o scene.png --size 64x36");
+}

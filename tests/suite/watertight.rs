@@ -97,15 +97,19 @@ fn the_ground_is_always_drawn_at_a_kilometre_a_second_and_in_a_dive() {
 }
 
 #[test]
-fn jumps_leave_no_hole() {
+fn a_jump_from_orbit_to_the_ground_leaves_no_hole_even_on_a_tiny_budget() {
     let mut planet = planet("");
-    let views = planet.flight(Flight::Teleport, 24).unwrap();
-    // Until detail arrives, a camera on the ground may be under the coarse mesh, so stay above it.
-    let lifted = views.into_iter().map(|mut view| {
-        view.eye += view.eye.normalize() * 3000.0;
-        view
-    });
-    fly_without_holes(&mut planet, &mut renderer(SIZE, |_| ()), lifted);
+    let mut views = planet.flight(Flight::Teleport, 12).unwrap();
+    for place in awkward_places() {
+        views.extend(
+            [-60.0, -5.0].map(|pitch_deg| planet.view_above(place, 2.0, 0.0, pitch_deg).unwrap()),
+        );
+    }
+    for raster in RASTERS {
+        let mut renderer =
+            renderer(SIZE, |options| (options.raster, options.chunks_per_frame) = (raster, 1));
+        fly_without_holes(&mut planet, &mut renderer, views.iter().copied());
+    }
 }
 
 /// Straight on, a crack shows as a pixel far deeper than all four of its neighbours, or empty.
