@@ -66,7 +66,7 @@ impl Planet {
                  not {altitude_m}, {heading_deg} and {pitch_deg}"
             )));
         }
-        let ground_m = self.crossings(&[place])?.concat().first().copied().unwrap_or(0.0);
+        let ground_m = self.ground_heights_m(&[place])?[0];
         let radius_m = (self.surface.radius_m + ground_m + altitude_m).max(0.0);
         let view = View::new(place, radius_m, heading_deg, pitch_deg);
         view.check().map(|()| view)
@@ -92,14 +92,19 @@ impl Planet {
             NamedView::Cliff | NamedView::Ground => {
                 let mut spot = find_cliff(self)?;
                 let (cliff, target) = (self.view_of_cliff(&spot), spot.ground.place(spot.target));
-                let underfoot = Heightfield::new(self, spot.ground.place(spot.eye), 2, 0.01)?;
                 let eye_height_m = 1.7 * self.surface.cliff_scale.max(0.1);
-                spot.eye_altitude_m = underfoot.altitude_m(DVec2::ZERO) + eye_height_m;
+                spot.eye_altitude_m =
+                    self.base_altitude_m(spot.ground.place(spot.eye))? + eye_height_m;
                 spot.pitch_deg = 14.0;
                 let ground = self.view_of_cliff(&spot);
                 vec![(NamedView::Cliff, cliff, target), (NamedView::Ground, ground, target)]
             }
         })
+    }
+
+    /// The height of the ground without its displacement.
+    pub(crate) fn base_altitude_m(&mut self, place: Place) -> Result<f64> {
+        Ok(Heightfield::new(self, place, 2, 0.01)?.altitude_m(DVec2::ZERO))
     }
 
     pub(super) fn view_of_cliff(&self, spot: &CliffSpot) -> View {

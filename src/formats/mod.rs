@@ -9,4 +9,4 @@ pub mod rsi;
 pub mod sheet;
 pub mod text;
 
-pub use output::{OutputFile, has_extension, write_together};
+pub use output::{OutputFile, folder_of, has_extension, spare_inputs, write_together};

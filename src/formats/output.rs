@@ -9,6 +9,23 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
+/// The folder that a file is in, which for a bare name is the current one.
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Fails if writing `output` would destroy one of the inputs.
+pub fn spare_inputs<'a>(
+    output: &Path,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<()> {
+    let target = output.canonicalize().ok();
+    if target.is_some() && inputs.into_iter().any(|input| input.canonicalize().ok() == target) {
+        return Err(Error::file(output, "is one of the inputs; write the result somewhere else"));
+    }
+    Ok(())
+}
+
 /// A path that was writable when it was checked: ask for one before long work, not after.
 pub struct OutputFile(PathBuf);
 
@@ -28,7 +45,12 @@ impl OutputFile {
         if path.is_dir() {
             return Err(Error::file(path, "is a folder; name a file to write"));
         }
-        let output = Self(path.to_owned());
+        // Through a link, to the file that it names.
+        let output = Self(if path.is_symlink() {
+            path.canonicalize().unwrap_or(path.to_owned())
+        } else {
+            path.to_owned()
+        });
         output.temporary()?;
         Ok(output)
     }
@@ -41,6 +63,12 @@ impl OutputFile {
     fn stage(&self, bytes: &[u8]) -> Result<tempfile::TempPath> {
         let mut temporary = self.temporary()?;
         temporary.write_all(bytes).map_err(|cause| self.failure(&cause))?;
+        if let Ok(old) = self.0.metadata() {
+            temporary
+                .as_file()
+                .set_permissions(old.permissions())
+                .map_err(|cause| self.failure(&cause))?;
+        }
         Ok(temporary.into_temp_path())
     }
 
@@ -49,11 +77,10 @@ impl OutputFile {
     }
 
     fn temporary(&self) -> Result<tempfile::NamedTempFile> {
-        let folder = self.0.parent().filter(|folder| !folder.as_os_str().is_empty());
         // Created as any file is: tempfile's own would be readable by its owner alone.
         tempfile::Builder::new()
             .prefix(".overhang")
-            .make_in(folder.unwrap_or(Path::new(".")), |path| std::fs::File::create_new(path))
+            .make_in(folder_of(&self.0), |path| std::fs::File::create_new(path))
             .map_err(|cause| self.failure(&cause))
     }
 

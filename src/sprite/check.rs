@@ -3,7 +3,7 @@
 use super::Displacer;
 use crate::formats::has_extension;
 use crate::formats::rsi::Rsi;
-use crate::formats::sheet::{FACINGS, Sheet};
+use crate::formats::sheet::{Cell, FACINGS, Sheet};
 use crate::{Error, Result};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
@@ -106,24 +106,24 @@ impl Checker {
         }
         let mut mended = Vec::new();
         for (name, map) in &sheets {
+            let outside = self.reads_outside(map)?;
+            // Cutting would erase a picture that was only taken for a map.
+            let visible = map.image.pixels().filter(|pixel| pixel[3] > 0).count();
+            if outside.len() * 4 > visible && !looks_like_a_map(map) {
+                let problem = format!(
+                    "{} of its {visible} pixels read outside the frame; is it a map?",
+                    outside.len()
+                );
+                self.findings.push(finding(Some(name), problem));
+                continue;
+            }
             let mut cut = map.clone();
-            for (cell, traced) in map.cells().zip(self.displacer.trace(map, self.map_size)?) {
-                for at in map.frame_pixels() {
-                    let [red, green, blue, alpha] = map.get(cell, at);
-                    let Some([x, y]) = traced.read_outside(at).filter(|_| alpha > 0) else {
-                        continue;
-                    };
-                    let (direction, frame) = (Some(FACINGS[cell.direction]), Some(cell.frame));
-                    let general = finding(Some(name), format!("reads {x},{y}, outside the frame"));
-                    self.findings.push(Finding {
-                        direction,
-                        frame,
-                        pixel: Some(at),
-                        fixed,
-                        ..general
-                    });
-                    cut.set(cell, at, [red, green, blue, 0]);
-                }
+            for (cell, at, [x, y]) in outside {
+                let (direction, frame) = (Some(FACINGS[cell.direction]), Some(cell.frame));
+                let general = finding(Some(name), format!("reads {x},{y}, outside the frame"));
+                self.findings.push(Finding { direction, frame, pixel: Some(at), fixed, ..general });
+                let [red, green, blue, _] = map.get(cell, at);
+                cut.set(cell, at, [red, green, blue, 0]);
             }
             mended.extend((cut != *map).then_some((name.as_str(), cut)));
         }
@@ -132,7 +132,20 @@ impl Checker {
         }
         Ok(())
     }
+
+    /// Cut pixels are left out, since they read nothing.
+    fn reads_outside(&mut self, map: &Sheet) -> Result<Vec<StrayRead>> {
+        let mut reads = Vec::new();
+        for (cell, traced) in map.cells().zip(self.displacer.trace(map, self.map_size)?) {
+            let uncut = map.frame_pixels().filter(|&at| map.get(cell, at)[3] > 0);
+            reads.extend(uncut.filter_map(|at| Some((cell, at, traced.read_outside(at)?))));
+        }
+        Ok(reads)
+    }
 }
+
+/// A pixel of a cell, and the place outside the frame that it reads.
+type StrayRead = (Cell, [u32; 2], [i32; 2]);
 
 fn is_rsi(path: &Path) -> bool {
     has_extension(path, "rsi") || Rsi::is_in(path)

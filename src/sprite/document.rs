@@ -37,15 +37,16 @@ impl Watched {
         }
     }
 
-    /// Reads the file again if it has changed. A broken one leaves the last good sheet in place.
+    /// Reads the file again if it has changed, and says whether the sheet has. A broken file leaves
+    /// the last good sheet in place.
     fn refresh(&mut self) -> Result<bool> {
         let changed = change_times(&self.source);
         if std::mem::replace(&mut self.changed, changed) == changed {
             return Ok(false);
         }
         let (path, state) = self.name();
-        self.source = Source::open(path, state)?;
-        Ok(true)
+        let source = Source::open(path, state)?;
+        Ok(std::mem::replace(&mut self.source, source).sheet != self.source.sheet)
     }
 }
 

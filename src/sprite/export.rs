@@ -2,6 +2,7 @@
 
 use super::{Displacer, Effect};
 use crate::formats::rsi::{Rsi, Source};
+use crate::formats::spare_inputs;
 use crate::{Error, Result};
 use std::path::Path;
 
@@ -16,22 +17,19 @@ pub fn write_displaced_rsi(
     folder: &Path,
 ) -> Result<()> {
     let map_rsi = map.and_then(|map| map.rsi.as_ref()).map(|(rsi, _)| rsi);
-    let is_output = |rsi: &Rsi| {
-        folder
-            .canonicalize()
-            .is_ok_and(|path| rsi.folder.canonicalize().is_ok_and(|own| own == path))
-    };
-    if is_output(sprite) || map_rsi.is_some_and(is_output) {
-        return Err(Error::file(
-            folder,
-            "is one of the inputs; write the result to another folder",
-        ));
-    }
+    spare_inputs(folder, map_rsi.into_iter().chain([sprite]).map(|rsi| &rsi.folder))?;
 
     let mut meta = sprite.meta.clone();
     if state.is_some() {
         let only = &sprite.state(state)?.name;
         meta.retain_states(|name| name == only);
+    }
+    let held = Rsi::is_in(folder).then(|| Rsi::open(folder)).transpose()?;
+    let mut old_states = held.iter().flat_map(|rsi| &rsi.meta.states);
+    if let Some(lost) = old_states.find(|old| meta.states.iter().all(|new| new.name != old.name)) {
+        let cause =
+            format!("has a state `{}` that would be lost; write to another folder", lost.name);
+        return Err(Error::file(folder, cause));
     }
     if let Some(Rsi { meta: map_meta, .. }) = map_rsi {
         let [license, copyright] = ["license", "copyright"].map(|key| map_meta.text_of(key));

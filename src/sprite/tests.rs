@@ -241,6 +241,8 @@ fn a_document_undoes_saves_and_reloads_without_losing_edits() {
 
     document.edit(Selection::default(), Edit::Cut, false).unwrap();
     let unsaved = document.map.clone();
+    NewMap { license: "", copyright: "", replace: false }.write(&path, "hat", &neutral).unwrap();
+    assert!(!document.refresh().unwrap() && document.map == unsaved, "another state is no concern");
     let overwrite = |write: &dyn Fn(&Path), seconds: u64| {
         let file = path.join("suit.png");
         write(&file);

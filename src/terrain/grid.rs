@@ -18,7 +18,7 @@ pub enum Detail {
     Base,
     /// All that the grid's spacing can carry.
     Spacing,
-    /// Every octave, however coarse the grid, once it is fine enough to use the lattices.
+    /// Every octave, however coarse the grid, once it is fine enough to use the fixed guide.
     Full,
 }
 
@@ -52,11 +52,6 @@ impl Grid {
         let from_centre = steps[0].0 * i64::from(first.x) + steps[1].0 * i64::from(first.y);
         let origin = FixedVec(FixedVec::from_f64(centre).0 + from_centre);
         Self { origin, steps, spacing_m, chunk: None, cache_texel: UVec2::ZERO }
-    }
-
-    /// Whether the grid samples the same base as the finest one does.
-    pub fn uses_ground_lattice(&self, surface: &Surface) -> bool {
-        self.spacing_m <= 2_f64.powi(surface.ground_cell_log2)
     }
 
     /// A box around the grid and its apron on the sphere.
@@ -115,19 +110,20 @@ impl Batch {
 
     fn push(&mut self, surface: &Surface, grid: &Grid, detail: Detail) {
         let area = grid.sphere_box(surface.radius_m);
-        let up_close = grid.uses_ground_lattice(surface);
+        let up_close = grid.spacing_m <= 2_f64.powi(surface.ground_cell_log2);
+        let full = detail == Detail::Full && grid.spacing_m <= surface.guided_spacing_m();
         let mut ground_windows = NO_WINDOWS;
         if up_close {
             ground_windows = self.push_windows(surface, area, 0.0, surface.ground_cell_log2);
         }
 
         // Cells shrink to 0.44 of the spacing at a cube's corner, and an octave needs 1.5 of them.
-        let displaced = up_close || grid.spacing_m * 0.66 < surface.longest_wavelength_m;
+        let displaced = up_close || full || grid.spacing_m * 0.66 < surface.longest_wavelength_m;
         let mut guide_windows = NO_WINDOWS;
         if displaced && detail != Detail::Base {
             // A grid too coarse to see the guide's cells takes larger ones, as it drops octaves.
-            let cell_log2 =
-                surface.guide_cell_log2.max((grid.spacing_m * 0.75).log2().ceil() as i32);
+            let doublings = (grid.spacing_m / surface.guided_spacing_m()).log2().ceil().max(0.0);
+            let cell_log2 = surface.guide_cell_log2 + doublings as i32;
             let reach_m = f64::from(surface.params.guide_reach_m);
             guide_windows = self.push_windows(surface, area, reach_m, cell_log2);
         }
@@ -140,11 +136,7 @@ impl Batch {
             inward_step: inward_step.into(),
             face_limits,
             cache_texel: grid.cache_texel,
-            footprint_m: if up_close && detail == Detail::Full {
-                0.0
-            } else {
-                grid.spacing_m as f32
-            },
+            footprint_m: if full { 0.0 } else { grid.spacing_m as f32 },
             quantum_log2: surface.quantum_log2(grid.spacing_m),
             ground_windows,
             guide_windows,

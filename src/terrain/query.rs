@@ -14,6 +14,8 @@ use rustc_hash::FxHashMap;
 const STRIDE: u8 = 3;
 /// Chunks that each search opens in a round. More would waste work behind the first hit.
 const CHUNKS_PER_ROUND: usize = 12;
+/// One search gives up past this. A vertical takes about a hundred.
+const MAX_CHUNKS: usize = 40_000;
 /// A ray through a shared edge hits the triangles on both sides.
 const SAME_HIT_M: f64 = 1e-5;
 
@@ -42,7 +44,7 @@ impl Planet {
     /// The first hit of each ray, in order. Water does not count.
     ///
     /// # Errors
-    /// If a ray is not finite or has no direction, or the GPU fails.
+    /// If a ray is not finite or has no direction, the terrain is too rough to search, or the GPU fails.
     pub fn cast_rays(&mut self, rays: &[Ray]) -> Result<Vec<Option<Hit>>> {
         let searches = rays.iter().map(|&ray| Search::new(ray, f64::INFINITY, true));
         let hits = self.search(searches.collect::<Result<_>>()?)?;
@@ -53,12 +55,22 @@ impl Planet {
     /// highest first: one on open ground, and three or more at an overhang.
     ///
     /// # Errors
-    /// If the GPU fails.
+    /// If the terrain is too rough to search, or the GPU fails.
     pub fn crossings(&mut self, places: &[Place]) -> Result<Vec<Vec<f64>>> {
+        self.verticals(places, false)
+    }
+
+    /// The highest crossing at each place, which takes less searching than all of them.
+    pub(crate) fn ground_heights_m(&mut self, places: &[Place]) -> Result<Vec<f64>> {
+        let highest = |hits_m: Vec<f64>| hits_m.first().copied().unwrap_or(0.0);
+        Ok(self.verticals(places, true)?.into_iter().map(highest).collect())
+    }
+
+    fn verticals(&mut self, places: &[Place], first_only: bool) -> Result<Vec<Vec<f64>>> {
         let radius_m = self.surface.radius_m;
         let top_m = 2.0 * radius_m + 200_000.0;
         let down = |place: &Place| Ray { origin: place.up() * top_m, direction: -place.up() };
-        let searches = places.iter().map(|place| Search::new(down(place), top_m, false));
+        let searches = places.iter().map(|place| Search::new(down(place), top_m, first_only));
         let hits = self.search(searches.collect::<Result<_>>()?)?;
         let heights =
             |hits: Vec<Hit>| hits.iter().map(|hit| hit.position.length() - radius_m).collect();
@@ -67,12 +79,15 @@ impl Planet {
 
     fn search(&mut self, mut searches: Vec<Search>) -> Result<Vec<Vec<Hit>>> {
         let surface = self.surface.clone();
-        let final_spacing_m = surface.finest_spacing_m() / 2.0;
-        let final_level = (surface.spacing_m(0) / final_spacing_m).log2().ceil() as u8;
+        let level_of = |spacing_m: f64| (surface.spacing_m(0) / spacing_m).log2().ceil() as u8;
+        // The descent stops at the first level that holds all the displacement, because until
+        // then it must open everything within the displacement's reach.
+        let displaced_level = level_of(surface.guided_spacing_m());
+        let final_level = level_of(surface.finest_spacing_m() / 2.0);
         loop {
             let mut askers: FxHashMap<ChunkId, Vec<usize>> = FxHashMap::default();
             for (index, search) in searches.iter_mut().enumerate() {
-                search.next_chunks().for_each(|id| askers.entry(id).or_default().push(index));
+                search.next_chunks()?.for_each(|id| askers.entry(id).or_default().push(index));
             }
             if askers.is_empty() {
                 return Ok(searches.into_iter().map(Search::finish).collect());
@@ -82,11 +97,12 @@ impl Planet {
                 askers.iter().map(|(id, _)| Grid::of_chunk(&surface, *id)).collect();
             self.generate_tiles(&grids, Detail::Full, |index, tile| {
                 let (id, askers) = &askers[index];
-                // A coarse grid may hold little or none of the displacement.
-                let exact = grids[index].uses_ground_lattice(&surface);
-                let margin_m = if exact { 0.0 } else { surface.reach_m };
+                let (margin_m, next_stop) = match id.level < displaced_level {
+                    true => (surface.reach_m, displaced_level),
+                    false => (0.0, final_level),
+                };
                 for &asker in askers {
-                    match (final_level - id.level).min(STRIDE) {
+                    match (next_stop - id.level).min(STRIDE) {
                         0 => searches[asker].hit_triangles(&tile),
                         levels => searches[asker].open_blocks(*id, &tile, levels, margin_m),
                     }
@@ -105,6 +121,7 @@ struct Search {
     first_only: bool,
     /// Chunks still to look at, each with the least distance at which the ray could meet it.
     open: Vec<(f64, ChunkId)>,
+    opened: usize,
     hits: Vec<Hit>,
 }
 
@@ -124,17 +141,26 @@ impl Search {
             limit_m,
             first_only,
             open: Face::ALL.map(|face| (0.0, ChunkId::root(face))).to_vec(),
+            opened: 0,
             hits: Vec::new(),
         })
     }
 
-    fn next_chunks(&mut self) -> impl Iterator<Item = ChunkId> {
+    fn next_chunks(&mut self) -> Result<impl Iterator<Item = ChunkId>> {
         self.open.retain(|&(distance_m, _)| distance_m <= self.limit_m);
         self.open.sort_by(|a, b| b.0.total_cmp(&a.0));
         // Wider while much is open, so that a ray which skims the ground takes fewer rounds.
         let count =
             if self.first_only { CHUNKS_PER_ROUND.max(self.open.len() / 8) } else { usize::MAX };
-        self.open.split_off(self.open.len().saturating_sub(count)).into_iter().map(|(_, id)| id)
+        let next = self.open.split_off(self.open.len().saturating_sub(count));
+        self.opened += next.len();
+        if self.opened > MAX_CHUNKS {
+            return Err(Error::Invalid(format!(
+                "the terrain is too rough to query: one ray would cross more than {MAX_CHUNKS} chunks; \
+                 lower its height or its displacement"
+            )));
+        }
+        Ok(next.into_iter().map(|(_, id)| id))
     }
 
     fn in_ray_frame(&self, position: DVec3) -> DVec3 {

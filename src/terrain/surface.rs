@@ -103,6 +103,11 @@ impl Surface {
         self.radius_m * ChunkId::cell_side(level)
     }
 
+    /// Every grid this fine, or finer, has the very same normals and mask.
+    pub fn guided_spacing_m(&self) -> f64 {
+        2_f64.powi(self.guide_cell_log2) / 0.75
+    }
+
     /// Flat ground is meshed no finer than this.
     pub fn finest_spacing_m(&self) -> f64 {
         0.02 * self.cliff_scale.max(0.1)

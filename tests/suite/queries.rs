@@ -100,3 +100,17 @@ fn rays_that_are_not_finite_are_refused() {
     }
     assert_eq!(planet.cast_rays(&[]).unwrap(), []);
 }
+
+#[test]
+fn extreme_settings_give_an_answer_or_an_error_and_still_draw() {
+    let far_flung = "displacement.strength=8 displacement.surface_aligned.amplitude_m=200";
+    assert_eq!(planet(far_flung).crossings(&[place(10.0, 10.0)]).unwrap()[0].len() % 2, 1);
+
+    let mut spiky = planet(
+        "terrain.hills.height_m=5000 terrain.hills.wavelength_m=100 billboards.viewpoints=true",
+    );
+    assert!(spiky.crossings(&[place(10.0, 10.0)]).unwrap_err().to_string().contains("too rough"));
+    let view = spiky.view(NamedView::Orbit).unwrap();
+    let mut renderer = renderer([32, 32], |options| options.layer = overhang::Layer::Color);
+    assert!(renderer.draw_still(&mut spiky, &view).unwrap().chunks > 0);
+}

@@ -230,6 +230,28 @@ fn bad_sprites_get_an_error_with_the_file_and_the_cause() {
             1,
             "one of the inputs",
         ),
+        (
+            "sprite apply shirt.rsi/icon.png --map maps.rsi/hat.png -o maps.rsi/hat.png".into(),
+            1,
+            "one of the inputs",
+        ),
+        (
+            "sprite preview shirt.rsi --map maps.rsi/hat.png -o maps.rsi/hat.png".into(),
+            1,
+            "one of the inputs",
+        ),
+        (
+            "sprite apply shirt.rsi/icon.png --noise 1 -o maps.rsi".into(),
+            1,
+            "state `suit` that would be lost",
+        ),
+        (apply("shirt.rsi/icon.png --body builtin"), 2, "--body is for a .gif"),
+        (
+            "sprite nudge maps.rsi/hat.png --state suit --by 1,0".into(),
+            1,
+            "is the state `hat`, not `suit`",
+        ),
+        ("sprite new out.png --directions 4".into(), 1, "write it to an .rsi"),
         ("sprite new maps.rsi --state ../up".into(), 2, "could leave its folder"),
         ("sprite new maps.rsi --state suit".into(), 1, "already exists"),
         ("sprite nudge maps.rsi --state suit --by 200,0".into(), 2, "would leave the range"),
@@ -258,4 +280,33 @@ fn the_manuals_commands_and_scenes_work() {
     std::fs::write(folder.path().join("scene.toml"), blocks("```toml\n").collect::<String>())
         .unwrap();
     succeed(folder.path(), "render scene.toml -o scene.png --size 64x36");
+}
+
+#[test]
+fn fix_does_not_erase_a_picture_that_claims_to_be_a_map() {
+    let folder = wardrobe();
+    succeed(folder.path(), "sprite nudge shirt.rsi --state equipped-SHIRT --rect 1,1,1,1 --by 1,0");
+    let before = all_bytes(&folder.path().join("shirt.rsi"));
+    let output = command(folder.path(), "sprite check --fix shirt.rsi").output().unwrap();
+    assert!(
+        output.status.code() == Some(1)
+            && String::from_utf8_lossy(&output.stdout).contains("is it a map?")
+    );
+    assert_eq!(all_bytes(&folder.path().join("shirt.rsi")), before);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_edit_works_from_inside_the_rsi_and_keeps_links_and_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = wardrobe();
+    let (maps, real) = (folder.path().join("maps.rsi"), folder.path().join("real.png"));
+    std::fs::rename(maps.join("hat.png"), &real).unwrap();
+    symlink(&real, maps.join("hat.png")).unwrap();
+    std::fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
+    succeed(&maps, "sprite nudge hat.png --by 0,2");
+    assert!(
+        maps.join("hat.png").is_symlink() && pixels(&real).get_pixel(0, 0).0 == [128, 126, 0, 255]
+    );
+    assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
 }

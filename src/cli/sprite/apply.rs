@@ -2,7 +2,7 @@
 
 use super::options::{SizeArg, StageArgs};
 use crate::formats::rsi::{Rsi, Source};
-use crate::formats::{OutputFile, gif, has_extension, png};
+use crate::formats::{OutputFile, gif, has_extension, png, spare_inputs};
 use crate::scene::{SpriteNoise, set_key};
 use crate::sprite::export::write_displaced_rsi;
 use crate::sprite::preview::Stage;
@@ -43,6 +43,11 @@ pub fn run(args: &Args) -> Result<()> {
             output.display()
         )));
     }
+    if !args.stage.body.is_empty() && !has_extension(output, "gif") {
+        return Err(Error::Invalid(
+            "--body is for a .gif; `sprite preview` draws a sheet over a body".to_owned(),
+        ));
+    }
     let mut noise = SpriteNoise::default();
     set_key(&mut noise, "amplitude_px", &args.noise.unwrap_or(0.0).to_string())?;
     let effect = Effect { noise, ..Effect::of_size(args.size.size) };
@@ -50,22 +55,38 @@ pub fn run(args: &Args) -> Result<()> {
     let map = args
         .map
         .as_ref()
-        .map(|path| Source::open_map(path, args.map_state.as_deref()))
+        .map(|path| {
+            Source::open_map(path, args.map_state.as_deref())?.being(args.map_state.as_deref())
+        })
         .transpose()?;
     let displacer = || Displacer::new(&Gpu::new()?);
 
     if has_extension(output, "rsi") {
+        let (rsi, state) = if args.sprite.is_file() {
+            let loose = || {
+                Error::file(
+                    &args.sprite,
+                    "is in no RSI, so there is none to write; use a .png output",
+                )
+            };
+            let (rsi, state) =
+                Source::open(&args.sprite, state)?.being(state)?.rsi.ok_or_else(loose)?;
+            (rsi, Some(state))
+        } else {
+            (Rsi::open(&args.sprite)?, args.state.clone())
+        };
         write_displaced_rsi(
             &mut displacer()?,
-            &Rsi::open(&args.sprite)?,
-            state,
+            &rsi,
+            state.as_deref(),
             map.as_ref(),
             &effect,
             output,
         )?;
     } else {
-        let (sprite, map) =
-            (Source::open(&args.sprite, state)?.sheet, map.as_ref().map(|map| &map.sheet));
+        let sprite = Source::open(&args.sprite, state)?.being(state)?;
+        spare_inputs(output, map.iter().chain([&sprite]).map(|source| &source.file))?;
+        let (sprite, map) = (sprite.sheet, map.as_ref().map(|map| &map.sheet));
         OutputFile::check(output)?.write(&if has_extension(output, "gif") {
             let (body, zoom) = (&args.stage.open_body()?, args.stage.zoom);
             gif::encode(

@@ -93,7 +93,7 @@ pub fn mask(args: &MaskArgs) -> Result<()> {
 
 impl Target {
     fn change(&self, change: Edit) -> Result<()> {
-        let map = Source::open(&self.map, self.state.as_deref())?;
+        let map = Source::open(&self.map, self.state.as_deref())?.being(self.state.as_deref())?;
         let (sheet, changed) = edit(
             &map.sheet,
             Selection { facing: self.facing, rect: self.rect },
@@ -101,7 +101,9 @@ impl Target {
             self.mark,
         )?;
         let map = Source { sheet, ..map };
-        map.save_map()?;
+        if changed > 0 {
+            map.save_map()?;
+        }
         log::info!("changed {changed} pixel(s) of {}", map.file.display());
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! `overhang sprite new`
 
 use super::options::NewMapArgs;
+use crate::formats::has_extension;
 use crate::formats::rsi::Rsi;
 use crate::formats::sheet::Sheet;
 use crate::sprite::NEUTRAL;
@@ -21,22 +22,20 @@ pub struct Args {
     /// The frame's size [default: the RSI's, or 32x32]
     #[arg(long, value_name = "WxH", value_parser = crate::cli::options::size)]
     frame: Option<[u32; 2]>,
-    /// 1, 4 or 8
-    #[arg(long, value_name = "N", default_value_t = 4)]
-    directions: usize,
+    /// 1, 4 or 8 [default: 4, or 1 for a .png]
+    #[arg(long, value_name = "N")]
+    directions: Option<usize>,
     #[command(flatten)]
     new: NewMapArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    if ![1, 4, 8].contains(&args.directions) {
-        return Err(Error::Invalid(format!(
-            "a map has 1, 4 or 8 directions, not {}",
-            args.directions
-        )));
-    }
     let path = args.map.clone().or(args.output.clone()).unwrap_or_default();
+    let directions = args.directions.unwrap_or(if has_extension(&path, "png") { 1 } else { 4 });
+    if ![1, 4, 8].contains(&directions) {
+        return Err(Error::Invalid(format!("a map has 1, 4 or 8 directions, not {directions}")));
+    }
     let existing = Rsi::is_in(&path).then(|| Rsi::open(&path)).transpose()?;
     let frame = args.frame.or(existing.map(|rsi| rsi.meta.frame_size)).unwrap_or([32, 32]);
-    args.new.write(&path, &args.state, &Sheet::filled(frame, args.directions, NEUTRAL)?)
+    args.new.write(&path, &args.state, &Sheet::filled(frame, directions, NEUTRAL)?)
 }

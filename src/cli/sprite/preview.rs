@@ -2,7 +2,7 @@
 
 use super::options::{SizeArg, StageArgs};
 use crate::formats::rsi::Source;
-use crate::formats::{OutputFile, png};
+use crate::formats::{OutputFile, png, spare_inputs};
 use crate::sprite::preview::Stage;
 use crate::sprite::{Displacer, Effect};
 use crate::{Gpu, Result};
@@ -34,6 +34,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let output = OutputFile::with_extension(&args.output, "png", "the sheet")?;
     let map = Source::open_map(&args.map, args.map_state.as_deref())?;
+    spare_inputs(&args.output, args.garments.iter().chain(&args.stage.body).chain([&map.file]))?;
     let garment = |path: &PathBuf| {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Ok((name, Source::open_garment(path, args.state.as_deref())?.sheet))

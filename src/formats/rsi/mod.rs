@@ -40,10 +40,7 @@ impl Rsi {
         } else {
             read_text(&file, "an RSI's description")?
         };
-        let mut meta = Meta::parse(&text).map_err(|cause| Error::file(&file, cause))?;
-        if builtin {
-            meta.set_raw();
-        }
+        let meta = Meta::parse(&text).map_err(|cause| Error::file(&file, cause))?;
         Ok(Self { folder: folder.to_owned(), meta })
     }
 

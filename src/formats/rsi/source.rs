@@ -21,7 +21,8 @@ impl Source {
         if path.is_dir() || path == Path::new(BUILTIN) {
             return Self::of_state(Rsi::open(path)?, state);
         }
-        if let Some(folder) = path.parent().filter(|folder| Rsi::is_in(folder) && path.is_file()) {
+        let folder = crate::formats::folder_of(path);
+        if Rsi::is_in(folder) && path.is_file() {
             let (rsi, name) = (Rsi::open(folder)?, path.file_stem().and_then(|stem| stem.to_str()));
             if name.is_some() && rsi.state(name).is_ok() {
                 return Self::of_state(rsi, name);
@@ -37,7 +38,9 @@ impl Source {
     /// As `open`, with a warning if the game would misread the map.
     pub fn open_map(path: &Path, state: Option<&str>) -> Result<Self> {
         let source = Self::open(path, state)?;
-        if let Some((rsi, _)) = source.rsi.as_ref().filter(|(rsi, _)| !rsi.meta.is_raw()) {
+        if let Some((rsi, _)) =
+            source.rsi.as_ref().filter(|(rsi, _)| !rsi.meta.is_raw() && !rsi.is_builtin())
+        {
             let file = rsi.meta_path();
             log::warn!(
                 "{}: the game needs \"load\": {{\"srgb\": false}} to read a map",
@@ -53,6 +56,17 @@ impl Source {
         let worn: Vec<_> =
             states.iter().filter(|state| state.name.starts_with("equipped-")).collect();
         Self::open(path, state.or(if let [only] = worn[..] { Some(&only.name) } else { None }))
+    }
+
+    /// Fails if a state was asked for and this is not it, as when the path names another's picture.
+    pub fn being(self, state: Option<&str>) -> Result<Self> {
+        match (&self.rsi, state) {
+            (Some((rsi, own)), Some(asked)) if rsi.state(state)?.name != *own => Err(Error::file(
+                &self.file,
+                format!("is the state `{own}`, not `{asked}`; name the RSI's folder"),
+            )),
+            _ => Ok(self),
+        }
     }
 
     fn of_state(rsi: Rsi, name: Option<&str>) -> Result<Self> {
@@ -91,6 +105,12 @@ impl NewMap<'_> {
         };
         if !has_extension(path, "rsi") && !Rsi::is_in(path) {
             let output = OutputFile::with_extension(path, "png", "a map that is no .rsi folder")?;
+            if map.cells().count() > 1 {
+                return Err(Error::file(
+                    path,
+                    "a loose PNG is read as one frame, and this map has more; write it to an .rsi",
+                ));
+            }
             refuse_existing(path)?;
             output.write(&png::encode_rgba(&map.image)?)?;
         } else {

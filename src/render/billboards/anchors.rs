@@ -23,7 +23,7 @@ pub fn billboards_of(planet: &mut Planet) -> Result<Vec<Billboard>> {
         return Ok(billboards);
     }
     let (cliff, cliff_target) = planet.view_and_target(NamedView::Cliff)?;
-    let wall_foot = Place::under(cliff.eye.normalize().lerp(cliff_target.up(), 0.74));
+    let wall_foot = Place::under(cliff.eye.normalize().lerp(cliff_target.up(), 0.66));
     let ground = Place::under(planet.view(NamedView::Ground)?.eye);
     let small = planet.surface.cliff_scale;
     for (name, place, range_m, tint) in [
@@ -33,9 +33,11 @@ pub fn billboards_of(planet: &mut Planet) -> Result<Vec<Billboard>> {
         // From any farther it would cover the cliff's.
         (NamedView::Ground, ground, 1200.0 * small, [140, 230, 130, 255]),
     ] {
+        // These places are gentle, so the base will do, and no setting can make that slow to find.
+        let (altitude_m, above) = (planet.base_altitude_m(place)?, Datum::Radius);
         let at = Some([place.lat_deg(), place.lon_deg()]);
         billboards.push(Billboard::flag(
-            Stand { at, range_m, label: name.to_string(), ..Stand::default() },
+            Stand { at, altitude_m, above, range_m, label: name.to_string(), ..Stand::default() },
             tint,
         ));
     }
@@ -48,14 +50,13 @@ pub fn find_anchors(planet: &mut Planet, billboards: &[Billboard]) -> Result<Vec
     let places: Vec<_> = grounded
         .filter_map(|billboard| place(&billboard.stand).transpose())
         .collect::<Result<_>>()?;
-    let mut grounds_m =
-        planet.crossings(&places)?.into_iter().map(|hits_m| hits_m.first().copied());
+    let mut grounds_m = planet.ground_heights_m(&places)?.into_iter();
 
     let anchor = |Billboard { stand, .. }: &Billboard| {
         let Some(place) = place(stand)? else {
             return Ok(Anchor::Screen(stand.screen.unwrap_or_default()));
         };
-        let ground_m = if stand.above == Datum::Ground { grounds_m.next().flatten() } else { None };
+        let ground_m = if stand.above == Datum::Ground { grounds_m.next() } else { None };
         let frame = place.frame();
         let position =
             frame.up * (planet.surface.radius_m + ground_m.unwrap_or(0.0) + stand.altitude_m);

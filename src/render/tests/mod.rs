@@ -32,7 +32,7 @@ fn the_drawn_mesh_is_closed_in_every_frame_while_chunks_arrive() {
     let places = [corner, Place::new(0.0, 135.0).unwrap(), Place::new(-90.0, 0.0).unwrap(), corner];
     for (&technique, place) in Technique::ALL.iter().zip(places) {
         let mut planet = planet(technique, false);
-        let mut renderer = whole_planet(9);
+        let mut renderer = whole_planet(20);
         let start = planet.view_above(place, 400.0, 20.0, -50.0).unwrap();
         renderer.draw_still(&mut planet, &start).unwrap();
         let mut morphing = 0;
