@@ -28,7 +28,7 @@ fn surveyed_height_m(point: Fixed3, footprint_m: f32) -> f32 {
     // Fades at the shore, which leaves coastlines where the file has them.
     let rugged_m = min(survey.y * 1.5 + 0.2 * abs(survey.x), 1.5 * abs(survey.x));
     let ridge_cells_per_m = planet.survey_ridge_cells_per_m;
-    let ridge_m = min(rugged_m * 1.8, 0.19 / ridge_cells_per_m) * planet.detail;
+    let ridge_m = min(rugged_m * 1.8, 0.165 / ridge_cells_per_m) * planet.detail;
     var height_m = survey.x + ridge_m * ridges(point, ridge_cells_per_m, footprint_m);
 
     let upland = smoothstep(150.0, 500.0, abs(survey.x)) * (1.0 - smoothstep(150.0, 400.0, survey.y));

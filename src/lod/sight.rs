@@ -8,6 +8,9 @@ const OFF_SCREEN_LEVELS: f64 = 2.5;
 /// Terrain behind the horizon comes into view slowly, so it can be coarser still.
 const BEYOND_HORIZON_LEVELS: f64 = 4.0;
 
+/// How much finer the terrain close to the eye is.
+const CLOSE_LEVELS: f64 = 0.5;
+
 /// A camera, as chunk selection needs it.
 #[derive(Clone, Copy, Debug)]
 pub struct Sight {
@@ -16,6 +19,9 @@ pub struct Sight {
     pub planes: [DVec3; 4],
     /// A chunk splits when its edges take up this angle.
     pub split_rad: f64,
+    /// Terrain within this distance is meshed finer still, since that is where a hit or a collision
+    /// has to agree with the picture.
+    pub close_m: f64,
 }
 
 impl Sight {
@@ -26,8 +32,9 @@ impl Sight {
         // The first reaches its limit about 20 degrees outside the picture.
         let off_screen = (self.outside_m(extent) / distance_m * 8.0).clamp(0.0, OFF_SCREEN_LEVELS);
         let past_horizon = (distance_m / self.horizon_m(extent, solid_radius_m) - 1.0) * 16.0;
+        let close = (2.0 - distance_m / self.close_m).clamp(0.0, 1.0) * CLOSE_LEVELS;
         let unseen = off_screen.max(past_horizon.min(BEYOND_HORIZON_LEVELS));
-        ((edge_m / (distance_m * self.split_rad)) as f32).log2() - unseen as f32
+        ((edge_m / (distance_m * self.split_rad)) as f32).log2() + (close - unseen) as f32
     }
 
     pub fn is_in_frustum(&self, extent: &Extent) -> bool {

@@ -32,7 +32,7 @@ fn measure(id: ChunkId) -> Measurement {
 fn looking_down(eye: DVec3) -> Sight {
     let (across, along) = eye.normalize().any_orthonormal_pair();
     let planes = [across, -across, along, -along].map(|side| (side - eye.normalize()).normalize());
-    Sight { eye, planes, split_rad: 0.06 }
+    Sight { eye, planes, split_rad: 0.06, close_m: 10.0 }
 }
 
 fn step(tree: &mut Tree, cache: &mut ChunkCache, sight: &Sight, budget: usize) {

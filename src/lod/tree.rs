@@ -201,7 +201,7 @@ impl Tree {
         let level = f64::from(node.level) + levels_given_up;
         let past_flats = level - f64::from(self.finest_flat_level);
         past_flats >= f64::from(WALL_LEVELS)
-            || past_flats >= 0.0 && node.edge_m <= 2.0 * self.finest_spacing_m
+            || past_flats >= 0.0 && node.edge_m <= self.finest_spacing_m
     }
 
     fn want(&self, slot: CacheSlot, sight: &Sight, solid_radius_m: f64) -> f32 {

@@ -239,6 +239,7 @@ impl Renderer {
                 plane(0.0, -1.0, down),
             ],
             split_rad: self.options.quality.split_px() / focal_px,
+            close_m: 10.0 * planet.surface.cliff_scale,
         })
     }
 }

@@ -123,7 +123,7 @@ settings! {
         mask: Mask;
         vertical: Layer = Layer { wavelength_m: 70.0, strata: 1.0, ledges: 0.5, ..Layer::default() };
         separate_axis: SeparateAxis;
-        vector: Layer;
+        vector: Layer = Layer { octaves: 8, ..Layer::default() };
         surface_aligned: Layer = Layer { seed: 5, ..Layer::default() };
     }
 
@@ -150,7 +150,7 @@ settings! {
         amplitude_m: f64 = 29.0, in 0.0..=200.0;
         /// Width of the largest features.
         wavelength_m: f64 = 130.0, in 1.0..=2000.0;
-        /// Number of ever finer copies, each half the size of the last.
+        /// Number of ever finer copies, each half the size of the last; the map comes in fours.
         octaves: u32 = 9, in 1..=14;
         /// Amplitude of each octave over the one before.
         roughness: f64 = 0.4, in 0.0..=0.8;

@@ -7,11 +7,13 @@ use crate::sphere::CHUNK_VERTICES;
 use crate::terrain::Detail;
 use crate::{Error, Patch, Place, Planet, RenderOptions, Renderer, Result, Scene, Technique, View};
 use serde::Serialize;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// The patch is 400 m at a spacing of 1 m, on a full-size planet.
 const PATCH_CELLS: usize = 400;
 const STRENGTHS: [f64; 4] = [0.5, 1.0, 2.0, 4.0];
+/// A GPU slows its clock while the CPU measures meshes, and needs a while to speed up again.
+const TIMING: Duration = Duration::from_millis(600);
 
 /// The JSON of `overhang compare`.
 #[derive(Serialize)]
@@ -156,7 +158,7 @@ impl Bench<'_> {
         })
     }
 
-    /// All that a chunk costs, base surface and normals included: the best of five runs.
+    /// All that a chunk costs, base surface and normals included: the best of many runs.
     fn generate_ns_per_vertex(&mut self) -> Result<f64> {
         let gpu = self.planet.gpu.clone();
         // One patch alone would leave most of a large GPU idle.
@@ -166,7 +168,8 @@ impl Bench<'_> {
         let scratch = gpu.target("scratch chunk", [CHUNK_VERTICES; 2], format, usage);
         let mut timer = Timer::new(&gpu);
         let mut best_ms = f64::MAX;
-        for _ in 0..5 {
+        let began = Instant::now();
+        for _ in (0..).take_while(|&run| run < 2 || began.elapsed() < TIMING) {
             timer.reset();
             let start = Instant::now();
             self.planet.generate_chunks(&grids, &scratch, &mut timer)?.wait(&gpu)?;

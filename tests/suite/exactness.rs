@@ -107,14 +107,19 @@ fn triplanar_texture_is_sharp_and_still_at_a_cube_corner() {
     const SIDE: usize = 121;
     let mut planet = planet("displacement.mask.enabled=false sea.enabled=false");
     let mut renderer = renderer([SIDE as u32; 2], |options| options.layer = Layer::Color);
-    let view = planet.view_above(awkward_places()[0], 0.3, 0.0, -90.0).unwrap();
+    let mut view = planet.view_above(awkward_places()[0], 0.3, 0.0, -90.0).unwrap();
+    let hit = planet
+        .cast_rays(&[overhang::Ray { origin: view.eye, direction: view.forward }])
+        .unwrap()[0]
+        .unwrap();
+    (view.eye, view.forward) = (hit.position + hit.normal * 0.3, -hit.normal);
     assert_steady(&mut planet, &mut renderer, view);
 
     let red = |picture: &[u8], x: usize, y: usize| f64::from(picture[(y * SIDE + x) * 4]);
     let before = picture(&mut renderer, &mut planet, &view);
     // Sideways by what is four pixels on the ground under the middle.
     let mut moved = view;
-    let right: DVec3 = view.forward.cross(view.up);
+    let right: DVec3 = view.forward.cross(view.up).normalize();
     moved.eye += right * 4.0 * 0.3 * 2.0 * 30_f64.to_radians().tan() / SIDE as f64;
     let after = picture(&mut renderer, &mut planet, &moved);
     let mismatch = |shift: usize| {

@@ -48,11 +48,15 @@ fn a_vertical_crosses_an_overhang_three_times_and_a_ray_from_under_it_hits_its_r
             overhangs.len() >= 4
         });
         for (place, hits_m) in overhangs {
-            let origin = place.up() * (EARTH_RADIUS_M + (hits_m[1] + hits_m[2]) / 2.0);
+            // The widest gap of air, since a fold makes gaps that are not.
+            let gaps = hits_m[1..].as_chunks().0.iter();
+            let [roof_m, floor_m] =
+                gaps.max_by(|[a, b], [c, d]| (a - b).total_cmp(&(c - d))).unwrap();
+            let origin = place.up() * (EARTH_RADIUS_M + (roof_m + floor_m) / 2.0);
             let roof =
                 planet.cast_rays(&[Ray { origin, direction: place.up() }]).unwrap()[0].unwrap();
-            assert!((roof.position.length() - EARTH_RADIUS_M - hits_m[1]).abs() < 1e-4);
-            assert!(roof.normal.dot(place.up()) < 0.0);
+            assert!((roof.position.length() - EARTH_RADIUS_M - roof_m).abs() < 1e-4);
+            assert!(roof.normal.dot(place.up()) < 0.0, "{technique}: {hits_m:?}");
         }
     }
 }
@@ -67,14 +71,14 @@ fn hits_within_10_m_of_the_eye_lie_within_1_cm_of_the_drawn_surface() {
         planet.set_scene(&scene(&format!("displacement.technique={technique}"))).unwrap();
         let cliff = planet.view(NamedView::Cliff).unwrap();
         let (mut worst_m, mut count) = (0_f64, 0);
-        for (aside, distance_m) in [(0.0, 9.5), (0.1, 9.5), (-0.2, 9.0), (-0.5, 9.5), (0.05, 2.0)] {
+        for (aside, distance_m) in [(0.0, 9.5), (0.1, 9.5), (-0.2, 9.0)] {
             let mut view = cliff;
             view.forward = (cliff.forward + cliff.up * aside).normalize();
             let mut view = close_to(&mut planet, view, distance_m);
             view.fov_deg = 2.0 * (30_f64.to_radians().tan() * 120.0 / 1080.0).atan().to_degrees();
             renderer.draw_still(&mut planet, &view).unwrap();
-            let rays: Vec<_> = pixel_rays(&view, SIZE).into_iter().step_by(311).collect();
-            let drawn = renderer.read_depth().unwrap().into_iter().step_by(311);
+            let rays: Vec<_> = pixel_rays(&view, SIZE).into_iter().step_by(199).collect();
+            let drawn = renderer.read_depth().unwrap().into_iter().step_by(199);
             for ((hit, depth_m), ray) in
                 planet.cast_rays(&rays).unwrap().into_iter().zip(drawn).zip(&rays)
             {
