@@ -161,8 +161,10 @@ impl Bench<'_> {
     /// All that a chunk costs, base surface and normals included: the best of many runs.
     fn generate_ns_per_vertex(&mut self) -> Result<f64> {
         let gpu = self.planet.gpu.clone();
-        // One patch alone would leave most of a large GPU idle.
-        let grids = self.planet.patch_grids(self.place, PATCH_CELLS, self.spacing_m()).repeat(3);
+        // One patch alone would leave a large GPU mostly idle, and at a low clock.
+        let copies = if gpu.is_software() { 1 } else { 60 };
+        let grids =
+            self.planet.patch_grids(self.place, PATCH_CELLS, self.spacing_m()).repeat(copies);
         let (format, usage) =
             (wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::STORAGE_BINDING);
         let scratch = gpu.target("scratch chunk", [CHUNK_VERTICES; 2], format, usage);

@@ -33,6 +33,7 @@ fn the_drawn_mesh_is_closed_in_every_frame_while_chunks_arrive() {
     for (&technique, place) in Technique::ALL.iter().zip(places) {
         let mut planet = planet(technique, false);
         let mut renderer = whole_planet(20);
+        renderer.set_options(RenderOptions { size: [128, 96], ..renderer.options() }).unwrap();
         let start = planet.view_above(place, 400.0, 20.0, -50.0).unwrap();
         renderer.draw_still(&mut planet, &start).unwrap();
         let mut morphing = 0;
