@@ -73,7 +73,9 @@ fn ground_material(seen: Visible, vertical: Vertical, altitude_m: f32) -> Materi
     let desert_belt = 1.0 - smoothstep(0.05, 0.36, abs(latitude - 0.42));
     let dryness = smoothstep(-0.5, 1.3, desert_belt * 1.1 + climate * 0.3 + grain.soil * 1.3);
     let green = mix(vec3f(0.04, 0.075, 0.022), vec3f(0.12, 0.13, 0.045), saturate(0.5 + grain.rock * 0.5 + dryness * 0.4));
-    var soil = mix(green, vec3f(0.30, 0.192, 0.103), smoothstep(0.35, 0.9, dryness));
+    // Red earth turns pink under the blue of the whole atmosphere, so from orbit it is a yellower sand.
+    let sand = mix(vec3f(0.30, 0.192, 0.103), vec3f(0.34, 0.245, 0.085), saturate(pixel_m / 3000.0));
+    var soil = mix(green, sand, smoothstep(0.35, 0.9, dryness));
     soil = mix(vec3f(0.45, 0.38, 0.26), soil, smoothstep(1.0, 5.0, height_m)) * (1.0 + grain.soil * 0.6);
 
     let level = dot(seen.normal, vertical.up) + grain.rock * 0.1;
