@@ -73,9 +73,6 @@ impl ApplicationHandler for App<'_> {
             WindowEvent::CloseRequested => {
                 workspace.request_quit();
                 screen.window.request_redraw();
-                if workspace.quit {
-                    event_loop.exit();
-                }
             }
             WindowEvent::RedrawRequested => {
                 let outcome = screen.redraw(workspace).map(|delay| {
@@ -83,12 +80,12 @@ impl ApplicationHandler for App<'_> {
                     event_loop
                         .set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
                 });
-                if workspace.quit {
-                    event_loop.exit();
-                }
                 self.exit_on_error(event_loop, outcome);
             }
             event => screen.handle(&event),
+        }
+        if self.open.as_ref().is_some_and(|(_, workspace)| workspace.quit) {
+            event_loop.exit();
         }
     }
 

@@ -82,18 +82,14 @@ fn rock_is_steady_and_has_no_stair_steps_at_30_cm_unless_tiling_is_off() {
     for &technique in Technique::ALL {
         planet.set_scene(&scene(&format!("displacement.technique={technique}"))).unwrap();
         let mut view = planet.view(NamedView::Cliff).unwrap();
-        let hit = planet
-            .cast_rays(&[overhang::Ray { origin: view.eye, direction: view.forward }])
-            .unwrap()[0]
-            .unwrap();
-        (view.eye, view.forward) = (hit.position + hit.normal * 0.3, -hit.normal);
+        view = square_on(&mut planet, view, 0.3);
         assert_steady(&mut planet, &mut renderer, view);
         let kink_m = typical_kink_m(&mut renderer);
         assert!(kink_m < 1e-3, "{technique}: {kink_m} m");
 
         if technique == Technique::SurfaceAligned {
             planet.set_scene(&scene("noise.tiling=false")).unwrap();
-            view.eye += hit.normal;
+            view.eye -= view.forward;
             renderer.draw_still(&mut planet, &view).unwrap();
             assert!(typical_kink_m(&mut renderer) > 1e-2);
         }
@@ -108,11 +104,7 @@ fn triplanar_texture_is_sharp_and_still_at_a_cube_corner() {
     let mut planet = planet("displacement.mask.enabled=false sea.enabled=false");
     let mut renderer = renderer([SIDE as u32; 2], |options| options.layer = Layer::Color);
     let mut view = planet.view_above(awkward_places()[0], 0.3, 0.0, -90.0).unwrap();
-    let hit = planet
-        .cast_rays(&[overhang::Ray { origin: view.eye, direction: view.forward }])
-        .unwrap()[0]
-        .unwrap();
-    (view.eye, view.forward) = (hit.position + hit.normal * 0.3, -hit.normal);
+    view = square_on(&mut planet, view, 0.3);
     assert_steady(&mut planet, &mut renderer, view);
 
     let red = |picture: &[u8], x: usize, y: usize| f64::from(picture[(y * SIDE + x) * 4]);

@@ -59,10 +59,20 @@ pub fn pixel_rays(view: &View, size: [u32; 2]) -> Vec<Ray> {
         .collect()
 }
 
+fn middle_hit(planet: &mut Planet, view: &View) -> overhang::Hit {
+    planet.cast_rays(&[Ray { origin: view.eye, direction: view.forward }]).unwrap()[0].unwrap()
+}
+
 /// Moves the eye along the view's middle ray, to this far short of the terrain.
 pub fn close_to(planet: &mut Planet, mut view: View, distance_m: f64) -> View {
-    let hit = planet.cast_rays(&[Ray { origin: view.eye, direction: view.forward }]).unwrap()[0];
-    view.eye = hit.unwrap().position - view.forward * distance_m;
+    view.eye = middle_hit(planet, &view).position - view.forward * distance_m;
+    view
+}
+
+/// Faces the point in the middle of the view along its normal, from this far away.
+pub fn square_on(planet: &mut Planet, mut view: View, distance_m: f64) -> View {
+    let hit = middle_hit(planet, &view);
+    (view.eye, view.forward) = (hit.position + hit.normal * distance_m, -hit.normal);
     view
 }
 
