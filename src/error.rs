@@ -17,10 +17,10 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
-    /// A line of a scene file is wrong.
+    /// A line of a scene file, or of its shader, is wrong.
     #[error("{}:{line}: {cause}", path.display())]
     Scene {
-        /// The scene file.
+        /// The file.
         path: PathBuf,
         /// The line, counted from 1.
         line: usize,

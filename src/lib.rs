@@ -35,6 +35,7 @@ mod formats;
 mod gpu;
 mod lod;
 mod materials;
+mod progress;
 mod render;
 mod scene;
 #[cfg(test)]

@@ -3,22 +3,30 @@
 #import landforms/canyons.wgsl
 #import landforms/continents.wgsl
 #import landforms/craters.wgsl
-#import landforms/elevation.wgsl
 #import landforms/hills.wgsl
 #import landforms/mountains.wgsl
+#import landforms/surveyed.wgsl
+#import lib/protect.wgsl
+#import lib/user.wgsl
 
 override SURVEYED = false;
 override CRATERED = false;
 
-// Height above the radius, with the moisture, convexity and debris, each from 0 to 1.
+// The mean height of a range, over `mountain_height_m`.
+const MOUNTAIN_LEVEL = 0.33;
+
 struct Ground {
+    // Above the radius, and the part of that which fine elevation files give.
     height_m: f32,
-    traits: vec3f,
+    fine_m: f32,
+    // Moisture, convexity, debris and the share of elevation files, each from 0 to 1.
+    traits: vec4f,
 }
 
-fn procedural_land(spot: Spot, inland: f32, belt: f32) -> Land {
+// Where `plateaus` is 0 there is no canyon country, which stands far over the land around it.
+fn procedural_land(spot: Spot, inland: f32, belt: f32, plateaus: f32) -> Land {
     let foothills = smoothstep(0.0, 0.3, belt);
-    let canyon_country = province(spot, planet.canyon_share, 50u) * smoothstep(0.1, 0.3, inland) * (1.0 - foothills);
+    let canyon_country = province(spot, planet.canyon_share, 50u) * smoothstep(0.1, 0.3, inland) * (1.0 - foothills) * plateaus;
     let mesa_country = province(spot, planet.mesa_share, 41u) * smoothstep(0.03, 0.15, inland) * (1.0 - canyon_country);
     let hilly = (1.0 - 0.985 * plain(spot) * (1.0 - foothills)) * (1.0 - 0.65 * canyon_country);
 
@@ -45,42 +53,40 @@ fn procedural_land(spot: Spot, inland: f32, belt: f32) -> Land {
     return land;
 }
 
-// Detail continues below the file's pixels: ridges where it is rugged, and mesas on calm uplands.
-fn surveyed_land(spot: Spot, survey: vec2f) -> Land {
-    // Fades at the shore, which leaves coastlines where the file has them.
-    let rugged_m = min(survey.y * 1.5 + 0.2 * abs(survey.x), 1.5 * abs(survey.x));
-    let cells_per_m = planet.survey_ridge_cells_per_m;
-    let slope = 0.2;
-    let ruggedness = min(rugged_m * 1.8 * cells_per_m / slope, 1.0) * planet.detail;
-    var land = add_land(Land(survey.x, 0.0, 0.0), ridges(spot, cells_per_m, slope), ruggedness);
-
-    let upland = smoothstep(150.0, 500.0, abs(survey.x)) * (1.0 - smoothstep(150.0, 400.0, survey.y));
-    let mesa_share = province(spot, planet.mesa_share, 41u) * upland;
-    if mesa_share > 0.0 {
-        land = add_land(land, mesas(spot), mesa_share);
-        land.height_m -= mesa_share * 0.72 * planet.cliff_height_m;
-    }
-    return land;
-}
-
 // The ground over a point of the sphere, without what is finer than `footprint_m`.
 fn landforms(point: Fixed3, footprint_m: f32) -> Ground {
     let spot = Spot(point, fixed_to_f32(point) / planet.radius_m, footprint_m);
-    var land: Land;
-    var from_sea: f32;
-    var mountainous: f32;
+    var files = Survey();
+    var detail = 1.0;
     if SURVEYED {
-        let survey = surveyed_m(point);
-        land = surveyed_land(spot, survey);
-        from_sea = survey.x / 800.0;
-        mountainous = smoothstep(300.0, 1200.0, survey.y);
-    } else {
-        from_sea = inland(spot);
-        mountainous = mountain_belt(spot) * smoothstep(0.0, 0.4, from_sea);
-        land = procedural_land(spot, from_sea, mountainous);
+        detail = planet.detail * unprotected(point).y;
+        files = survey(spot, detail * planet.relief);
+    }
+    var land = add_land(Land(files.height_m, 0.0, 0.0), files.detail, 1.0);
+    var from_sea = files.height_m / 800.0;
+    var mountainous = files.mountainous;
+
+    if files.shares.y < 1.0 {
+        var setting = Setting();
+        if SURVEYED {
+            setting = setting_of_files(spot);
+        }
+        let continent = mix(inland(spot), setting.inland, setting.share);
+        let belt = mix(mountain_belt(spot) * smoothstep(0.0, 0.4, continent), setting.belt, setting.share);
+        var around = procedural_land(spot, continent, belt, 1.0 - setting.share);
+        let usual_m = continent_height_m(setting.inland) + setting.belt * setting.belt * MOUNTAIN_LEVEL * planet.mountain_height_m;
+        around.height_m += setting.share * (setting.level_m - usual_m);
+        land = add_land(land, around, 1.0 - files.shares.y);
+        land.height_m -= (files.shares.x - files.shares.y) * setting.level_m;
+        from_sea = mix(continent, from_sea, files.shares.x);
+        mountainous += belt * (1.0 - files.shares.x) * (1.0 - setting.share);
     }
     if CRATERED {
-        land = add_land(land, craters(spot), 1.0);
+        land = add_land(land, craters(spot), mix(1.0, detail, files.shares.y));
     }
-    return Ground(land.height_m, saturate(vec3f(moisture(spot, from_sea, mountainous), 0.5 + 0.4 * land.convexity, land.debris)));
+    if USER_HEIGHT {
+        land.height_m = checked_user_height_m(point, land.height_m, footprint_m);
+    }
+    let traits = vec4f(moisture(spot, from_sea, mountainous), 0.5 + 0.4 * land.convexity, land.debris, files.shares.y);
+    return Ground(land.height_m, files.fine_m, saturate(traits));
 }

@@ -37,8 +37,9 @@ fn crest(field: vec4f) -> vec4f {
 }
 
 // Eroded ridges about a mean of 0, from about -0.5 to 0.5. `slope` is their height over their
-// wavelength. A mesh too coarse for them gets 0, so dropping them keeps the level.
-fn ridges(spot: Spot, cells_per_m: f32, slope: f32) -> Land {
+// wavelength. A mesh too coarse for them gets 0, so dropping them keeps the level. `tilt` is the
+// gradient of the ground that they stand on, which their gullies also follow.
+fn ridges(spot: Spot, cells_per_m: f32, slope: f32, tilt: vec3f) -> Land {
     // Main crests run where one field crosses 0, and spurs where another does. Peaks stand where they meet.
     let rise = crest(sloped_fractal(spot, cells_per_m, 2u, 0.35, 23u)) * 0.31
         + crest(sloped_fractal(spot, cells_per_m * 1.9, 2u, 0.3, 22u)) * 0.19;
@@ -46,7 +47,7 @@ fn ridges(spot: Spot, cells_per_m: f32, slope: f32) -> Land {
 
     let height_m = slope / cells_per_m;
     let erosion = Erosion(cells_per_m * 5.5, 8u, 0.3 * slope * planet.mountain_erosion, 0.5, 0.95 * slope + 1e-6, 0.25, 24u);
-    var land = gullies(spot, erosion, rise.xyz * height_m, clamp(rise.w * 2.2, -1.0, 0.5));
+    var land = gullies(spot, erosion, rise.xyz * height_m + tilt, clamp(rise.w * 2.2, -1.0, 0.5));
     // Frost shatters the high ground and the ribs, and debris smooths the gullies.
     let craggy = smoothstep(-0.25, 0.3, rise.w + 0.2 * land.convexity);
     let broken = crags(spot, cells_per_m * 22.0);
@@ -67,7 +68,7 @@ fn mountains(spot: Spot) -> Land {
     // Massifs stand over lower country, so that a range has a shape from orbit too.
     let massifs = fractal(endless_noise(spot.point, cells_per_m * 0.09, 25u), 11.0 / cells_per_m, 3u, 0.6, spot.footprint_m);
     let stature = 0.8 + 0.2 * massifs * inverseSqrt(1.0 + massifs * massifs);
-    var land = ridges(spot, cells_per_m, planet.mountain_height_m * cells_per_m);
+    var land = ridges(spot, cells_per_m, planet.mountain_height_m * cells_per_m, vec3f());
     land.height_m = stature * (land.height_m + planet.mountain_height_m * (0.42 + 0.04 * massifs));
     return land;
 }

@@ -79,3 +79,14 @@ fn fixed_quantise(a: Fixed3, quantum_log2: i32) -> vec3u {
     let quanta = fixed_ldexp(a, -quantum_log2);
     return bitcast<vec3u>(quanta.whole) + (quanta.fraction >> vec3u(31u));
 }
+
+// One component, in all three.
+fn fixed_lane(a: Fixed3, lane: u32) -> Fixed3 {
+    return Fixed3(vec3i(a.whole[lane]), vec3u(a.fraction[lane]));
+}
+
+// In all three components.
+fn fixed_dot(a: Fixed3, b: Fixed3) -> Fixed3 {
+    let products = fixed_mul(a, b);
+    return fixed_add(fixed_lane(products, 0u), fixed_add(fixed_lane(products, 1u), fixed_lane(products, 2u)));
+}

@@ -3,6 +3,7 @@
 #import lib/planet.wgsl
 
 @group(0) @binding(1) var<storage, read> jobs: array<Job>;
+@group(0) @binding(17) var<storage, read> points: array<Fixed3>;
 
 fn times(step: Fixed3, count: i32) -> Fixed3 {
     return fixed_mul(step, Fixed3(vec3i(count), vec3u()));
@@ -25,7 +26,11 @@ struct Vertex {
 
 fn job_vertex(job: Job, index: u32) -> Vertex {
     let at = vec2i(vec2u(index % APRON_SIDE, index / APRON_SIDE)) - 1;
-    let sphere = project_to_sphere(grid_point_on_cube(job, at));
+    var point = grid_point_on_cube(job, at);
+    if job.own_points != NO_POINTS {
+        point = points[job.own_points + index];
+    }
+    let sphere = project_to_sphere(point);
     // A cube's cells shrink on the sphere toward its edges.
     let size = abs(fixed_to_f32(sphere)) / planet.radius_m;
     let facing = max(size.x, max(size.y, size.z));

@@ -19,25 +19,15 @@ struct Spline {
     // Along the planet's axes; only its part along the ground means anything.
     gradient: vec3f,
     // As in `Ground`.
-    traits: vec3f,
-}
-
-fn spline_weights(t: f32) -> vec4f {
-    let s = 1.0 - t;
-    return vec4f(s * s * s, t * t * (3.0 * t - 6.0) + 4.0, s * s * (3.0 * s - 6.0) + 4.0, t * t * t) / 6.0;
-}
-
-fn spline_slopes(t: f32) -> vec4f {
-    let s = 1.0 - t;
-    return vec4f(-s * s, t * (3.0 * t - 4.0), s * (4.0 - 3.0 * s), t * t) / 2.0;
+    traits: vec4f,
 }
 
 fn node_row(first: u32) -> vec4f {
     return vec4f(node_heights_m[first], node_heights_m[first + 1u], node_heights_m[first + 2u], node_heights_m[first + 3u]);
 }
 
-fn traits_between(first: u32, across: f32) -> vec3f {
-    return mix(unpack4x8unorm(node_traits[first]), unpack4x8unorm(node_traits[first + 1u]), across).xyz;
+fn traits_between(first: u32, across: f32) -> vec4f {
+    return mix(unpack4x8unorm(node_traits[first]), unpack4x8unorm(node_traits[first + 1u]), across);
 }
 
 fn window_spline(window: Window, point: Fixed3) -> Spline {

@@ -1,7 +1,7 @@
-// Reading a displacement layer at a site: noise, the rock field, the rock map or a sprite's map.
+// Reading a displacement layer at a site: noise, the rock field, or a map.
 
 #import lib/displace.wgsl
-#import lib/projection.wgsl
+#import lib/maps.wgsl
 #import lib/rock.wgsl
 
 @group(0) @binding(6) var rock_map: texture_2d<f32>;
@@ -10,6 +10,7 @@
 override DISPLACEMENT_PROJECTION = TRIPLANAR;
 override FROM_SPRITE_MAP = false;
 override FROM_ROCK = false;
+override TILED_MAPS = false;
 
 // The rock that was read last, which colours the vertex. Techniques need not pass it along.
 var<private> last_rock: Rock;
@@ -64,8 +65,18 @@ fn sample_rock_m(layer: Layer, site: Site) -> f32 {
     return layer.first_octave_m * last_rock.offset;
 }
 
+fn has_tiled_map(layer: Layer) -> bool {
+    return TILED_MAPS && layer.map < PLACED_MAP;
+}
+
+fn sample_tiled_map(layer: Layer, site: Site) -> vec3f {
+    return tiled_map_m(layer.map, layer_point(layer, site), layer_sides(layer, site), site);
+}
+
 fn sample_scalar(layer: Layer, site: Site) -> f32 {
-    if FROM_SPRITE_MAP {
+    if has_tiled_map(layer) {
+        return sample_tiled_map(layer, site).x;
+    } else if FROM_SPRITE_MAP {
         return sample_sprite_map(layer, site).w;
     } else if FROM_ROCK {
         return sample_rock_m(layer, site);

@@ -16,3 +16,14 @@ fn ease_out(x: f32) -> f32 {
 fn luminance(light: vec3f) -> f32 {
     return dot(light, vec3f(0.2126, 0.7152, 0.0722));
 }
+
+// The cubic B-spline's weights for four values, and their slopes.
+fn spline_weights(t: f32) -> vec4f {
+    let s = 1.0 - t;
+    return vec4f(s * s * s, t * t * (3.0 * t - 6.0) + 4.0, s * s * (3.0 * s - 6.0) + 4.0, t * t * t) / 6.0;
+}
+
+fn spline_slopes(t: f32) -> vec4f {
+    let s = 1.0 - t;
+    return vec4f(-s * s, t * (3.0 * t - 4.0), s * (4.0 - 3.0 * s), t * t) / 2.0;
+}

@@ -11,12 +11,7 @@ override TILING = true;
 // is small near the sphere, so wrapping arithmetic still gets it right.
 fn sphere_residual_m2(point: Fixed3) -> f32 {
     let sixteenth = fixed_ldexp(point, -4);
-    let squares = fixed_mul(sixteenth, sixteenth);
-    let others = fixed_add(
-        Fixed3(squares.whole.yzx, squares.fraction.yzx),
-        Fixed3(squares.whole.zxy, squares.fraction.zxy),
-    );
-    return fixed_to_f32(fixed_sub(planet.sixteenth_radius_squared, fixed_add(squares, others))).x * 256.0;
+    return fixed_to_f32(fixed_sub(planet.sixteenth_radius_squared, fixed_dot(sixteenth, sixteenth))).x * 256.0;
 }
 
 // Where the line from the centre through `point` meets the sphere, to about a micrometre: an f32

@@ -27,7 +27,7 @@ fn frame_texel(frame: SheetFrame, at: vec2u) -> vec4u {
 }
 
 fn noise_offset_px(job: SpriteJob, at: vec2u) -> vec2f {
-    let layer = Layer(job.noise_px / 3.0, 1.0, NOISE_TILE_CELLS, 2u, 0.4, 1.0, 100.0, 0u);
+    let layer = Layer(job.noise_px / 3.0, 1.0, NOISE_TILE_CELLS, 2u, 0.4, 1.0, 100.0, 0u, 0u, 0u, vec2u());
     let in_tiles = fract(vec3f(vec2f(at) * job.noise_cells_per_px / f32(NOISE_TILE_CELLS), job.noise_phase));
     let cell = fixed_from_f32(in_tiles * f32(NOISE_TILE_CELLS));
     return vec2f(

@@ -36,6 +36,7 @@ fn fill_lattice(@builtin(workgroup_id) group: vec3u, @builtin(global_invocation_
         at.footprint_m = ldexp(1.0, window.cell_log2);
     }
     let ground = landforms(at.sphere, at.footprint_m);
-    node_heights_m[thread.x] = ground.height_m;
-    node_traits[thread.x] = pack4x8unorm(vec4f(ground.traits, 0.0));
+    let finest = window.face != OWN_VERTICES && window.cell_log2 == planet.ground_cell_log2;
+    node_heights_m[thread.x] = ground.height_m - select(0.0, ground.fine_m, finest);
+    node_traits[thread.x] = pack4x8unorm(ground.traits);
 }

@@ -5,7 +5,9 @@
 override VECTOR_FROM_MAP = true;
 
 fn vector_field(here: Site) -> vec3f {
-    if FROM_SPRITE_MAP {
+    if has_tiled_map(planet.layers[0]) {
+        return sample_tiled_map(planet.layers[0], here);
+    } else if FROM_SPRITE_MAP {
         return sample_sprite_map(planet.layers[0], here).xyz;
     } else if VECTOR_FROM_MAP {
         return sample_vector_map(planet.layers[0], here);

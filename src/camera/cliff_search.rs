@@ -3,7 +3,7 @@
 //! It looks only at the base surface, so the answer is the same for every technique.
 
 use super::heightfield::Heightfield;
-use super::probes::{ProbePoint, best_places, span_m};
+use super::probes::{ProbePoint, best_places, is_well_inside, span_m};
 use crate::{Place, Planet, Result};
 use glam::DVec2;
 use std::f64::consts::TAU;
@@ -39,10 +39,12 @@ pub struct CliffSpot {
 
 pub fn find_cliff(planet: &mut Planet) -> Result<CliffSpot> {
     let scale = planet.surface.cliff_scale;
-    let mut spots = Vec::new();
+    let (mut spots, region) = (Vec::new(), planet.region());
     for place in walled_places(planet)?.into_iter().take(FINALISTS) {
         let ground = Heightfield::new(planet, place, 160, 12.0 * scale)?;
-        let (score, eye, target) = best_shot(&ground, scale);
+        let allowed =
+            |at| region.as_ref().is_none_or(|file| is_well_inside(file, ground.place(at)));
+        let (score, eye, target) = best_shot(&ground, scale, allowed);
         let eye_altitude_m =
             eye_altitude_m(&ground, eye, scale).max(planet.floor_m() + EYE_HEIGHT_M * scale);
         let facing =
@@ -77,12 +79,16 @@ fn walled_places(planet: &mut Planet) -> Result<Vec<Place>> {
 }
 
 /// The score, eye and target of the best shot of any wall near the middle.
-fn best_shot(ground: &Heightfield, scale: f64) -> (f64, DVec2, DVec2) {
+fn best_shot(
+    ground: &Heightfield,
+    scale: f64,
+    allowed: impl Fn(DVec2) -> bool,
+) -> (f64, DVec2, DVec2) {
     let walls = ground
         .points(3)
         .filter(|&at| at.length() < 500.0 * scale && ground.gradient(at).length() > 2.0);
     let mut best = (f64::MIN, DVec2::NEG_Y * STAND_OFF_M * scale, DVec2::ZERO);
-    for target in walls.chain([DVec2::ZERO]) {
+    for target in walls.filter(|&at| allowed(at)).chain([DVec2::ZERO]) {
         // 60,000 square metres is a wall right across the patch.
         let (area_m2, knife_edges) = walls_around(ground, target, scale);
         let worth = (area_m2 / 60_000.0).min(1.0).powi(3) / (1.0 + knife_edges as f64);

@@ -3,6 +3,7 @@
 use super::View;
 use super::heightfield::Heightfield;
 use super::probes::{ProbePoint, best_places, span_m};
+use crate::elevation::Georeference;
 use crate::{Place, Planet, Result};
 use glam::DVec2;
 use std::f64::consts::TAU;
@@ -22,6 +23,11 @@ const PITCH_RAD: f64 = -0.22;
 /// The view, and the place in the middle of it.
 pub fn find_horizon(planet: &mut Planet) -> Result<(View, Place)> {
     let (scale, floor_m) = (planet.surface.relief_scale, planet.floor_m());
+    let whole_in_view =
+        |file: &Georeference| file.extent_m().min_element() < 3.0 * FARTHEST_M * scale;
+    if let Some(region) = planet.region().filter(whole_in_view) {
+        return overview(planet, &region);
+    }
     let rugged = |points: &[ProbePoint]| {
         let dry = points.iter().filter(|point| point.altitude_m > floor_m);
         let (low_m, high_m) = span_m(points);
@@ -59,6 +65,36 @@ pub fn find_horizon(planet: &mut Planet) -> Result<(View, Place)> {
         }
     }
     Ok((best.1, best.2))
+}
+
+/// A regional file from over its edge, on the side from which it looks best.
+fn overview(planet: &mut Planet, region: &Georeference) -> Result<(View, Place)> {
+    let side_m = region.extent_m().element_product().sqrt().min(2.0 * FARTHEST_M);
+    let (scale, floor_m) = (0.55 * side_m / TARGET_M, planet.floor_m());
+    let ground = Heightfield::new(planet, region.centre, 160, side_m / 64.0)?;
+    let [low_m, high_m] = [Heightfield::lowest_m, Heightfield::highest_m]
+        .map(|extreme| extreme(&ground, DVec2::ZERO, 0.45 * side_m).max(floor_m));
+    let from = |turn: u32| {
+        let forward = DVec2::from_angle(f64::from(turn) * TAU / 12.0);
+        let eye = -forward * TARGET_M * scale;
+        let clear_m = ground.highest_m(eye, CLEARANCE_M * scale) + EYE_HEIGHT_M * scale;
+        let altitude_m = clear_m.max(high_m + 0.08 * side_m);
+        (look(&ground, (eye, altitude_m), forward, scale, floor_m), eye, altitude_m)
+    };
+    let best =
+        (1..12).map(from).fold(from(0), |best, next| if next.0.0 > best.0.0 { next } else { best });
+    let ((_, sun_side), eye, altitude_m) = best;
+
+    let (place, heading_deg) = (ground.place(eye), ground.heading_deg(eye, -eye));
+    let radius_m = planet.surface.radius_m;
+    let dip_rad =
+        (altitude_m - low_m.midpoint(high_m)).atan2(eye.length()) + eye.length() / radius_m;
+    let view =
+        View::new(place, radius_m + altitude_m, heading_deg, -dip_rad.to_degrees().min(89.0));
+    let sun = place
+        .frame()
+        .direction(heading_deg + sun_side * 100.0, 1.3 * sun_deg(&ground, 0.4 * scale));
+    Ok((View { sun, ..view }, region.centre))
 }
 
 /// Low enough to model the relief, however gentle that is.

@@ -1,6 +1,7 @@
 //! Small squares of the base surface, scattered over the planet, from which a search picks where to
 //! look more closely.
 
+use crate::elevation::Georeference;
 use crate::sphere::CHUNK_CELLS;
 use crate::terrain::Detail;
 use crate::{Place, Planet, Result};
@@ -14,8 +15,8 @@ pub struct ProbePoint {
     pub slope: f64,
 }
 
-/// What `judge` makes of each of `count` probes, the best first. They lie within these latitudes,
-/// north and south, a golden angle apart.
+/// What `judge` makes of each of `count` probes, the best first. They lie on the regional
+/// elevation file if there is one, and else within these latitudes.
 pub fn best_places(
     planet: &mut Planet,
     (count, latitudes_deg): (usize, Range<f64>),
@@ -23,13 +24,13 @@ pub fn best_places(
     judge: impl Fn(&[ProbePoint]) -> Option<(f64, DVec3)>,
 ) -> Result<Vec<Place>> {
     let (radius_m, cells) = (planet.surface.radius_m, CHUNK_CELLS as usize);
-    let mut grids = Vec::new();
-    for probe in 0..count {
-        let lat_deg = latitudes_deg.start
-            + (latitudes_deg.end - latitudes_deg.start) * probe as f64 / count as f64;
-        let place = Place::new(lat_deg * [1.0, -1.0][probe % 2], probe as f64 * 137.508)?;
-        grids.extend(planet.patch_grids(place, cells, spacing_m));
-    }
+    let region = planet.region();
+    let places = match &region {
+        Some(region) => spread_over(region, count, cells as f64 * spacing_m),
+        None => spread_within(latitudes_deg, count)?,
+    };
+    let grids = places.into_iter().flat_map(|place| planet.patch_grids(place, cells, spacing_m));
+    let grids: Vec<_> = grids.collect();
     let mut found = Vec::new();
     planet.generate_tiles(&grids, Detail::Base, |_, tile| {
         let altitude_m = |i, j| tile.position((i, j)).length() - radius_m;
@@ -45,10 +46,44 @@ pub fn best_places(
             }
         };
         let inner = (1..cells).flat_map(|j| (1..cells).map(move |i| (i, j)));
-        found.extend(judge(&inner.map(point).collect::<Vec<_>>()));
+        let mut points: Vec<_> = inner.map(point).collect();
+        if let Some(region) = &region {
+            let on_file = |at: DVec3| is_well_inside(region, Place::under(at));
+            let corners = [(1, 1), (1, cells - 1), (cells - 1, 1), (cells - 1, cells - 1)];
+            if !corners.into_iter().all(|corner| on_file(tile.position(corner))) {
+                points.retain(|point| on_file(point.position));
+            }
+        }
+        found.extend(judge(&points));
     })?;
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
-    Ok(found.into_iter().map(|(_, position)| Place::under(position)).collect())
+    let found = found.into_iter().map(|(_, position)| Place::under(position));
+    // A file can be smaller than a probe's spacing.
+    Ok(found.chain(region.map(|region| region.centre)).collect())
+}
+
+/// North and south, a golden angle apart.
+fn spread_within(latitudes_deg: Range<f64>, count: usize) -> Result<Vec<Place>> {
+    let Range { start, end } = latitudes_deg;
+    let lat_deg = |probe: usize| start + (end - start) * probe as f64 / count as f64;
+    (0..count)
+        .map(|probe| Place::new(lat_deg(probe) * [1.0, -1.0][probe % 2], probe as f64 * 137.508))
+        .collect()
+}
+
+/// Evenly, by Roberts's R2 sequence, and no more than it takes to cover the file twice.
+fn spread_over(region: &Georeference, count: usize, side_m: f64) -> Vec<Place> {
+    let covering = 2.0 * (region.extent_m() / side_m).element_product();
+    let share =
+        |probe: usize| (0.5 + DVec2::new(0.754_877_666, 0.569_840_291) * probe as f64).fract();
+    let pixels = (0..count.min(covering.ceil() as usize))
+        .map(|probe| (0.1 + 0.8 * share(probe)) * region.size);
+    pixels.filter_map(|pixel| region.place(pixel)).collect()
+}
+
+/// Far enough from the edge that what is seen around a place is the file too.
+pub fn is_well_inside(region: &Georeference, place: Place) -> bool {
+    region.holds(place, 0.1 * region.size)
 }
 
 /// The least and the greatest altitude.

@@ -11,7 +11,8 @@ use crate::{Error, Place, Planet, Result};
 use glam::{DVec2, DVec3};
 
 choice! {
-    /// A view that every planet has. It is the same under every technique.
+    /// A view that every planet has. It is the same under every technique, and goes to the last
+    /// elevation file if that is regional.
     pub enum NamedView: "view" {
         /// The whole planet, north up, from a side with more land than sea.
         Orbit = "orbit",
@@ -140,6 +141,13 @@ impl Planet {
     }
 
     fn orbit_view(&mut self) -> Result<(View, Place)> {
+        let below =
+            self.region().map_or_else(|| self.side_with_land(), |region| Ok(region.centre))?;
+        let view = View::new(below, self.orbit_radius_m(), 0.0, -90.0);
+        Ok((View { sun: below.frame().direction(280.0, 46.0), ..view }, below))
+    }
+
+    fn side_with_land(&mut self) -> Result<Place> {
         let samples = self.survey_globe()?;
         let imbalance = |place: &Place| -> f64 {
             let (up, radius_m) = (place.up(), self.surface.radius_m);
@@ -157,8 +165,7 @@ impl Planet {
             let place = Place::new([20.0, -20.0][step / 24], (step % 24) as f64 * 15.0 - 180.0)?;
             best = if imbalance(&place) < imbalance(&best) { place } else { best };
         }
-        let view = View::new(best, self.orbit_radius_m(), 0.0, -90.0);
-        Ok((View { sun: best.frame().direction(280.0, 46.0), ..view }, best))
+        Ok(best)
     }
 
     /// From here the planet fills most of a 60 degree view.

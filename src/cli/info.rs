@@ -1,37 +1,52 @@
 //! `overhang info`
 
 use super::console::print;
+use super::options::SceneArgs;
+use crate::elevation::read_elevation;
+use crate::formats::has_extension;
 use crate::formats::rsi::{BUILTIN, Rsi};
-use crate::formats::{has_extension, png};
 use crate::{Gpu, Result, Scene};
-use std::path::PathBuf;
 
 #[derive(clap::Args)]
+#[command(mut_arg("scene", |file| file.value_name("FILE").help(
+    "A scene, a preset, an elevation file or an RSI folder; without one, the adapter is described"
+)))]
 pub struct Args {
-    /// A scene file, a preset, an RSI folder or a PNG heightmap; without one, the adapter is described
-    file: Option<PathBuf>,
+    #[command(flatten)]
+    scene: SceneArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    match &args.file {
+    let mut scene = Scene::default();
+    let is_scene = match &args.scene.scene {
         Some(folder) if folder.is_dir() || folder.as_os_str() == BUILTIN => {
-            describe_rsi(&Rsi::open(folder)?)
+            return describe_rsi(&Rsi::open(folder)?);
         }
-        Some(file) if has_extension(file, "png") => {
-            let map = png::read_grey(file)?;
-            let (low, high) = (map.iter().min().unwrap_or(&0), map.iter().max().unwrap_or(&0));
-            let (width, height) = map.dimensions();
-            print(format_args!(
-                "a {width} x {height} heightmap of the whole planet, with values from {low} to {high}"
-            ))
+        Some(file) if file.extension().is_some() && !has_extension(file, "toml") => {
+            scene.add_elevation(file);
+            false
         }
-        Some(file) => print(Scene::open(file)?.to_toml().trim_end()),
-        None => {
-            let gpu = Gpu::new()?;
-            let rasterisers =
-                if gpu.has_64_bit_atomics() { "compute, hardware" } else { "hardware" };
-            print(format_args!("adapter: {}\nrasterisers: {rasterisers}", gpu.description()))
+        Some(file) => {
+            scene = Scene::open(file)?;
+            true
         }
+        None => false,
+    };
+    let scene = args.scene.applied_to(scene)?;
+    let files = read_elevation(&scene.elevation, scene.radius_m())?;
+    let names = scene.elevation.iter().map(|entry| entry.file.display());
+    let files: Vec<_> =
+        names.zip(files).map(|(name, file)| format!("file: {name}\n{}", file.0)).collect();
+    if is_scene {
+        // As comments, so that the whole is still a scene file.
+        let comments = files.iter().map(|file| format!("\n# {}\n", file.replace('\n', "\n# ")));
+        print((scene.to_toml() + &comments.collect::<String>()).trim_end())
+    } else if files.is_empty() {
+        let gpu = Gpu::new()?;
+        let rasterisers = if gpu.has_64_bit_atomics() { "compute, hardware" } else { "hardware" };
+        print(format_args!("adapter: {}\nrasterisers: {rasterisers}", gpu.description()))
+    } else {
+        print(files.join("\n\n"))
     }
 }
 

@@ -52,7 +52,7 @@ enum Command {
     Sprite(sprite::Command),
     /// Write a commented scene file to start from
     Init(init::Args),
-    /// Describe the adapter, or what a scene file holds
+    /// Describe the adapter, or what a file holds
     Info(info::Args),
 }
 
@@ -61,6 +61,7 @@ pub fn run() -> ExitCode {
     let cli = Cli::parse();
     console::start_logging();
     console::quieten_mesa();
+    crate::progress::show_progress();
     let outcome = match cli.command.unwrap_or(Command::View(cli.view)) {
         Command::View(args) => view::run(&args),
         Command::Render(args) => render::run(&args),

@@ -9,9 +9,9 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Scene")]
 pub struct SceneArgs {
-    /// A TOML scene file, or a preset's name
-    #[arg(default_value = "earth", help_heading = None::<&str>)]
-    scene: PathBuf,
+    /// A TOML scene file, or a preset's name [default: earth]
+    #[arg(help_heading = None::<&str>)]
+    pub scene: Option<PathBuf>,
     /// vertical, separate-axis, vector or surface-aligned
     #[arg(long, value_name = "NAME")]
     technique: Option<Technique>,
@@ -24,23 +24,35 @@ pub struct SceneArgs {
     /// Solar time at the camera in hours, with noon at 12 [default: a sun that shows the relief]
     #[arg(long, value_name = "H", allow_hyphen_values = true)]
     time_of_day: Option<String>,
-    /// Adds a grey PNG heightmap of the whole planet, in metres; repeatable
+    /// Adds an elevation file: GeoTIFF, .hgt, .asc, PNG, EXR, .npy or raw; repeatable
     #[arg(long, value_name = "FILE")]
     elevation: Vec<PathBuf>,
-    /// Overrides a scene key; repeatable. `overhang info earth` lists them
+    /// For a tile from a sculpting tool, as the last elevation file: its side in metres
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    width_m: Option<String>,
+    /// The height of that file's whole range of values, in metres
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    height_m: Option<String>,
+    /// Overrides a scene key; repeatable. `elevation.KEY` is one of the last elevation file
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
 }
 
 impl SceneArgs {
     pub fn load(&self) -> Result<Scene> {
-        let mut scene = Scene::open(&self.scene)?;
+        self.applied_to(self.scene.as_ref().map_or_else(|| Ok(Scene::default()), Scene::open)?)
+    }
+
+    pub fn applied_to(&self, mut scene: Scene) -> Result<Scene> {
+        self.elevation.iter().for_each(|file| scene.add_elevation(file));
         let technique = self.technique.map(|technique| technique.to_string());
         let shortcuts = [
             ("displacement.technique", &technique),
             ("planet.seed", &self.seed),
             ("planet.radius_m", &self.radius),
             ("sun.time_h", &self.time_of_day),
+            ("elevation.width_m", &self.width_m),
+            ("elevation.height_m", &self.height_m),
         ];
         for (key, value) in shortcuts {
             value.iter().try_for_each(|value| scene.set(key, value))?;
@@ -50,9 +62,6 @@ impl SceneArgs {
                 Error::Invalid(format!("`--set {assignment}` has no value; write KEY=VALUE"))
             })?;
             scene.set(key, value)?;
-        }
-        for file in &self.elevation {
-            scene.add_elevation(file, 1.0, 0.0);
         }
         Ok(scene)
     }

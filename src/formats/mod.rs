@@ -1,5 +1,6 @@
 //! The files that Overhang reads and writes, one format to a file.
 
+pub mod bands;
 pub mod exr;
 pub mod font;
 pub mod gif;

@@ -1,14 +1,8 @@
-//! PNG: pictures and sheets out, grey heightmaps in.
+//! PNG: pictures, sheets and maps out.
 
 use crate::{Error, Result};
-use image::codecs::png::{PngDecoder, PngEncoder};
-use image::{DynamicImage, ImageBuffer, ImageDecoder, ImageEncoder, Luma};
-use std::path::Path;
-
-/// Twice a 16,384 x 8,192 map.
-const MAX_PIXELS: u64 = 1 << 28;
-
-pub type GreyImage = ImageBuffer<Luma<u16>, Vec<u16>>;
+use image::ImageEncoder;
+use image::codecs::png::PngEncoder;
 
 /// An opaque picture from RGBA8 rows.
 pub fn encode(size: [u32; 2], rgba: &[u8]) -> Result<Vec<u8>> {
@@ -16,28 +10,11 @@ pub fn encode(size: [u32; 2], rgba: &[u8]) -> Result<Vec<u8>> {
     encode_as(size, &rgb, image::ExtendedColorType::Rgb8)
 }
 
-/// The stored values of an 8- or 16-bit grey image, unscaled.
-pub fn read_grey(path: &Path) -> Result<GreyImage> {
-    let file = std::fs::File::open(path)
-        .map_err(|cause| Error::file(path, format!("cannot read the elevation file: {cause}")))?;
-    let broken = |cause| Error::file(path, format!("not a readable PNG heightmap: {cause}"));
-    let decoder = PngDecoder::new(std::io::BufReader::new(file)).map_err(broken)?;
-    let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > MAX_PIXELS {
-        let cause = format!("{width} x {height} is past the limit of {MAX_PIXELS} pixels");
-        return Err(Error::file(path, cause));
-    }
-    let eight_bit = decoder.color_type().bytes_per_pixel() == decoder.color_type().channel_count();
-    let image = DynamicImage::from_decoder(decoder).map_err(broken)?;
-    if image.color().has_color() && image.to_rgb16().pixels().any(|p| p.0 != [p.0[0]; 3]) {
-        return Err(Error::file(path, "is in colour; a heightmap must be grey"));
-    }
-    let mut grey = image.into_luma16();
-    if eight_bit {
-        // Undoes the widening of 255 to 65,535.
-        grey.iter_mut().for_each(|value| *value /= 257);
-    }
-    Ok(grey)
+/// 16-bit grey or RGB, by the number of values to a pixel.
+pub fn encode_16(size: [u32; 2], values: &[u16]) -> Result<Vec<u8>> {
+    let grey = values.len() == size[0] as usize * size[1] as usize;
+    let layout = if grey { image::ExtendedColorType::L16 } else { image::ExtendedColorType::Rgb16 };
+    encode_as(size, bytemuck::cast_slice(values), layout)
 }
 
 /// RGBA8 with straight alpha, and no chunk that would make a reader convert its colours.

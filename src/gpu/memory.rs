@@ -118,6 +118,37 @@ impl Gpu {
         texture
     }
 
+    /// Layers of single floats, which shaders see as an array even if there is only one.
+    pub(crate) fn float_array(&self, label: &str, size: [u32; 3]) -> Texture {
+        let texture =
+            self.texture(label, size, 1, wgpu::TextureFormat::R32Float, TextureUsages::COPY_DST);
+        let dimension = Some(wgpu::TextureViewDimension::D2Array);
+        let view = texture
+            .raw
+            .create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() });
+        Texture { view, ..texture }
+    }
+
+    /// Rows of `width` texels, into one layer from a column and row.
+    pub(crate) fn write_texels<T: Pod>(
+        &self,
+        to: &Texture,
+        [x, y, z]: [u32; 3],
+        width: u32,
+        texels: &[T],
+    ) {
+        let bytes_per_row = Some(width * size_of::<T>() as u32);
+        self.queue.write_texture(
+            wgpu::TexelCopyTextureInfo {
+                origin: wgpu::Origin3d { x, y, z },
+                ..to.raw.as_image_copy()
+            },
+            bytemuck::cast_slice(texels),
+            wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() },
+            wgpu::Extent3d { width, height: texels.len() as u32 / width, depth_or_array_layers: 1 },
+        );
+    }
+
     /// Blends between texels and between mip levels.
     pub(crate) fn linear_sampler(&self, edges: wgpu::AddressMode) -> wgpu::Sampler {
         self.device.create_sampler(&wgpu::SamplerDescriptor {

@@ -19,15 +19,18 @@ pub const FILES: &[(&str, &str)] = embed![
     "landforms/cliffs.wgsl",
     "landforms/continents.wgsl",
     "landforms/craters.wgsl",
-    "landforms/elevation.wgsl",
     "landforms/gullies.wgsl",
     "landforms/hills.wgsl",
     "landforms/land.wgsl",
     "landforms/mountains.wgsl",
     "landforms/stones.wgsl",
+    "landforms/surveyed.wgsl",
+    "lib/angles.wgsl",
+    "lib/chart.wgsl",
     "lib/chunk.wgsl",
     "lib/displace.wgsl",
     "lib/display.wgsl",
+    "lib/elevation.wgsl",
     "lib/face_grid.wgsl",
     "lib/figures.wgsl",
     "lib/fixed.wgsl",
@@ -35,16 +38,20 @@ pub const FILES: &[(&str, &str)] = embed![
     "lib/job.wgsl",
     "lib/lattice.wgsl",
     "lib/layers.wgsl",
+    "lib/maps.wgsl",
     "lib/maths.wgsl",
     "lib/noise.wgsl",
     "lib/planet.wgsl",
+    "lib/pool.wgsl",
     "lib/projection.wgsl",
+    "lib/protect.wgsl",
     "lib/rock.wgsl",
     "lib/screen.wgsl",
     "lib/site.wgsl",
     "lib/sprite.wgsl",
     "lib/surface.wgsl",
     "lib/texture_space.wgsl",
+    "lib/user.wgsl",
     "lib/vertex.wgsl",
     "lib/visible.wgsl",
     "look/air.wgsl",
@@ -80,6 +87,8 @@ pub const FILES: &[(&str, &str)] = embed![
     "techniques/surface_aligned.wgsl",
     "techniques/vector.wgsl",
     "techniques/vertical.wgsl",
+    "user/displacement.wgsl",
+    "user/height.wgsl",
 ];
 
 /// The structs and constants that Rust declares for a group of shaders.
@@ -91,9 +100,14 @@ pub struct Shared {
 impl Shared {
     /// The WGSL of a source, with all that it imports and these declarations.
     pub fn assemble(&self, source: &str) -> Result<String> {
+        self.assemble_without(source, Vec::new())
+    }
+
+    /// The same, leaving out files that the caller will replace.
+    pub fn assemble_without(&self, source: &str, mut files: Vec<&'static str>) -> Result<String> {
         let mut wgsl: String = self.structs.iter().map(Layout::declaration).collect();
         wgsl.extend(self.constants.iter().map(|(name, n)| format!("const {name} = {n};\n")));
-        expand(source, &mut Vec::new(), &mut wgsl)?;
+        expand(source, &mut files, &mut wgsl)?;
         Ok(wgsl)
     }
 
@@ -103,15 +117,20 @@ impl Shared {
     }
 
     pub fn compile(&self, gpu: &Gpu, label: &str, source: &str) -> Result<wgpu::ShaderModule> {
+        gpu.compile(label, self.assemble(source)?)
+    }
+}
+
+impl Gpu {
+    pub(crate) fn compile(&self, label: &str, wgsl: String) -> Result<wgpu::ShaderModule> {
         let create = |wgsl: &String| {
             let source = wgpu::ShaderSource::Wgsl(wgsl.into());
-            gpu.device
+            self.device
                 .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
         };
-        let wgsl = self.assemble(source)?;
         let module =
-            Compiled::lock(&gpu.compiled).modules.entry(wgsl).or_insert_with_key(create).clone();
-        gpu.check().map(|()| module)
+            Compiled::lock(&self.compiled).modules.entry(wgsl).or_insert_with_key(create).clone();
+        self.check().map(|()| module)
     }
 }
 

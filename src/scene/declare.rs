@@ -32,7 +32,8 @@ pub enum Value<'a> {
     Count(&'a mut u32, RangeInclusive<u32>),
     Switch(&'a mut bool),
     Choice(&'a mut dyn Choice),
-    Pair(&'a mut Option<[f64; 2]>, [RangeInclusive<f64>; 2]),
+    /// One number for each range, or none.
+    Numbers(&'a mut dyn Numbers, Vec<RangeInclusive<f64>>),
     Text(&'a mut String),
     /// Empty for none.
     Path(&'a mut PathBuf),
@@ -46,6 +47,27 @@ pub trait Choice {
     /// An index past the last name changes nothing.
     fn choose(&mut self, index: usize);
 }
+
+/// A list of fixed length that may be left out.
+pub trait Numbers {
+    fn get(&self) -> Option<&[f64]>;
+    /// A list of another length leaves it out.
+    fn set(&mut self, numbers: &[f64]);
+}
+
+impl<const N: usize> Numbers for Option<[f64; N]> {
+    fn get(&self) -> Option<&[f64]> {
+        self.as_ref().map(|numbers| &numbers[..])
+    }
+
+    fn set(&mut self, numbers: &[f64]) {
+        *self = numbers.try_into().ok();
+    }
+}
+
+/// A group whose keys stand in the table that holds it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Inline<T>(pub T);
 
 pub type Visitor<'a> = &'a mut dyn FnMut(Setting<'_>);
 
@@ -74,11 +96,29 @@ walk_as! {
     f64, RangeInclusive<f64> => Value::Number;
     Option<f64>, RangeInclusive<f64> => Value::Optional;
     u32, RangeInclusive<u32> => Value::Count;
-    Option<[f64; 2]>, [RangeInclusive<f64>; 2] => Value::Pair;
     bool, () => |value, ()| Value::Switch(value);
     String, () => |value, ()| Value::Text(value);
     PathBuf, () => |value, ()| Value::Path(value);
     Colour, () => |value, ()| Value::Colour(value);
+}
+
+impl<const N: usize> Walk<[RangeInclusive<f64>; N]> for Option<[f64; N]> {
+    fn walk(
+        &mut self,
+        key: String,
+        help: &'static str,
+        to: [RangeInclusive<f64>; N],
+        visit: Visitor,
+    ) {
+        visit(Setting { key, help, value: Value::Numbers(self, to.into()) });
+    }
+}
+
+impl<T: Walk<()>> Walk<()> for Inline<T> {
+    fn walk(&mut self, key: String, help: &'static str, (): (), visit: Visitor) {
+        let table = key.rsplit_once('.').map_or("", |(table, _)| table);
+        self.0.walk(table.to_owned(), help, (), visit);
+    }
 }
 
 impl<T: Choice> Walk<()> for T {

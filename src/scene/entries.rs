@@ -114,15 +114,6 @@ settings! {
         /// Adds a flag at each named view.
         viewpoints: bool = true;
     }
-
-    struct ElevationFile {
-        /// A grey PNG of the whole planet.
-        file: PathBuf;
-        /// Metres in one step of a stored value.
-        scale_m: f64 = 1.0, in -1e6..=1e6;
-        /// The height of a stored 0.
-        offset_m: f64 = 0.0, in -1e6..=1e6;
-    }
 }
 
 impl SpriteLayer {

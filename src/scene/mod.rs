@@ -2,6 +2,7 @@
 
 mod declare;
 mod entries;
+mod files;
 mod landforms;
 mod look;
 mod names;
@@ -17,9 +18,10 @@ pub(crate) use declare::{Choice, Group, choice};
 #[cfg(feature = "viewer")]
 pub(crate) use declare::{Setting, Value};
 pub(crate) use entries::{
-    Billboard, Colour, Datum, ElevationFile, MAX_BILLBOARDS, MAX_LAYERS, MAX_MAP_SIZE, SpriteLayer,
-    SpriteMap, SpriteNoise, Stand, state_name,
+    Billboard, Colour, Datum, MAX_BILLBOARDS, MAX_LAYERS, MAX_MAP_SIZE, SpriteLayer, SpriteMap,
+    SpriteNoise, Stand, state_name,
 };
+pub(crate) use files::{ElevationFile, Encoding, MAX_ELEVATION_FILES, Map, Protect, Tile};
 pub(crate) use look::{Atmosphere, Materials};
 pub(crate) use names::find_name;
 pub(crate) use presets::PRESETS;
@@ -72,23 +74,56 @@ impl Scene {
         read::read_scene(path)
     }
 
-    /// Sets one key, to a value spelled as in a scene file. Names need no quotes.
+    /// Sets one key, to a value spelled as in a scene file. Names need no quotes. `elevation.KEY`
+    /// is a key of the last elevation file, and `elevation.1.KEY` one of the first.
     ///
     /// # Errors
     /// If the key is unknown or the value does not fit it. The scene is then unchanged.
     pub fn set(&mut self, key: &str, value: impl ToString) -> Result<()> {
-        set_key(&mut self.settings, key, &value.to_string())
+        let Some((_, rest)) =
+            key.split_once('.').filter(|key| names::same_name(key.0, "elevation"))
+        else {
+            return set_key(&mut self.settings, key, &value.to_string());
+        };
+        let count = self.elevation.len();
+        let numbered = rest.split_once('.').and_then(|(n, name)| Some((n.parse().ok()?, name)));
+        let (number, name): (usize, _) = numbered.unwrap_or((count, rest));
+        let entry = self.elevation.get_mut(number.wrapping_sub(1)).ok_or_else(|| {
+            Error::Invalid(format!("cannot set `{key}`: the scene has {count} elevation file(s)"))
+        })?;
+        let mut changed = entry.clone();
+        let key = format!("elevation.{name}");
+        value::set_key_in(("elevation", &mut changed), &key, &value.to_string())?;
+        changed.check().map(|()| *entry = changed).map_err(Error::Invalid)
     }
 
-    /// Lays a whole-planet heightmap over the terrain: metres = value * `scale_m` + `offset_m`.
-    /// The file is read when a [`Planet`](crate::Planet) is made from the scene.
-    pub fn add_elevation(&mut self, file: impl Into<PathBuf>, scale_m: f64, offset_m: f64) {
-        self.elevation.push(ElevationFile { file: file.into(), scale_m, offset_m });
+    /// Lays an elevation file over the terrain, and over earlier files. It is read when a
+    /// [`Planet`](crate::Planet) is made from the scene.
+    ///
+    /// ```
+    /// let mut scene = overhang::Scene::default();
+    /// scene.add_elevation("tile.r16");
+    /// scene.set("elevation.width_m", 4000)?;
+    /// scene.set("elevation.height_m", 1200)?;
+    /// # Ok::<(), overhang::Error>(())
+    /// ```
+    pub fn add_elevation(&mut self, file: impl Into<PathBuf>) {
+        self.elevation.push(ElevationFile::new(file));
     }
 
     /// The radius of the sea-level sphere.
     pub fn radius_m(&self) -> f64 {
         self.settings.planet.radius_m
+    }
+
+    /// Every file that the scene names.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        self.clone().each_setting(&mut |setting| match setting.value {
+            declare::Value::Path(path) if !path.as_os_str().is_empty() => files.push(path.clone()),
+            _ => {}
+        });
+        files
     }
 
     /// Lends every setting, those in lists too.

@@ -1,7 +1,8 @@
 //! Reading a scene file.
 
 use super::declare::{Group, Value};
-use super::entries::{Billboard, ElevationFile, MAX_BILLBOARDS, SpriteLayer};
+use super::entries::{Billboard, MAX_BILLBOARDS, SpriteLayer};
+use super::files::ElevationFile;
 use super::names::same_name;
 use super::value::{assign, number};
 use super::{FORMAT_VERSION, Scene};
@@ -102,10 +103,7 @@ fn read_entry<T: Group + Default>(name: &str, table: &dyn TableLike) -> Result<T
 
 fn read_elevation((table, span): (&dyn TableLike, Span)) -> Result<ElevationFile, Fault> {
     let entry: ElevationFile = read_entry("elevation", table)?;
-    if entry.file.as_os_str().is_empty() {
-        return Err((span, "`[[elevation]]` needs a `file`".to_owned()));
-    }
-    Ok(entry)
+    entry.check().map(|()| entry).map_err(|cause| (span, cause))
 }
 
 /// A layer's keys in the billboard itself make its bottom layer.

@@ -2,6 +2,7 @@
 
 use super::declare::{Visitor, Walk, choice, settings};
 use super::entries::{Billboards, SpriteMap};
+use super::files::{Map, Protect, Shader};
 use super::landforms::Terrain;
 use super::look::{Atmosphere, Light, Materials, Sea, Sun};
 
@@ -60,6 +61,8 @@ settings! {
         planet: Globe;
         terrain: Terrain;
         displacement: Displacement;
+        protect: Protect;
+        shader: Shader;
         noise: Noise;
         materials: Materials;
         sun: Sun;
@@ -110,14 +113,12 @@ settings! {
         full_deg: f64 = 58.0, in 0.0..=90.0;
     }
 
-    #[derive(Copy)]
     struct SeparateAxis {
         x: Layer = Layer::one_of_three_axes(34);
         y: Layer = Layer::one_of_three_axes(35);
         z: Layer = Layer::one_of_three_axes(36);
     }
 
-    #[derive(Copy)]
     struct Layer {
         /// About the greatest displacement; the RMS is a third of it.
         amplitude_m: f64 = 29.0, in 0.0..=200.0;
@@ -133,6 +134,7 @@ settings! {
         ledges: f64 = 0.9, in 0.0..=1.0;
         /// Picks another pattern for this layer.
         seed: u32 = 0, in 0..=u32::MAX;
+        map: Map;
     }
 
     struct Noise {
@@ -163,13 +165,13 @@ impl Displacement {
     }
 
     /// The layers that the chosen technique uses.
-    pub fn layers(&self) -> Vec<Layer> {
-        let SeparateAxis { x, y, z } = self.separate_axis;
+    pub fn layers(&self) -> Vec<&Layer> {
+        let SeparateAxis { x, y, z } = &self.separate_axis;
         match self.technique {
-            Technique::Vertical => vec![self.vertical],
+            Technique::Vertical => vec![&self.vertical],
             Technique::SeparateAxis => vec![x, y, z],
-            Technique::Vector => vec![self.vector],
-            Technique::SurfaceAligned => vec![self.surface_aligned],
+            Technique::Vector => vec![&self.vector],
+            Technique::SurfaceAligned => vec![&self.surface_aligned],
         }
     }
 }

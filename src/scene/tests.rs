@@ -23,7 +23,10 @@ fn the_keys_that_scripts_use_are_read() {
     assert_eq!(settings.displacement.technique, Technique::SeparateAxis);
     assert_eq!(settings.displacement.strength, 2.0);
     let file = PathBuf::from("scenes/maps/mars.png");
-    assert_eq!(elevation, [ElevationFile { file, scale_m: 2.0, offset_m: -9674.0 }]);
+    assert_eq!(
+        elevation,
+        [ElevationFile { scale_m: Some(2.0), offset_m: Some(-9674.0), ..ElevationFile::new(file) }]
+    );
 }
 
 #[test]
@@ -32,7 +35,10 @@ fn a_written_scene_reads_back_the_same() {
     scene.set("displacement.separate_axis.y.amplitude_m", 0.1 + 0.2).unwrap();
     scene.set("planet.seed", u32::MAX).unwrap();
     scene.set("materials.projection", "uv").unwrap();
-    scene.add_elevation(std::env::temp_dir().join("a \"quoted\" é.png"), 1e-7, -3.0);
+    scene.add_elevation(std::env::temp_dir().join("a \"quoted\" é.png"));
+    scene.set("elevation.scale_m", 1e-7).unwrap();
+    scene.set("elevation.1.bounds", "0,-90,360,90").unwrap();
+    scene.set("displacement.vector.map.at", "[1, 2]").unwrap();
     let stand =
         Stand { at: Some([-13.9, 200.0]), label: "\"é\" # \\".to_owned(), ..Stand::default() };
     scene.billboards.push(Billboard::flag(stand, [1, 2, 3, 4]));

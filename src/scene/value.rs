@@ -5,6 +5,7 @@ use super::names::{find_name, same_name, unknown_key};
 
 const MAX_TEXT_CHARS: usize = 200;
 const AUTO: &str = "auto";
+pub const ANY_NUMBER: std::ops::RangeInclusive<f64> = f64::MIN..=f64::MAX;
 
 impl Setting<'_> {
     /// Stores `new`, or says why it does not fit and leaves the old value.
@@ -31,14 +32,15 @@ impl Setting<'_> {
                 let index = find_name(&self.key, new.as_str().ok_or(refusal)?, value.names())?;
                 value.choose(index);
             }
-            Value::Pair(value, ranges) => {
+            Value::Numbers(value, ranges) => {
                 let numbers = new
                     .as_array()
                     .and_then(|list| list.iter().map(number).collect::<Option<Vec<_>>>());
-                let pair = numbers.and_then(|numbers| <[f64; 2]>::try_from(numbers).ok());
-                let fits =
-                    |pair: &[f64; 2]| ranges.iter().zip(pair).all(|(range, n)| range.contains(n));
-                **value = Some(pair.filter(fits).ok_or(refusal)?);
+                let fits = |numbers: &Vec<f64>| {
+                    numbers.len() == ranges.len()
+                        && ranges.iter().zip(numbers).all(|(range, n)| range.contains(n))
+                };
+                value.set(&numbers.filter(fits).ok_or(refusal)?);
             }
             Value::Text(value) => {
                 let fits = |text: &&str| {
@@ -56,14 +58,19 @@ impl Setting<'_> {
     pub fn allowed(&self) -> String {
         match &self.value {
             Value::Number(_, to) => format!("a number from {} to {}", to.start(), to.end()),
+            Value::Optional(_, to) if *to == ANY_NUMBER => format!("a number, or {AUTO}"),
             Value::Optional(_, to) => {
                 format!("a number from {} to {}, or {AUTO}", to.start(), to.end())
             }
             Value::Count(_, to) => format!("a whole number from {} to {}", to.start(), to.end()),
             Value::Switch(_) => "true or false".to_owned(),
             Value::Choice(value) => format!("one of {}", value.names().join(", ")),
-            Value::Pair(_, [a, b]) => {
-                format!("[{} to {}, {} to {}]", a.start(), a.end(), b.start(), b.end())
+            Value::Numbers(_, ranges) if ranges.iter().all(|to| *to == ANY_NUMBER) => {
+                format!("a list of {} numbers", ranges.len())
+            }
+            Value::Numbers(_, ranges) => {
+                let each = ranges.iter().map(|to| format!("{} to {}", to.start(), to.end()));
+                format!("[{}]", each.collect::<Vec<_>>().join(", "))
             }
             Value::Text(_) => format!("text of up to {MAX_TEXT_CHARS} characters"),
             Value::Path(_) => "a path".to_owned(),
@@ -71,7 +78,7 @@ impl Setting<'_> {
         }
     }
 
-    /// `None` for a pair that is not given.
+    /// `None` for a list that is not given.
     pub fn to_toml(&self) -> Option<toml_edit::Value> {
         Some(match &self.value {
             Value::Number(value, _) => (**value).into(),
@@ -79,7 +86,7 @@ impl Setting<'_> {
             Value::Count(value, _) => i64::from(**value).into(),
             Value::Switch(value) => (**value).into(),
             Value::Choice(value) => value.names()[value.index()].into(),
-            Value::Pair(value, _) => (**value)?.into_iter().collect(),
+            Value::Numbers(value, _) => value.get()?.iter().copied().collect(),
             Value::Text(value) => value.as_str().into(),
             Value::Path(value) => value.to_string_lossy().as_ref().into(),
             Value::Colour(value) => match u32::from_be_bytes(value.0) {
@@ -127,13 +134,24 @@ pub fn assign(
     outcome.unwrap_or_else(|| Err(unknown_key(key, &known)))
 }
 
-/// Sets a key from text as people type it, where names and paths need no quotes.
+/// Sets a key from text as people type it, where names and paths need no quotes, nor lists brackets.
 pub fn set_key(group: &mut dyn Group, key: &str, text: &str) -> crate::Result<()> {
+    set_key_in(("", group), key, text)
+}
+
+/// The same, for a group that is one table of a scene.
+pub fn set_key_in(
+    (table, group): (&str, &mut dyn Group),
+    key: &str,
+    text: &str,
+) -> crate::Result<()> {
     let text = text.trim();
-    let mut assign = |value| assign(&mut [("", &mut *group)], key, &value);
+    let mut assign = |value| assign(&mut [(table, &mut *group)], key, &value);
     // Rust reads `.5` and `5.`, which people type and TOML refuses.
     let number = text.parse::<f64>().ok().map(Into::into);
-    let outcome = match text.parse().ok().or_else(|| text.to_lowercase().parse().ok()).or(number) {
+    let list = || format!("[{text}]").parse().ok().filter(|_| text.contains(','));
+    let typed = text.parse().ok().or_else(|| text.to_lowercase().parse().ok());
+    let outcome = match typed.or(number).or_else(list) {
         Some(typed) => assign(typed).or_else(|refusal| assign(text.into()).map_err(|_| refusal)),
         None => assign(text.into()),
     };

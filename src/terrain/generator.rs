@@ -2,11 +2,15 @@
 
 use super::grid::{BATCH_JOBS, BATCH_NODES, Batch};
 use super::rock_map::rock_map;
-use super::shared::{self, APRON_SIDE, Anchor, GROUP_SIZE, Job, Quarter, SurfaceParams, Window};
+use super::scene_files::SceneFiles;
+use super::shared::{
+    self, APRON_SIDE, Anchor, GROUP_SIZE, Job, MAX_OVERLAYS, Overlay, Quarter, SurfaceParams,
+    Window,
+};
 use super::surface::Surface;
+use super::user_shader::UserShader;
 use crate::Result;
-use crate::elevation::FaceGrids;
-use crate::gpu::{Buffer, Gpu, Kernel, Readback, Texture, Timer};
+use crate::gpu::{Buffer, Fixed3, Gpu, Kernel, Readback, Texture, Timer};
 use glam::UVec4;
 use image::RgbaImage;
 use wgpu::{BufferUsages, CommandEncoder};
@@ -47,21 +51,22 @@ pub struct Generator {
     sample_traits: Buffer,
     anchors: Buffer,
     quarters: Buffer,
-    elevation: Texture,
+    overlays: Buffer,
+    points: Buffer,
     rock_map: Texture,
     sprite_map: Texture,
 }
 
 impl Generator {
-    pub fn new(gpu: &Gpu) -> Result<Self> {
-        let shared = shared::declarations();
+    pub fn new(gpu: &Gpu, shader: &UserShader) -> Result<Self> {
+        let [lattice, generate] = surface_kernels(gpu, shader)?;
         let storage = BufferUsages::STORAGE;
         let groups = BATCH_NODES / GROUP_SIZE as usize;
         Ok(Self {
             gpu: gpu.clone(),
-            lattice: Kernel::new(&shared.pass(gpu, "lattice")?, "fill_lattice"),
-            generate: Kernel::new(&shared.pass(gpu, "generate")?, "generate"),
-            store: Kernel::new(&shared.pass(gpu, "store")?, "store"),
+            lattice,
+            generate,
+            store: Kernel::new(&shared::declarations().pass(gpu, "store")?, "store"),
             params: gpu.buffer::<SurfaceParams>("surface", 1, BufferUsages::UNIFORM),
             jobs: gpu.buffer::<Job>("jobs", BATCH_JOBS, storage),
             windows: gpu.buffer::<Window>("windows", 12 * BATCH_JOBS, storage),
@@ -72,14 +77,20 @@ impl Generator {
             sample_traits: gpu.buffer::<u32>("traits", BATCH_JOBS * SAMPLES_PER_JOB, storage),
             anchors: gpu.buffer::<Anchor>("anchors", BATCH_JOBS, storage),
             quarters: gpu.buffer::<[Quarter; 4]>("quarters", BATCH_JOBS, storage),
-            elevation: upload_elevation(gpu, None),
+            overlays: gpu.buffer::<Overlay>(
+                "overlays",
+                MAX_OVERLAYS as usize,
+                BufferUsages::UNIFORM,
+            ),
+            points: gpu.buffer::<Fixed3>("points", 1, storage),
             rock_map: rock_map(gpu),
             sprite_map: upload_sprite_map(gpu, &RgbaImage::new(1, 1)),
         })
     }
 
-    pub fn set_elevation(&mut self, grids: Option<&FaceGrids>) {
-        self.elevation = upload_elevation(&self.gpu, grids);
+    pub fn set_shader(&mut self, shader: &UserShader) -> Result<()> {
+        [self.lattice, self.generate] = surface_kernels(&self.gpu, shader)?;
+        Ok(())
     }
 
     pub fn set_sprite_map(&mut self, frame: &RgbaImage) {
@@ -91,12 +102,15 @@ impl Generator {
         &mut self,
         encoder: &mut CommandEncoder,
         timer: &mut Timer,
-        surface: &Surface,
+        (surface, files): (&Surface, &SceneFiles),
         batch: &Batch,
         displaced: bool,
     ) -> Readback<Anchor> {
         let gpu = &self.gpu;
         gpu.write(&self.params, &[surface.params]);
+        gpu.write(&self.overlays, &surface.overlays);
+        gpu.make_room::<Fixed3>(&mut self.points, batch.points.len());
+        gpu.write(&self.points, &batch.points);
         gpu.write(&self.jobs, &batch.jobs);
         gpu.write(&self.windows, &batch.windows);
         gpu.write(&self.group_windows, &batch.group_windows);
@@ -108,11 +122,13 @@ impl Generator {
             (3, self.node_heights.binding()),
             (1, self.jobs.binding()),
             (12, self.node_traits.binding()),
+            (5, files.elevation.pool.binding()),
+            (15, self.overlays.binding()),
+            (16, files.maps.pool.binding()),
+            (17, self.points.binding()),
         ];
-        let resources =
-            [&landforms[..], &[(4, self.group_windows.binding()), (5, self.elevation.binding())]]
-                .concat();
-        self.lattice.set(gpu, &mut pass, &surface.landform_constants(), &resources);
+        let resources = [&landforms[..], &[(4, self.group_windows.binding())]].concat();
+        self.lattice.set(gpu, &mut pass, &surface.landform_constants, &resources);
         pass.dispatch_workgroups(batch.group_windows.len() as u32, 1, 1);
 
         let vertices = [
@@ -134,9 +150,15 @@ impl Generator {
         Readback::of(gpu, encoder, &self.anchors, batch.jobs.len())
     }
 
-    /// The samples of the batch just generated.
-    pub fn read_samples(&self, encoder: &mut CommandEncoder, batch: &Batch) -> Readback<UVec4> {
-        Readback::of(&self.gpu, encoder, &self.samples, batch.jobs.len() * SAMPLES_PER_JOB)
+    /// The samples of the batch just generated, and their traits.
+    pub fn read_samples(
+        &self,
+        encoder: &mut CommandEncoder,
+        batch: &Batch,
+    ) -> (Readback<UVec4>, Readback<u32>) {
+        let count = batch.jobs.len() * SAMPLES_PER_JOB;
+        let samples = Readback::of(&self.gpu, encoder, &self.samples, count);
+        (samples, Readback::of(&self.gpu, encoder, &self.sample_traits, count))
     }
 
     /// Stores the batch just generated in a vertex cache, and measures it.
@@ -164,9 +186,12 @@ impl Generator {
     }
 }
 
-fn upload_elevation(gpu: &Gpu, grids: Option<&FaceGrids>) -> Texture {
-    let (side, nodes) = grids.map_or((1, &[[0.0; 2]; 6][..]), |grids| (grids.side, &grids.nodes));
-    gpu.upload("elevation", [side as u32, side as u32, 6], wgpu::TextureFormat::Rg32Float, &[nodes])
+fn surface_kernels(gpu: &Gpu, shader: &UserShader) -> Result<[Kernel; 2]> {
+    let module = |name| gpu.compile(name, shader.joined_to(&format!("passes/{name}.wgsl"))?);
+    Ok([
+        Kernel::new(&module("lattice")?, "fill_lattice"),
+        Kernel::new(&module("generate")?, "generate"),
+    ])
 }
 
 fn upload_sprite_map(gpu: &Gpu, frame: &RgbaImage) -> Texture {

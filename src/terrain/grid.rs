@@ -1,7 +1,8 @@
 //! Grids of 32 x 32 cells to generate, and the batches that carry them to the GPU.
 
-use super::shared::{APRON_SIDE, GROUP_SIZE, Job, NO_WINDOWS, OWN_VERTICES, Window};
+use super::shared::{APRON_SIDE, GROUP_SIZE, Job, NO_POINTS, NO_WINDOWS, OWN_VERTICES, Window};
 use super::surface::Surface;
+use crate::gpu::Fixed3;
 use crate::sphere::{CHUNK_CELLS, ChunkId, Face, FixedVec};
 use glam::{DVec2, DVec3, I64Vec3, IVec2, IVec3, IVec4, UVec2};
 use rustc_hash::FxHashMap;
@@ -23,11 +24,13 @@ pub enum Detail {
     Full,
 }
 
-/// A flat grid of points, which the shader projects onto the sphere.
-#[derive(Clone, Copy, Debug)]
+/// A grid of points, which the shader projects onto the sphere.
+#[derive(Clone, Debug, Default)]
 pub struct Grid {
     origin: FixedVec,
     steps: [FixedVec; 2],
+    /// Empty for a flat grid, which the origin and the steps describe.
+    points: Vec<DVec3>,
     /// The greatest distance between neighbours on the sphere.
     pub spacing_m: f64,
     chunk: Option<ChunkId>,
@@ -42,7 +45,7 @@ impl Grid {
         let origin = at(0.0, 0.0);
         let steps = [at(1.0, 0.0) - origin, at(0.0, 1.0) - origin];
         let spacing_m = surface.spacing_m(id.level);
-        Self { origin, steps, spacing_m, chunk: Some(id), cache_texel: UVec2::ZERO }
+        Self { origin, steps, spacing_m, chunk: Some(id), ..Self::default() }
     }
 
     /// The part of the plane through `centre` that starts `first` steps from it. Grids of one plane
@@ -52,11 +55,23 @@ impl Grid {
         let steps = steps.map(FixedVec::from_f64);
         let from_centre = steps[0].0 * i64::from(first.x) + steps[1].0 * i64::from(first.y);
         let origin = FixedVec(FixedVec::from_f64(centre).0 + from_centre);
-        Self { origin, steps, spacing_m, chunk: None, cache_texel: UVec2::ZERO }
+        Self { origin, steps, spacing_m, ..Self::default() }
+    }
+
+    /// Any points of the sphere that are at most `spacing_m` apart, by column and row from -1 to 33.
+    pub fn through(spacing_m: f64, point: impl Fn(IVec2) -> DVec3) -> Self {
+        let side = APRON_SIDE as i32;
+        let points = (0..side * side).map(|n| point(IVec2::new(n % side, n / side) - 1)).collect();
+        Self { points, spacing_m, ..Self::default() }
     }
 
     /// A box around the grid and its apron on the sphere.
     fn sphere_box(&self, radius_m: f64) -> [DVec3; 2] {
+        if !self.points.is_empty() {
+            let widen =
+                |[low, high]: [DVec3; 2], at: &DVec3| [low.min(*at - 0.01), high.max(*at + 0.01)];
+            return self.points.iter().fold([DVec3::INFINITY, DVec3::NEG_INFINITY], widen);
+        }
         let (origin, [column, row]) = (self.origin.to_f64(), self.steps.map(FixedVec::to_f64));
         let stops = [0.0, 0.5, 1.0].map(|share| share * f64::from(CHUNK_CELLS));
         let points = stops.into_iter().flat_map(|i| stops.map(|j| origin + column * i + row * j));
@@ -88,6 +103,7 @@ impl Grid {
 pub struct Batch {
     pub jobs: Vec<Job>,
     pub windows: Vec<Window>,
+    pub points: Vec<Fixed3>,
     /// For each workgroup of the lattice pass, its window.
     pub group_windows: Vec<u32>,
     /// The first of six windows, by their cell and the corners of their box in cells.
@@ -156,7 +172,10 @@ impl Batch {
             guide_windows,
             on_cube: u32::from(grid.chunk.is_some()),
             own_nodes,
+            own_points: if grid.points.is_empty() { NO_POINTS } else { self.points.len() as u32 },
+            ..Job::default()
         });
+        self.points.extend(grid.points.iter().copied().map(Fixed3::from));
     }
 
     /// Six windows over a box and `reach_m` around it; those of faces that it cannot touch are

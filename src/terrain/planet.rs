@@ -3,14 +3,13 @@
 use super::generator::{Generator, SAMPLES_PER_JOB, VertexCache};
 use super::grid::{Batch, Detail, Grid};
 use super::results::{PendingChunks, Tile};
-use super::surface::{Files, Surface, Survey};
-use crate::elevation::FaceGrids;
-use crate::formats::rsi::Source;
+use super::scene_files::SceneFiles;
+use super::surface::Surface;
+use crate::elevation::Georeference;
 use crate::gpu::{Gpu, Timer};
 use crate::materials::OwnMaps;
-use crate::scene::{SpriteMap, state_name};
-use crate::{Error, NamedView, Place, Result, Scene, View};
-use image::RgbaImage;
+use crate::{NamedView, Place, Result, Scene, View};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The terrain of a scene: draw it with a [`Renderer`](crate::Renderer), or ask it for meshes and
@@ -18,7 +17,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 pub struct Planet {
     pub(crate) gpu: Gpu,
     scene: Scene,
-    files: Files,
+    files: SceneFiles,
     pub(crate) surface: Surface,
     /// Changes whenever the surface does, and differs between planets.
     pub(crate) revision: u64,
@@ -41,20 +40,21 @@ impl Planet {
     /// # Errors
     /// If a file cannot be read, or the GPU fails.
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
-        let blank = Scene::default();
-        let mut planet = Self {
+        let files = SceneFiles::load(gpu, scene, None)?;
+        let mut generator = Generator::new(gpu, &files.shader)?;
+        files.sprite_map.iter().for_each(|frame| generator.set_sprite_map(frame));
+        let planet = Self {
             gpu: gpu.clone(),
-            surface: Surface::new(&blank.settings, Files::default()),
-            scene: blank,
-            files: Files::default(),
+            surface: Surface::new(&scene.settings, files.summary()),
+            scene: scene.clone(),
+            files,
             billboard_revision: next_revision(),
             found_views: Vec::new(),
-            own_maps: None,
+            own_maps: OwnMaps::load(gpu, &scene.settings.materials)?,
             revision: next_revision(),
-            generator: Generator::new(gpu)?,
+            generator,
         };
-        planet.set_scene(scene)?;
-        Ok(planet)
+        gpu.check().map(|()| planet)
     }
 
     /// The scene that the planet now shows.
@@ -68,20 +68,33 @@ impl Planet {
     /// If a file cannot be read. The planet is then unchanged.
     pub fn set_scene(&mut self, scene: &Scene) -> Result<()> {
         let (old, new) = (&self.scene.settings, &scene.settings);
-        let new_globe =
-            scene.elevation != self.scene.elevation || old.planet.radius_m != new.planet.radius_m;
-        let grids =
-            new_globe.then(|| FaceGrids::load(&scene.elevation, scene.radius_m())).transpose()?;
-        let [old_map, new_map] = [old, new].map(|settings| &settings.displacement.sprite_map);
-        let other_map = (&old_map.file, &old_map.state) != (&new_map.file, &new_map.state);
-        let sprite_map = other_map.then(|| read_sprite_map(new_map)).transpose()?;
+        let files = SceneFiles::load(&self.gpu, scene, Some((&self.files, &self.scene)))?;
         if OwnMaps::files(&old.materials) != OwnMaps::files(&new.materials) {
             self.own_maps = OwnMaps::load(&self.gpu, &new.materials)?;
         }
+        if !Arc::ptr_eq(&files.shader, &self.files.shader) {
+            self.generator.set_shader(&files.shader)?;
+        }
+        if !Arc::ptr_eq(&files.sprite_map, &self.files.sprite_map) {
+            files.sprite_map.iter().for_each(|frame| self.generator.set_sprite_map(frame));
+        }
 
-        if new_globe
-            || (old.planet, &old.terrain, &old.noise, old.sea.enabled)
-                != (new.planet, &new.terrain, &new.noise, new.sea.enabled)
+        if scene.elevation != self.scene.elevation
+            || (
+                old.planet,
+                &old.terrain,
+                &old.noise,
+                old.sea.enabled,
+                &old.protect,
+                &old.shader.file,
+            ) != (
+                new.planet,
+                &new.terrain,
+                &new.noise,
+                new.sea.enabled,
+                &new.protect,
+                &new.shader.file,
+            )
         {
             self.found_views.clear();
         }
@@ -90,21 +103,23 @@ impl Planet {
         {
             self.billboard_revision = next_revision();
         }
-        if let Some(grids) = grids {
-            self.generator.set_elevation(grids.as_ref());
-            self.files.survey = grids.as_ref().map(Survey::from);
-        }
-        if let Some(frame) = sprite_map {
-            frame.iter().for_each(|frame| self.generator.set_sprite_map(frame));
-            self.files.sprite_map_steps = frame.as_ref().map(greatest_step);
-        }
-        let surface = Surface::new(new, self.files);
-        if new_globe || other_map || surface != self.surface {
+        let surface = Surface::new(new, files.summary());
+        if !files.are_those_of(&self.files) || surface != self.surface {
             self.surface = surface;
             self.invalidate();
         }
-        self.scene = scene.clone();
+        (self.scene, self.files) = (scene.clone(), files);
         self.gpu.check()
+    }
+
+    /// Where the last elevation file lies.
+    pub(crate) fn last_elevation(&self) -> Option<&Georeference> {
+        self.files.elevation.places.last()
+    }
+
+    /// Where the last regional file lies, unless one of the whole planet covers it.
+    pub(crate) fn region(&self) -> Option<Georeference> {
+        self.last_elevation().filter(|last| !last.covers_planet()).cloned()
     }
 
     /// Makes renderers generate everything again, as a change of setting does.
@@ -123,7 +138,13 @@ impl Planet {
         while !grids.is_empty() {
             let batch = Batch::take(&self.surface, grids, Detail::Spacing);
             let mut encoder = self.gpu.encoder();
-            let anchors = self.generator.generate(&mut encoder, timer, &self.surface, &batch, true);
+            let anchors = self.generator.generate(
+                &mut encoder,
+                timer,
+                (&self.surface, &self.files),
+                &batch,
+                true,
+            );
             batches
                 .push((anchors, self.generator.store(&mut encoder, timer, &batch, vertex_cache)));
             self.gpu.submit(encoder)?;
@@ -144,35 +165,24 @@ impl Planet {
             let batch = Batch::take(&self.surface, &grids[done..], detail);
             let mut encoder = self.gpu.encoder();
             let (timer, displaced) = (&mut Timer::default(), detail != Detail::Base);
-            let anchors =
-                self.generator.generate(&mut encoder, timer, &self.surface, &batch, displaced);
-            let samples = self.generator.read_samples(&mut encoder, &batch);
+            let anchors = self.generator.generate(
+                &mut encoder,
+                timer,
+                (&self.surface, &self.files),
+                &batch,
+                displaced,
+            );
+            let (samples, traits) = self.generator.read_samples(&mut encoder, &batch);
             self.gpu.submit(encoder)?;
 
             let (anchors, samples) = (anchors.wait(&self.gpu)?, samples.wait(&self.gpu)?);
-            let tiles = batch.jobs.iter().zip(anchors).zip(samples.chunks(SAMPLES_PER_JOB));
-            for ((job, anchor), samples) in tiles {
-                each(done, Tile::decode(anchor.position.into(), job.quantum_log2, samples));
+            let traits = traits.wait(&self.gpu)?;
+            let by_job = samples.chunks(SAMPLES_PER_JOB).zip(traits.chunks(SAMPLES_PER_JOB));
+            for ((job, anchor), (samples, traits)) in batch.jobs.iter().zip(anchors).zip(by_job) {
+                each(done, Tile::decode(anchor.position.into(), job.quantum_log2, samples, traits));
                 done += 1;
             }
         }
         Ok(())
     }
-}
-
-/// The first frame, facing south, if the scene names a map.
-fn read_sprite_map(map: &SpriteMap) -> Result<Option<RgbaImage>> {
-    if map.file.as_os_str().is_empty() {
-        return Ok(None);
-    }
-    let Source { sheet, file, .. } = Source::open_map(&map.file, state_name(&map.state))?;
-    if sheet.frame_size().iter().any(|&side| side > 8192) {
-        return Err(Error::file(&file, "a map for terrain has at most 8,192 pixels a side"));
-    }
-    Ok(Some(sheet.frame(sheet.cell_at(0, 0.0))))
-}
-
-fn greatest_step(map: &RgbaImage) -> u8 {
-    let uncut = map.pixels().filter(|texel| texel[3] > 0);
-    uncut.map(|texel| texel[0].abs_diff(128).max(texel[1].abs_diff(128))).max().unwrap_or(0)
 }

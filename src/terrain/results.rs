@@ -4,7 +4,7 @@ use super::shared::{APRON_SIDE, Anchor, Quarter};
 use crate::Result;
 use crate::gpu::{Gpu, Readback};
 use crate::lod::{Extent, Measurement};
-use crate::sphere::{CHUNK_VERTICES, FixedVec};
+use crate::sphere::FixedVec;
 use glam::{DVec3, UVec4};
 
 /// Chunks that are being generated, whose measurements are on their way.
@@ -44,31 +44,56 @@ fn measurement(anchor: Anchor, quarters: &[Quarter; 4]) -> Measurement {
     }
 }
 
-/// The vertices of one grid on the CPU, by row and column.
+/// The vertices of one grid on the CPU, by column and row.
 pub(crate) struct Tile {
+    /// Each with the apron.
     positions: Vec<DVec3>,
     masks: Vec<f32>,
+    traits: Vec<u32>,
+}
+
+const ROW: usize = APRON_SIDE as usize;
+
+fn index((i, j): (usize, usize)) -> usize {
+    (j + 1) * ROW + i + 1
 }
 
 impl Tile {
-    pub(super) fn decode(anchor: FixedVec, quantum_log2: i32, samples: &[UVec4]) -> Self {
+    pub(super) fn decode(
+        anchor: FixedVec,
+        quantum_log2: i32,
+        samples: &[UVec4],
+        traits: &[u32],
+    ) -> Self {
         let (anchor, quantum_m) = (anchor.quantise(quantum_log2), 2_f64.powi(quantum_log2));
-        let rows = samples.chunks(APRON_SIDE as usize).skip(1).take(CHUNK_VERTICES as usize);
-        let (positions, masks) = rows
-            .flat_map(|row| &row[1..=CHUNK_VERTICES as usize])
-            .map(|sample| {
-                let offset = sample.truncate().wrapping_sub(anchor.as_uvec3()).as_ivec3();
-                ((anchor + offset.as_i64vec3()).as_dvec3() * quantum_m, f32::from_bits(sample.w))
-            })
-            .unzip();
-        Self { positions, masks }
+        let decode = |sample: &UVec4| {
+            let offset = sample.truncate().wrapping_sub(anchor.as_uvec3()).as_ivec3();
+            ((anchor + offset.as_i64vec3()).as_dvec3() * quantum_m, f32::from_bits(sample.w))
+        };
+        let (positions, masks) = samples.iter().map(decode).unzip();
+        Self { positions, masks, traits: traits.to_vec() }
     }
 
-    pub fn position(&self, (i, j): (usize, usize)) -> DVec3 {
-        self.positions[j * CHUNK_VERTICES as usize + i]
+    pub fn position(&self, at: (usize, usize)) -> DVec3 {
+        self.positions[index(at)]
     }
 
-    pub fn mask(&self, (i, j): (usize, usize)) -> f32 {
-        self.masks[j * CHUNK_VERTICES as usize + i]
+    pub fn mask(&self, at: (usize, usize)) -> f32 {
+        self.masks[index(at)]
+    }
+
+    /// Moisture, convexity, debris and the rock's tone, a byte each.
+    pub fn traits(&self, at: (usize, usize)) -> u32 {
+        self.traits[index(at)]
+    }
+
+    /// The twin of `normal_at` in `passes/store.wgsl`.
+    pub fn normal(&self, at: (usize, usize)) -> DVec3 {
+        let across =
+            |step: usize| self.positions[index(at) + step] - self.positions[index(at) - step];
+        let (rising, falling) = (across(ROW + 1), -across(ROW - 1));
+        let normal =
+            (4.0 * across(1) + rising + falling).cross(4.0 * across(ROW) + rising - falling);
+        normal.normalize_or(self.position(at).normalize())
     }
 }

@@ -3,7 +3,7 @@
 use crate::gpu::shader::Shared;
 use crate::gpu::{Fixed3, gpu_struct};
 use crate::sphere::{CHUNK_CELLS, CHUNK_VERTICES};
-use glam::{IVec2, IVec4, UVec2, Vec2, Vec3};
+use glam::{IVec2, IVec4, UVec2, Vec2, Vec3, Vec4};
 
 pub const GROUP_SIZE: u32 = 64;
 /// Samples along a grid's side: its vertices, and one more each way for normals.
@@ -11,6 +11,17 @@ pub const APRON_SIDE: u32 = CHUNK_VERTICES + 2;
 /// In place of a job's first window, when it has none.
 pub const NO_WINDOWS: u32 = i32::MAX as u32;
 pub const OWN_VERTICES: u32 = 6;
+/// In place of where a job's own points start, when it is a flat grid.
+pub const NO_POINTS: u32 = i32::MAX as u32;
+/// Texels along a side of each layer of a pool.
+pub const POOL_SIDE: u32 = 2048;
+/// Indices of overlays. The maps of the three layers come first.
+pub const PROTECTION: u32 = 3;
+pub const FIRST_ELEVATION: u32 = 4;
+pub const MAX_OVERLAYS: u32 = FIRST_ELEVATION + crate::scene::MAX_ELEVATION_FILES as u32;
+/// What a layer has in place of the index of a tiled map.
+pub const PLACED_MAP: u32 = 3;
+pub const NO_MAP: u32 = 4;
 
 gpu_struct! {
     /// One displacement layer, with the planet's scale and the strength applied.
@@ -24,6 +35,61 @@ gpu_struct! {
         strata: f32,
         softness: f32,
         seed: u32,
+        map: u32,
+        padding: u32,
+        more_padding: UVec2,
+    }
+
+    /// An image in a pool.
+    struct Image {
+        size: UVec2,
+        /// 1 along each axis that repeats.
+        wraps: UVec2,
+        first: u32,
+        channels: u32,
+        levels: u32,
+        padding: u32,
+    }
+
+    /// An image of the user's, and how it lies on the planet. See `Chart` and `Rim`.
+    struct Overlay {
+        origin: Fixed3,
+        to_column: Fixed3,
+        to_row: Fixed3,
+        /// The pixel at the middle of the warp's cells, and the pixels in each step from there.
+        middle: Fixed3,
+        per_column: Fixed3,
+        per_row: Fixed3,
+        centre: Fixed3,
+        image: Image,
+        /// With no channels if there is none.
+        warp: Image,
+        /// The least column and row, and the greatest.
+        edges: Vec4,
+        /// Along its rows, at the centre.
+        right: Vec3,
+        by_longitude: u32,
+        pixel_m: Vec2,
+        /// The rows that lie on a pole, and the heights there.
+        pole_rows: Vec2,
+        poles_m: Vec2,
+        /// Copies of a tiled map in one noise tile.
+        repeats: UVec2,
+        half_cells: f32,
+        /// From the centre to a corner.
+        reach_m: f32,
+        skirt_m: f32,
+        seam_m: f32,
+        /// The mean of a file's edge, or the altitude of a baked map's grid.
+        level_m: f32,
+        relief_m: f32,
+        /// Its pixel, rounded so that neighbouring tiles get the same detail.
+        detail_m: f32,
+        is_fine: u32,
+        scale_m: f32,
+        strength: f32,
+        space: u32,
+        padding: u32,
     }
 
     /// Everything that decides the surface, but for the pipeline's constants.
@@ -33,7 +99,6 @@ gpu_struct! {
         per_radius: Fixed3,
         /// 2^24 over the tile length.
         per_tile: Fixed3,
-        elevation_cells_per_m: Fixed3,
         layers: [Layer; 3],
         radius_m: f32,
         seed: u32,
@@ -58,8 +123,8 @@ gpu_struct! {
         cliff_height_m: f32,
         cliff_slope: f32,
         cliff_scale: f32,
-        elevation_cell_m: f32,
-        survey_ridge_cells_per_m: f32,
+        elevation_files: u32,
+        ground_cell_log2: i32,
         detail: f32,
         /// How far a sprite map's 255 moves the ground.
         sprite_map_size_m: f32,
@@ -78,6 +143,10 @@ gpu_struct! {
         crater_depth: f32,
         stone_cells: u32,
         stone_density: f32,
+        relief: f32,
+        has_sea: f32,
+        strength: f32,
+        user_reach_m: f32,
         padding: Vec2,
     }
 
@@ -101,6 +170,10 @@ gpu_struct! {
         on_cube: u32,
         /// Without ground windows, where the nodes at its own vertices start.
         own_nodes: u32,
+        /// Where its points start, which then stand in for the origin and steps; or `NO_POINTS`.
+        own_points: u32,
+        padding: u32,
+        more_padding: UVec2,
     }
 
     /// The rectangle of one face's lattice that a job reads. If `face` is `OWN_VERTICES`, it is the
@@ -136,6 +209,8 @@ pub fn declarations() -> Shared {
     Shared {
         structs: vec![
             Layer::layout(),
+            Image::layout(),
+            Overlay::layout(),
             SurfaceParams::layout(),
             Job::layout(),
             Window::layout(),
@@ -148,6 +223,12 @@ pub fn declarations() -> Shared {
             ("GROUP_SIZE", GROUP_SIZE),
             ("NO_WINDOWS", NO_WINDOWS),
             ("OWN_VERTICES", OWN_VERTICES),
+            ("NO_POINTS", NO_POINTS),
+            ("POOL_SIDE", POOL_SIDE),
+            ("PROTECTION", PROTECTION),
+            ("FIRST_ELEVATION", FIRST_ELEVATION),
+            ("MAX_OVERLAYS", MAX_OVERLAYS),
+            ("PLACED_MAP", PLACED_MAP),
         ],
     }
 }

@@ -164,7 +164,8 @@ impl Bench<'_> {
         // One patch alone would leave a large GPU mostly idle, and at a low clock.
         let copies = if gpu.is_software() { 1 } else { 60 };
         let grids =
-            self.planet.patch_grids(self.place, PATCH_CELLS, self.spacing_m()).repeat(copies);
+            vec![self.planet.patch_grids(self.place, PATCH_CELLS, self.spacing_m()); copies]
+                .concat();
         let scratch = crate::terrain::VertexCache::new(&gpu, [CHUNK_VERTICES; 2]);
         let mut timer = Timer::new(&gpu);
         let mut best_ms = f64::MAX;

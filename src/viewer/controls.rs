@@ -10,6 +10,10 @@ pub fn settings(ui: &mut Ui, all: &mut Settings, table: &str) {
         if rest.is_empty() {
             control(ui, table.rsplit('.').next().unwrap_or(table), setting);
         } else if let Some(name) = rest.strip_prefix('.').map(str::to_owned) {
+            // A layer's map comes from the scene file.
+            if name.starts_with("map.") {
+                return;
+            }
             control(ui, &name, setting);
         }
     });
@@ -55,7 +59,7 @@ fn control(ui: &mut Ui, name: &str, setting: Setting) {
         Value::Switch(value) => ui.checkbox(value, label),
         Value::Choice(value) => choice(ui, &label, value),
         // These belong to billboards and files, which the scene file sets.
-        Value::Pair(..) | Value::Text(_) | Value::Path(_) => return,
+        Value::Numbers(..) | Value::Text(_) | Value::Path(_) => return,
     };
     response.on_hover_text(format!("{}\n{}", setting.help, setting.key));
 }

@@ -1,7 +1,9 @@
 //! A scene's settings, turned into what the surface shader needs.
 
-use super::shared::{self, SurfaceParams};
-use crate::elevation::FaceGrids;
+mod own_sources;
+
+use super::overlays::LoadedMap;
+use super::shared::{self, NO_MAP, Overlay, PROTECTION, SurfaceParams};
 use crate::gpu::{Constants, Fixed3};
 use crate::scene::{Layer, Settings, Technique, VectorSource};
 use crate::sphere::{ChunkId, FixedVec, fixed_from_f64};
@@ -19,31 +21,23 @@ const GUIDE_CELL_M: f64 = 16.0;
 /// as fast as its finest ledge, and needs twice as many.
 const GUARD_STEPS: u32 = 4;
 
-/// What the shader needs to know of an elevation file, apart from its heights.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Survey {
-    cells_per_m: f64,
-    pixel_m: f64,
-}
-
-impl From<&FaceGrids> for Survey {
-    fn from(grids: &FaceGrids) -> Self {
-        Self { cells_per_m: grids.cells_per_m, pixel_m: grids.pixel_m }
-    }
-}
-
 /// What a surface takes from its scene's files, beyond the textures.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Files {
-    pub survey: Option<Survey>,
+pub struct Files<'a> {
+    pub elevation: &'a [Overlay],
+    pub maps: [Option<LoadedMap>; 3],
+    pub protection: Option<Overlay>,
     /// The most steps from 128 in the sprite map, if there is one.
     pub sprite_map_steps: Option<u8>,
+    /// Whether the user's shader has `height`, and whether it has `displacement`.
+    pub user_hooks: [bool; 2],
 }
 
 /// Two equal surfaces, with the same files, generate the same vertices.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Surface {
     pub params: SurfaceParams,
+    pub overlays: Vec<Overlay>,
     pub radius_m: f64,
     /// How far landforms and the air shrink on a small planet.
     pub relief_scale: f64,
@@ -55,52 +49,50 @@ pub struct Surface {
     pub longest_wavelength_m: f64,
     pub ground_cell_log2: i32,
     pub guide_cell_log2: i32,
-    surveyed: bool,
+    pub landform_constants: Constants,
+    base_constants: Constants,
     technique_constants: Constants,
 }
 
 impl Surface {
     pub fn new(settings: &Settings, files: Files) -> Self {
-        let survey = files.survey;
         let radius_m = settings.planet.radius_m;
-        let cliff_scale = (radius_m / FULL_CLIFFS_RADIUS_M).min(1.0);
-        let cell_log2 = |full_size_m: f64| (full_size_m * cliff_scale).log2().round() as i32;
+        let mut overlays = vec![Overlay::default(); PROTECTION as usize];
+        overlays.push(files.protection.unwrap_or_default());
+        overlays.extend(files.elevation);
+        let protected = ("PROTECTED", files.protection.is_some().into());
+        let fine = files.elevation.iter().any(|file| file.is_fine == 1);
         let mut surface = Self {
             params: sphere_params(settings),
+            overlays,
             radius_m,
             relief_scale: (radius_m / FULL_RELIEF_RADIUS_M).min(1.0),
-            cliff_scale,
+            cliff_scale: cliff_scale(radius_m),
             reach_m: 0.0,
             longest_wavelength_m: 0.0,
-            ground_cell_log2: cell_log2(GROUND_CELL_M),
-            guide_cell_log2: cell_log2(GUIDE_CELL_M),
-            surveyed: survey.is_some(),
+            ground_cell_log2: ground_cell_log2(radius_m),
+            guide_cell_log2: (GUIDE_CELL_M * cliff_scale(radius_m)).log2().round() as i32,
+            landform_constants: vec![
+                ("SURVEYED", (!files.elevation.is_empty()).into()),
+                ("CRATERED", (settings.terrain.craters.density > 0.0).into()),
+                ("USER_HEIGHT", files.user_hooks[0].into()),
+                protected,
+            ],
+            base_constants: vec![("FINE_FILES", fine.into()), protected],
             technique_constants: technique_constants(settings),
         };
-        surface.set_landforms(settings, survey);
+        surface.params.elevation_files = files.elevation.len() as u32;
+        surface.set_landforms(settings);
         surface.set_displacement(settings);
-        if let Some(steps) = files.sprite_map_steps {
-            let displacement = &settings.displacement;
-            let step_m = displacement.sprite_map.step_m * displacement.strength * cliff_scale;
-            surface.params.sprite_map_size_m = (127.0 * step_m) as f32;
-            surface.technique_constants.push(("FROM_SPRITE_MAP", 1));
-            // Along as many as three axes at once.
-            surface.set_reach(f64::from(steps) * step_m * 3_f64.sqrt());
-        }
+        surface.set_sources(settings, &files);
         surface
     }
 
     /// The pipeline's constants. The base surface has one pipeline whatever the technique, so that
     /// what is found on it does not vary with the technique even in the last bit.
     pub fn constants(&self, displaced: bool) -> Constants {
-        if displaced { self.technique_constants.clone() } else { vec![("DISPLACED", 0)] }
-    }
-
-    pub fn landform_constants(&self) -> Constants {
-        vec![
-            ("SURVEYED", self.surveyed.into()),
-            ("CRATERED", (self.params.crater_density > 0.0).into()),
-        ]
+        let own = if displaced { &self.technique_constants[..] } else { &[("DISPLACED", 0)] };
+        [&self.base_constants, own].concat()
     }
 
     /// The distance between vertices at the middle of a cube face, where it is greatest.
@@ -125,10 +117,10 @@ impl Surface {
         (spacing_m.log2().floor() as i32 - 16).max(for_reach)
     }
 
-    fn set_landforms(&mut self, settings: &Settings, survey: Option<Survey>) {
+    fn set_landforms(&mut self, settings: &Settings) {
         let terrain = &settings.terrain;
         let (large, small) = (self.relief_scale, self.cliff_scale);
-        let relief = terrain.relief * if survey.is_some() { terrain.detail } else { 1.0 };
+        let relief = terrain.relief;
         let cliff_slope = terrain.cliffs.slope_deg.to_radians().tan();
         let params = &mut self.params;
 
@@ -164,14 +156,9 @@ impl Surface {
         params.crater_depth = (terrain.craters.depth * relief) as f32;
         params.stone_cells = cells_in_tile(settings, 13.0 * small);
         params.stone_density = (terrain.stones.density * relief.min(1.0)) as f32;
-
-        if let Some(Survey { cells_per_m, pixel_m }) = survey {
-            params.elevation_cells_per_m = DVec3::splat(cells_per_m).into();
-            params.elevation_cell_m = (0.5 / cells_per_m) as f32;
-            let ridge_m = pixel_m.min(terrain.mountains.wavelength_m * large);
-            params.survey_ridge_cells_per_m = (1.0 / ridge_m) as f32;
-            params.detail = relief as f32;
-        }
+        params.ground_cell_log2 = self.ground_cell_log2;
+        (params.detail, params.relief) = (terrain.detail as f32, relief as f32);
+        params.has_sea = settings.sea.enabled.into();
     }
 
     fn set_reach(&mut self, reach_m: f64) {
@@ -190,8 +177,8 @@ impl Surface {
             let wavelength_m = f64::from(settings.noise.tile_m) / f64::from(cells);
             // The map holds four octaves in one sample.
             let (rms, sum) = match displacement.is_from_rock() {
-                true => rock_sums(&layer),
-                false => octave_sums(&layer, if from_map { 4 } else { 1 }),
+                true => rock_sums(layer),
+                false => octave_sums(layer, if from_map { 4 } else { 1 }),
             };
             *params = shared::Layer {
                 first_octave_m: (amplitude_m / 3.0 / rms) as f32,
@@ -202,6 +189,8 @@ impl Surface {
                 strata: layer.strata as f32,
                 softness: (0.2 / (layer.ledges * layer.ledges).max(1e-3)) as f32,
                 seed: layer.seed.wrapping_mul(0x9e37_79b9).wrapping_add(101),
+                map: NO_MAP,
+                ..Default::default()
             };
             // An octave stays within about four times its RMS.
             reach_squared += (amplitude_m / 3.0 * 4.5 * sum / rms).powi(2);
@@ -221,6 +210,14 @@ impl Surface {
         params.mask_start_cos = if mask.enabled { start as f32 } else { 2.0 };
         params.mask_per_cos = (1.0 / (start - full).max(1e-3)) as f32;
     }
+}
+
+fn cliff_scale(radius_m: f64) -> f64 {
+    (radius_m / FULL_CLIFFS_RADIUS_M).min(1.0)
+}
+
+pub fn ground_cell_log2(radius_m: f64) -> i32 {
+    (GROUND_CELL_M * cliff_scale(radius_m)).log2().round() as i32
 }
 
 fn sphere_params(settings: &Settings) -> SurfaceParams {
@@ -268,5 +265,5 @@ fn octave_sums(layer: &Layer, stride: usize) -> (f64, f64) {
 /// The same for the rock field, which has two scales for every three octaves.
 fn rock_sums(layer: &Layer) -> (f64, f64) {
     let roughness = layer.roughness.powf(3_f64.log2());
-    octave_sums(&Layer { octaves: (2 * layer.octaves).div_ceil(3), roughness, ..*layer }, 1)
+    octave_sums(&Layer { octaves: (2 * layer.octaves).div_ceil(3), roughness, ..layer.clone() }, 1)
 }

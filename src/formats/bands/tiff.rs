@@ -1,0 +1,143 @@
+//! TIFF and BigTIFF, with the tags of GeoTIFF and GDAL. The first image is read; overviews follow it.
+
+use super::geokeys::GeoKeys;
+use super::{Bands, Outcome, Source, Stored, Whereabouts, damaged, planes_of};
+use glam::{DAffine2, DVec2};
+use std::io::{Read, Seek};
+use tiff::TiffError;
+use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
+use tiff::tags::Tag;
+
+const GDAL_METADATA: Tag = Tag::Unknown(42112);
+const FOOT_M: f64 = 0.3048;
+
+fn broken(error: TiffError) -> String {
+    match error {
+        TiffError::UnsupportedError(cause) => format!(
+            "this kind of TIFF is unsupported: {cause}; \
+             `gdal_translate -co COMPRESS=DEFLATE -ot Float32` writes one that is read"
+        ),
+        other => damaged("TIFF", other),
+    }
+}
+
+pub fn read(mut source: Source) -> Outcome<Bands> {
+    let progress = source.progress(1000);
+    let mut limits = Limits::default();
+    // One strip can be the whole image.
+    (limits.decoding_buffer_size, limits.intermediate_buffer_size) = (1 << 30, 1 << 30);
+    let mut file = Decoder::new(&mut source.reader).map_err(broken)?.with_limits(limits);
+    let size = <[u32; 2]>::from(file.dimensions().map_err(broken)?).map(|side| side as usize);
+    let mut first = |tag, usual| {
+        let values = file.find_tag_unsigned_vec::<u16>(tag).ok().flatten();
+        values.and_then(|values| values.first().copied()).unwrap_or(usual)
+    };
+    let stored = match (first(Tag::SampleFormat, 1), first(Tag::BitsPerSample, 1)) {
+        (1, bits @ (8 | 16 | 32 | 64)) => Stored::Unsigned(bits as u8),
+        (2, bits @ (8 | 16 | 32 | 64)) => Stored::Signed(bits as u8),
+        (3, _) => Stored::Float,
+        (_, bits) => {
+            return Err(format!("its {bits}-bit samples are unsupported; save it as Float32"));
+        }
+    };
+    let planes = planes_of(first(Tag::SamplesPerPixel, 1).into());
+    let planar = first(Tag::PlanarConfiguration, 1) == 2;
+    let mut bands = Bands::new("TIFF", size, stored, 0)?;
+    read_tags(&mut file, &mut bands);
+
+    let counts = match file.get_chunk_type() {
+        ChunkType::Strip => file.get_tag_u64_vec(Tag::StripByteCounts),
+        ChunkType::Tile => file.get_tag_u64_vec(Tag::TileByteCounts),
+    };
+    let counts = counts.map_err(broken)?;
+    let [wide, tall] = <[u32; 2]>::from(file.chunk_dimensions()).map(|side| side.max(1) as usize);
+    let across = size[0].div_ceil(wide);
+    let chunks = across * size[1].div_ceil(tall);
+    let all = if planar { chunks * planes } else { chunks };
+    bands.planes = (0..planes).map(|_| vec![0.0; size[0] * size[1]]).collect();
+    for index in 0..all {
+        let (left, top) = (index % across * wide, index % chunks / across * tall);
+        let (columns, rows) = (wide.min(size[0] - left), tall.min(size[1] - top));
+        let targets = if planar { index / chunks..index / chunks + 1 } else { 0..planes };
+        let values = match counts.get(index) {
+            None => return Err(damaged("TIFF", "it lists too few blocks")),
+            // GDAL leaves out blocks that hold nothing.
+            Some(0) => vec![bands.nodata.unwrap_or(0.0) as f32; columns * rows * targets.len()],
+            Some(_) => to_f32(file.read_chunk(index as u32).map_err(broken)?),
+        };
+        let channels = if planar { 1 } else { values.len() / (columns * rows) };
+        if channels < targets.len() {
+            return Err("its bands cannot be told apart; save it as grey or RGB".to_owned());
+        }
+        for (channel, plane) in bands.planes[targets].iter_mut().enumerate() {
+            for (row, from) in values.chunks_exact(columns * channels).take(rows).enumerate() {
+                let to = &mut plane[(top + row) * size[0] + left..][..columns];
+                to.iter_mut()
+                    .zip(from[channel..].iter().step_by(channels))
+                    .for_each(|(a, b)| *a = *b);
+            }
+        }
+        progress.advance((index + 1) * 1000 / all - index * 1000 / all);
+    }
+    Ok(bands)
+}
+
+fn to_f32(values: DecodingResult) -> Vec<f32> {
+    macro_rules! cast {
+        ($($kind:ident)*) => {
+            match values {
+                DecodingResult::F32(values) => values,
+                DecodingResult::F16(values) => values.into_iter().map(f32::from).collect(),
+                $(DecodingResult::$kind(values) => values.into_iter().map(|v| v as f32).collect(),)*
+            }
+        };
+    }
+    cast!(U8 U16 U32 U64 I8 I16 I32 I64 F64)
+}
+
+fn read_tags(file: &mut Decoder<impl Read + Seek>, bands: &mut Bands) {
+    let keys = GeoKeys::new(
+        file.get_tag_u16_vec(Tag::GeoKeyDirectoryTag).unwrap_or_default(),
+        file.get_tag_f64_vec(Tag::GeoDoubleParamsTag).unwrap_or_default(),
+        file.get_tag_ascii_string(Tag::GeoAsciiParamsTag).unwrap_or_default(),
+    );
+    let [matrix, tie, scale] =
+        [Tag::ModelTransformationTag, Tag::ModelTiepointTag, Tag::ModelPixelScaleTag]
+            .map(|tag| file.get_tag_f64_vec(tag).unwrap_or_default());
+    let transform = match (&matrix[..], &tie[..], &scale[..]) {
+        (&[a, b, _, x, c, d, _, y, ..], ..) => Some(DAffine2::from_cols_array(&[a, c, b, d, x, y])),
+        (_, &[column, row, _, x, y, ..], &[dx, dy, ..]) => {
+            Some(DAffine2::from_cols_array(&[dx, 0.0, 0.0, -dy, x - column * dx, y + row * dy]))
+        }
+        _ => None,
+    };
+    let to_corner =
+        DAffine2::from_translation(DVec2::splat(-0.5 * f64::from(keys.pixel_is_point())));
+    if let Some(transform) = transform {
+        bands.format = "GeoTIFF";
+        bands.whereabouts =
+            Some(Whereabouts { crs_from_pixel: transform * to_corner, crs: keys.crs() });
+    } else if !tie.is_empty() {
+        let crs = Some(Err("it is tied to control points; run `gdalwarp` on it".to_owned()));
+        bands.whereabouts = Some(Whereabouts { crs_from_pixel: DAffine2::IDENTITY, crs });
+    }
+
+    let number = |text: &str| text.trim_matches(['\0', ' ']).parse::<f64>().ok();
+    bands.nodata = file.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|text| number(&text));
+    let metadata = file.get_tag_ascii_string(GDAL_METADATA).unwrap_or_default();
+    let [scale, offset] = ["scale", "offset"].map(|role| item(&metadata, role).and_then(number));
+    let unit_m = match item(&metadata, "unittype").map(str::to_lowercase).as_deref() {
+        Some("ft" | "foot" | "feet") => FOOT_M,
+        Some("us survey foot" | "ftus" | "us-ft") => 1200.0 / 3937.0,
+        _ => keys.vertical_unit_m().unwrap_or(1.0),
+    };
+    if transform.is_some() || scale.is_some() || offset.is_some() {
+        bands.metres = Some([scale.unwrap_or(1.0) * unit_m, offset.unwrap_or(0.0) * unit_m]);
+    }
+}
+
+/// The text of the first band's `<Item ... role="...">`, which GDAL always writes in this form.
+fn item<'a>(metadata: &'a str, role: &str) -> Option<&'a str> {
+    let (_, rest) = metadata.split_once(&format!("sample=\"0\" role=\"{role}\">"))?;
+    rest.split('<').next()
+}
