@@ -53,7 +53,9 @@ pub use error::{Error, Result};
 /// The vector maths of the API.
 pub use glam;
 pub use gpu::Gpu;
-pub use render::{FrameStats, Layer, Quality, Raster, RenderOptions, Renderer};
+pub use render::{DepthTarget, FrameStats, Layer, Quality, Raster, RenderOptions, Renderer};
 pub use scene::{Scene, Technique};
 pub use sphere::Place;
 pub use terrain::{Hit, Patch, Planet, Ray};
+/// The graphics API that a host shares with the library.
+pub use wgpu;

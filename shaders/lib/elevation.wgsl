@@ -8,7 +8,7 @@
 override FINE_FILES = false;
 
 // Procedural relief returns over this share of a file's skirt, while its level follows slowly.
-const RELIEF_RETURN = 0.35;
+const RELIEF_RETURN = 0.22;
 
 struct Surveyed {
     // The height is their sum: one pixel's exactly, and a small difference from it.
@@ -31,7 +31,7 @@ fn file_shares(index: u32, on: OnImage, covered: f32) -> vec2f {
 fn surveyed(index: u32, on: OnImage, footprint_m: f32) -> Surveyed {
     let file = &overlays[index];
     let pixel_m = max(file.pixel_m.x, file.pixel_m.y);
-    let levels = mip_levels(file.image, length(vec2f(footprint_m, 0.9 * on.outside_m)) / pixel_m);
+    let levels = mip_levels(file.image, length(vec2f(footprint_m, 0.8 * on.outside_m)) / pixel_m);
     var sum = Surveyed();
     for (var coarser = 0u; coarser <= u32(levels.y > 0.0); coarser++) {
         let level = u32(levels.x) + coarser;

@@ -70,7 +70,7 @@ fn smooth_slope(taps: Taps) -> vec2f {
 // The finer of two mip levels to blend (x), and the coarser one's share (y), for a footprint in pixels.
 fn mip_levels(image: Image, footprint_px: f32) -> vec2f {
     // A mesh on the image's own grid must get the top level alone.
-    let level = clamp(log2(max(footprint_px, 1.0)) - 0.25, 0.0, f32(image.levels - 1u));
+    let level = clamp(log2(max(footprint_px, 1.0)) - 0.6, 0.0, f32(image.levels - 1u));
     return vec2f(floor(level), smoothstep(0.0, 1.0, fract(level)));
 }
 

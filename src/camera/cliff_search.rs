@@ -40,7 +40,9 @@ pub struct CliffSpot {
 pub fn find_cliff(planet: &mut Planet) -> Result<CliffSpot> {
     let scale = planet.surface.cliff_scale;
     let (mut spots, region) = (Vec::new(), planet.region());
-    for place in walled_places(planet)?.into_iter().take(FINALISTS) {
+    // A file can be smaller than a probe's spacing.
+    let places = walled_places(planet)?.into_iter().chain(region.as_ref().map(|file| file.centre));
+    for place in places.take(FINALISTS) {
         let ground = Heightfield::new(planet, place, 160, 12.0 * scale)?;
         let allowed =
             |at| region.as_ref().is_none_or(|file| is_well_inside(file, ground.place(at)));

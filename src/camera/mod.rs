@@ -5,6 +5,7 @@ mod flight;
 mod heightfield;
 mod horizon_search;
 mod probes;
+mod steep_places;
 mod sun;
 mod views;
 
@@ -13,7 +14,7 @@ pub use views::NamedView;
 
 use crate::sphere::LocalFrame;
 use crate::{Error, Place, Result};
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DMat4, DVec3};
 
 /// A camera, and the sun that lights its picture. Vectors are in the planet's axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,6 +54,16 @@ impl View {
         let [width, height] = size.map(f64::from);
         let ray = DVec3::new(x - width / 2.0, y - height / 2.0, self.focal_px(size));
         self.planet_from_view() * ray.normalize()
+    }
+
+    /// From the planet's axes to a right-handed view space that looks down -Z, as a host's own
+    /// objects need it. Multiply by their transforms in f64, and only then convert to f32.
+    pub fn view_from_planet(&self) -> DMat4 {
+        glam::dcamera::rh::view::look_to_mat4(
+            self.eye,
+            self.forward.normalize(),
+            self.up.normalize(),
+        )
     }
 
     /// View space has x right, y down and z forward.

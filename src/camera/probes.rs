@@ -57,9 +57,7 @@ pub fn best_places(
         found.extend(judge(&points));
     })?;
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let found = found.into_iter().map(|(_, position)| Place::under(position));
-    // A file can be smaller than a probe's spacing.
-    Ok(found.chain(region.map(|region| region.centre)).collect())
+    Ok(found.into_iter().map(|(_, position)| Place::under(position)).collect())
 }
 
 /// North and south, a golden angle apart.

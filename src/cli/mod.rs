@@ -1,8 +1,11 @@
 //! The command line: one file for each subcommand.
 
+mod area;
+mod bake;
 mod bench;
 mod compare;
 mod console;
+mod export;
 mod info;
 mod init;
 mod options;
@@ -22,6 +25,8 @@ Examples:
   overhang render -o globe.png --view orbit --seed 7
   overhang compare -o techniques.png
   overhang query --at -13.9,-59.2
+  overhang --elevation tile.r16 --width-m 4000 --height-m 1200
+  overhang export -o cliff.glb --extent 400 --spacing 0.5
   overhang sprite apply jumpsuit.rsi --state worn --map vox.rsi -o out.png
   overhang init -o my.toml && overhang my.toml";
 
@@ -47,6 +52,10 @@ enum Command {
     Bench(bench::Args),
     /// List every height at which a vertical crosses the terrain
     Query(query::Args),
+    /// Write the displaced surface as a mesh
+    Export(export::Args),
+    /// Write height, displacement, normal and mask images that rebuild it
+    Bake(bake::Args),
     /// Displace 2D sprites, and make and check their maps
     #[command(subcommand)]
     Sprite(sprite::Command),
@@ -68,6 +77,8 @@ pub fn run() -> ExitCode {
         Command::Compare(args) => compare::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Query(args) => query::run(&args),
+        Command::Export(args) => export::run(&args),
+        Command::Bake(args) => bake::run(&args),
         Command::Sprite(command) => sprite::run(&command),
         Command::Init(args) => init::run(&args),
         Command::Info(args) => info::run(&args),

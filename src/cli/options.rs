@@ -43,6 +43,11 @@ impl SceneArgs {
         self.applied_to(self.scene.as_ref().map_or_else(|| Ok(Scene::default()), Scene::open)?)
     }
 
+    /// The scene's own file and all that it names.
+    pub fn inputs(&self, scene: &Scene) -> Vec<PathBuf> {
+        scene.files().into_iter().chain(self.scene.clone()).collect()
+    }
+
     pub fn applied_to(&self, mut scene: Scene) -> Result<Scene> {
         self.elevation.iter().for_each(|file| scene.add_elevation(file));
         let technique = self.technique.map(|technique| technique.to_string());
@@ -156,6 +161,11 @@ pub fn numbers<T: std::str::FromStr, const N: usize>(text: &str) -> Result<[T; N
     let all: Vec<T> = text.split(',').map(number).collect::<Result<_, _>>()?;
     all.try_into()
         .map_err(|all: Vec<_>| format!("needs {N} numbers with commas between, not {}", all.len()))
+}
+
+pub fn place(text: &str) -> Result<Place, String> {
+    let [lat, lon] = numbers(text)?;
+    Place::new(lat, lon).map_err(|error| error.to_string())
 }
 
 pub fn size(text: &str) -> Result<[u32; 2], String> {

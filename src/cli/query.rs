@@ -1,7 +1,7 @@
 //! `overhang query`
 
 use super::console::{print, print_json};
-use super::options::{SceneArgs, numbers};
+use super::options::{SceneArgs, place};
 use crate::{Gpu, Place, Planet, Result};
 
 #[derive(clap::Args)]
@@ -21,11 +21,6 @@ struct Answer {
     lat: f64,
     lon: f64,
     hits_m: Vec<f64>,
-}
-
-fn place(text: &str) -> Result<Place, String> {
-    let [lat, lon] = numbers(text)?;
-    Place::new(lat, lon).map_err(|error| error.to_string())
 }
 
 pub fn run(args: &Args) -> Result<()> {

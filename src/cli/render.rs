@@ -65,7 +65,7 @@ pub fn run(args: &Args) -> Result<()> {
         let path = args.path.map_or(args.output.clone(), |_| numbered(&args.output, index + 1));
         OutputFile::check(&path)?.write(&match args.layer {
             Content::Picture(_) => png::encode(options.size, &renderer.read_picture()?)?,
-            Content::Depth => exr::encode_depth(options.size, &renderer.read_depth()?)?,
+            Content::Depth => exr::encode(options.size, vec![("Z", renderer.read_depth()?)])?,
         })?;
         log::info!(
             "wrote {} ({} chunks, {} triangles)",

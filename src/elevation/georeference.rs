@@ -98,6 +98,11 @@ impl Georeference {
         self.covers_planet() || self.pixel(place).is_some_and(inside)
     }
 
+    /// Whether the image, seen from above, is flipped: as when its first row is the southernmost.
+    pub fn is_mirrored(&self) -> bool {
+        self.crs_from_pixel.matrix2.determinant() > 0.0
+    }
+
     pub fn extent_m(&self) -> DVec2 {
         self.size * self.pixel_m
     }

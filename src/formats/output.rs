@@ -4,6 +4,8 @@ use crate::{Error, Result};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+pub type Writer<'a> = std::io::BufWriter<&'a std::fs::File>;
+
 /// Whether the path ends in this extension, in either case.
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
@@ -57,12 +59,22 @@ impl OutputFile {
 
     /// Writes beside the file, then renames over it.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        self.commit(self.stage(bytes)?)
+        self.write_with(|out| out.write_all(bytes))
     }
 
-    fn stage(&self, bytes: &[u8]) -> Result<tempfile::TempPath> {
-        let mut temporary = self.temporary()?;
-        temporary.write_all(bytes).map_err(|cause| self.failure(&cause))?;
+    /// The same, for a file that is too large to put together in memory first.
+    pub fn write_with(&self, fill: impl FnOnce(&mut Writer) -> std::io::Result<()>) -> Result<()> {
+        self.commit(self.stage(fill)?)
+    }
+
+    fn stage(
+        &self,
+        fill: impl FnOnce(&mut Writer) -> std::io::Result<()>,
+    ) -> Result<tempfile::TempPath> {
+        let temporary = self.temporary()?;
+        let mut out = Writer::with_capacity(1 << 18, temporary.as_file());
+        fill(&mut out).and_then(|()| out.flush()).map_err(|cause| self.failure(&cause))?;
+        drop(out);
         if let Ok(old) = self.0.metadata() {
             temporary
                 .as_file()
@@ -99,7 +111,7 @@ impl OutputFile {
 pub fn write_together(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
     let stage = |(path, bytes): &(PathBuf, Vec<u8>)| {
         let output = OutputFile::check(path)?;
-        output.stage(bytes).map(|staged| (output, staged))
+        output.stage(|out| out.write_all(bytes)).map(|staged| (output, staged))
     };
     let staged = files.iter().map(stage).collect::<Result<Vec<_>>>()?;
     staged.into_iter().try_for_each(|(output, staged)| output.commit(staged))

@@ -30,6 +30,23 @@ impl Gpu {
         Self::open(&Self::instance(), None, Features::all())
     }
 
+    /// The optional features that make drawing faster. A host should ask for those of them that
+    /// its adapter has.
+    pub const WANTED_FEATURES: Features = ATOMICS_64;
+
+    /// Shares a host's own device, which needs no more than WebGPU's default limits. The host
+    /// keeps its error handlers, so it is there that the device's own failures are reported.
+    pub fn from_wgpu(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        Self {
+            adapter: adapter.clone(),
+            device: device.clone(),
+            queue: queue.clone(),
+            failure: Arc::default(),
+            allocated_bytes: Arc::default(),
+            compiled: Arc::default(),
+        }
+    }
+
     pub(crate) fn instance() -> wgpu::Instance {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         // Debug names in shaders and the check of indirect calls cost time in every build.
@@ -52,22 +69,15 @@ impl Gpu {
         }))
         .map_err(|cause| Error::Gpu(format!("cannot open {}: {cause}", adapter.get_info().name)))?;
 
-        let failure = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (Arc::clone(&failure), Arc::clone(&failure));
+        let gpu = Self::from_wgpu(&adapter, &device, &queue);
+        let (on_error, on_loss) = (Arc::clone(&gpu.failure), Arc::clone(&gpu.failure));
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.get_or_init(|| error.to_string());
         }));
         device.set_device_lost_callback(move |_, message| {
             on_loss.get_or_init(|| format!("the device was lost: {message}"));
         });
-        Ok(Self {
-            adapter,
-            device,
-            queue,
-            failure,
-            allocated_bytes: Arc::default(),
-            compiled: Arc::default(),
-        })
+        Ok(gpu)
     }
 
     /// The adapter's name, graphics API and driver.

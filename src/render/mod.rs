@@ -4,6 +4,7 @@ mod air;
 pub(crate) mod billboards;
 mod cascades;
 mod chunks;
+mod composite;
 mod exposure;
 mod fit;
 mod folds;
@@ -11,6 +12,7 @@ mod frame;
 mod hardware;
 mod history;
 mod options;
+pub(crate) mod paint;
 mod raster;
 mod renderer;
 mod resolve;
@@ -22,5 +24,6 @@ mod targets;
 #[cfg(test)]
 mod tests;
 
+pub use composite::DepthTarget;
 pub use options::{Layer, Quality, Raster, RenderOptions};
 pub use renderer::{FrameStats, Renderer};

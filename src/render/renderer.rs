@@ -2,6 +2,7 @@
 
 use super::billboards::BillboardPass;
 use super::chunks::Chunks;
+use super::composite::{CompositePass, DepthTarget};
 use super::fit::{fit, grown_capacity};
 use super::folds::FoldPass;
 use super::hardware::Hardware;
@@ -53,6 +54,7 @@ pub struct Renderer {
     pub(crate) history: History,
     billboards: BillboardPass,
     survey: SurveyPass,
+    composite: CompositePass,
     pub(crate) timer: Timer,
     /// The last sample's uniforms.
     frame: Frame,
@@ -88,6 +90,7 @@ impl Renderer {
             frame: Frame::default(),
             billboards: BillboardPass::new(gpu)?,
             survey: SurveyPass::new(gpu)?,
+            composite: CompositePass::default(),
             timer: Timer::default(),
             listed: None,
             draw_count: 0,
@@ -207,6 +210,30 @@ impl Renderer {
         self.survey.depth_m(record(&self.gpu, timer, &self.targets, &self.chunks, self.draw_count))
     }
 
+    /// Copies the last frame over all of a host's colour texture, and the depth of its terrain and
+    /// sea over all of a depth texture, so that the host can draw its own objects into them next.
+    /// The work is submitted to the queue. Views must have their textures' own formats.
+    ///
+    /// # Errors
+    /// If nothing has been drawn at this size, the textures cannot be drawn to, or the GPU fails.
+    pub fn copy_to(
+        &mut self,
+        colour: &wgpu::TextureView,
+        depth: Option<DepthTarget>,
+    ) -> Result<()> {
+        if self.frame.size != self.options.size.into() {
+            return Err(Error::Invalid("there is no frame to copy; draw one first".to_owned()));
+        }
+        let timer = &mut Timer::default();
+        let mut recording = record(&self.gpu, timer, &self.targets, &self.chunks, self.draw_count);
+        if depth.is_some() && !self.options.layer.is_lit() {
+            self.shade.record_surface(&mut recording);
+        }
+        let picture = self.targets.shown(self.billboards.has_drawn());
+        self.composite.record(&mut recording, picture, colour, depth)?;
+        self.gpu.submit(recording.encoder)
+    }
+
     /// Counts of what the last frame shows. Counting folds draws it twice more. Blocks.
     pub(crate) fn read_counts(&mut self, folds: bool) -> Result<Counts> {
         let timer = &mut Timer::default();
@@ -233,7 +260,7 @@ impl Renderer {
     }
 
     pub(crate) fn picture(&self) -> &Texture {
-        if self.billboards.has_drawn() { &self.targets.overlaid } else { &self.targets.picture }
+        self.targets.shown(self.billboards.has_drawn())
     }
 
     /// Draws billboards over the last frame's terrain. Alone, it moves them on to another time.

@@ -25,6 +25,17 @@ pub const BINS_PER_DOUBLING: u32 = 32;
 pub const HISTOGRAM_BINS: usize = 12 * BINS_PER_DOUBLING as usize;
 
 gpu_struct! {
+    /// A vertex of an exported mesh, as the materials need it.
+    struct PaintedVertex {
+        from_eye_m: Vec3,
+        altitude_m: f32,
+        normal: Vec3,
+        mask: f32,
+        traits: u32,
+        spacing_m: f32,
+        padding: Vec2,
+    }
+
     struct Frame {
         view_from_planet: Mat3A,
         /// Local is east, north and up at the eye.
@@ -165,6 +176,7 @@ pub fn declarations() -> Shared {
     Shared {
         structs: vec![
             Frame::layout(),
+            PaintedVertex::layout(),
             ShadowMap::layout(),
             Cascades::layout(),
             Material::layout(),

@@ -55,6 +55,10 @@ impl Targets {
             overlaid: computed("overlaid", TextureFormat::Rgba8Unorm),
         }
     }
+
+    pub fn shown(&self, has_billboards: bool) -> &Texture {
+        if has_billboards { &self.overlaid } else { &self.picture }
+    }
 }
 
 /// One frame's commands, and what every pass records them with.

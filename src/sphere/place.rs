@@ -50,6 +50,11 @@ impl Place {
         self.frame().up
     }
 
+    /// East, north and up here, as the columns of a matrix in the planet's axes.
+    pub fn axes(self) -> DMat3 {
+        self.frame().planet_from_local()
+    }
+
     /// At a pole, the longitude says which way north is.
     pub(crate) fn frame(self) -> LocalFrame {
         let (sin_lat, cos_lat) = self.lat_deg.to_radians().sin_cos();

@@ -65,6 +65,11 @@ impl Grid {
         Self { points, spacing_m, ..Self::default() }
     }
 
+    /// One of the points that it was made through.
+    pub fn point(&self, at: IVec2) -> DVec3 {
+        self.points[((at.y + 1) * APRON_SIDE as i32 + at.x + 1) as usize]
+    }
+
     /// A box around the grid and its apron on the sphere.
     fn sphere_box(&self, radius_m: f64) -> [DVec3; 2] {
         if !self.points.is_empty() {

@@ -1,6 +1,13 @@
 //! What the subcommands do with a planet.
 
+pub mod area;
+pub mod bake;
 pub mod bench;
+mod cliffs_only;
 pub mod compare;
 mod contact_sheet;
+pub mod export;
+mod globe;
+mod images;
 pub mod mesh_figures;
+mod simplify;

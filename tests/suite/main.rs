@@ -4,11 +4,14 @@ mod anti_aliasing;
 mod billboards;
 #[cfg(feature = "cli")]
 mod command_line;
-mod elevation;
+mod embedding;
 mod exactness;
+#[cfg(feature = "cli")]
+mod export;
 mod landforms;
 mod light;
 mod materials;
+mod own_terrain;
 mod presets;
 mod queries;
 mod reference;

@@ -1,0 +1,90 @@
+//! Colours for an exported mesh, from the same materials as the picture's.
+
+use super::shared::{self, Frame, PaintedVertex};
+use crate::gpu::{Buffer, Kernel, Readback, Texture};
+use crate::materials::grain_textures;
+use crate::terrain::Tile;
+use crate::{Place, Planet, Result, View};
+use glam::DVec3;
+use wgpu::{BindingResource, BufferUsages};
+
+/// Few enough that one submission is short on a slow adapter.
+const BATCH_VERTICES: usize = 1 << 19;
+
+pub struct Painter {
+    kernel: Kernel,
+    frame: Buffer,
+    grain: Texture,
+    repeat: wgpu::Sampler,
+    /// Patterns are exact near here.
+    eye: DVec3,
+    radius_m: f64,
+    spacing_m: f64,
+    waiting: Vec<PaintedVertex>,
+}
+
+impl Painter {
+    /// For a mesh around `centre`, without what is finer than its spacing.
+    pub fn new(planet: &Planet, centre: Place, spacing_m: f64) -> Result<Self> {
+        let (gpu, radius_m) = (&planet.gpu, planet.surface.radius_m);
+        let view = View::new(centre, radius_m, 0.0, 0.0);
+        let frame = gpu.buffer::<Frame>("frame", 1, BufferUsages::UNIFORM);
+        gpu.write(&frame, &[Frame::new(planet, &view, [1024; 2])]);
+        Ok(Self {
+            kernel: Kernel::new(&shared::declarations().pass(gpu, "paint")?, "paint"),
+            frame,
+            grain: grain_textures(gpu),
+            repeat: gpu.linear_sampler(wgpu::AddressMode::Repeat),
+            eye: view.eye,
+            radius_m,
+            spacing_m,
+            waiting: Vec::new(),
+        })
+    }
+
+    pub fn add(&mut self, tile: &Tile, at: (usize, usize), normal: DVec3) {
+        self.waiting.push(PaintedVertex {
+            from_eye_m: (tile.position(at) - self.eye).as_vec3(),
+            altitude_m: (tile.position(at).length() - self.radius_m) as f32,
+            normal: normal.as_vec3(),
+            mask: tile.mask(at),
+            traits: tile.traits(at),
+            spacing_m: self.spacing_m as f32,
+            ..PaintedVertex::default()
+        });
+    }
+
+    /// Linear RGBA for each vertex that was added since the last call, in order. Blocks.
+    pub fn take_colours(&mut self, planet: &Planet) -> Result<Vec<[u16; 4]>> {
+        let (gpu, own_maps) = (&planet.gpu, planet.own_maps.as_ref().map(|own| &own.texture));
+        let constants = vec![
+            ("TEXTURES", planet.scene().settings.materials.textures.into()),
+            ("MOST_TAPS", 1),
+            ("OWN_MAPS", own_maps.is_some().into()),
+        ];
+        let mut all = Vec::new();
+        for batch in std::mem::take(&mut self.waiting).chunks(BATCH_VERTICES) {
+            let vertices =
+                gpu.buffer::<PaintedVertex>("vertices", batch.len(), BufferUsages::STORAGE);
+            let colours = gpu.buffer::<[u16; 4]>("colours", batch.len(), BufferUsages::STORAGE);
+            gpu.write(&vertices, batch);
+            let bindings = [
+                (0, self.frame.binding()),
+                (1, vertices.binding()),
+                (2, colours.binding()),
+                (6, self.grain.binding()),
+                (7, BindingResource::Sampler(&self.repeat)),
+                (8, own_maps.unwrap_or(&self.grain).binding()),
+            ];
+            let mut encoder = gpu.encoder();
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            self.kernel.set(gpu, &mut pass, &constants, &bindings);
+            pass.dispatch_workgroups(batch.len().div_ceil(64) as u32, 1, 1);
+            drop(pass);
+            let readback = Readback::<[u16; 4]>::of(gpu, &mut encoder, &colours, batch.len());
+            gpu.submit(encoder)?;
+            all.extend(readback.wait(gpu)?);
+        }
+        Ok(all)
+    }
+}
