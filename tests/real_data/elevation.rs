@@ -1,4 +1,4 @@
-//! A real heightmap of Earth.
+//! Real elevation files.
 
 use overhang::{Gpu, NamedView, Place, Planet, RenderOptions, Renderer, Scene, View};
 use std::path::PathBuf;
@@ -11,11 +11,15 @@ fn file(name: &str) -> PathBuf {
     crate::data("elevation").join(name)
 }
 
-fn earth(detail: f64) -> Planet {
-    let mut scene = Scene::open(file(EARTH)).unwrap();
+fn planet(name: &str, detail: f64) -> Planet {
+    let mut scene = Scene::open(file(name)).unwrap();
     scene.set("terrain.detail", detail).unwrap();
     scene.set("displacement.strength", detail).unwrap();
     Planet::new(&GPU, &scene).unwrap()
+}
+
+fn earth(detail: f64) -> Planet {
+    planet(EARTH, detail)
 }
 
 fn renderer() -> Renderer {
@@ -25,22 +29,48 @@ fn renderer() -> Renderer {
 }
 
 #[test]
-fn earth_has_the_heights_that_gdal_reads() {
-    let cases: Vec<serde_json::Value> =
-        serde_json::from_slice(&std::fs::read(file("cases.json")).unwrap()).unwrap();
-    let points =
-        cases.iter().find(|case| case["scene"] == EARTH).unwrap()["points"].as_array().unwrap();
-    assert!(points.len() > 10);
-    let mut planet = earth(0.0);
-    for point in points {
-        let [lat, lon, metres, tolerance] =
-            ["lat", "lon", "metres", "tolerance"].map(|key| point[key].as_f64().unwrap());
-        let hits_m = planet.crossings(&[Place::new(lat, lon).unwrap()]).unwrap().concat();
-        assert!(
-            hits_m.len() == 1 && (hits_m[0] - metres).abs() <= tolerance,
-            "{point}: {hits_m:?}"
-        );
+fn every_file_has_the_heights_that_gdal_reads() {
+    let cases: Vec<serde_json::Value> = serde_json::from_slice(&std::fs::read(file("cases.json")).unwrap()).unwrap();
+    assert!(cases.len() >= 10);
+    for case in cases {
+        let (mut planet, points) = (planet(case["scene"].as_str().unwrap(), 0.0), case["points"].as_array().unwrap());
+        assert!(points.len() > 10);
+        for point in points {
+            let [lat, lon, metres] = ["lat", "lon", "metres"].map(|key| point[key].as_f64().unwrap());
+            let hits_m = planet.crossings(&[Place::new(lat, lon).unwrap()]).unwrap().concat();
+            // The points are pixels' centres, so this can be far tighter than their own tolerances.
+            assert!(hits_m.len() == 1 && (hits_m[0] - metres).abs() <= 0.02, "{} at {point}: {hits_m:?}", case["scene"]);
+        }
     }
+}
+
+#[test]
+fn the_cliffs_of_30_m_surveys_overhang() {
+    for (name, lat, lon) in [("grand_canyon_terrarium.toml", 36.1, -112.23), ("exploradores_aster_utm.toml", -46.56, -73.23)] {
+        let mut planet = planet(name, 1.0);
+        let target = planet.view_target(NamedView::Cliff).unwrap();
+        assert!((target.lat_deg() - lat).abs() < 0.1 && (target.lon_deg() - lon).abs() < 0.13, "{name}: {target:?}");
+        let patch = planet.patch(target, 200.0, 1.0).unwrap();
+        let faces_down = |corners: &[usize; 3]| {
+            let [a, b, c] = corners.map(|index| patch.positions()[index]);
+            (b - a).cross(c - a).dot(a) < 0.0
+        };
+        assert!(patch.triangles().filter(faces_down).count() > 2000, "{name}");
+    }
+}
+
+#[test]
+fn below_the_radius_of_mars_ground_and_sky_are_drawn() {
+    let (mut planet, mut renderer) = (planet("mars_megt90n000cb.toml", 1.0), renderer());
+    let place = Place::new(-13.9, -59.2).unwrap();
+    let ground_m = planet.crossings(&[place]).unwrap()[0][0];
+    assert!(ground_m < -2000.0);
+    let view = View::new(place, planet.scene().radius_m() + ground_m + 50.0, 0.0, 0.0);
+    renderer.draw_still(&mut planet, &view).unwrap();
+    let (depths_m, picture) = (renderer.read_depth().unwrap(), renderer.read_picture().unwrap());
+    let [sky, ground] = [10, 230].map(|row| row * 241 + 120);
+    assert!(depths_m[sky].is_infinite() && depths_m[ground] < 500.0);
+    assert!([sky, ground].iter().all(|pixel| (40..250).contains(&picture[4 * pixel])));
 }
 
 #[test]
