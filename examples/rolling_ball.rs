@@ -61,7 +61,7 @@ fn rock_toward(world: &PhysicsWorld, from: Vector, direction: Vector) -> Option<
     world.cast_ray(&ray, 1000.0, false, QueryFilter::only_fixed()).map(|(_, distance_m)| distance_m)
 }
 
-/// A place just over a floor, as deep under a roof as there is, and that roof's height.
+/// A place just over a floor that slopes on down, as deep under a roof as there is, and that roof's height.
 fn sheltered_spot(
     world: &PhysicsWorld,
     vertices: &[Vector],
@@ -73,8 +73,12 @@ fn sheltered_spot(
         let at = (a + b + c) / 3.0 + floor * 1.2 * BALL_RADIUS_M;
         let roof_m = rock_toward(world, at, Vector::Z).filter(|&m| m > 2.0)?;
         let downhill = floor.with_z(0.0).try_normalize()?;
-        let covered =
-            |m: &u8| rock_toward(world, at + downhill * f32::from(*m), Vector::Z).is_some();
+        let covered = |m: &u8| {
+            let ahead = at + downhill * f32::from(*m);
+            let drop_m = rock_toward(world, ahead, Vector::NEG_Z).unwrap_or(0.0) - BALL_RADIUS_M;
+            (0.4..0.8).contains(&(drop_m / f32::from(*m)))
+                && rock_toward(world, ahead, Vector::Z).is_some()
+        };
         Some(((1..30).take_while(covered).count(), at, roof_m))
     };
     triangles.iter().filter_map(spot).max_by_key(|spot| spot.0).map(|(_, at, roof_m)| (at, roof_m))

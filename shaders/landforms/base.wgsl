@@ -76,6 +76,10 @@ fn landforms(point: Fixed3, footprint_m: f32) -> Ground {
         var around = procedural_land(spot, continent, belt, 1.0 - setting.share);
         let usual_m = continent_height_m(setting.inland) + setting.belt * setting.belt * MOUNTAIN_LEVEL * planet.mountain_height_m;
         around.height_m += setting.share * (setting.level_m - usual_m);
+        if SURVEYED {
+            let level_m = files.height_m + (1.0 - files.shares.x) * setting.level_m;
+            around.height_m += setting.share * hollow_filling_m(setting.level_m - around.height_m, level_m);
+        }
         land = add_land(land, around, 1.0 - files.shares.y);
         land.height_m -= (files.shares.x - files.shares.y) * setting.level_m;
         from_sea = mix(continent, from_sea, files.shares.x);

@@ -112,6 +112,12 @@ struct Setting {
     belt: f32,
 }
 
+// What keeps a hollow this deep from crossing sea level, so that a low file has no moat.
+fn hollow_filling_m(depth_m: f32, level_m: f32) -> f32 {
+    let limit_m = 0.9 * abs(level_m) + 0.1;
+    return max(depth_m, 0.0) - limit_m * tanh(clamp(depth_m / limit_m, 0.0, 9.0));
+}
+
 fn setting_of_files(spot: Spot) -> Setting {
     var sum = vec4f();
     var share = 0.0;

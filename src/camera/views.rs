@@ -175,7 +175,7 @@ impl Planet {
 
     /// No camera goes below this altitude: the sea's, if there is one.
     pub(super) fn floor_m(&self) -> f64 {
-        if self.scene().settings.sea.enabled { 0.0 } else { -self.surface.radius_m }
+        if self.surface.has_sea { 0.0 } else { -self.surface.radius_m }
     }
 
     /// The vertices of the six roots, on the base surface.

@@ -10,7 +10,7 @@ use crate::sphere::FixedVec;
 use glam::{DAffine2, DMat2, DVec2, DVec3};
 
 /// The warp gets finer until it errs by less than this.
-const TOLERANCE_PX: f64 = 1e-3;
+const TOLERANCE_PX: f64 = 2e-5;
 const MOST_CELLS: usize = 256;
 /// The cosine of the farthest angle from the centre at which two axes still serve.
 const FLAT_ENOUGH: f64 = 0.45;
@@ -79,7 +79,7 @@ impl Chart {
             })
         });
         let is_affine =
-            warp.iter().flat_map(Plane::range).all(|px| f64::from(px.abs()) < TOLERANCE_PX / 10.0);
+            warp.iter().flat_map(Plane::range).all(|px| f64::from(px.abs()) < TOLERANCE_PX);
         warp.iter_mut().for_each(Plane::extend_edges);
         let error_px = |n: usize| {
             let (x, y) = (n % cells, n / cells);

@@ -36,6 +36,7 @@ pub fn read_elevation(entries: &[ElevationFile], radius_m: f64) -> Result<Vec<(H
     }
     let mut files: Vec<(Heights, Rim)> = Vec::new();
     for entry in entries {
+        entry.check().map_err(|cause| Error::file(&entry.file, cause))?;
         let under: Vec<_> = files.iter().map(|(heights, _)| heights).collect();
         let heights = Heights::read(entry, radius_m, &under)?;
         announce(&entry.file, &heights.guesses);

@@ -51,7 +51,7 @@ impl Frame {
             air: Air::new(&settings.atmosphere, surface.relief_scale),
             sea: Sea {
                 colour: settings.sea.color.linear(),
-                enabled: settings.sea.enabled.into(),
+                enabled: planet.surface.has_sea.into(),
                 clarity_m: (settings.sea.clarity_m * surface.cliff_scale) as f32,
                 waves: settings.sea.waves as f32,
                 ..Sea::default()

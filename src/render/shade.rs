@@ -91,7 +91,7 @@ impl ShadePasses {
         ]);
         recording.for_each_surface("shade", &self.terrain, &constants, &own);
 
-        if settings.sea.enabled && !clay {
+        if planet.surface.has_sea && !clay {
             let mut own = self.air.bindings(&[0, 1, 2]);
             own.extend([(5, spare.binding()), exposures.clone(), (14, light.binding())]);
             recording.for_each_surface("sea", &self.sea, &Vec::new(), &own);

@@ -65,7 +65,7 @@ impl ShadowPass {
         }
 
         let sea_m = (view.eye.length() - planet.surface.radius_m).abs();
-        let sea_m = if planet.scene().settings.sea.enabled { sea_m } else { f64::MAX };
+        let sea_m = if planet.surface.has_sea { sea_m } else { f64::MAX };
         let distances_m =
             [chunks.tree.clearance_m(view.eye).min(sea_m), chunks.tree.farthest_m(view.eye)];
         let (mut casters, mut maps) = (Vec::new(), Vec::<u32>::new());

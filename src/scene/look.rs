@@ -1,9 +1,19 @@
 //! The settings of materials, light, air and sea. None of them changes the surface.
 
-use super::declare::{Visitor, Walk, settings};
+use super::declare::{Visitor, Walk, choice, settings};
 use super::entries::Colour;
 use super::settings::Projection;
 use std::path::PathBuf;
+
+choice! {
+    /// A switch that can be left to Overhang.
+    pub enum Toggle: "value" {
+        #[default]
+        Auto = "auto",
+        On = "true",
+        Off = "false",
+    }
+}
 
 settings! {
     struct Materials {
@@ -84,8 +94,8 @@ settings! {
 
     #[derive(Copy)]
     struct Sea {
-        /// Draws water up to the planet's radius.
-        enabled: bool = true;
+        /// Draws water up to the radius; `auto` does unless a file covers a planet of another size than Earth.
+        enabled: Toggle;
         /// The colour of deep water.
         color: Colour = Colour::rgb(0x08203a);
         /// The depth at which the bed has all but vanished.

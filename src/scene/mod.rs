@@ -22,7 +22,7 @@ pub(crate) use entries::{
     SpriteNoise, Stand, state_name,
 };
 pub(crate) use files::{ElevationFile, Encoding, MAX_ELEVATION_FILES, Map, Protect, Tile};
-pub(crate) use look::{Atmosphere, Materials};
+pub(crate) use look::{Atmosphere, Materials, Toggle};
 pub(crate) use names::find_name;
 pub(crate) use presets::PRESETS;
 pub use settings::Technique;

@@ -29,7 +29,9 @@ impl Setting<'_> {
             }
             Value::Switch(value) => **value = new.as_bool().ok_or(refusal)?,
             Value::Choice(value) => {
-                let index = find_name(&self.key, new.as_str().ok_or(refusal)?, value.names())?;
+                let switch = new.as_bool().map(|on| if on { "true" } else { "false" });
+                let index =
+                    find_name(&self.key, new.as_str().or(switch).ok_or(refusal)?, value.names())?;
                 value.choose(index);
             }
             Value::Numbers(value, ranges) => {
@@ -85,7 +87,10 @@ impl Setting<'_> {
             Value::Optional(value, _) => value.map_or(AUTO.into(), Into::into),
             Value::Count(value, _) => i64::from(**value).into(),
             Value::Switch(value) => (**value).into(),
-            Value::Choice(value) => value.names()[value.index()].into(),
+            Value::Choice(value) => {
+                let name = value.names()[value.index()];
+                name.parse::<bool>().map_or(name.into(), Into::into)
+            }
             Value::Numbers(value, _) => value.get()?.iter().copied().collect(),
             Value::Text(value) => value.as_str().into(),
             Value::Path(value) => value.to_string_lossy().as_ref().into(),

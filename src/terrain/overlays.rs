@@ -5,12 +5,13 @@ use super::shared::Overlay;
 use super::surface::ground_cell_log2;
 use crate::elevation::{self, Chart, DisplacementMap, Georeference, Heights, Rim};
 use crate::gpu::{Gpu, Texture};
-use crate::scene::{Map, Protect, Settings, Technique};
+use crate::scene::{Map, Protect, Settings, Technique, Toggle};
 use crate::{Result, Scene};
 use glam::{DVec2, Vec2};
 
 /// The lattice's spline errs by millimetres on pixels that are this many of its cells wide.
 const COARSE_CELLS: f64 = 64.0;
+const EARTH_RADII_M: std::ops::Range<f64> = 6.25e6..6.5e6;
 /// As an edge or a pole's row: there is none.
 const NOWHERE_PX: f64 = 1e8;
 
@@ -19,6 +20,8 @@ pub struct Elevation {
     /// From the bottom up.
     pub overlays: Vec<Overlay>,
     pub places: Vec<Georeference>,
+    /// Whether a file covers the planet, and that is not of Earth's size.
+    pub is_alien: bool,
 }
 
 impl Elevation {
@@ -28,7 +31,14 @@ impl Elevation {
             places.push(heights.georeference.clone());
             overlays.push(elevation_overlay(&mut pool, heights, rim));
         }
-        Ok(Self { pool: pool.upload(gpu)?, overlays, places })
+        let is_alien = places.iter().any(Georeference::covers_planet)
+            && !EARTH_RADII_M.contains(&scene.radius_m());
+        if is_alien && scene.settings.sea.enabled == Toggle::Auto {
+            log::warn!(
+                "a mapped planet of this size is taken to have no sea; `sea.enabled` sets that"
+            );
+        }
+        Ok(Self { pool: pool.upload(gpu)?, overlays, places, is_alien })
     }
 }
 

@@ -59,6 +59,7 @@ impl SceneFiles {
     pub fn summary(&self) -> Files<'_> {
         Files {
             elevation: &self.elevation.overlays,
+            is_alien: self.elevation.is_alien,
             maps: self.maps.layers,
             protection: self.maps.protection,
             sprite_map_steps: Option::as_ref(&self.sprite_map).map(greatest_step),

@@ -79,6 +79,6 @@ file = \"height.exr\"
 scale_m = 1
 {place}
 ",
-        settings.planet.radius_m, settings.planet.seed, area.origin_m, settings.sea.enabled
+        settings.planet.radius_m, settings.planet.seed, area.origin_m, planet.surface.has_sea
     )
 }

@@ -21,10 +21,13 @@ fn formula(x: u32, y: u32) -> f64 {
 /// A folder with `source.img`, which has these bands and a header that GDAL reads.
 fn source(bands: u32, value: impl Fn(u32, u32, u32) -> f64) -> tempfile::TempDir {
     let (folder, [width, height]) = (tempfile::tempdir().unwrap(), SIZE);
-    let values = (0..bands * width * height).map(|n| value(n % width, n / width % height, n / width / height));
+    let values = (0..bands * width * height)
+        .map(|n| value(n % width, n / width % height, n / width / height));
     let bytes: Vec<u8> = values.flat_map(|value| (value as f32).to_le_bytes()).collect();
     std::fs::write(folder.path().join("source.img"), bytes).unwrap();
-    let header = format!("ENVI\nsamples = {width}\nlines = {height}\nbands = {bands}\ndata type = 4\ninterleave = bsq\nbyte order = 0\n");
+    let header = format!(
+        "ENVI\nsamples = {width}\nlines = {height}\nbands = {bands}\ndata type = 4\ninterleave = bsq\nbyte order = 0\n"
+    );
     std::fs::write(folder.path().join("source.hdr"), header).unwrap();
     folder
 }
@@ -47,10 +50,12 @@ fn point(planet: &mut Planet, place: Place) -> DVec3 {
 /// The greatest error at the centres of `PIXELS`, which GDAL places in the `geographic` system.
 fn error_m(folder: &Path, name: &str, geographic: &str, metres: impl Fn(f64) -> f64) -> f64 {
     let centres: String = PIXELS.iter().map(|[x, y]| format!("{x}.5 {y}.5\\n")).collect();
-    let script = format!("printf '{centres}' | gdaltransform -output_xy -t_srs '{geographic}' {name}");
+    let script =
+        format!("printf '{centres}' | gdaltransform -output_xy -t_srs '{geographic}' {name}");
     let places = run(folder, "sh", ["-c", &script]);
     assert_eq!(places.lines().count(), PIXELS.len());
-    let mut planet = planet(folder, &format!("displacement.strength = 0\n[[elevation]]\nfile = '{name}'"));
+    let mut planet =
+        planet(folder, &format!("displacement.strength = 0\n[[elevation]]\nfile = '{name}'"));
     let error_m = |([x, y], line): ([u32; 2], &str)| {
         let (lon, lat) = line.split_once(' ').unwrap();
         let place = Place::new(lat.parse().unwrap(), lon.parse().unwrap()).unwrap();
@@ -72,40 +77,69 @@ fn every_type_layout_and_compression_is_read() {
         "-of COG -co BLOCKSIZE=128 -co OVERVIEW_COUNT=2 -co PREDICTOR=YES".to_owned(),
         "-co COMPRESS=PACKBITS -ot Int16 -mo AREA_OR_POINT=Point".to_owned(),
         "-co COMPRESS=LZW -co PREDICTOR=2".to_owned(),
-        "-co NBITS=16".to_owned(),
         "-b 1 -b 1 -ot UInt16".to_owned(),
         "-b 1 -b 1 -b 1 -co INTERLEAVE=BAND".to_owned(),
     ];
     let mut codecs = ["LZW", "DEFLATE", "ZSTD"].into_iter().cycle();
-    for (kind, predictor) in [("Int16", 2), ("UInt16", 2), ("Int32", 2), ("UInt32", 2), ("Float32", 3), ("Float64", 3)] {
+    for (kind, predictor) in
+        [("Int16", 2), ("UInt16", 2), ("Int32", 2), ("UInt32", 2), ("Float32", 3), ("Float64", 3)]
+    {
         cases.push(format!("-ot {kind} -co ENDIANNESS=BIG"));
-        for layout in ["-co BLOCKYSIZE=7", tiled, "-co BIGTIFF=YES", &format!("{tiled} -co ENDIANNESS=BIG")] {
+        for layout in
+            ["-co BLOCKYSIZE=7", tiled, "-co BIGTIFF=YES", &format!("{tiled} -co ENDIANNESS=BIG")]
+        {
+            // GDAL 3.6 cannot read back its own big-endian files with the float predictor.
+            let predictor = if layout.contains("=BIG") { 2 } else { predictor };
             let codec = codecs.next().unwrap();
-            cases.push(format!("-ot {kind} {layout} -co COMPRESS={codec} -co PREDICTOR={predictor}"));
+            cases.push(format!(
+                "-ot {kind} {layout} -co COMPRESS={codec} -co PREDICTOR={predictor}"
+            ));
         }
     }
-    assert_all_within(0.02, cases.into_iter().enumerate().map(|(number, options)| {
-        let name = format!("{number}.tif");
-        translate(folder.path(), &format!("{UTM} {options}"), &name);
-        (options, error_m(folder.path(), &name, "EPSG:4326", |value| value))
-    }));
+    assert_all_within(
+        0.02,
+        cases.into_iter().enumerate().map(|(number, options)| {
+            let name = format!("{number}.tif");
+            translate(folder.path(), &format!("{UTM} {options}"), &name);
+            (options, error_m(folder.path(), &name, "EPSG:4326", |value| value))
+        }),
+    );
 }
 
 #[test]
 fn scale_offset_and_feet_are_applied() {
     let folder = source(1, |x, y, _| formula(x, y));
-    translate(folder.path(), &format!("{UTM} -ot UInt16 -a_scale 0.25 -a_offset -300.5"), "scaled.tif");
+    translate(
+        folder.path(),
+        &format!("{UTM} -ot UInt16 -a_scale 0.25 -a_offset -300.5"),
+        "scaled.tif",
+    );
     assert!(error_m(folder.path(), "scaled.tif", "EPSG:4326", |value| value * 0.25 - 300.5) < 0.02);
+    translate(folder.path(), &format!("{UTM} -co NBITS=16 -scale 0 3200 0 100"), "half.tif");
+    assert!(error_m(folder.path(), "half.tif", "EPSG:4326", |value| value / 32.0) < 0.04);
     translate(folder.path(), &UTM.replace("32718", "32718+6360"), "feet.tif");
-    assert!(error_m(folder.path(), "feet.tif", "EPSG:4326", |value| value * 1200.0 / 3937.0) < 0.02);
+    assert!(
+        error_m(folder.path(), "feet.tif", "EPSG:4326", |value| value * 1200.0 / 3937.0) < 0.02
+    );
 }
 
 #[test]
 fn blocks_that_a_sparse_file_leaves_out_are_voids() {
-    let folder = source(1, |x, y, _| if (16..32).contains(&x) && (16..32).contains(&y) { 7.0 } else { formula(x, y) });
+    let folder =
+        source(
+            1,
+            |x, y, _| {
+                if (16..32).contains(&x) && (16..32).contains(&y) { 7.0 } else { formula(x, y) }
+            },
+        );
     let options = "-a_nodata 7 -co SPARSE_OK=YES -co TILED=YES -co BLOCKXSIZE=16 -co BLOCKYSIZE=16";
-    translate(folder.path(), &format!("-a_srs EPSG:4326 -a_ullr 0 0.053 0.075 0 {options}"), "a.tif");
-    let mut planet = planet(folder.path(), "displacement.strength = 0\n[[elevation]]\nfile = 'a.tif'");
+    translate(
+        folder.path(),
+        &format!("-a_srs EPSG:4326 -a_ullr 0 0.053 0.075 0 {options}"),
+        "a.tif",
+    );
+    let mut planet =
+        planet(folder.path(), "displacement.strength = 0\n[[elevation]]\nfile = 'a.tif'");
     let filled_m = point(&mut planet, Place::new(0.0285, 0.0245).unwrap()).length() - 6_371_000.0;
     assert!((filled_m - formula(24, 24)).abs() < 5.0, "{filled_m}");
 }
@@ -149,30 +183,51 @@ fn every_projection_lies_where_gdal_puts_it() {
         "sinu +lon_0=10",
     ];
     let by_code = by_code.map(|(code, x, y, step)| (format!("EPSG:{code}"), x, y, step));
-    let by_parameters = by_parameters.map(|text| (format!("+proj={text} +datum=WGS84"), 70_000.0, 90_000.0, 30.0));
+    let by_parameters =
+        by_parameters.map(|text| (format!("+proj={text} +datum=WGS84"), 70_000.0, 90_000.0, 30.0));
     let mars = ("+proj=eqc +lat_ts=18 +lon_0=77 +R=3396190".to_owned(), 9000.0, 1_090_000.0, 20.0);
     let cases = by_code.into_iter().chain(by_parameters).chain([mars]).enumerate();
     // About a hundredth of a pixel.
-    assert_all_within(0.25, cases.map(|(number, (crs, x, y, step))| {
-        let (name, east, south) = (format!("{number}.tif"), x + 75.0 * step, y - 53.0 * step);
-        translate(folder.path(), &format!("-a_srs {} -a_ullr {x} {y} {east} {south}", crs.replace(' ', ",")), &name);
-        let geographic = if crs.contains("+R=") { "+proj=longlat +R=3396190" } else { "EPSG:4326" };
-        (crs, error_m(folder.path(), &name, geographic, |value| value))
-    }));
+    assert_all_within(
+        0.25,
+        cases.map(|(number, (crs, x, y, step))| {
+            let (name, east, south) = (format!("{number}.tif"), x + 75.0 * step, y - 53.0 * step);
+            translate(
+                folder.path(),
+                &format!("-a_srs {} -a_ullr {x} {y} {east} {south}", crs.replace(' ', ",")),
+                &name,
+            );
+            let geographic =
+                if crs.contains("+R=") { "+proj=longlat +R=3396190" } else { "EPSG:4326" };
+            (crs, error_m(folder.path(), &name, geographic, |value| value))
+        }),
+    );
 }
 
 #[test]
 fn turned_and_flipped_grids_and_ascii_grids_lie_where_gdal_puts_them() {
     let folder = source(1, |x, y, _| formula(x, y));
     translate(folder.path(), &format!("{UTM} -of AAIGrid"), "grid.asc");
-    translate(folder.path(), "-a_srs EPSG:32718 -a_ullr 630000 4848410 632250 4850000", "flipped.tif");
+    translate(
+        folder.path(),
+        "-a_srs EPSG:32718 -a_ullr 630000 4848410 632250 4850000",
+        "flipped.tif",
+    );
     translate(folder.path(), &format!("{UTM} -of VRT"), "turned.vrt");
     let text = std::fs::read_to_string(folder.path().join("turned.vrt")).unwrap();
     let (before, rest) = text.split_once("<GeoTransform>").unwrap();
-    let turned = format!("{before}<GeoTransform>630000, 24, 18, 4850000, 18, -24{}", &rest[rest.find('<').unwrap()..]);
+    let turned = format!(
+        "{before}<GeoTransform>630000, 24, 18, 4850000, 18, -24{}",
+        &rest[rest.find('<').unwrap()..]
+    );
     std::fs::write(folder.path().join("turned.vrt"), turned).unwrap();
     run(folder.path(), "gdal_translate", ["turned.vrt", "turned.tif"]);
-    assert_all_within(0.02, ["grid.asc", "flipped.tif", "turned.tif"].map(|name| (name.to_owned(), error_m(folder.path(), name, "EPSG:4326", |value| value))));
+    assert_all_within(
+        0.02,
+        ["grid.asc", "flipped.tif", "turned.tif"].map(|name| {
+            (name.to_owned(), error_m(folder.path(), name, "EPSG:4326", |value| value))
+        }),
+    );
 }
 
 #[test]
@@ -180,10 +235,16 @@ fn a_float_tiff_is_a_vector_map_however_its_bands_are_laid_out() {
     let offset_m = DVec3::new(3.0, -5.0, 7.5);
     let folder = source(3, |_, _, band| offset_m[band as usize]);
     let place = Place::new(10.0, 20.0).unwrap();
-    for (number, options) in ["", "-co INTERLEAVE=BAND", "-co PHOTOMETRIC=RGB -co COMPRESS=ZSTD -co PREDICTOR=3"].into_iter().enumerate() {
+    for (number, options) in
+        ["", "-co INTERLEAVE=BAND", "-co PHOTOMETRIC=RGB -co COMPRESS=ZSTD -co PREDICTOR=3"]
+            .into_iter()
+            .enumerate()
+    {
         translate(folder.path(), options, &format!("{number}.tif"));
         let map = format!("file = '{number}.tif'\nat = [10, 20]\nwidth_m = 100\nspace = 'object'");
-        let toml = format!("terrain.relief = 0\ndisplacement.technique = 'vector'\n[displacement.vector.map]\n{map}");
+        let toml = format!(
+            "terrain.relief = 0\ndisplacement.technique = 'vector'\n[displacement.vector.map]\n{map}"
+        );
         let moved_m = point(&mut planet(folder.path(), &toml), place) - place.up() * 6_371_000.0;
         assert!(moved_m.distance(place.axes() * offset_m) < 0.002, "{options}: {moved_m}");
     }

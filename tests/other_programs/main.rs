@@ -13,7 +13,8 @@ fn run<'a>(folder: &Path, program: &str, arguments: impl IntoIterator<Item = &'a
     let mut command = Command::new(program);
     let output = command.args(arguments).current_dir(folder).output();
     let output = output.unwrap_or_else(|cause| panic!("cannot run {program}: {cause}"));
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
     assert!(output.status.success(), "{command:?}\n{stdout}\n{stderr}");
     stdout
 }

@@ -13,9 +13,11 @@ fn overhang(folder: &Path, arguments: &str) {
 /// The result of a function of `in_blender.py`.
 fn blender(folder: &Path, arguments: &str) -> Value {
     let script = format!("{ROOT}/tests/other_programs/in_blender.py");
-    let options = ["--background", "--factory-startup", "--python-exit-code", "1", "--python", &script, "--"];
+    let options =
+        ["--background", "--factory-startup", "--python-exit-code", "1", "--python", &script, "--"];
     let printed = run(folder, "blender", options.into_iter().chain(arguments.split(' ')));
-    serde_json::from_str(printed.lines().find_map(|line| line.strip_prefix("RESULT")).unwrap()).unwrap()
+    serde_json::from_str(printed.lines().find_map(|line| line.strip_prefix("RESULT")).unwrap())
+        .unwrap()
 }
 
 #[test]
@@ -35,7 +37,10 @@ fn the_khronos_validator_finds_no_error_or_warning() {
         let report = run(folder.path(), "node", [&*script, &validator, &format!("{name}.glb")]);
         let report: Value = serde_json::from_str(&report).unwrap();
         assert!(report["info"]["totalTriangleCount"].as_u64().unwrap() > 100);
-        assert!(report["issues"]["numErrors"] == 0 && report["issues"]["numWarnings"] == 0, "{report:#}");
+        assert!(
+            report["issues"]["numErrors"] == 0 && report["issues"]["numWarnings"] == 0,
+            "{report:#}"
+        );
     }
 }
 
@@ -43,15 +48,30 @@ fn the_khronos_validator_finds_no_error_or_warning() {
 fn blender_imports_every_format_the_right_way_up_and_to_scale() {
     let folder = tempfile::tempdir().unwrap();
     // 80 m square, rising 8 m to the east and 24 m to the north.
-    let ramp = (0..81_u8).flat_map(|n| (500.0 + f32::from(n % 9) - 3.0 * f32::from(n / 9)).to_le_bytes());
+    let ramp =
+        (0..81_u8).flat_map(|n| (500.0 + f32::from(n % 9) - 3.0 * f32::from(n / 9)).to_le_bytes());
     std::fs::write(folder.path().join("ramp.r32"), ramp.collect::<Vec<_>>()).unwrap();
     for name in ["a.glb", "a.ply", "a.obj"] {
-        overhang(folder.path(), &format!("export -o {name} --elevation ramp.r32 --width-m 80 --footprint --set terrain.detail=0"));
+        overhang(
+            folder.path(),
+            &format!(
+                "export -o {name} --elevation ramp.r32 --width-m 80 --footprint --set terrain.detail=0"
+            ),
+        );
         let mesh = blender(folder.path(), &format!("describe {name}"));
         let points: Vec<[f64; 3]> = serde_json::from_value(mesh["points"].clone()).unwrap();
-        assert!(points.len() == 81 && mesh["faces_up"] == 128 && mesh["colours"] == true, "{name}: {mesh}");
-        assert!(points.iter().all(|[x, y, z]| (0.1 * x + 0.3 * y - z).abs() < 0.002), "{name}: {mesh}");
-        assert!(points.iter().any(|[x, y, _]| (x - 40.0).hypot(y - 40.0) < 0.002), "{name}: {mesh}");
+        assert!(
+            points.len() == 81 && mesh["faces_up"] == 128 && mesh["colours"] == true,
+            "{name}: {mesh}"
+        );
+        assert!(
+            points.iter().all(|[x, y, z]| (0.1 * x + 0.3 * y - z).abs() < 0.002),
+            "{name}: {mesh}"
+        );
+        assert!(
+            points.iter().any(|[x, y, _]| (x - 40.0).hypot(y - 40.0) < 0.002),
+            "{name}: {mesh}"
+        );
     }
 }
 
@@ -61,6 +81,9 @@ fn blenders_modifiers_rebuild_the_exported_vertices_from_a_bake() {
     overhang(folder.path(), "export -o mesh.glb --extent 200 --spacing 2");
     overhang(folder.path(), "bake -o baked --extent 200 --spacing 2");
     let result = blender(folder.path(), "compare baked mesh.glb");
-    assert!(result["vertices"] == 101 * 101 && result["faces_down"].as_u64().unwrap() > 100, "{result}");
+    assert!(
+        result["vertices"] == 101 * 101 && result["faces_down"].as_u64().unwrap() > 100,
+        "{result}"
+    );
     assert!(result["error_m"].as_f64().unwrap() < 0.01, "{result}");
 }

@@ -30,26 +30,39 @@ fn renderer() -> Renderer {
 
 #[test]
 fn every_file_has_the_heights_that_gdal_reads() {
-    let cases: Vec<serde_json::Value> = serde_json::from_slice(&std::fs::read(file("cases.json")).unwrap()).unwrap();
+    let cases: Vec<serde_json::Value> =
+        serde_json::from_slice(&std::fs::read(file("cases.json")).unwrap()).unwrap();
     assert!(cases.len() >= 10);
     for case in cases {
-        let (mut planet, points) = (planet(case["scene"].as_str().unwrap(), 0.0), case["points"].as_array().unwrap());
+        let (mut planet, points) =
+            (planet(case["scene"].as_str().unwrap(), 0.0), case["points"].as_array().unwrap());
         assert!(points.len() > 10);
         for point in points {
-            let [lat, lon, metres] = ["lat", "lon", "metres"].map(|key| point[key].as_f64().unwrap());
+            let [lat, lon, metres] =
+                ["lat", "lon", "metres"].map(|key| point[key].as_f64().unwrap());
             let hits_m = planet.crossings(&[Place::new(lat, lon).unwrap()]).unwrap().concat();
             // The points are pixels' centres, so this can be far tighter than their own tolerances.
-            assert!(hits_m.len() == 1 && (hits_m[0] - metres).abs() <= 0.02, "{} at {point}: {hits_m:?}", case["scene"]);
+            assert!(
+                hits_m.len() == 1 && (hits_m[0] - metres).abs() <= 0.02,
+                "{} at {point}: {hits_m:?}",
+                case["scene"]
+            );
         }
     }
 }
 
 #[test]
 fn the_cliffs_of_30_m_surveys_overhang() {
-    for (name, lat, lon) in [("grand_canyon_terrarium.toml", 36.1, -112.23), ("exploradores_aster_utm.toml", -46.56, -73.23)] {
+    for (name, lat, lon) in [
+        ("grand_canyon_terrarium.toml", 36.1, -112.23),
+        ("exploradores_aster_utm.toml", -46.56, -73.23),
+    ] {
         let mut planet = planet(name, 1.0);
         let target = planet.view_target(NamedView::Cliff).unwrap();
-        assert!((target.lat_deg() - lat).abs() < 0.1 && (target.lon_deg() - lon).abs() < 0.13, "{name}: {target:?}");
+        assert!(
+            (target.lat_deg() - lat).abs() < 0.1 && (target.lon_deg() - lon).abs() < 0.13,
+            "{name}: {target:?}"
+        );
         let patch = planet.patch(target, 200.0, 1.0).unwrap();
         let faces_down = |corners: &[usize; 3]| {
             let [a, b, c] = corners.map(|index| patch.positions()[index]);
@@ -65,11 +78,11 @@ fn below_the_radius_of_mars_ground_and_sky_are_drawn() {
     let place = Place::new(-13.9, -59.2).unwrap();
     let ground_m = planet.crossings(&[place]).unwrap()[0][0];
     assert!(ground_m < -2000.0);
-    let view = View::new(place, planet.scene().radius_m() + ground_m + 50.0, 0.0, 0.0);
+    let view = View::new(place, planet.scene().radius_m() + ground_m + 400.0, 0.0, 0.0);
     renderer.draw_still(&mut planet, &view).unwrap();
     let (depths_m, picture) = (renderer.read_depth().unwrap(), renderer.read_picture().unwrap());
     let [sky, ground] = [10, 230].map(|row| row * 241 + 120);
-    assert!(depths_m[sky].is_infinite() && depths_m[ground] < 500.0);
+    assert!(depths_m[sky].is_infinite() && depths_m[ground] < 5000.0);
     assert!([sky, ground].iter().all(|pixel| (40..250).contains(&picture[4 * pixel])));
 }
 

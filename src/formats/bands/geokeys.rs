@@ -16,6 +16,7 @@ const PROJECTION: u16 = 3074;
 const METHOD: u16 = 3075;
 const LINEAR_UNIT: u16 = 3076;
 const LINEAR_UNIT_M: u16 = 3077;
+const VERTICAL: u16 = 4096;
 const VERTICAL_UNIT: u16 = 4099;
 const USER_DEFINED: u16 = 32767;
 
@@ -48,7 +49,13 @@ impl GeoKeys {
     }
 
     pub fn vertical_unit_m(&self) -> Option<f64> {
-        unit_m(self.code(VERTICAL_UNIT)?)
+        // GDAL may name only the system. These are NGVD29, NAVD88 and mean sea level, in feet.
+        let implied = match self.code(VERTICAL) {
+            Some(5702 | 6360 | 8052) => Some(9003),
+            Some(8228 | 8050) => Some(9002),
+            _ => None,
+        };
+        unit_m(self.code(VERTICAL_UNIT).or(implied)?)
     }
 
     /// An EPSG code, a PROJ string or WKT; `None` if the file names no system.

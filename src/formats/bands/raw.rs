@@ -141,15 +141,14 @@ fn smoothest(source: &mut Source, usual: Encoding) -> std::io::Result<Encoding> 
     let roughness = |encoding| {
         let mut values = Vec::new();
         decode(encoding, &bytes, &mut values);
-        // Voids say nothing, and a swapped float can be any size at all.
-        let size = |value: f32| f64::from(value).abs().clamp(1e-12, 1e12).ln();
-        let steps =
-            values.windows(2).filter(|pair| pair.iter().all(|v| v.is_finite() && *v != -32768.0));
-        let step = |pair: &[f32]| match value_bytes(encoding) {
-            4 => (size(pair[0]) - size(pair[1])).abs(),
-            _ => f64::from(pair[0] - pair[1]).abs(),
-        };
-        steps.map(step).sum::<f64>()
+        // Voids say nothing.
+        values.retain(|value| value.abs() < 1e38 && *value != -32768.0);
+        if value_bytes(encoding) == 4 {
+            // A swapped float has any size at all, and a swapped whole number is next to nothing.
+            let is_absurd = |value: &&f32| **value != 0.0 && !(1e-15..1e9).contains(&value.abs());
+            return values.iter().filter(is_absurd).count() as f64;
+        }
+        values.windows(2).map(|pair| f64::from(pair[0] - pair[1]).abs()).sum()
     };
     let others = [U16Le, U16Be, I16Le, I16Be, F32Le, F32Be].into_iter();
     let others = others.filter(|&other| value_bytes(other) == value_bytes(usual));

@@ -5,7 +5,7 @@ mod own_sources;
 use super::overlays::LoadedMap;
 use super::shared::{self, NO_MAP, Overlay, PROTECTION, SurfaceParams};
 use crate::gpu::{Constants, Fixed3};
-use crate::scene::{Layer, Settings, Technique, VectorSource};
+use crate::scene::{Layer, Settings, Technique, Toggle, VectorSource};
 use crate::sphere::{ChunkId, FixedVec, fixed_from_f64};
 use glam::{DVec3, I64Vec3};
 
@@ -25,6 +25,8 @@ const GUARD_STEPS: u32 = 4;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Files<'a> {
     pub elevation: &'a [Overlay],
+    /// Whether they are the heights of some other world than Earth.
+    pub is_alien: bool,
     pub maps: [Option<LoadedMap>; 3],
     pub protection: Option<Overlay>,
     /// The most steps from 128 in the sprite map, if there is one.
@@ -39,6 +41,7 @@ pub struct Surface {
     pub params: SurfaceParams,
     pub overlays: Vec<Overlay>,
     pub radius_m: f64,
+    pub has_sea: bool,
     /// How far landforms and the air shrink on a small planet.
     pub relief_scale: f64,
     /// How far cliffs and displacement do.
@@ -66,6 +69,10 @@ impl Surface {
             params: sphere_params(settings),
             overlays,
             radius_m,
+            has_sea: match settings.sea.enabled {
+                Toggle::Auto => !files.is_alien,
+                given => given == Toggle::On,
+            },
             relief_scale: (radius_m / FULL_RELIEF_RADIUS_M).min(1.0),
             cliff_scale: cliff_scale(radius_m),
             reach_m: 0.0,
@@ -158,7 +165,7 @@ impl Surface {
         params.stone_density = (terrain.stones.density * relief.min(1.0)) as f32;
         params.ground_cell_log2 = self.ground_cell_log2;
         (params.detail, params.relief) = (terrain.detail as f32, relief as f32);
-        params.has_sea = settings.sea.enabled.into();
+        params.has_sea = self.has_sea.into();
     }
 
     fn set_reach(&mut self, reach_m: f64) {

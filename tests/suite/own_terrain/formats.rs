@@ -45,6 +45,23 @@ fn raw_files_are_read_in_every_encoding() {
 }
 
 #[test]
+fn the_byte_order_of_floats_is_found_whether_or_not_they_are_whole() {
+    let files = Files::new();
+    for (scale, encode) in [1.0, 1.0 / 3.0]
+        .into_iter()
+        .flat_map(|scale| [f32::to_le_bytes, f32::to_be_bytes].map(|encode| (scale, encode)))
+    {
+        files.write("a.r32", bytes(|v| encode((v * scale) as f32)));
+        assert_true_to_pixels(
+            &files,
+            "a.r32",
+            &format!("{PLACED}\nsize = [21, 13]\nscale_m = {}", 1.0 / scale),
+            on_tile,
+        );
+    }
+}
+
+#[test]
 fn images_are_read_grey_packed_or_float() {
     let files = Files::new();
     let colours = |name: &str, pack: fn(f64) -> f64| {

@@ -74,7 +74,9 @@ fn tiles_side_by_side_stay_true_and_a_later_file_lies_over_them() {
         format!("{tiles}\n[[elevation]]\nfile = 'pad.r32'\nat = [10.02, 179.98]\npixel_m = 5");
     let (mut planet, centre) = (files.planet(&pad, PLAIN), place(10.02, 179.98));
     assert!((height_m(&mut planet, beside(centre, [20.0, -20.0])) - 900.0).abs() < 0.01);
-    assert!(steepest(&mut planet, centre, 1024.0, 8.0) < 0.9);
+    // Ground that is level at the pad must be steeper than the hills, to meet them again.
+    let hills = steepest(&mut files.planet(tiles, PLAIN), centre, 1024.0, 8.0);
+    assert!(steepest(&mut planet, centre, 1024.0, 8.0) < 2.0 * hills);
     assert!((height_m(&mut planet, at(60.0, 20.0)) - hills_m(60.0, 20.0)).abs() < 0.02);
 }
 

@@ -86,10 +86,8 @@ fn heights_times_twenty_make_no_wall_at_the_date_line_or_the_poles() {
 fn ground_far_below_the_radius_is_drawn_with_the_sky_over_it() {
     let files = Files::new();
     files.floats("deep.r32", [64, 64], |x, y| -7000.0 + 3.0 * x + y);
-    let mut planet = files.planet(
-        "planet.radius_m = 3396000\nsea.enabled = false\n[[elevation]]\nfile = 'deep.r32'",
-        PLAIN,
-    );
+    let mut planet =
+        files.planet("planet.radius_m = 3396000\n[[elevation]]\nfile = 'deep.r32'", PLAIN);
     let view = planet.view_above(place(-13.9, -59.2), 200.0, 90.0, 0.0).unwrap();
     assert!(view.eye.length() < 3_390_000.0);
     let mut renderer = renderer([48, 48], |options| options.layer = overhang::Layer::Color);
