@@ -21,7 +21,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         within_limits &= seconds <= limit_s && peak_mib.is_none_or(|mib| mib <= MEMORY_LIMIT_MIB);
         Ok(())
     };
-    // The smallest also fills the driver's shader cache.
+    // The first two also fill the driver's shader cache.
     for width in [256, 4096, 8192, 16_384] {
         write_world(&folder.path().join("world.png"), width)?;
         let query = "query --at 10,20 --elevation world.png --height-m 16000 --set elevation.offset_m=-8000";

@@ -68,11 +68,15 @@ impl Plane {
         self.values.resize(wide * (height + 4), 0.0);
         let extend = |values: &mut [f32], first: usize, count: usize, stride: usize| {
             let at = |index: usize| first + index * stride;
-            let inward = usize::from(count > 1);
-            for [edge, inner, near, far] in
-                [[2, 2 + inward, 1, 0], [count + 1, count + 1 - inward, count + 2, count + 3]]
+            let [one, two] = [1, 2].map(|steps| steps.min(count - 1));
+            let last = count + 1;
+            for [edge, inner, deeper, near, far] in
+                [[2, 2 + one, 2 + two, 1, 0], [last, last - one, last - two, last + 1, last + 2]]
             {
-                let (value, step) = (values[at(edge)], values[at(edge)] - values[at(inner)]);
+                let [value, inner, deeper] = [edge, inner, deeper].map(|index| values[at(index)]);
+                // No steeper than the step before, or a stray pixel at the edge would grow into a spike.
+                let step =
+                    (value - inner).clamp((inner - deeper).min(0.0), (inner - deeper).max(0.0));
                 (values[at(near)], values[at(far)]) = (value + step, value + 2.0 * step);
             }
         };

@@ -55,6 +55,15 @@ fn a_regional_file_stands_on_no_pedestal_and_its_rim_is_no_cliff() {
 }
 
 #[test]
+fn a_stray_pixel_at_the_edge_grows_no_taller_outside_it() {
+    let (files, centre) = cone();
+    files.floats("cone.r32", [101, 101], |x, y| if x + y == 0.0 { 2300.0 } else { 2000.0 });
+    let patch =
+        files.planet(CONE, PLAIN).patch(beside(centre, [-1500.0, 1500.0]), 240.0, 5.0).unwrap();
+    assert!(patch.positions().iter().all(|at| at.length() < EARTH_RADIUS_M + 2360.0));
+}
+
+#[test]
 fn tiles_side_by_side_stay_true_and_a_later_file_lies_over_them() {
     let files = Files::new();
     let hills_m = |x: f64, y: f64| 800.0 + 200.0 * (0.3 * x).sin() * (0.2 * y).cos();
