@@ -25,6 +25,16 @@ fn write_depth(@builtin(global_invocation_id) thread: vec3u) {
     }
 }
 
+// A pixel goes in. Its distance, or -1, and its slope in degrees come out.
+@group(0) @binding(7) var<storage, read_write> probed: vec2f;
+
+@compute @workgroup_size(1)
+fn probe_pixel() {
+    let seen = visible_at(min(vec2u(probed), frame.size - 1u));
+    let level = dot(seen.normal, vertical_at(seen.ray * seen.distance_m).up);
+    probed = vec2f(select(-1.0, seen.distance_m, seen.found), degrees(acos(clamp(level, -1.0, 1.0))));
+}
+
 fn bin(value: f32) -> u32 {
     return u32(clamp(log2(max(value, 1.0)) * BINS_PER_DOUBLING, 0.0, HISTOGRAM_BINS - 1.0));
 }

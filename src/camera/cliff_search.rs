@@ -11,6 +11,7 @@ use std::f64::consts::TAU;
 /// Places sampled over the planet, and how many of the steepest get a closer look.
 const PROBES: usize = 260;
 const FINALISTS: usize = 6;
+const RUNNERS_UP: usize = 30;
 /// Lengths are for a full-size planet, and shrink with its cliffs.
 const PROBE_SPACING_M: f64 = 24.0;
 /// A taller cliff, talus and all, would not fit in the picture.
@@ -38,11 +39,25 @@ pub struct CliffSpot {
 }
 
 pub fn find_cliff(planet: &mut Planet) -> Result<CliffSpot> {
+    let places = candidates(planet)?;
+    best_spot(planet, places.into_iter().take(FINALISTS))
+}
+
+/// One of the runners-up, which come round again after a while.
+pub fn find_other_cliff(planet: &mut Planet, number: usize) -> Result<CliffSpot> {
+    let places = candidates(planet)?.into_iter().take(RUNNERS_UP);
+    best_spot(planet, places.cycle().skip(FINALISTS + 2 * (number % RUNNERS_UP)).take(2))
+}
+
+fn candidates(planet: &mut Planet) -> Result<Vec<Place>> {
+    // A file can be smaller than a probe's spacing.
+    Ok(walled_places(planet)?.into_iter().chain(planet.region().map(|file| file.centre)).collect())
+}
+
+fn best_spot(planet: &mut Planet, places: impl Iterator<Item = Place>) -> Result<CliffSpot> {
     let scale = planet.surface.cliff_scale;
     let (mut spots, region) = (Vec::new(), planet.region());
-    // A file can be smaller than a probe's spacing.
-    let places = walled_places(planet)?.into_iter().chain(region.as_ref().map(|file| file.centre));
-    for place in places.take(FINALISTS) {
+    for place in places {
         let ground = Heightfield::new(planet, place, 160, 12.0 * scale)?;
         let allowed =
             |at| region.as_ref().is_none_or(|file| is_well_inside(file, ground.place(at)));

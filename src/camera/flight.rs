@@ -7,7 +7,7 @@ use crate::scene::choice;
 use crate::{Error, Place, Planet, Result};
 use glam::{DQuat, DVec2};
 
-const MAX_FRAMES: usize = 100_000;
+pub const MAX_FRAMES: usize = 100_000;
 /// 300 m/s at 60 frames a second.
 const SKIM_STEP_M: f64 = 5.0;
 const SKIM_HEIGHT_M: f64 = 50.0;

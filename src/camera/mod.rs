@@ -1,15 +1,25 @@
-//! Cameras: where they stand, the named views, and flights between them.
+//! Cameras: where they stand, how they move, the named views, and flights.
 
 mod cliff_search;
+#[cfg(feature = "viewer")]
+pub(crate) mod collision;
 mod flight;
+#[cfg(feature = "viewer")]
+pub(crate) mod glide;
 mod heightfield;
 mod horizon_search;
 mod probes;
+mod recording;
 mod steep_places;
+#[cfg(feature = "viewer")]
+pub(crate) mod steer;
 mod sun;
+mod viewpoint;
 mod views;
 
 pub use flight::{Flight, at_60_a_second};
+pub(crate) use recording::Recording;
+pub(crate) use viewpoint::Viewpoint;
 pub use views::NamedView;
 
 use crate::sphere::LocalFrame;

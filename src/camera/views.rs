@@ -1,13 +1,13 @@
 //! The named views, found by search for any seed or elevation file.
 
-use super::View;
 use super::cliff_search::{CliffSpot, find_cliff};
 use super::heightfield::Heightfield;
 use super::horizon_search::find_horizon;
-use crate::scene::choice;
+use super::{View, Viewpoint};
+use crate::scene::{Pose, choice};
 use crate::sphere::{CHUNK_CELLS, ChunkId, Face};
 use crate::terrain::{Detail, Grid};
-use crate::{Error, Place, Planet, Result};
+use crate::{Place, Planet, Result};
 use glam::{DVec2, DVec3};
 
 choice! {
@@ -54,26 +54,23 @@ impl Planet {
         heading_deg: f64,
         pitch_deg: f64,
     ) -> Result<View> {
-        if !(altitude_m.is_finite() && heading_deg.is_finite() && pitch_deg.abs() <= 90.0) {
-            return Err(Error::Invalid(format!(
-                "a camera needs a finite altitude and heading and a pitch from -90 to 90, \
-                 not {altitude_m}, {heading_deg} and {pitch_deg}"
-            )));
-        }
-        let ground_m = self.ground_heights_m(&[place])?[0];
-        let radius_m = (self.surface.radius_m + ground_m + altitude_m).max(0.0);
-        let view = View::new(place, radius_m, heading_deg, pitch_deg);
-        view.check().map(|()| self.at_time_of_day(view))
+        let at = Some([place.lat_deg(), place.lon_deg()]);
+        self.view_from(Viewpoint::Posed(Pose {
+            at,
+            altitude_m,
+            heading_deg,
+            pitch_deg,
+            ..Pose::default()
+        }))
     }
 
     pub(crate) fn view_and_target(&mut self, name: NamedView) -> Result<(View, Place)> {
         loop {
-            if let Some(&(_, view, target)) = self.found_views.iter().find(|found| found.0 == name)
-            {
-                return Ok((view, target));
+            if let Some(found) = self.found_views.get(name) {
+                return Ok(found);
             }
             let found = self.search_views(name)?;
-            self.found_views.extend(found);
+            self.found_views.add(found);
         }
     }
 

@@ -1,8 +1,9 @@
 //! The options that say which area `export` and `bake` take.
 
 use super::options::place;
+use crate::camera::Viewpoint;
 use crate::tools::area::{Area, check_cells};
-use crate::{Error, NamedView, Place, Planet, Result};
+use crate::{Error, Place, Planet, Result};
 use glam::{DVec2, IVec2};
 
 const USUAL_EXTENT_M: f64 = 400.0;
@@ -14,9 +15,9 @@ pub struct AreaArgs {
     /// The centre, in degrees
     #[arg(long, value_name = "LAT,LON", allow_hyphen_values = true, value_parser = place)]
     at: Option<Place>,
-    /// Or the place that a view looks at: orbit, horizon, cliff or ground [default: cliff]
+    /// Or the place that a view looks at: orbit, horizon, cliff, ground or a bookmark [default: the scene's camera, or cliff]
     #[arg(long, value_name = "NAME", conflicts_with = "at")]
-    view: Option<NamedView>,
+    view: Option<String>,
     /// The side of the square, in metres [default: 400]
     #[arg(long, value_name = "M", allow_hyphen_values = true, value_parser = length)]
     extent: Option<f64>,
@@ -60,8 +61,8 @@ impl AreaArgs {
     pub fn find(&self, planet: &mut Planet, tiles: u32) -> Result<Area> {
         if !self.footprint {
             let (cells, spacing_m) = self.grid(tiles)?;
-            let centre =
-                self.at.map_or_else(|| planet.view_target(self.view.unwrap_or_default()), Ok)?;
+            let viewpoint = Viewpoint::in_scene(planet.scene(), self.view.as_deref())?;
+            let centre = self.at.map_or_else(|| planet.place_seen_from(viewpoint), Ok)?;
             return Area::patch(planet, centre, cells, spacing_m);
         }
         let file = planet.last_elevation().cloned().ok_or_else(|| {

@@ -1,18 +1,19 @@
 //! `overhang bench`
 
 use super::console::{print, print_json};
-use super::options::{CameraArgs, PictureArgs, SceneArgs};
+use super::options::{CameraArgs, PictureArgs, Route, SceneArgs};
 use crate::camera::at_60_a_second;
 use crate::scene::MAX_BILLBOARDS;
 use crate::tools::bench::{bench, crowd};
-use crate::{Flight, Gpu, Planet, RenderOptions, Result};
+use crate::{Gpu, Planet, RenderOptions, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// descent, skim or teleport. With --view or --camera, the camera holds still instead
-    #[arg(long, value_name = "NAME", default_value = "descent", conflicts_with_all = ["view", "camera"])]
-    path: Flight,
-    /// Frames to time [default: 600, or 60 on a software adapter]
+    /// descent, skim, teleport or a recorded flight. With --view or --camera, the camera holds still instead
+    #[arg(long, value_name = "NAME|FILE", default_value = "descent", conflicts_with_all = ["view", "camera"])]
+    #[arg(value_parser = Route::parse)]
+    path: Route,
+    /// Frames to time [default: 600, or 60 on a software adapter; all of a recorded flight]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     frames: Option<u32>,
     /// Adds this many animated billboards, spread over the last view
@@ -35,16 +36,20 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let mut scene = args.scene.load()?;
     let mut planet = Planet::new(&Gpu::new()?, &scene)?;
-    let frames = args.frames.unwrap_or(if planet.gpu.is_software() { 60 } else { 600 }) as usize;
+    let (frames, usual) =
+        (args.frames.map(|n| n as usize), if planet.gpu.is_software() { 60 } else { 600 });
     let (path, views) = if args.camera.is_placed() {
-        ("still".to_owned(), at_60_a_second(vec![args.camera.find(&mut planet)?; frames]))
+        (
+            "still".to_owned(),
+            at_60_a_second(vec![args.camera.find(&mut planet)?; frames.unwrap_or(usual)]),
+        )
     } else {
-        let views = planet.flight(args.path, frames)?.into_iter();
-        (args.path.to_string(), views.map(|view| args.camera.with_fov(view)).collect())
+        let views = args.path.views(&mut planet, frames, usual)?.into_iter();
+        (args.path.name(), views.map(|view| args.camera.with_fov(view)).collect())
     };
     let options = RenderOptions { temporal: !args.no_temporal, ..args.picture.options() };
     scene.billboards.extend(crowd(
-        &views[frames - 1],
+        &views[views.len() - 1],
         options.size,
         scene.radius_m(),
         args.billboards,

@@ -4,7 +4,7 @@ use super::console::{print, print_json};
 use super::options::{CameraArgs, SceneArgs, StillArgs};
 use crate::formats::{OutputFile, png};
 use crate::tools::compare::compare;
-use crate::{Gpu, Layer, Place, Planet, Ray, RenderOptions, Result};
+use crate::{Gpu, Layer, Planet, RenderOptions, Result};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -31,13 +31,7 @@ pub fn run(args: &Args) -> Result<()> {
     let scene = args.scene.load()?;
     let mut planet = Planet::new(&Gpu::new()?, &scene)?;
     let view = args.camera.find(&mut planet)?;
-    let place = if args.camera.camera.is_some() {
-        let hit =
-            planet.cast_rays(&[Ray { origin: view.eye, direction: view.forward }])?.pop().flatten();
-        Place::under(hit.map_or(view.eye, |hit| hit.position))
-    } else {
-        planet.view_target(args.camera.view.unwrap_or_default())?
-    };
+    let place = planet.place_seen_from(args.camera.viewpoint(&scene)?)?;
 
     let options = RenderOptions { layer: args.layer, ..args.picture.options(&planet.gpu) };
     let (report, sheet) = compare(&mut planet, &view, place, options)?;

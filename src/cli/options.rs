@@ -1,7 +1,9 @@
 //! The options that several subcommands share.
 
+use crate::camera::{Recording, Viewpoint};
+use crate::scene::Pose;
 use crate::{
-    Error, Gpu, NamedView, Place, Planet, Quality, Raster, RenderOptions, Result, Scene, Technique,
+    Error, Flight, Gpu, Place, Planet, Quality, Raster, RenderOptions, Result, Scene, Technique,
     View,
 };
 use std::path::PathBuf;
@@ -49,6 +51,7 @@ impl SceneArgs {
     }
 
     pub fn applied_to(&self, mut scene: Scene) -> Result<Scene> {
+        let before = (scene.settings.planet, scene.elevation.len(), scene.settings.camera.pose);
         self.elevation.iter().for_each(|file| scene.add_elevation(file));
         let technique = self.technique.map(|technique| technique.to_string());
         let shortcuts = [
@@ -68,6 +71,12 @@ impl SceneArgs {
             })?;
             scene.set(key, value)?;
         }
+        // On another planet, a saved camera might be inside a mountain.
+        if (scene.settings.planet, scene.elevation.len()) != (before.0, before.1)
+            && scene.settings.camera.pose == before.2
+        {
+            scene.settings.camera.pose = Default::default();
+        }
         Ok(scene)
     }
 }
@@ -75,16 +84,16 @@ impl SceneArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Camera")]
 pub struct CameraArgs {
-    /// orbit, horizon, cliff or ground [default: cliff]
+    /// orbit, horizon, cliff, ground or a bookmark [default: the scene's camera, or cliff]
     #[arg(long, value_name = "NAME")]
-    pub view: Option<NamedView>,
+    view: Option<String>,
     /// ALT is metres above the ground; heading 0 is north, 90 east; pitch -90 looks down
     #[arg(long, value_name = "LAT,LON,ALT,HEADING,PITCH", conflicts_with = "view")]
     #[arg(allow_hyphen_values = true, value_parser = numbers::<f64, 5>)]
-    pub camera: Option<[f64; 5]>,
-    /// The vertical field of view
-    #[arg(long, value_name = "DEG", default_value_t = 60.0, allow_hyphen_values = true)]
-    pub fov: f64,
+    camera: Option<[f64; 5]>,
+    /// The vertical field of view [default: 60, or a saved camera's]
+    #[arg(long, value_name = "DEG", allow_hyphen_values = true)]
+    pub fov: Option<f64>,
 }
 
 impl CameraArgs {
@@ -92,18 +101,66 @@ impl CameraArgs {
         self.view.is_some() || self.camera.is_some()
     }
 
-    pub fn find(&self, planet: &mut Planet) -> Result<View> {
-        let view = match self.camera {
-            Some([lat, lon, altitude_m, heading, pitch]) => {
-                planet.view_above(Place::new(lat, lon)?, altitude_m, heading, pitch)?
-            }
-            None => planet.view(self.view.unwrap_or_default())?,
+    pub fn viewpoint(&self, scene: &Scene) -> Result<Viewpoint> {
+        let Some([lat, lon, altitude_m, heading_deg, pitch_deg]) = self.camera else {
+            return Viewpoint::in_scene(scene, self.view.as_deref());
         };
-        Ok(self.with_fov(view))
+        Place::new(lat, lon)?;
+        Ok(Viewpoint::Posed(Pose {
+            at: Some([lat, lon]),
+            altitude_m,
+            heading_deg,
+            pitch_deg,
+            ..Pose::default()
+        }))
+    }
+
+    pub fn find(&self, planet: &mut Planet) -> Result<View> {
+        planet.view_from(self.viewpoint(planet.scene())?).map(|view| self.with_fov(view))
     }
 
     pub fn with_fov(&self, view: View) -> View {
-        View { fov_deg: self.fov, ..view }
+        View { fov_deg: self.fov.unwrap_or(view.fov_deg), ..view }
+    }
+}
+
+/// What `--path` names.
+#[derive(Clone)]
+pub enum Route {
+    BuiltIn(Flight),
+    Recorded(PathBuf),
+}
+
+impl Route {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let file = PathBuf::from(text);
+        match text.parse() {
+            Ok(flight) => Ok(Self::BuiltIn(flight)),
+            Err(_) if file.extension().is_some() || file.exists() => Ok(Self::Recorded(file)),
+            Err(error) => Err(format!("{error}, or name a recorded flight's file")),
+        }
+    }
+
+    /// Without `frames`, a recorded flight keeps its own pace and a built-in one has the `usual`.
+    pub fn views(
+        &self,
+        planet: &mut Planet,
+        frames: Option<usize>,
+        usual: usize,
+    ) -> Result<Vec<View>> {
+        match self {
+            Self::BuiltIn(flight) => planet.flight(*flight, frames.unwrap_or(usual)),
+            Self::Recorded(file) => {
+                Recording::read(file, planet.scene().radius_m())?.views(planet, frames)
+            }
+        }
+    }
+
+    pub fn name(&self) -> String {
+        match self {
+            Self::BuiltIn(flight) => flight.to_string(),
+            Self::Recorded(file) => file.display().to_string(),
+        }
     }
 }
 
@@ -113,7 +170,7 @@ pub struct PictureArgs {
     /// In pixels [default: 1920x1080; the viewer's window is 1280x720]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
-    /// low, medium or high [default: high; the viewer picks by adapter]
+    /// low, medium or high [default: high; while it moves, the viewer picks by adapter]
     #[arg(long, value_name = "NAME")]
     pub quality: Option<Quality>,
     /// auto, compute or hardware
@@ -149,7 +206,7 @@ pub struct StillArgs {
 
 impl StillArgs {
     pub fn options(&self, gpu: &Gpu) -> RenderOptions {
-        let samples = self.samples.unwrap_or(if gpu.is_software() { 1 } else { 8 });
+        let samples = self.samples.unwrap_or(gpu.usual_samples());
         RenderOptions { samples, ..self.picture.options() }
     }
 }

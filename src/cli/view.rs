@@ -5,9 +5,12 @@ use crate::{Layer, Result};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// color, clay, or a debug view
-    #[arg(long, value_name = "NAME", default_value = "color")]
-    layer: Layer,
+    /// color, clay, or a debug view [default: the scene's, or color]
+    #[arg(long, value_name = "NAME")]
+    layer: Option<Layer>,
+    /// Fly for 20 seconds, rest, print the window's own figures as JSON, and quit
+    #[arg(long)]
+    bench: bool,
     #[command(flatten)]
     scene: SceneArgs,
     #[command(flatten)]
@@ -18,13 +21,18 @@ pub struct Args {
 
 #[cfg(feature = "viewer")]
 pub fn run(args: &Args) -> Result<()> {
-    let size = args.picture.size.unwrap_or([1280, 720]);
-    crate::viewer::view(crate::viewer::Start {
-        scene: args.scene.load()?,
-        options: crate::RenderOptions { size, layer: args.layer, ..args.picture.options() },
-        quality: args.picture.quality,
-        find_view: &|planet| args.camera.find(planet),
-    })
+    let (scene, size) = (args.scene.load()?, args.picture.size.unwrap_or([1280, 720]));
+    let layer = args.layer.unwrap_or(scene.settings.camera.layer);
+    let start = crate::viewer::Start {
+        source: args.scene.scene.clone().unwrap_or("earth".into()),
+        options: crate::RenderOptions { size, layer, ..args.picture.options() },
+        viewpoint: args.camera.viewpoint(&scene)?,
+        fov_deg: args.camera.fov,
+        scene,
+        recovery_folder: crate::viewer::usual_recovery_folder(),
+        native_dialogs: true,
+    };
+    crate::viewer::view(start, args.bench)?.iter().try_for_each(super::console::print_json)
 }
 
 #[cfg(not(feature = "viewer"))]

@@ -3,7 +3,7 @@
 use super::kernel::Compiled;
 use crate::{Error, Result};
 use std::sync::atomic::AtomicU64;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 use wgpu::Features;
 
 const ATOMICS_64: Features = Features::SHADER_INT64.union(Features::SHADER_INT64_ATOMIC_MIN_MAX);
@@ -16,6 +16,8 @@ pub struct Gpu {
     pub(crate) queue: wgpu::Queue,
     /// The first error that the device reported; later ones only follow from it.
     failure: Arc<OnceLock<String>>,
+    /// Held for writing while no thread may submit.
+    turnstile: Arc<RwLock<()>>,
     pub(super) allocated_bytes: Arc<AtomicU64>,
     pub(super) compiled: Arc<Mutex<Compiled>>,
 }
@@ -42,6 +44,7 @@ impl Gpu {
             device: device.clone(),
             queue: queue.clone(),
             failure: Arc::default(),
+            turnstile: Arc::default(),
             allocated_bytes: Arc::default(),
             compiled: Arc::default(),
         }
@@ -90,6 +93,11 @@ impl Gpu {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
     }
 
+    /// Of anti-aliasing in a still, unless the user says otherwise.
+    pub(crate) fn usual_samples(&self) -> u32 {
+        if self.is_software() { 1 } else { 8 }
+    }
+
     /// Whether the compute rasteriser can run here.
     pub(crate) fn has_64_bit_atomics(&self) -> bool {
         self.device.features().contains(ATOMICS_64)
@@ -104,7 +112,21 @@ impl Gpu {
     }
 
     pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
-        self.queue.submit([encoder.finish()]);
+        let commands = encoder.finish();
+        let _passing = self.turnstile.read().unwrap_or_else(PoisonError::into_inner);
+        self.queue.submit([commands]);
+        self.check()
+    }
+
+    /// wgpu refuses to configure a surface while other threads keep the queue busy.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn configure(
+        &self,
+        surface: &wgpu::Surface,
+        config: &wgpu::SurfaceConfiguration,
+    ) -> Result<()> {
+        let _closed = self.turnstile.write().unwrap_or_else(PoisonError::into_inner);
+        surface.configure(&self.device, config);
         self.check()
     }
 

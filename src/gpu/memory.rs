@@ -92,6 +92,15 @@ impl Gpu {
         self.texture(label, [width, height, 1], 1, format, usage)
     }
 
+    /// The copy is submitted to the queue.
+    pub(crate) fn copy_of(&self, from: &Texture) -> crate::Result<Texture> {
+        let (size, usage) = (from.raw.size(), TextureUsages::COPY_SRC | TextureUsages::COPY_DST);
+        let copy = self.target("copy", [size.width, size.height], from.raw.format(), usage);
+        let mut encoder = self.encoder();
+        encoder.copy_texture_to_texture(from.raw.as_image_copy(), copy.raw.as_image_copy(), size);
+        self.submit(encoder).map(|()| copy)
+    }
+
     /// A texture, or an array of them, from its mip levels. Each level holds all layers.
     pub(crate) fn upload<T: Pod>(
         &self,

@@ -81,6 +81,7 @@ pub const FILES: &[(&str, &str)] = embed![
     "passes/shade.wgsl",
     "passes/shadow_maps.wgsl",
     "passes/shadows.wgsl",
+    "passes/sketch.wgsl",
     "passes/sprite.wgsl",
     "passes/store.wgsl",
     "passes/surface.wgsl",

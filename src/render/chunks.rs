@@ -26,7 +26,7 @@ pub struct Chunks {
     /// The slots that the last frame drew from, which stay as they are while it may be read back.
     pub drawn: Vec<[CacheSlot; 2]>,
     /// What the tree was last moved toward.
-    last_sight: Option<Sight>,
+    pub last_sight: Option<Sight>,
     /// Oldest first.
     pending: VecDeque<(Vec<CacheSlot>, PendingChunks)>,
     /// The planet revision and the radius that the cache holds.
@@ -151,6 +151,20 @@ impl Chunks {
         self.version += 1;
         self.last_sight = Some(*sight);
         Ok(Some(generated))
+    }
+
+    /// Generates up to `budget` of the chunks that `settle` would, so that its work can be given up
+    /// part of the way through. Blocks, and returns whether there is no more to do.
+    pub fn gather(&mut self, planet: &mut Planet, sight: &Sight, budget: usize) -> Result<bool> {
+        let timer = &mut Timer::default();
+        if self.holds.0 != planet.revision {
+            self.replant(planet, 0.0);
+        }
+        self.follow(planet, timer)?;
+        let mut missing = self.tree.update(sight, &mut self.cache, Pace::Instant).missing;
+        missing.truncate(budget);
+        let is_full = self.request(planet, &missing, timer)? < missing.len();
+        self.receive(true).map(|()| is_full || !self.tree.changing)
     }
 
     pub fn draws(&self, planet: &Planet, leaves: &[Leaf], eye: DVec3) -> Vec<Draw> {

@@ -6,6 +6,7 @@ use crate::gpu::{Gpu, Texture, bind};
 use crate::{Error, Result};
 use glam::Mat4;
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 use wgpu::{TextureFormat, TextureSampleType, TextureUsages, TextureView};
 
 /// A host's depth buffer, for [`Renderer::copy_to`](super::Renderer::copy_to).
@@ -37,10 +38,10 @@ impl CompositePass {
     ) -> Result<()> {
         let (gpu, targets) = (recording.gpu, recording.targets);
         let formats = formats_of(colour.texture(), depth.map(|depth| depth.view.texture()))?;
-        if !self.pipelines.contains_key(&formats) {
-            self.pipelines.insert(formats, pipeline(gpu, formats)?);
-        }
-        let pipeline = &self.pipelines[&formats];
+        let pipeline = match self.pipelines.entry(formats) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(pipeline(gpu, formats)?),
+        };
         let projection = gpu.buffer::<Mat4>("projection", 1, wgpu::BufferUsages::UNIFORM);
         let mut bindings = vec![(0, targets.frame.binding()), (1, picture.binding())];
         if let Some(depth) = depth {

@@ -91,7 +91,7 @@ impl Frame {
 impl Material {
     fn new(planet: &Planet, index: usize, texture_eye: DVec3) -> Self {
         let material = planet.scene().settings.materials.all()[index];
-        let (map_layer, maps) = planet.own_maps.as_ref().map_or((0, 0), |own| own.contents[index]);
+        let (map_layer, maps) = planet.own_maps().map_or((0, 0), |own| own.contents[index]);
         let map_octave = (3.0 * material.map_size_m / FINEST_MOTTLE_M).log(MOTTLE_RATIO).round();
         Self {
             dry_colour: material.dry_color.linear(),

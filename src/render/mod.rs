@@ -11,6 +11,7 @@ mod folds;
 mod frame;
 mod hardware;
 mod history;
+mod inspect;
 mod options;
 pub(crate) mod paint;
 mod raster;

@@ -1,6 +1,7 @@
 //! How a picture is drawn, as opposed to what is in it.
 
 use crate::scene::choice;
+pub use crate::scene::viewpoints::Layer;
 
 choice! {
     /// How finely terrain is meshed.
@@ -39,40 +40,6 @@ choice! {
     }
 }
 
-choice! {
-    /// What the picture shows.
-    pub enum Layer: "layer" {
-        /// Materials, sea and sky.
-        #[default]
-        Color = "color",
-        /// Lit, but untextured and without water.
-        Clay = "clay",
-        /// Triangle edges.
-        Wireframe = "wireframe",
-        /// A colour for each level of detail.
-        Lod = "lod",
-        /// Normals, with east, north and up as red, green and blue.
-        Normals = "normals",
-        /// The slope mask, from blue at 0 to amber at 1.
-        Mask = "mask",
-        /// Red faces downward; blue is steeper than 45 degrees.
-        Overhang = "overhang",
-        /// A checker in the materials' projection.
-        UvChecker = "uv-checker",
-        /// Triangle stretch: blue at 1, amber at 4, red at 16.
-        Stretch = "stretch",
-        /// Amber has a fold buried behind it; red is the inside of one.
-        Folds = "folds",
-    }
-}
-
-impl Layer {
-    /// Whether it has shadows, air and anti-aliasing.
-    pub(crate) fn is_lit(self) -> bool {
-        matches!(self, Self::Color | Self::Clay)
-    }
-}
-
 /// A [`Renderer`](super::Renderer)'s choices. Start from the default and change what you need.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -96,6 +63,20 @@ pub struct RenderOptions {
     pub cache_chunks: Option<u32>,
     /// The most chunks generated in one frame, apart from those right around the eye after a jump.
     pub chunks_per_frame: u32,
+    /// Coarser than `Low`, and shaded in one plain pass.
+    pub(crate) sketch: bool,
+}
+
+impl RenderOptions {
+    /// Whether it has shadows, air and anti-aliasing.
+    pub(crate) fn is_lit(&self) -> bool {
+        self.layer.is_lit() && !self.sketch
+    }
+
+    pub(crate) fn split_px(&self) -> f64 {
+        self.quality.split_px()
+            * if self.sketch { std::env::var("K").map_or(2.0, |k| k.parse().unwrap()) } else { 1.0 }
+    }
 }
 
 impl Default for RenderOptions {
@@ -110,6 +91,7 @@ impl Default for RenderOptions {
             culling: true,
             cache_chunks: None,
             chunks_per_frame: 512,
+            sketch: false,
         }
     }
 }

@@ -56,7 +56,7 @@ impl Painter {
 
     /// Linear RGBA for each vertex that was added since the last call, in order. Blocks.
     pub fn take_colours(&mut self, planet: &Planet) -> Result<Vec<[u16; 4]>> {
-        let (gpu, own_maps) = (&planet.gpu, planet.own_maps.as_ref().map(|own| &own.texture));
+        let (gpu, own_maps) = (&planet.gpu, planet.own_maps().map(|own| &own.texture));
         let constants = vec![
             ("TEXTURES", planet.scene().settings.materials.textures.into()),
             ("MOST_TAPS", 1),

@@ -12,7 +12,7 @@ use super::resolve::{ResolvePass, Sample};
 use super::shade::ShadePasses;
 use super::shadows::ShadowPass;
 use super::shared::{Frame, NEAR_M};
-use super::survey::{Counts, SurveyPass};
+use super::survey::SurveyPass;
 use super::targets::{Recording, Targets};
 use super::{Layer, Raster, RenderOptions};
 use crate::gpu::{Gpu, Texture, Timer};
@@ -41,27 +41,29 @@ pub struct FrameStats {
 
 /// Draws planets into a picture of its own, and keeps their chunks from frame to frame.
 pub struct Renderer {
-    gpu: Gpu,
+    pub(super) gpu: Gpu,
     options: RenderOptions,
     pub(super) chunks: Chunks,
     pub(super) targets: Targets,
-    hardware: Hardware,
+    pub(super) hardware: Hardware,
     raster: RasterPass,
-    folds: FoldPass,
+    pub(super) folds: FoldPass,
     shadows: ShadowPass,
     pub(super) shade: ShadePasses,
     resolve: ResolvePass,
     pub(crate) history: History,
-    billboards: BillboardPass,
-    survey: SurveyPass,
+    pub(super) billboards: BillboardPass,
+    pub(super) survey: SurveyPass,
     composite: CompositePass,
     pub(crate) timer: Timer,
     /// The last sample's uniforms.
     frame: Frame,
     /// What the list of draws was made for, how long it is, and whether none of it needs clipping.
-    listed: Option<(Sight, u64, RenderOptions)>,
-    draw_count: u32,
+    listed: Option<(Sight, DVec3, u64, RenderOptions)>,
+    pub(super) draw_count: u32,
     unclipped: bool,
+    /// The sight that chunks are selected and culled for, if not the camera's own.
+    pub(super) frozen: Option<Sight>,
 }
 
 impl Renderer {
@@ -71,7 +73,7 @@ impl Renderer {
     /// If the adapter cannot do what the options ask, or the GPU fails.
     pub fn new(gpu: &Gpu, options: RenderOptions) -> Result<Self> {
         let (compute_raster, capacity) = fit(gpu, &options)?;
-        if options.layer.is_lit() {
+        if options.is_lit() {
             crate::materials::prepare_grain();
         }
         let hardware = Hardware::new(gpu)?;
@@ -95,6 +97,7 @@ impl Renderer {
             listed: None,
             draw_count: 0,
             unclipped: false,
+            frozen: None,
         };
         gpu.check().map(|()| renderer)
     }
@@ -185,7 +188,7 @@ impl Renderer {
             }
         };
         self.shadows.forget();
-        let count = if self.options.layer.is_lit() { self.options.samples } else { 1 };
+        let count = if self.options.is_lit() { self.options.samples } else { 1 };
         let samples = self.history.still(self.subject(planet, view), count);
         let drawn = self.draw_chunks(planet, view, &sight, &samples)?;
         Ok(self.finish(drawn, generated))
@@ -226,20 +229,12 @@ impl Renderer {
         }
         let timer = &mut Timer::default();
         let mut recording = record(&self.gpu, timer, &self.targets, &self.chunks, self.draw_count);
-        if depth.is_some() && !self.options.layer.is_lit() {
+        if depth.is_some() && !self.options.is_lit() {
             self.shade.record_surface(&mut recording);
         }
         let picture = self.targets.shown(self.billboards.has_drawn());
         self.composite.record(&mut recording, picture, colour, depth)?;
         self.gpu.submit(recording.encoder)
-    }
-
-    /// Counts of what the last frame shows. Counting folds draws it twice more. Blocks.
-    pub(crate) fn read_counts(&mut self, folds: bool) -> Result<Counts> {
-        let timer = &mut Timer::default();
-        let mut recording = record(&self.gpu, timer, &self.targets, &self.chunks, self.draw_count);
-        self.folds.record(&mut recording, &self.hardware, folds);
-        self.survey.counts(recording, &self.folds.front_faces)
     }
 
     /// Whether the terrain has stopped changing, whatever shadows and samples are still to come.
@@ -250,13 +245,6 @@ impl Renderer {
     /// The rasteriser that `Auto` came to.
     pub(crate) fn raster_in_use(&self) -> Raster {
         if self.targets.compute_raster { Raster::Compute } else { Raster::Hardware }
-    }
-
-    /// About how far a point near the last frame's eye is from the terrain, in any direction.
-    #[cfg(feature = "viewer")]
-    pub(crate) fn clearance_m(&self, from: DVec3) -> f64 {
-        let leaves = self.chunks.tree.leaves().into_iter();
-        leaves.map(|leaf| leaf.anchor.to_f64().distance(from)).reduce(f64::min).unwrap_or(1.0)
     }
 
     pub(crate) fn picture(&self) -> &Texture {
@@ -274,7 +262,9 @@ impl Renderer {
 
     /// The other layers are for judging the terrain.
     fn shows_billboards(&self, planet: &Planet) -> bool {
-        self.options.layer == Layer::Color && planet.scene().settings.billboards.enabled
+        self.options.layer == Layer::Color
+            && !self.options.sketch
+            && planet.scene().settings.billboards.enabled
     }
 
     /// Draws the tree as it stands, once for each sample, and then the billboards.
@@ -286,10 +276,11 @@ impl Renderer {
         samples: &[Sample],
     ) -> Result<FrameStats> {
         let mut frame = Frame::new(planet, view, self.options.size);
-        let listing = Some((*sight, self.chunks.version, self.options));
+        let listing = Some((*sight, view.eye, self.chunks.version, self.options));
         if std::mem::replace(&mut self.listed, listing) != listing {
             let visible = self.chunks.tree.visible(sight);
-            self.unclipped = visible.widest_edge_rad < frame.unclipped_rad()
+            self.unclipped = self.frozen.is_none()
+                && visible.widest_edge_rad < frame.unclipped_rad()
                 && visible.nearest_m > 10.0 * f64::from(NEAR_M);
             let leaves =
                 if self.options.culling { visible.leaves } else { self.chunks.tree.leaves() };
@@ -328,7 +319,7 @@ impl Renderer {
         gpu.write(&targets.frame, &[frame]);
         self.raster.record(&mut recording, hardware, &frame);
         self.folds.record(&mut recording, hardware, options.layer == Layer::Folds);
-        if options.layer.is_lit() {
+        if options.is_lit() {
             shade.record_surface(&mut recording);
             // The GPU starts on that while the casters are picked.
             recording.flush()?;
@@ -337,6 +328,9 @@ impl Renderer {
             shadows.record_look_up(&mut recording);
             let light = shade.record_light(&mut recording, planet, options);
             self.resolve.record(&mut recording, light, &shade.air.sampler, sample);
+        } else if options.layer.is_lit() {
+            shadows.forget();
+            shade.record_sketch(&mut recording, options.layer);
         } else {
             shadows.forget();
             shade.record_debug(&mut recording, options.layer, &self.folds.front_faces);
@@ -358,7 +352,7 @@ impl Renderer {
     }
 
     fn is_temporal(&self) -> bool {
-        self.options.temporal && self.options.layer.is_lit()
+        self.options.temporal && self.options.is_lit()
     }
 
     /// How many samples a view at rest gathers.
@@ -378,7 +372,7 @@ impl Renderer {
         FrameStats { generated, resident: self.chunks.cache.resident(), settled, ..drawn }
     }
 
-    fn begin(&mut self, planet: &Planet, view: &View) -> Result<Sight> {
+    pub(super) fn begin(&mut self, planet: &Planet, view: &View) -> Result<Sight> {
         view.check()?;
         if !planet.gpu.is_same_device(&self.gpu) {
             return Err(Error::Invalid(
@@ -386,27 +380,31 @@ impl Renderer {
             ));
         }
         self.timer.reset();
-        let focal_px = view.focal_px(self.options.size);
-        // A pixel wider than the picture, since vertices are snapped.
-        let [across, down] = self.options.size.map(|side| f64::from(side) / 2.0 + 1.0);
-        let plane = |x: f64, y: f64, z: f64| {
-            view.planet_from_view() * DVec3::new(x * focal_px, y * focal_px, z).normalize()
-        };
-        Ok(Sight {
-            eye: view.eye,
-            planes: [
-                plane(1.0, 0.0, across),
-                plane(-1.0, 0.0, across),
-                plane(0.0, 1.0, down),
-                plane(0.0, -1.0, down),
-            ],
-            split_rad: self.options.quality.split_px() / focal_px,
-            close_m: 10.0 * planet.surface.cliff_scale,
-        })
+        Ok(self.frozen.unwrap_or_else(|| sight(planet, view, &self.options)))
     }
 }
 
-fn record<'a>(
+fn sight(planet: &Planet, view: &View, options: &RenderOptions) -> Sight {
+    let focal_px = view.focal_px(options.size);
+    // A pixel wider than the picture, since vertices are snapped.
+    let [across, down] = options.size.map(|side| f64::from(side) / 2.0 + 1.0);
+    let plane = |x: f64, y: f64, z: f64| {
+        view.planet_from_view() * DVec3::new(x * focal_px, y * focal_px, z).normalize()
+    };
+    Sight {
+        eye: view.eye,
+        planes: [
+            plane(1.0, 0.0, across),
+            plane(-1.0, 0.0, across),
+            plane(0.0, 1.0, down),
+            plane(0.0, -1.0, down),
+        ],
+        split_rad: options.split_px() / focal_px,
+        close_m: 10.0 * planet.surface.cliff_scale,
+    }
+}
+
+pub(super) fn record<'a>(
     gpu: &'a Gpu,
     timer: &'a mut Timer,
     targets: &'a Targets,

@@ -11,6 +11,7 @@ use wgpu::BindingResource;
 
 pub struct ShadePasses {
     debug: Kernel,
+    sketch: Kernel,
     surface: Kernel,
     occlusion: Kernel,
     terrain: Kernel,
@@ -29,6 +30,7 @@ impl ShadePasses {
         };
         Ok(Self {
             debug: kernel("debug", "debug_view")?,
+            sketch: kernel("sketch", "sketch")?,
             surface: kernel("surface", "surface")?,
             occlusion: kernel("occlusion", "occlude")?,
             terrain: kernel("shade", "shade")?,
@@ -43,6 +45,19 @@ impl ShadePasses {
     pub fn record_debug(&mut self, recording: &mut Recording, layer: Layer, front_faces: &Texture) {
         let bindings = [(5, recording.targets.picture.binding()), (8, front_faces.binding())];
         recording.for_each_pixel("shade", &self.debug, &vec![("LAYER", layer as u32)], &bindings);
+    }
+
+    pub fn record_sketch(&mut self, recording: &mut Recording, layer: Layer) {
+        let bindings = [
+            (5, recording.targets.picture.binding()),
+            (7, recording.vertex_cache.traits.binding()),
+        ];
+        recording.for_each_pixel(
+            "shade",
+            &self.sketch,
+            &vec![("CLAY", (layer == Layer::Clay).into())],
+            &bindings,
+        );
     }
 
     pub fn record_surface(&mut self, recording: &mut Recording) {
@@ -72,7 +87,7 @@ impl ShadePasses {
 
         let [mut light, mut spare] = targets.light.each_ref();
         let grain = self.grain.get_or_init(|| grain_textures(recording.gpu));
-        let own_maps = planet.own_maps.as_ref().map(|own| &own.texture);
+        let own_maps = planet.own_maps().map(|own| &own.texture);
         let constants = vec![
             ("CLAY", clay.into()),
             ("OCCLUSION", settings.light.occlusion.into()),

@@ -48,6 +48,7 @@ pub struct Counts {
 pub struct SurveyPass {
     depth: Kernel,
     counts: Kernel,
+    probe: Kernel,
 }
 
 impl SurveyPass {
@@ -56,6 +57,7 @@ impl SurveyPass {
         Ok(Self {
             depth: Kernel::new(&module, "write_depth"),
             counts: Kernel::new(&module, "count_pixels"),
+            probe: Kernel::new(&module, "probe_pixel"),
         })
     }
 
@@ -68,6 +70,20 @@ impl SurveyPass {
         gpu.submit(recording.encoder)?;
         let depths_m = gpu.read_texture::<f32>(&target)?;
         Ok(depths_m.into_iter().map(|m| if m < 0.0 { f32::INFINITY } else { m }).collect())
+    }
+
+    pub fn probe(&self, mut recording: Recording, pixel: [u32; 2]) -> Result<Option<[f32; 2]>> {
+        let gpu = recording.gpu;
+        let probed = gpu.buffer::<[f32; 2]>("probed", 1, wgpu::BufferUsages::STORAGE);
+        gpu.write(&probed, &pixel.map(|at| at as f32));
+        let bindings = [recording.visibility_bindings(), vec![(7, probed.binding())]].concat();
+        let mut pass = recording.timer.compute_pass(&mut recording.encoder, "survey");
+        self.probe.set(gpu, &mut pass, &Vec::new(), &bindings);
+        pass.dispatch_workgroups(1, 1, 1);
+        drop(pass);
+        let readback = Readback::<[f32; 2]>::of(gpu, &mut recording.encoder, &probed, 1);
+        gpu.submit(recording.encoder)?;
+        Ok(readback.wait(gpu)?.pop().filter(|[distance_m, _]| *distance_m >= 0.0))
     }
 
     pub fn counts(&mut self, mut recording: Recording, front_faces: &Texture) -> Result<Counts> {

@@ -83,6 +83,14 @@ impl<'a> Recording<'a> {
         vec![(0, frame.binding()), (1, draws.binding()), (2, self.vertex_cache.vertices.binding())]
     }
 
+    /// The bindings of `lib/visible.wgsl`.
+    pub fn visibility_bindings(&self) -> Vec<(u32, BindingResource<'a>)> {
+        let Targets { compute_visibility, hardware_visibility, .. } = self.targets;
+        let visibility =
+            vec![(3, compute_visibility.binding()), (4, hardware_visibility.binding())];
+        [self.chunk_bindings(), visibility].concat()
+    }
+
     /// Runs a kernel that imports `lib/visible.wgsl` once for each pixel.
     pub fn for_each_pixel(
         &mut self,
@@ -91,9 +99,7 @@ impl<'a> Recording<'a> {
         constants: &Constants,
         own_bindings: &[(u32, BindingResource)],
     ) {
-        let Targets { compute_visibility, hardware_visibility, .. } = self.targets;
-        let visibility = [(3, compute_visibility.binding()), (4, hardware_visibility.binding())];
-        let bindings = [&self.chunk_bindings(), &visibility[..], own_bindings].concat();
+        let bindings = [&self.visibility_bindings(), own_bindings].concat();
         self.over_picture(name, kernel, constants, &bindings);
     }
 

@@ -1,5 +1,7 @@
 //! What a user sets: the settings, and scene files that hold them.
 
+#[cfg(feature = "viewer")]
+pub(crate) mod changes;
 mod declare;
 mod entries;
 mod files;
@@ -8,15 +10,18 @@ mod look;
 mod names;
 mod presets;
 mod read;
+#[cfg(feature = "viewer")]
+mod rewrite;
 mod settings;
 #[cfg(test)]
 mod tests;
 mod value;
+pub(crate) mod viewpoints;
 mod write;
 
 pub(crate) use declare::{Choice, Group, choice};
 #[cfg(feature = "viewer")]
-pub(crate) use declare::{Setting, Value};
+pub(crate) use declare::{Inline, Setting, Value};
 pub(crate) use entries::{
     Billboard, Colour, Datum, MAX_BILLBOARDS, MAX_LAYERS, MAX_MAP_SIZE, SpriteLayer, SpriteMap,
     SpriteNoise, Stand, state_name,
@@ -24,18 +29,20 @@ pub(crate) use entries::{
 pub(crate) use files::{ElevationFile, Encoding, MAX_ELEVATION_FILES, Map, Protect, Tile};
 pub(crate) use look::{Atmosphere, Materials, Toggle};
 pub(crate) use names::find_name;
-pub(crate) use presets::PRESETS;
+pub(crate) use presets::{PRESETS, preset};
 pub use settings::Technique;
 pub(crate) use settings::{Layer, Projection, Settings, VectorSource};
 pub(crate) use value::set_key;
+pub(crate) use viewpoints::{Bookmark, Camera, Pose};
 
+use crate::formats::text::read_text;
 use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 
 /// The newest scene format that this build reads, and the one it writes.
 const FORMAT_VERSION: i64 = 1;
 
-/// A planet's description: its settings, elevation files and billboards. Always valid.
+/// A planet's description: its settings, elevation files, billboards and bookmarks. Always valid.
 ///
 /// The default is the `earth` preset. Keys are those of a scene file:
 ///
@@ -51,6 +58,7 @@ pub struct Scene {
     pub(crate) settings: Settings,
     pub(crate) elevation: Vec<ElevationFile>,
     pub(crate) billboards: Vec<Billboard>,
+    pub(crate) bookmarks: Vec<Bookmark>,
 }
 
 impl Scene {
@@ -61,7 +69,7 @@ impl Scene {
     /// If the file cannot be read, or holds an unknown key or a value out of range.
     pub fn open(preset_or_file: impl AsRef<Path>) -> Result<Self> {
         let path = preset_or_file.as_ref();
-        if let Some(preset) = path.to_str().and_then(presets::preset) {
+        if let Some(preset) = path.to_str().and_then(preset) {
             return preset;
         }
         if path.extension().is_none() && !path.exists() {
@@ -71,7 +79,7 @@ impl Scene {
                 format!("no such scene file or preset; the presets are {names}"),
             ));
         }
-        read::read_scene(path)
+        Self::from_text(&read_text(path, "the scene")?, path)
     }
 
     /// Sets one key, to a value spelled as in a scene file. Names need no quotes. `elevation.KEY`
@@ -119,11 +127,23 @@ impl Scene {
     /// Every file that the scene names.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
         let mut files = Vec::new();
-        self.clone().each_setting(&mut |setting| match setting.value {
-            declare::Value::Path(path) if !path.as_os_str().is_empty() => files.push(path.clone()),
+        self.clone().each_path(|path| files.push(path.clone()));
+        files
+    }
+
+    /// With paths that hold wherever it is saved.
+    pub(crate) fn with_absolute_paths(mut self) -> Self {
+        self.each_path(|path| *path = std::path::absolute(&path).unwrap_or(path.clone()));
+        self
+    }
+
+    /// Lends the path of every file that it names.
+    fn each_path(&mut self, mut visit: impl FnMut(&mut PathBuf)) {
+        let no_file = ["", crate::formats::rsi::BUILTIN].map(Path::new);
+        self.each_setting(&mut |setting| match setting.value {
+            declare::Value::Path(path) if !no_file.contains(&path.as_path()) => visit(path),
             _ => {}
         });
-        files
     }
 
     /// Lends every setting, those in lists too.

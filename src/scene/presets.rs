@@ -13,7 +13,7 @@ pub const PRESETS: [(&str, &str); 5] = [
     ("moon", include_str!("../../assets/presets/moon.toml")),
 ];
 
-pub fn preset(name: &str) -> Option<Result<Scene>> {
+pub(crate) fn preset(name: &str) -> Option<Result<Scene>> {
     let (_, text) = PRESETS.into_iter().find(|(known, _)| same_name(known, name))?;
     Some(read::parse(text, Path::new("")).map_err(|(_, cause)| Error::Invalid(cause)))
 }

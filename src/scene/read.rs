@@ -1,12 +1,11 @@
 //! Reading a scene file.
 
-use super::declare::{Group, Value};
+use super::declare::Group;
 use super::entries::{Billboard, MAX_BILLBOARDS, SpriteLayer};
 use super::files::ElevationFile;
 use super::names::same_name;
 use super::value::{assign, number};
-use super::{FORMAT_VERSION, Scene};
-use crate::formats::{rsi::BUILTIN, text::read_text};
+use super::{Bookmark, FORMAT_VERSION, Scene};
 use crate::{Error, Result};
 use std::ops::Range;
 use std::path::Path;
@@ -16,13 +15,15 @@ type Span = Option<Range<usize>>;
 /// At which bytes of the text something is wrong, and what.
 type Fault = (Span, String);
 
-pub fn read_scene(path: &Path) -> Result<Scene> {
-    let text = read_text(path, "the scene")?;
-    parse(&text, path.parent().unwrap_or(Path::new(""))).map_err(|(span, cause)| {
-        let before = text.bytes().take(span.map_or(0, |span| span.start));
-        let line = 1 + before.filter(|&byte| byte == b'\n').count();
-        Error::Scene { path: path.to_owned(), line, cause }
-    })
+impl Scene {
+    /// From the text of the file at `path`.
+    pub(crate) fn from_text(text: &str, path: &Path) -> Result<Self> {
+        parse(text, path.parent().unwrap_or(Path::new(""))).map_err(|(span, cause)| {
+            let before = text.bytes().take(span.map_or(0, |span| span.start));
+            let line = 1 + before.filter(|&byte| byte == b'\n').count();
+            Error::Scene { path: path.to_owned(), line, cause }
+        })
+    }
 }
 
 /// Files are found relative to `folder`.
@@ -42,6 +43,12 @@ pub(super) fn parse(text: &str, folder: &Path) -> Result<Scene, Fault> {
             for entry in entries(key, item)? {
                 scene.billboards.push(read_billboard(entry)?);
             }
+        } else if same_name(key, "bookmark") {
+            for (table, span) in entries(key, item)? {
+                let bookmark: Bookmark = read_entry("bookmark", table)?;
+                bookmark.check().map_err(|cause| (span, cause))?;
+                scene.bookmarks.push(bookmark);
+            }
         } else {
             read_into(&mut [("", &mut scene.settings)], key, item)?;
         }
@@ -49,12 +56,7 @@ pub(super) fn parse(text: &str, folder: &Path) -> Result<Scene, Fault> {
             return Err((item.span(), format!("a scene has at most {MAX_BILLBOARDS} billboards")));
         }
     }
-    scene.each_setting(&mut |setting| match setting.value {
-        Value::Path(path) if !["", BUILTIN].map(Path::new).contains(&path.as_path()) => {
-            *path = folder.join(&path)
-        }
-        _ => {}
-    });
+    scene.each_path(|path| *path = folder.join(&path));
     Ok(scene)
 }
 

@@ -5,6 +5,7 @@ use super::entries::{Billboards, SpriteMap};
 use super::files::{Map, Protect, Shader};
 use super::landforms::Terrain;
 use super::look::{Atmosphere, Light, Materials, Sea, Sun};
+use super::viewpoints::Camera;
 
 choice! {
     /// How the base surface is displaced.
@@ -70,6 +71,7 @@ settings! {
         atmosphere: Atmosphere;
         sea: Sea;
         billboards: Billboards;
+        camera: Camera;
     }
 
     #[derive(Copy)]

@@ -50,7 +50,7 @@ fn every_setting_has_help_and_a_default_within_its_range() {
     let mut count = 0;
     Settings::default().each(&mut |mut setting| {
         assert!(setting.help.ends_with('.'), "{}", setting.key);
-        setting.assign(&setting.to_toml().unwrap()).unwrap();
+        setting.to_toml().iter().for_each(|value| setting.assign(value).unwrap());
         count += 1;
     });
     assert!(count > 60);
@@ -113,11 +113,12 @@ fn files_as_windows_saves_them_give_the_same_scene() {
 fn the_reference_page_lists_every_setting_as_declared() {
     const HEADER: &str = "| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n";
     let mut table = HEADER.to_owned();
-    let groups: [(&str, &mut dyn Group); 4] = [
+    let groups: [(&str, &mut dyn Group); 5] = [
         ("", &mut Settings::default()),
         ("[[elevation]] ", &mut ElevationFile::default()),
         ("[[billboard]] ", &mut Stand::default()),
         ("[[billboard.layer]] ", &mut SpriteLayer::default()),
+        ("[[bookmark]] ", &mut Bookmark::default()),
     ];
     for (list, group) in groups {
         group.each(&mut |setting| {

@@ -1,22 +1,13 @@
 //! Writing a scene file.
 
-use super::declare::{Group, Value};
+use super::declare::Group;
 use super::{Billboard, FORMAT_VERSION, Scene};
-use crate::formats::rsi::BUILTIN;
-use std::path::Path;
 
 impl Scene {
     /// The scene as a commented file. It holds every setting, so later defaults cannot change it,
     /// and its paths are absolute, so it can be saved anywhere.
     pub fn to_toml(&self) -> String {
-        let mut scene = self.clone();
-        scene.each_setting(&mut |setting| match setting.value {
-            Value::Path(path) if path != Path::new(BUILTIN) => {
-                *path = std::path::absolute(&path).unwrap_or(path.clone())
-            }
-            _ => {}
-        });
-
+        let mut scene = self.clone().with_absolute_paths();
         let mut tables: Vec<(String, String)> = Vec::new();
         scene.settings.each(&mut |setting| {
             let (table, name) = setting.key.rsplit_once('.').unwrap_or(("", &setting.key));
@@ -32,12 +23,13 @@ impl Scene {
         text.extend(tables.iter().map(|(table, entries)| format!("\n[{table}]\n{entries}")));
         text.extend(scene.elevation.iter_mut().map(|file| list_entry("elevation", file)));
         text.extend(scene.billboards.iter().map(Billboard::to_toml));
+        text.extend(scene.bookmarks.iter_mut().map(|bookmark| list_entry("bookmark", bookmark)));
         text
     }
 }
 
 impl Billboard {
-    pub fn to_toml(&self) -> String {
+    fn to_toml(&self) -> String {
         let layers =
             self.layers.iter().map(|layer| list_entry("billboard.layer", &mut layer.clone()));
         list_entry("billboard", &mut self.stand.clone()) + &layers.collect::<String>()

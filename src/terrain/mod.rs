@@ -1,7 +1,10 @@
 //! Runs the surface shader: chunks for drawing, and patches and queries for the CPU.
 
+#[cfg(feature = "viewer")]
+mod blueprint;
 mod generator;
 mod grid;
+mod nearest;
 mod overlays;
 mod patch;
 mod planet;
@@ -17,8 +20,11 @@ mod tests;
 pub(crate) mod tileable;
 mod user_shader;
 
+#[cfg(feature = "viewer")]
+pub(crate) use blueprint::Blueprint;
 pub(crate) use generator::VertexCache;
 pub(crate) use grid::{Detail, Grid};
+pub(crate) use nearest::Nearest;
 pub use patch::Patch;
 pub use planet::Planet;
 pub use query::{Hit, Ray};

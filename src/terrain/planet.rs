@@ -2,31 +2,50 @@
 
 use super::generator::{Generator, SAMPLES_PER_JOB, VertexCache};
 use super::grid::{Batch, Detail, Grid};
+use super::nearest::NearTiles;
 use super::results::{PendingChunks, Tile};
 use super::scene_files::SceneFiles;
 use super::surface::Surface;
 use crate::elevation::Georeference;
 use crate::gpu::{Gpu, Timer};
 use crate::materials::OwnMaps;
+use crate::scene::Settings;
 use crate::{NamedView, Place, Result, Scene, View};
-use std::sync::Arc;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// The terrain of a scene: draw it with a [`Renderer`](crate::Renderer), or ask it for meshes and
 /// hits. Positions are in metres from its centre, with +Z north and +X through longitude 0.
 pub struct Planet {
     pub(crate) gpu: Gpu,
-    scene: Scene,
-    files: SceneFiles,
+    pub(super) scene: Scene,
+    pub(super) files: SceneFiles,
     pub(crate) surface: Surface,
     /// Changes whenever the surface does, and differs between planets.
     pub(crate) revision: u64,
     /// The same, for the scene's billboards.
     pub(crate) billboard_revision: u64,
-    /// The named views found so far on this base surface, since a search takes a while.
-    pub(crate) found_views: Vec<(NamedView, View, Place)>,
-    pub(crate) own_maps: Option<OwnMaps>,
+    /// Changes whenever a file is read.
+    pub(super) files_revision: u64,
+    pub(crate) found_views: FoundViews,
+    pub(super) near_tiles: NearTiles,
     generator: Generator,
+}
+
+/// The named views found so far on one base surface, since a search takes a while. Clones share them.
+#[derive(Clone, Default)]
+pub struct FoundViews(Arc<Mutex<Vec<(NamedView, View, Place)>>>);
+
+impl FoundViews {
+    pub fn get(&self, name: NamedView) -> Option<(View, Place)> {
+        let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        all.iter().find(|found| found.0 == name).map(|&(_, view, target)| (view, target))
+    }
+
+    pub fn add(&self, found: Vec<(NamedView, View, Place)>) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).extend(found);
+    }
 }
 
 fn next_revision() -> u64 {
@@ -40,7 +59,10 @@ impl Planet {
     /// # Errors
     /// If a file cannot be read, or the GPU fails.
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
-        let files = SceneFiles::load(gpu, scene, None)?;
+        Self::with_files(gpu, scene, SceneFiles::load(gpu, scene, None, &[])?)
+    }
+
+    pub(super) fn with_files(gpu: &Gpu, scene: &Scene, files: SceneFiles) -> Result<Self> {
         let mut generator = Generator::new(gpu, &files.shader)?;
         files.sprite_map.iter().for_each(|frame| generator.set_sprite_map(frame));
         let planet = Self {
@@ -48,10 +70,11 @@ impl Planet {
             surface: Surface::new(&scene.settings, files.summary()),
             scene: scene.clone(),
             files,
-            billboard_revision: next_revision(),
-            found_views: Vec::new(),
-            own_maps: OwnMaps::load(gpu, &scene.settings.materials)?,
             revision: next_revision(),
+            billboard_revision: next_revision(),
+            files_revision: next_revision(),
+            found_views: FoundViews::default(),
+            near_tiles: NearTiles::default(),
             generator,
         };
         gpu.check().map(|()| planet)
@@ -67,11 +90,13 @@ impl Planet {
     /// # Errors
     /// If a file cannot be read. The planet is then unchanged.
     pub fn set_scene(&mut self, scene: &Scene) -> Result<()> {
+        self.reload(scene, &[])
+    }
+
+    /// The same, and reads these files again, since they have changed on disk.
+    pub(crate) fn reload(&mut self, scene: &Scene, changed: &[PathBuf]) -> Result<()> {
         let (old, new) = (&self.scene.settings, &scene.settings);
-        let files = SceneFiles::load(&self.gpu, scene, Some((&self.files, &self.scene)))?;
-        if OwnMaps::files(&old.materials) != OwnMaps::files(&new.materials) {
-            self.own_maps = OwnMaps::load(&self.gpu, &new.materials)?;
-        }
+        let files = SceneFiles::load(&self.gpu, scene, Some((&self.files, &self.scene)), changed)?;
         if !Arc::ptr_eq(&files.shader, &self.files.shader) {
             self.generator.set_shader(&files.shader)?;
         }
@@ -79,37 +104,40 @@ impl Planet {
             files.sprite_map.iter().for_each(|frame| self.generator.set_sprite_map(frame));
         }
 
-        if scene.elevation != self.scene.elevation
-            || (
-                old.planet,
-                &old.terrain,
-                &old.noise,
-                old.sea.enabled,
-                &old.protect,
-                &old.shader.file,
-            ) != (
-                new.planet,
-                &new.terrain,
-                &new.noise,
-                new.sea.enabled,
-                &new.protect,
-                &new.shader.file,
-            )
-        {
-            self.found_views.clear();
+        if !self.has_base_of(new, &files) || changed.contains(&new.protect.file) {
+            self.found_views = FoundViews::default();
         }
         if scene.billboards != self.scene.billboards
             || old.billboards.viewpoints != new.billboards.viewpoints
+            || !changed.is_empty()
         {
             self.billboard_revision = next_revision();
         }
+        let same_files = files.are_those_of(&self.files);
+        if !same_files || !changed.is_empty() {
+            self.files_revision = next_revision();
+        }
         let surface = Surface::new(new, files.summary());
-        if !files.are_those_of(&self.files) || surface != self.surface {
+        if !same_files || surface != self.surface {
             self.surface = surface;
             self.invalidate();
         }
         (self.scene, self.files) = (scene.clone(), files);
         self.gpu.check()
+    }
+
+    /// Whether these give the base surface that it has, and so the same named views.
+    pub(super) fn has_base_of(&self, new: &Settings, files: &SceneFiles) -> bool {
+        let old = &self.scene.settings;
+        Arc::ptr_eq(&files.shader, &self.files.shader)
+            && Arc::ptr_eq(&files.elevation, &self.files.elevation)
+            && (old.planet, &old.terrain, &old.noise) == (new.planet, &new.terrain, &new.noise)
+            && (old.sea.enabled, &old.protect) == (new.sea.enabled, &new.protect)
+    }
+
+    /// The scene's own material textures, if it has any.
+    pub(crate) fn own_maps(&self) -> Option<&OwnMaps> {
+        Option::as_ref(&self.files.materials)
     }
 
     /// Where the last elevation file lies.

@@ -61,8 +61,8 @@ impl UserShader {
         let wgsl = self.joined_to("lib/user.wgsl")?;
         let start = wgsl.len() - self.wgsl.len();
         let fault = |spans: Vec<naga::Span>, cause: String| {
-            let own = spans.iter().filter_map(|span| span.to_range()?.start.checked_sub(start));
-            let (line, cause) = match own.last() {
+            let mut own = spans.iter().filter_map(|span| span.to_range()?.start.checked_sub(start));
+            let (line, cause) = match own.next_back() {
                 Some(at) => (line_at(&self.wgsl, at), cause.replace(PREFIX, "")),
                 None => self.wrong_signature(&cause),
             };

@@ -28,6 +28,8 @@ pub struct Area {
     pub origin_m: f64,
     /// The file whose pixels it follows. It is then laid out flat; a patch curves with the planet.
     pub footprint: Option<Georeference>,
+    /// The way that a patch's rows run, by east and north.
+    pub along: DVec2,
     radius_m: f64,
 }
 
@@ -86,7 +88,15 @@ impl Area {
     /// A square on the plane that touches the base surface at `centre`.
     pub fn patch(planet: &mut Planet, centre: Place, cells: IVec2, spacing_m: f64) -> Result<Self> {
         let (radius_m, spacing_m) = (planet.surface.radius_m, DVec2::splat(spacing_m));
-        let area = Self { centre, cells, spacing_m, origin_m: 0.0, footprint: None, radius_m };
+        let area = Self {
+            centre,
+            cells,
+            spacing_m,
+            origin_m: 0.0,
+            footprint: None,
+            along: DVec2::X,
+            radius_m,
+        };
         if area.extent_m().x > radius_m {
             return Err(Error::Invalid(format!(
                 "a patch is at most as wide as the planet's radius, {radius_m} m; `export --planet` writes all of it"
@@ -100,8 +110,16 @@ impl Area {
     pub fn footprint(planet: &mut Planet, file: Georeference, cells: IVec2) -> Result<Self> {
         let spacing_m = file.nominal_pixel_m() * (file.size - 1.0) / cells.as_dvec2();
         let (centre, radius_m) = (file.centre, file.radius_m);
-        Self { centre, cells, spacing_m, origin_m: 0.0, footprint: Some(file), radius_m }
-            .standing_on(planet)
+        Self {
+            centre,
+            cells,
+            spacing_m,
+            origin_m: 0.0,
+            footprint: Some(file),
+            along: DVec2::X,
+            radius_m,
+        }
+        .standing_on(planet)
     }
 
     /// With its origin on the base surface, as this very grid has it.
@@ -174,7 +192,7 @@ impl Area {
         let grids = Window { cells: (window.cells - 1).max(IVec2::ZERO) / CELLS, ..window };
         let starts: Vec<_> = grids.vertices().map(|grid| grid * CELLS).collect();
         let progress = Progress::new("generating", starts.len());
-        let local_from_planet = self.centre.axes().transpose();
+        let local_from_planet = self.axes().transpose();
         for band in starts.chunks(BAND_GRIDS) {
             let grids: Vec<_> =
                 band.par_iter().map(|&start| self.grid(window.first + start)).collect();
@@ -221,9 +239,14 @@ impl Area {
         Ok(mesh)
     }
 
+    fn axes(&self) -> DMat3 {
+        self.centre.axes()
+            * DMat3::from_cols(self.along.extend(0.0), self.along.perp().extend(0.0), DVec3::Z)
+    }
+
     fn grid(&self, first: IVec2) -> Grid {
         let Some(file) = &self.footprint else {
-            let axes = self.centre.axes();
+            let axes = self.axes();
             let steps = [axes.x_axis, axes.y_axis]
                 .map(|axis| axis * self.spacing_m.x * self.sea_level_scale());
             let half = self.cells.as_dvec2() / 2.0;

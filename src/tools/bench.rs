@@ -52,7 +52,7 @@ pub struct Report {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-struct Spread {
+pub struct Spread {
     p50: f64,
     p99: f64,
     max: f64,
@@ -60,7 +60,7 @@ struct Spread {
 
 impl Spread {
     /// By nearest rank.
-    fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
+    pub fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
         let mut sorted: Vec<f64> = values.into_iter().collect();
         sorted.sort_by(f64::total_cmp);
         let rank =

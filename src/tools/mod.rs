@@ -10,4 +10,6 @@ pub mod export;
 mod globe;
 mod images;
 pub mod mesh_figures;
+#[cfg(feature = "viewer")]
+pub mod section;
 mod simplify;

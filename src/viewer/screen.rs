@@ -1,6 +1,8 @@
 //! The window and its surface, onto which egui paints the planet's picture and the panel.
 
+use super::stage::Picture;
 use super::workspace::Workspace;
+use crate::gpu::Texture;
 use crate::{Error, Gpu, Result};
 use egui::{TextureId, ViewportId};
 use std::sync::Arc;
@@ -11,6 +13,7 @@ use winit::window::Window;
 
 /// How soon to try again when the surface has no texture to give.
 const RETRY: Duration = Duration::from_millis(50);
+const FILTER: wgpu::FilterMode = wgpu::FilterMode::Linear;
 
 pub struct Screen {
     pub gpu: Gpu,
@@ -21,8 +24,19 @@ pub struct Screen {
     configured: bool,
     input: egui_winit::State,
     painter: egui_wgpu::Renderer,
-    picture: Option<TextureId>,
+    /// For each pane.
+    texture_ids: Vec<TextureId>,
+    textures: Vec<Texture>,
     title: String,
+}
+
+fn upload(gpu: &Gpu, [width, height]: [u32; 2], pixels: &[u8]) -> Texture {
+    gpu.upload(
+        "picture",
+        [width, height, 1],
+        wgpu::TextureFormat::Rgba8Unorm,
+        &[pixels.as_chunks::<4>().0],
+    )
 }
 
 fn failure(cause: impl std::fmt::Display) -> Error {
@@ -47,10 +61,13 @@ impl Screen {
         config.present_mode = wgpu::PresentMode::AutoVsync;
 
         let context = egui::Context::default();
-        context.set_theme(egui::Theme::Dark);
+        super::workspace::set_style(&context);
         let longest = Some(gpu.device.limits().max_texture_dimension_2d as usize);
         let input = egui_winit::State::new(context, ViewportId::ROOT, &window, None, None, longest);
-        let painter = egui_wgpu::Renderer::new(&gpu.device, config.format, Default::default());
+        let mut painter = egui_wgpu::Renderer::new(&gpu.device, config.format, Default::default());
+        let blank = upload(&gpu, [1, 1], &[0; 4]);
+        let register = |_| painter.register_native_texture(&gpu.device, &blank.view, FILTER);
+        let texture_ids = crate::Technique::ALL.iter().map(register).collect();
         let title = String::new();
         Ok(Self {
             gpu,
@@ -61,7 +78,8 @@ impl Screen {
             configured: false,
             input,
             painter,
-            picture: None,
+            texture_ids,
+            textures: Vec::new(),
             title,
         })
     }
@@ -80,15 +98,10 @@ impl Screen {
         }
         let Some(target) = self.acquire(size.into())? else { return Ok(RETRY) };
 
-        let filter = wgpu::FilterMode::Linear;
         let device = &self.gpu.device;
-        if let (None, Some(planet)) = (self.picture, &workspace.planet) {
-            let view = &planet.renderer.picture().view;
-            self.picture = Some(self.painter.register_native_texture(device, view, filter));
-        }
         let context = self.input.egui_ctx().clone();
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
-            workspace.show(ui, self.picture)
+            workspace.show(ui, &self.texture_ids)
         });
         self.input.handle_platform_output(&self.window, output.platform_output);
         for (id, deltas) in output.textures_delta.set.drain() {
@@ -98,11 +111,7 @@ impl Screen {
         }
         let unused: Vec<_> = output.textures_delta.free.drain().collect();
 
-        let planet_delay = workspace.draw()?;
-        if let (Some(picture), Some(planet)) = (self.picture, &workspace.planet) {
-            let view = &planet.renderer.picture().view;
-            self.painter.update_egui_texture_from_wgpu_texture(device, view, filter, picture);
-        }
+        self.take_pictures(workspace);
         self.paint(
             &target,
             &context.tessellate(output.shapes, output.pixels_per_point),
@@ -118,7 +127,28 @@ impl Screen {
         }
         let panel_delay =
             output.viewport_output.get(&ViewportId::ROOT).map(|root| root.repaint_delay);
-        Ok(planet_delay.min(panel_delay.unwrap_or(Duration::MAX)))
+        Ok(panel_delay.unwrap_or(Duration::MAX))
+    }
+
+    fn take_pictures(&mut self, workspace: &mut Workspace) {
+        let Some(session) =
+            workspace.planet.as_mut().filter(|session| !session.pictures.is_empty())
+        else {
+            return;
+        };
+        let texture = |picture| match picture {
+            Picture::Texture(texture) => texture,
+            Picture::Pixels(size, pixels) => upload(&self.gpu, size, &pixels),
+        };
+        self.textures = session.pictures.drain(..).map(texture).collect();
+        for (texture, &id) in self.textures.iter().zip(&self.texture_ids) {
+            self.painter.update_egui_texture_from_wgpu_texture(
+                &self.gpu.device,
+                &texture.view,
+                FILTER,
+                id,
+            );
+        }
     }
 
     fn acquire(&mut self, size: [u32; 2]) -> Result<Option<wgpu::SurfaceTexture>> {
@@ -126,8 +156,7 @@ impl Screen {
             size.map(|side| side.min(self.gpu.device.limits().max_texture_dimension_2d));
         if !self.configured || (width, height) != (self.config.width, self.config.height) {
             (self.config.width, self.config.height, self.configured) = (width, height, true);
-            self.surface.configure(&self.gpu.device, &self.config);
-            self.gpu.check()?;
+            self.gpu.configure(&self.surface, &self.config)?;
         }
         match self.surface.get_current_texture() {
             CurrentSurfaceTexture::Success(texture) => return Ok(Some(texture)),

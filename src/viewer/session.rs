@@ -1,254 +1,327 @@
-//! What the viewer shows, and how input changes it.
+//! The planet tab's state, and its traffic with the stage.
 
-use super::{Start, fly};
-use crate::render::survey::Counts;
-use crate::scene::{Billboard, Datum, MAX_BILLBOARDS, Settings, SpriteLayer, Stand};
-use crate::{
-    FrameStats, Gpu, NamedView, Place, Planet, Quality, Ray, RenderOptions, Renderer, Result,
-    Scene, Technique, View,
-};
-use egui::Key;
-use glam::{DVec2, DVec3};
+use super::Start;
+use super::cross_section::CrossSection;
+use super::dialogs::{Dialog, ExportChoices};
+use super::document::{Document, Watcher};
+use super::errands::{Errands, Outcome};
+use super::layout::Layout;
+use super::post::Wake;
+use super::stage::{Frame, Gesture, News, Opening, Order, Picture, Rider, Spot, Stage, Wish};
+use super::studio::Studio;
+use crate::camera::Viewpoint;
+use crate::scene::{Bookmark, Camera, Inline};
+use crate::{Error, Gpu, RenderOptions, Result};
+use glam::DVec3;
+use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// The camera covers this share of its distance from the ground in a second.
-const SPEED: f64 = 0.9;
-const SHIFT_SPEED_UP: f64 = 4.0;
-/// However slow the frame, one step stays short of the ground.
-const LONGEST_STEP: f64 = 0.6;
-/// Billboards in a picture that is otherwise still move on this often.
-const ANIMATION_INTERVAL: Duration = Duration::from_millis(50);
-const LEAST_CLEARANCE_M: f64 = 0.5;
+/// A fast adapter's frame is waited for, so that it answers this very input.
+const FRAME_PATIENCE: Duration = Duration::from_millis(10);
+/// Billboards hold still after this long with no input.
+const ATTENTION: Duration = Duration::from_secs(6);
+const PLOTTED_FRAMES: usize = 240;
+
+pub struct Notice {
+    pub text: String,
+    pub is_error: bool,
+    pub since: Instant,
+}
 
 pub struct Session {
-    planet: Planet,
-    pub renderer: Renderer,
-    /// The scene and options as edited; `draw` hands them on.
-    pub scene: Scene,
+    pub document: Document,
+    pub stage: Stage,
+    pub errands: Errands,
+    pub wake: Wake,
+    watcher: Watcher,
+
+    /// At rest; the size is the whole picture's.
     pub options: RenderOptions,
-    /// The picture's size, as a share of the pixels that it covers.
-    pub resolution: f32,
-    pub view: View,
-    pub go_to: Option<NamedView>,
-    /// A click on the terrain puts a billboard there.
+    pub layout: Layout,
+    pub adapt: bool,
+    pub frozen: bool,
+    pub measure: bool,
+    pub keep_animating: bool,
+    /// A click puts a billboard down, not the marker.
     pub placing: bool,
-    click_px: Option<[f64; 2]>,
-    opened: Instant,
-    moving: bool,
-    drawn: Option<(Scene, RenderOptions, View)>,
-    pub stats: FrameStats,
-    /// The time that a frame takes, smoothed.
-    pub frame_ms: f64,
-    /// When the last frame began, if another was due straight after it.
-    last_frame: Option<Instant>,
-    /// Figures for the picture, once it has settled.
-    pub counts: Option<Counts>,
-    /// Why the last edit was refused.
-    pub refusal: Option<String>,
+    pub recording: bool,
+    pub marker: Option<DVec3>,
+    pub cross_section: CrossSection,
+    pub cliffs_seen: usize,
+    pub dialog: Option<Dialog>,
+    pub native_dialogs: bool,
+    pub export: ExportChoices,
+    /// The last number in the name of a screenshot or a flight.
+    pub files_numbered: u32,
+    /// An RSI and its state, on their way to the sprite tab.
+    pub sprite_to_edit: Option<(std::path::PathBuf, String)>,
+    /// The user has done nothing yet, and is shown how to begin.
+    pub is_untouched: bool,
+
+    /// The last that was sent, and what must go with the next.
+    wish: Option<Wish>,
+    rider: Rider,
+    wishes_sent: u64,
+    /// The number of the last wish that changes the picture.
+    awaited: u64,
+    last_input: Instant,
+    owes_next: bool,
+    pub frame: Option<Frame>,
+    pub is_sharpened: bool,
+    /// Those that the window has not yet taken.
+    pub pictures: Vec<Picture>,
+    pub pane_count: usize,
+    pub frames_ms: VecDeque<f64>,
+    pub frame_count: u64,
+    pub hovered: Option<Spot>,
+    /// Why the scene on screen is not the one in the panel.
+    pub fault: Option<String>,
+    pub notice: Option<Notice>,
+    pub failure: Option<Error>,
 }
 
 impl Session {
-    pub fn new(gpu: &Gpu, start: &Start) -> Result<Self> {
-        let (quality, chunks_per_frame) = match gpu.adapter.get_info().device_type {
-            wgpu::DeviceType::Cpu => (Quality::Low, 128),
-            wgpu::DeviceType::IntegratedGpu => (Quality::Medium, 128),
-            _ => (Quality::High, start.options.chunks_per_frame),
+    /// With no `gpu`, it draws on devices of its own.
+    pub fn new(gpu: Option<&Gpu>, start: Start, wake: &Wake) -> Result<Self> {
+        let (mut document, _) = Document::open(&start.source, start.recovery_folder)?;
+        document.begin_with(start.scene);
+        let studio = Arc::new(Studio::new(gpu.is_none()));
+        let opening = Opening {
+            gpu: gpu.cloned(),
+            scene: document.scene.clone(),
+            viewpoint: start.viewpoint,
+            fov_deg: start.fov_deg,
+            studio: Arc::clone(&studio),
         };
-        let quality = start.quality.unwrap_or(quality);
-        let options = RenderOptions { quality, chunks_per_frame, temporal: true, ..start.options };
-        let mut planet = Planet::new(gpu, &start.scene)?;
-        let view = (start.find_view)(&mut planet)?;
-        view.check()?;
         Ok(Self {
-            planet,
-            renderer: Renderer::new(gpu, options)?,
-            scene: start.scene.clone(),
-            options,
-            resolution: 1.0,
-            view,
-            go_to: None,
+            document,
+            stage: Stage::start(opening, wake),
+            errands: Errands::new(studio, wake),
+            wake: Arc::clone(wake),
+            watcher: Watcher::start(wake),
+            options: RenderOptions { temporal: true, ..start.options },
+            layout: Layout::default(),
+            adapt: true,
+            frozen: false,
+            measure: false,
+            keep_animating: false,
             placing: false,
-            click_px: None,
-            opened: Instant::now(),
-            moving: false,
-            drawn: None,
-            stats: FrameStats::default(),
-            frame_ms: 0.0,
-            last_frame: None,
-            counts: None,
-            refusal: None,
+            recording: false,
+            marker: None,
+            cross_section: CrossSection::default(),
+            cliffs_seen: 0,
+            dialog: None,
+            native_dialogs: start.native_dialogs,
+            export: ExportChoices::default(),
+            files_numbered: 0,
+            sprite_to_edit: None,
+            is_untouched: true,
+            wish: None,
+            rider: Rider::default(),
+            wishes_sent: 0,
+            awaited: 0,
+            last_input: Instant::now(),
+            owes_next: false,
+            frame: None,
+            is_sharpened: false,
+            pictures: Vec::new(),
+            pane_count: 0,
+            frames_ms: VecDeque::new(),
+            frame_count: 0,
+            hovered: None,
+            fault: None,
+            notice: None,
+            failure: None,
         })
     }
 
-    pub fn altitude_m(&self) -> f64 {
-        self.view.eye.length() - self.scene.radius_m()
+    /// Whether the picture is the wish, at full quality.
+    pub fn is_finished(&self) -> bool {
+        let is_done = |frame: &Frame| {
+            frame.wish >= self.awaited
+                && frame.stats.settled
+                && (self.is_sharpened || !frame.is_draft)
+        };
+        self.frame.as_ref().is_some_and(is_done)
     }
 
     pub fn title(&self) -> String {
-        let technique = self.scene.settings.displacement.technique;
-        let refining = if self.stats.settled { "" } else { ", refining" };
-        format!(
-            "Overhang: {technique}, {}, {:.0} m{refining}",
-            self.options.layer,
-            self.altitude_m()
-        )
+        let (scene, unsaved) =
+            (&self.document.scene, if self.document.is_saved() { "" } else { "*" });
+        let altitude_m = self
+            .frame
+            .as_ref()
+            .map_or(0.0, |frame| frame.view.eye.length() - frame.blueprint.scene.radius_m());
+        let refining = if self.is_finished() { "" } else { ", refining" };
+        let (name, technique, layer) =
+            (self.document.name(), scene.settings.displacement.technique, self.options.layer);
+        format!("Overhang: {name}{unsaved}, {technique}, {layer}, {altitude_m:.0} m{refining}")
     }
 
-    /// Shows the picture, and takes this frame's input.
-    pub fn show(&mut self, ui: &mut egui::Ui, picture: egui::TextureId) {
-        let (area, response) =
-            ui.allocate_exact_size(ui.available_size(), egui::Sense::click_and_drag());
-        let whole = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
-        ui.painter().image(picture, area, whole, egui::Color32::WHITE);
+    /// What a saved scene needs to show what is on screen.
+    pub fn camera(&self) -> Camera {
+        let pose =
+            self.frame.as_ref().map(|frame| frame.view.pose(frame.blueprint.scene.radius_m()));
+        Camera { pose: Inline(pose.unwrap_or_default()), layer: self.options.layer }
+    }
 
-        let size_px = area.size() * ui.pixels_per_point() * self.resolution;
-        self.options.size = [size_px.x, size_px.y].map(|side| (side.round() as u32).clamp(1, 8192));
-        let drag = response.drag_delta() / area.height().max(1.0);
-        if drag != egui::Vec2::ZERO {
-            let turn_rad =
-                DVec2::new(drag.x.into(), drag.y.into()) * self.view.fov_deg.to_radians();
-            fly::look(&mut self.view, turn_rad * 1.5);
+    /// Jumps to a scene's camera, once the stage has that scene.
+    pub fn cut_to(&mut self, camera: Camera) {
+        self.options.layer = camera.layer;
+        self.rider.cut = Some(Viewpoint::of_camera(&camera));
+    }
+
+    /// Flies there, once it has been found.
+    pub fn go(&mut self, viewpoint: Viewpoint) {
+        self.start_errand("finding the view", move |planet| {
+            planet.view_from(viewpoint).map(Outcome::Found)
+        });
+    }
+
+    pub fn add_bookmark(&mut self) {
+        let (pose, all) = (self.camera().pose, &mut self.document.scene.bookmarks);
+        let free = |name: &String| all.iter().all(|other| other.name != *name);
+        let name = (1..).map(|number| format!("view {number}")).find(free).unwrap_or_default();
+        all.push(Bookmark { name, pose });
+    }
+
+    /// On the planet as it is on screen.
+    pub fn start_errand(
+        &mut self,
+        doing: &'static str,
+        work: impl FnOnce(&mut crate::Planet) -> Result<Outcome> + Send + 'static,
+    ) {
+        if let Some(frame) = &self.frame {
+            self.errands.start(doing, (*frame.blueprint).clone(), work);
         }
-        if let Some(at) =
-            response.interact_pointer_pos().filter(|_| self.placing && response.clicked())
+    }
+
+    pub fn tell(&mut self, text: impl ToString) {
+        self.notice =
+            Some(Notice { text: text.to_string(), is_error: false, since: Instant::now() });
+    }
+
+    pub fn report(&mut self, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            self.notice =
+                Some(Notice { text: error.to_string(), is_error: true, since: Instant::now() });
+        }
+    }
+
+    /// Takes in all that other threads have sent.
+    pub fn listen(&mut self) {
+        while let Some(news) =
+            self.stage.next_news(Duration::ZERO).filter(|_| self.failure.is_none())
         {
-            let pixel = (at - area.min) / area.size() * size_px;
-            self.click_px = Some([pixel.x.into(), pixel.y.into()]);
+            self.take_news(news);
         }
-        self.moving = false;
-        if !ui.egui_wants_keyboard_input() {
-            let hovered = response.hovered();
-            ui.input(|input| self.take_keys(input, hovered));
+        while let Some(outcome) = self.errands.next_outcome() {
+            match outcome {
+                Ok(Outcome::Found(view)) => self.stage.steer(Gesture::Glide(view)),
+                Ok(Outcome::Cut(section)) => self.cross_section.section = Some(*section),
+                Ok(Outcome::Wrote(text)) => self.tell(text),
+                Err(error) => self.report(Err(error)),
+            }
+        }
+        let mut changed = self.watcher.changed();
+        if changed.extract_if(.., |file| self.document.file() == Some(file)).count() > 0 {
+            self.document.reload().into_iter().for_each(|camera| self.cut_to(camera));
+        }
+        if !changed.is_empty() {
+            self.cross_section.forget();
+            self.rider.changed.extend(changed);
         }
     }
 
-    fn take_keys(&mut self, input: &egui::InputState, over_picture: bool) {
-        for (key, &technique) in
-            [Key::Num1, Key::Num2, Key::Num3, Key::Num4].into_iter().zip(Technique::ALL)
+    /// Tells the stage what this pass of the panel has changed. An edit `goes_on` while a slider is
+    /// held or a field is typed in.
+    pub fn speak(&mut self, has_input: bool, goes_on: bool) {
+        if has_input {
+            self.last_input = Instant::now();
+        }
+        if !goes_on {
+            let outcome = self.document.commit(self.camera());
+            self.report(outcome);
+        }
+        let ((scenes, live), across) =
+            (self.layout.scenes(&self.document.scene), self.layout.across());
+        let wish = Wish {
+            scenes,
+            live,
+            options: RenderOptions {
+                size: self.options.size.map(|side| side.div_ceil(across)),
+                ..self.options
+            },
+            across,
+            adapt: self.adapt,
+            frozen: self.frozen,
+            measure: self.measure,
+            animate: self.keep_animating || self.last_input.elapsed() < ATTENTION,
+        };
+        if self.wish.as_ref() != Some(&wish) || self.rider != Rider::default() {
+            if self.wish.as_ref().is_none_or(|old| old.shows_other_than(&wish))
+                || self.rider != Rider::default()
+            {
+                self.awaited = self.wishes_sent + 1;
+                self.watcher.watch(
+                    self.document
+                        .scene
+                        .files()
+                        .into_iter()
+                        .chain(self.document.file().map(Into::into))
+                        .collect(),
+                );
+            }
+            self.stage.order(Order::Wish(Box::new(wish.clone()), std::mem::take(&mut self.rider)));
+            (self.wish, self.wishes_sent) = (Some(wish), self.wishes_sent + 1);
+        }
+
+        let is_busy = std::mem::take(&mut self.owes_next);
+        if is_busy {
+            self.stage.order(Order::Next);
+        }
+        let is_fast = |frame: &Frame| frame.frame_ms < 2e3 * FRAME_PATIENCE.as_secs_f64();
+        let deadline = Instant::now() + FRAME_PATIENCE;
+        while is_busy
+            && !self.owes_next
+            && self.failure.is_none()
+            && self.frame.as_ref().is_some_and(is_fast)
         {
-            if input.key_pressed(key) {
-                self.scene.settings.displacement.technique = technique;
-            }
-        }
-        if input.key_pressed(Key::L) {
-            self.view.sun =
-                (self.view.eye.normalize() - self.view.planet_from_view().x_axis).normalize();
-        }
-
-        // A tap can begin and end within one slow frame.
-        let held = |key| {
-            f64::from(!input.modifiers.command && (input.key_down(key) || input.key_pressed(key)))
-        };
-        let keys = DVec3::new(
-            held(Key::D) - held(Key::A),
-            held(Key::W) - held(Key::S),
-            held(Key::E) - held(Key::Q),
-        );
-        let speed = SPEED * if input.modifiers.shift { SHIFT_SPEED_UP } else { 1.0 };
-        let seconds =
-            if self.last_frame.is_some() { f64::from(input.unstable_dt) } else { 1.0 / 60.0 };
-        let wheel = if over_picture { f64::from(input.smooth_scroll_delta.y) / 400.0 } else { 0.0 };
-        let step = (keys * speed * seconds + DVec3::Y * wheel).clamp_length_max(LONGEST_STEP);
-        self.moving = step != DVec3::ZERO;
-        if self.moving {
-            let clearance_m = self.renderer.clearance_m(self.view.eye).max(LEAST_CLEARANCE_M);
-            fly::fly(&mut self.view, step * clearance_m, self.scene.radius_m());
+            let Some(news) =
+                self.stage.next_news(deadline.saturating_duration_since(Instant::now()))
+            else {
+                break;
+            };
+            self.take_news(news);
         }
     }
 
-    /// Draws the planet if anything has changed. Returns how long until the next frame is due.
-    pub fn draw(&mut self) -> Result<Duration> {
-        if let Some(pixel) = self.click_px.take() {
-            self.place_billboard(pixel)?;
-        }
-        self.apply_edits()?;
-        let wanted = Some((self.scene.clone(), self.options, self.view));
-        let start = Instant::now();
-        let view = View { time_s: (start - self.opened).as_secs_f64(), ..self.view };
-        if wanted == self.drawn && self.stats.settled {
-            self.last_frame = None;
-            let unmeasured = self.counts.is_none();
-            if unmeasured {
-                self.counts = Some(self.renderer.read_counts(true)?);
+    fn take_news(&mut self, news: News) {
+        match news {
+            News::Frame(frame, pictures) => {
+                self.frames_ms.push_back(frame.frame_ms);
+                self.frames_ms.drain(..self.frames_ms.len().saturating_sub(PLOTTED_FRAMES));
+                self.pane_count = pictures.len();
+                (self.frame, self.frame_count) = (Some(*frame), self.frame_count + 1);
+                (self.pictures, self.is_sharpened, self.owes_next) = (pictures, false, true);
             }
-            let mut delay = Duration::MAX;
-            if self.stats.animated {
-                self.renderer.draw_billboards(&self.planet, &view)?;
-                // A software adapter shares its cores with everything else.
-                delay = ANIMATION_INTERVAL * if self.planet.gpu.is_software() { 4 } else { 1 };
+            News::Sharp(subject, is_final, pictures) => {
+                if self.frame.as_ref().is_some_and(|frame| frame.subject == subject) {
+                    (self.pictures, self.is_sharpened) = (pictures, is_final);
+                }
             }
-            return Ok(if unmeasured || self.moving { Duration::ZERO } else { delay });
+            News::Animated(pictures) => (self.pictures, self.owes_next) = (pictures, true),
+            News::Hovered(spot) => self.hovered = spot,
+            News::Clicked(Some(spot)) if self.placing => self.place_billboard(spot.position, None),
+            News::Clicked(spot) => self.marker = spot.map(|spot| spot.position),
+            News::Fault(fault) => self.fault = fault,
+            News::Recorded(flight) => {
+                self.recording = false;
+                let outcome = self.save_flight(&flight);
+                self.report(outcome);
+            }
+            News::Failed(error) => self.failure = Some(error),
         }
-
-        self.stats = match self.drawn {
-            None => self.renderer.draw_still(&mut self.planet, &view)?,
-            Some(_) => self.renderer.draw(&mut self.planet, &view)?,
-        };
-        if let Some(last) = self.last_frame.replace(start).filter(|_| self.frame_ms > 0.0) {
-            self.frame_ms += ((start - last).as_secs_f64() * 1e3 - self.frame_ms) * 0.25;
-        } else if self.drawn.is_none() {
-            // One more frame of the opening view, so that the panel has a time to show.
-            self.planet.gpu.wait()?;
-            let start = Instant::now();
-            self.renderer.draw(&mut self.planet, &view)?;
-            self.planet.gpu.wait()?;
-            (self.frame_ms, self.last_frame) = (start.elapsed().as_secs_f64() * 1e3, None);
-        }
-        (self.drawn, self.counts) = (wanted, None);
-        Ok(Duration::ZERO)
-    }
-
-    /// A climber where the pixel's ray meets the terrain, under an overhang too, facing the camera.
-    fn place_billboard(&mut self, pixel: [f64; 2]) -> Result<()> {
-        let ray = Ray {
-            origin: self.view.eye,
-            direction: self.view.direction_through(pixel, self.options.size),
-        };
-        let hit = self.planet.cast_rays(&[ray])?.pop().flatten();
-        let Some(hit) = hit.filter(|_| self.scene.billboards.len() < MAX_BILLBOARDS) else {
-            return Ok(());
-        };
-        // Off the rock by a share of the distance, or a wall's own ledges would hide it.
-        let position = hit.position - ray.direction * hit.distance_m * 0.04;
-        let place = Place::under(position);
-        let stand = Stand {
-            at: Some([place.lat_deg(), place.lon_deg()]),
-            altitude_m: position.length() - self.scene.radius_m(),
-            above: Datum::Radius,
-            heading_deg: place.frame().heading_deg(-ray.direction).round(),
-            label: format!("{}", self.scene.billboards.len() + 1),
-            ..Stand::default()
-        };
-        let layers =
-            ["climber", "jacket"].map(|state| SpriteLayer::builtin(state, Some("stout"), [255; 4]));
-        let billboard = Billboard { stand, layers: layers.into() };
-        log::info!("to keep this billboard, add it to a scene file:\n{}", billboard.to_toml());
-        self.scene.billboards.push(billboard);
-        Ok(())
-    }
-
-    /// An edit that cannot be carried out is undone and explained, and the viewer goes on.
-    fn apply_edits(&mut self) -> Result<()> {
-        let Settings { planet: before, sun, .. } = self.planet.scene().settings;
-        if self.scene != *self.planet.scene() || self.options != self.renderer.options() {
-            let outcome =
-                self.planet.set_scene(&self.scene).and(self.renderer.set_options(self.options));
-            self.planet.gpu.check()?;
-            self.refusal = outcome.err().map(|error| error.to_string());
-            (self.scene, self.options) = (self.planet.scene().clone(), self.renderer.options());
-        }
-        if self.scene.settings.sun != sun {
-            let heading_deg = self.view.heading_and_pitch_deg().0;
-            let sun = View::new(Place::under(self.view.eye), 1.0, heading_deg, 0.0).sun;
-            self.view = self.planet.at_time_of_day(View { sun, ..self.view });
-        }
-        // Another seed or size is another planet, where the camera might be inside a mountain.
-        let reborn = (self.scene.settings.planet != before).then_some(NamedView::Cliff);
-        if let Some(name) = self.go_to.take().or(reborn) {
-            self.view = View { fov_deg: self.view.fov_deg, ..self.planet.view(name)? };
-            // A cut: the next frame is drawn whole, rather than refined before the user's eyes.
-            self.drawn = None;
-        }
-        Ok(())
     }
 }

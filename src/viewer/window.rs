@@ -1,19 +1,24 @@
 //! The event loop. It sleeps unless something on screen is changing.
 
+use super::post::Wake;
 use super::screen::Screen;
 use super::workspace::Workspace;
 use crate::{Error, Gpu, Result};
-use std::time::Instant;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
+/// A software adapter paints the window with the cores that the planet needs, so it rests between.
+const SOFTWARE_REST: Duration = Duration::from_millis(45);
+
 /// Makes the window's contents, once there is a device.
-pub type Fill<'a> = Box<dyn FnOnce(&Gpu) -> Result<Workspace> + 'a>;
+pub type Fill<'a> = Box<dyn FnOnce(&Gpu, &Wake) -> Result<Workspace> + 'a>;
 
 /// Opens the window, and returns when it closes.
-pub fn run(size: [u32; 2], fill: Fill) -> Result<()> {
+pub fn run(size: [u32; 2], fill: Fill) -> Result<Option<serde_json::Value>> {
     let event_loop = EventLoop::new().map_err(|cause| {
         log::debug!("{cause}");
         Error::Window(
@@ -22,7 +27,16 @@ pub fn run(size: [u32; 2], fill: Fill) -> Result<()> {
                 .to_owned(),
         )
     })?;
-    let mut app = App { size, fill: Some(fill), open: None, outcome: Ok(()) };
+    let proxy = event_loop.create_proxy();
+    let wake = Arc::new(move || proxy.send_event(()).unwrap_or_default());
+    let mut app = App {
+        size,
+        wake,
+        fill: Some(fill),
+        open: None,
+        next_allowed: Instant::now(),
+        outcome: Ok(None),
+    };
     event_loop
         .run_app(&mut app)
         .map_err(|cause| Error::Window(format!("the window failed: {cause}")))?;
@@ -33,20 +47,22 @@ struct App<'a> {
     size: [u32; 2],
     fill: Option<Fill<'a>>,
     open: Option<(Screen, Workspace)>,
-    outcome: Result<()>,
+    wake: Wake,
+    next_allowed: Instant,
+    outcome: Result<Option<serde_json::Value>>,
 }
 
 impl App<'_> {
     fn open(&mut self, event_loop: &ActiveEventLoop, fill: Fill) -> Result<()> {
         let screen = Screen::new(event_loop, self.size)?;
-        let workspace = fill(&screen.gpu)?;
+        let workspace = fill(&screen.gpu, &self.wake)?;
         self.open = Some((screen, workspace));
         Ok(())
     }
 
     fn exit_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
-        if outcome.is_err() {
-            self.outcome = outcome;
+        if let Err(error) = outcome {
+            self.outcome = Err(error);
             event_loop.exit();
         }
     }
@@ -67,6 +83,12 @@ impl ApplicationHandler for App<'_> {
         }
     }
 
+    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+        if let Some((screen, _)) = &self.open {
+            screen.window.request_redraw();
+        }
+    }
+
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some((screen, workspace)) = &mut self.open else { return };
         match event {
@@ -74,8 +96,14 @@ impl ApplicationHandler for App<'_> {
                 workspace.request_quit();
                 screen.window.request_redraw();
             }
+            WindowEvent::RedrawRequested if Instant::now() < self.next_allowed => {
+                event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_allowed));
+            }
             WindowEvent::RedrawRequested => {
                 let outcome = screen.redraw(workspace).map(|delay| {
+                    if screen.gpu.is_software() {
+                        self.next_allowed = Instant::now() + SOFTWARE_REST;
+                    }
                     let due = Instant::now().checked_add(delay);
                     event_loop
                         .set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
@@ -84,13 +112,16 @@ impl ApplicationHandler for App<'_> {
             }
             event => screen.handle(&event),
         }
-        if self.open.as_ref().is_some_and(|(_, workspace)| workspace.quit) {
+        if let Some(ending) = self.open.as_mut().and_then(|(_, workspace)| workspace.ending.take())
+        {
+            self.outcome = ending;
             event_loop.exit();
         }
     }
 
     /// The surface must go before the connection to the display does.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.open = None;
+        // An export may take a while to finish.
+        self.open.take().inspect(|(screen, _)| screen.window.set_visible(false));
     }
 }

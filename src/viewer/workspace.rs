@@ -1,76 +1,159 @@
 //! What the window holds: the planet and the sprite editor, as two tabs, or the editor alone.
 
-use super::panel;
+use super::benchmark::Benchmark;
 use super::session::Session;
 use super::sprite_tab::SpriteTab;
+use super::viewport::Viewport;
+use super::{actions, cross_section, dialogs, overlay, panel, status_bar};
 use crate::{Error, Result};
-use egui::{Key, Modifiers};
-use std::time::Duration;
+use egui::{Key, Modifiers, TextureId, Ui};
+
+const PANEL_WIDTH: f32 = 320.0;
 
 pub struct Workspace {
     pub planet: Option<Session>,
+    viewport: Viewport,
     sprites: SpriteTab,
     on_sprite_tab: bool,
-    /// The user has been told of unsaved edits, and has not saved since.
+    /// The user has been told of edits that quitting would lose, and has not saved since.
     warned: bool,
-    pub quit: bool,
+    pub benchmark: Option<Benchmark>,
+    /// Set once the window should close: with the benchmark's figures, if it ran one.
+    pub ending: Option<Result<Option<serde_json::Value>>>,
 }
 
 impl Workspace {
     pub fn new(planet: Option<Session>, sprites: SpriteTab) -> Self {
-        Self { on_sprite_tab: planet.is_none(), planet, sprites, warned: false, quit: false }
+        Self {
+            on_sprite_tab: planet.is_none(),
+            planet,
+            viewport: Viewport::default(),
+            sprites,
+            warned: false,
+            benchmark: None,
+            ending: None,
+        }
     }
 
-    fn shown_planet(&mut self) -> Option<&mut Session> {
-        self.planet.as_mut().filter(|_| !self.on_sprite_tab)
+    pub fn title(&self) -> String {
+        self.planet
+            .as_ref()
+            .filter(|_| !self.on_sprite_tab)
+            .map_or_else(|| self.sprites.title(), Session::title)
     }
 
-    pub fn title(&mut self) -> String {
-        self.shown_planet().map(|planet| planet.title()).unwrap_or_else(|| self.sprites.title())
-    }
-
-    /// With unsaved edits to a map, it takes a second request.
+    /// If edits would be lost, it takes a second request.
     pub fn request_quit(&mut self) {
-        self.quit = self.sprites.is_saved() || self.warned;
-        (self.warned, self.on_sprite_tab) = (true, true);
-        if !self.quit {
+        let mut is_safe = self.sprites.is_saved();
+        if !is_safe {
+            self.on_sprite_tab = true;
             self.sprites.status = Err(Error::Invalid(
                 "the map has unsaved edits; quit again to lose them".to_owned(),
             ));
         }
+        if let Some(session) = &mut self.planet {
+            let kept = session.document.keep_safe(session.camera());
+            is_safe &= kept.is_ok();
+            session.report(kept);
+        }
+        if is_safe || std::mem::replace(&mut self.warned, true) {
+            self.ending = Some(Ok(None));
+        }
     }
 
-    /// `picture` is the planet's, if there is one.
-    pub fn show(&mut self, ui: &mut egui::Ui, picture: Option<egui::TextureId>) {
-        self.warned &= !self.sprites.is_saved();
+    /// `textures` will hold the session's pictures.
+    pub fn show(&mut self, ui: &mut Ui, textures: &[TextureId]) {
+        self.warned &= !self.sprites.is_saved()
+            || self.planet.as_ref().is_some_and(|session| !session.document.is_saved());
         let quits = |input: &mut egui::InputState| {
             [Modifiers::CTRL, Modifiers::COMMAND]
                 .map(|held| input.count_and_consume_key(held, Key::Q))
         };
         (0..ui.input_mut(quits).iter().sum()).for_each(|_: usize| self.request_quit());
 
-        egui::Panel::left("panel").default_size(330.0).show(ui, |ui| {
-            ui.add_space(4.0);
-            if self.planet.is_some() {
-                ui.horizontal(|ui| {
-                    ui.selectable_value(&mut self.on_sprite_tab, false, "Planet");
+        if let Some(session) = &mut self.planet {
+            session.listen();
+            self.ending = session.failure.take().map(Err).or(self.ending.take());
+            if let Some((file, state)) = session.sprite_to_edit.take() {
+                self.sprites.open_map(&file, &state);
+                self.on_sprite_tab = true;
+            }
+            egui::Panel::top("menus").show(ui, |ui| {
+                egui::MenuBar::new().ui(ui, |ui| {
+                    ui.add_enabled_ui(!self.on_sprite_tab, |ui| actions::menus(ui, session));
+                    ui.separator();
+                    ui.selectable_value(&mut self.on_sprite_tab, false, "Terrain");
                     ui.selectable_value(&mut self.on_sprite_tab, true, "Sprite");
                 });
-                ui.separator();
-            }
-            egui::ScrollArea::vertical().show(ui, |ui| match self.shown_planet() {
-                Some(planet) => panel::show(ui, planet),
-                None => self.sprites.show_controls(ui),
             });
-        });
-        match self.shown_planet().zip(picture) {
-            Some((planet, picture)) => planet.show(ui, picture),
-            None => self.sprites.show(ui),
+        }
+        match self.planet.as_mut().filter(|_| !self.on_sprite_tab) {
+            Some(session) => {
+                show_planet(ui, session, &mut self.viewport, textures);
+                let figures =
+                    self.benchmark.as_mut().and_then(|benchmark| benchmark.step(ui, session));
+                self.ending = self.ending.take().or(figures.map(|figures| Ok(Some(figures))));
+            }
+            None => {
+                self.planet
+                    .iter()
+                    .for_each(|session| self.viewport.set_thrust(glam::DVec3::ZERO, session));
+                dropped(ui).iter().for_each(|file| self.sprites.open_map(file, ""));
+                egui::Panel::left("sprite panel").default_size(330.0).show(ui, |ui| {
+                    ui.add_space(4.0);
+                    egui::ScrollArea::vertical().show(ui, |ui| self.sprites.show_controls(ui));
+                });
+                self.sprites.show(ui);
+            }
         }
     }
+}
 
-    /// Draws the planet if it is shown, and returns how long until it is due again.
-    pub fn draw(&mut self) -> Result<Duration> {
-        self.shown_planet().map_or(Ok(Duration::MAX), Session::draw)
+fn dropped(ui: &Ui) -> Vec<std::path::PathBuf> {
+    ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect())
+}
+
+fn show_planet(
+    ui: &mut Ui,
+    session: &mut Session,
+    viewport: &mut Viewport,
+    textures: &[TextureId],
+) {
+    for file in dropped(ui) {
+        let outcome = session.take_file(&file);
+        session.report(outcome);
     }
+    if session.dialog.is_none() {
+        actions::pressed(ui).into_iter().for_each(|action| session.act(action));
+    }
+    egui::Panel::bottom("status").show(ui, |ui| status_bar::show(ui, session));
+    egui::Panel::left("panel")
+        .default_size(PANEL_WIDTH)
+        .size_range(280.0..=560.0)
+        .show(ui, |ui| panel::show(ui, session));
+    let area = viewport.take_input(ui, session);
+    cross_section::follow(session);
+    cross_section::show(ui, session, area);
+    dialogs::show(ui, session);
+
+    let (has_input, is_held) =
+        ui.input(|input| (!input.events.is_empty(), input.pointer.any_down()));
+    session.is_untouched &= session.frame.is_none()
+        || !ui.input(|input| {
+            input.pointer.any_pressed() || !input.keys_down.is_empty() || input.is_scrolling()
+        });
+    session.speak(has_input, is_held || ui.ctx().text_edit_focused());
+    overlay::paint(ui, area, session, &textures[..session.pane_count.min(textures.len())]);
+}
+
+/// Dark, with text that is brighter and larger than egui's own.
+pub fn set_style(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.all_styles_mut(|style| {
+        style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(190);
+        style.visuals.widgets.inactive.fg_stroke.color = egui::Color32::from_gray(215);
+        style.visuals.text_cursor.blink = false;
+        style.spacing.item_spacing = egui::vec2(6.0, 4.0);
+        style.interaction.tooltip_delay = 0.3;
+    });
 }

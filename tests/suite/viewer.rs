@@ -4,6 +4,9 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+/// Left, top, width and height of the picture in a window of 720 x 480.
+const PICTURE: [u32; 4] = [320, 25, 400, 430];
+
 struct Killed(Child);
 
 impl Drop for Killed {
@@ -50,6 +53,7 @@ impl Desktop {
             program
                 .env_remove("WAYLAND_DISPLAY")
                 .env("WINIT_X11_SCALE_FACTOR", "1")
+                .env("XDG_STATE_HOME", self.folder.path())
                 .spawn()
                 .unwrap(),
         )
@@ -93,24 +97,58 @@ impl Desktop {
     }
 }
 
+/// Hundredths of a second that a process has computed for.
+fn cpu_ticks(process: &Killed) -> u64 {
+    let stat = std::fs::read_to_string(format!("/proc/{}/stat", process.0.id())).unwrap();
+    stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+}
+
 #[test]
-fn the_viewer_answers_keys_and_clicks_flies_to_orbit_and_quits() {
+fn the_viewer_answers_keys_and_the_mouse_saves_what_it_shows_rests_and_survives_any_size() {
     let desktop = Desktop::new();
     let blank = desktop.picture();
-    let mut viewer = desktop.start(&["--size", "720x480"]);
+    std::fs::write(desktop.folder.path().join("a.toml"), "billboards.enabled = false").unwrap();
+    let mut viewer = desktop.start(&["a.toml", "--size", "720x480", "--quality", "medium"]);
 
-    let opening = desktop.new_picture("Overhang: surface-aligned, color", &blank);
-    desktop.xdotool("search --name ^Overhang windowfocus mousemove 550 240 key 1");
-    let vertical = desktop.new_picture("Overhang: vertical, color", &opening);
-    // The panel's "clay" button.
-    desktop.xdotool("mousemove 119 108 click 1");
-    let clay = desktop.new_picture("Overhang: vertical, clay", &vertical);
-    desktop.xdotool("mousemove 550 240 mousedown 1 sleep 0.5 mousemove 570 240 sleep 0.5 mousemove 640 260 sleep 0.5 mouseup 1");
-    desktop.new_picture("Overhang: vertical, clay", &clay);
+    let opening = desktop.new_picture("Overhang: a.toml, surface-aligned, color", &blank);
+    desktop.xdotool("search --name ^Overhang windowfocus mousemove 550 240 key 1 sleep 0.3");
+    desktop.xdotool("mousedown 3 sleep 0.3 mousemove 570 240 sleep 0.3 mousemove 600 250 sleep 0.3 mouseup 3 click 4 sleep 1");
+    desktop.new_picture("Overhang: a.toml*, vertical, color", &opening);
+    desktop.xdotool("key ctrl+s");
+    desktop.wait_until("save", |title| title.starts_with("Overhang: a.toml, vertical"));
 
-    desktop.xdotool("keydown shift keydown e");
+    // Once the notice of that has gone.
+    std::thread::sleep(Duration::from_secs(7));
+    let (shown, before) = (desktop.picture(), cpu_ticks(&viewer));
+    std::thread::sleep(Duration::from_secs(2));
+    assert!(cpu_ticks(&viewer) - before <= 2, "a still scene uses the CPU");
+    let [left, top, width, height] = PICTURE;
+    let render = format!("render a.toml -o a.png --quality medium --size {width}x{height}");
+    crate::command_line::succeed(desktop.folder.path(), &render);
+    let rendered = image::open(desktop.folder.path().join("a.png")).unwrap().into_rgb8();
+    let red: Vec<_> = rendered
+        .enumerate_pixels()
+        .filter(|(x, ..)| x + left >= 400)
+        .map(|(.., rgb)| rgb[0])
+        .collect();
+    let difference =
+        crate::support::mean_difference(&shown[320 * top as usize..][..red.len()], &red);
+    assert!(difference < 0.1, "{difference}");
+
+    // gfx-rs/wgpu#3781.
+    for change in [
+        "windowunmap",
+        "windowmap",
+        "windowsize %1 1 1",
+        "windowsize %1 17000 40",
+        "windowsize %1 500 200",
+    ] {
+        desktop.xdotool(&format!("search --name ^Overhang {change} sleep 0.7"));
+    }
+    desktop
+        .xdotool("search --name ^Overhang windowfocus mousemove 450 100 keydown shift keydown e");
     let altitude_m =
-        |title: &str| title.split(", ").nth(2)?.strip_suffix(" m")?.parse::<f64>().ok();
+        |title: &str| title.split(", ").nth(3)?.strip_suffix(" m")?.parse::<f64>().ok();
     desktop.wait_until("orbit", |title| altitude_m(title) > Some(5e6));
     desktop.xdotool("keyup e keyup shift key ctrl+q");
     desktop.wait_until("exit", |_| viewer.0.try_wait().unwrap().is_some());

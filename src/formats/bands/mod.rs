@@ -8,6 +8,8 @@ mod png;
 mod raw;
 mod tiff;
 
+pub use raw::EXTENSIONS as RAW_EXTENSIONS;
+
 use super::has_extension;
 use crate::progress::Progress;
 use crate::scene::Encoding;

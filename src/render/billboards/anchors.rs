@@ -16,10 +16,10 @@ pub enum Anchor {
     Screen([f64; 2]),
 }
 
-/// The scene's own billboards, and a flag for each named view if it asks for them.
-pub fn billboards_of(planet: &mut Planet) -> Result<Vec<Billboard>> {
+/// The scene's own billboards, and a flag for each named view if `flags`.
+pub fn billboards_of(planet: &mut Planet, flags: bool) -> Result<Vec<Billboard>> {
     let mut billboards = planet.scene().billboards.clone();
-    if !planet.scene().settings.billboards.viewpoints {
+    if !flags {
         return Ok(billboards);
     }
     let (cliff, cliff_target) = planet.view_and_target(NamedView::Cliff)?;

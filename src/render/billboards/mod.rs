@@ -9,7 +9,7 @@ use crate::gpu::shader::Shared;
 use crate::gpu::{Buffer, Gpu, Kernel};
 use crate::scene::{Billboard, MAX_BILLBOARDS, MAX_LAYERS};
 use crate::sprite::shared::SpriteJob;
-use crate::{Planet, Result, View};
+use crate::{NamedView, Planet, Result, View};
 use anchors::{Anchor, billboards_of, find_anchors};
 use art::Art;
 use cards::{Cards, Lens};
@@ -44,6 +44,9 @@ pub struct BillboardPass {
     made_for: (u64, u64),
     /// The surface revision that is waiting for new anchors, and for how many frames it has.
     resting: (u64, u32),
+    /// Whether it may search for the named views, or only flags them once others have.
+    pub may_search: bool,
+    has_flags: bool,
 }
 
 impl BillboardPass {
@@ -59,6 +62,8 @@ impl BillboardPass {
             cards: Cards::default(),
             made_for: (0, 0),
             resting: (0, 0),
+            may_search: true,
+            has_flags: false,
         })
     }
 
@@ -66,15 +71,17 @@ impl BillboardPass {
     /// where they belong, which they always are for a still.
     pub fn follow(&mut self, planet: &mut Planet, still: bool) -> Result<bool> {
         let wanted = (planet.billboard_revision, planet.revision);
-        if wanted == self.made_for {
+        let flags = self.wants_flags(planet);
+        if wanted == self.made_for && flags == self.has_flags {
             return Ok(true);
         }
         self.resting = (wanted.1, if self.resting.0 == wanted.1 { self.resting.1 + 1 } else { 0 });
         if !still && wanted.0 == self.made_for.0 && self.resting.1 < RESTING_FRAMES {
             return Ok(false);
         }
-        let billboards = billboards_of(planet)?;
-        if billboards != self.billboards {
+        let is_reloaded = wanted.0 != self.made_for.0;
+        let billboards = billboards_of(planet, flags)?;
+        if billboards != self.billboards || is_reloaded {
             self.art = Art::load(&billboards)?;
             self.texels = planet.gpu.buffer::<u8>(
                 "sheets",
@@ -84,8 +91,20 @@ impl BillboardPass {
             planet.gpu.write(&self.texels, &self.art.bytes);
         }
         (self.anchors, self.billboards) = (find_anchors(planet, &billboards)?, billboards);
-        self.made_for = wanted;
+        (self.made_for, self.has_flags) = (wanted, flags);
         Ok(true)
+    }
+
+    /// Goes on with the billboards that it has, until the planet's change again.
+    pub fn keep_the_last_good(&mut self, planet: &Planet) {
+        self.made_for = (planet.billboard_revision, planet.revision);
+        self.has_flags = self.wants_flags(planet);
+    }
+
+    fn wants_flags(&self, planet: &Planet) -> bool {
+        let are_found =
+            || NamedView::ALL.iter().all(|&name| planet.found_views.get(name).is_some());
+        planet.scene().settings.billboards.viewpoints && (self.may_search || are_found())
     }
 
     /// Whether the last frame drew any, in which case its picture is the overlaid one.

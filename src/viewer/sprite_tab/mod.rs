@@ -55,6 +55,12 @@ impl SpriteTab {
         Self::new(gpu, Document::open([Choice::default(); 3])?)
     }
 
+    pub fn open_map(&mut self, path: &std::path::Path, state: &str) {
+        self.paths[0] = path.display().to_string();
+        self.status =
+            self.document.replace(0, path, crate::scene::state_name(state)).map(|()| String::new());
+    }
+
     pub fn is_saved(&self) -> bool {
         self.document.is_saved()
     }

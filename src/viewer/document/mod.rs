@@ -1,0 +1,212 @@
+//! The scene that is being edited: its file, its history, and what of it is unsaved.
+
+mod recovery;
+mod watch;
+
+pub use recovery::usual_folder;
+pub use watch::Watcher;
+
+use crate::formats::text::read_text;
+use crate::formats::{OutputFile, folder_of};
+use crate::scene::{Camera, Settings, preset};
+use crate::{Error, Result, Scene};
+use recovery::Recovery;
+use std::path::{Path, PathBuf};
+
+const MOST_UNDO_STEPS: usize = 500;
+
+/// Its scenes have absolute paths and no camera, since moving the camera is no edit.
+pub struct Document {
+    pub scene: Scene,
+    /// What controls reset to: the preset's settings, or the defaults.
+    pub usual: Settings,
+    /// The file, or the preset's name.
+    source: PathBuf,
+    /// The file's last good text; `None` for a preset.
+    text: Option<String>,
+    saved: Scene,
+    /// As of the last finished edit, with the steps before it and after it.
+    committed: Scene,
+    undo: Vec<Scene>,
+    redo: Vec<Scene>,
+    recovery_folder: Option<PathBuf>,
+    recovery: Recovery,
+    /// Why the file on disk cannot be read.
+    pub fault: Option<String>,
+}
+
+fn without_camera(mut scene: Scene) -> (Scene, Camera) {
+    let camera = std::mem::take(&mut scene.settings.camera);
+    (scene.with_absolute_paths(), camera)
+}
+
+impl Document {
+    pub fn open(source: &Path, recovery_folder: Option<PathBuf>) -> Result<(Self, Camera)> {
+        let is_preset = source.to_str().and_then(preset).is_some();
+        let (scene, camera) = without_camera(Scene::open(source)?);
+        let source = if is_preset { source.to_owned() } else { absolute(source) };
+        let document = Self {
+            usual: if is_preset { scene.settings.clone() } else { Settings::default() },
+            text: (!is_preset).then(|| read_text(&source, "the scene")).transpose()?,
+            recovery: Recovery::new(recovery_folder.as_deref(), &source),
+            source,
+            saved: scene.clone(),
+            committed: scene.clone(),
+            scene,
+            undo: Vec::new(),
+            redo: Vec::new(),
+            recovery_folder,
+            fault: None,
+        };
+        Ok((document, camera))
+    }
+
+    /// Another document, whose unsaved edits are kept in the same place.
+    pub fn open_another(&self, source: &Path) -> Result<(Self, Camera)> {
+        Self::open(source, self.recovery_folder.clone())
+    }
+
+    /// Begins from the scene as the command line has changed it.
+    pub fn begin_with(&mut self, scene: Scene) {
+        self.scene = without_camera(scene).0;
+        self.committed = self.scene.clone();
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        self.text.as_ref().map(|_| self.source.as_path())
+    }
+
+    /// Where files that go with it are looked for, and written.
+    pub fn folder(&self) -> PathBuf {
+        absolute(self.file().map_or(Path::new("."), folder_of))
+    }
+
+    pub fn name(&self) -> String {
+        self.source.file_name().unwrap_or_default().display().to_string()
+    }
+
+    pub fn is_saved(&self) -> bool {
+        self.scene == self.saved
+    }
+
+    /// Ends an edit: it becomes one step to undo, and is safe from a crash.
+    pub fn commit(&mut self, camera: Camera) -> Result<()> {
+        if self.scene == self.committed {
+            return Ok(());
+        }
+        self.undo.push(std::mem::replace(&mut self.committed, self.scene.clone()));
+        self.undo.drain(..self.undo.len().saturating_sub(MOST_UNDO_STEPS));
+        self.redo.clear();
+        self.keep_safe(camera)
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.undo.is_empty() || self.scene != self.committed
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.redo.is_empty()
+    }
+
+    /// One step back, or else forward.
+    pub fn travel(&mut self, back: bool, camera: Camera) -> Result<()> {
+        self.commit(camera)?;
+        let (from, to) =
+            if back { (&mut self.undo, &mut self.redo) } else { (&mut self.redo, &mut self.undo) };
+        if let Some(scene) = from.pop() {
+            to.push(std::mem::replace(&mut self.committed, scene.clone()));
+            self.scene = scene;
+        }
+        self.keep_safe(camera)
+    }
+
+    /// Writes what the user has changed and not saved where the next run will find it.
+    pub fn keep_safe(&mut self, camera: Camera) -> Result<()> {
+        if self.is_saved() || !self.can_undo() {
+            self.recovery.forget();
+            return Ok(());
+        }
+        let kept = self.recovery.keep(&self.with(camera));
+        kept.map_err(|cause| {
+            Error::Invalid(format!("unsaved edits cannot be kept, so save them: {cause}"))
+        })
+    }
+
+    pub fn has_leftovers(&self) -> bool {
+        !self.recovery.left.is_empty()
+    }
+
+    /// Takes up the newest edits that an earlier run left, as a step that can be undone.
+    pub fn restore_leftovers(&mut self) -> Result<Option<Camera>> {
+        let Some(file) = self.recovery.left.last() else { return Ok(None) };
+        let camera;
+        (self.scene, camera) = without_camera(Scene::open(file)?);
+        self.commit(camera)?;
+        self.recovery.discard_newest();
+        // Older ones wait for another run.
+        self.recovery.left.clear();
+        Ok(Some(camera))
+    }
+
+    pub fn discard_leftovers(&mut self) {
+        self.recovery.discard_newest();
+    }
+
+    /// Takes in what has changed in the file, and keeps unsaved edits of other keys. Returns the
+    /// file's camera if that has changed.
+    pub fn reload(&mut self) -> Option<Camera> {
+        let old_text = self.text.as_ref()?;
+        let read = || {
+            let text = read_text(&self.source, "the scene")?;
+            Ok::<_, Error>((
+                Scene::from_text(old_text, &self.source)?,
+                Scene::from_text(&text, &self.source)?,
+                text,
+            ))
+        };
+        let outcome = read();
+        self.fault = outcome.as_ref().err().map(Error::to_string);
+        let (old, new, text) = outcome.ok()?;
+        let ((old, old_camera), (new, camera)) = (without_camera(old), without_camera(new));
+        self.scene.take_changes(&old, &new);
+        self.saved.take_changes(&old, &new);
+        self.text = Some(text);
+        (camera != old_camera).then_some(camera)
+    }
+
+    pub fn save_as(&mut self, file: &Path, camera: Camera) -> Result<()> {
+        let file = absolute(file);
+        if self.file() == Some(&file) && file.exists() {
+            self.reload();
+            if let Some(fault) = &self.fault {
+                return Err(Error::Invalid(format!(
+                    "not saved, since the file is being edited; mend it, or save under another name. {fault}"
+                )));
+            }
+        }
+        let scene = self.with(camera);
+        crate::formats::spare_inputs(&file, &scene.files())?;
+        let start = self.text.clone().unwrap_or_else(|| scene.to_toml());
+        let text = scene
+            .written_over(&start, folder_of(&file))
+            .map_err(|cause| Error::file(&file, format!("not saved: {cause}")))?;
+        OutputFile::check(&file)?.write(text.as_bytes())?;
+        self.recovery.forget();
+        if file != self.source {
+            self.recovery = Recovery::new(self.recovery_folder.as_deref(), &file);
+        }
+        (self.source, self.text, self.saved, self.fault) =
+            (file, Some(text), self.scene.clone(), None);
+        Ok(())
+    }
+
+    fn with(&self, camera: Camera) -> Scene {
+        let mut scene = self.scene.clone();
+        scene.settings.camera = camera;
+        scene
+    }
+}
+
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or(path.to_owned())
+}

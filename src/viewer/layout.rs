@@ -1,0 +1,134 @@
+//! How the picture is shared between the scenes that are being compared.
+
+use crate::scene::choice;
+use crate::{Scene, Technique};
+use egui::{Rect, pos2, vec2};
+
+choice! {
+    pub enum Mode: "comparison" {
+        #[default]
+        Off = "off",
+        Wipe = "wipe",
+        FourUp = "four-up",
+    }
+}
+
+/// What lies left of the wipe.
+#[derive(Clone, PartialEq)]
+pub enum Reference {
+    /// The scene that is being edited, under this technique.
+    Technique(Technique),
+    Pinned(Box<Scene>),
+}
+
+#[derive(Clone)]
+pub struct Layout {
+    pub mode: Mode,
+    pub reference: Reference,
+    /// From 0 to 1 across the picture.
+    pub wipe: f32,
+}
+
+/// Both as shares of the whole picture.
+pub struct Pane {
+    /// Where its own picture lies, and the part of that which shows.
+    pub frame: Rect,
+    pub shown: Rect,
+}
+
+pub const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+
+impl Default for Layout {
+    fn default() -> Self {
+        Self { mode: Mode::Off, reference: Reference::Technique(Technique::Vertical), wipe: 0.5 }
+    }
+}
+
+impl Layout {
+    /// A wipe does not begin with one technique on both sides.
+    pub fn choose(&mut self, mode: Mode, live: &Scene) {
+        let technique = live.settings.displacement.technique;
+        if self.reference == Reference::Technique(technique) {
+            let other = if technique == Technique::Vertical {
+                Technique::SurfaceAligned
+            } else {
+                Technique::Vertical
+            };
+            self.reference = Reference::Technique(other);
+        }
+        self.mode = mode;
+    }
+
+    pub fn across(&self) -> u32 {
+        if self.mode == Mode::FourUp { 2 } else { 1 }
+    }
+
+    /// Each pane's scene, and which of them is `live` itself.
+    pub fn scenes(&self, live: &Scene) -> (Vec<Scene>, usize) {
+        let under = |&technique: &Technique| {
+            let mut scene = live.clone();
+            scene.settings.displacement.technique = technique;
+            scene
+        };
+        match (self.mode, &self.reference) {
+            (Mode::Off, _) => (vec![live.clone()], 0),
+            (Mode::Wipe, Reference::Technique(technique)) => {
+                (vec![live.clone(), under(technique)], 0)
+            }
+            (Mode::Wipe, Reference::Pinned(pinned)) => {
+                // One camera cannot stand on two planets.
+                let mut pinned = Scene::clone(pinned);
+                pinned.settings.planet = live.settings.planet;
+                (vec![live.clone(), pinned], 0)
+            }
+            (Mode::FourUp, _) => (
+                Technique::ALL.iter().map(under).collect(),
+                live.settings.displacement.technique as usize,
+            ),
+        }
+    }
+
+    pub fn technique_of(&self, pane: usize, live: &Scene) -> Technique {
+        match (self.mode, &self.reference, pane) {
+            (Mode::FourUp, ..) => Technique::ALL[pane],
+            (_, _, 0) => live.settings.displacement.technique,
+            (_, Reference::Technique(technique), _) => *technique,
+            (_, Reference::Pinned(pinned), _) => pinned.settings.displacement.technique,
+        }
+    }
+
+    pub fn panes(&self) -> Vec<Pane> {
+        let (left, right) = WHOLE.split_left_right_at_x(self.wipe);
+        let quarter =
+            |n: u8| Rect::from_min_size(pos2((n % 2).into(), (n / 2).into()) * 0.5, vec2(0.5, 0.5));
+        match self.mode {
+            Mode::Off => vec![Pane { frame: WHOLE, shown: WHOLE }],
+            Mode::Wipe => [right, left].map(|shown| Pane { frame: WHOLE, shown }).into(),
+            Mode::FourUp => (0..4).map(quarter).map(|frame| Pane { frame, shown: frame }).collect(),
+        }
+    }
+
+    pub fn captions(&self, live: &Scene) -> Vec<String> {
+        let mut captions: Vec<_> =
+            (0..self.panes().len()).map(|pane| self.technique_of(pane, live).to_string()).collect();
+        match (self.mode, &self.reference) {
+            (Mode::Off, _) => captions.clear(),
+            (Mode::Wipe, Reference::Pinned(pinned)) => {
+                let some = |title: &str, lines: Vec<String>| {
+                    let more = (lines.len() > 3).then(|| format!("\nand {} more", lines.len() - 3));
+                    let lines = lines
+                        .iter()
+                        .take(3)
+                        .map(|line| format!("\n{}", line.trim_start_matches("displacement.")));
+                    title.to_owned() + &lines.chain(more).collect::<String>()
+                };
+                captions = vec![
+                    some("now", live.differences_from(pinned)),
+                    some("pinned", pinned.differences_from(live)),
+                ];
+            }
+            _ => {}
+        }
+        captions
+    }
+}

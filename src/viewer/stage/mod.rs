@@ -1,0 +1,64 @@
+//! The thread that owns the planets and the camera, and draws them. The window only sends it orders
+//! and shows what comes back, so no slow frame, search or file holds the panel up.
+
+mod director;
+mod governor;
+mod messages;
+mod panes;
+mod pilot;
+mod sharpener;
+
+pub use messages::{Drag, Frame, Gesture, News, Order, Picture, Pointer, Rider, Spot, Wish};
+
+use super::post::{Post, Wake, Worker};
+use super::studio::Studio;
+use crate::camera::Viewpoint;
+use crate::{Error, Gpu, Scene};
+use director::Director;
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+use std::time::Duration;
+
+/// What the stage begins with.
+pub struct Opening {
+    /// The window's device, or `None` to open another.
+    pub gpu: Option<Gpu>,
+    pub scene: Scene,
+    pub viewpoint: Viewpoint,
+    pub fov_deg: Option<f64>,
+    pub studio: Arc<Studio>,
+}
+
+pub struct Stage {
+    news: Receiver<News>,
+    worker: Worker<Order>,
+}
+
+impl Stage {
+    /// It draws nothing before the first wish.
+    pub fn start(opening: Opening, wake: &Wake) -> Self {
+        let (post, news) = Post::new(wake);
+        let work = move |orders| {
+            if let Err(error) =
+                Director::open(opening, post.clone()).and_then(|director| director.serve(&orders))
+            {
+                post.send(News::Failed(error));
+            }
+        };
+        Self { news, worker: Worker::start(work) }
+    }
+
+    pub fn order(&self, order: Order) {
+        self.worker.send(order);
+    }
+
+    pub fn steer(&self, gesture: Gesture) {
+        self.order(Order::Gesture(gesture));
+    }
+
+    pub fn next_news(&self, patience: Duration) -> Option<News> {
+        let has_ended = self.worker.has_ended();
+        let silence = || News::Failed(Error::Window("drawing stopped unexpectedly".to_owned()));
+        self.news.recv_timeout(patience).ok().or_else(|| has_ended.then(silence))
+    }
+}

@@ -1,0 +1,51 @@
+//! Where the camera is, what is under the cursor, and what is going on.
+
+use super::session::Session;
+use super::stage::Spot;
+use crate::Place;
+use egui::Ui;
+use glam::DVec3;
+
+pub fn show(ui: &mut Ui, session: &Session) {
+    let Some(frame) = &session.frame else { return drop(ui.label("")) };
+    let position = |point: DVec3| {
+        let (place, altitude_m) =
+            (Place::under(point), point.length() - frame.blueprint.scene.radius_m());
+        format!("{:.5}, {:.5}, altitude {}", place.lat_deg(), place.lon_deg(), length(altitude_m))
+    };
+    let under = |spot: Spot| {
+        let slope = match spot.slope_deg {
+            Some(deg) if deg > 90.0 => format!("slope {deg:.0}°, overhanging"),
+            Some(deg) => format!("slope {deg:.0}°"),
+            None => "sea".to_owned(),
+        };
+        format!("{}, {slope}, {} away", position(spot.position), length(spot.distance_m))
+    };
+    let state = match session.errands.doing().next() {
+        Some(doing) => format!("{doing}…"),
+        None if session.is_finished() => format!("{} quality", session.options.quality),
+        None if frame.is_draft && frame.stats.settled => "sharpening…".to_owned(),
+        None => format!("{:.0} ms a frame", frame.frame_ms.max(1.0)),
+    };
+    let places = |ui: &mut Ui| {
+        ui.weak("Camera");
+        ui.label(position(frame.view.eye)).on_hover_text(format!(
+            "{} from the nearest ground or sea.",
+            length(frame.clearance_m)
+        ));
+        if let Some(spot) = session.hovered {
+            ui.separator();
+            ui.weak("Cursor");
+            ui.label(under(spot));
+        }
+    };
+    egui::Sides::new().shrink_left().truncate().show(ui, places, |ui| ui.label(state));
+}
+
+fn length(metres: f64) -> String {
+    match metres.abs() {
+        ..100.0 => format!("{metres:.1} m"),
+        ..30_000.0 => format!("{metres:.0} m"),
+        _ => format!("{:.0} km", metres / 1000.0),
+    }
+}
