@@ -1,9 +1,9 @@
 // A stand-in for all the lighting passes, for a moving camera on a software adapter: plain colours
 // by slope and moisture, a sun with no shadows, and a painted sky.
 
+#import lib/display.wgsl
 #import lib/visible.wgsl
 
-@group(0) @binding(5) var picture: texture_storage_2d<rgba8unorm, write>;
 @group(0) @binding(7) var trait_cache: texture_2d<f32>;
 
 override CLAY = false;
@@ -43,5 +43,5 @@ fn sketch(@builtin(global_invocation_id) thread: vec3u) {
         colour = select(albedo(seen, vertical.up, altitude_m), frame.sea.colour * 1.5 + 0.01, is_sea) * light;
         colour = mix(colour, HORIZON, 0.6 * air * air * seen.distance_m / (seen.distance_m + 60000.0 * frame.relief_scale));
     }
-    textureStore(picture, thread.xy, vec4f(pow(saturate(colour), vec3f(1.0 / 2.2)), 1.0));
+    store_pixel(thread.xy, colour);
 }

@@ -86,6 +86,7 @@ pub const FILES: &[(&str, &str)] = embed![
     "passes/store.wgsl",
     "passes/surface.wgsl",
     "passes/survey.wgsl",
+    "passes/window.wgsl",
     "techniques/separate_axis.wgsl",
     "techniques/surface_aligned.wgsl",
     "techniques/vector.wgsl",

@@ -74,8 +74,7 @@ impl RenderOptions {
     }
 
     pub(crate) fn split_px(&self) -> f64 {
-        self.quality.split_px()
-            * if self.sketch { std::env::var("K").map_or(2.0, |k| k.parse().unwrap()) } else { 1.0 }
+        self.quality.split_px() * if self.sketch { 2.0 } else { 1.0 }
     }
 }
 

@@ -115,8 +115,8 @@ pub fn show(ui: &Ui, session: &mut Session, picture: egui::Rect) {
                 }
             });
             ui.horizontal(|ui| {
-                ui.label("width");
-                number(ui, &mut state.width_m, 10.0..=2000.0, " m");
+                let label = ui.label("width");
+                number(ui, label.id, &mut state.width_m, 10.0..=2000.0, " m");
             });
             let plot = Plot::new("section")
                 .data_aspect(1.0)

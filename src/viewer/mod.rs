@@ -10,6 +10,7 @@ mod dialogs;
 mod document;
 mod errands;
 mod files;
+mod gallery;
 mod layout;
 mod overlay;
 mod panel;

@@ -5,7 +5,7 @@ use super::layout::{Mode, WHOLE};
 use super::session::Session;
 use crate::View;
 use egui::emath::RectTransform;
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, TextureId, Ui, vec2};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Ui, vec2};
 use glam::DVec3;
 use std::time::Duration;
 
@@ -13,10 +13,8 @@ use std::time::Duration;
 const NOTICE_TIMES: [Duration; 2] = [Duration::from_secs(6), Duration::from_secs(20)];
 const SHADE: Color32 = Color32::from_black_alpha(190);
 
-/// `textures` are those of the panes that have been drawn.
-pub fn paint(ui: &Ui, area: Rect, session: &Session, textures: &[TextureId]) {
+pub fn paint(ui: &Ui, area: Rect, session: &Session) {
     let painter = ui.painter_at(area);
-    painter.rect_filled(area, 0.0, Color32::BLACK);
     let Some(frame) = &session.frame else {
         return tag(&painter, area.center(), Align2::CENTER_CENTER, "Making the planet…", SHADE);
     };
@@ -26,10 +24,7 @@ pub fn paint(ui: &Ui, area: Rect, session: &Session, textures: &[TextureId]) {
     for (index, pane) in panes.iter().enumerate() {
         let [whole, shown] = [pane.frame, pane.shown].map(|rect| on_screen.transform_rect(rect));
         let painter = painter.with_clip_rect(shown);
-        // Until a new layout has been drawn, the first picture stands in.
-        if let Some(&texture) = textures.get(index).or(textures.first()) {
-            painter.image(texture, whole, WHOLE, Color32::WHITE);
-        }
+        painter.add(super::gallery::picture_of(index, whole));
         let lens = Lens { view: frame.view, whole, painter: &painter };
         frame
             .frozen

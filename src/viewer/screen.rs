@@ -1,10 +1,9 @@
 //! The window and its surface, onto which egui paints the planet's picture and the panel.
 
-use super::stage::Picture;
+use super::gallery::Gallery;
 use super::workspace::Workspace;
-use crate::gpu::Texture;
 use crate::{Error, Gpu, Result};
-use egui::{TextureId, ViewportId};
+use egui::ViewportId;
 use std::sync::Arc;
 use std::time::Duration;
 use wgpu::CurrentSurfaceTexture;
@@ -13,7 +12,8 @@ use winit::window::Window;
 
 /// How soon to try again when the surface has no texture to give.
 const RETRY: Duration = Duration::from_millis(50);
-const FILTER: wgpu::FilterMode = wgpu::FilterMode::Linear;
+/// The panels have no fill of their own, which a software adapter would be slow to paint.
+const BACKGROUND: wgpu::Color = wgpu::Color { r: 0.106, g: 0.106, b: 0.106, a: 1.0 };
 
 pub struct Screen {
     pub gpu: Gpu,
@@ -24,19 +24,7 @@ pub struct Screen {
     configured: bool,
     input: egui_winit::State,
     painter: egui_wgpu::Renderer,
-    /// For each pane.
-    texture_ids: Vec<TextureId>,
-    textures: Vec<Texture>,
     title: String,
-}
-
-fn upload(gpu: &Gpu, [width, height]: [u32; 2], pixels: &[u8]) -> Texture {
-    gpu.upload(
-        "picture",
-        [width, height, 1],
-        wgpu::TextureFormat::Rgba8Unorm,
-        &[pixels.as_chunks::<4>().0],
-    )
 }
 
 fn failure(cause: impl std::fmt::Display) -> Error {
@@ -65,9 +53,7 @@ impl Screen {
         let longest = Some(gpu.device.limits().max_texture_dimension_2d as usize);
         let input = egui_winit::State::new(context, ViewportId::ROOT, &window, None, None, longest);
         let mut painter = egui_wgpu::Renderer::new(&gpu.device, config.format, Default::default());
-        let blank = upload(&gpu, [1, 1], &[0; 4]);
-        let register = |_| painter.register_native_texture(&gpu.device, &blank.view, FILTER);
-        let texture_ids = crate::Technique::ALL.iter().map(register).collect();
+        painter.callback_resources.insert(Gallery::new(&gpu, config.format)?);
         let title = String::new();
         Ok(Self {
             gpu,
@@ -78,8 +64,6 @@ impl Screen {
             configured: false,
             input,
             painter,
-            texture_ids,
-            textures: Vec::new(),
             title,
         })
     }
@@ -100,9 +84,8 @@ impl Screen {
 
         let device = &self.gpu.device;
         let context = self.input.egui_ctx().clone();
-        let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
-            workspace.show(ui, &self.texture_ids)
-        });
+        let mut output =
+            context.run_ui(self.input.take_egui_input(&self.window), |ui| workspace.show(ui));
         self.input.handle_platform_output(&self.window, output.platform_output);
         for (id, deltas) in output.textures_delta.set.drain() {
             deltas
@@ -131,23 +114,11 @@ impl Screen {
     }
 
     fn take_pictures(&mut self, workspace: &mut Workspace) {
-        let Some(session) =
+        if let Some(session) =
             workspace.planet.as_mut().filter(|session| !session.pictures.is_empty())
-        else {
-            return;
-        };
-        let texture = |picture| match picture {
-            Picture::Texture(texture) => texture,
-            Picture::Pixels(size, pixels) => upload(&self.gpu, size, &pixels),
-        };
-        self.textures = session.pictures.drain(..).map(texture).collect();
-        for (texture, &id) in self.textures.iter().zip(&self.texture_ids) {
-            self.painter.update_egui_texture_from_wgpu_texture(
-                &self.gpu.device,
-                &texture.view,
-                FILTER,
-                id,
-            );
+            && let Some(gallery) = self.painter.callback_resources.get_mut::<Gallery>()
+        {
+            gallery.hang(&self.gpu, std::mem::take(&mut session.pictures));
         }
     }
 
@@ -192,7 +163,7 @@ impl Screen {
             view: &view,
             depth_slice: None,
             resolve_target: None,
-            ops: Default::default(),
+            ops: wgpu::Operations { load: wgpu::LoadOp::Clear(BACKGROUND), ..Default::default() },
         };
         let descriptor = wgpu::RenderPassDescriptor {
             color_attachments: &[Some(attachment)],

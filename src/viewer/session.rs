@@ -71,7 +71,6 @@ pub struct Session {
     pub is_sharpened: bool,
     /// Those that the window has not yet taken.
     pub pictures: Vec<Picture>,
-    pub pane_count: usize,
     pub frames_ms: VecDeque<f64>,
     pub frame_count: u64,
     pub hovered: Option<Spot>,
@@ -126,7 +125,6 @@ impl Session {
             frame: None,
             is_sharpened: false,
             pictures: Vec::new(),
-            pane_count: 0,
             frames_ms: VecDeque::new(),
             frame_count: 0,
             hovered: None,
@@ -302,7 +300,6 @@ impl Session {
             News::Frame(frame, pictures) => {
                 self.frames_ms.push_back(frame.frame_ms);
                 self.frames_ms.drain(..self.frames_ms.len().saturating_sub(PLOTTED_FRAMES));
-                self.pane_count = pictures.len();
                 (self.frame, self.frame_count) = (Some(*frame), self.frame_count + 1);
                 (self.pictures, self.is_sharpened, self.owes_next) = (pictures, false, true);
             }

@@ -6,7 +6,7 @@ use super::sprite_tab::SpriteTab;
 use super::viewport::Viewport;
 use super::{actions, cross_section, dialogs, overlay, panel, status_bar};
 use crate::{Error, Result};
-use egui::{Key, Modifiers, TextureId, Ui};
+use egui::{Key, Modifiers, Ui};
 
 const PANEL_WIDTH: f32 = 320.0;
 
@@ -61,8 +61,7 @@ impl Workspace {
         }
     }
 
-    /// `textures` will hold the session's pictures.
-    pub fn show(&mut self, ui: &mut Ui, textures: &[TextureId]) {
+    pub fn show(&mut self, ui: &mut Ui) {
         self.warned &= !self.sprites.is_saved()
             || self.planet.as_ref().is_some_and(|session| !session.document.is_saved());
         let quits = |input: &mut egui::InputState| {
@@ -89,7 +88,7 @@ impl Workspace {
         }
         match self.planet.as_mut().filter(|_| !self.on_sprite_tab) {
             Some(session) => {
-                show_planet(ui, session, &mut self.viewport, textures);
+                show_planet(ui, session, &mut self.viewport);
                 let figures =
                     self.benchmark.as_mut().and_then(|benchmark| benchmark.step(ui, session));
                 self.ending = self.ending.take().or(figures.map(|figures| Ok(Some(figures))));
@@ -113,12 +112,7 @@ fn dropped(ui: &Ui) -> Vec<std::path::PathBuf> {
     ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect())
 }
 
-fn show_planet(
-    ui: &mut Ui,
-    session: &mut Session,
-    viewport: &mut Viewport,
-    textures: &[TextureId],
-) {
+fn show_planet(ui: &mut Ui, session: &mut Session, viewport: &mut Viewport) {
     for file in dropped(ui) {
         let outcome = session.take_file(&file);
         session.report(outcome);
@@ -143,7 +137,7 @@ fn show_planet(
             input.pointer.any_pressed() || !input.keys_down.is_empty() || input.is_scrolling()
         });
     session.speak(has_input, is_held || ui.ctx().text_edit_focused());
-    overlay::paint(ui, area, session, &textures[..session.pane_count.min(textures.len())]);
+    overlay::paint(ui, area, session);
 }
 
 /// Dark, with text that is brighter and larger than egui's own.
@@ -152,6 +146,7 @@ pub fn set_style(context: &egui::Context) {
     context.all_styles_mut(|style| {
         style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(190);
         style.visuals.widgets.inactive.fg_stroke.color = egui::Color32::from_gray(215);
+        style.visuals.panel_fill = egui::Color32::TRANSPARENT;
         style.visuals.text_cursor.blink = false;
         style.spacing.item_spacing = egui::vec2(6.0, 4.0);
         style.interaction.tooltip_delay = 0.3;

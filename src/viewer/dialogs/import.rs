@@ -91,10 +91,10 @@ impl Import {
         }
         if self.role == Role::Tile {
             labelled(ui, "width", "The tile's side.", |ui, id| {
-                number(ui, &mut self.width_m, 10.0..=200_000.0, " m").labelled_by(id)
+                number(ui, id, &mut self.width_m, 10.0..=200_000.0, " m")
             });
             labelled(ui, "height", "From black to white.", |ui, id| {
-                number(ui, &mut self.height_m, 1.0..=20_000.0, " m").labelled_by(id)
+                number(ui, id, &mut self.height_m, 1.0..=20_000.0, " m")
             });
         }
         if self.states.len() > 1 {

@@ -86,7 +86,7 @@ fn export(ui: &mut Ui, session: &mut Session) {
             0.0..=2.0,
         ),
     ] {
-        labelled(ui, label, help, |ui, id| number(ui, value, range, " m").labelled_by(id));
+        labelled(ui, label, help, |ui, id| number(ui, id, value, range, " m"));
     }
     ui.checkbox(&mut choices.cliffs_only, "only the walls, with a heightmap to go under them");
     let cells = (choices.extent_m / choices.spacing_m).round();

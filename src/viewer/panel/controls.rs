@@ -111,7 +111,7 @@ pub fn labelled<R>(
 fn row(ui: &mut Ui, label: &str, mut setting: Setting, usual: Option<&toml_edit::Value>) -> bool {
     let help = format!("{}\n{}: {}", setting.help, setting.key, setting.allowed());
     labelled(ui, label, &help, |ui, label_id| {
-        let response = widget(ui, &mut setting).labelled_by(label_id).on_hover_text(&help);
+        let response = widget(ui, label_id, &mut setting).on_hover_text(&help);
         let is_browsed = matches!(setting.value, Value::Path(_)) && response.clicked();
         let text = |value: Option<&toml_edit::Value>| {
             value.map_or("none".to_owned(), |value| value.to_string().replace("\"\"", "none"))
@@ -154,11 +154,11 @@ fn paint_reset(ui: &Ui, button: &Response) {
     );
 }
 
-fn widget(ui: &mut Ui, setting: &mut Setting) -> Response {
+fn widget(ui: &mut Ui, label: egui::Id, setting: &mut Setting) -> Response {
     let suffix = suffix(setting);
-    match &mut setting.value {
-        Value::Number(value, range) => number(ui, *value, range.clone(), &suffix),
-        Value::Count(value, range) => number(ui, *value, range.clone(), &suffix),
+    let response = match &mut setting.value {
+        Value::Number(value, range) => return number(ui, label, *value, range.clone(), &suffix),
+        Value::Count(value, range) => return number(ui, label, *value, range.clone(), &suffix),
         Value::Optional(value, range) => {
             let mut auto = value.is_none();
             let start = if range.contains(&1000.0) {
@@ -169,10 +169,11 @@ fn widget(ui: &mut Ui, setting: &mut Setting) -> Response {
             let mut shown = value.unwrap_or(start);
             ui.checkbox(&mut auto, "auto");
             ui.spacing_mut().slider_width = (ui.spacing().slider_width - 56.0).max(20.0);
-            let response =
-                ui.add_enabled_ui(!auto, |ui| number(ui, &mut shown, range.clone(), &suffix)).inner;
+            let response = ui
+                .add_enabled_ui(!auto, |ui| number(ui, label, &mut shown, range.clone(), &suffix))
+                .inner;
             **value = (!auto).then_some(shown);
-            response
+            return response;
         }
         Value::Switch(value) => ui.checkbox(value, ""),
         Value::Choice(value) => menu(ui, *value),
@@ -191,7 +192,8 @@ fn widget(ui: &mut Ui, setting: &mut Setting) -> Response {
             )
         }
         Value::Numbers(..) | Value::Text(_) => typed(ui, setting),
-    }
+    };
+    response.labelled_by(label)
 }
 
 fn wide(ui: &Ui) -> f32 {
@@ -201,6 +203,7 @@ fn wide(ui: &Ui) -> f32 {
 /// A slider and a field; or for a range that no slider could span, the field alone.
 pub fn number<N: egui::emath::Numeric>(
     ui: &mut Ui,
+    label: egui::Id,
     value: &mut N,
     range: RangeInclusive<N>,
     suffix: &str,
@@ -215,7 +218,8 @@ pub fn number<N: egui::emath::Numeric>(
                 .logarithmic(low > 0.0 && high / low > 50.0)
                 .show_value(false)
                 .trailing_fill(true),
-        );
+        )
+        .labelled_by(label);
     }
     let speed = match has_slider {
         true => ((high - low) / 400.0).min(value.to_f64().abs().max(low) / 50.0).max(1e-3),
@@ -230,6 +234,7 @@ pub fn number<N: egui::emath::Numeric>(
         [NUMBER_WIDTH, ui.spacing().interact_size.y],
         field.speed(speed).max_decimals(4).suffix(suffix),
     )
+    .labelled_by(label)
 }
 
 pub fn menu(ui: &mut Ui, value: &mut dyn Choice) -> Response {

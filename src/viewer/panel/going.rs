@@ -57,6 +57,7 @@ fn bookmarks(ui: &mut Ui, session: &mut Session) {
             let field = ui.add(
                 egui::TextEdit::singleline(&mut bookmark.name).char_limit(60).desired_width(150.0),
             );
+            field.widget_info(|| egui::WidgetInfo::labeled(egui::Role::TextInput, true, "name"));
             if !field.has_focus() && bookmark.name.trim().is_empty() {
                 bookmark.name = format!("view {}", index + 1);
             }

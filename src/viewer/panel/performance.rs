@@ -9,16 +9,16 @@ use egui_plot::{Line, Plot, PlotPoints};
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
     let options = &mut session.options;
-    labelled(ui, "quality", "How finely the terrain is meshed at rest.", |ui, _| {
-        menu(ui, &mut options.quality)
+    labelled(ui, "quality", "How finely the terrain is meshed at rest.", |ui, id| {
+        menu(ui, &mut options.quality).labelled_by(id)
     });
-    labelled(ui, "rasteriser", "Compute needs 64-bit atomics.", |ui, _| {
-        menu(ui, &mut options.raster)
+    labelled(ui, "rasteriser", "Compute needs 64-bit atomics.", |ui, id| {
+        menu(ui, &mut options.raster).labelled_by(id)
     });
     if let Some(mut fov_deg) = session.frame.as_ref().map(|frame| frame.view.fov_deg) {
         let before = fov_deg;
-        labelled(ui, "field of view", "From the bottom of the picture to its top.", |ui, _| {
-            number(ui, &mut fov_deg, 10.0..=120.0, "°")
+        labelled(ui, "field of view", "From the bottom of the picture to its top.", |ui, id| {
+            number(ui, id, &mut fov_deg, 10.0..=120.0, "°")
         });
         if fov_deg != before {
             session.stage.steer(Gesture::Lens(fov_deg));

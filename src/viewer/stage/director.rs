@@ -291,6 +291,7 @@ impl Director {
                     if wish.measure { Timer::new(&planet.gpu) } else { Timer::default() };
             }
         }
+        let camera_ms = started.elapsed().as_secs_f64() * 1e3;
         let is_cut = std::mem::take(&mut self.is_cut);
         let timed = View { time_s: self.clock_s(wish, is_draft), ..view };
         let stats = match self.panes.draw(&timed, is_cut) {
@@ -305,9 +306,11 @@ impl Director {
             }
         };
         let live = &mut self.panes.renderers[wish.live];
-        let passes_ms = live.timer.read_ms(&self.gpu)?.unwrap_or_default();
+        let mut passes_ms = live.timer.read_ms(&self.gpu)?.unwrap_or_default();
+        passes_ms.insert("camera and edits", camera_ms);
         self.gpu.wait()?;
         let frame_ms = started.elapsed().as_secs_f64() * 1e3;
+        log::debug!("{frame_ms:.0} ms, {} chunks generated: {passes_ms:.0?}", stats.generated);
         let frame = Frame {
             subject: self.subject,
             wish: self.wishes_heard,

@@ -68,8 +68,8 @@ impl Desk {
         let workspace = Workspace::new(Some(session), SpriteTab::with_example(test_gpu()).unwrap());
         let window =
             Harness::builder().with_size([1280.0, 720.0]).with_pixels_per_point(PIXELS_PER_POINT);
-        let window = window
-            .build_ui_state(|ui, workspace: &mut Workspace| workspace.show(ui, &[]), workspace);
+        let window =
+            window.build_ui_state(|ui, workspace: &mut Workspace| workspace.show(ui), workspace);
         workspace::set_style(&window.ctx);
         let mut desk = Self { window, folder };
         desk.settle();
