@@ -111,6 +111,8 @@ impl Shared {
     pub fn assemble_without(&self, source: &str, mut files: Vec<&'static str>) -> Result<String> {
         let mut wgsl: String = self.structs.iter().map(Layout::declaration).collect();
         wgsl.extend(self.constants.iter().map(|(name, n)| format!("const {name} = {n};\n")));
+        // The structs hold fixed-point numbers.
+        expand("#import lib/fixed.wgsl", &mut files, &mut wgsl)?;
         expand(source, &mut files, &mut wgsl)?;
         Ok(wgsl)
     }
