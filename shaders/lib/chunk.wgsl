@@ -51,6 +51,11 @@ fn from_eye(draw: Draw, vertex: ChunkVertex) -> Fixed3 {
     return fixed_add(draw.anchor_from_eye, fixed_ldexp(Fixed3(vertex.offset, vec3u()), draw.quantum_log2));
 }
 
+// A chunk is 4 x 4 clusters of 8 x 8 cells.
+fn first_cell_of(cluster: u32) -> vec2u {
+    return vec2u(cluster % 4u, cluster / 4u) * 8u;
+}
+
 // A triangle's id is its draw, its cell's row and column, and which half of the cell it is.
 fn triangle_id(draw: u32, cell: vec2u, upper: u32) -> u32 {
     return (draw << 11u) | (cell.y << 6u) | (cell.x << 1u) | upper;

@@ -2,11 +2,11 @@
 
 #import lib/face_grid.wgsl
 #import lib/texture_space.wgsl
+#import look/mottle.wgsl
 #import look/pixel.wgsl
 
 // A layer for each material: the slope along u and v, the tone and the hue, each about 0.5.
 @group(0) @binding(6) var grain_textures: texture_2d_array<f32>;
-@group(0) @binding(7) var repeat_sampler: sampler;
 // Two layers for each material that has images of its own: the square root of its albedo, and then
 // its normal with its roughness.
 @group(0) @binding(8) var own_maps: texture_2d_array<f32>;

@@ -2,19 +2,23 @@
 // which must stay where they are however near the camera comes.
 
 #import lib/frame.wgsl
-#import lib/noise.wgsl
+
+@group(0) @binding(7) var repeat_sampler: sampler;
+@group(0) @binding(9) var mottle_volume: texture_3d<f32>;
 
 fn mottle_wavelength_m(octave: u32) -> f32 {
     return 1.0 / frame.mottle_origins[octave].w;
 }
 
-// The gradient (xyz, per cell) and the value (w).
-fn mottle_octave(from_eye_m: vec3f, octave: u32) -> vec4f {
+fn mottle_cells(from_eye_m: vec3f, octave: u32) -> vec3f {
     let origin = frame.mottle_origins[octave];
-    let at = origin.xyz + from_eye_m * origin.w;
-    let cell = vec3i(floor(at)) & vec3i(MOTTLE_PERIOD - 1);
-    let fraction = vec3u(fract(at) * 16777215.0) << vec3u(8u);
-    return noise_with_gradient(Octave(Fixed3(cell, fraction), MOTTLE_PERIOD, frame.seed + octave * 0x9e3779b9u));
+    return origin.xyz + from_eye_m * origin.w;
+}
+
+// The gradient (xyz, per cell) and the value (w). A pixel reads up to 18 octaves, and hashing each
+// would take longer than all the rest of its shading.
+fn mottle_octave(from_eye_m: vec3f, octave: u32) -> vec4f {
+    return textureSampleLevel(mottle_volume, repeat_sampler, mottle_cells(from_eye_m, octave) / MOTTLE_VOLUME_CELLS, 0.0);
 }
 
 // 1 if a pixel of this size can show the octave, and 0 if it would shimmer.

@@ -1,5 +1,6 @@
 // What rock shows that no flat texture can: level beds, and stains that run down from its lips.
 
+#import lib/noise.wgsl
 #import look/mottle.wgsl
 #import look/pixel.wgsl
 
@@ -37,10 +38,11 @@ fn weathering(seen: Pixel, pattern: Mottle, pixel_m: f32) -> Weathering {
     // Noise that hardly changes with altitude.
     let flattened_m = seen.from_eye_m - seen.up * seen.altitude_m * 0.94;
     var streaks = 0.5 * pattern.tracts.y + 0.25 * pattern.clumps.x;
-    for (var octave = 1u; octave < 5u; octave++) {
+    let stainable = smoothstep(0.75, 0.95, steep) * smoothstep(-0.45, -0.1, level) * saturate(1.3 - pixel_m / 10.0);
+    for (var octave = 1u; octave < 5u && stainable > 0.0; octave++) {
         streaks += mottle_octave(flattened_m, octave).w * mottle_weight(octave, pixel_m) * 0.4;
     }
-    let stain = smoothstep(0.0, 1.5, streaks) * smoothstep(0.75, 0.95, steep) * smoothstep(-0.45, -0.1, level) * saturate(1.3 - pixel_m / 10.0);
+    let stain = smoothstep(0.0, 1.5, streaks) * stainable;
     // Hard beds are pale and soft ones rusty. Cracks hold dirt, and edges are worn clean.
     let tint = exp2(tone * vec3f(0.42, 0.58, 0.7) + (min(seen.convexity, 0.7) - 0.55) * 1.3 * seen.mask);
     return Weathering(tint * mix(vec3f(1.0), vec3f(0.48, 0.5, 0.56), stain), seen.up * lean * frame.banding);

@@ -127,7 +127,7 @@ fn rasterise(a: Corner, b: Corner, c: Corner, id: u32) {
 // One workgroup for each 8 x 8 cells of a chunk.
 @compute @workgroup_size(64)
 fn raster_small(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let first_cell = vec2u(group.x % 4u, group.x / 4u) * 8u;
+    let first_cell = first_cell_of(group.x);
     let draw = draws[group.y];
     for (var corner = thread; corner < 81u; corner += 64u) {
         corners[corner] = make_corner(project(draw, first_cell + vec2u(corner % 9u, corner / 9u)));

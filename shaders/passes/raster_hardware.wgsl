@@ -1,8 +1,10 @@
-// The hardware rasteriser: whole chunks, or just the triangles that the compute one passed on.
+// The hardware rasteriser: whole chunks, clusters of them, or just the triangles that the compute one passed on.
 
 #import lib/screen.wgsl
 
 @group(0) @binding(5) var<storage, read> large_triangles: array<LargeTriangle>;
+// A `Picked` of `passes/clusters.wgsl`.
+@group(0) @binding(6) var<storage, read> picked: array<u32>;
 
 struct Fragment {
     @builtin(position) @invariant position: vec4f,
@@ -11,10 +13,20 @@ struct Fragment {
 
 // An index is a grid position and a half of the cell there. A triangle takes its id from its first
 // vertex, which is its cell's corner, so no optional primitive-index feature is needed.
+fn grid_corner(draw: u32, first_cell: vec2u, index: u32) -> Fragment {
+    let at = first_cell + (vec2u(index >> 1u, index >> 7u) & vec2u(63u));
+    return Fragment(clip_position(project(draws[draw], at)), triangle_id(draw, at, index & 1u));
+}
+
 @vertex
 fn chunk_corner(@builtin(vertex_index) index: u32, @builtin(instance_index) draw: u32) -> Fragment {
-    let at = vec2u(index >> 1u, index >> 7u) & vec2u(63u);
-    return Fragment(clip_position(project(draws[draw], at)), triangle_id(draw, at, index & 1u));
+    return grid_corner(draw, vec2u(), index);
+}
+
+@vertex
+fn cluster_corner(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Fragment {
+    let cluster = picked[5u + instance];
+    return grid_corner(cluster / 16u, first_cell_of(cluster % 16u), index);
 }
 
 @vertex

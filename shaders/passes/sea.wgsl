@@ -1,5 +1,6 @@
 // The sea: its bed seen through the water, and the sky and the sun reflected off its waves.
 
+#import lib/noise.wgsl
 #import look/daylight.wgsl
 #import look/exposure.wgsl
 #import look/light_target.wgsl
@@ -18,15 +19,23 @@ struct Waves {
     crest: f32,
 }
 
+// As `mottle_octave`, but not from a texture, whose texels a mirror would show.
+fn wave_octave(from_eye_m: vec3f, octave: u32) -> vec4f {
+    let at = mottle_cells(from_eye_m, octave);
+    let cell = vec3i(floor(at)) & vec3i(MOTTLE_PERIOD - 1);
+    let fraction = vec3u(fract(at) * 16777215.0) << vec3u(8u);
+    return noise_with_gradient(Octave(Fixed3(cell, fraction), MOTTLE_PERIOD, frame.seed + octave * 0x9e3779b9u));
+}
+
 fn waves(from_eye_m: vec3f, up: vec3f, pixel_m: f32) -> Waves {
     // Gusts roughen the water in patches, and waves lie in rows across the wind.
-    let gusts = exp2(0.22 * mottle_octave(from_eye_m, WAVE_OCTAVES + 1u).w * mottle_weight(WAVE_OCTAVES + 1u, pixel_m));
+    let gusts = exp2(0.22 * wave_octave(from_eye_m, WAVE_OCTAVES + 1u).w * mottle_weight(WAVE_OCTAVES + 1u, pixel_m));
     var found = Waves(up, 2e-4, 0.0);
     var slope = vec3f();
     for (var octave = 0u; octave < WAVE_OCTAVES; octave++) {
         let steepness = 0.021 * frame.sea.waves * gusts * saturate(1.9 - 0.36 * f32(octave));
         let weight = mottle_weight(octave, pixel_m);
-        let wave = mottle_octave(from_eye_m, octave) * weight;
+        let wave = wave_octave(from_eye_m, octave) * weight;
         slope += wave.xyz * vec3f(1.0, 0.5, 1.0) * steepness;
         found.variance += 14.0 * steepness * steepness * (1.0 - weight * weight);
         found.crest += wave.w * 0.4;

@@ -3,8 +3,8 @@
 #import lib/chunk.wgsl
 
 @group(0) @binding(5) var<storage, read_write> shadow_texels: array<atomic<u32>>;
-// For each draw, the map that it goes into. Bound at the length in use.
-@group(0) @binding(6) var<storage, read> draw_maps: array<u32>;
+// Bound at the length in use.
+@group(0) @binding(6) var<storage, read> listed: array<Listed>;
 
 // A triangle that may cover more texels than this is filled by the whole workgroup.
 const SMALL_TEXELS = 96;
@@ -52,10 +52,10 @@ fn fill(t: Triangle, map: ShadowMap, start: i32, stride: i32) {
 // One workgroup for each 8 x 8 cells of a chunk.
 @compute @workgroup_size(64)
 fn draw_casters(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let index = min(group.z * CASTERS_PER_LAYER + group.y, arrayLength(&draw_maps) - 1u);
+    let index = min(group.z * CASTERS_PER_LAYER + group.y, arrayLength(&listed) - 1u);
     let draw = draws[index];
-    let map = frame.shadow_maps[draw_maps[index]];
-    let first_cell = vec2u(group.x % 4u, group.x / 4u) * 8u;
+    let map = frame.shadow_maps[listed[index].map];
+    let first_cell = first_cell_of(group.x);
     for (var corner = thread; corner < 81u; corner += 64u) {
         let vertex = chunk_vertex(draw, first_cell + vec2u(corner % 9u, corner / 9u));
         corners[corner] = map.eye + map.from_planet * fixed_to_f32(from_eye(draw, vertex));

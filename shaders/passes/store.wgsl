@@ -2,13 +2,15 @@
 // quarter, since displacement leaves a chunk's column and only the GPU knows where it went.
 
 #import lib/fixed.wgsl
+#import lib/slots.wgsl
 #import lib/vertex.wgsl
 
 @group(0) @binding(1) var<storage, read> jobs: array<Job>;
 @group(0) @binding(7) var<storage, read> samples: array<vec4u>;
 @group(0) @binding(8) var<storage, read> anchors: array<Anchor>;
-@group(0) @binding(9) var<storage, read_write> quarters: array<Quarter>;
+@group(0) @binding(9) var<storage, read_write> measured: array<Measured>;
 @group(0) @binding(10) var vertex_cache: texture_storage_2d<rgba32uint, write>;
+@group(0) @binding(11) var<storage, read_write> cached_anchors: array<ChunkAnchor>;
 @group(0) @binding(13) var<storage, read> sample_traits: array<u32>;
 @group(0) @binding(14) var trait_cache: texture_storage_2d<rgba8unorm, write>;
 
@@ -54,8 +56,9 @@ fn store_vertex(index: u32, at: vec2i, starts_cell: bool) -> Quarter {
     let normal = normal_at(index, at);
     let centre = vec3f(anchors[index].position.whole);
     let shading = pack_shading(select(centre, normal, any(normal != vec3f())), bitcast<f32>(here.w));
-    textureStore(vertex_cache, jobs[index].cache_texel + vec2u(at), vec4u(here.xyz, shading));
-    textureStore(trait_cache, jobs[index].cache_texel + vec2u(at), unpack4x8unorm(sample_traits[sample_index(index, at)]));
+    let texel = slot_texel(jobs[index].slot) + vec2u(at);
+    textureStore(vertex_cache, texel, vec4u(here.xyz, shading));
+    textureStore(trait_cache, texel, unpack4x8unorm(sample_traits[sample_index(index, at)]));
 
     let quantum_m = ldexp(1.0, jobs[index].quantum_log2);
     let offset_m = between(sample_at(index, vec2i(CHUNK_CELLS / 2)), here) * quantum_m;
@@ -79,10 +82,23 @@ fn store(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) t
     }
     partial[thread] = sum;
     workgroupBarrier();
-    if thread == 0u {
-        for (var other = 1; other < GROUP_SIZE; other++) {
+    // In two rounds, since one thread alone would take longer than the vertices did.
+    if thread < 8u {
+        for (var other = thread + 8u; other < GROUP_SIZE; other += 8u) {
             sum = combine(sum, partial[other]);
         }
-        quarters[group.y * 4u + group.x] = sum;
+        partial[thread] = sum;
+    }
+    workgroupBarrier();
+    if thread == 0u {
+        for (var other = 1; other < 8; other++) {
+            sum = combine(sum, partial[other]);
+        }
+        measured[group.y].quarters[group.x] = sum;
+        if group.x == 0u {
+            let anchor = anchors[group.y].position;
+            measured[group.y].anchor = anchor;
+            cached_anchors[jobs[group.y].slot] = ChunkAnchor(anchor, vec3f(), jobs[group.y].quantum_log2);
+        }
     }
 }

@@ -3,9 +3,12 @@
 use super::console::{print, print_json};
 use super::options::{CameraArgs, PictureArgs, Route, SceneArgs};
 use crate::camera::at_60_a_second;
+use crate::formats::{OutputFile, spare_inputs};
 use crate::scene::MAX_BILLBOARDS;
-use crate::tools::bench::{bench, crowd};
-use crate::{Gpu, Planet, RenderOptions, Result};
+use crate::tools::bench::{Baseline, Report, bench, crowd, noise_rates, plot, side_by_side};
+use crate::{Error, Gpu, Planet, RenderOptions, Result, Scene, Technique};
+use serde_json::{Value, json};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,9 +25,27 @@ pub struct Args {
     /// Leaves out temporal anti-aliasing
     #[arg(long)]
     no_temporal: bool,
+    /// Flies the path with each of the four techniques; the JSON is then a list
+    #[arg(long, conflicts_with = "technique")]
+    all_techniques: bool,
+    /// Times noise instead, on the GPU and in CPU libraries
+    #[arg(long, conflicts_with_all = ["path", "all_techniques", "plot", "baseline"])]
+    noise: bool,
     /// Print JSON, not a table
     #[arg(long)]
     json: bool,
+    /// Also writes the JSON to a file
+    #[arg(short, long, value_name = "FILE.json")]
+    output: Option<PathBuf>,
+    /// Draws each frame's time
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+    /// Fails if a figure is worse than in this JSON of an earlier run
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// How much worse the median frame may be, in percent; figures that vary more get two or three times that
+    #[arg(long, value_name = "PERCENT", default_value_t = 10, requires = "baseline")]
+    tolerance: u32,
     #[command(flatten)]
     scene: SceneArgs,
     #[command(flatten)]
@@ -34,7 +55,48 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut scene = args.scene.load()?;
+    let scene = args.scene.load()?;
+    let checked = |path: &Option<PathBuf>, extension, what| {
+        path.as_ref().map(|path| OutputFile::with_extension(path, extension, what)).transpose()
+    };
+    let json_file = checked(&args.output, "json", "the figures")?;
+    let plot_file = checked(&args.plot, "svg", "the plot")?;
+    let mut inputs = args.scene.inputs(&scene);
+    inputs.extend(args.baseline.clone());
+    if let Route::Recorded(flight) = &args.path {
+        inputs.push(flight.clone());
+    }
+    args.output.iter().try_for_each(|output| spare_inputs(output, &inputs))?;
+    let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?;
+    let show = |json: &Value, table: String| {
+        if args.json {
+            print_json(json)?
+        } else {
+            print(table)?
+        }
+        json_file.iter().try_for_each(|file| file.write(format!("{json:#}\n").as_bytes()))
+    };
+    if args.noise {
+        let rates = noise_rates(&Gpu::new()?)?;
+        return show(&json!(rates), rates.to_string());
+    }
+
+    let reports = fly(args, scene)?;
+    let mut tables: Vec<_> = reports.iter().map(Report::to_string).collect();
+    tables.extend(args.all_techniques.then(|| side_by_side(&reports)));
+    let json = if let [only] = &reports[..] { json!(only) } else { json!(reports) };
+    show(&json, tables.join("\n\n"))?;
+    plot_file.iter().try_for_each(|file| file.write(plot(&reports)?.as_bytes()))?;
+    baseline.map_or(Ok(()), |baseline| baseline.check(json, f64::from(args.tolerance) / 100.0))
+}
+
+fn fly(args: &Args, mut scene: Scene) -> Result<Vec<Report>> {
+    if scene.billboards.len() + args.billboards as usize > MAX_BILLBOARDS {
+        let own = scene.billboards.len();
+        return Err(Error::Invalid(format!(
+            "the scene has {own} billboards already, and the limit is {MAX_BILLBOARDS}"
+        )));
+    }
     let mut planet = Planet::new(&Gpu::new()?, &scene)?;
     let (frames, usual) =
         (args.frames.map(|n| n as usize), if planet.gpu.is_software() { 60 } else { 600 });
@@ -47,15 +109,23 @@ pub fn run(args: &Args) -> Result<()> {
         let views = args.path.views(&mut planet, frames, usual)?.into_iter();
         (args.path.name(), views.map(|view| args.camera.with_fov(view)).collect())
     };
-    let options = RenderOptions { temporal: !args.no_temporal, ..args.picture.options() };
+    let options = RenderOptions {
+        chunks_per_frame: std::env::var("T_BUDGET").map_or(512, |s| s.parse().unwrap()), // TEMP
+        temporal: !args.no_temporal,
+        ..args.picture.options()
+    };
     scene.billboards.extend(crowd(
         &views[views.len() - 1],
         options.size,
         scene.radius_m(),
         args.billboards,
     ));
-    scene.billboards.truncate(MAX_BILLBOARDS);
-    planet.set_scene(&scene)?;
-    let report = bench(&mut planet, options, path, &views)?;
-    if args.json { print_json(&report) } else { print(report) }
+    let own = [scene.settings.displacement.technique];
+    let techniques = if args.all_techniques { Technique::ALL } else { &own };
+    let fly_with = |&technique: &Technique| {
+        scene.settings.displacement.technique = technique;
+        planet.set_scene(&scene)?;
+        bench(&mut planet, options, path.clone(), &views)
+    };
+    techniques.iter().map(fly_with).collect()
 }

@@ -14,6 +14,8 @@ mod render;
 mod sprite;
 mod view;
 
+pub use crate::tools::bench::workloads;
+
 use crate::Error;
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;

@@ -1,8 +1,9 @@
 //! Opening an adapter, and turning its failures into errors.
 
 use super::kernel::Compiled;
+use super::memory::Ledger;
 use crate::{Error, Result};
-use std::sync::atomic::AtomicU64;
+
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 use wgpu::Features;
 
@@ -18,7 +19,8 @@ pub struct Gpu {
     failure: Arc<OnceLock<String>>,
     /// Held for writing while no thread may submit.
     turnstile: Arc<RwLock<()>>,
-    pub(super) allocated_bytes: Arc<AtomicU64>,
+    is_software: bool,
+    pub(super) ledger: Arc<Ledger>,
     pub(super) compiled: Arc<Mutex<Compiled>>,
 }
 
@@ -45,7 +47,8 @@ impl Gpu {
             queue: queue.clone(),
             failure: Arc::default(),
             turnstile: Arc::default(),
-            allocated_bytes: Arc::default(),
+            is_software: adapter.get_info().device_type == wgpu::DeviceType::Cpu,
+            ledger: Arc::default(),
             compiled: Arc::default(),
         }
     }
@@ -90,7 +93,7 @@ impl Gpu {
     }
 
     pub(crate) fn is_software(&self) -> bool {
-        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+        self.is_software
     }
 
     /// Of anti-aliasing in a still, unless the user says otherwise.

@@ -1,4 +1,4 @@
-//! Compute pipelines and their bindings.
+//! Compute pipelines.
 
 use super::Gpu;
 use rustc_hash::FxHashMap;
@@ -12,8 +12,10 @@ pub type Constants = Vec<(&'static str, u32)>;
 pub struct Compiled {
     /// By their source.
     pub modules: FxHashMap<String, wgpu::ShaderModule>,
-    pipelines: FxHashMap<(wgpu::ShaderModule, &'static str, Constants), wgpu::ComputePipeline>,
+    pipelines: FxHashMap<(wgpu::ShaderModule, &'static str, Constants), Pipeline>,
 }
+
+type Pipeline = (wgpu::ComputePipeline, wgpu::BindGroupLayout);
 
 impl Compiled {
     pub fn lock(shared: &Mutex<Self>) -> MutexGuard<'_, Self> {
@@ -44,13 +46,14 @@ impl Kernel {
     ) {
         let key = (self.module.clone(), self.entry_point, constants.clone());
         let known = Compiled::lock(&gpu.compiled).pipelines.get(&key).cloned();
-        let pipeline = known.unwrap_or_else(|| {
-            let pipeline = self.compile(gpu, constants);
+        let (pipeline, layout) = known.unwrap_or_else(|| {
+            let compiled = self.compile(gpu, constants);
+            let pipeline = (compiled.clone(), compiled.get_bind_group_layout(0));
             Compiled::lock(&gpu.compiled).pipelines.insert(key, pipeline.clone());
             pipeline
         });
         pass.set_pipeline(&pipeline);
-        pass.set_bind_group(0, &bind(gpu, &pipeline.get_bind_group_layout(0), resources), &[]);
+        pass.set_bind_group(0, &gpu.ledger.groups.get(gpu, &layout, resources), &[]);
     }
 
     fn compile(&self, gpu: &Gpu, constants: &Constants) -> wgpu::ComputePipeline {
@@ -67,19 +70,4 @@ impl Kernel {
             cache: None,
         })
     }
-}
-
-/// A bind group from binding numbers and their resources.
-pub fn bind(
-    gpu: &Gpu,
-    layout: &wgpu::BindGroupLayout,
-    resources: &[(u32, wgpu::BindingResource)],
-) -> wgpu::BindGroup {
-    let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
-    let entries: Vec<_> = resources.iter().cloned().map(entry).collect();
-    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout,
-        entries: &entries,
-    })
 }

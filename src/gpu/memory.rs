@@ -1,19 +1,29 @@
 //! Buffers and textures that count toward the reported GPU memory for as long as they live.
 
 use super::Gpu;
+use super::bindings::BindGroups;
 use bytemuck::Pod;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use wgpu::{BindingResource, BufferUsages, TextureUsages};
 
+/// What a device knows of all its buffers and textures.
+#[derive(Default)]
+pub struct Ledger {
+    bytes: AtomicU64,
+    pub groups: BindGroups,
+}
+
 struct Counted {
     bytes: u64,
-    total: Arc<AtomicU64>,
+    ledger: Arc<Ledger>,
 }
 
 impl Drop for Counted {
     fn drop(&mut self) {
-        self.total.fetch_sub(self.bytes, Relaxed);
+        self.ledger.bytes.fetch_sub(self.bytes, Relaxed);
+        // They would keep it alive.
+        self.ledger.groups.forget();
     }
 }
 
@@ -49,12 +59,12 @@ impl Texture {
 impl Gpu {
     /// The size of all live buffers and textures, without the driver's own overhead.
     pub(crate) fn allocated_mib(&self) -> f64 {
-        self.allocated_bytes.load(Relaxed) as f64 / f64::from(1 << 20)
+        self.ledger.bytes.load(Relaxed) as f64 / f64::from(1 << 20)
     }
 
     fn count(&self, bytes: u64) -> Counted {
-        self.allocated_bytes.fetch_add(bytes, Relaxed);
-        Counted { bytes, total: Arc::clone(&self.allocated_bytes) }
+        self.ledger.bytes.fetch_add(bytes, Relaxed);
+        Counted { bytes, ledger: Arc::clone(&self.ledger) }
     }
 
     /// Room for `count` values of `T`, which can be written, cleared and copied.
@@ -90,6 +100,12 @@ impl Gpu {
         usage: TextureUsages,
     ) -> Texture {
         self.texture(label, [width, height, 1], 1, format, usage)
+    }
+
+    /// A cube of texels, which one pass writes and later ones read.
+    pub(crate) fn volume(&self, label: &str, side: u32, format: wgpu::TextureFormat) -> Texture {
+        let usage = TextureUsages::STORAGE_BINDING;
+        self.texture_of(label, (wgpu::TextureDimension::D3, [side; 3]), 1, format, usage)
     }
 
     /// The copy is submitted to the queue.
@@ -163,6 +179,7 @@ impl Gpu {
         self.device.create_sampler(&wgpu::SamplerDescriptor {
             address_mode_u: edges,
             address_mode_v: edges,
+            address_mode_w: edges,
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
             mipmap_filter: wgpu::MipmapFilterMode::Linear,
@@ -173,7 +190,18 @@ impl Gpu {
     fn texture(
         &self,
         label: &str,
-        [width, height, depth_or_array_layers]: [u32; 3],
+        size: [u32; 3],
+        mip_level_count: u32,
+        format: wgpu::TextureFormat,
+        usage: TextureUsages,
+    ) -> Texture {
+        self.texture_of(label, (wgpu::TextureDimension::D2, size), mip_level_count, format, usage)
+    }
+
+    fn texture_of(
+        &self,
+        label: &str,
+        (dimension, [width, height, depth_or_array_layers]): (wgpu::TextureDimension, [u32; 3]),
         mip_level_count: u32,
         format: wgpu::TextureFormat,
         usage: TextureUsages,
@@ -184,7 +212,7 @@ impl Gpu {
             size,
             mip_level_count,
             sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
+            dimension,
             format,
             usage: usage | TextureUsages::TEXTURE_BINDING,
             view_formats: &[],

@@ -1,5 +1,6 @@
 //! The device, and the small tools that every pass shares.
 
+mod bindings;
 mod device;
 mod kernel;
 mod layout;
@@ -8,10 +9,11 @@ mod readback;
 pub(crate) mod shader;
 mod timer;
 
+pub(crate) use bindings::bind;
 pub use device::Gpu;
 #[cfg(test)]
 pub(crate) use device::test_gpu;
-pub(crate) use kernel::{Constants, Kernel, bind};
+pub(crate) use kernel::{Constants, Kernel};
 pub(crate) use layout::{Fixed3, Layout, WgslType, gpu_struct};
 pub(crate) use memory::{Buffer, Texture};
 pub(crate) use readback::Readback;

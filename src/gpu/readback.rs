@@ -5,6 +5,9 @@ use crate::{Error, Result};
 use bytemuck::Pod;
 use std::marker::PhantomData;
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+const LONGEST_SPIN: Duration = Duration::from_millis(2);
 
 /// Values on their way back. They arrive some time after the encoder is submitted.
 pub struct Readback<T> {
@@ -42,9 +45,15 @@ impl<T: Pod> Readback<T> {
     }
 
     pub fn wait(self, gpu: &Gpu) -> Result<Vec<T>> {
-        // Another thread's poll may be the one that runs the callback, a moment later.
+        // Waiting for the device would also wait for all that was submitted later.
+        let started = Instant::now();
         while !self.is_ready() {
-            gpu.wait()?;
+            if gpu.is_software() || started.elapsed() > LONGEST_SPIN {
+                gpu.wait()?;
+            } else {
+                gpu.poll(wgpu::PollType::Poll)?;
+            }
+            // Another thread's poll may be the one that runs the callback, a moment later.
             std::thread::yield_now();
         }
         let bytes = self.staging.get_mapped_range(..);

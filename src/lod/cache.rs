@@ -3,6 +3,9 @@
 use super::Measurement;
 use crate::sphere::ChunkId;
 use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
+
+const PINNED: u64 = u64::MAX;
 
 /// A place for one chunk's vertices.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,21 +23,26 @@ pub struct ChunkCache {
     ids: Vec<Option<ChunkId>>,
     /// `None` while the chunk is being generated.
     measurements: Vec<Option<Measurement>>,
+    /// By a clock that ticks with each use; or `PINNED`.
     last_used: Vec<u64>,
-    frame: u64,
-    /// Slots that were spare when last looked at, with their `last_used` then; the oldest is last.
-    spare: Vec<(u64, CacheSlot)>,
+    clock: u64,
+    frame_began: u64,
+    /// Oldest first. One that is not its slot's last counts for nothing.
+    uses: VecDeque<(u64, CacheSlot)>,
+    pinned: usize,
 }
 
 impl ChunkCache {
     pub fn new(capacity: usize) -> Self {
         Self {
-            slots: FxHashMap::default(),
+            slots: FxHashMap::with_capacity_and_hasher(2 * capacity, Default::default()),
             ids: vec![None; capacity],
             measurements: vec![None; capacity],
             last_used: vec![0; capacity],
-            frame: 1,
-            spare: Vec::new(),
+            clock: 0,
+            frame_began: 0,
+            uses: (0..capacity as u32).map(|index| (0, CacheSlot(index))).collect(),
+            pinned: 0,
         }
     }
 
@@ -46,13 +54,42 @@ impl ChunkCache {
         self.slots.len()
     }
 
-    /// From here on, only chunks that are touched again are safe from eviction.
+    pub fn pinned(&self) -> usize {
+        self.pinned
+    }
+
+    /// From here on, only chunks that are pinned or touched again are safe from eviction.
     pub fn begin_frame(&mut self) {
-        self.frame += 1;
+        self.frame_began = self.clock;
+        if self.uses.len() > 2 * self.capacity() {
+            self.uses.retain(|&(time, slot)| self.last_used[slot.index()] == time);
+        }
     }
 
     pub fn touch(&mut self, slot: CacheSlot) {
-        self.last_used[slot.index()] = self.frame;
+        if self.last_used[slot.index()] != PINNED {
+            self.clock += 1;
+            self.last_used[slot.index()] = self.clock;
+            self.uses.push_back((self.clock, slot));
+        }
+    }
+
+    /// Keeps a chunk until it is unpinned.
+    pub fn pin(&mut self, slot: CacheSlot) {
+        let before = std::mem::replace(&mut self.last_used[slot.index()], PINNED);
+        self.pinned += usize::from(before != PINNED);
+    }
+
+    /// The chunk still lasts out this frame, which may have drawn it.
+    pub fn unpin(&mut self, slot: CacheSlot) {
+        if self.last_used[slot.index()] == PINNED {
+            (self.last_used[slot.index()], self.pinned) = (0, self.pinned - 1);
+            self.touch(slot);
+        }
+    }
+
+    pub fn unpin_all(&mut self) {
+        (0..self.capacity() as u32).for_each(|index| self.unpin(CacheSlot(index)));
     }
 
     pub fn find(&self, id: ChunkId) -> Option<CacheSlot> {
@@ -65,52 +102,38 @@ impl ChunkCache {
 
     pub fn set_measurement(&mut self, slot: CacheSlot, measurement: Measurement) {
         self.measurements[slot.index()] = Some(measurement);
+        self.touch(slot);
     }
 
     /// A slot for a chunk that is about to be generated, or `None` if all are in use.
     pub fn allocate(&mut self, id: ChunkId) -> Option<CacheSlot> {
-        let slot = self.pop_spare().or_else(|| {
-            self.find_spares();
-            self.pop_spare()
-        })?;
-        self.evict(slot);
+        let slot = loop {
+            let (time, slot) = self.uses.pop_front_if(|(time, _)| *time <= self.frame_began)?;
+            // Its measurement will bring one that is being generated back.
+            let generating = self.ids[slot.index()].is_some() && self.measurement(slot).is_none();
+            if self.last_used[slot.index()] == time && !generating {
+                break slot;
+            }
+        };
+        self.evict(slot.index());
         self.ids[slot.index()] = Some(id);
         self.slots.insert(id, slot);
-        self.touch(slot);
         Some(slot)
     }
 
-    /// Forgets every chunk but these.
-    pub fn keep_only(&mut self, slots: impl Iterator<Item = CacheSlot>) {
-        self.begin_frame();
-        slots.for_each(|slot| self.touch(slot));
+    /// Forgets every chunk that is not pinned.
+    pub fn keep_only_pinned(&mut self) {
         for index in 0..self.capacity() {
-            if self.last_used[index] != self.frame {
-                self.evict(CacheSlot(index as u32));
+            if self.last_used[index] != PINNED {
+                self.evict(index);
             }
         }
     }
 
-    fn evict(&mut self, slot: CacheSlot) {
-        if let Some(old) = self.ids[slot.index()].take() {
+    fn evict(&mut self, index: usize) {
+        if let Some(old) = self.ids[index].take() {
             self.slots.remove(&old);
+            self.measurements[index] = None;
         }
-        self.measurements[slot.index()] = None;
-    }
-
-    fn pop_spare(&mut self) -> Option<CacheSlot> {
-        let untouched = |&(used, slot): &(u64, CacheSlot)| self.last_used[slot.index()] == used;
-        std::iter::from_fn(|| self.spare.pop()).find(untouched).map(|(_, slot)| slot)
-    }
-
-    fn find_spares(&mut self) {
-        let generating =
-            |index: usize| self.ids[index].is_some() && self.measurements[index].is_none();
-        self.spare = (0..self.capacity())
-            .rev()
-            .filter(|&index| self.last_used[index] < self.frame && !generating(index))
-            .map(|index| (self.last_used[index], CacheSlot(index as u32)))
-            .collect();
-        self.spare.sort_by_key(|&(used, _)| std::cmp::Reverse(used));
     }
 }

@@ -1,17 +1,17 @@
 //! Reading the tree: the chunks that a camera or a light sees.
 
+use super::family::{SUPPORTS, lanes};
+use super::sight::Horizon;
 use super::tree::Tree;
-use super::{CacheSlot, Extent, Sight};
-use crate::sphere::{ChunkId, Face, FixedVec};
-use glam::DVec3;
+use super::{CacheSlot, Sight};
+use crate::sphere::{ChunkId, Face};
+use glam::{DVec3, Vec3, Vec4};
 
 /// A chunk to draw.
 #[derive(Clone, Copy, Debug)]
 pub struct Leaf {
     pub id: ChunkId,
     pub slot: CacheSlot,
-    /// The middle vertex.
-    pub anchor: FixedVec,
     /// A root is its own parent.
     pub parent: CacheSlot,
     /// Inside, on the parent's border column, on its border row, and at the corner where they meet.
@@ -20,120 +20,135 @@ pub struct Leaf {
     pub finest: bool,
 }
 
-/// What a camera may see.
-pub struct Visible {
-    pub leaves: Vec<Leaf>,
-    /// None of it is nearer than this, and no edge of it takes up a wider angle than this.
-    pub nearest_m: f64,
-    pub widest_edge_rad: f64,
+/// Of all that a camera may see, none is nearer than this, and no edge takes up a wider angle.
+pub struct Limits {
+    pub nearest_m: f32,
+    pub widest_edge_rad: f32,
+}
+
+/// A box at any angle.
+pub struct Region {
+    pub centre: DVec3,
+    /// Each axis, and how far the box reaches each way along it.
+    pub sides: [(Vec3, f32); 3],
 }
 
 impl Tree {
     /// All the chunks that are not split, finest first, which is roughly nearest first.
     pub fn leaves(&self) -> Vec<Leaf> {
-        let unsplit =
-            self.chunks().iter().rev().filter(|&&(_, slot)| self.node(slot).children.is_none());
-        unsplit.map(|&(id, slot)| self.leaf(id, slot)).collect()
+        let mut all = Vec::new();
+        for index in self.order.iter().rev().map(|&index| index as usize) {
+            self.hand_over(index, self.unsplit(index), &mut |leaf| all.push(leaf));
+        }
+        all
     }
 
-    /// Those of the leaves that the sight may see.
-    pub fn visible(&self, sight: &Sight) -> Visible {
-        let mut leaves = Vec::with_capacity(self.chunks().len());
-        let (mut reaches, mut solid_radius_m) = (Vec::with_capacity(leaves.capacity()), f64::MAX);
-        for &(id, slot) in self.chunks().iter().rev() {
-            let node = self.node(slot);
-            if node.children.is_none() && sight.is_in_frustum(&node.extent) {
-                let leaf = self.leaf(id, slot);
-                // The corner's morph is the least.
-                let edge_m = f64::from(node.longest_edges_m[usize::from(leaf.morph[3] < 1.0)]);
-                reaches.push([
-                    node.extent.distance_m(sight.eye),
-                    node.extent.greatest_radius_m,
-                    edge_m,
-                ]);
-                solid_radius_m = solid_radius_m.min(node.floor_m);
-                leaves.push(leaf);
+    /// Hands over those of the leaves that the sight may see.
+    pub fn visible(&self, sight: &Sight, mut each: impl FnMut(Leaf)) -> Limits {
+        let (mut in_frustum, mut floor_m) = (Vec::with_capacity(self.order.len()), Vec4::MAX);
+        for index in self.order.iter().rev().map(|&index| index as usize) {
+            let shape = &self.shapes[index];
+            let boxes = shape.boxes_from(sight.eye);
+            let shown = sight.outside_m(&boxes).cmple(Vec4::ZERO).bitmask() & self.unsplit(index);
+            if shown != 0 {
+                floor_m = floor_m.min(only(shown, shape.floor_m, f32::MAX));
+                in_frustum.push((index, shown, boxes.distances_m()));
             }
         }
-        let (mut reaches, mut nearest_m, mut widest_edge_rad) =
-            (reaches.into_iter(), f64::MAX, 0_f64);
-        leaves.retain(|_| {
-            let [distance_m, top_m, edge_m] = reaches.next().unwrap_or_default();
-            let shown = !sight.is_behind_horizon(distance_m, top_m, solid_radius_m);
-            if shown {
-                nearest_m = nearest_m.min(distance_m);
-                widest_edge_rad = widest_edge_rad.max(edge_m / distance_m);
-            }
-            shown
-        });
-        Visible { leaves, nearest_m, widest_edge_rad }
+
+        let horizon = Horizon::new(sight.eye, self.radius_m, floor_m.min_element());
+        let (mut nearest_m, mut widest_rad) = (Vec4::MAX, Vec4::ZERO);
+        for (index, shown, distances_m) in in_frustum {
+            let shape = &self.shapes[index];
+            let shown = shown & !distances_m.cmpgt(horizon.reach_m(shape)).bitmask();
+            let morphing = self.hand_over(index, shown, &mut each);
+            let [own_m, longest_m] = shape.longest_edges_m;
+            let edges_m = own_m.max(only(morphing, longest_m, 0.0));
+            nearest_m = nearest_m.min(only(shown, distances_m, f32::MAX));
+            widest_rad = widest_rad.max(only(shown, edges_m / distances_m, 0.0));
+        }
+        Limits { nearest_m: nearest_m.min_element(), widest_edge_rad: widest_rad.max_element() }
     }
 
-    /// The coarsest chunks with edges of at most `edge_m`, or else leaves, of those that are wanted.
-    /// `wanted` is given a chunk's extent, and how far its descendants may reach past that.
-    pub fn cut(&self, edge_m: f64, wanted: impl Fn(&Extent, f64) -> bool) -> Vec<Leaf> {
-        let (mut found, mut open) = (Vec::new(), self.root_chunks());
-        while let Some((id, slot)) = open.pop() {
-            let node = self.node(slot);
-            let children = node.children.filter(|_| node.edge_m > edge_m);
-            if wanted(&node.extent, children.map_or(0.0, |_| node.edge_m)) {
-                match children {
-                    Some(children) => open.extend(id.children().into_iter().zip(children)),
-                    None => found.push(self.leaf(id, slot)),
-                }
-            }
+    /// Hands over the coarsest chunks in a region with edges of at most `edge_m`, or else leaves.
+    pub fn cut(&self, edge_m: f32, region: &Region, mut each: impl FnMut(Leaf)) {
+        let mut open: Vec<_> = self.roots().collect();
+        while let Some(index) = open.pop() {
+            let (family, shape) = (&self.families[index], &self.shapes[index]);
+            let descends = shape.edge_m.cmpgt(Vec4::splat(edge_m)).bitmask() & family.split;
+            // Descendants may reach this far past a chunk's box.
+            let margin_m = only(descends, shape.edge_m, 0.0);
+            let boxes = shape.boxes_from(region.centre);
+            let touching = region.sides.iter().fold(family.members(), |mask, &(axis, reach_m)| {
+                let (centre_m, half_m) = boxes.along(axis);
+                mask & centre_m.abs().cmple(half_m + margin_m + reach_m).bitmask()
+            });
+            open.extend(lanes(touching & descends).map(|lane| family.children[lane] as usize));
+            self.hand_over(index, touching & !descends, &mut each);
         }
-        found
     }
 
     /// No terrain is nearer to the point than about this.
     pub fn clearance_m(&self, from: DVec3) -> f64 {
-        let mut open: Vec<_> =
-            self.root_chunks().into_iter().map(|(_, slot)| (0.0, slot)).collect();
-        let mut nearest_m = f64::MAX;
-        let distance_m = |slot| self.node(slot).extent.distance_m(from);
-        while let Some((least_m, slot)) = open.pop() {
-            match self.node(slot).children {
-                _ if least_m >= nearest_m => {}
-                Some(children) => {
-                    let mut next =
-                        children.map(|child| (distance_m(child) - self.node(child).edge_m, child));
-                    next.sort_by(|a, b| b.0.total_cmp(&a.0));
-                    open.extend(next);
-                }
-                None => nearest_m = nearest_m.min(distance_m(slot)),
+        let mut open: Vec<_> = self.roots().map(|index| (0.0, index)).collect();
+        let mut nearest_m = f32::MAX;
+        while let Some((least_m, index)) = open.pop() {
+            if least_m >= nearest_m {
+                continue;
             }
+            let (family, shape) = (&self.families[index], &self.shapes[index]);
+            let distances_m = shape.boxes_from(from).distances_m();
+            nearest_m =
+                nearest_m.min(only(self.unsplit(index), distances_m, f32::MAX).min_element());
+            let (first, least_m) = (open.len(), distances_m - shape.edge_m);
+            open.extend(
+                lanes(family.split).map(|lane| (least_m[lane], family.children[lane] as usize)),
+            );
+            open[first..].sort_by(|a, b| b.0.total_cmp(&a.0));
         }
-        nearest_m
+        nearest_m.into()
     }
 
     /// No terrain that is farther from the point than this can be seen from it.
     pub fn farthest_m(&self, from: DVec3) -> f64 {
-        let radii_m =
-            self.roots().map(|root| (root.extent.least_radius_m, root.extent.greatest_radius_m));
-        let (least_m, greatest_m) =
-            radii_m.fold((f64::MAX, 0.0), |a, b| (a.0.min(b.0), b.1.max(a.1)));
-        [from.length(), greatest_m]
-            .map(|m| (m * m - least_m * least_m).max(0.0).sqrt())
-            .iter()
-            .sum()
+        let tangent_m = |m: f64| (m * m - self.extent.least_radius_m.powi(2)).max(0.0).sqrt();
+        tangent_m(from.length()) + tangent_m(self.extent.greatest_radius_m)
     }
 
-    fn root_chunks(&self) -> Vec<(ChunkId, CacheSlot)> {
-        self.chunks().iter().take(Face::ALL.len()).copied().collect()
+    fn roots(&self) -> impl Iterator<Item = usize> {
+        self.order.iter().take(Face::ALL.len()).map(|&index| index as usize)
     }
 
-    fn leaf(&self, id: ChunkId, slot: CacheSlot) -> Leaf {
-        let node = self.node(slot);
-        let [own, column, row, corner] =
-            node.supports.map(|support| if id.level == 0 { 1.0 } else { self.node(support).morph });
-        Leaf {
-            id,
-            slot,
-            anchor: node.anchor,
-            parent: node.supports[0],
-            morph: [own, own.min(column), own.min(row), own.min(column).min(row).min(corner)],
-            finest: self.is_finest(node, 0.0),
+    fn unsplit(&self, index: usize) -> u32 {
+        self.families[index].members() & !self.families[index].split
+    }
+
+    /// Hands these lanes over as leaves, and returns those of them that are not fully morphed.
+    fn hand_over(&self, index: usize, mask: u32, each: &mut impl FnMut(Leaf)) -> u32 {
+        let (family, finest) = (&self.families[index], self.finest(index, 0.0).bitmask());
+        let mut morphing = 0;
+        for lane in lanes(mask) {
+            let support = |which: usize| self.morph(family.ring[SUPPORTS[lane][which]]);
+            let [own, column, row, corner] = [support(0), support(1), support(2), support(3)];
+            let morph = Vec4::new(own, own, own, corner)
+                .min(Vec4::splat(own))
+                .min(Vec4::new(1.0, column, 1.0, column))
+                .min(Vec4::new(1.0, 1.0, row, row));
+            morphing |= u32::from(morph.w < 1.0) << lane;
+            each(Leaf {
+                id: family.id(lane),
+                slot: family.slots[lane],
+                parent: family.parent_slot,
+                morph: morph.into(),
+                finest: finest >> lane & 1 == 1,
+            });
         }
+        morphing
     }
+}
+
+/// The values in a mask's lanes, and `rest` in the others.
+fn only(mask: u32, values: Vec4, rest: f32) -> Vec4 {
+    let bits = glam::IVec4::splat(mask as i32) & glam::IVec4::new(1, 2, 4, 8);
+    Vec4::select(bits.as_vec4().cmpgt(Vec4::ZERO), values, Vec4::splat(rest))
 }

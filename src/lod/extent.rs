@@ -1,6 +1,5 @@
 //! Where a displaced chunk turned out to be.
 
-use crate::sphere::FixedVec;
 use glam::DVec3;
 
 /// A box in the planet's axes, and the shell around the centre that its contents lie in.
@@ -21,18 +20,11 @@ impl Extent {
             greatest_radius_m: self.greatest_radius_m.max(other.greatest_radius_m),
         }
     }
-
-    pub fn distance_m(&self, from: DVec3) -> f64 {
-        let outside = (self.low - from).map(positive) + (from - self.high).map(positive);
-        outside.length()
-    }
 }
 
 /// What the GPU measured of a chunk as it generated it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Measurement {
-    /// The middle vertex.
-    pub anchor: FixedVec,
     /// By quadrant.
     pub quarters: [Extent; 4],
     /// The longest edge of a cell, averaged with the larger cells counting for more.
@@ -50,9 +42,4 @@ impl Measurement {
     pub fn deciding_edge_m(&self) -> f64 {
         self.typical_edge_m.max(self.longest_edge_m / 4.0)
     }
-}
-
-/// `f64::max` also looks for NaN, which is felt when it runs for every chunk of every frame.
-fn positive(value: f64) -> f64 {
-    if value > 0.0 { value } else { 0.0 }
 }

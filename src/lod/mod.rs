@@ -3,13 +3,15 @@
 mod cache;
 mod cuts;
 mod extent;
+mod family;
+mod shape;
 mod sight;
 #[cfg(test)]
 mod tests;
 mod tree;
 
 pub use cache::{CacheSlot, ChunkCache};
-pub use cuts::Leaf;
+pub use cuts::{Leaf, Region};
 pub use extent::{Extent, Measurement};
 pub use sight::Sight;
 pub use tree::{Pace, Tree};

@@ -1,76 +1,83 @@
 //! What a camera can see, and how finely.
 
-use super::Extent;
-use glam::DVec3;
+use super::shape::{Boxes, Shape};
+use glam::{DVec3, Vec3, Vec4};
 
 /// Terrain out of view stays this many levels coarser, ready for when the camera turns.
-const OFF_SCREEN_LEVELS: f64 = 2.5;
+const OFF_SCREEN_LEVELS: f32 = 2.5;
 /// Terrain behind the horizon comes into view slowly, so it can be coarser still.
-const BEYOND_HORIZON_LEVELS: f64 = 4.0;
-
+const BEYOND_HORIZON_LEVELS: f32 = 4.0;
 /// How much finer the terrain close to the eye is.
-const CLOSE_LEVELS: f64 = 0.5;
+const CLOSE_LEVELS: f32 = 0.5;
 
 /// A camera, as chunk selection needs it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sight {
     pub eye: DVec3,
     /// The inward normals of the four planes through the eye that bound the picture.
-    pub planes: [DVec3; 4],
+    pub planes: [Vec3; 4],
     /// A chunk splits when its edges take up this angle.
-    pub split_rad: f64,
+    pub split_rad: f32,
     /// Terrain within this distance is meshed finer still, since that is where a hit or a collision
     /// has to agree with the picture.
-    pub close_m: f64,
+    pub close_m: f32,
 }
 
 impl Sight {
-    /// How many times a chunk's edges must halve to look small enough. Negative if they already do.
-    pub fn levels_needed(&self, extent: &Extent, edge_m: f64, solid_radius_m: f64) -> f32 {
-        let distance_m = extent.distance_m(self.eye).max(edge_m * 0.01);
+    /// How many times each chunk's edges must halve to look small enough. Negative if they already do.
+    pub(super) fn levels_needed(&self, shape: &Shape, horizon: &Horizon) -> Vec4 {
+        let boxes = shape.boxes_from(self.eye);
+        let distance_m = boxes.distances_m().max(shape.edge_m * 0.01);
+        let per_m = distance_m.recip();
+        let up_to = |levels: Vec4, most: f32| levels.clamp(Vec4::ZERO, Vec4::splat(most));
         // Both grow smoothly, or a chunk at the edge of sight would jolt its neighbours' morphs.
         // The first reaches its limit about 20 degrees outside the picture.
-        let off_screen = (self.outside_m(extent) / distance_m * 8.0).clamp(0.0, OFF_SCREEN_LEVELS);
-        let mut past_horizon = 0.0;
-        if self.may_be_past_horizon(distance_m, solid_radius_m) {
-            past_horizon = (distance_m / self.horizon_m(extent.greatest_radius_m, solid_radius_m)
-                - 1.0)
-                * 16.0;
-        }
-        let close = (2.0 - distance_m / self.close_m).clamp(0.0, 1.0) * CLOSE_LEVELS;
-        let unseen = off_screen.max(past_horizon.min(BEYOND_HORIZON_LEVELS));
-        ((edge_m / (distance_m * self.split_rad)) as f32).log2() + (close - unseen) as f32
+        let off_screen = up_to(self.outside_m(&boxes) * per_m * 8.0, OFF_SCREEN_LEVELS);
+        let past_horizon =
+            up_to((distance_m / horizon.reach_m(shape) - 1.0) * 16.0, BEYOND_HORIZON_LEVELS);
+        let close = up_to(2.0 - distance_m * self.close_m.recip(), 1.0) * CLOSE_LEVELS;
+        log2(shape.edge_m * per_m * self.split_rad.recip()) + close - off_screen.max(past_horizon)
     }
 
-    pub fn is_in_frustum(&self, extent: &Extent) -> bool {
-        // Extents are measured in f32, from the chunk's middle.
-        self.outside_m(extent) <= (extent.high - extent.low).max_element() * 1e-5
+    /// How far each box, measured from the eye, lies outside the plane that it is farthest outside of.
+    pub(super) fn outside_m(&self, boxes: &Boxes) -> Vec4 {
+        let inside_m = |side: usize| {
+            let (centre_m, half_m) = boxes.along(self.planes[side]);
+            centre_m + half_m
+        };
+        -inside_m(0).min(inside_m(1)).min(inside_m(2).min(inside_m(3)))
+    }
+}
+
+/// A solid ball around the planet's centre, as an eye sees it.
+pub(super) struct Horizon {
+    from_eye_m: f32,
+    /// The ball's.
+    altitude_m: f32,
+    /// The ball's radius and the planet's together.
+    radii_m: f32,
+}
+
+impl Horizon {
+    pub fn new(eye: DVec3, radius_m: f64, altitude_m: f32) -> Self {
+        let ball_m = radius_m + f64::from(altitude_m);
+        let squared = eye.length_squared() - ball_m * ball_m;
+        let from_eye_m = if squared > 0.0 { squared.sqrt() as f32 } else { f32::INFINITY };
+        Self { from_eye_m, altitude_m, radii_m: (radius_m + ball_m) as f32 }
     }
 
-    /// Whether a ball around the planet's centre hides all that is this far off, up to a radius.
-    pub fn is_behind_horizon(&self, distance_m: f64, top_m: f64, solid_radius_m: f64) -> bool {
-        self.may_be_past_horizon(distance_m, solid_radius_m)
-            && distance_m > self.horizon_m(top_m, solid_radius_m)
+    /// The greatest distance at which each chunk's top would show over the ball.
+    pub fn reach_m(&self, shape: &Shape) -> Vec4 {
+        let squared = (shape.top_m - self.altitude_m) * (shape.top_m + self.radii_m);
+        squared.max(Vec4::ZERO).sqrt() + self.from_eye_m
     }
+}
 
-    /// Spares most chunks the square roots.
-    fn may_be_past_horizon(&self, distance_m: f64, radius_m: f64) -> bool {
-        distance_m * distance_m > self.eye.length_squared() - radius_m * radius_m
-    }
-
-    /// The greatest distance at which a point `top_m` from the centre would show over the ball.
-    fn horizon_m(&self, top_m: f64, radius_m: f64) -> f64 {
-        let [eye, peak] =
-            [self.eye.length_squared(), top_m * top_m].map(|squared| squared - radius_m * radius_m);
-        if eye > 0.0 { eye.sqrt() + peak.max(0.0).sqrt() } else { f64::INFINITY }
-    }
-
-    /// How far the box lies outside the plane that it is farthest outside of.
-    fn outside_m(&self, extent: &Extent) -> f64 {
-        let centre = (extent.low + extent.high) / 2.0 - self.eye;
-        let half = (extent.high - extent.low) / 2.0;
-        let outside = |plane: &DVec3| -plane.dot(centre) - plane.abs().dot(half);
-        // Plain comparisons, since `f64::max` also looks for NaN, and this runs for every chunk.
-        self.planes.iter().map(outside).fold(f64::MIN, |most, m| if m > most { m } else { most })
-    }
+/// Continuous, and within 0.0002. The standard one would take most of selection's time.
+pub(super) fn log2(positive: Vec4) -> Vec4 {
+    let bits: glam::IVec4 = bytemuck::cast(positive);
+    let t = (bits & 0x7f_ffff).as_vec4() * (1.0 / 8_388_608.0);
+    ((bits >> 23_i32) - 127).as_vec4()
+        + t
+        + t * (1.0 - t) * (0.438_07 + t * (0.080_31 * t - 0.236_69))
 }

@@ -1,7 +1,7 @@
 //! The tree and the cache, on a perfect sphere measured on the CPU.
 
 use super::*;
-use crate::sphere::{ChunkId, Face, FixedVec};
+use crate::sphere::{ChunkId, Face};
 use glam::DVec3;
 use rustc_hash::FxHashSet;
 
@@ -20,9 +20,7 @@ fn measure(id: ChunkId) -> Measurement {
     };
     let edge_m =
         at(0, 0).distance(at(1, 1)) * if (id.x + 3 * id.y).is_multiple_of(7) { 5.0 } else { 1.0 };
-    let anchor = FixedVec::from_f64(at(16, 16));
     Measurement {
-        anchor,
         quarters: [0, 1, 2, 3].map(quarter),
         typical_edge_m: edge_m,
         longest_edge_m: edge_m,
@@ -31,7 +29,8 @@ fn measure(id: ChunkId) -> Measurement {
 
 fn looking_down(eye: DVec3) -> Sight {
     let (across, along) = eye.normalize().any_orthonormal_pair();
-    let planes = [across, -across, along, -along].map(|side| (side - eye.normalize()).normalize());
+    let planes =
+        [across, -across, along, -along].map(|side| (side - eye.normalize()).normalize().as_vec3());
     Sight { eye, planes, split_rad: 0.06, close_m: 10.0 }
 }
 
@@ -62,13 +61,14 @@ fn assert_whole_and_balanced(leaves: &[Leaf]) {
 #[test]
 fn neighbours_stay_within_one_level_through_a_dive_and_a_jump() {
     let mut cache = ChunkCache::new(CAPACITY);
-    let mut tree = Tree::new(CAPACITY, RADIUS_M * ChunkId::cell_side(0), 0.02);
+    let mut tree = Tree::new(&mut cache, RADIUS_M, 0.02);
     step(&mut tree, &mut cache, &looking_down(DVec3::X * 2e7), 6);
     for frame in 0..260 {
         let up = if frame < 160 { DVec3::ONE } else { DVec3::new(-1.0, 0.3, 1.0) }.normalize();
         let altitude_m = (1e7 * 0.85_f64.powi(frame)).max(0.2);
         step(&mut tree, &mut cache, &looking_down(up * (RADIUS_M + altitude_m)), 40);
         assert_whole_and_balanced(&tree.leaves());
+        assert_eq!(cache.pinned(), tree.chunks().count());
     }
     let finest = tree.chunks().last().unwrap().0.level;
     assert!(RADIUS_M * ChunkId::cell_side(finest) <= 0.02, "vertices come within 2 cm");
@@ -77,7 +77,7 @@ fn neighbours_stay_within_one_level_through_a_dive_and_a_jump() {
 #[test]
 fn a_still_camera_comes_to_rest() {
     let mut cache = ChunkCache::new(CAPACITY);
-    let mut tree = Tree::new(CAPACITY, RADIUS_M * ChunkId::cell_side(0), 0.02);
+    let mut tree = Tree::new(&mut cache, RADIUS_M, 0.02);
     for altitude_m in [3.0, 1e5] {
         let sight = looking_down(DVec3::new(0.2, -1.0, 0.9).normalize() * (RADIUS_M + altitude_m));
         (0..200).for_each(|_| step(&mut tree, &mut cache, &sight, 500));
@@ -102,4 +102,35 @@ fn the_cache_evicts_the_chunk_unused_for_longest_and_never_one_in_use() {
     assert_eq!(cache.allocate(ids[4]), Some(slots[0]));
     assert_eq!(cache.allocate(ids[5]), None);
     assert_eq!([ids[0], ids[1]].map(|id| cache.find(id)), [None, Some(slots[1])]);
+}
+
+#[test]
+fn the_quick_logarithm_is_close_to_the_true_one() {
+    for value in (-3000..3000).map(|step| 1.01_f32.powi(step)) {
+        assert!((sight::log2(glam::Vec4::splat(value)).z - value.log2()).abs() < 2e-4, "{value}");
+    }
+}
+
+#[test]
+fn culling_keeps_every_leaf_with_a_vertex_in_sight_and_drops_most_others() {
+    let mut cache = ChunkCache::new(CAPACITY);
+    let mut tree = Tree::new(&mut cache, RADIUS_M, 0.02);
+    for altitude_m in [2e7, 3e4, 1.0] {
+        let eye = DVec3::new(0.2, -1.0, 0.9).normalize() * (RADIUS_M + altitude_m);
+        let sight = looking_down(eye);
+        (0..120).for_each(|_| step(&mut tree, &mut cache, &sight, 500));
+        let mut kept = FxHashSet::default();
+        tree.visible(&sight, |leaf| assert!(kept.insert(leaf.id)));
+        let is_in_sight = |id: ChunkId| {
+            let vertex = |n: i32| id.cube_point(f64::from(n % 5 * 8), f64::from(n / 5 * 8));
+            (0..25).map(|n| vertex(n).normalize() * RADIUS_M).any(|at| {
+                at.dot(eye - at) > 0.0
+                    && sight.planes.iter().all(|plane| plane.as_dvec3().dot(at - eye) > 0.0)
+            })
+        };
+        let (seen, unseen): (Vec<_>, Vec<_>) =
+            tree.leaves().iter().map(|leaf| leaf.id).partition(|&id| is_in_sight(id));
+        assert!(!seen.is_empty() && seen.iter().all(|id| kept.contains(id)), "{altitude_m} m");
+        assert!(altitude_m > 1e7 || 2 * (kept.len() - seen.len()) < unseen.len(), "{altitude_m} m");
+    }
 }

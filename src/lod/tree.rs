@@ -9,8 +9,12 @@
 //! very surface that was being drawn. Distance only sets the morph's target. Taking the morph
 //! straight from distance would pop whenever a chunk arrived late or a neighbour forced a split.
 
+use super::family::{Family, Node, PARENT, SUPPORTED, SUPPORTS, lanes};
+use super::shape::Shape;
+use super::sight::Horizon;
 use super::{CacheSlot, ChunkCache, Extent, Sight};
-use crate::sphere::{ChunkId, Face, FixedVec};
+use crate::sphere::{ChunkId, Face};
+use glam::{BVec4A, Vec4};
 
 /// The share of a level over which children morph in.
 const MORPH_LEVELS: f32 = 0.4;
@@ -20,7 +24,7 @@ const MORPH_STEP: f32 = 0.125;
 const OVERDUE: f32 = 6.0;
 /// A chunk whose edges take up this angle is so coarse for its distance that the eye may be on the
 /// wrong side of it.
-const URGENT_RAD: f64 = 0.25;
+const URGENT_RAD: f32 = 0.25;
 /// Walls split up to this many levels past the finest flat ground, until their edges are as short.
 const WALL_LEVELS: u8 = 3;
 
@@ -41,33 +45,19 @@ pub struct Needs {
     pub urgent: Option<usize>,
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Node {
-    level: u8,
-    pub anchor: FixedVec,
-    /// The parent, then its neighbours beside this node: by column, by row and by corner.
-    pub supports: [CacheSlot; 4],
-    pub children: Option<[CacheSlot; 4]>,
-    /// Holds the chunk in any state of its morph.
-    pub extent: Extent,
-    /// No triangle, of the chunk or of the parent that it morphs from, sags below this radius.
-    pub floor_m: f64,
-    pub edge_m: f64,
-    /// Its own, and the longer of that and its parent's.
-    pub longest_edges_m: [f32; 2],
-    pub morph: f32,
-    /// The morph's target, before it is clamped.
-    want: f32,
-    /// A finer chunk that touches this one is split, so this one must stay fully morphed.
-    held: bool,
-}
-
 pub struct Tree {
+    /// The first is in no tree. It is fully morphed, and supports the roots.
+    pub(super) families: Vec<Family>,
+    pub(super) shapes: Vec<Shape>,
+    /// The families in the tree, coarsest first, and those that are not.
+    pub(super) order: Vec<u32>,
+    unused: Vec<u32>,
     /// By cache slot.
     nodes: Vec<Node>,
-    /// The nodes in the tree, coarsest first.
-    order: Vec<(ChunkId, CacheSlot)>,
-    finest_spacing_m: f64,
+    pub(super) radius_m: f64,
+    /// Of the roots.
+    pub(super) extent: Extent,
+    finest_spacing_m: f32,
     finest_flat_level: u8,
     /// Levels of detail given up to fit the cache.
     pub coarsening: f64,
@@ -76,29 +66,41 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// An empty tree, for vertices from `root_spacing_m` down to `finest_spacing_m` apart.
-    pub fn new(capacity: usize, root_spacing_m: f64, finest_spacing_m: f64) -> Self {
+    /// An empty tree, for vertices down to `finest_spacing_m` apart. It takes the cache over from any other.
+    pub fn new(cache: &mut ChunkCache, radius_m: f64, finest_spacing_m: f64) -> Self {
+        cache.unpin_all();
+        let (id, slot) = (ChunkId::root(Face::ALL[0]), CacheSlot::default());
+        let ground = Family::new(id, [slot; 4], slot, Default::default());
+        let root_spacing_m = radius_m * ChunkId::cell_side(0);
         Self {
-            nodes: vec![Node::default(); capacity],
+            families: vec![Family { want: [f32::MAX; 4], morph: [1.0; 4], ..ground }],
+            shapes: vec![Shape::default()],
             order: Vec::new(),
-            finest_spacing_m,
+            unused: Vec::new(),
+            nodes: vec![Node::default(); cache.capacity()],
+            radius_m,
+            extent: Extent::default(),
+            finest_spacing_m: finest_spacing_m as f32,
             finest_flat_level: (root_spacing_m / finest_spacing_m).log2().ceil() as u8,
             coarsening: 0.0,
             changing: true,
         }
     }
 
-    /// Every chunk in the tree, split or not.
-    pub fn chunks(&self) -> &[(ChunkId, CacheSlot)] {
-        &self.order
+    /// Every chunk in the tree, split or not, coarsest first.
+    pub fn chunks(&self) -> impl Iterator<Item = (ChunkId, CacheSlot)> {
+        let families = self.order.iter().map(|&index| &self.families[index as usize]);
+        families.flat_map(|all| lanes(all.members()).map(|lane| (all.id(lane), all.slots[lane])))
     }
 
     /// Takes in new measurements of chunks that were generated again.
     pub fn remeasure(&mut self, cache: &ChunkCache) {
-        for index in 0..self.order.len() {
-            let (id, slot) = self.order[index];
-            self.measure(id, slot, cache);
+        for index in self.order.iter().map(|&index| index as usize) {
+            self.shapes[index] = Shape::of(&self.families[index], cache, self.radius_m);
         }
+        let roots =
+            self.chunks().take(Face::ALL.len()).filter_map(|(_, slot)| cache.measurement(slot));
+        self.extent = roots.map(|root| root.extent()).reduce(Extent::union).unwrap_or_default();
     }
 
     /// Moves the tree toward what the sight needs.
@@ -111,156 +113,163 @@ impl Tree {
                 return Needs::new(missing, Some(0.0));
             };
             for (id, slot) in roots.into_iter().zip(slots) {
-                self.add(id, slot, [slot; 4], cache);
+                let index = self.add(Family::new(id, [slot; 4], slot, Default::default()), cache);
+                self.order.push(index as u32);
             }
+            self.remeasure(cache);
         }
         self.changing = false;
-        let solid_radius_m =
-            self.roots().map(|root| root.extent.least_radius_m).fold(f64::MAX, f64::min);
-        let want = |tree: &Self, slot| tree.capped(slot, tree.need(slot, sight, solid_radius_m));
-        for &(_, slot) in &self.order {
-            self.nodes[slot.index()].want = want(self, slot);
-            self.nodes[slot.index()].held = false;
+        let solid_m = (self.extent.least_radius_m - self.radius_m) as f32;
+        let horizon = Horizon::new(sight.eye, self.radius_m, solid_m);
+        for position in 0..self.order.len() {
+            self.aim(self.order[position] as usize, sight, &horizon);
         }
-        self.coarsen(pace);
+        for position in (0..self.order.len()).rev() {
+            self.coarsen(self.order[position] as usize, cache, pace);
+        }
 
         // Breadth first from the roots, which also lists the tree anew.
         self.order.truncate(Face::ALL.len());
         let (mut next, mut greatest_want) = (0, 0_f32);
-        while let Some(&(id, slot)) = self.order.get(next) {
+        while let Some(index) = self.order.get(next).map(|&index| index as usize) {
             next += 1;
-            cache.touch(slot);
-            let node = self.nodes[slot.index()];
-            if let Some(children) = node.children {
-                self.order.extend(id.children().into_iter().zip(children));
-            } else if node.want > 0.0 {
-                greatest_want = greatest_want.max(node.want);
-                let children = gather(id.children(), node.want, cache, &mut missing);
-                for child in
-                    children.and_then(|all| self.split(id, slot, all, cache)).into_iter().flatten()
+            let family = &self.families[index];
+            let wanting = Vec4::from(family.want).cmpgt(Vec4::ZERO).bitmask();
+            for lane in lanes(wanting & family.members() & !family.split) {
+                let (id, want) = (self.families[index].id(lane), self.families[index].want[lane]);
+                greatest_want = greatest_want.max(want);
+                if let Some(slots) = gather(id.children(), want, cache, &mut missing)
+                    && let Some(children) = self.split(Node::new(index, lane), slots, cache)
                 {
-                    self.nodes[child.index()].want = want(self, child);
+                    self.aim(children, sight, &horizon);
                 }
                 self.changing = true;
             }
-            self.raise_morph(slot, pace);
+            self.raise_morphs(index, pace);
+            let family = &self.families[index];
+            self.order.extend(lanes(family.split).map(|lane| family.children[lane]));
         }
-        let urgent_want =
-            ((URGENT_RAD / sight.split_rad).log2() as f32 / MORPH_LEVELS).max(OVERDUE);
+        let urgent_want = ((URGENT_RAD / sight.split_rad).log2() / MORPH_LEVELS).max(OVERDUE);
         Needs::new(missing, (greatest_want > urgent_want).then_some(urgent_want))
     }
 
-    pub(super) fn node(&self, slot: CacheSlot) -> &Node {
-        &self.nodes[slot.index()]
+    /// The lanes that would not split however near the camera came.
+    pub(super) fn finest(&self, index: usize, levels_given_up: f64) -> BVec4A {
+        let level = f64::from(self.families[index].first.level) + levels_given_up;
+        let longest_m = match level - f64::from(self.finest_flat_level) {
+            ..0.0 => -1.0,
+            past_flats if past_flats < f64::from(WALL_LEVELS) => self.finest_spacing_m,
+            _ => f32::INFINITY,
+        };
+        self.shapes[index].edge_m.cmple(Vec4::splat(longest_m))
     }
 
-    pub(super) fn roots(&self) -> impl Iterator<Item = &Node> {
-        self.order.iter().take(Face::ALL.len()).map(|(_, slot)| &self.nodes[slot.index()])
+    pub(super) fn morph(&self, node: Node) -> f32 {
+        self.families[node.family()].morph[node.lane()]
     }
 
-    pub(super) fn is_finest(&self, node: &Node, levels_given_up: f64) -> bool {
-        let level = f64::from(node.level) + levels_given_up;
-        let past_flats = level - f64::from(self.finest_flat_level);
-        past_flats >= f64::from(WALL_LEVELS)
-            || past_flats >= 0.0 && node.edge_m <= self.finest_spacing_m
-    }
-
-    /// The morph that a node asks for on its own.
-    fn need(&self, slot: CacheSlot, sight: &Sight, solid_radius_m: f64) -> f32 {
-        let node = &self.nodes[slot.index()];
+    /// Sets the morphs that a family asks for on its own.
+    fn aim(&mut self, index: usize, sight: &Sight, horizon: &Horizon) {
+        let levels = sight.levels_needed(&self.shapes[index], horizon) - self.coarsening as f32;
         // However coarse the rest, every level keeps a ring of chunks around a camera on the ground,
         // so a very small cache has to lose the finest levels too.
-        if self.is_finest(node, (self.coarsening - 3.0).max(0.0) * 4.0) {
-            return f32::NEG_INFINITY;
+        let finest = self.finest(index, (self.coarsening - 3.0).max(0.0) * 4.0);
+        let need = Vec4::select(finest, Vec4::NEG_INFINITY, levels * MORPH_LEVELS.recip());
+        // A child can turn out far rougher than its parent. Without this cap, the parent's morph
+        // would jump to 1 the moment that it split.
+        let parent = self.families[index].ring[PARENT];
+        let parent = Vec4::splat(self.families[parent.family()].want[parent.lane()]);
+        let cap = parent.max(3.0 * parent).min(Vec4::splat(1e6)) - 1.0;
+        let family = &mut self.families[index];
+        (family.want, family.held) = (need.min(cap).into(), 0);
+    }
+
+    /// Lowers morphs, merges, and passes the family's needs on to its supports.
+    fn coarsen(&mut self, index: usize, cache: &mut ChunkCache, pace: Pace) {
+        let family = &mut self.families[index];
+        let want = Vec4::from(family.want);
+        let falling = Vec4::from(family.morph).cmpgt(want.max(Vec4::ZERO)).bitmask();
+        for lane in lanes(falling & !family.held) {
+            let step = pace.step(-family.want[lane]);
+            family.morph[lane] = (family.morph[lane] - step).max(family.want[lane]).max(0.0);
+            self.changing = true;
         }
-        (sight.levels_needed(&node.extent, node.edge_m, solid_radius_m) - self.coarsening as f32)
-            / MORPH_LEVELS
-    }
+        let merging = Vec4::from(family.morph).max(want).cmple(Vec4::ZERO).bitmask() & family.split;
+        family.split &= !merging;
+        let Family { children, split, ring, .. } = *family;
+        for merged in lanes(merging).map(|lane| children[lane]) {
+            self.families[merged as usize].slots.iter().for_each(|&slot| cache.unpin(slot));
+            self.unused.push(merged);
+        }
 
-    /// A child can turn out far rougher than its parent. Without this cap, the parent's morph
-    /// would jump to 1 the moment that it split.
-    fn capped(&self, slot: CacheSlot, need: f32) -> f32 {
-        let node = self.node(slot);
-        let parent = self.node(node.supports[0]).want;
-        if node.level == 0 { need } else { need.min(parent.max(3.0 * parent).min(1e6) - 1.0) }
-    }
-
-    /// Finest first: lowers morphs, merges, and passes each node's needs on to its supports.
-    fn coarsen(&mut self, pace: Pace) {
-        for &(id, slot) in self.order.iter().rev() {
-            let node = &mut self.nodes[slot.index()];
-            if node.morph > node.want.max(0.0) && !node.held {
-                let step =
-                    if pace == Pace::Instant || node.want < -OVERDUE { 1.0 } else { MORPH_STEP };
-                node.morph = (node.morph - step).max(node.want).max(0.0);
-                self.changing = true;
-            }
-            if node.morph == 0.0 && node.want <= 0.0 {
-                node.children = None;
-            }
-            let Node { want, supports, children, .. } = *node;
-            // Supports reach 1 as this node reaches 0. A new child is at -1 or less, and asks -1 of
-            // every level above it, so its arrival changes nothing.
-            let needed = 1.0 + want + want.min(0.0);
-            for support in supports.into_iter().filter(|_| id.level > 0) {
-                let support = &mut self.nodes[support.index()];
-                support.want = support.want.max(needed);
-                support.held |= children.is_some();
-            }
+        // Supports reach 1 as a chunk reaches 0. A new child is at -1 or less, and asks -1 of
+        // every level above it, so its arrival changes nothing.
+        let [a, b, c, d] = (1.0 + want + want.min(Vec4::ZERO)).to_array();
+        // `f32::max` also looks for NaN.
+        let max = |a: f32, b: f32| if a > b { a } else { b };
+        let (low, high) = (max(a, b), max(c, d));
+        let needed = [a, low, b, max(a, c), max(low, high), max(b, d), c, high, d];
+        for (place, node) in ring.into_iter().enumerate() {
+            let support = &mut self.families[node.family()];
+            support.want[node.lane()] = max(needed[place], support.want[node.lane()]);
+            support.held |= u32::from(split & SUPPORTED[place] != 0) << node.lane();
         }
     }
 
-    fn raise_morph(&mut self, slot: CacheSlot, pace: Pace) {
-        let node = &mut self.nodes[slot.index()];
-        if node.children.is_some() && node.morph < node.want.min(1.0) {
-            let step = if pace == Pace::Instant || node.want > OVERDUE { 1.0 } else { MORPH_STEP };
-            node.morph = (node.morph + step).min(node.want).min(1.0);
+    fn raise_morphs(&mut self, index: usize, pace: Pace) {
+        let family = &mut self.families[index];
+        let target = Vec4::from(family.want).min(Vec4::ONE);
+        for lane in lanes(Vec4::from(family.morph).cmplt(target).bitmask() & family.split) {
+            family.morph[lane] =
+                (family.morph[lane] + pace.step(family.want[lane])).min(target[lane]);
             self.changing = true;
         }
     }
 
-    /// Puts a node's children in the tree, if the rule allows it yet.
+    /// Puts a chunk's children in the tree, if the rule allows it yet, and returns their family.
     fn split(
         &mut self,
-        id: ChunkId,
-        slot: CacheSlot,
-        children: [CacheSlot; 4],
-        cache: &ChunkCache,
-    ) -> Option<[CacheSlot; 4]> {
-        let supports = self.nodes[slot.index()].supports;
-        if id.level > 0 && supports.iter().any(|support| self.nodes[support.index()].morph < 1.0) {
+        node: Node,
+        slots: [CacheSlot; 4],
+        cache: &mut ChunkCache,
+    ) -> Option<usize> {
+        let (family, lane) = (&self.families[node.family()], node.lane());
+        if SUPPORTS[lane].iter().any(|&place| self.morph(family.ring[place]) < 1.0) {
             return None;
         }
         // The supports are split, so all neighbours are in the tree. A cube's corner has no diagonal.
-        let beside =
-            |dx, dy| id.neighbour(dx, dy).and_then(|other| cache.find(other)).unwrap_or(slot);
-        for (child_id, child) in id.children().into_iter().zip(children) {
-            let [dx, dy] = [child_id.x, child_id.y].map(|at| i64::from(at & 1) * 2 - 1);
-            self.add(child_id, child, [slot, beside(dx, 0), beside(0, dy), beside(dx, dy)], cache);
-        }
-        self.nodes[slot.index()].children = Some(children);
-        Some(children)
+        let id = family.id(lane);
+        let ring = std::array::from_fn(|place| {
+            let other = id.neighbour(place as i64 % 3 - 1, place as i64 / 3 - 1);
+            other.and_then(|other| cache.find(other)).map_or(node, |slot| self.nodes[slot.index()])
+        });
+        let index = self.add(Family::new(id.children()[0], slots, family.slots[lane], ring), cache);
+        let family = &mut self.families[node.family()];
+        family.children[lane] = index as u32;
+        family.split |= 1 << lane;
+        Some(index)
     }
 
-    fn add(&mut self, id: ChunkId, slot: CacheSlot, supports: [CacheSlot; 4], cache: &ChunkCache) {
-        self.nodes[slot.index()] = Node { level: id.level, supports, ..Node::default() };
-        self.measure(id, slot, cache);
-        self.order.push((id, slot));
-    }
-
-    fn measure(&mut self, id: ChunkId, slot: CacheSlot, cache: &ChunkCache) {
-        let node = &mut self.nodes[slot.index()];
-        if let [Some(own), Some(parent)] =
-            [slot, node.supports[0]].map(|slot| cache.measurement(slot))
-        {
-            node.extent = own.extent().union(parent.quarters[id.quadrant()]);
-            let longest_m = own.longest_edge_m.max(parent.longest_edge_m);
-            node.floor_m =
-                (node.extent.least_radius_m.powi(2) - longest_m * longest_m / 3.0).max(0.0).sqrt();
-            node.longest_edges_m = [own.longest_edge_m as f32, longest_m as f32];
-            node.edge_m = own.deciding_edge_m();
-            node.anchor = own.anchor;
+    fn add(&mut self, family: Family, cache: &mut ChunkCache) -> usize {
+        let shape = Shape::of(&family, cache, self.radius_m);
+        let index = self.unused.pop().map_or(self.families.len(), |index| index as usize);
+        if index == self.families.len() {
+            self.families.push(family);
+            self.shapes.push(shape);
         }
+        (self.families[index], self.shapes[index]) = (family, shape);
+        for lane in lanes(family.members()) {
+            cache.pin(family.slots[lane]);
+            self.nodes[family.slots[lane].index()] = Node::new(index, lane);
+        }
+        index
+    }
+}
+
+impl Pace {
+    /// For a morph whose target is this far past the end that it leaves.
+    fn step(self, overshoot: f32) -> f32 {
+        if self == Self::Instant || overshoot > OVERDUE { 1.0 } else { MORPH_STEP }
     }
 }
 

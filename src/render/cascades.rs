@@ -6,7 +6,7 @@
 //! with the terrain in turn.
 
 use super::shared::{self, CASTER_REACH, ShadowMap};
-use crate::lod::{Leaf, Tree};
+use crate::lod::{Leaf, Region, Tree};
 use glam::{DMat3, DVec3};
 
 /// A map serves pixels within this share of its half-width. The rest is room for the eye to move.
@@ -103,21 +103,19 @@ impl Cascades {
         self.levels.clone().all(|level| self.map(level).is_some_and(|map| map.version == version))
     }
 
-    /// The chunks that can cast into a map.
-    pub fn casters(&self, index: usize, tree: &Tree) -> Vec<Leaf> {
+    /// Hands over the chunks that can cast into a map.
+    pub fn casters(&self, index: usize, tree: &Tree, each: impl FnMut(Leaf)) {
         let level = self.levels.start + index as i32;
         let (half_m, reach) = (self.half_width_m(level), f64::from(CASTER_REACH));
-        let Some(Map { centre_m, .. }) = self.map(level) else { return Vec::new() };
+        let Some(Map { centre_m, .. }) = self.map(level) else { return };
         let middle_m = centre_m + DVec3::Z * half_m * (reach - 1.0) / 2.0;
         let reach_m = DVec3::new(1.0, 1.0, (reach + 1.0) / 2.0) * half_m;
-        let spread = self.light_from_planet.abs();
-        tree.cut(self.plan.edge_texels * self.texel_m(level), |extent, margin_m| {
-            let offset_m = self.light_from_planet * (extent.low + extent.high) / 2.0 - middle_m;
-            offset_m
-                .abs()
-                .cmple(reach_m + spread * (extent.high - extent.low) / 2.0 + margin_m)
-                .all()
-        })
+        let region = Region {
+            centre: self.light_from_planet.transpose() * middle_m,
+            sides: [0, 1, 2]
+                .map(|axis| (self.light_from_planet.row(axis).as_vec3(), reach_m[axis] as f32)),
+        };
+        tree.cut((self.plan.edge_texels * self.texel_m(level)) as f32, &region, each);
     }
 
     /// Describes the maps in use, finest first, to the shaders.

@@ -1,17 +1,15 @@
 //! Keeps the vertex cache filled with the chunks that the tree asks for.
 
-use super::shared::Draw;
 use crate::gpu::{Gpu, Timer};
-use crate::lod::{CacheSlot, ChunkCache, Leaf, Pace, Sight, Tree};
-use crate::sphere::{CHUNK_CELLS, CHUNK_VERTICES, ChunkId, FixedVec, LocalFrame};
+use crate::lod::{CacheSlot, ChunkCache, Pace, Sight, Tree};
+use crate::sphere::ChunkId;
 use crate::terrain::{Grid, PendingChunks, VertexCache};
 use crate::{Planet, Result};
-use glam::{DVec3, UVec2};
 use std::collections::VecDeque;
 
-/// Chunks in a row of the vertex cache. It is a texture because a storage buffer may be limited to
-/// 128 MiB, which is less than a 1080p view needs.
-const CACHE_COLUMNS: u32 = 128;
+/// After a jump there is no earlier picture to morph from, so for up to this many frames chunks
+/// take their shape as they arrive.
+const CATCH_UP_FRAMES: u32 = 48;
 /// Levels of detail given up in each frame that finds the cache full, and regained when it is not.
 const COARSEN_STEP: f64 = 0.05;
 const RECOVER_STEP: f64 = 0.01;
@@ -23,33 +21,27 @@ pub struct Chunks {
     pub tree: Tree,
     /// Changes whenever the surface that the tree describes does.
     pub version: u64,
-    /// The slots that the last frame drew from, which stay as they are while it may be read back.
-    pub drawn: Vec<[CacheSlot; 2]>,
     /// What the tree was last moved toward.
     pub last_sight: Option<Sight>,
     /// Oldest first.
     pending: VecDeque<(Vec<CacheSlot>, PendingChunks)>,
     /// The planet revision and the radius that the cache holds.
     holds: (u64, f64),
+    /// Frames left of `CATCH_UP_FRAMES`.
+    catching_up: u32,
     warned: bool,
 }
 
 impl Chunks {
-    /// The most chunks that this adapter's textures and dispatches allow.
-    pub fn greatest_capacity(gpu: &Gpu) -> u32 {
-        let rows = gpu.device.limits().max_texture_dimension_2d / CHUNK_VERTICES;
-        (rows * CACHE_COLUMNS).min(u32::from(u16::MAX))
-    }
-
     pub fn new(gpu: &Gpu, capacity: u32) -> Self {
-        let size = [CACHE_COLUMNS, capacity.div_ceil(CACHE_COLUMNS)].map(|n| n * CHUNK_VERTICES);
+        let mut cache = ChunkCache::new(capacity as usize);
         Self {
             gpu: gpu.clone(),
-            vertex_cache: VertexCache::new(gpu, size),
-            cache: ChunkCache::new(capacity as usize),
-            tree: Tree::new(capacity as usize, 1.0, 1.0),
+            vertex_cache: VertexCache::new(gpu, capacity),
+            tree: Tree::new(&mut cache, 1.0, 1.0),
+            cache,
             version: 0,
-            drawn: Vec::new(),
+            catching_up: 0,
             last_sight: None,
             pending: VecDeque::new(),
             holds: (0, 0.0),
@@ -89,8 +81,9 @@ impl Chunks {
         {
             return Ok(0);
         }
-        let mut needs = self.tree.update(sight, &mut self.cache, Pace::Smooth);
-        self.drawn.iter().flatten().for_each(|&slot| self.cache.touch(slot));
+        self.catching_up = self.catching_up.saturating_sub(1) * u32::from(self.tree.changing);
+        let pace = if self.catching_up > 0 { Pace::Instant } else { Pace::Smooth };
+        let mut needs = self.tree.update(sight, &mut self.cache, pace);
         // After a jump the eye may be under the coarse mesh, and would see through the planet. So
         // the few chunks right around it are waited for, whatever the budget.
         while let Some(urgent) = needs.urgent {
@@ -100,8 +93,8 @@ impl Chunks {
             if requested < urgent {
                 self.coarsen(COARSEN_STEP);
             }
-            needs = self.tree.update(sight, &mut self.cache, Pace::Smooth);
-            self.version += 1;
+            needs = self.tree.update(sight, &mut self.cache, Pace::Instant);
+            (self.version, self.catching_up) = (self.version + 1, CATCH_UP_FRAMES);
         }
         self.version += u64::from(self.tree.changing);
         self.last_sight = Some(*sight);
@@ -113,7 +106,7 @@ impl Chunks {
             self.coarsen(COARSEN_STEP);
         } else if self.tree.coarsening > 0.0
             && !self.tree.changing
-            && self.tree.chunks().len() * 5 < self.cache.capacity() * 4
+            && self.cache.pinned() * 5 < self.cache.capacity() * 4
         {
             self.tree.coarsening = (self.tree.coarsening - RECOVER_STEP).max(0.0);
             self.tree.changing = true;
@@ -167,35 +160,6 @@ impl Chunks {
         self.receive(true).map(|()| is_full || !self.tree.changing)
     }
 
-    pub fn draws(&self, planet: &Planet, leaves: &[Leaf], eye: DVec3) -> Vec<Draw> {
-        let local_from_planet = LocalFrame::under(eye).planet_from_local().transpose();
-        let quanta: [i32; 33] = std::array::from_fn(|level| {
-            planet.surface.quantum_log2(planet.surface.spacing_m(level as u8))
-        });
-        let eye = FixedVec::from_f64(eye);
-        let draw = |leaf: &Leaf| {
-            let level = usize::from(leaf.id.level);
-            let quantum_log2 = quanta[level];
-            let anchor = leaf.anchor.quantise(quantum_log2);
-            let anchor_from_eye = FixedVec(anchor << (32 + quantum_log2)) - eye;
-            let quadrant = UVec2::new(leaf.id.x & 1, leaf.id.y & 1);
-            Draw {
-                anchor_from_eye: anchor_from_eye.into(),
-                anchor_bits: anchor.as_uvec3(),
-                quantum_log2,
-                anchor_local_m: (local_from_planet * anchor_from_eye.to_f64()).as_vec3(),
-                level: leaf.id.level.into(),
-                morph: leaf.morph.into(),
-                cache_texel: cache_texel(leaf.slot),
-                parent_texel: cache_texel(leaf.parent) + quadrant * (CHUNK_CELLS / 2),
-                parent_border: quadrant * CHUNK_CELLS,
-                parent_shift: (quanta[level.saturating_sub(1)] - quantum_log2) as u32,
-                finest: u32::from(leaf.finest),
-            }
-        };
-        leaves.iter().map(draw).collect()
-    }
-
     /// When the surface has changed, keeps the tree and generates all of it again at once, since
     /// chunks of two surfaces would crack. Waits for the new bounds, which culling needs.
     fn follow(&mut self, planet: &mut Planet, timer: &mut Timer) -> Result<usize> {
@@ -209,8 +173,8 @@ impl Chunks {
         }
         self.holds = wanted;
         self.version += 1;
-        let chunks = self.tree.chunks().to_vec();
-        self.cache.keep_only(chunks.iter().map(|&(_, slot)| slot));
+        let chunks: Vec<_> = self.tree.chunks().collect();
+        self.cache.keep_only_pinned();
         self.generate(planet, &chunks, timer)?;
         self.receive(true)?;
         self.tree.remeasure(&self.cache);
@@ -218,11 +182,8 @@ impl Chunks {
     }
 
     fn replant(&mut self, planet: &Planet, coarsening: f64) {
-        self.tree = Tree::new(
-            self.cache.capacity(),
-            planet.surface.spacing_m(0),
-            planet.surface.finest_spacing_m(),
-        );
+        self.tree =
+            Tree::new(&mut self.cache, planet.surface.radius_m, planet.surface.finest_spacing_m());
         self.tree.coarsening = coarsening;
     }
 
@@ -253,9 +214,7 @@ impl Chunks {
         timer: &mut Timer,
     ) -> Result<()> {
         let grid = |&(id, slot): &(ChunkId, CacheSlot)| {
-            let mut grid = Grid::of_chunk(&planet.surface, id);
-            grid.cache_texel = cache_texel(slot);
-            grid
+            Grid::of_chunk(&planet.surface, id).in_slot(slot.0)
         };
         let grids: Vec<_> = chunks.iter().map(grid).collect();
         let pending = planet.generate_chunks(&grids, &self.vertex_cache, timer)?;
@@ -269,14 +228,14 @@ impl Chunks {
         while let Some((slots, pending)) =
             self.pending.pop_front_if(|(_, chunks)| wait || chunks.is_ready())
         {
-            for (slot, measurement) in slots.into_iter().zip(pending.wait(&self.gpu)?) {
-                self.cache.set_measurement(slot, measurement);
-            }
+            let mut slots = slots.into_iter();
+            pending.wait(&self.gpu, |measurement| {
+                slots
+                    .next()
+                    .into_iter()
+                    .for_each(|slot| self.cache.set_measurement(slot, measurement));
+            })?;
         }
         Ok(())
     }
-}
-
-fn cache_texel(CacheSlot(slot): CacheSlot) -> UVec2 {
-    UVec2::new(slot % CACHE_COLUMNS, slot / CACHE_COLUMNS) * CHUNK_VERTICES
 }

@@ -1,7 +1,7 @@
 //! Fitting the options to what the adapter can do.
 
-use super::chunks::Chunks;
 use super::{Raster, RenderOptions};
+use crate::terrain::VertexCache;
 use crate::{Error, Gpu, Result};
 
 /// The roots, and room to split them twice.
@@ -37,7 +37,7 @@ pub fn fit(gpu: &Gpu, options: &RenderOptions) -> Result<(bool, u32)> {
         return Err(Error::Invalid(format!("cannot use the compute rasteriser: {cause}")));
     }
 
-    let greatest = Chunks::greatest_capacity(gpu);
+    let greatest = VertexCache::greatest_capacity(gpu);
     let capacity = match options.cache_chunks {
         Some(chunks) if (LEAST_CACHE_CHUNKS..=greatest).contains(&chunks) => chunks,
         Some(chunks) => {
@@ -54,11 +54,11 @@ pub fn fit(gpu: &Gpu, options: &RenderOptions) -> Result<(bool, u32)> {
 /// The size for a cache that a still has filled, or the same if it may not grow.
 pub fn grown_capacity(gpu: &Gpu, options: &RenderOptions, held: u32) -> u32 {
     let limit = options.cache_chunks.unwrap_or(2 * usual_capacity(options));
-    limit.min(Chunks::greatest_capacity(gpu)).max(held)
+    limit.min(VertexCache::greatest_capacity(gpu)).max(held)
 }
 
 /// Fitted to the foot of a cliff. The steps spare a window that is being resized.
 fn usual_capacity(options: &RenderOptions) -> u32 {
     let pixels = f64::from(options.size[0]) * f64::from(options.size[1]);
-    ((3000.0 + 0.22 * pixels / options.quality.split_px().powi(2)) as u32).next_multiple_of(2048)
+    ((3000.0 + 0.22 * pixels / options.quality.split_px().powi(2)) as u32).next_multiple_of(1024)
 }

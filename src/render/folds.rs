@@ -3,7 +3,7 @@
 //! It draws the nearest back face into depth, then counts the front faces before that. Sound rock
 //! has exactly one.
 
-use super::hardware::{Attachments, Hardware, Recipe};
+use super::hardware::{Attachments, Hardware, Keep, Recipe};
 use super::targets::Recording;
 use crate::gpu::{Gpu, Texture};
 use wgpu::{Face, RenderPipeline, TextureFormat, TextureUsages};
@@ -52,10 +52,10 @@ impl FoldPass {
         hardware.draw_chunks(
             recording,
             backs,
-            Attachments { name, color: None, keep_depth: false },
+            Attachments { name, color: None, keep: Keep::Nothing },
         );
         let color = Some(&self.front_faces);
-        hardware.draw_chunks(recording, fronts, Attachments { name, color, keep_depth: true });
+        hardware.draw_chunks(recording, fronts, Attachments { name, color, keep: Keep::Depth });
     }
 }
 

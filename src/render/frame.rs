@@ -1,7 +1,9 @@
 //! Filling the frame's uniforms from the view and the scene.
 
 use super::exposure::{exposure, star_light};
-use super::shared::{Air, Frame, MOTTLE_OCTAVES, MOTTLE_PERIOD, Material, NEAR_M, Sea};
+use super::shared::{
+    Air, Frame, MOTTLE_OCTAVES, MOTTLE_PERIOD, MOTTLE_VOLUME_CELLS, Material, NEAR_M, Sea,
+};
 use crate::materials::MATERIALS;
 use crate::scene::{Atmosphere, Projection};
 use crate::sphere::LocalFrame;
@@ -29,6 +31,13 @@ fn origin(point: DVec3, unit_m: f64, period: u32) -> Vec4 {
     (point * f64::from(per_m)).rem_euclid(DVec3::splat(period.into())).as_vec3().extend(per_m)
 }
 
+/// All octaves and seeds read one pattern, each from its own place, in cells. The steps are Roberts's R3.
+fn mottle_shift(seed: u32, octave: usize) -> DVec3 {
+    let index = f64::from(seed) * MOTTLE_OCTAVES as f64 + octave as f64;
+    let steps = DVec3::new(0.819_172_513_396, 0.671_043_606_704, 0.549_700_477_902);
+    (steps * index).fract() * f64::from(MOTTLE_VOLUME_CELLS)
+}
+
 impl Frame {
     /// Without the shadow maps, the rasterisers and the sample, which their passes fill in.
     pub fn new(planet: &Planet, view: &View, size: [u32; 2]) -> Self {
@@ -38,6 +47,8 @@ impl Frame {
         let stretched = settings.materials.projection == Projection::Uv;
         let texture_eye = if stretched { local.up * surface.radius_m } else { view.eye };
         Self {
+            eye: view.eye.into(),
+            local_axes: [0, 1, 2].map(|axis| local_from_planet.row(axis).into()),
             view_from_planet: view.planet_from_view().transpose().as_mat3().into(),
             local_from_planet: local_from_planet.as_mat3().into(),
             local_from_view: (local_from_planet * view.planet_from_view()).as_mat3().into(),
@@ -45,7 +56,12 @@ impl Frame {
                 origin(texture_eye, FINEST_REPEAT_M * SCALE_RATIO.powi(scale as i32), 1)
             }),
             mottle_origins: std::array::from_fn(|octave| {
-                origin(view.eye, FINEST_MOTTLE_M * MOTTLE_RATIO.powi(octave as i32), MOTTLE_PERIOD)
+                let cell_m = FINEST_MOTTLE_M * MOTTLE_RATIO.powi(octave as i32);
+                origin(
+                    view.eye + mottle_shift(surface.params.seed, octave) * cell_m,
+                    cell_m,
+                    MOTTLE_PERIOD,
+                )
             }),
             materials: std::array::from_fn(|index| Material::new(planet, index, texture_eye)),
             air: Air::new(&settings.atmosphere, surface.relief_scale),
@@ -81,9 +97,9 @@ impl Frame {
 
     /// A triangle in the picture whose edges take up less than this angle needs no clipping: it
     /// reaches less than twice as far as the picture's corner, and within the guard band.
-    pub fn unclipped_rad(&self) -> f64 {
+    pub fn unclipped_rad(&self) -> f32 {
         let corner_px = self.size.as_vec2().length() / 2.0;
-        let angle = |px: f32| f64::from(px / self.focal_px).atan();
+        let angle = |px: f32| (px / self.focal_px).atan();
         angle((1.8 * corner_px).min(16_000.0)) - angle(corner_px)
     }
 }

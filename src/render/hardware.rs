@@ -7,6 +7,8 @@ use crate::sphere::{CHUNK_CELLS, cell_triangles};
 use wgpu::{LoadOp, RenderPipeline};
 
 const INDEX_COUNT: u32 = CHUNK_CELLS * CHUNK_CELLS * 6;
+/// A chunk's indices go cluster by cluster, so the first ones serve to draw any cluster.
+pub const CLUSTER_INDICES: u32 = INDEX_COUNT / 16;
 
 /// What a pipeline over `passes/raster_hardware.wgsl` does.
 pub struct Recipe {
@@ -26,7 +28,8 @@ impl Hardware {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let cells = CHUNK_CELLS as usize;
         let cell_indices = |cell: usize| {
-            let halves = cell_triangles(cell % cells, cell / cells).into_iter().enumerate();
+            let (i, j) = (cell / 64 % 4 * 8 + cell % 8, cell / 256 * 8 + cell / 8 % 8);
+            let halves = cell_triangles(i, j).into_iter().enumerate();
             // Only a triangle's first vertex needs to say which half it is.
             halves.flat_map(|(upper, [a, b, c])| [(a, upper), (b, 0), (c, 0)])
         };
@@ -76,22 +79,51 @@ impl Hardware {
         pipeline: &RenderPipeline,
         to: Attachments,
     ) {
-        let group =
-            bind(recording.gpu, &pipeline.get_bind_group_layout(0), &recording.chunk_bindings());
-        let instances = 0..recording.draw_count;
+        let (bindings, instances) = (recording.chunk_bindings(), 0..recording.draws.count());
+        self.begin(recording, pipeline, &bindings, to).draw_indexed(0..INDEX_COUNT, 0, instances);
+    }
+
+    /// Draws the clusters that `passes/clusters.wgsl` has picked.
+    pub fn draw_clusters(
+        &self,
+        recording: &mut Recording,
+        pipeline: &RenderPipeline,
+        picked: &Buffer,
+        to: Attachments,
+    ) {
+        let bindings = [recording.chunk_bindings(), vec![(6, picked.binding())]].concat();
+        self.begin(recording, pipeline, &bindings, to).draw_indexed_indirect(&picked.raw, 0);
+    }
+
+    fn begin<'r>(
+        &self,
+        recording: &'r mut Recording,
+        pipeline: &RenderPipeline,
+        bindings: &[(u32, wgpu::BindingResource)],
+        to: Attachments,
+    ) -> wgpu::RenderPass<'r> {
+        let group = bind(recording.gpu, &pipeline.get_bind_group_layout(0), bindings);
         let mut pass = to.begin(recording);
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &group, &[]);
         pass.set_index_buffer(self.indices.raw.slice(..), wgpu::IndexFormat::Uint16);
-        pass.draw_indexed(0..INDEX_COUNT, 0, instances);
+        pass
     }
 }
 
-/// Where a render pass draws. Its colour target is cleared first.
+/// What a render pass keeps of its targets; the rest is cleared.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keep {
+    Nothing,
+    Depth,
+    Both,
+}
+
+/// Where a render pass draws.
 pub struct Attachments<'a> {
     pub name: &'static str,
     pub color: Option<&'a Texture>,
-    pub keep_depth: bool,
+    pub keep: Keep,
 }
 
 impl Attachments<'_> {
@@ -101,15 +133,18 @@ impl Attachments<'_> {
             depth_slice: None,
             resolve_target: None,
             ops: wgpu::Operations {
-                load: LoadOp::Clear(wgpu::Color::TRANSPARENT),
+                load: match self.keep {
+                    Keep::Both => LoadOp::Load,
+                    _ => LoadOp::Clear(wgpu::Color::TRANSPARENT),
+                },
                 ..Default::default()
             },
         });
-        let load = if self.keep_depth { LoadOp::Load } else { LoadOp::Clear(0.0) };
+        let load = if self.keep == Keep::Nothing { LoadOp::Clear(0.0) } else { LoadOp::Load };
         let descriptor = wgpu::RenderPassDescriptor {
             color_attachments: &color.into_iter().map(Some).collect::<Vec<_>>(),
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &recording.targets.depth.view,
+                view: &recording.targets.hardware(recording.gpu).depth.view,
                 depth_ops: Some(wgpu::Operations { load, ..Default::default() }),
                 stencil_ops: None,
             }),

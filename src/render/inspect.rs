@@ -9,7 +9,7 @@ impl Renderer {
     /// Counts of what the last frame shows. Counting folds draws it twice more. Blocks.
     pub(crate) fn read_counts(&mut self, folds: bool) -> Result<Counts> {
         let timer = &mut Timer::default();
-        let mut recording = record(&self.gpu, timer, &self.targets, &self.chunks, self.draw_count);
+        let mut recording = record(&self.gpu, timer, &self.targets, &self.chunks, &self.draws);
         self.folds.record(&mut recording, &self.hardware, folds);
         self.survey.counts(recording, &self.folds.front_faces)
     }
@@ -17,8 +17,7 @@ impl Renderer {
     /// The distance to the terrain in one pixel of the last frame, and its slope in degrees. Blocks.
     pub(crate) fn probe(&self, pixel: [u32; 2]) -> Result<Option<[f32; 2]>> {
         let timer = &mut Timer::default();
-        self.survey
-            .probe(record(&self.gpu, timer, &self.targets, &self.chunks, self.draw_count), pixel)
+        self.survey.probe(record(&self.gpu, timer, &self.targets, &self.chunks, &self.draws), pixel)
     }
 
     /// Off, the named views get their flags only once something else has found them.
@@ -29,6 +28,23 @@ impl Renderer {
     /// Lets frames be drawn again after a billboard's file has failed.
     pub(crate) fn keep_last_good_billboards(&mut self, planet: &Planet) {
         self.billboards.keep_the_last_good(planet);
+    }
+
+    pub(crate) fn chunks_in_tree(&self) -> usize {
+        self.chunks.cache.pinned()
+    }
+
+    /// Selects and culls chunks for the last sight once more, and returns how many it would draw.
+    pub(crate) fn select_again(&mut self) -> usize {
+        let (chunks, mut count) = (&mut self.chunks, 0);
+        if let Some(sight) = &chunks.last_sight {
+            chunks.tree.update(sight, &mut chunks.cache, crate::lod::Pace::Smooth);
+            chunks.tree.visible(sight, |leaf| {
+                std::hint::black_box(leaf);
+                count += 1;
+            });
+        }
+        count
     }
 
     pub(crate) fn has_drawn(&self) -> bool {

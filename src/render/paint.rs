@@ -1,12 +1,12 @@
 //! Colours for an exported mesh, from the same materials as the picture's.
 
+use super::material_textures::MaterialTextures;
 use super::shared::{self, Frame, PaintedVertex};
-use crate::gpu::{Buffer, Kernel, Readback, Texture};
-use crate::materials::grain_textures;
+use crate::gpu::{Buffer, Kernel, Readback};
 use crate::terrain::Tile;
 use crate::{Place, Planet, Result, View};
 use glam::DVec3;
-use wgpu::{BindingResource, BufferUsages};
+use wgpu::BufferUsages;
 
 /// Few enough that one submission is short on a slow adapter.
 const BATCH_VERTICES: usize = 1 << 19;
@@ -14,8 +14,7 @@ const BATCH_VERTICES: usize = 1 << 19;
 pub struct Painter {
     kernel: Kernel,
     frame: Buffer,
-    grain: Texture,
-    repeat: wgpu::Sampler,
+    materials: MaterialTextures,
     /// Patterns are exact near here.
     eye: DVec3,
     radius_m: f64,
@@ -33,8 +32,7 @@ impl Painter {
         Ok(Self {
             kernel: Kernel::new(&shared::declarations().pass(gpu, "paint")?, "paint"),
             frame,
-            grain: grain_textures(gpu),
-            repeat: gpu.linear_sampler(wgpu::AddressMode::Repeat),
+            materials: MaterialTextures::new(gpu)?,
             eye: view.eye,
             radius_m,
             spacing_m,
@@ -56,29 +54,19 @@ impl Painter {
 
     /// Linear RGBA for each vertex that was added since the last call, in order. Blocks.
     pub fn take_colours(&mut self, planet: &Planet) -> Result<Vec<[u16; 4]>> {
-        let (gpu, own_maps) = (&planet.gpu, planet.own_maps().map(|own| &own.texture));
-        let constants = vec![
-            ("TEXTURES", planet.scene().settings.materials.textures.into()),
-            ("MOST_TAPS", 1),
-            ("OWN_MAPS", own_maps.is_some().into()),
-        ];
+        let gpu = &planet.gpu;
+        let (constants, textures) = self.materials.inputs(gpu, planet, 1);
         let mut all = Vec::new();
         for batch in std::mem::take(&mut self.waiting).chunks(BATCH_VERTICES) {
             let vertices =
                 gpu.buffer::<PaintedVertex>("vertices", batch.len(), BufferUsages::STORAGE);
             let colours = gpu.buffer::<[u16; 4]>("colours", batch.len(), BufferUsages::STORAGE);
             gpu.write(&vertices, batch);
-            let bindings = [
-                (0, self.frame.binding()),
-                (1, vertices.binding()),
-                (2, colours.binding()),
-                (6, self.grain.binding()),
-                (7, BindingResource::Sampler(&self.repeat)),
-                (8, own_maps.unwrap_or(&self.grain).binding()),
-            ];
+            let bindings =
+                [(0, self.frame.binding()), (1, vertices.binding()), (2, colours.binding())];
             let mut encoder = gpu.encoder();
             let mut pass = encoder.begin_compute_pass(&Default::default());
-            self.kernel.set(gpu, &mut pass, &constants, &bindings);
+            self.kernel.set(gpu, &mut pass, &constants, &[&bindings[..], &textures].concat());
             pass.dispatch_workgroups(batch.len().div_ceil(64) as u32, 1, 1);
             drop(pass);
             let readback = Readback::<[u16; 4]>::of(gpu, &mut encoder, &colours, batch.len());

@@ -1,11 +1,12 @@
 //! The pass that fills the visibility buffer, with either rasteriser.
 
-use super::hardware::{Attachments, Hardware, Recipe};
+use super::clusters::ClusterCulling;
+use super::hardware::{Attachments, Hardware, Keep, Recipe};
 use super::shared::{self, Frame, LargeTriangle};
-use super::targets::{Recording, VISIBILITY_FORMAT};
+use super::targets::{Recording, Targets, VISIBILITY_FORMAT};
 use crate::Result;
 use crate::gpu::{Buffer, Gpu, Kernel, bind};
-use wgpu::BufferUsages;
+use wgpu::{BufferUsages, RenderPipeline};
 
 /// Triangles that the compute rasteriser can pass to the hardware in one frame.
 const LARGE_TRIANGLES: usize = 1 << 17;
@@ -13,7 +14,9 @@ const LARGE_TRIANGLES: usize = 1 << 17;
 const NO_LARGE_TRIANGLES: [u32; 5] = [0, 1, 0, 0, 0];
 
 pub struct RasterPass {
-    chunks: wgpu::RenderPipeline,
+    /// These two are made on first use.
+    chunks: Option<RenderPipeline>,
+    clusters: Option<ClusterCulling>,
     /// Absent without 64-bit atomics.
     compute: Option<ComputeRaster>,
 }
@@ -21,17 +24,13 @@ pub struct RasterPass {
 struct ComputeRaster {
     small: Kernel,
     unclipped: Kernel,
-    large: wgpu::RenderPipeline,
+    large: RenderPipeline,
     large_counts: Buffer,
     large_triangles: Buffer,
 }
 
 impl RasterPass {
     pub fn new(gpu: &Gpu, hardware: &Hardware) -> Result<Self> {
-        let pipeline = |vertex| {
-            let fragment = Some(("write_visibility", VISIBILITY_FORMAT.into()));
-            hardware.pipeline(gpu, Recipe { vertex, fragment, cull: None, write_depth: true })
-        };
         let mut compute = None;
         if gpu.has_64_bit_atomics() {
             let storage = BufferUsages::STORAGE;
@@ -39,7 +38,7 @@ impl RasterPass {
             compute = Some(ComputeRaster {
                 small: Kernel::new(&module, "raster_small"),
                 unclipped: Kernel::new(&module, "raster_large"),
-                large: pipeline("large_corner"),
+                large: pipeline(gpu, hardware, "large_corner"),
                 large_counts: gpu.buffer::<[u32; 5]>(
                     "large counts",
                     1,
@@ -52,26 +51,70 @@ impl RasterPass {
                 ),
             });
         }
-        Ok(Self { chunks: pipeline("chunk_corner"), compute })
+        Ok(Self { chunks: None, clusters: None, compute })
     }
 
-    pub fn record(&mut self, recording: &mut Recording, hardware: &Hardware, frame: &Frame) {
-        let targets = recording.targets;
-        let to = Attachments {
-            name: "raster",
-            color: Some(&targets.hardware_visibility),
-            keep_depth: false,
-        };
-        match self.compute.as_mut().filter(|_| targets.compute_raster) {
-            Some(compute) => compute.record(recording, (frame.hardware_raster == 1).then_some(to)),
-            None => hardware.draw_chunks(recording, &self.chunks, to),
+    /// With `cull_hidden`, which of two triangles at the very same depth shows depends on earlier frames.
+    pub fn record(
+        &mut self,
+        recording: &mut Recording,
+        hardware: &Hardware,
+        frame: &Frame,
+        cull_hidden: bool,
+    ) -> Result<()> {
+        let (gpu, targets) = (recording.gpu, recording.targets);
+        if let Some(compute) = self.compute.as_mut().filter(|_| targets.compute_raster) {
+            compute.record(recording, frame.hardware_raster == 1);
+            return Ok(());
         }
+        let mut pass = recording.timer.compute_pass(&mut recording.encoder, "raster");
+        recording.draws.expand(gpu, &mut pass, &targets.frame, recording.vertex_cache);
+        drop(pass);
+        if cull_hidden && recording.draws.count() > 0 {
+            let clusters = match &mut self.clusters {
+                Some(made) => made,
+                none => none
+                    .insert(ClusterCulling::new(gpu, pipeline(gpu, hardware, "cluster_corner"))?),
+            };
+            clusters.record(recording, hardware);
+        } else {
+            let chunks = self.chunks.get_or_insert_with(|| pipeline(gpu, hardware, "chunk_corner"));
+            hardware.draw_chunks(recording, chunks, cleared(gpu, targets));
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+impl RasterPass {
+    /// In the last frame that culled hidden ones.
+    pub fn clusters_drawn(&self, gpu: &Gpu) -> u32 {
+        let count = |(_, picked): &(Kernel, Buffer)| {
+            let mut encoder = gpu.encoder();
+            let start = crate::gpu::Readback::<u32>::of(gpu, &mut encoder, picked, 2);
+            gpu.submit(encoder).unwrap();
+            start.wait(gpu).unwrap()[1]
+        };
+        self.clusters.as_ref().unwrap().rounds.iter().map(count).sum()
+    }
+}
+
+fn pipeline(gpu: &Gpu, hardware: &Hardware, vertex: &'static str) -> RenderPipeline {
+    let fragment = Some(("write_visibility", VISIBILITY_FORMAT.into()));
+    hardware.pipeline(gpu, Recipe { vertex, fragment, cull: None, write_depth: true })
+}
+
+fn cleared<'a>(gpu: &Gpu, targets: &'a Targets) -> Attachments<'a> {
+    Attachments {
+        name: "raster",
+        color: Some(&targets.hardware(gpu).visibility),
+        keep: Keep::Nothing,
     }
 }
 
 impl ComputeRaster {
-    /// Without attachments, no triangle is left to the hardware.
-    fn record(&mut self, recording: &mut Recording, to: Option<Attachments>) {
+    /// Without the hardware, it fills the large triangles itself.
+    fn record(&mut self, recording: &mut Recording, with_hardware: bool) {
         let (gpu, targets) = (recording.gpu, recording.targets);
         gpu.write(&self.large_counts, &NO_LARGE_TRIANGLES);
         recording.encoder.clear_buffer(&targets.compute_visibility.raw, 0, None);
@@ -83,18 +126,20 @@ impl ComputeRaster {
             (5, self.large_triangles.binding()),
         ]);
         let mut pass = recording.timer.compute_pass(&mut recording.encoder, "raster");
+        recording.draws.expand(gpu, &mut pass, &targets.frame, recording.vertex_cache);
         self.small.set(gpu, &mut pass, &Vec::new(), &bindings);
-        pass.dispatch_workgroups(16, recording.draw_count, 1);
-        let Some(to) = to else {
+        pass.dispatch_workgroups(16, recording.draws.count(), 1);
+        if !with_hardware {
             bindings.retain(|(binding, _)| ![1, 2].contains(binding));
             self.unclipped.set(gpu, &mut pass, &Vec::new(), &bindings);
             pass.dispatch_workgroups(if gpu.is_software() { 8 } else { 512 }, 1, 1);
             return;
-        };
+        }
         drop(pass);
 
         let bindings = [(0, targets.frame.binding()), (5, self.large_triangles.binding())];
-        let mut pass = to.begin(recording);
+
+        let mut pass = cleared(gpu, targets).begin(recording);
         pass.set_pipeline(&self.large);
         pass.set_bind_group(0, &bind(gpu, &self.large.get_bind_group_layout(0), &bindings), &[]);
         pass.draw_indirect(&self.large_counts.raw, 0);

@@ -3,6 +3,7 @@
 use super::billboards::BillboardPass;
 use super::chunks::Chunks;
 use super::composite::{CompositePass, DepthTarget};
+use super::draws::DrawList;
 use super::fit::{fit, grown_capacity};
 use super::folds::FoldPass;
 use super::hardware::Hardware;
@@ -46,7 +47,7 @@ pub struct Renderer {
     pub(super) chunks: Chunks,
     pub(super) targets: Targets,
     pub(super) hardware: Hardware,
-    raster: RasterPass,
+    pub(super) raster: RasterPass,
     pub(super) folds: FoldPass,
     shadows: ShadowPass,
     pub(super) shade: ShadePasses,
@@ -58,9 +59,9 @@ pub struct Renderer {
     pub(crate) timer: Timer,
     /// The last sample's uniforms.
     frame: Frame,
-    /// What the list of draws was made for, how long it is, and whether none of it needs clipping.
-    listed: Option<(Sight, DVec3, u64, RenderOptions)>,
-    pub(super) draw_count: u32,
+    pub(super) draws: DrawList,
+    /// What that list was made for, and whether none of it needs clipping.
+    listed: Option<(Sight, u64, RenderOptions)>,
     unclipped: bool,
     /// The sight that chunks are selected and culled for, if not the camera's own.
     pub(super) frozen: Option<Sight>,
@@ -81,7 +82,7 @@ impl Renderer {
             gpu: gpu.clone(),
             options,
             chunks: Chunks::new(gpu, capacity),
-            targets: Targets::new(gpu, options.size, compute_raster, capacity as usize),
+            targets: Targets::new(gpu, options.size, compute_raster),
             raster: RasterPass::new(gpu, &hardware)?,
             hardware,
             folds: FoldPass::new(gpu),
@@ -95,7 +96,7 @@ impl Renderer {
             composite: CompositePass::default(),
             timer: Timer::default(),
             listed: None,
-            draw_count: 0,
+            draws: DrawList::new(gpu)?,
             unclipped: false,
             frozen: None,
         };
@@ -130,7 +131,7 @@ impl Renderer {
         if (options.size, compute_raster, capacity)
             != (self.targets.size, self.targets.compute_raster, held)
         {
-            self.targets = Targets::new(&self.gpu, options.size, compute_raster, capacity as usize);
+            self.targets = Targets::new(&self.gpu, options.size, compute_raster);
             self.history = History::default();
         }
         (self.options, self.listed) = (options, None);
@@ -149,7 +150,6 @@ impl Renderer {
         let fit = self.chunks.is_fit_for(planet, &sight);
         let mut generated = 0;
         if !fit {
-            self.chunks.drawn.clear();
             generated = self.chunks.advance(planet, &sight, budget, &mut self.timer)?;
         }
         let subject = self.subject(planet, view);
@@ -162,7 +162,7 @@ impl Renderer {
         } else {
             self.history.still(subject, 1)
         };
-        let drawn = self.draw_chunks(planet, view, &sight, &samples)?;
+        let drawn = self.draw_chunks(planet, view, &sight, &samples, self.options.culling)?;
         if fit {
             generated = self.chunks.advance(planet, &sight, budget, &mut self.timer)?;
         }
@@ -190,7 +190,7 @@ impl Renderer {
         self.shadows.forget();
         let count = if self.options.is_lit() { self.options.samples } else { 1 };
         let samples = self.history.still(self.subject(planet, view), count);
-        let drawn = self.draw_chunks(planet, view, &sight, &samples)?;
+        let drawn = self.draw_chunks(planet, view, &sight, &samples, false)?;
         Ok(self.finish(drawn, generated))
     }
 
@@ -210,7 +210,7 @@ impl Renderer {
     pub fn read_depth(&mut self) -> Result<Vec<f32>> {
         self.remove_jitter()?;
         let timer = &mut Timer::default();
-        self.survey.depth_m(record(&self.gpu, timer, &self.targets, &self.chunks, self.draw_count))
+        self.survey.depth_m(record(&self.gpu, timer, &self.targets, &self.chunks, &self.draws))
     }
 
     /// Copies the last frame over all of a host's colour texture, and the depth of its terrain and
@@ -228,7 +228,7 @@ impl Renderer {
             return Err(Error::Invalid("there is no frame to copy; draw one first".to_owned()));
         }
         let timer = &mut Timer::default();
-        let mut recording = record(&self.gpu, timer, &self.targets, &self.chunks, self.draw_count);
+        let mut recording = record(&self.gpu, timer, &self.targets, &self.chunks, &self.draws);
         if depth.is_some() && !self.options.is_lit() {
             self.shade.record_surface(&mut recording);
         }
@@ -255,7 +255,7 @@ impl Renderer {
     pub(crate) fn draw_billboards(&mut self, planet: &Planet, view: &View) -> Result<()> {
         let shown = self.shows_billboards(planet);
         let mut frame =
-            record(&self.gpu, &mut self.timer, &self.targets, &self.chunks, self.draw_count);
+            record(&self.gpu, &mut self.timer, &self.targets, &self.chunks, &self.draws);
         self.billboards.record(&mut frame, planet, view, shown);
         if self.billboards.has_drawn() { self.gpu.submit(frame.encoder) } else { Ok(()) }
     }
@@ -274,36 +274,43 @@ impl Renderer {
         view: &View,
         sight: &Sight,
         samples: &[Sample],
+        cull_hidden: bool,
     ) -> Result<FrameStats> {
         let mut frame = Frame::new(planet, view, self.options.size);
-        let listing = Some((*sight, view.eye, self.chunks.version, self.options));
+        let listing = Some((*sight, self.chunks.version, self.options));
         if std::mem::replace(&mut self.listed, listing) != listing {
-            let visible = self.chunks.tree.visible(sight);
-            self.unclipped = self.frozen.is_none()
-                && visible.widest_edge_rad < frame.unclipped_rad()
-                && visible.nearest_m > 10.0 * f64::from(NEAR_M);
-            let leaves =
-                if self.options.culling { visible.leaves } else { self.chunks.tree.leaves() };
-            self.gpu.write(&self.targets.draws, &self.chunks.draws(planet, &leaves, view.eye));
-            self.draw_count = leaves.len() as u32;
-            self.chunks.drawn = leaves.iter().map(|leaf| [leaf.slot, leaf.parent]).collect();
+            self.list_chunks(sight, &frame);
         }
+        frame.hardware_raster =
+            (!self.targets.compute_raster || !self.unclipped || self.frozen.is_some()).into();
         frame.compute_raster = self.targets.compute_raster.into();
-        frame.hardware_raster = (!self.targets.compute_raster || !self.unclipped).into();
+
         frame.sea.enabled &= u32::from(self.options.layer == Layer::Color);
         for sample in samples {
             sample.describe(view, &mut frame);
-            self.draw_sample(planet, view, frame, sample)?;
+            self.draw_sample(planet, view, frame, sample, cull_hidden)?;
         }
         // Apart, so that they are laid out while the GPU is busy with the terrain.
         self.draw_billboards(planet, view)?;
 
         Ok(FrameStats {
-            chunks: self.draw_count as usize,
-            triangles: self.draw_count as usize * (2 * CHUNK_CELLS * CHUNK_CELLS) as usize,
+            chunks: self.draws.count() as usize,
+            triangles: self.draws.count() as usize * (2 * CHUNK_CELLS * CHUNK_CELLS) as usize,
             animated: self.billboards.is_animated(),
             ..FrameStats::default()
         })
+    }
+
+    fn list_chunks(&mut self, sight: &Sight, frame: &Frame) {
+        self.draws.clear();
+        let limits = self.chunks.tree.visible(sight, |leaf| self.draws.push(leaf, 0));
+        self.unclipped =
+            limits.widest_edge_rad < frame.unclipped_rad() && limits.nearest_m > 10.0 * NEAR_M;
+        if !self.options.culling {
+            self.draws.clear();
+            self.chunks.tree.leaves().into_iter().for_each(|leaf| self.draws.push(leaf, 0));
+        }
+        self.draws.upload(&self.gpu);
     }
 
     /// The passes of a frame, in order.
@@ -313,11 +320,12 @@ impl Renderer {
         view: &View,
         mut frame: Frame,
         sample: &Sample,
+        cull_hidden: bool,
     ) -> Result<()> {
         let Self { gpu, options, targets, chunks, hardware, shade, shadows, .. } = self;
-        let mut recording = record(gpu, &mut self.timer, targets, chunks, self.draw_count);
+        let mut recording = record(gpu, &mut self.timer, targets, chunks, &self.draws);
         gpu.write(&targets.frame, &[frame]);
-        self.raster.record(&mut recording, hardware, &frame);
+        self.raster.record(&mut recording, hardware, &frame, cull_hidden)?;
         self.folds.record(&mut recording, hardware, options.layer == Layer::Folds);
         if options.is_lit() {
             shade.record_surface(&mut recording);
@@ -326,7 +334,8 @@ impl Renderer {
             shade.air.record(&mut recording, &frame);
             shadows.record_maps(&mut recording, (planet, view, chunks), options, &mut frame);
             shadows.record_look_up(&mut recording);
-            let light = shade.record_light(&mut recording, planet, options);
+            let light =
+                shade.record_light(&mut recording, self.resolve.spare(targets), planet, options);
             self.resolve.record(&mut recording, light, &shade.air.sampler, sample);
         } else if options.layer.is_lit() {
             shadows.forget();
@@ -346,8 +355,8 @@ impl Renderer {
         }
         self.gpu.write(&self.targets.frame, &[self.frame]);
         let timer = &mut Timer::default();
-        let mut recording = record(&self.gpu, timer, &self.targets, &self.chunks, self.draw_count);
-        self.raster.record(&mut recording, &self.hardware, &self.frame);
+        let mut recording = record(&self.gpu, timer, &self.targets, &self.chunks, &self.draws);
+        self.raster.record(&mut recording, &self.hardware, &self.frame, false)?;
         self.gpu.submit(recording.encoder)
     }
 
@@ -389,7 +398,7 @@ fn sight(planet: &Planet, view: &View, options: &RenderOptions) -> Sight {
     // A pixel wider than the picture, since vertices are snapped.
     let [across, down] = options.size.map(|side| f64::from(side) / 2.0 + 1.0);
     let plane = |x: f64, y: f64, z: f64| {
-        view.planet_from_view() * DVec3::new(x * focal_px, y * focal_px, z).normalize()
+        (view.planet_from_view() * DVec3::new(x * focal_px, y * focal_px, z).normalize()).as_vec3()
     };
     Sight {
         eye: view.eye,
@@ -399,8 +408,8 @@ fn sight(planet: &Planet, view: &View, options: &RenderOptions) -> Sight {
             plane(0.0, 1.0, down),
             plane(0.0, -1.0, down),
         ],
-        split_rad: options.split_px() / focal_px,
-        close_m: 10.0 * planet.surface.cliff_scale,
+        split_rad: (options.split_px() / focal_px) as f32,
+        close_m: 10.0 * planet.surface.cliff_scale as f32,
     }
 }
 
@@ -409,7 +418,7 @@ pub(super) fn record<'a>(
     timer: &'a mut Timer,
     targets: &'a Targets,
     chunks: &'a Chunks,
-    draw_count: u32,
+    draws: &'a DrawList,
 ) -> Recording<'a> {
     Recording {
         gpu,
@@ -417,6 +426,6 @@ pub(super) fn record<'a>(
         timer,
         targets,
         vertex_cache: &chunks.vertex_cache,
-        draw_count,
+        draws,
     }
 }

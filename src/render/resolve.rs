@@ -1,7 +1,7 @@
 //! Anti-aliasing: where each sample falls, and the pass that blends them into the picture.
 
 use super::shared::{self, Frame};
-use super::targets::Recording;
+use super::targets::{Recording, Targets};
 use crate::gpu::{Gpu, Kernel, Texture};
 use crate::{Result, View};
 use glam::{DVec2, Vec2};
@@ -42,18 +42,24 @@ impl Sample {
 
 pub struct ResolvePass {
     kernel: Kernel,
-    /// Which of the two histories was written last.
-    newest: usize,
+    /// Which of the light targets holds the history.
+    history: usize,
 }
 
 impl ResolvePass {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         Ok(Self {
             kernel: Kernel::new(&shared::declarations().pass(gpu, "resolve")?, "resolve"),
-            newest: 0,
+            history: 0,
         })
     }
 
+    /// The two light targets that the lighting passes may use.
+    pub fn spare<'a>(&self, targets: &'a Targets) -> [&'a Texture; 2] {
+        [1, 2].map(|step| &targets.light[(self.history + step) % 3])
+    }
+
+    /// The one of those that does not hold the light becomes the history.
     pub fn record(
         &mut self,
         recording: &mut Recording,
@@ -62,11 +68,13 @@ impl ResolvePass {
         sample: &Sample,
     ) {
         let targets = recording.targets;
-        self.newest = 1 - self.newest;
+        let step = if std::ptr::eq(self.spare(targets)[0], light) { 2 } else { 1 };
+        let before = self.history;
+        self.history = (before + step) % 3;
         let own = [
             (5, targets.picture.binding()),
-            (6, targets.history[self.newest].binding()),
-            (7, targets.history[1 - self.newest].binding()),
+            (6, targets.light[self.history].binding()),
+            (7, targets.light[before].binding()),
             (14, light.binding()),
             (16, wgpu::BindingResource::Sampler(sampler)),
         ];

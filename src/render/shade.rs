@@ -1,13 +1,11 @@
 //! The passes that turn the visibility buffer into light, and the debug views.
 
 use super::air::AirTables;
+use super::material_textures::MaterialTextures;
 use super::targets::Recording;
 use super::{Layer, Quality, RenderOptions, shared};
 use crate::gpu::{Gpu, Kernel, Texture};
-use crate::materials::grain_textures;
 use crate::{Planet, Result};
-use std::sync::OnceLock;
-use wgpu::BindingResource;
 
 pub struct ShadePasses {
     debug: Kernel,
@@ -18,8 +16,7 @@ pub struct ShadePasses {
     sea: Kernel,
     atmosphere: Kernel,
     pub air: AirTables,
-    grain: OnceLock<Texture>,
-    repeat: wgpu::Sampler,
+    materials: MaterialTextures,
 }
 
 impl ShadePasses {
@@ -37,8 +34,7 @@ impl ShadePasses {
             sea: kernel("sea", "sea")?,
             atmosphere: kernel("atmosphere", "atmosphere")?,
             air: AirTables::new(gpu)?,
-            grain: OnceLock::new(),
-            repeat: gpu.linear_sampler(wgpu::AddressMode::Repeat),
+            materials: MaterialTextures::new(gpu)?,
         })
     }
 
@@ -69,41 +65,28 @@ impl ShadePasses {
         recording.for_each_pixel("surface", &self.surface, &Vec::new(), &bindings);
     }
 
-    /// Returns the target that the light ends up in.
+    /// Returns the one of the two targets that the light ends up in.
     pub fn record_light<'a>(
         &mut self,
-        recording: &mut Recording<'a>,
+        recording: &mut Recording,
+        [mut light, mut spare]: [&'a Texture; 2],
         planet: &Planet,
         options: &RenderOptions,
     ) -> &'a Texture {
         let (targets, settings) = (recording.targets, &planet.scene().settings);
         let (clay, low) = (options.layer == Layer::Clay, options.quality == Quality::Low);
-        let exposures = (12, targets.exposures.binding());
+        let exposures = (12, targets.exposures().binding());
         if settings.light.occlusion {
             let constants = vec![("DIRECTIONS", if low { 2 } else { 4 })];
-            let own = [(5, targets.occlusion.binding()), exposures.clone()];
+            let own = [(5, targets.occlusion().binding()), exposures.clone()];
             recording.for_each_surface("occlusion", &self.occlusion, &constants, &own);
         }
 
-        let [mut light, mut spare] = targets.light.each_ref();
-        let grain = self.grain.get_or_init(|| grain_textures(recording.gpu));
-        let own_maps = planet.own_maps().map(|own| &own.texture);
-        let constants = vec![
-            ("CLAY", clay.into()),
-            ("OCCLUSION", settings.light.occlusion.into()),
-            ("TEXTURES", settings.materials.textures.into()),
-            ("MOST_TAPS", if low { 1 } else { 3 }),
-            ("OWN_MAPS", own_maps.is_some().into()),
-        ];
-        let mut own = self.air.bindings(&[0, 2]);
-        own.extend([
-            (5, light.binding()),
-            (6, grain.binding()),
-            (7, BindingResource::Sampler(&self.repeat)),
-            (8, own_maps.unwrap_or(grain).binding()),
-            exposures.clone(),
-            (13, targets.occlusion.binding()),
-        ]);
+        let (mut constants, mut own) =
+            self.materials.inputs(recording.gpu, planet, if low { 1 } else { 3 });
+        constants.extend([("CLAY", clay.into()), ("OCCLUSION", settings.light.occlusion.into())]);
+        own.extend(self.air.bindings(&[0, 2]));
+        own.extend([(5, light.binding()), exposures.clone(), (13, targets.occlusion().binding())]);
         recording.for_each_surface("shade", &self.terrain, &constants, &own);
 
         if planet.surface.has_sea && !clay {

@@ -5,7 +5,8 @@
 
 use super::cascades::{Cascades, Plan};
 use super::chunks::Chunks;
-use super::shared::{self, CASTERS_PER_LAYER, Draw, Frame, OVERHEAD_MAPS, SUN_MAPS};
+use super::draws::DrawList;
+use super::shared::{self, CASTERS_PER_LAYER, Frame, OVERHEAD_MAPS, SUN_MAPS};
 use super::targets::Recording;
 use super::{Quality, RenderOptions};
 use crate::gpu::{Buffer, Gpu, Kernel};
@@ -20,8 +21,7 @@ pub struct ShadowPass {
     /// The planet's revision when they were begun.
     revision: u64,
     texels: Buffer,
-    casters: Buffer,
-    caster_maps: Buffer,
+    casters: DrawList,
 }
 
 impl ShadowPass {
@@ -33,8 +33,7 @@ impl ShadowPass {
             sets: Vec::new(),
             revision: 0,
             texels: gpu.buffer::<u32>("shadow maps", 1, BufferUsages::STORAGE),
-            casters: gpu.buffer::<Draw>("casters", 1, BufferUsages::STORAGE),
-            caster_maps: gpu.buffer::<u32>("caster maps", 1, BufferUsages::STORAGE),
+            casters: DrawList::new(gpu)?,
         })
     }
 
@@ -68,7 +67,7 @@ impl ShadowPass {
         let sea_m = if planet.surface.has_sea { sea_m } else { f64::MAX };
         let distances_m =
             [chunks.tree.clearance_m(view.eye).min(sea_m), chunks.tree.farthest_m(view.eye)];
-        let (mut casters, mut maps) = (Vec::new(), Vec::<u32>::new());
+        self.casters.clear();
         let mut described = [shared::Cascades::default(); 2];
         let lights = [(view.sun, 0), (view.eye, SUN_MAPS)];
         for ((set, (light, first)), described) in
@@ -84,38 +83,37 @@ impl ShadowPass {
                     4 * u64::from(map.first),
                     Some(bytes),
                 );
-                casters.extend(set.casters(index, &chunks.tree));
-                maps.resize(casters.len(), (first + index) as u32);
+                set.casters(index, &chunks.tree, |leaf| {
+                    self.casters.push(leaf, (first + index) as u32)
+                });
             }
         }
         [frame.sun_maps, frame.overhead_maps] = described;
         gpu.write(&recording.targets.frame, &[*frame]);
-        if !casters.is_empty() {
-            self.draw_casters(recording, &chunks.draws(planet, &casters, view.eye), &maps);
+        if self.casters.count() > 0 {
+            self.draw_casters(recording);
         }
     }
 
     pub fn record_look_up(&mut self, recording: &mut Recording) {
-        let own = [(5, recording.targets.exposures.binding()), (6, self.texels.binding())];
+        let own = [(5, recording.targets.exposures().binding()), (6, self.texels.binding())];
         recording.for_each_surface("shadows", &self.look_up, &Vec::new(), &own);
     }
 
-    fn draw_casters(&mut self, recording: &mut Recording, casters: &[Draw], maps: &[u32]) {
+    fn draw_casters(&mut self, recording: &mut Recording) {
         let gpu = recording.gpu;
-        gpu.make_room::<Draw>(&mut self.casters, casters.len().next_multiple_of(4096));
-        gpu.make_room::<u32>(&mut self.caster_maps, casters.len().next_multiple_of(4096));
-        gpu.write(&self.casters, casters);
-        gpu.write(&self.caster_maps, maps);
+        self.casters.upload(gpu);
         let bindings = [
             (0, recording.targets.frame.binding()),
-            (1, self.casters.binding()),
+            (1, self.casters.draws.binding()),
             (2, recording.vertex_cache.vertices.binding()),
             (5, self.texels.binding()),
-            (6, self.caster_maps.first_bytes(size_of_val(maps))),
+            (6, self.casters.listed()),
         ];
         let mut pass = recording.timer.compute_pass(&mut recording.encoder, "shadows");
+        self.casters.expand(gpu, &mut pass, &recording.targets.frame, recording.vertex_cache);
         self.draw.set(gpu, &mut pass, &Vec::new(), &bindings);
-        let count = casters.len() as u32;
+        let count = self.casters.count();
         pass.dispatch_workgroups(
             16,
             count.min(CASTERS_PER_LAYER),

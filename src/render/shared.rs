@@ -3,6 +3,8 @@
 use crate::gpu::shader::Shared;
 use crate::gpu::{Fixed3, gpu_struct};
 use crate::materials::MATERIALS;
+use crate::sphere::CHUNK_CELLS;
+use crate::terrain::shared::{CACHE_COLUMNS, ChunkAnchor};
 use glam::{Mat3A, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
 
 /// Nothing nearer is drawn. Reversed Z makes a near plane this close cost no precision.
@@ -12,6 +14,8 @@ pub const NEAR_M: f32 = 0.005;
 pub const TEXTURE_SCALES: usize = 12;
 pub const MOTTLE_OCTAVES: usize = 14;
 pub const MOTTLE_PERIOD: u32 = 256;
+/// The period of the stored noise, which must divide that one.
+pub const MOTTLE_VOLUME_CELLS: u32 = 32;
 
 pub const SUN_MAPS: usize = 16;
 pub const OVERHEAD_MAPS: usize = 5;
@@ -37,6 +41,9 @@ gpu_struct! {
     }
 
     struct Frame {
+        eye: Fixed3,
+        /// The rows of `local_from_planet`.
+        local_axes: [Fixed3; 3],
         view_from_planet: Mat3A,
         /// Local is east, north and up at the eye.
         local_from_planet: Mat3A,
@@ -147,6 +154,16 @@ gpu_struct! {
         padding: Vec2,
     }
 
+    /// A chunk to draw, as the CPU names it.
+    struct Listed {
+        morph: Vec4,
+        slot: u32,
+        parent: u32,
+        /// From the lowest bit: two of its quadrant, whether it is of the finest, and its level.
+        facts: u32,
+        map: u32,
+    }
+
     /// One chunk of one frame.
     struct Draw {
         anchor_from_eye: Fixed3,
@@ -182,6 +199,8 @@ pub fn declarations() -> Shared {
             Material::layout(),
             Air::layout(),
             Sea::layout(),
+            ChunkAnchor::layout(),
+            Listed::layout(),
             Draw::layout(),
             LargeTriangle::layout(),
         ],
@@ -189,6 +208,9 @@ pub fn declarations() -> Shared {
             ("TEXTURE_SCALES", TEXTURE_SCALES as u32),
             ("MOTTLE_OCTAVES", MOTTLE_OCTAVES as u32),
             ("MOTTLE_PERIOD", MOTTLE_PERIOD),
+            ("MOTTLE_VOLUME_CELLS", MOTTLE_VOLUME_CELLS),
+            ("CHUNK_CELLS", CHUNK_CELLS),
+            ("CACHE_COLUMNS", CACHE_COLUMNS),
             ("MATERIALS", MATERIALS as u32),
             ("SUN_MAPS", SUN_MAPS as u32),
             ("CASTER_REACH", CASTER_REACH),

@@ -1,8 +1,10 @@
 //! The buffers and textures that a frame's passes hand on to one another.
 
-use super::shared::{Draw, Frame};
+use super::draws::DrawList;
+use super::shared::Frame;
 use crate::gpu::{Buffer, Constants, Gpu, Kernel, Texture, Timer};
 use crate::terrain::VertexCache;
+use std::sync::OnceLock;
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
 pub const VISIBILITY_FORMAT: TextureFormat = TextureFormat::Rg32Uint;
@@ -12,48 +14,72 @@ pub struct Targets {
     pub size: [u32; 2],
     pub compute_raster: bool,
     pub frame: Buffer,
-    pub draws: Buffer,
     pub compute_visibility: Buffer,
-    pub hardware_visibility: Texture,
-    pub depth: Texture,
+    /// Made on first use, since most flights never need them; and what is bound until then.
+    attachments: OnceLock<HardwareTargets>,
+    no_visibility: Texture,
     /// What each pixel shows; see `look/pixel.wgsl`.
     pub distances: Texture,
     pub surfaces: Texture,
-    /// Each pixel's share of the sun, and of the sky.
-    pub exposures: Texture,
-    pub occlusion: Texture,
-    /// Each pass that changes the light, or adds a sample, reads one and writes the other.
-    pub light: [Texture; 2],
-    pub history: [Texture; 2],
+    /// One holds the history. Each pass that changes the light reads one other and writes the third.
+    pub light: [Texture; 3],
     /// sRGB values in a plain format, since sRGB formats cannot be storage textures.
     pub picture: Texture,
     /// The same with billboards, in frames that have any.
     pub overlaid: Texture,
 }
 
+pub struct HardwareTargets {
+    pub visibility: Texture,
+    pub depth: Texture,
+}
+
 impl Targets {
-    pub fn new(gpu: &Gpu, size: [u32; 2], compute_raster: bool, max_draws: usize) -> Self {
+    pub fn new(gpu: &Gpu, size: [u32; 2], compute_raster: bool) -> Self {
         let pixels = if compute_raster { size[0] as usize * size[1] as usize } else { 0 };
-        let attachment = TextureUsages::RENDER_ATTACHMENT;
         let output = TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC;
         let computed = |label, format| gpu.target(label, size, format, output);
         Self {
             size,
             compute_raster,
             frame: gpu.buffer::<Frame>("frame", 1, BufferUsages::UNIFORM),
-            draws: gpu.buffer::<Draw>("draws", max_draws, BufferUsages::STORAGE),
             compute_visibility: gpu.buffer::<u64>("visibility", pixels, BufferUsages::STORAGE),
-            hardware_visibility: gpu.target("visibility", size, VISIBILITY_FORMAT, attachment),
-            depth: gpu.target("depth", size, DEPTH_FORMAT, attachment),
+            attachments: OnceLock::new(),
+            no_visibility: gpu.target(
+                "visibility",
+                [1, 1],
+                VISIBILITY_FORMAT,
+                TextureUsages::empty(),
+            ),
             distances: computed("distances", TextureFormat::R32Float),
             surfaces: computed("surfaces", TextureFormat::Rgba32Uint),
-            exposures: computed("exposures", TextureFormat::Rgba8Unorm),
-            occlusion: computed("occlusion", TextureFormat::Rgba8Unorm),
-            light: ["light"; 2].map(|label| computed(label, TextureFormat::Rgba16Float)),
-            history: ["history"; 2].map(|label| computed(label, TextureFormat::Rgba16Float)),
+            light: ["light"; 3].map(|label| computed(label, TextureFormat::Rgba16Float)),
             picture: computed("picture", TextureFormat::Rgba8Unorm),
             overlaid: computed("overlaid", TextureFormat::Rgba8Unorm),
         }
+    }
+
+    pub fn hardware(&self, gpu: &Gpu) -> &HardwareTargets {
+        let target =
+            |label, format| gpu.target(label, self.size, format, TextureUsages::RENDER_ATTACHMENT);
+        self.attachments.get_or_init(|| HardwareTargets {
+            visibility: target("visibility", VISIBILITY_FORMAT),
+            depth: target("depth", DEPTH_FORMAT),
+        })
+    }
+
+    pub fn hardware_visibility(&self) -> &Texture {
+        self.attachments.get().map_or(&self.no_visibility, |made| &made.visibility)
+    }
+
+    /// Each pixel's share of the sun. It is done with before the picture is drawn over it.
+    pub fn exposures(&self) -> &Texture {
+        &self.picture
+    }
+
+    /// Its share of the sky, likewise.
+    pub fn occlusion(&self) -> &Texture {
+        &self.overlaid
     }
 
     pub fn shown(&self, has_billboards: bool) -> &Texture {
@@ -68,7 +94,7 @@ pub struct Recording<'a> {
     pub timer: &'a mut Timer,
     pub targets: &'a Targets,
     pub vertex_cache: &'a VertexCache,
-    pub draw_count: u32,
+    pub draws: &'a DrawList,
 }
 
 impl<'a> Recording<'a> {
@@ -79,15 +105,19 @@ impl<'a> Recording<'a> {
 
     /// The bindings of `lib/chunk.wgsl`.
     pub fn chunk_bindings(&self) -> Vec<(u32, BindingResource<'a>)> {
-        let Targets { frame, draws, .. } = self.targets;
-        vec![(0, frame.binding()), (1, draws.binding()), (2, self.vertex_cache.vertices.binding())]
+        vec![
+            (0, self.targets.frame.binding()),
+            (1, self.draws.draws.binding()),
+            (2, self.vertex_cache.vertices.binding()),
+        ]
     }
 
     /// The bindings of `lib/visible.wgsl`.
     pub fn visibility_bindings(&self) -> Vec<(u32, BindingResource<'a>)> {
-        let Targets { compute_visibility, hardware_visibility, .. } = self.targets;
-        let visibility =
-            vec![(3, compute_visibility.binding()), (4, hardware_visibility.binding())];
+        let visibility = vec![
+            (3, self.targets.compute_visibility.binding()),
+            (4, self.targets.hardware_visibility().binding()),
+        ];
         [self.chunk_bindings(), visibility].concat()
     }
 

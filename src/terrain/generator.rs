@@ -4,16 +4,17 @@ use super::grid::{BATCH_JOBS, BATCH_NODES, Batch};
 use super::rock_map::rock_map;
 use super::scene_files::SceneFiles;
 use super::shared::{
-    self, APRON_SIDE, Anchor, GROUP_SIZE, Job, MAX_OVERLAYS, Overlay, Quarter, SurfaceParams,
-    Window,
+    self, APRON_SIDE, Anchor, CACHE_COLUMNS, ChunkAnchor, GROUP_SIZE, Job, MAX_OVERLAYS, Measured,
+    Overlay, SurfaceParams, Window,
 };
 use super::surface::Surface;
 use super::user_shader::UserShader;
 use crate::Result;
-use crate::gpu::{Buffer, Fixed3, Gpu, Kernel, Readback, Texture, Timer};
+use crate::gpu::{Buffer, Fixed3, Gpu, Kernel, Readback, Texture};
+use crate::sphere::CHUNK_VERTICES;
 use glam::UVec4;
 use image::RgbaImage;
-use wgpu::{BufferUsages, CommandEncoder};
+use wgpu::{BufferUsages, CommandEncoder, ComputePass};
 
 pub const SAMPLES_PER_JOB: usize = (APRON_SIDE * APRON_SIDE) as usize;
 
@@ -24,14 +25,26 @@ pub struct VertexCache {
     pub vertices: Texture,
     /// What the materials need to know of the ground.
     pub traits: Texture,
+    /// By slot.
+    pub anchors: Buffer,
+    pub capacity: usize,
 }
 
 impl VertexCache {
-    pub fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
+    /// The most chunks that this adapter's textures and dispatches allow.
+    pub fn greatest_capacity(gpu: &Gpu) -> u32 {
+        let rows = gpu.device.limits().max_texture_dimension_2d / CHUNK_VERTICES;
+        (rows * CACHE_COLUMNS).min(u32::from(u16::MAX))
+    }
+
+    pub fn new(gpu: &Gpu, capacity: u32) -> Self {
+        let size = [CACHE_COLUMNS, capacity.div_ceil(CACHE_COLUMNS)].map(|n| n * CHUNK_VERTICES);
         let usage = wgpu::TextureUsages::STORAGE_BINDING;
         Self {
             vertices: gpu.target("vertices", size, wgpu::TextureFormat::Rgba32Uint, usage),
             traits: gpu.target("traits", size, wgpu::TextureFormat::Rgba8Unorm, usage),
+            anchors: gpu.buffer::<ChunkAnchor>("anchors", capacity as usize, BufferUsages::STORAGE),
+            capacity: capacity as usize,
         }
     }
 }
@@ -50,11 +63,13 @@ pub struct Generator {
     samples: Buffer,
     sample_traits: Buffer,
     anchors: Buffer,
-    quarters: Buffer,
+    measured: Buffer,
     overlays: Buffer,
     points: Buffer,
     rock_map: Texture,
     sprite_map: Texture,
+    /// What `params` and `overlays` hold.
+    written: Option<Surface>,
 }
 
 impl Generator {
@@ -76,7 +91,7 @@ impl Generator {
             samples: gpu.buffer::<UVec4>("samples", BATCH_JOBS * SAMPLES_PER_JOB, storage),
             sample_traits: gpu.buffer::<u32>("traits", BATCH_JOBS * SAMPLES_PER_JOB, storage),
             anchors: gpu.buffer::<Anchor>("anchors", BATCH_JOBS, storage),
-            quarters: gpu.buffer::<[Quarter; 4]>("quarters", BATCH_JOBS, storage),
+            measured: gpu.buffer::<Measured>("measured", BATCH_JOBS, storage),
             overlays: gpu.buffer::<Overlay>(
                 "overlays",
                 MAX_OVERLAYS as usize,
@@ -85,6 +100,7 @@ impl Generator {
             points: gpu.buffer::<Fixed3>("points", 1, storage),
             rock_map: rock_map(gpu),
             sprite_map: upload_sprite_map(gpu, &RgbaImage::new(1, 1)),
+            written: None,
         })
     }
 
@@ -100,22 +116,23 @@ impl Generator {
     /// Fills the sample buffer, which is good until the next batch. Submit the encoder before then.
     pub fn generate(
         &mut self,
-        encoder: &mut CommandEncoder,
-        timer: &mut Timer,
+        pass: &mut ComputePass,
         (surface, files): (&Surface, &SceneFiles),
         batch: &Batch,
         displaced: bool,
-    ) -> Readback<Anchor> {
+    ) {
         let gpu = &self.gpu;
-        gpu.write(&self.params, &[surface.params]);
-        gpu.write(&self.overlays, &surface.overlays);
+        if self.written.as_ref() != Some(surface) {
+            gpu.write(&self.params, &[surface.params]);
+            gpu.write(&self.overlays, &surface.overlays);
+            self.written = Some(surface.clone());
+        }
         gpu.make_room::<Fixed3>(&mut self.points, batch.points.len());
         gpu.write(&self.points, &batch.points);
         gpu.write(&self.jobs, &batch.jobs);
         gpu.write(&self.windows, &batch.windows);
         gpu.write(&self.group_windows, &batch.group_windows);
 
-        let mut pass = timer.compute_pass(encoder, "generate");
         let landforms = [
             (0, self.params.binding()),
             (2, self.windows.binding()),
@@ -128,7 +145,7 @@ impl Generator {
             (17, self.points.binding()),
         ];
         let resources = [&landforms[..], &[(4, self.group_windows.binding())]].concat();
-        self.lattice.set(gpu, &mut pass, &surface.landform_constants, &resources);
+        self.lattice.set(gpu, pass, &surface.landform_constants, &resources);
         pass.dispatch_workgroups(batch.group_windows.len() as u32, 1, 1);
 
         let vertices = [
@@ -140,54 +157,53 @@ impl Generator {
         ];
         self.generate.set(
             gpu,
-            &mut pass,
+            pass,
             &surface.constants(displaced),
             &[&landforms[..], &vertices].concat(),
         );
         let groups = (SAMPLES_PER_JOB as u32).div_ceil(GROUP_SIZE);
         pass.dispatch_workgroups(groups, batch.jobs.len() as u32, 1);
-        drop(pass);
-        Readback::of(gpu, encoder, &self.anchors, batch.jobs.len())
     }
 
-    /// The samples of the batch just generated, and their traits.
+    /// The anchors of the batch just generated, its samples, and their traits.
     pub fn read_samples(
         &self,
         encoder: &mut CommandEncoder,
         batch: &Batch,
-    ) -> (Readback<UVec4>, Readback<u32>) {
+    ) -> (Readback<Anchor>, Readback<UVec4>, Readback<u32>) {
         let count = batch.jobs.len() * SAMPLES_PER_JOB;
         let samples = Readback::of(&self.gpu, encoder, &self.samples, count);
-        (samples, Readback::of(&self.gpu, encoder, &self.sample_traits, count))
+        let anchors = Readback::of(&self.gpu, encoder, &self.anchors, batch.jobs.len());
+        (anchors, samples, Readback::of(&self.gpu, encoder, &self.sample_traits, count))
     }
 
     /// Stores the batch just generated in a vertex cache, and measures it.
-    pub fn store(
-        &mut self,
-        encoder: &mut CommandEncoder,
-        timer: &mut Timer,
-        batch: &Batch,
-        cache: &VertexCache,
-    ) -> Readback<[Quarter; 4]> {
+    pub fn store(&self, pass: &mut ComputePass, batch: &Batch, cache: &VertexCache) {
         let resources = [
             (1, self.jobs.binding()),
             (7, self.samples.binding()),
             (8, self.anchors.binding()),
-            (9, self.quarters.binding()),
+            (9, self.measured.binding()),
+            (11, cache.anchors.binding()),
             (10, cache.vertices.binding()),
             (13, self.sample_traits.binding()),
             (14, cache.traits.binding()),
         ];
-        let mut pass = timer.compute_pass(encoder, "generate");
-        self.store.set(&self.gpu, &mut pass, &Vec::new(), &resources);
+
+        self.store.set(&self.gpu, pass, &Vec::new(), &resources);
         pass.dispatch_workgroups(4, batch.jobs.len() as u32, 1);
-        drop(pass);
-        Readback::of(&self.gpu, encoder, &self.quarters, batch.jobs.len())
+    }
+
+    /// The measurements of the batch just stored.
+    pub fn read_measured(&self, encoder: &mut CommandEncoder, batch: &Batch) -> Readback<Measured> {
+        Readback::of(&self.gpu, encoder, &self.measured, batch.jobs.len())
     }
 }
 
 fn surface_kernels(gpu: &Gpu, shader: &UserShader) -> Result<[Kernel; 2]> {
-    let module = |name| gpu.compile(name, shader.joined_to(&format!("passes/{name}.wgsl"))?);
+    let module = |name| {
+        gpu.compile(name, shader.joined_to(&format!("passes/{name}.wgsl"))?, shader.author())
+    };
     Ok([
         Kernel::new(&module("lattice")?, "fill_lattice"),
         Kernel::new(&module("generate")?, "generate"),

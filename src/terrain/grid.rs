@@ -4,7 +4,7 @@ use super::shared::{APRON_SIDE, GROUP_SIZE, Job, NO_POINTS, NO_WINDOWS, OWN_VERT
 use super::surface::Surface;
 use crate::gpu::Fixed3;
 use crate::sphere::{CHUNK_CELLS, ChunkId, Face, FixedVec};
-use glam::{DVec2, DVec3, I64Vec3, IVec2, IVec3, IVec4, UVec2};
+use glam::{DVec2, DVec3, I64Vec3, IVec2, IVec3, IVec4};
 use rustc_hash::FxHashMap;
 
 /// Small enough that one submission takes well under a second on a slow adapter.
@@ -34,7 +34,8 @@ pub struct Grid {
     /// The greatest distance between neighbours on the sphere.
     pub spacing_m: f64,
     chunk: Option<ChunkId>,
-    pub cache_texel: UVec2,
+    /// Where in the vertex cache it goes.
+    slot: u32,
 }
 
 impl Grid {
@@ -46,6 +47,10 @@ impl Grid {
         let steps = [at(1.0, 0.0) - origin, at(0.0, 1.0) - origin];
         let spacing_m = surface.spacing_m(id.level);
         Self { origin, steps, spacing_m, chunk: Some(id), ..Self::default() }
+    }
+
+    pub fn in_slot(self, slot: u32) -> Self {
+        Self { slot, ..self }
     }
 
     /// The part of the plane through `centre` that starts `first` steps from it. Grids of one plane
@@ -128,6 +133,17 @@ impl Batch {
         batch
     }
 
+    /// Batches that hold all the grids, in order.
+    pub fn all(surface: &Surface, mut grids: &[Grid], detail: Detail) -> Vec<Self> {
+        let mut batches = Vec::new();
+        while !grids.is_empty() {
+            let batch = Self::take(surface, grids, detail);
+            grids = &grids[batch.jobs.len()..];
+            batches.push(batch);
+        }
+        batches
+    }
+
     fn node_count(&self) -> usize {
         self.group_windows.len() * GROUP_SIZE as usize
     }
@@ -170,7 +186,7 @@ impl Batch {
             row_step: grid.steps[1].into(),
             inward_step: inward_step.into(),
             face_limits,
-            cache_texel: grid.cache_texel,
+            slot: grid.slot,
             footprint_m: if full { 0.0 } else { grid.spacing_m as f32 },
             quantum_log2: surface.quantum_log2(grid.spacing_m),
             ground_windows,

@@ -1,16 +1,19 @@
 //! A scene, ready on a GPU.
 
 use super::generator::{Generator, SAMPLES_PER_JOB, VertexCache};
-use super::grid::{Batch, Detail, Grid};
+use super::grid::{BATCH_JOBS, Batch, Detail, Grid};
 use super::nearest::NearTiles;
 use super::results::{PendingChunks, Tile};
 use super::scene_files::SceneFiles;
 use super::surface::Surface;
 use crate::elevation::Georeference;
 use crate::gpu::{Gpu, Timer};
+
 use crate::materials::OwnMaps;
 use crate::scene::Settings;
+
 use crate::{NamedView, Place, Result, Scene, View};
+use rayon::prelude::*;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -155,30 +158,32 @@ impl Planet {
         self.revision = next_revision();
     }
 
-    /// Generates grids into a vertex cache. Does not wait for them.
+    /// Generates grids into their slots of a vertex cache. Does not wait for them.
     pub(crate) fn generate_chunks(
         &mut self,
-        mut grids: &[Grid],
+        grids: &[Grid],
         vertex_cache: &VertexCache,
         timer: &mut Timer,
     ) -> Result<PendingChunks> {
-        let mut batches = Vec::new();
-        while !grids.is_empty() {
-            let batch = Batch::take(&self.surface, grids, Detail::Spacing);
+        let surface = &self.surface;
+        let plan = |grids| Batch::all(surface, grids, Detail::Spacing);
+        // The GPU starts on the first while the rest are planned.
+        let (first, rest) = grids.split_at(grids.len().min(BATCH_JOBS));
+        let rest = std::iter::once_with(|| match rest {
+            [] => Vec::new(),
+            _ => rest.par_chunks(BATCH_JOBS).flat_map_iter(plan).collect(),
+        });
+        let mut pending = Vec::new();
+        for batch in plan(first).into_iter().chain(rest.flatten()) {
             let mut encoder = self.gpu.encoder();
-            let anchors = self.generator.generate(
-                &mut encoder,
-                timer,
-                (&self.surface, &self.files),
-                &batch,
-                true,
-            );
-            batches
-                .push((anchors, self.generator.store(&mut encoder, timer, &batch, vertex_cache)));
+            let mut pass = timer.compute_pass(&mut encoder, "generate");
+            self.generator.generate(&mut pass, (surface, &self.files), &batch, true);
+            self.generator.store(&mut pass, &batch, vertex_cache);
+            drop(pass);
+            pending.push(self.generator.read_measured(&mut encoder, &batch));
             self.gpu.submit(encoder)?;
-            grids = &grids[batch.jobs.len()..];
         }
-        Ok(PendingChunks(batches))
+        Ok(PendingChunks(pending))
     }
 
     /// Generates grids and hands each to `each` with its index. Blocks.
@@ -192,15 +197,15 @@ impl Planet {
         while done < grids.len() {
             let batch = Batch::take(&self.surface, &grids[done..], detail);
             let mut encoder = self.gpu.encoder();
-            let (timer, displaced) = (&mut Timer::default(), detail != Detail::Base);
-            let anchors = self.generator.generate(
-                &mut encoder,
-                timer,
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            self.generator.generate(
+                &mut pass,
                 (&self.surface, &self.files),
                 &batch,
-                displaced,
+                detail != Detail::Base,
             );
-            let (samples, traits) = self.generator.read_samples(&mut encoder, &batch);
+            drop(pass);
+            let (anchors, samples, traits) = self.generator.read_samples(&mut encoder, &batch);
             self.gpu.submit(encoder)?;
 
             let (anchors, samples) = (anchors.wait(&self.gpu)?, samples.wait(&self.gpu)?);

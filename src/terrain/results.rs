@@ -1,6 +1,6 @@
 //! What comes back from the generator: measurements of chunks, and vertices of patches.
 
-use super::shared::{APRON_SIDE, Anchor, Quarter};
+use super::shared::{APRON_SIDE, Measured};
 use crate::Result;
 use crate::gpu::{Gpu, Readback};
 use crate::lod::{Extent, Measurement};
@@ -8,31 +8,27 @@ use crate::sphere::FixedVec;
 use glam::{DVec3, UVec4};
 
 /// Chunks that are being generated, whose measurements are on their way.
-pub(crate) struct PendingChunks(pub(super) Vec<(Readback<Anchor>, Readback<[Quarter; 4]>)>);
+pub(crate) struct PendingChunks(pub(super) Vec<Readback<Measured>>);
 
 impl PendingChunks {
     pub fn is_ready(&self) -> bool {
-        self.0.iter().all(|(anchors, quarters)| anchors.is_ready() && quarters.is_ready())
+        self.0.iter().all(Readback::is_ready)
     }
 
-    /// In the order of the grids.
-    pub fn wait(self, gpu: &Gpu) -> Result<Vec<Measurement>> {
-        let mut all = Vec::new();
-        for (anchors, quarters) in self.0 {
-            let chunks = anchors.wait(gpu)?.into_iter().zip(quarters.wait(gpu)?);
-            all.extend(chunks.map(|(anchor, quarters)| measurement(anchor, &quarters)));
+    /// Hands the measurements over in the order of the chunks, each batch's as soon as it is done.
+    pub fn wait(self, gpu: &Gpu, mut each: impl FnMut(Measurement)) -> Result<()> {
+        for batch in self.0 {
+            batch.wait(gpu)?.iter().map(measurement).for_each(&mut each);
         }
-        Ok(all)
+        Ok(())
     }
 }
 
-fn measurement(anchor: Anchor, quarters: &[Quarter; 4]) -> Measurement {
-    let anchor = FixedVec::from(anchor.position);
-    let at = anchor.to_f64();
+fn measurement(Measured { anchor, quarters }: &Measured) -> Measurement {
+    let at = FixedVec::from(*anchor).to_f64();
     let moments =
         quarters.iter().map(|quarter| quarter.edge_moments.as_dvec2()).sum::<glam::DVec2>();
     Measurement {
-        anchor,
         quarters: quarters.map(|quarter| Extent {
             low: at + quarter.low_m.as_dvec3(),
             high: at + quarter.high_m.as_dvec3(),

@@ -3,7 +3,7 @@
 use crate::gpu::shader::Shared;
 use crate::gpu::{Fixed3, gpu_struct};
 use crate::sphere::{CHUNK_CELLS, CHUNK_VERTICES};
-use glam::{IVec2, IVec4, UVec2, Vec2, Vec3, Vec4};
+use glam::{IVec2, IVec4, UVec2, UVec4, Vec2, Vec3, Vec4};
 
 pub const GROUP_SIZE: u32 = 64;
 /// Samples along a grid's side: its vertices, and one more each way for normals.
@@ -13,6 +13,8 @@ pub const NO_WINDOWS: u32 = i32::MAX as u32;
 pub const OWN_VERTICES: u32 = 6;
 /// In place of where a job's own points start, when it is a flat grid.
 pub const NO_POINTS: u32 = i32::MAX as u32;
+/// Chunks in a row of the vertex cache.
+pub const CACHE_COLUMNS: u32 = 128;
 /// Texels along a side of each layer of a pool.
 pub const POOL_SIDE: u32 = 2048;
 /// Indices of overlays. The maps of the three layers come first.
@@ -160,7 +162,7 @@ gpu_struct! {
         /// The least and the greatest column and row that are still on the cube face.
         face_limits: IVec4,
         /// Where in the vertex cache a chunk goes.
-        cache_texel: UVec2,
+        slot: u32,
         /// Features finer than this are dropped.
         footprint_m: f32,
         quantum_log2: i32,
@@ -172,8 +174,7 @@ gpu_struct! {
         own_nodes: u32,
         /// Where its points start, which then stand in for the origin and steps; or `NO_POINTS`.
         own_points: u32,
-        padding: u32,
-        more_padding: UVec2,
+        padding: UVec4,
     }
 
     /// The rectangle of one face's lattice that a job reads. If `face` is `OWN_VERTICES`, it is the
@@ -190,6 +191,19 @@ gpu_struct! {
     /// A grid's middle vertex in full, which gives meaning to the low bits stored for the others.
     struct Anchor {
         position: Fixed3,
+    }
+
+    /// The same, for a chunk in the vertex cache.
+    struct ChunkAnchor {
+        position: Fixed3,
+        padding: Vec3,
+        quantum_log2: i32,
+    }
+
+    /// What the CPU is told of a chunk.
+    struct Measured {
+        anchor: Fixed3,
+        quarters: [Quarter; 4],
     }
 
     /// The extent of a quarter of a chunk, from the chunk's anchor.
@@ -215,10 +229,13 @@ pub fn declarations() -> Shared {
             Job::layout(),
             Window::layout(),
             Anchor::layout(),
+            ChunkAnchor::layout(),
+            Measured::layout(),
             Quarter::layout(),
         ],
         constants: vec![
             ("CHUNK_CELLS", CHUNK_CELLS),
+            ("CACHE_COLUMNS", CACHE_COLUMNS),
             ("APRON_SIDE", APRON_SIDE),
             ("GROUP_SIZE", GROUP_SIZE),
             ("NO_WINDOWS", NO_WINDOWS),

@@ -5,6 +5,7 @@
 
 use super::shared;
 use crate::formats::text::read_text;
+use crate::gpu::shader::Author;
 use crate::{Error, Result};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use std::path::{Path, PathBuf};
@@ -47,6 +48,11 @@ impl UserShader {
     /// Whether it has `height`, and whether it has `displacement`.
     pub fn hooks(&self) -> [bool; 2] {
         self.lines.map(|line| line.is_some())
+    }
+
+    /// Of what `joined_to` returns.
+    pub fn author(&self) -> Author {
+        if self.wgsl.is_empty() { Author::Overhang } else { Author::User }
     }
 
     /// A file of `shaders`, with the user's at its end.

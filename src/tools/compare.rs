@@ -166,14 +166,14 @@ impl Bench<'_> {
         let grids =
             vec![self.planet.patch_grids(self.place, PATCH_CELLS, self.spacing_m()); copies]
                 .concat();
-        let scratch = crate::terrain::VertexCache::new(&gpu, [CHUNK_VERTICES; 2]);
+        let scratch = crate::terrain::VertexCache::new(&gpu, 1);
         let mut timer = Timer::new(&gpu);
         let mut best_ms = f64::MAX;
         let began = Instant::now();
         for _ in (0..).take_while(|&run| run < 2 || began.elapsed() < TIMING) {
             timer.reset();
             let start = Instant::now();
-            self.planet.generate_chunks(&grids, &scratch, &mut timer)?.wait(&gpu)?;
+            self.planet.generate_chunks(&grids, &scratch, &mut timer)?.wait(&gpu, |_| {})?;
             let wall_ms = start.elapsed().as_secs_f64() * 1e3;
             best_ms =
                 best_ms.min(timer.read_ms(&gpu)?.map_or(wall_ms, |passes| passes.values().sum()));

@@ -166,6 +166,37 @@ fn bench_reports_every_figure() {
 }
 
 #[test]
+fn bench_times_all_techniques_plots_them_and_fails_against_a_faster_baseline() {
+    let folder = tempfile::tempdir().unwrap();
+    let bench = "bench --size 32x18 --frames 2 --view orbit --quality low ";
+    let reports = json(
+        folder.path(),
+        &format!("{bench} --all-techniques --json -o all.json --plot times.svg"),
+    );
+    let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    assert_eq!(
+        serde_json::from_str::<Value>(&read("all.json")).unwrap()[3]["technique"],
+        reports[3]["technique"]
+    );
+    for (index, name) in
+        ["vertical", "separate-axis", "vector", "surface-aligned"].iter().enumerate()
+    {
+        assert_eq!(reports[index]["technique"], *name);
+        assert!(reports[index]["generate_ns_per_vertex"].as_f64().unwrap() > 0.0);
+        assert!(read("times.svg").contains(name));
+    }
+
+    let mut faster = reports[3].clone();
+    faster["frame_ms"]["p50"] = 1e-3.into();
+    std::fs::write(folder.path().join("faster.json"), faster.to_string()).unwrap();
+    let output =
+        command(folder.path(), &format!("{bench} --baseline faster.json")).output().unwrap();
+    let refusal = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(1));
+    assert!(refusal.contains("frame_ms/p50 was 0.00"), "{refusal}");
+}
+
+#[test]
 fn compare_is_a_fair_trial_of_all_four_techniques() {
     let folder = tempfile::tempdir().unwrap();
     // The default cliff was picked for its unusually deep ledge, so this takes an ordinary one.

@@ -133,7 +133,7 @@ impl BillboardPass {
         let bindings = [
             (0, targets.frame.binding()),
             (3, targets.compute_visibility.binding()),
-            (4, targets.hardware_visibility.binding()),
+            (4, targets.hardware_visibility().binding()),
             (5, targets.overlaid.binding()),
             (6, targets.picture.binding()),
             (7, self.rects.first_bytes(size_of_val(&self.cards.rects[..]))),

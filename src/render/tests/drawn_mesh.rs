@@ -1,10 +1,11 @@
 //! Reads back every vertex of the tree through the shader function that the rasterisers use.
 
+use crate::Renderer;
 use crate::gpu::{Fixed3, Kernel, Readback, test_gpu};
 use crate::lod::Leaf;
-use crate::render::shared::{self, Draw};
+use crate::render::draws::DrawList;
+use crate::render::shared::{self, Frame};
 use crate::sphere::{ChunkId, FixedVec};
-use crate::{Planet, Renderer};
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
@@ -20,11 +21,13 @@ pub struct DrawnMesh {
 }
 
 impl DrawnMesh {
-    pub fn read(renderer: &Renderer, planet: &Planet) -> Self {
+    pub fn read(renderer: &Renderer) -> Self {
         let gpu = test_gpu();
         let leaves = renderer.chunks.tree.leaves();
-        let draws = gpu.buffer::<Draw>("", leaves.len(), wgpu::BufferUsages::STORAGE);
-        gpu.write(&draws, &renderer.chunks.draws(planet, &leaves, DVec3::ZERO));
+        let mut list = DrawList::new(gpu).unwrap();
+        leaves.iter().for_each(|&leaf| list.push(leaf, 0));
+        list.upload(gpu);
+        let at_centre = gpu.buffer::<Frame>("", 1, wgpu::BufferUsages::UNIFORM);
         let count = leaves.len() * 33 * 33;
         let positions = gpu.buffer::<Fixed3>("", count, wgpu::BufferUsages::STORAGE);
 
@@ -32,8 +35,9 @@ impl DrawnMesh {
             Kernel::new(&shared::declarations().compile(gpu, "test", SHADER).unwrap(), "main");
         let mut encoder = gpu.encoder();
         let mut pass = encoder.begin_compute_pass(&Default::default());
+        list.expand(gpu, &mut pass, &at_centre, &renderer.chunks.vertex_cache);
         let bindings = [
-            (1, draws.binding()),
+            (1, list.draws.binding()),
             (2, renderer.chunks.vertex_cache.vertices.binding()),
             (3, positions.binding()),
         ];

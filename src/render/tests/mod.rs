@@ -41,7 +41,7 @@ fn the_drawn_mesh_is_closed_in_every_frame_while_chunks_arrive() {
         for frame in 0..34 {
             let view = View { eye: start.eye - place.up() * 12.0 * f64::from(frame), ..start };
             renderer.draw(&mut planet, &view).unwrap();
-            let mesh = DrawnMesh::read(&renderer, &planet);
+            let mesh = DrawnMesh::read(&renderer);
             assert_eq!(mesh.open_edges(), 0, "{technique}, frame {frame}");
             morphing += mesh.leaves.iter().filter(|leaf| leaf.morph[0] < 1.0).count();
         }
@@ -58,7 +58,7 @@ fn the_drawn_mesh_stays_closed_when_the_technique_changes() {
     planet.set_scene(&Scene::default()).unwrap();
     let after = renderer.draw(&mut planet, &view).unwrap();
     assert!(after.generated > before.chunks && after.chunks * 10 > before.chunks * 9);
-    assert_eq!(DrawnMesh::read(&renderer, &planet).open_edges(), 0);
+    assert_eq!(DrawnMesh::read(&renderer).open_edges(), 0);
 }
 
 /// Halves the step across a change of the tree until the camera is as good as still.
@@ -89,7 +89,7 @@ fn a_split_or_merge_moves_no_vertex_by_half_a_pixel_and_changes_no_shading() {
             let [(merged, before), (split, after)] = [far_m, near_m].map(|metres| {
                 renderer.draw_still(&mut planet, &at(metres)).unwrap();
                 let picture = renderer.read_picture().unwrap();
-                (DrawnMesh::read(&renderer, &planet), picture)
+                (DrawnMesh::read(&renderer), picture)
             });
             assert_ne!(merged.leaves.len(), split.leaves.len());
             let moved_rad = split
@@ -181,4 +181,33 @@ fn an_adapter_without_64_bit_atomics_draws_with_the_hardware() {
             renderer.read_picture().unwrap()
         });
     assert!(on_plain == on_full);
+}
+
+#[test]
+fn culling_hidden_clusters_changes_no_pixel_of_a_flight() {
+    let mut planet = planet(Technique::SurfaceAligned, true);
+    let cliff = planet.view(NamedView::Cliff).unwrap();
+    let options = RenderOptions {
+        size: [160, 90],
+        layer: Layer::Normals,
+        raster: Raster::Hardware,
+        ..Default::default()
+    };
+    let mut renderer = Renderer::new(test_gpu(), options).unwrap();
+    renderer.draw_still(&mut planet, &cliff).unwrap();
+    // Frozen, so that both ways draw the same chunks.
+    renderer.freeze(true);
+    let aside = cliff.forward.cross(cliff.eye).normalize();
+    for step in 0..5 {
+        let view = View {
+            eye: cliff.eye + (aside + cliff.eye.normalize()) * 15.0 * f64::from(step),
+            ..cliff
+        };
+        renderer.draw(&mut planet, &view).unwrap();
+        let culled = renderer.read_picture().unwrap();
+        let drawn: u32 = renderer.raster.clusters_drawn(test_gpu());
+        let all = renderer.draw_still(&mut planet, &view).unwrap().chunks as u32 * 16;
+        assert!(culled == renderer.read_picture().unwrap(), "step {step}");
+        assert!(drawn > 0 && drawn * 2 < all || step == 0, "{drawn} of {all} clusters");
+    }
 }
