@@ -31,12 +31,15 @@ fn stone_shape(at: vec2f, random: vec4f, rounding: f32) -> f32 {
 // The height of the stone here (x), and 1 on it and 0 beside it (y), times `share`.
 // Boulders lie only on debris.
 fn stones(point: Fixed3, up: vec3f, debris: f32, footprint_m: f32, share: f32) -> vec2f {
-    var octave = tiling_noise(point, planet.stone_cells, 35u);
     var cell_m = f32(planet.tile_m) / f32(planet.stone_cells);
+    if cell_m <= 2.5 * footprint_m || share * planet.stone_density <= 0.0 {
+        return vec2f();
+    }
+    var octave = tiling_noise(point, planet.stone_cells, 35u);
     // Away from debris they lie in drifts.
     let strewn = smoothstep(-0.6, 1.6, noise(tiling_noise(point, max(planet.stone_cells / 2u, 1u), 36u)));
     var found = vec2f();
-    for (var index = 0; index < 7 && cell_m > 2.5 * footprint_m && share * planet.stone_density > 0.0; index++) {
+    for (var index = 0; index < 7 && cell_m > 2.5 * footprint_m ; index++) {
         let seat = cell_seat(octave, 0.3, up);
         let radius_m = max(seat.radius * cell_m, 1e-6);
         let size = f32(index) / 6.0;

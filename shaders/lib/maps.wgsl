@@ -11,27 +11,49 @@ const TANGENT_SPACE = 0u;
 const OBJECT_SPACE = 1u;
 const PATCH_SPACE = 2u;
 
-// A tiled map, laid on at `point` from the sides that have weight. A grey one comes out in x.
+// One reading of a tiled map, whose right and top lie along `axes`. A grey one comes out in x.
+fn tiled_value(index: u32, uv: vec2u, axes: mat2x3f, site: Site) -> vec3f {
+    let map = &overlays[index];
+    // Rows run down the image.
+    let pixel = whole_times_fraction(vec3i(vec2i(map.image.size), 0), vec3u(uv.x, ~uv.y, 0u));
+    let value = image_value(map_pool, map.image, pixel, 1.5 * site.footprint_m / map.pixel_m.x);
+    if map.image.channels == 3u && map.space == TANGENT_SPACE {
+        return along_ground(axes * value.xy, site.normal) + site.normal * value.z;
+    } else if map.image.channels == 3u {
+        return compass(site.up) * value.xy + site.up * value.z;
+    }
+    return value;
+}
+
+// A tiled map, laid on at `point` from the sides that have weight. An upright one takes its rows
+// from the altitude instead, and its columns from the planet's axis that runs most along the wall.
 fn tiled_map_m(index: u32, point: Fixed3, sides: vec3f, site: Site) -> vec3f {
     let map = &overlays[index];
-    let pixels = vec3i(vec2i(map.image.size), 0);
-    let across = tile_coordinates(point, map.repeats.x).fraction;
-    // Rows run down the image.
-    let down = ~tile_coordinates(point, map.repeats.y).fraction;
-    var weights = sides;
+    let right = cross(site.up, site.normal);
+    let walled = f32(map.upright) * smoothstep(0.3, 0.5, length(right));
+    let leads = max(abs(right) - 0.85 * max(abs(right.x), max(abs(right.y), abs(right.z))), vec3f());
     var sum = vec3f();
-    for (var side = 0; side < 3 && any(weights > vec3f()); side++) {
-        let axis = next_axis(weights);
-        let axes = grid_axes(axis * 2u);
-        let pixel = whole_times_fraction(pixels, vec3u(across[axes.x], down[axes.y], 0u));
-        var value = image_value(map_pool, map.image, pixel, 1.5 * site.footprint_m / map.pixel_m.x);
-        if map.image.channels == 3u && map.space == TANGENT_SPACE {
-            value = along_ground(unit_axis(axes.x) * value.x + unit_axis(axes.y) * value.y, site.normal) + site.normal * value.z;
-        } else if map.image.channels == 3u {
-            value = compass(site.up) * value.xy + site.up * value.z;
+    for (var upright = u32(walled == 1.0); upright <= u32(walled > 0.0); upright++) {
+        let across = tile_coordinates(point, map.repeats.x).fraction;
+        var height = point;
+        var weights = sides * (1.0 - walled);
+        if upright == 1u {
+            height = fixed_offset(site.altitude, vec3f(dot(site.moved_m, site.up)));
+            weights = leads * walled / (leads.x + leads.y + leads.z);
         }
-        sum += dot(weights, unit_axis(axis)) * value;
-        weights *= 1.0 - unit_axis(axis);
+        let down = tile_coordinates(height, map.repeats.y).fraction;
+        for (var side = 0; side < 3 && any(weights > vec3f()); side++) {
+            let axis = next_axis(weights);
+            let grid = grid_axes(axis * 2u);
+            var uv = vec2u(across[grid.x], down[grid.y]);
+            var axes = mat2x3f(unit_axis(grid.x), unit_axis(grid.y));
+            if upright == 1u {
+                uv.x = select(~across[axis], across[axis], right[axis] > 0.0);
+                axes = mat2x3f(normalize(right), cross(site.normal, normalize(right)));
+            }
+            sum += dot(weights, unit_axis(axis)) * tiled_value(index, uv, axes, site);
+            weights *= 1.0 - unit_axis(axis);
+        }
     }
     return sum * map.scale_m;
 }

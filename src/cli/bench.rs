@@ -109,11 +109,7 @@ fn fly(args: &Args, mut scene: Scene) -> Result<Vec<Report>> {
         let views = args.path.views(&mut planet, frames, usual)?.into_iter();
         (args.path.name(), views.map(|view| args.camera.with_fov(view)).collect())
     };
-    let options = RenderOptions {
-        chunks_per_frame: std::env::var("T_BUDGET").map_or(512, |s| s.parse().unwrap()), // TEMP
-        temporal: !args.no_temporal,
-        ..args.picture.options()
-    };
+    let options = RenderOptions { temporal: !args.no_temporal, ..args.picture.options() };
     scene.billboards.extend(crowd(
         &views[views.len() - 1],
         options.size,

@@ -1,12 +1,16 @@
 //! The options that several subcommands share.
 
 use crate::camera::{Recording, Viewpoint};
+use crate::formats::has_extension;
 use crate::scene::Pose;
 use crate::{
     Error, Flight, Gpu, Place, Planet, Quality, Raster, RenderOptions, Result, Scene, Technique,
     View,
 };
 use std::path::PathBuf;
+
+const TERRAIN_EXTENSIONS: [&str; 10] =
+    ["tif", "tiff", "hgt", "asc", "png", "exr", "npy", "r16", "r32", "raw"];
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Scene")]
@@ -42,7 +46,31 @@ pub struct SceneArgs {
 
 impl SceneArgs {
     pub fn load(&self) -> Result<Scene> {
-        self.applied_to(self.scene.as_ref().map_or_else(|| Ok(Scene::default()), Scene::open)?)
+        let is_terrain =
+            |file: &&PathBuf| TERRAIN_EXTENSIONS.iter().any(|one| has_extension(file, one));
+        if let Some(file) = self.scene.as_ref().filter(is_terrain) {
+            return Err(Error::Invalid(format!(
+                "{0} is no scene; write `--elevation {0}`",
+                file.display()
+            )));
+        }
+        let scene = self
+            .applied_to(self.scene.as_ref().map_or_else(|| Ok(Scene::default()), Scene::open)?)?;
+        let displacement = &scene.settings.displacement;
+        let has_map = |technique: Technique| {
+            let mut other = displacement.clone();
+            other.technique = technique;
+            other.layers().iter().any(|layer| !layer.map.file.as_os_str().is_empty())
+        };
+        if let Some(mapped) = Technique::ALL.iter().find(|&&one| has_map(one))
+            && !has_map(displacement.technique)
+        {
+            log::warn!(
+                "the map is on the layer of {mapped}, but the technique is {}",
+                displacement.technique
+            );
+        }
+        Ok(scene)
     }
 
     /// The scene's own file and all that it names.

@@ -155,7 +155,8 @@ fn one_plane(bands: &mut Bands, encoding: Encoding) -> Result<Plane, String> {
         _ => {
             return Err(
                 "is in colour, and a heightmap must be grey; if heights are packed into it, \
-                        set `encoding` to terrarium or terrain-rgb"
+                        set `encoding` to terrarium or terrain-rgb. A vector map goes in \
+                        `displacement.vector.map.file`"
                     .to_owned(),
             );
         }

@@ -1,6 +1,7 @@
 //! The device, and the small tools that every pass shares.
 
 mod bindings;
+mod commands;
 mod device;
 mod kernel;
 mod layout;
@@ -10,6 +11,7 @@ pub(crate) mod shader;
 mod timer;
 
 pub(crate) use bindings::bind;
+pub(crate) use commands::Commands;
 pub use device::Gpu;
 #[cfg(test)]
 pub(crate) use device::test_gpu;

@@ -151,17 +151,10 @@ impl Gpu {
             let source = wgpu::ShaderSource::Wgsl(wgsl.into());
             let descriptor = wgpu::ShaderModuleDescriptor { label: Some(label), source };
             // wgpu counts the turns of every loop, which keeps drivers from unrolling any.
-            let mut checks = wgpu::ShaderRuntimeChecks {
+            let checks = wgpu::ShaderRuntimeChecks {
                 force_loop_bounding: author == Author::User,
                 ..wgpu::ShaderRuntimeChecks::checked()
             };
-            if std::env::var("T_LOOPS").is_ok() {
-                checks.force_loop_bounding = true;
-            } // TEMP
-            if std::env::var("T_NOBOUNDS").is_ok() {
-                checks.bounds_checks = false;
-                checks.int_div_checks = false;
-            } // TEMP
             // SAFETY: every loop in `shaders/` ends, whatever the uniforms hold, and all other checks stay on.
             unsafe { self.device.create_shader_module_trusted(descriptor, checks) }
         };
@@ -181,11 +174,6 @@ fn expand(source: &str, imported: &mut Vec<&'static str>, wgsl: &mut String) -> 
         let &(path, text) = found.ok_or_else(|| Error::Gpu(format!("no shader file {wanted}")))?;
         if !imported.contains(&path) {
             imported.push(path);
-            let over = std::env::var("T_SHADERS")
-                .unwrap_or_default()
-                .split(':')
-                .find_map(|d| std::fs::read_to_string(format!("{d}/{path}")).ok()); // TEMP
-            let text = over.as_deref().unwrap_or(text); // TEMP
             expand(text, imported, wgsl)?;
         }
     }

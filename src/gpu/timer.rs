@@ -43,6 +43,10 @@ impl Timer {
         Self { clock, ..Self::default() }
     }
 
+    pub fn is_on(&self) -> bool {
+        !matches!(self.clock, Clock::Off)
+    }
+
     pub fn clock_name(&self) -> &'static str {
         match self.clock {
             Clock::Off => "none",

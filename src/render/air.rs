@@ -48,11 +48,11 @@ impl AirTables {
         if std::mem::replace(&mut self.holds, wanted) == wanted {
             return;
         }
-        let mut pass = recording.timer.compute_pass(&mut recording.encoder, "atmosphere");
+        let pass = recording.commands.compute("atmosphere");
         let mut earlier = vec![(0, recording.targets.frame.binding())];
         for (index, (kernel, table)) in (0..).zip(&self.tables) {
             let bindings = [&earlier[..], &[(5, table.binding())]].concat();
-            kernel.set(recording.gpu, &mut pass, &Vec::new(), &bindings);
+            kernel.set(recording.gpu, pass, &Vec::new(), &bindings);
             // One thread fills all four faces of the sky light.
             let rows = table.raw.height() / if index == 2 { 4 } else { 1 };
             pass.dispatch_workgroups(table.raw.width() / 8, rows / 8, 1);

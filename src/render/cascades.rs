@@ -28,8 +28,8 @@ pub struct Plan {
     pub first_texel: u32,
     /// Casters are drawn from chunks whose edges are at most this long.
     pub edge_texels: f64,
-    /// How many that are merely out of date are drawn in one frame.
-    pub refreshed: usize,
+    /// While the eye moves, one that is merely out of date is drawn once in this many frames.
+    pub refresh_frames: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -47,11 +47,20 @@ pub struct Cascades {
     /// A ring, by level.
     maps: Vec<Option<Map>>,
     levels: std::ops::Range<i32>,
+    last_eye: DVec3,
+    frames_since_refresh: u32,
 }
 
 impl Cascades {
     pub fn new(plan: Plan) -> Self {
-        Self { plan, light_from_planet: DMat3::ZERO, maps: vec![None; plan.count], levels: 0..0 }
+        Self {
+            plan,
+            light_from_planet: DMat3::ZERO,
+            maps: vec![None; plan.count],
+            levels: 0..0,
+            last_eye: DVec3::ZERO,
+            frames_since_refresh: 0,
+        }
     }
 
     /// Moves on to a view that sees terrain at these distances. Returns the maps to draw, counted
@@ -88,7 +97,9 @@ impl Cascades {
             }
         }
         outdated.sort_unstable();
-        let spare = self.plan.refreshed.saturating_sub(due.len()).max(1);
+        self.frames_since_refresh = (self.frames_since_refresh + 1) % self.plan.refresh_frames;
+        let is_resting = std::mem::replace(&mut self.last_eye, eye) == eye;
+        let spare = if is_resting { 2 } else { usize::from(self.frames_since_refresh == 0) };
         due.extend(outdated.iter().take(spare).map(|&(_, level)| level));
         for &level in &due {
             let texel_m = self.texel_m(level);

@@ -5,11 +5,15 @@ use crate::lod::{CacheSlot, ChunkCache, Pace, Sight, Tree};
 use crate::sphere::ChunkId;
 use crate::terrain::{Grid, PendingChunks, VertexCache};
 use crate::{Planet, Result};
+use rayon::prelude::*;
 use std::collections::VecDeque;
 
 /// After a jump there is no earlier picture to morph from, so for up to this many frames chunks
 /// take their shape as they arrive.
 const CATCH_UP_FRAMES: u32 = 48;
+/// The smallest batch costs a GPU as much as a hundred chunks do, so in flight a few missing ones
+/// wait up to this many frames for others to join them.
+const GATHERING_FRAMES: u32 = 2;
 /// Levels of detail given up in each frame that finds the cache full, and regained when it is not.
 const COARSEN_STEP: f64 = 0.05;
 const RECOVER_STEP: f64 = 0.01;
@@ -29,6 +33,8 @@ pub struct Chunks {
     holds: (u64, f64),
     /// Frames left of `CATCH_UP_FRAMES`.
     catching_up: u32,
+    /// Frames since the last batch.
+    gathered: u32,
     warned: bool,
 }
 
@@ -42,6 +48,7 @@ impl Chunks {
             cache,
             version: 0,
             catching_up: 0,
+            gathered: 0,
             last_sight: None,
             pending: VecDeque::new(),
             holds: (0, 0.0),
@@ -97,10 +104,12 @@ impl Chunks {
             (self.version, self.catching_up) = (self.version + 1, CATCH_UP_FRAMES);
         }
         self.version += u64::from(self.tree.changing);
-        self.last_sight = Some(*sight);
+        let is_flying = self.last_sight.replace(*sight) != Some(*sight) && self.catching_up == 0;
 
         let mut missing = needs.missing;
-        missing.truncate(budget);
+        let may_wait = is_flying && self.gathered < GATHERING_FRAMES && missing.len() < budget / 2;
+        missing.truncate(if may_wait { 0 } else { budget });
+        self.gathered = if missing.is_empty() { self.gathered.saturating_add(1) } else { 0 };
         let requested = self.request(planet, &missing, timer)?;
         if requested < missing.len() {
             self.coarsen(COARSEN_STEP);
@@ -213,10 +222,13 @@ impl Chunks {
         chunks: &[(ChunkId, CacheSlot)],
         timer: &mut Timer,
     ) -> Result<()> {
-        let grid = |&(id, slot): &(ChunkId, CacheSlot)| {
-            Grid::of_chunk(&planet.surface, id).in_slot(slot.0)
+        let surface = &planet.surface;
+        let grid = |&(id, slot): &(ChunkId, CacheSlot)| Grid::of_chunk(surface, id).in_slot(slot.0);
+        let grids: Vec<_> = match chunks.len() {
+            0 => return Ok(()),
+            1..2048 => chunks.iter().map(grid).collect(),
+            _ => chunks.par_iter().map(grid).collect(),
         };
-        let grids: Vec<_> = chunks.iter().map(grid).collect();
         let pending = planet.generate_chunks(&grids, &self.vertex_cache, timer)?;
         self.pending.push_back((chunks.iter().map(|&(_, slot)| slot).collect(), pending));
         Ok(())

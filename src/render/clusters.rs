@@ -49,10 +49,9 @@ impl ClusterCulling {
                 bindings.push((4, visibility.binding()));
                 groups = [CLUSTERS_PER_CHUNK as u32, draws.count()];
             }
-            let mut pass = recording.timer.compute_pass(&mut recording.encoder, "raster");
-            kernel.set(gpu, &mut pass, &Vec::new(), &bindings);
+            let pass = recording.commands.compute("raster");
+            kernel.set(gpu, pass, &Vec::new(), &bindings);
             pass.dispatch_workgroups(groups[0], groups[1], 1);
-            drop(pass);
             let to = Attachments { name: "raster", color: Some(visibility), keep };
             hardware.draw_clusters(recording, &self.pipeline, picked, to);
         }

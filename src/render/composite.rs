@@ -50,20 +50,23 @@ impl CompositePass {
             bindings.extend(stored.into_iter().chain([(2, projection.binding())]));
         }
 
-        let mut pass = recording.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: colour,
-                depth_slice: None,
-                resolve_target: None,
-                ops: Default::default(),
-            })],
-            depth_stencil_attachment: depth.map(|depth| wgpu::RenderPassDepthStencilAttachment {
-                view: depth.view,
-                depth_ops: Some(Default::default()),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        });
+        let mut pass =
+            recording.commands.encoder().begin_render_pass(&wgpu::RenderPassDescriptor {
+                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                    view: colour,
+                    depth_slice: None,
+                    resolve_target: None,
+                    ops: Default::default(),
+                })],
+                depth_stencil_attachment: depth.map(|depth| {
+                    wgpu::RenderPassDepthStencilAttachment {
+                        view: depth.view,
+                        depth_ops: Some(Default::default()),
+                        stencil_ops: None,
+                    }
+                }),
+                ..Default::default()
+            });
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &bind(gpu, &pipeline.get_bind_group_layout(0), &bindings), &[]);
         pass.draw(0..3, 0..1);

@@ -150,6 +150,6 @@ impl Attachments<'_> {
             }),
             ..Default::default()
         };
-        recording.timer.render_pass(&mut recording.encoder, self.name, descriptor)
+        recording.commands.render(self.name, descriptor)
     }
 }

@@ -67,9 +67,8 @@ impl RasterPass {
             compute.record(recording, frame.hardware_raster == 1);
             return Ok(());
         }
-        let mut pass = recording.timer.compute_pass(&mut recording.encoder, "raster");
-        recording.draws.expand(gpu, &mut pass, &targets.frame, recording.vertex_cache);
-        drop(pass);
+        let pass = recording.commands.compute("raster");
+        recording.draws.expand(gpu, pass, &targets.frame, recording.vertex_cache);
         if cull_hidden && recording.draws.count() > 0 {
             let clusters = match &mut self.clusters {
                 Some(made) => made,
@@ -117,7 +116,7 @@ impl ComputeRaster {
     fn record(&mut self, recording: &mut Recording, with_hardware: bool) {
         let (gpu, targets) = (recording.gpu, recording.targets);
         gpu.write(&self.large_counts, &NO_LARGE_TRIANGLES);
-        recording.encoder.clear_buffer(&targets.compute_visibility.raw, 0, None);
+        recording.commands.encoder().clear_buffer(&targets.compute_visibility.raw, 0, None);
 
         let mut bindings = recording.chunk_bindings();
         bindings.extend([
@@ -125,17 +124,16 @@ impl ComputeRaster {
             (4, self.large_counts.binding()),
             (5, self.large_triangles.binding()),
         ]);
-        let mut pass = recording.timer.compute_pass(&mut recording.encoder, "raster");
-        recording.draws.expand(gpu, &mut pass, &targets.frame, recording.vertex_cache);
-        self.small.set(gpu, &mut pass, &Vec::new(), &bindings);
+        let pass = recording.commands.compute("raster");
+        recording.draws.expand(gpu, pass, &targets.frame, recording.vertex_cache);
+        self.small.set(gpu, pass, &Vec::new(), &bindings);
         pass.dispatch_workgroups(16, recording.draws.count(), 1);
         if !with_hardware {
             bindings.retain(|(binding, _)| ![1, 2].contains(binding));
-            self.unclipped.set(gpu, &mut pass, &Vec::new(), &bindings);
+            self.unclipped.set(gpu, pass, &Vec::new(), &bindings);
             pass.dispatch_workgroups(if gpu.is_software() { 8 } else { 512 }, 1, 1);
             return;
         }
-        drop(pass);
 
         let bindings = [(0, targets.frame.binding()), (5, self.large_triangles.binding())];
 

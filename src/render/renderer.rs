@@ -16,7 +16,7 @@ use super::shared::{Frame, NEAR_M};
 use super::survey::SurveyPass;
 use super::targets::{Recording, Targets};
 use super::{Layer, Raster, RenderOptions};
-use crate::gpu::{Gpu, Texture, Timer};
+use crate::gpu::{Commands, Gpu, Texture, Timer};
 use crate::lod::Sight;
 use crate::sphere::CHUNK_CELLS;
 use crate::{Error, Planet, Result, View};
@@ -234,7 +234,7 @@ impl Renderer {
         }
         let picture = self.targets.shown(self.billboards.has_drawn());
         self.composite.record(&mut recording, picture, colour, depth)?;
-        self.gpu.submit(recording.encoder)
+        recording.commands.submit()
     }
 
     /// Whether the terrain has stopped changing, whatever shadows and samples are still to come.
@@ -257,7 +257,7 @@ impl Renderer {
         let mut frame =
             record(&self.gpu, &mut self.timer, &self.targets, &self.chunks, &self.draws);
         self.billboards.record(&mut frame, planet, view, shown);
-        if self.billboards.has_drawn() { self.gpu.submit(frame.encoder) } else { Ok(()) }
+        if self.billboards.has_drawn() { frame.commands.submit() } else { Ok(()) }
     }
 
     /// The other layers are for judging the terrain.
@@ -330,7 +330,7 @@ impl Renderer {
         if options.is_lit() {
             shade.record_surface(&mut recording);
             // The GPU starts on that while the casters are picked.
-            recording.flush()?;
+            recording.commands.flush()?;
             shade.air.record(&mut recording, &frame);
             shadows.record_maps(&mut recording, (planet, view, chunks), options, &mut frame);
             shadows.record_look_up(&mut recording);
@@ -345,7 +345,7 @@ impl Renderer {
             shade.record_debug(&mut recording, options.layer, &self.folds.front_faces);
         }
         self.frame = frame;
-        gpu.submit(recording.encoder)
+        recording.commands.submit()
     }
 
     /// Rasterises the last frame again through its pixels' centres, if it was jittered.
@@ -357,7 +357,7 @@ impl Renderer {
         let timer = &mut Timer::default();
         let mut recording = record(&self.gpu, timer, &self.targets, &self.chunks, &self.draws);
         self.raster.record(&mut recording, &self.hardware, &self.frame, false)?;
-        self.gpu.submit(recording.encoder)
+        recording.commands.submit()
     }
 
     fn is_temporal(&self) -> bool {
@@ -422,8 +422,7 @@ pub(super) fn record<'a>(
 ) -> Recording<'a> {
     Recording {
         gpu,
-        encoder: gpu.encoder(),
-        timer,
+        commands: Commands::new(gpu, timer),
         targets,
         vertex_cache: &chunks.vertex_cache,
         draws,

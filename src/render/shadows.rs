@@ -78,7 +78,7 @@ impl ShadowPass {
             for index in due {
                 let map = frame.shadow_maps[first + index];
                 let bytes = 4 * u64::from(map.side.pow(2));
-                recording.encoder.clear_buffer(
+                recording.commands.encoder().clear_buffer(
                     &self.texels.raw,
                     4 * u64::from(map.first),
                     Some(bytes),
@@ -110,9 +110,9 @@ impl ShadowPass {
             (5, self.texels.binding()),
             (6, self.casters.listed()),
         ];
-        let mut pass = recording.timer.compute_pass(&mut recording.encoder, "shadows");
-        self.casters.expand(gpu, &mut pass, &recording.targets.frame, recording.vertex_cache);
-        self.draw.set(gpu, &mut pass, &Vec::new(), &bindings);
+        let pass = recording.commands.compute("shadows");
+        self.casters.expand(gpu, pass, &recording.targets.frame, recording.vertex_cache);
+        self.draw.set(gpu, pass, &Vec::new(), &bindings);
         let count = self.casters.count();
         pass.dispatch_workgroups(
             16,
@@ -136,7 +136,7 @@ fn plans(planet: &Planet, options: &RenderOptions) -> [Plan; 2] {
         side,
         first_texel: 0,
         edge_texels: 3.0,
-        refreshed: 2,
+        refresh_frames: 1,
     };
     let overhead = Plan {
         count: OVERHEAD_MAPS,
@@ -146,7 +146,7 @@ fn plans(planet: &Planet, options: &RenderOptions) -> [Plan; 2] {
         side: side / 2,
         first_texel: sun.count as u32 * side * side,
         edge_texels: 3.0,
-        refreshed: 1,
+        refresh_frames: 3,
     };
     [sun, overhead]
 }

@@ -67,7 +67,7 @@ impl SurveyPass {
         let target =
             gpu.target("distance", recording.targets.size, wgpu::TextureFormat::R32Float, usage);
         recording.for_each_pixel("survey", &self.depth, &Vec::new(), &[(5, target.binding())]);
-        gpu.submit(recording.encoder)?;
+        recording.commands.submit()?;
         let depths_m = gpu.read_texture::<f32>(&target)?;
         Ok(depths_m.into_iter().map(|m| if m < 0.0 { f32::INFINITY } else { m }).collect())
     }
@@ -77,12 +77,11 @@ impl SurveyPass {
         let probed = gpu.buffer::<[f32; 2]>("probed", 1, wgpu::BufferUsages::STORAGE);
         gpu.write(&probed, &pixel.map(|at| at as f32));
         let bindings = [recording.visibility_bindings(), vec![(7, probed.binding())]].concat();
-        let mut pass = recording.timer.compute_pass(&mut recording.encoder, "survey");
-        self.probe.set(gpu, &mut pass, &Vec::new(), &bindings);
+        let pass = recording.commands.compute("survey");
+        self.probe.set(gpu, pass, &Vec::new(), &bindings);
         pass.dispatch_workgroups(1, 1, 1);
-        drop(pass);
-        let readback = Readback::<[f32; 2]>::of(gpu, &mut recording.encoder, &probed, 1);
-        gpu.submit(recording.encoder)?;
+        let readback = Readback::<[f32; 2]>::of(gpu, recording.commands.encoder(), &probed, 1);
+        recording.commands.submit()?;
         Ok(readback.wait(gpu)?.pop().filter(|[distance_m, _]| *distance_m >= 0.0))
     }
 
@@ -91,8 +90,8 @@ impl SurveyPass {
         let counts = gpu.buffer::<Counts>("counts", 1, wgpu::BufferUsages::STORAGE);
         let bindings = [(6, counts.binding()), (8, front_faces.binding())];
         recording.for_each_pixel("survey", &self.counts, &Vec::new(), &bindings);
-        let readback = Readback::<Counts>::of(gpu, &mut recording.encoder, &counts, 1);
-        gpu.submit(recording.encoder)?;
+        let readback = Readback::<Counts>::of(gpu, recording.commands.encoder(), &counts, 1);
+        recording.commands.submit()?;
         Ok(readback.wait(gpu)?[0])
     }
 }

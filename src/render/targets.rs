@@ -2,7 +2,7 @@
 
 use super::draws::DrawList;
 use super::shared::Frame;
-use crate::gpu::{Buffer, Constants, Gpu, Kernel, Texture, Timer};
+use crate::gpu::{Buffer, Commands, Constants, Gpu, Kernel, Texture};
 use crate::terrain::VertexCache;
 use std::sync::OnceLock;
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
@@ -90,19 +90,13 @@ impl Targets {
 /// One frame's commands, and what every pass records them with.
 pub struct Recording<'a> {
     pub gpu: &'a Gpu,
-    pub encoder: wgpu::CommandEncoder,
-    pub timer: &'a mut Timer,
+    pub commands: Commands<'a>,
     pub targets: &'a Targets,
     pub vertex_cache: &'a VertexCache,
     pub draws: &'a DrawList,
 }
 
 impl<'a> Recording<'a> {
-    /// Submits what has been recorded so far.
-    pub fn flush(&mut self) -> crate::Result<()> {
-        self.gpu.submit(std::mem::replace(&mut self.encoder, self.gpu.encoder()))
-    }
-
     /// The bindings of `lib/chunk.wgsl`.
     pub fn chunk_bindings(&self) -> Vec<(u32, BindingResource<'a>)> {
         vec![
@@ -154,8 +148,8 @@ impl<'a> Recording<'a> {
         bindings: &[(u32, BindingResource)],
     ) {
         let [width, height] = self.targets.size;
-        let mut pass = self.timer.compute_pass(&mut self.encoder, name);
-        kernel.set(self.gpu, &mut pass, constants, bindings);
+        let pass = self.commands.compute(name);
+        kernel.set(self.gpu, pass, constants, bindings);
         pass.dispatch_workgroups(width.div_ceil(8), height.div_ceil(8), 1);
     }
 }

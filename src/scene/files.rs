@@ -90,6 +90,8 @@ settings! {
         midlevel: Option<f64>, in -1e6..=1e6;
         /// Metres for a value 1 past that; by default 1 in floats, else twice the amplitude.
         scale_m: Option<f64>, in -1e4..=1e4;
+        /// Stands a tiled map upright on walls, with its rows level; off, it follows the planet's axes.
+        upright: bool = false;
         /// What a vector map's x, y and z run along.
         space: Space;
         /// The axis in red, green and blue, each with a minus if it is reversed, as in x-zy.

@@ -91,7 +91,7 @@ gpu_struct! {
         scale_m: f32,
         strength: f32,
         space: u32,
-        padding: u32,
+        upright: u32,
     }
 
     /// Everything that decides the surface, but for the pipeline's constants.

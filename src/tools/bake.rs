@@ -4,7 +4,7 @@
 use super::area::Area;
 use super::images::Images;
 use crate::terrain::Detail;
-use crate::{Error, Planet, Result};
+use crate::{Error, Planet, Result, Scene};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -51,9 +51,18 @@ fn rebuilding_scene(planet: &Planet, area: &Area) -> String {
     let place = format!("at = [{lat:?}, {lon:?}]\nwidth_m = {width_m:?}\nlength_m = {length_m:?}");
     let space = if area.footprint.is_some() { "object" } else { "patch" };
     let settings = &planet.scene().settings;
+    // Paths are left out, since they would not hold from the new folder.
+    let is_look = |line: &String| {
+        ["atmosphere.", "light.", "materials.", "sea."].iter().any(|table| line.starts_with(table))
+            && !line.starts_with("sea.enabled")
+            && !line.contains("_map ")
+    };
+    let look = planet.scene().differences_from(&Scene::default()).into_iter().filter(is_look);
+    let look: String = look.map(|line| line + "\n").collect();
     format!(
         "# Rebuilds the baked area from its two float images. Either can be swapped for another.
 version = 1
+{look}sea.enabled = {has_sea}
 
 [planet]
 radius_m = {:?}
@@ -71,14 +80,14 @@ file = \"displacement.exr\"
 space = \"{space}\"
 altitude_m = {:?}
 
-[sea]
-enabled = {}
-
 [[elevation]]
 file = \"height.exr\"
 scale_m = 1
 {place}
 ",
-        settings.planet.radius_m, settings.planet.seed, area.origin_m, planet.surface.has_sea
+        settings.planet.radius_m,
+        settings.planet.seed,
+        area.origin_m,
+        has_sea = planet.surface.has_sea
     )
 }

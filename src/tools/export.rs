@@ -60,10 +60,11 @@ impl<'a> Export<'a> {
         let ground = keep_walls(planet, area, &mut mesh)?;
         let mut images =
             Images::new(ground.grid, folder_of(self.path), &format!("{}_", self.stem()));
-        images.add_heights(|index| (f64::from(ground.heights_m[index]) + area.origin_m) as f32)?;
+        let [low_m, high_m] = images
+            .add_heights(|index| (f64::from(ground.heights_m[index]) + area.origin_m) as f32)?;
         images.write(&format!("{}_height.json", self.stem()), area.notes(), &self.inputs)?;
         log::info!(
-            "wrote the lowered heightmap beside it, as {}_height.exr, .png, .r16 and .json",
+            "wrote the lowered heightmap beside it, as {}_height.exr, .png, .r16 and .json; its 16 bits span {low_m:.2} to {high_m:.2} m",
             self.stem()
         );
         self.write(self.path, mesh, area.notes())

@@ -29,8 +29,8 @@ impl Images {
         self.descriptions.insert(name, description);
     }
 
-    /// `altitude_m` takes a vertex's index.
-    pub fn add_heights(&mut self, altitude_m: impl Fn(usize) -> f32) -> Result<()> {
+    /// `altitude_m` takes a vertex's index. Returns the range that 16 bits span.
+    pub fn add_heights(&mut self, altitude_m: impl Fn(usize) -> f32) -> Result<[f32; 2]> {
         let heights: Vec<f32> = self.pixels().map(altitude_m).collect();
         let low = heights.iter().copied().fold(f32::MAX, f32::min);
         let high = heights.iter().copied().fold(low + 1e-3, f32::max);
@@ -46,7 +46,7 @@ impl Images {
             steps.iter().flat_map(|step| step.to_le_bytes()).collect(),
             stepped("u16le"),
         );
-        Ok(())
+        Ok([low, high])
     }
 
     pub fn add_displacement(&mut self, offsets_m: &[Vec3]) -> Result<()> {

@@ -86,7 +86,7 @@ pub fn show(ui: &Ui, session: &mut Session, picture: egui::Rect) {
         .pivot(egui::Align2::RIGHT_BOTTOM);
     window
         .default_pos(picture.right_bottom() - egui::vec2(8.0, 8.0))
-        .default_size([330.0, 400.0])
+        .default_size([340.0, 480.0])
         .show(ui.ctx(), |ui| {
             let Some(section) = &state.section else {
                 ui.label(if has_marker {

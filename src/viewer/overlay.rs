@@ -36,7 +36,11 @@ pub fn paint(ui: &Ui, area: Rect, session: &Session) {
                 lens.line(line.iter().map(|&point| section.position(point)), COLOURS[technique]);
             }
         }
-        if let Some(at) = session.marker.and_then(|point| lens.project(point)) {
+        if let Some(at) = session
+            .marker
+            .filter(|&point| !is_behind_planet(point, frame.view.eye))
+            .and_then(|point| lens.project(point))
+        {
             painter.circle_stroke(at, 6.0, (3.5, Color32::BLACK));
             painter.circle_stroke(at, 6.0, (1.5, Color32::WHITE));
         }
@@ -61,6 +65,13 @@ pub fn paint(ui: &Ui, area: Rect, session: &Session) {
     }
     dividers(&painter, area, session);
     notices(ui, &painter, area, session);
+}
+
+/// Whether the line of sight passes well under the point's own level.
+fn is_behind_planet(point: DVec3, eye: DVec3) -> bool {
+    let toward = (eye - point).normalize_or_zero();
+    let lowest = point + toward * (-point.dot(toward)).clamp(0.0, eye.distance(point));
+    lowest.length() < 0.999 * point.length().min(eye.length())
 }
 
 fn dividers(painter: &Painter, area: Rect, session: &Session) {

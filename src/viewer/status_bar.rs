@@ -2,7 +2,7 @@
 
 use super::session::Session;
 use super::stage::Spot;
-use crate::Place;
+use crate::{Place, RenderOptions};
 use egui::Ui;
 use glam::DVec3;
 
@@ -23,7 +23,11 @@ pub fn show(ui: &mut Ui, session: &Session) {
     };
     let state = match session.errands.doing().next() {
         Some(doing) => format!("{doing}…"),
-        None if session.is_finished() => format!("{} quality", session.options.quality),
+        None if session.is_finished() => match frame.options {
+            _ if frame.is_draft => format!("{} quality", session.options.quality),
+            RenderOptions { sketch: true, .. } => "sketch".to_owned(),
+            RenderOptions { quality, .. } => format!("{quality} quality"),
+        },
         None if frame.is_draft && frame.stats.settled => "sharpening…".to_owned(),
         None => format!("{:.0} ms a frame", frame.frame_ms.max(1.0)),
     };

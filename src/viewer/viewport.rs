@@ -25,6 +25,8 @@ pub struct Viewport {
     thrust: DVec3,
     /// The pane that a drag began in.
     dragged: Option<usize>,
+    /// Whether a field had the keys when the last frame ended. One slow frame can hold a word and its Enter.
+    was_typing: bool,
 }
 
 impl Viewport {
@@ -122,7 +124,8 @@ impl Viewport {
     }
 
     fn take_keys(&mut self, ui: &Ui, session: &Session) {
-        let is_free = !ui.egui_wants_keyboard_input() && session.dialog.is_none();
+        let is_typing = ui.egui_wants_keyboard_input() || session.dialog.is_some();
+        let is_free = !(std::mem::replace(&mut self.was_typing, is_typing) || is_typing);
         let thrust = ui.input(|input| {
             // A tap can begin and end within one frame.
             let held = |keys: &[Key]| f64::from(keys.iter().any(|&key| input.key_down(key) || input.key_pressed(key)));

@@ -26,6 +26,8 @@ pub struct Cards {
     pub jobs: Vec<SpriteJob>,
     /// Some card will look different later.
     pub animated: bool,
+    /// The centre and the size of the label before, which the next keeps clear of.
+    last_label_px: [DVec2; 2],
     /// Drawing order, and the billboard, for each one in view. Kept only for its room.
     in_view: Vec<(u64, Spot)>,
 }
@@ -163,7 +165,7 @@ impl Cards {
 
         self.rects.clear();
         self.jobs.clear();
-        self.animated = false;
+        (self.animated, self.last_label_px) = (false, [DVec2::NEG_INFINITY, DVec2::ZERO]);
         for (order, spot) in in_view.drain(..) {
             let (index, before) = (usize::from(order as u16), self.jobs.len());
             let time_s = lens.view.time_s + billboards[index].stand.phase_s;
@@ -210,11 +212,14 @@ impl Cards {
         }
         if let Some(label) = own.label {
             let job = Effect::of_size(0).job(art.frame(label, 0, 0.0), None, 0.0);
-            add(
-                spot.foot_px - DVec2::Y * (height_px + size_px(label).y / 2.0),
-                size_px(label),
-                job,
-            );
+            let mut centre_px = spot.foot_px - DVec2::Y * (height_px + size_px(label).y / 2.0);
+            let [last_px, last_size_px] = self.last_label_px;
+            let apart_px = (size_px(label) + last_size_px) / 2.0;
+            if (centre_px - last_px).abs().cmplt(apart_px).all() {
+                centre_px.y = last_px.y - apart_px.y;
+            }
+            self.last_label_px = [centre_px, size_px(label)];
+            add(centre_px, size_px(label), job);
         }
     }
 }

@@ -140,8 +140,8 @@ impl BillboardPass {
             (8, self.jobs.binding()),
             (10, self.texels.binding()),
         ];
-        let mut pass = recording.timer.compute_pass(&mut recording.encoder, "billboards");
-        self.kernel.set(gpu, &mut pass, &Vec::new(), &bindings);
+        let pass = recording.commands.compute("billboards");
+        self.kernel.set(gpu, pass, &Vec::new(), &bindings);
         pass.dispatch_workgroups(
             targets.size[0].div_ceil(TILE_PX),
             targets.size[1].div_ceil(TILE_PX),

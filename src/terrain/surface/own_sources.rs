@@ -59,6 +59,7 @@ impl Surface {
                 sides_m.map(|side_m| cells_in_tile(settings, side_m * self.cliff_scale)),
             );
             overlay.pixel_m = Vec2::splat((width_m * self.cliff_scale / pixels.x) as f32);
+            overlay.upright = layer.map.upright.into();
             scale_m *= self.cliff_scale;
             // An image keeps its proportions on a wall.
             (params.map, params.strata) = (index as u32, 1.0);

@@ -20,7 +20,7 @@ use crate::sphere::CHUNK_VERTICES;
 use crate::{NamedView, Planet, RenderOptions, Renderer, Result, View};
 use report::Edges;
 use std::collections::BTreeMap;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 const PASSES: [&str; 10] = [
     "generate",
@@ -34,7 +34,8 @@ const PASSES: [&str; 10] = [
     "resolve",
     "billboards",
 ];
-const WARM_UP_FRAMES: usize = 3;
+/// A GPU that has been idle takes about 0.2 s of work to raise its clock.
+const WARM_UP: Duration = Duration::from_millis(500);
 /// About this many frames, evenly spread, are surveyed for `edge_px`, outside the timing.
 const SURVEYED_FRAMES: usize = 60;
 /// A jump that has not settled by now never will, as with a cache that is too small.
@@ -65,29 +66,23 @@ pub fn bench(
     let gpu = planet.gpu.clone();
     let start = Instant::now();
     let mut renderer = Renderer::new(&gpu, options)?;
-    renderer.timer = Timer::new(&gpu);
-    for first in views.iter().take(1).cycle().take(WARM_UP_FRAMES) {
-        // Moving frames have a pipeline of their own.
-        renderer.draw_still(planet, first)?;
-        renderer.draw(planet, &View { fov_deg: first.fov_deg * 0.9999, ..*first })?;
-    }
-    gpu.wait()?;
+    warm_up(&mut renderer, planet, views)?;
     let warm_up_ms = elapsed_ms(start);
 
-    let mut samples = Vec::new();
-    let mut edge_bins = [0; HISTOGRAM_BINS];
-    for (index, view) in views.iter().enumerate() {
-        samples.push(timed_frame(&mut renderer, planet, view)?);
-        if index % views.len().div_ceil(SURVEYED_FRAMES) == 0 {
-            let counts = renderer.read_counts(false)?;
-            edge_bins
-                .iter_mut()
-                .zip(counts.edge_px.bins())
-                .for_each(|(sum, pixels)| *sum += pixels);
-        }
+    // Timing passes keeps them apart, which a GPU feels and a software adapter does not.
+    let mut untimed = None;
+    if !gpu.is_software() {
+        let all: Result<Vec<_>> =
+            views.iter().map(|view| timed_frame(&mut renderer, planet, view)).collect();
+        untimed = Some(all?);
+        planet.invalidate();
+        warm_up(&mut renderer, planet, views)?;
     }
+    renderer.timer = Timer::new(&gpu);
+    let (by_pass, edge_bins) = surveyed_flight(&mut renderer, planet, views)?;
+    let samples = untimed.as_ref().unwrap_or(&by_pass);
     let edge_px = |share| percentile(edge_bins.into_iter(), share);
-    let passes = || samples.iter().filter_map(|sample| sample.passes_ms.as_ref());
+    let passes = || by_pass.iter().filter_map(|sample| sample.passes_ms.as_ref());
     let pass_ms = |name| Spread::of(passes().map(|frame| frame.get(name).copied().unwrap_or(0.0)));
     let cliff = planet.view(NamedView::Cliff)?;
     // What follows measures the terrain alone, and placing billboards on it would block.
@@ -98,6 +93,7 @@ pub fn bench(
 
     let memory_mib = |sample: Option<&Sample>| sample.map_or(0.0, |sample| sample.memory_mib);
     let rebuilt = regenerate(&mut renderer, planet, &cliff)?;
+    let pass_clock = std::mem::take(&mut renderer.timer).clock_name();
     let vertices = rebuilt.generated as f64 * f64::from(CHUNK_VERTICES.pow(2));
 
     let report = Report {
@@ -113,7 +109,7 @@ pub fn bench(
         gpu_ms: Spread::of(passes().map(|frame| frame.values().sum())),
         cpu_ms: Spread::of(samples.iter().map(|sample| sample.cpu_ms)),
         passes_ms: PASSES.map(|name| (name, pass_ms(name).map(|ms| ms.p50))).into(),
-        pass_clock: renderer.timer.clock_name(),
+        pass_clock,
         triangles: Spread::of(samples.iter().map(|s| s.triangles as f64))
             .map_or(0, |n| n.p50 as usize),
         edge_px: edge_px(0.5).zip(edge_px(0.99)).map(|(p50, p99)| Edges { p50, p99 }),
@@ -128,6 +124,41 @@ pub fn bench(
         timeline_ms: samples.iter().map(|sample| [sample.frame_ms, sample.cpu_ms]).collect(),
     };
     planet.set_scene(&scene).map(|()| report)
+}
+
+fn warm_up(renderer: &mut Renderer, planet: &mut Planet, views: &[View]) -> Result<()> {
+    let Some(first) = views.first() else { return Ok(()) };
+    renderer.draw_still(planet, first)?;
+    // Moving frames have pipelines of their own, so the first may take long.
+    let mut since = None;
+    for shrink in [0.9999, 0.9998].into_iter().cycle() {
+        renderer.draw(planet, &View { fov_deg: first.fov_deg * shrink, ..*first })?;
+        planet.gpu.wait()?;
+        if planet.gpu.is_software() || since.get_or_insert_with(Instant::now).elapsed() > WARM_UP {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Each frame, and the histogram of edges in some of them.
+fn surveyed_flight(
+    renderer: &mut Renderer,
+    planet: &mut Planet,
+    views: &[View],
+) -> Result<(Vec<Sample>, [u64; HISTOGRAM_BINS])> {
+    let (mut samples, mut edge_bins) = (Vec::new(), [0; HISTOGRAM_BINS]);
+    for (index, view) in views.iter().enumerate() {
+        samples.push(timed_frame(renderer, planet, view)?);
+        if index % views.len().div_ceil(SURVEYED_FRAMES) == 0 {
+            let counts = renderer.read_counts(false)?;
+            edge_bins
+                .iter_mut()
+                .zip(counts.edge_px.bins())
+                .for_each(|(sum, pixels)| *sum += pixels);
+        }
+    }
+    Ok((samples, edge_bins))
 }
 
 fn timed_frame(renderer: &mut Renderer, planet: &mut Planet, view: &View) -> Result<Sample> {

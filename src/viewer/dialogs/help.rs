@@ -6,7 +6,7 @@ use egui::Ui;
 const CAMERA: [(&str, &str); 10] = [
     ("Drag", "Grab the ground, or spin the globe"),
     ("Right drag", "Look around"),
-    ("Middle or Alt drag", "Orbit the clicked point"),
+    ("Middle, Alt, Ctrl drag", "Orbit the clicked point"),
     ("Wheel", "Zoom toward the cursor"),
     ("Click", "Mark a point, to orbit, cut or export"),
     ("W A S D, arrows", "Fly"),
@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui) {
     });
     ui.add_space(8.0);
     ui.label("Drop a scene, an elevation file, a map, an RSI or a flight on the window. Files reload when they change.");
-    if ui.button("Close").clicked() {
+    if ui.button("Close").clicked() || ui.input(|input| input.key_pressed(egui::Key::F1)) {
         ui.close();
     }
 }

@@ -105,7 +105,12 @@ impl Import {
                 |index| &self.states[index],
             );
         }
-        if buttons(ui, "Add", true) {
+        let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter))
+            && ui.memory(|memory| memory.focused().is_none());
+        if is_entered {
+            ui.close();
+        }
+        if buttons(ui, "Add", true) || is_entered {
             let outcome = self.finish(session);
             session.report(outcome);
         }

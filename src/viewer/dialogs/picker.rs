@@ -59,6 +59,8 @@ pub struct SystemPicker {
     purpose: Purpose,
     /// The file, and how long choosing it took.
     answer: Receiver<(Option<PathBuf>, Duration)>,
+    /// Whether anything has taken the focus from the window, as a dialog would.
+    has_lost_focus: bool,
 }
 
 impl SystemPicker {
@@ -80,10 +82,13 @@ impl SystemPicker {
                 .map(|file| completed(file.path().to_owned(), extensions));
             post.send((file, opened.elapsed()));
         });
-        Self { purpose, answer }
+        Self { purpose, answer, has_lost_focus: false }
     }
 
-    pub fn show(&self, ui: &mut Ui, session: &mut Session) {
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
+        self.has_lost_focus |= !ui.input(|input| input.focused);
+        // Only Linux may have no dialog, and a busy machine can take long to find that out.
+        let may_have_shown = self.has_lost_focus || !cfg!(target_os = "linux");
         ui.label("Choose in the system's dialog.");
         let is_missing = ui.button("Use the built-in one instead").clicked();
         match self.answer.try_recv() {
@@ -91,7 +96,7 @@ impl SystemPicker {
                 let outcome = session.use_file(&self.purpose, &file);
                 session.report(outcome);
             }
-            Ok((None, took)) if took > NEVER_SHOWN => {}
+            Ok((None, took)) if took > NEVER_SHOWN && may_have_shown => {}
             Err(_) if !is_missing => return,
             _ => {
                 session.native_dialogs = false;

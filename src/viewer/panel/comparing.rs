@@ -37,10 +37,12 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         labelled(ui, "on the left", "The right is the scene that you are editing.", |ui, label| {
             match &mut layout.reference {
                 Reference::Technique(technique) => _ = menu(ui, technique).labelled_by(label),
-                Reference::Pinned(_) if ui.button("Unpin").clicked() => {
-                    layout.reference = Reference::Technique(Technique::Vertical)
+                Reference::Pinned(_) => {
+                    ui.label("pinned settings");
+                    if ui.button("Unpin").clicked() {
+                        layout.reference = Reference::Technique(Technique::Vertical);
+                    }
                 }
-                Reference::Pinned(_) => {}
             }
         });
     }

@@ -232,9 +232,26 @@ pub fn number<N: egui::emath::Numeric>(
         .update_while_editing(false);
     ui.add_sized(
         [NUMBER_WIDTH, ui.spacing().interact_size.y],
-        field.speed(speed).max_decimals(4).suffix(suffix),
+        field
+            .speed(speed)
+            .max_decimals(if N::INTEGRAL { 0 } else { 4 })
+            .suffix(suffix)
+            .custom_parser(|text| typed_number(text, suffix)),
     )
     .labelled_by(label)
+}
+
+/// With or without its unit, and with a decimal point or a comma.
+fn typed_number(text: &str, unit: &str) -> Option<f64> {
+    let text = text.trim().trim_end_matches(unit.trim()).replace(' ', "").replace('\u{2212}', "-");
+    // In 1,200 the comma may well part thousands.
+    let is_decimal = text
+        .split_once(',')
+        .is_none_or(|(whole, rest)| rest.len() != 3 || whole.ends_with('0') && whole.len() == 1);
+    text.replace(',', if is_decimal { "." } else { "" })
+        .parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite())
 }
 
 pub fn menu(ui: &mut Ui, value: &mut dyn Choice) -> Response {
@@ -276,4 +293,17 @@ fn typed(ui: &mut Ui, setting: &mut Setting) -> Response {
         }
     });
     response
+}
+
+#[test]
+fn numbers_are_taken_as_people_type_them_and_nonsense_is_not() {
+    for (text, expected) in
+        [("50 m", 50.0), ("12,5", 12.5), ("0,125", 0.125), ("1,200", 1200.0), (" -3e2m", -300.0)]
+    {
+        assert_eq!(typed_number(text, " m"), Some(expected), "{text}");
+    }
+    assert_eq!(
+        ["nan", "inf", "banana", "5 km", ""].map(|text| typed_number(text, " m")),
+        [None; 5]
+    );
 }

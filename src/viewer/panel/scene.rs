@@ -110,7 +110,8 @@ pub fn folded_controls(ui: &mut Ui, session: &mut Session) {
         ui.checkbox(&mut session.keep_animating, "keep animating")
             .on_hover_text("Otherwise they rest when you do.");
         ui.horizontal(|ui| {
-            ui.toggle_value(&mut session.placing, "Place by clicking");
+            session.placing ^=
+                ui.add(egui::Button::new("Place by clicking").selected(session.placing)).clicked();
             let all = &mut session.document.scene.billboards;
             if ui.add_enabled(!all.is_empty(), egui::Button::new("Remove the last")).clicked() {
                 all.pop();

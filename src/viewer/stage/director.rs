@@ -124,7 +124,11 @@ impl Director {
                     zoom = Some((pointer, amount + zoom.map_or(0.0, |(_, sum)| sum)));
                 }
                 Order::Gesture(gesture) => self.steer(gesture)?,
-                Order::Hover(pointer) => self.hover = pointer.map(|pointer| (pointer, false)),
+                Order::Hover(Some(pointer)) => self.hover = Some((pointer, false)),
+                Order::Hover(None) => {
+                    self.hover = None;
+                    self.post.send(News::Hovered(None));
+                }
                 Order::Click(pointer) => self.post.send(News::Clicked(self.spot(pointer)?)),
                 Order::Record(true) => {
                     self.recording = Some((Recording::starting_at(self.view()), Instant::now()))
@@ -286,7 +290,7 @@ impl Director {
             renderer.freeze(wish.frozen);
             // The named views take seconds to find there, so their flags wait for the sharpener.
             renderer.search_for_flags(!is_draft);
-            if wish.measure != (renderer.timer.clock_name() != "none") {
+            if wish.measure != renderer.timer.is_on() {
                 renderer.timer =
                     if wish.measure { Timer::new(&planet.gpu) } else { Timer::default() };
             }

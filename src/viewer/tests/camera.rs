@@ -73,6 +73,19 @@ fn typing_moves_nothing_and_a_recorded_trip_to_a_place_and_back_to_a_bookmark_re
     for key in [Key::W, Key::E, Key::Num1, Key::N, Key::B] {
         desk.press(Modifiers::NONE, key);
     }
+    // As in a slow frame.
+    for (key, pressed) in
+        [(Key::A, true), (Key::A, false), (Key::Escape, true), (Key::Escape, false)]
+    {
+        let event = egui::Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: Modifiers::NONE,
+        };
+        desk.window.input_mut().events.push(event);
+    }
     desk.settle();
     assert!(desk.view() == start && *desk.scene() == scene);
 

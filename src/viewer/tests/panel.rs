@@ -59,6 +59,8 @@ fn the_main_controls_fit_1280_x_720_and_showing_the_rest_changes_nothing() {
     assert_eq!(*desk.scene(), before);
     desk.press(Modifiers::NONE, Key::F1);
     assert!(desk.shows("Orbit the clicked point") && desk.shows("Next cliff"));
+    desk.press(Modifiers::NONE, Key::F1);
+    assert!(!desk.shows("Orbit the clicked point"));
 }
 
 #[test]

@@ -132,3 +132,26 @@ fn painted_ground_gets_neither_displacement_nor_detail() {
     }
     assert!(most_moved_m > 5.0);
 }
+
+#[test]
+fn an_upright_map_has_level_rows_and_its_right_to_the_right_of_the_wall() {
+    let files = wall();
+    // Out of the wall by the row, and a fixed slide to the right and up.
+    files.exr("a.exr", 16, |_, y| DVec3::new(1.0, 2.0, (y * std::f64::consts::TAU / 16.0).sin()));
+    let toml = "[displacement.vector.map]\nfile = 'a.exr'\nupright = true\nwidth_m = 64\n";
+    let mut moved =
+        mover(&files, toml, "displacement.technique=vector displacement.fold_guard=false");
+    // Facing east, the right is south. The wall climbs 64 m in 32.
+    let slide = DVec3::NEG_Y + 2.0 * DVec3::new(1.0, 0.0, 2.0).normalize();
+    let mut out_m = |at| {
+        let rest = moved(at) - slide;
+        assert!(rest.reject_from(normal()).length() < 0.01, "{rest}");
+        rest.dot(normal())
+    };
+    for east_m in [3.0, 11.0] {
+        let here_m = out_m([east_m, 0.0]);
+        assert!((out_m([east_m, 23.0]) - here_m).abs() < 0.01);
+        assert!((out_m([east_m + 16.0, -9.0]) + here_m).abs() < 0.02);
+    }
+    assert!((out_m([3.0, 0.0]).hypot(out_m([11.0, 0.0])) - 1.0).abs() < 0.02);
+}
