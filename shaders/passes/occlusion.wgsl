@@ -41,7 +41,10 @@ fn occlude(@builtin(global_invocation_id) thread: vec3u) {
             let beside = saturate(1.5 - abs(distance_m - other_m) / (distance_m * (0.02 + 3.0 * length(step_px) / frame.focal_px)));
             let more = max(sine * (0.4 + 0.6 * sine) - hidden, 0.0) * beside;
             hidden += more;
-            sum += more * vec2f(1.0, exposure_at(other).sunlit);
+            // Most taps add nothing, and their reads are what the pass waits for.
+            if more > 0.0 {
+                sum += more * vec2f(1.0, exposure_at(other).sunlit);
+            }
             step_px *= growth;
         }
     }

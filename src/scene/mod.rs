@@ -1,6 +1,5 @@
 //! What a user sets: the settings, and scene files that hold them.
 
-#[cfg(feature = "viewer")]
 pub(crate) mod changes;
 mod declare;
 mod entries;

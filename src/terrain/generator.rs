@@ -1,6 +1,6 @@
 //! Runs the surface shader over batches of grids.
 
-use super::grid::{BATCH_JOBS, BATCH_NODES, Batch};
+use super::batch::{BATCH_JOBS, BATCH_NODES, Batch};
 use super::rock_map::rock_map;
 use super::scene_files::SceneFiles;
 use super::shared::{

@@ -1,17 +1,9 @@
-//! Grids of 32 x 32 cells to generate, and the batches that carry them to the GPU.
+//! Grids of 32 x 32 cells to generate.
 
-use super::shared::{APRON_SIDE, GROUP_SIZE, Job, NO_POINTS, NO_WINDOWS, OWN_VERTICES, Window};
+use super::shared::{APRON_SIDE, Job};
 use super::surface::Surface;
-use crate::gpu::Fixed3;
-use crate::sphere::{CHUNK_CELLS, ChunkId, Face, FixedVec};
-use glam::{DVec2, DVec3, I64Vec3, IVec2, IVec3, IVec4};
-use rustc_hash::FxHashMap;
-
-/// Small enough that one submission takes well under a second on a slow adapter.
-pub const BATCH_JOBS: usize = 512;
-pub const BATCH_NODES: usize = 1 << 20;
-/// More than the twelve windows of any one job.
-const JOB_NODES: usize = 1 << 16;
+use crate::sphere::{CHUNK_CELLS, ChunkId, FixedVec};
+use glam::{DVec3, I64Vec3, IVec2, IVec4};
 
 /// How much of the surface a grid holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +22,7 @@ pub struct Grid {
     origin: FixedVec,
     steps: [FixedVec; 2],
     /// Empty for a flat grid, which the origin and the steps describe.
-    points: Vec<DVec3>,
+    pub(super) points: Vec<DVec3>,
     /// The greatest distance between neighbours on the sphere.
     pub spacing_m: f64,
     chunk: Option<ChunkId>,
@@ -76,7 +68,7 @@ impl Grid {
     }
 
     /// A box around the grid and its apron on the sphere.
-    fn sphere_box(&self, radius_m: f64) -> [DVec3; 2] {
+    pub(super) fn sphere_box(&self, radius_m: f64) -> [DVec3; 2] {
         if !self.points.is_empty() {
             let widen =
                 |[low, high]: [DVec3; 2], at: &DVec3| [low.min(*at - 0.01), high.max(*at + 0.01)];
@@ -94,6 +86,21 @@ impl Grid {
         ]
     }
 
+    /// As much of its job as it knows.
+    pub(super) fn job(&self) -> Job {
+        let (face_limits, inward_step) = self.face_edges();
+        Job {
+            origin: self.origin.into(),
+            column_step: self.steps[0].into(),
+            row_step: self.steps[1].into(),
+            inward_step: inward_step.into(),
+            face_limits,
+            slot: self.slot,
+            on_cube: u32::from(self.chunk.is_some()),
+            ..Job::default()
+        }
+    }
+
     /// For the apron: where the cube face ends, and the step that turns down the next one.
     fn face_edges(&self) -> (IVec4, FixedVec) {
         let cells = CHUNK_CELLS as i32;
@@ -105,142 +112,5 @@ impl Grid {
         let mut inward = I64Vec3::ZERO;
         inward[id.face.axis()] = -id.face.sign() * self.steps[0].0.max_element();
         (IVec4::new(low(id.x), low(id.y), high(id.x), high(id.y)), FixedVec(inward))
-    }
-}
-
-/// The jobs of one submission, with the lattice windows that they read.
-#[derive(Default)]
-pub struct Batch {
-    pub jobs: Vec<Job>,
-    pub windows: Vec<Window>,
-    pub points: Vec<Fixed3>,
-    /// For each workgroup of the lattice pass, its window.
-    pub group_windows: Vec<u32>,
-    /// The first of six windows, by their cell and the corners of their box in cells.
-    boxes: FxHashMap<(i32, [IVec3; 2]), u32>,
-}
-
-impl Batch {
-    /// As many grids from the front as fit.
-    pub fn take(surface: &Surface, grids: &[Grid], detail: Detail) -> Self {
-        let mut batch = Self::default();
-        for grid in grids.iter().take(BATCH_JOBS) {
-            if batch.node_count() + JOB_NODES > BATCH_NODES {
-                break;
-            }
-            batch.push(surface, grid, detail);
-        }
-        batch
-    }
-
-    /// Batches that hold all the grids, in order.
-    pub fn all(surface: &Surface, mut grids: &[Grid], detail: Detail) -> Vec<Self> {
-        let mut batches = Vec::new();
-        while !grids.is_empty() {
-            let batch = Self::take(surface, grids, detail);
-            grids = &grids[batch.jobs.len()..];
-            batches.push(batch);
-        }
-        batches
-    }
-
-    fn node_count(&self) -> usize {
-        self.group_windows.len() * GROUP_SIZE as usize
-    }
-
-    fn push(&mut self, surface: &Surface, grid: &Grid, detail: Detail) {
-        let area = grid.sphere_box(surface.radius_m);
-        let up_close = grid.spacing_m <= 2_f64.powi(surface.ground_cell_log2);
-        let full = detail == Detail::Full && grid.spacing_m <= surface.guided_spacing_m();
-        let mut ground_windows = NO_WINDOWS;
-        let own_nodes = self.node_count() as u32;
-        if up_close {
-            ground_windows = self.push_windows(surface, area, 0.0, surface.ground_cell_log2);
-        } else {
-            let groups = APRON_SIDE.pow(2).div_ceil(GROUP_SIZE) as usize;
-            self.group_windows.extend(std::iter::repeat_n(self.windows.len() as u32, groups));
-            let columns = self.jobs.len() as u32;
-            self.windows.push(Window {
-                columns,
-                offset: own_nodes,
-                face: OWN_VERTICES,
-                ..Window::default()
-            });
-        }
-
-        // Cells shrink to 0.44 of the spacing at a cube's corner, and an octave needs 1.5 of them.
-        let displaced = up_close || full || grid.spacing_m * 0.66 < surface.longest_wavelength_m;
-        let mut guide_windows = NO_WINDOWS;
-        if displaced && detail != Detail::Base {
-            // A grid too coarse to see the guide's cells takes larger ones, as it drops octaves.
-            let doublings = (grid.spacing_m / surface.guided_spacing_m()).log2().ceil().max(0.0);
-            let cell_log2 = surface.guide_cell_log2 + doublings as i32;
-            let reach_m = f64::from(surface.params.guide_reach_m);
-            guide_windows = self.push_windows(surface, area, reach_m, cell_log2);
-        }
-
-        let (face_limits, inward_step) = grid.face_edges();
-        self.jobs.push(Job {
-            origin: grid.origin.into(),
-            column_step: grid.steps[0].into(),
-            row_step: grid.steps[1].into(),
-            inward_step: inward_step.into(),
-            face_limits,
-            slot: grid.slot,
-            footprint_m: if full { 0.0 } else { grid.spacing_m as f32 },
-            quantum_log2: surface.quantum_log2(grid.spacing_m),
-            ground_windows,
-            guide_windows,
-            on_cube: u32::from(grid.chunk.is_some()),
-            own_nodes,
-            own_points: if grid.points.is_empty() { NO_POINTS } else { self.points.len() as u32 },
-            ..Job::default()
-        });
-        self.points.extend(grid.points.iter().copied().map(Fixed3::from));
-    }
-
-    /// Six windows over a box and `reach_m` around it; those of faces that it cannot touch are
-    /// empty. Returns the index of the first.
-    fn push_windows(
-        &mut self,
-        surface: &Surface,
-        [low, high]: [DVec3; 2],
-        reach_m: f64,
-        cell_log2: i32,
-    ) -> u32 {
-        let first_window = self.windows.len() as u32;
-        let cell_m = 2_f64.powi(cell_log2);
-        let (low, high) = (low - reach_m * 1.001, high + reach_m * 1.001);
-        // Grids that are smaller than a cell mostly read the same nodes, so they share them.
-        let corners = [low, high].map(|corner| (corner / cell_m).floor());
-        let key = (cell_log2, corners.map(|corner| corner.as_ivec3()));
-        if let Some(&shared) = self.boxes.get(&key) {
-            return shared;
-        }
-        self.boxes.insert(key, first_window);
-        let (low, high) = (corners[0] * cell_m, (corners[1] + 1.0 - 1e-6) * cell_m);
-        let surely_reached_m = low.max(-high).max_element().max(0.0);
-        for face in Face::ALL {
-            let outmost_m = if face.sign() > 0 { high[face.axis()] } else { -low[face.axis()] };
-            let touched = outmost_m + f64::from(surface.params.face_blend_m) > surely_reached_m;
-            let cell = |at: DVec3| {
-                (DVec2::from(face.grid_axes().map(|axis| at[axis])) / cell_m).floor().as_ivec2()
-            };
-            // A cubic spline reads one node before a cell and two after its start.
-            let size = (cell(high) - cell(low) + 4).as_uvec2();
-            let offset = self.node_count() as u32;
-            if touched {
-                let groups = (size.x * size.y).div_ceil(GROUP_SIZE) as usize;
-                self.group_windows.extend(std::iter::repeat_n(self.windows.len() as u32, groups));
-            }
-            self.windows.push(Window {
-                first: cell(low) - 1,
-                columns: size.x,
-                offset,
-                face: face.index() as u32,
-                cell_log2,
-            });
-        }
-        first_window
     }
 }

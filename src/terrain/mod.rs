@@ -1,5 +1,6 @@
 //! Runs the surface shader: chunks for drawing, and patches and queries for the CPU.
 
+mod batch;
 #[cfg(feature = "viewer")]
 mod blueprint;
 mod generator;

@@ -1,7 +1,8 @@
 //! A scene, ready on a GPU.
 
+use super::batch::{BATCH_JOBS, Batch};
 use super::generator::{Generator, SAMPLES_PER_JOB, VertexCache};
-use super::grid::{BATCH_JOBS, Batch, Detail, Grid};
+use super::grid::{Detail, Grid};
 use super::nearest::NearTiles;
 use super::results::{PendingChunks, Tile};
 use super::scene_files::SceneFiles;
