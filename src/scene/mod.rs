@@ -19,7 +19,6 @@ pub(crate) mod viewpoints;
 mod write;
 
 pub(crate) use declare::{Choice, Group, choice};
-#[cfg(feature = "viewer")]
 pub(crate) use declare::{Inline, Setting, Value};
 pub(crate) use entries::{
     Billboard, Colour, Datum, MAX_BILLBOARDS, MAX_LAYERS, MAX_MAP_SIZE, SpriteLayer, SpriteMap,
