@@ -11,7 +11,7 @@ mod tests;
 mod tree;
 
 pub use cache::{CacheSlot, ChunkCache};
-pub use cuts::{Leaf, Region};
+pub use cuts::{Leaf, Limits, Region};
 pub use extent::{Extent, Measurement};
-pub use sight::Sight;
+pub use sight::{Motion, Sight};
 pub use tree::{Pace, Tree};

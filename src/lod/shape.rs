@@ -20,6 +20,11 @@ impl Boxes {
         (x * x + y * y + z * z).sqrt()
     }
 
+    /// No less than their diagonals.
+    pub fn sizes_m(&self) -> Vec4 {
+        2.0 * (self.halves_m[0] + self.halves_m[1] + self.halves_m[2])
+    }
+
     /// Their centres along a direction, and how far they reach each way from there.
     pub fn along(&self, direction: Vec3) -> (Vec4, Vec4) {
         let dot = |[x, y, z]: [Vec4; 3], with: Vec3| x * with.x + y * with.y + z * with.z;

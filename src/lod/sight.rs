@@ -23,7 +23,28 @@ pub struct Sight {
     pub close_m: f32,
 }
 
+/// How far a camera has moved and turned, or may.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Motion {
+    pub moved_m: f32,
+    /// Of the picture's sides, the one that turns most.
+    pub turned_rad: f32,
+}
+
+impl Motion {
+    pub fn is_within(self, leeway: Self) -> bool {
+        self.moved_m <= leeway.moved_m && self.turned_rad <= leeway.turned_rad
+    }
+}
+
 impl Sight {
+    pub fn motion_since(&self, earlier: &Self) -> Motion {
+        let turns_rad = (0..4).map(|side| self.planes[side].distance(earlier.planes[side]));
+        Motion {
+            moved_m: self.eye.distance(earlier.eye) as f32,
+            turned_rad: turns_rad.fold(0.0, f32::max),
+        }
+    }
     /// How many times each chunk's edges must halve to look small enough. Negative if they already do.
     pub(super) fn levels_needed(&self, shape: &Shape, horizon: &Horizon) -> Vec4 {
         let boxes = shape.boxes_from(self.eye);
@@ -59,9 +80,9 @@ pub(super) struct Horizon {
 }
 
 impl Horizon {
-    pub fn new(eye: DVec3, radius_m: f64, altitude_m: f32) -> Self {
+    pub fn new(eye_radius_m: f64, radius_m: f64, altitude_m: f32) -> Self {
         let ball_m = radius_m + f64::from(altitude_m);
-        let squared = eye.length_squared() - ball_m * ball_m;
+        let squared = eye_radius_m * eye_radius_m - ball_m * ball_m;
         let from_eye_m = if squared > 0.0 { squared.sqrt() as f32 } else { f32::INFINITY };
         Self { from_eye_m, altitude_m, radii_m: (radius_m + ball_m) as f32 }
     }

@@ -120,7 +120,16 @@ fn culling_keeps_every_leaf_with_a_vertex_in_sight_and_drops_most_others() {
         let sight = looking_down(eye);
         (0..120).for_each(|_| step(&mut tree, &mut cache, &sight, 500));
         let mut kept = FxHashSet::default();
-        tree.visible(&sight, |leaf| assert!(kept.insert(leaf.id)));
+        tree.visible(&sight, Motion::default(), |leaf| assert!(kept.insert(leaf.id)));
+        let aside = looking_down(
+            glam::DQuat::from_rotation_x(0.2 * altitude_m / eye.length())
+                * eye
+                * (1.0 + 0.1 * altitude_m / eye.length()),
+        );
+        let mut with_leeway = FxHashSet::default();
+        tree.visible(&aside, sight.motion_since(&aside), |leaf| {
+            assert!(with_leeway.insert(leaf.id))
+        });
         let is_in_sight = |id: ChunkId| {
             let vertex = |n: i32| id.cube_point(f64::from(n % 5 * 8), f64::from(n / 5 * 8));
             (0..25).map(|n| vertex(n).normalize() * RADIUS_M).any(|at| {
@@ -131,6 +140,7 @@ fn culling_keeps_every_leaf_with_a_vertex_in_sight_and_drops_most_others() {
         let (seen, unseen): (Vec<_>, Vec<_>) =
             tree.leaves().iter().map(|leaf| leaf.id).partition(|&id| is_in_sight(id));
         assert!(!seen.is_empty() && seen.iter().all(|id| kept.contains(id)), "{altitude_m} m");
+        assert!(seen.iter().all(|id| with_leeway.contains(id)), "{altitude_m} m");
         assert!(altitude_m > 1e7 || 2 * (kept.len() - seen.len()) < unseen.len(), "{altitude_m} m");
     }
 }

@@ -15,6 +15,7 @@ use super::sight::Horizon;
 use super::{CacheSlot, ChunkCache, Extent, Sight};
 use crate::sphere::{ChunkId, Face};
 use glam::{BVec4A, Vec4};
+use rayon::prelude::*;
 
 /// The share of a level over which children morph in.
 const MORPH_LEVELS: f32 = 0.4;
@@ -95,9 +96,8 @@ impl Tree {
 
     /// Takes in new measurements of chunks that were generated again.
     pub fn remeasure(&mut self, cache: &ChunkCache) {
-        for index in self.order.iter().map(|&index| index as usize) {
-            self.shapes[index] = Shape::of(&self.families[index], cache, self.radius_m);
-        }
+        let all = self.shapes.par_iter_mut().zip(&self.families).with_min_len(256);
+        all.for_each(|(shape, family)| *shape = Shape::of(family, cache, self.radius_m));
         let roots =
             self.chunks().take(Face::ALL.len()).filter_map(|(_, slot)| cache.measurement(slot));
         self.extent = roots.map(|root| root.extent()).reduce(Extent::union).unwrap_or_default();
@@ -120,7 +120,7 @@ impl Tree {
         }
         self.changing = false;
         let solid_m = (self.extent.least_radius_m - self.radius_m) as f32;
-        let horizon = Horizon::new(sight.eye, self.radius_m, solid_m);
+        let horizon = Horizon::new(sight.eye.length(), self.radius_m, solid_m);
         for position in 0..self.order.len() {
             self.aim(self.order[position] as usize, sight, &horizon);
         }

@@ -1,7 +1,7 @@
 //! Keeps the vertex cache filled with the chunks that the tree asks for.
 
 use crate::gpu::{Gpu, Timer};
-use crate::lod::{CacheSlot, ChunkCache, Pace, Sight, Tree};
+use crate::lod::{CacheSlot, ChunkCache, Motion, Pace, Sight, Tree};
 use crate::sphere::ChunkId;
 use crate::terrain::{Grid, PendingChunks, VertexCache};
 use crate::{Planet, Result};
@@ -64,9 +64,9 @@ impl Chunks {
     /// Whether the tree can be drawn as it is, and take its next step while the GPU draws it.
     pub fn is_fit_for(&self, planet: &Planet, sight: &Sight) -> bool {
         let is_near = |last: Sight| {
-            (0..4).all(|side| last.planes[side].dot(sight.planes[side]) > 0.99)
-                && last.split_rad == sight.split_rad
-                && last.eye.distance(sight.eye) <= 0.5 * self.tree.clearance_m(last.eye)
+            let leeway =
+                Motion { moved_m: 0.5 * self.tree.clearance_m(last.eye) as f32, turned_rad: 0.14 };
+            last.split_rad == sight.split_rad && sight.motion_since(&last).is_within(leeway)
         };
         self.holds.0 == planet.revision && self.last_sight.is_some_and(is_near)
     }

@@ -9,7 +9,7 @@ use wgpu::{BindingResource, BufferUsages};
 
 pub struct DrawList {
     kernel: Kernel,
-    listed: Vec<Listed>,
+    pub listed: Vec<Listed>,
     uploaded: Buffer,
     pub draws: Buffer,
 }
@@ -26,23 +26,6 @@ impl DrawList {
 
     pub fn count(&self) -> u32 {
         self.listed.len() as u32
-    }
-
-    pub fn clear(&mut self) {
-        self.listed.clear();
-    }
-
-    /// `map` is the shadow map that it goes into, if any.
-    pub fn push(&mut self, leaf: Leaf, map: u32) {
-        self.listed.push(Listed {
-            morph: leaf.morph.into(),
-            slot: leaf.slot.0,
-            parent: leaf.parent.0,
-            facts: u32::from(leaf.id.level) << 3
-                | u32::from(leaf.finest) << 2
-                | leaf.id.quadrant() as u32,
-            map,
-        });
     }
 
     pub fn upload(&mut self, gpu: &Gpu) {
@@ -73,5 +56,14 @@ impl DrawList {
     /// The uploaded list, at its length in use.
     pub fn listed(&self) -> BindingResource<'_> {
         self.uploaded.first_bytes(size_of_val(&self.listed[..]))
+    }
+}
+
+impl Listed {
+    /// `map` is the shadow map that it goes into, if any.
+    pub fn new(leaf: Leaf, map: u32) -> Self {
+        let facts =
+            u32::from(leaf.id.level) << 3 | u32::from(leaf.finest) << 2 | leaf.id.quadrant() as u32;
+        Self { morph: leaf.morph.into(), slot: leaf.slot.0, parent: leaf.parent.0, facts, map }
     }
 }

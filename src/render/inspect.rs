@@ -9,7 +9,8 @@ impl Renderer {
     /// Counts of what the last frame shows. Counting folds draws it twice more. Blocks.
     pub(crate) fn read_counts(&mut self, folds: bool) -> Result<Counts> {
         let timer = &mut Timer::default();
-        let mut recording = record(&self.gpu, timer, &self.targets, &self.chunks, &self.draws);
+        let mut recording =
+            record(&self.gpu, timer, &self.targets, &self.chunks, &self.culling.draws);
         self.folds.record(&mut recording, &self.hardware, folds);
         self.survey.counts(recording, &self.folds.front_faces)
     }
@@ -17,7 +18,10 @@ impl Renderer {
     /// The distance to the terrain in one pixel of the last frame, and its slope in degrees. Blocks.
     pub(crate) fn probe(&self, pixel: [u32; 2]) -> Result<Option<[f32; 2]>> {
         let timer = &mut Timer::default();
-        self.survey.probe(record(&self.gpu, timer, &self.targets, &self.chunks, &self.draws), pixel)
+        self.survey.probe(
+            record(&self.gpu, timer, &self.targets, &self.chunks, &self.culling.draws),
+            pixel,
+        )
     }
 
     /// Off, the named views get their flags only once something else has found them.
@@ -39,7 +43,7 @@ impl Renderer {
         let (chunks, mut count) = (&mut self.chunks, 0);
         if let Some(sight) = &chunks.last_sight {
             chunks.tree.update(sight, &mut chunks.cache, crate::lod::Pace::Smooth);
-            chunks.tree.visible(sight, |leaf| {
+            chunks.tree.visible(sight, Default::default(), |leaf| {
                 std::hint::black_box(leaf);
                 count += 1;
             });

@@ -6,6 +6,7 @@ mod cascades;
 mod chunks;
 mod clusters;
 mod composite;
+mod culling;
 mod draws;
 mod exposure;
 mod fit;

@@ -89,7 +89,7 @@ impl Default for RenderOptions {
             temporal: false,
             culling: true,
             cache_chunks: None,
-            chunks_per_frame: 512,
+            chunks_per_frame: 1024,
             sketch: false,
         }
     }

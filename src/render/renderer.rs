@@ -3,6 +3,7 @@
 use super::billboards::BillboardPass;
 use super::chunks::Chunks;
 use super::composite::{CompositePass, DepthTarget};
+use super::culling::Culling;
 use super::draws::DrawList;
 use super::fit::{fit, grown_capacity};
 use super::folds::FoldPass;
@@ -12,7 +13,7 @@ use super::raster::RasterPass;
 use super::resolve::{ResolvePass, Sample};
 use super::shade::ShadePasses;
 use super::shadows::ShadowPass;
-use super::shared::{Frame, NEAR_M};
+use super::shared::Frame;
 use super::survey::SurveyPass;
 use super::targets::{Recording, Targets};
 use super::{Layer, Raster, RenderOptions};
@@ -59,10 +60,7 @@ pub struct Renderer {
     pub(crate) timer: Timer,
     /// The last sample's uniforms.
     frame: Frame,
-    pub(super) draws: DrawList,
-    /// What that list was made for, and whether none of it needs clipping.
-    listed: Option<(Sight, u64, RenderOptions)>,
-    unclipped: bool,
+    pub(super) culling: Culling,
     /// The sight that chunks are selected and culled for, if not the camera's own.
     pub(super) frozen: Option<Sight>,
 }
@@ -95,9 +93,7 @@ impl Renderer {
             survey: SurveyPass::new(gpu)?,
             composite: CompositePass::default(),
             timer: Timer::default(),
-            listed: None,
-            draws: DrawList::new(gpu)?,
-            unclipped: false,
+            culling: Culling::new(gpu)?,
             frozen: None,
         };
         gpu.check().map(|()| renderer)
@@ -134,7 +130,8 @@ impl Renderer {
             self.targets = Targets::new(&self.gpu, options.size, compute_raster);
             self.history = History::default();
         }
-        (self.options, self.listed) = (options, None);
+        self.options = options;
+        self.culling.forget();
     }
 
     /// Draws one frame of a flight. Detail streams in over later frames, within the budget.
@@ -163,8 +160,9 @@ impl Renderer {
             self.history.still(subject, 1)
         };
         let drawn = self.draw_chunks(planet, view, &sight, &samples, self.options.culling)?;
-        if fit {
+        if let (true, Some(last)) = (fit, self.chunks.last_sight) {
             generated = self.chunks.advance(planet, &sight, budget, &mut self.timer)?;
+            self.culling.look_ahead(&self.chunks, &sight, sight.motion_since(&last));
         }
         let stats = self.finish(drawn, generated);
         Ok(FrameStats { settled: stats.settled && placed, ..stats })
@@ -210,7 +208,13 @@ impl Renderer {
     pub fn read_depth(&mut self) -> Result<Vec<f32>> {
         self.remove_jitter()?;
         let timer = &mut Timer::default();
-        self.survey.depth_m(record(&self.gpu, timer, &self.targets, &self.chunks, &self.draws))
+        self.survey.depth_m(record(
+            &self.gpu,
+            timer,
+            &self.targets,
+            &self.chunks,
+            &self.culling.draws,
+        ))
     }
 
     /// Copies the last frame over all of a host's colour texture, and the depth of its terrain and
@@ -228,7 +232,8 @@ impl Renderer {
             return Err(Error::Invalid("there is no frame to copy; draw one first".to_owned()));
         }
         let timer = &mut Timer::default();
-        let mut recording = record(&self.gpu, timer, &self.targets, &self.chunks, &self.draws);
+        let mut recording =
+            record(&self.gpu, timer, &self.targets, &self.chunks, &self.culling.draws);
         if depth.is_some() && !self.options.is_lit() {
             self.shade.record_surface(&mut recording);
         }
@@ -255,7 +260,7 @@ impl Renderer {
     pub(crate) fn draw_billboards(&mut self, planet: &Planet, view: &View) -> Result<()> {
         let shown = self.shows_billboards(planet);
         let mut frame =
-            record(&self.gpu, &mut self.timer, &self.targets, &self.chunks, &self.draws);
+            record(&self.gpu, &mut self.timer, &self.targets, &self.chunks, &self.culling.draws);
         self.billboards.record(&mut frame, planet, view, shown);
         if self.billboards.has_drawn() { frame.commands.submit() } else { Ok(()) }
     }
@@ -277,12 +282,10 @@ impl Renderer {
         cull_hidden: bool,
     ) -> Result<FrameStats> {
         let mut frame = Frame::new(planet, view, self.options.size);
-        let listing = Some((*sight, self.chunks.version, self.options));
-        if std::mem::replace(&mut self.listed, listing) != listing {
-            self.list_chunks(sight, &frame);
-        }
+        let unclipped =
+            self.culling.list(&self.gpu, &self.chunks, sight, &frame, self.options.culling);
         frame.hardware_raster =
-            (!self.targets.compute_raster || !self.unclipped || self.frozen.is_some()).into();
+            (!self.targets.compute_raster || !unclipped || self.frozen.is_some()).into();
         frame.compute_raster = self.targets.compute_raster.into();
 
         frame.sea.enabled &= u32::from(self.options.layer == Layer::Color);
@@ -294,23 +297,12 @@ impl Renderer {
         self.draw_billboards(planet, view)?;
 
         Ok(FrameStats {
-            chunks: self.draws.count() as usize,
-            triangles: self.draws.count() as usize * (2 * CHUNK_CELLS * CHUNK_CELLS) as usize,
+            chunks: self.culling.draws.count() as usize,
+            triangles: self.culling.draws.count() as usize
+                * (2 * CHUNK_CELLS * CHUNK_CELLS) as usize,
             animated: self.billboards.is_animated(),
             ..FrameStats::default()
         })
-    }
-
-    fn list_chunks(&mut self, sight: &Sight, frame: &Frame) {
-        self.draws.clear();
-        let limits = self.chunks.tree.visible(sight, |leaf| self.draws.push(leaf, 0));
-        self.unclipped =
-            limits.widest_edge_rad < frame.unclipped_rad() && limits.nearest_m > 10.0 * NEAR_M;
-        if !self.options.culling {
-            self.draws.clear();
-            self.chunks.tree.leaves().into_iter().for_each(|leaf| self.draws.push(leaf, 0));
-        }
-        self.draws.upload(&self.gpu);
     }
 
     /// The passes of a frame, in order.
@@ -323,7 +315,7 @@ impl Renderer {
         cull_hidden: bool,
     ) -> Result<()> {
         let Self { gpu, options, targets, chunks, hardware, shade, shadows, .. } = self;
-        let mut recording = record(gpu, &mut self.timer, targets, chunks, &self.draws);
+        let mut recording = record(gpu, &mut self.timer, targets, chunks, &self.culling.draws);
         gpu.write(&targets.frame, &[frame]);
         self.raster.record(&mut recording, hardware, &frame, cull_hidden)?;
         self.folds.record(&mut recording, hardware, options.layer == Layer::Folds);
@@ -355,7 +347,8 @@ impl Renderer {
         }
         self.gpu.write(&self.targets.frame, &[self.frame]);
         let timer = &mut Timer::default();
-        let mut recording = record(&self.gpu, timer, &self.targets, &self.chunks, &self.draws);
+        let mut recording =
+            record(&self.gpu, timer, &self.targets, &self.chunks, &self.culling.draws);
         self.raster.record(&mut recording, &self.hardware, &self.frame, false)?;
         recording.commands.submit()
     }

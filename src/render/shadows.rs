@@ -6,7 +6,7 @@
 use super::cascades::{Cascades, Plan};
 use super::chunks::Chunks;
 use super::draws::DrawList;
-use super::shared::{self, CASTERS_PER_LAYER, Frame, OVERHEAD_MAPS, SUN_MAPS};
+use super::shared::{self, CASTERS_PER_LAYER, Frame, Listed, OVERHEAD_MAPS, SUN_MAPS};
 use super::targets::Recording;
 use super::{Quality, RenderOptions};
 use crate::gpu::{Buffer, Gpu, Kernel};
@@ -67,7 +67,7 @@ impl ShadowPass {
         let sea_m = if planet.surface.has_sea { sea_m } else { f64::MAX };
         let distances_m =
             [chunks.tree.clearance_m(view.eye).min(sea_m), chunks.tree.farthest_m(view.eye)];
-        self.casters.clear();
+        self.casters.listed.clear();
         let mut described = [shared::Cascades::default(); 2];
         let lights = [(view.sun, 0), (view.eye, SUN_MAPS)];
         for ((set, (light, first)), described) in
@@ -84,7 +84,7 @@ impl ShadowPass {
                     Some(bytes),
                 );
                 set.casters(index, &chunks.tree, |leaf| {
-                    self.casters.push(leaf, (first + index) as u32)
+                    self.casters.listed.push(Listed::new(leaf, (first + index) as u32))
                 });
             }
         }

@@ -4,7 +4,7 @@ use crate::Renderer;
 use crate::gpu::{Fixed3, Kernel, Readback, test_gpu};
 use crate::lod::Leaf;
 use crate::render::draws::DrawList;
-use crate::render::shared::{self, Frame};
+use crate::render::shared::{self, Frame, Listed};
 use crate::sphere::{ChunkId, FixedVec};
 use glam::DVec3;
 use rustc_hash::FxHashMap;
@@ -25,7 +25,7 @@ impl DrawnMesh {
         let gpu = test_gpu();
         let leaves = renderer.chunks.tree.leaves();
         let mut list = DrawList::new(gpu).unwrap();
-        leaves.iter().for_each(|&leaf| list.push(leaf, 0));
+        list.listed = leaves.iter().map(|&leaf| Listed::new(leaf, 0)).collect();
         list.upload(gpu);
         let at_centre = gpu.buffer::<Frame>("", 1, wgpu::BufferUsages::UNIFORM);
         let count = leaves.len() * 33 * 33;
