@@ -71,11 +71,12 @@ impl Chunks {
         self.holds.0 == planet.revision && self.last_sight.is_some_and(is_near)
     }
 
-    /// One frame's step toward the sight. Returns how many chunks it generated.
+    /// One frame's step toward the sight, for which it may not be `fit`. Returns how many chunks it generated.
     pub fn advance(
         &mut self,
         planet: &mut Planet,
         sight: &Sight,
+        fit: bool,
         budget: usize,
         timer: &mut Timer,
     ) -> Result<usize> {
@@ -101,7 +102,10 @@ impl Chunks {
                 self.coarsen(COARSEN_STEP);
             }
             needs = self.tree.update(sight, &mut self.cache, Pace::Instant);
-            (self.version, self.catching_up) = (self.version + 1, CATCH_UP_FRAMES);
+            self.version += 1;
+            if !fit {
+                self.catching_up = CATCH_UP_FRAMES;
+            }
         }
         self.version += u64::from(self.tree.changing);
         let is_flying = self.last_sight.replace(*sight) != Some(*sight) && self.catching_up == 0;

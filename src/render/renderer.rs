@@ -147,7 +147,7 @@ impl Renderer {
         let fit = self.chunks.is_fit_for(planet, &sight);
         let mut generated = 0;
         if !fit {
-            generated = self.chunks.advance(planet, &sight, budget, &mut self.timer)?;
+            generated = self.chunks.advance(planet, &sight, fit, budget, &mut self.timer)?;
         }
         let subject = self.subject(planet, view);
         let samples = if self.is_temporal() {
@@ -161,7 +161,7 @@ impl Renderer {
         };
         let drawn = self.draw_chunks(planet, view, &sight, &samples, self.options.culling)?;
         if let (true, Some(last)) = (fit, self.chunks.last_sight) {
-            generated = self.chunks.advance(planet, &sight, budget, &mut self.timer)?;
+            generated = self.chunks.advance(planet, &sight, fit, budget, &mut self.timer)?;
             self.culling.look_ahead(&self.chunks, &sight, sight.motion_since(&last));
         }
         let stats = self.finish(drawn, generated);

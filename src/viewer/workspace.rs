@@ -1,6 +1,8 @@
 //! What the window holds: the planet and the sprite editor, as two tabs, or the editor alone.
 
+use super::actions::Action;
 use super::benchmark::Benchmark;
+use super::dialogs::Dialog;
 use super::session::Session;
 use super::sprite_tab::SpriteTab;
 use super::viewport::Viewport;
@@ -117,8 +119,12 @@ fn show_planet(ui: &mut Ui, session: &mut Session, viewport: &mut Viewport) {
         let outcome = session.take_file(&file);
         session.report(outcome);
     }
-    if session.dialog.is_none() {
-        actions::pressed(ui).into_iter().for_each(|action| session.act(action));
+    for action in actions::pressed(ui) {
+        match (&session.dialog, action) {
+            (None, _) => session.act(action),
+            (Some(Dialog::Help), Action::Help) => session.dialog = None,
+            _ => {}
+        }
     }
     egui::Panel::bottom("status").show(ui, |ui| status_bar::show(ui, session));
     egui::Panel::left("panel")

@@ -132,13 +132,11 @@ fn a_scene_can_bring_its_own_textures() {
         picture(&mut renderer, &mut planet, &view)
     };
 
-    // The picture is 2.3 m wide, so stripes 0.5 m apart change colour about nine times.
+    // The picture is 2.31 m wide, so a stripe of 0.25 m is 10.4 pixels, but where two copies blend.
     let stripes = colours(&draw("albedo_map = 'stripes.png', map_size_m = 2", DVec3::X));
-    let changes = |row: &[DVec3]| {
-        row.windows(2).filter(|pair| (pair[0].x > pair[0].z) != (pair[1].x > pair[1].z)).count()
-    };
-    let usual = stripes.chunks(96).filter(|row| (8..=10).contains(&changes(row))).count();
-    assert!(usual > 70, "{usual}");
+    let runs = stripes.chunks(96).flat_map(|row| row.chunk_by(|a, b| (a.x > a.z) == (b.x > b.z)));
+    let true_to_size = runs.filter(|run| (10..=11).contains(&run.len())).count();
+    assert!(true_to_size > 96 * 5, "{true_to_size} stripes");
 
     for (file, leaning) in [("right.png", DVec3::Y), ("up.png", DVec3::NEG_Z)] {
         let [toward, away] = [leaning, -leaning]

@@ -45,7 +45,7 @@ fn the_drawn_mesh_is_closed_in_every_frame_while_chunks_arrive() {
             assert_eq!(mesh.open_edges(), 0, "{technique}, frame {frame}");
             morphing += mesh.leaves.iter().filter(|leaf| leaf.morph[0] < 1.0).count();
         }
-        assert!(morphing > 500, "{morphing}");
+        assert!(morphing > 500, "{technique}: {morphing}");
     }
 }
 
@@ -80,7 +80,7 @@ fn a_split_or_merge_moves_no_vertex_by_half_a_pixel_and_changes_no_shading() {
             while leaves_at(near_m) == far_leaves {
                 near_m += 40.0;
             }
-            while near_m - far_m > 1e-3 {
+            while near_m - far_m > 1e-4 {
                 let middle_m = (far_m + near_m) / 2.0;
                 *(if leaves_at(middle_m) == far_leaves { &mut far_m } else { &mut near_m }) =
                     middle_m;
@@ -208,6 +208,7 @@ fn culling_hidden_clusters_changes_no_pixel_of_a_flight() {
         let drawn: u32 = renderer.raster.clusters_drawn(test_gpu());
         let all = renderer.draw_still(&mut planet, &view).unwrap().chunks as u32 * 16;
         assert!(culled == renderer.read_picture().unwrap(), "step {step}");
-        assert!(drawn > 0 && drawn * 2 < all || step == 0, "{drawn} of {all} clusters");
+        // The first frame draws all, and the second finds which of those showed.
+        assert!(drawn > 0 && drawn * 2 < all || step < 2, "{drawn} of {all} clusters");
     }
 }

@@ -38,16 +38,19 @@ fn draw(
         .margin(16)
         .x_label_area_size(40)
         .y_label_area_size(60)
-        .build_cartesian_2d(0..first.frames.max(2) - 1, 0.0..slowest_ms * 1.2)?;
+        .build_cartesian_2d(0.0..(first.frames.max(2) - 1) as f64, 0.0..slowest_ms * 1.2)?;
     chart
         .configure_mesh()
-        .max_light_lines(0)
+        .light_line_style(TRANSPARENT)
+        .x_label_formatter(&|frame| {
+            if frame.fract() == 0.0 { frame.to_string() } else { String::new() }
+        })
         .x_desc("frame")
         .y_desc("ms")
         .label_style(("sans-serif", 15))
         .draw()?;
     for ((name, report, part), colour) in lines.into_iter().zip(COLOURS) {
-        let points = report.timeline_ms.iter().map(|ms| ms[part]).enumerate();
+        let points = (0..).zip(&report.timeline_ms).map(|(frame, ms)| (f64::from(frame), ms[part]));
         chart
             .draw_series(LineSeries::new(points, colour))?
             .label(name)
