@@ -34,7 +34,7 @@ fn combine(a: Quarter, b: Quarter) -> Quarter {
     return Quarter(
         min(a.low_m, b.low_m), min(a.lowest_m, b.lowest_m),
         max(a.high_m, b.high_m), max(a.highest_m, b.highest_m),
-        a.edge_moments + b.edge_moments, max(a.longest_edge_m, b.longest_edge_m), 0.0,
+        a.edge_moments + b.edge_moments, max(a.longest_edge_m, b.longest_edge_m), max(a.greatest_mask, b.greatest_mask),
     );
 }
 
@@ -46,6 +46,14 @@ fn normal_at(job: u32, at: vec2i) -> vec3f {
     let across = between(sample_at(job, at - vec2i(1, 0)), sample_at(job, at + vec2i(1, 0)));
     let along = between(sample_at(job, at - vec2i(0, 1)), sample_at(job, at + vec2i(0, 1)));
     return cross(4.0 * across + (rising + falling), 4.0 * along + (rising - falling));
+}
+
+fn greatest_mask_around(job: u32, at: vec2i) -> f32 {
+    var greatest = 0.0;
+    for (var near = 0; near < 9; near++) {
+        greatest = max(greatest, bitcast<f32>(sample_at(job, at + vec2i(near % 3, near / 3) - 1).w));
+    }
+    return greatest;
 }
 
 // Stores one vertex, and measures it and the cell that it starts.
@@ -69,7 +77,7 @@ fn store_vertex(index: u32, at: vec2i, starts_cell: bool) -> Quarter {
     let diagonal = length(between(here, sample_at(index, at + 1)));
     let longest = max(diagonal, max(length(between(here, right)), length(between(here, above))));
     let edge_m = select(0.0, longest * quantum_m, starts_cell);
-    return Quarter(offset_m, climb_m, offset_m, climb_m, edge_m * vec2f(1.0, edge_m), edge_m, 0.0);
+    return Quarter(offset_m, climb_m, offset_m, climb_m, edge_m * vec2f(1.0, edge_m), edge_m, greatest_mask_around(index, at));
 }
 
 @compute @workgroup_size(GROUP_SIZE)

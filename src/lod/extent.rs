@@ -30,6 +30,8 @@ pub struct Measurement {
     /// The longest edge of a cell, averaged with the larger cells counting for more.
     pub typical_edge_m: f64,
     pub longest_edge_m: f64,
+    /// Whether the slope mask lets displacement touch it anywhere.
+    pub is_masked: bool,
 }
 
 impl Measurement {

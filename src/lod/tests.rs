@@ -21,6 +21,7 @@ fn measure(id: ChunkId) -> Measurement {
     let edge_m =
         at(0, 0).distance(at(1, 1)) * if (id.x + 3 * id.y).is_multiple_of(7) { 5.0 } else { 1.0 };
     Measurement {
+        is_masked: false,
         quarters: [0, 1, 2, 3].map(quarter),
         typical_edge_m: edge_m,
         longest_edge_m: edge_m,

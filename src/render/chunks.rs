@@ -3,7 +3,7 @@
 use crate::gpu::{Gpu, Timer};
 use crate::lod::{CacheSlot, ChunkCache, Motion, Pace, Sight, Tree};
 use crate::sphere::ChunkId;
-use crate::terrain::{Grid, PendingChunks, VertexCache};
+use crate::terrain::{Grid, PendingChunks, Surface, VertexCache};
 use crate::{Planet, Result};
 use rayon::prelude::*;
 use std::collections::VecDeque;
@@ -18,6 +18,13 @@ const GATHERING_FRAMES: u32 = 2;
 const COARSEN_STEP: f64 = 0.05;
 const RECOVER_STEP: f64 = 0.01;
 
+/// The planet that the cache holds, as it then was.
+struct Held {
+    revision: u64,
+    flats_revision: u64,
+    surface: Surface,
+}
+
 pub struct Chunks {
     gpu: Gpu,
     pub vertex_cache: VertexCache,
@@ -29,8 +36,7 @@ pub struct Chunks {
     pub last_sight: Option<Sight>,
     /// Oldest first.
     pending: VecDeque<(Vec<CacheSlot>, PendingChunks)>,
-    /// The planet revision and the radius that the cache holds.
-    holds: (u64, f64),
+    holds: Option<Held>,
     /// Frames left of `CATCH_UP_FRAMES`.
     catching_up: u32,
     /// Frames since the last batch.
@@ -51,7 +57,7 @@ impl Chunks {
             gathered: 0,
             last_sight: None,
             pending: VecDeque::new(),
-            holds: (0, 0.0),
+            holds: None,
             warned: false,
         }
     }
@@ -68,7 +74,11 @@ impl Chunks {
                 Motion { moved_m: 0.5 * self.tree.clearance_m(last.eye) as f32, turned_rad: 0.14 };
             last.split_rad == sight.split_rad && sight.motion_since(&last).is_within(leeway)
         };
-        self.holds.0 == planet.revision && self.last_sight.is_some_and(is_near)
+        self.is_of(planet) && self.last_sight.is_some_and(is_near)
+    }
+
+    fn is_of(&self, planet: &Planet) -> bool {
+        self.holds.as_ref().is_some_and(|held| held.revision == planet.revision)
     }
 
     /// One frame's step toward the sight, for which it may not be `fit`. Returns how many chunks it generated.
@@ -163,7 +173,7 @@ impl Chunks {
     /// part of the way through. Blocks, and returns whether there is no more to do.
     pub fn gather(&mut self, planet: &mut Planet, sight: &Sight, budget: usize) -> Result<bool> {
         let timer = &mut Timer::default();
-        if self.holds.0 != planet.revision {
+        if !self.is_of(planet) {
             self.replant(planet, 0.0);
         }
         self.follow(planet, timer)?;
@@ -173,20 +183,28 @@ impl Chunks {
         self.receive(true).map(|()| is_full || !self.tree.changing)
     }
 
-    /// When the surface has changed, keeps the tree and generates all of it again at once, since
+    /// When the surface has changed, keeps the tree and generates all that differs at once, since
     /// chunks of two surfaces would crack. Waits for the new bounds, which culling needs.
-    fn follow(&mut self, planet: &mut Planet, timer: &mut Timer) -> Result<usize> {
-        let wanted = (planet.revision, planet.surface.radius_m);
-        if self.holds == wanted {
+    pub fn follow(&mut self, planet: &mut Planet, timer: &mut Timer) -> Result<usize> {
+        if self.is_of(planet) {
             return Ok(0);
         }
         self.receive(true)?;
-        if self.holds.1 != wanted.1 {
+        let (revision, flats_revision) = (planet.revision, planet.flats_revision);
+        let surface = &planet.surface;
+        let old = self.holds.replace(Held { revision, flats_revision, surface: surface.clone() });
+        if old.as_ref().is_none_or(|old| old.surface.radius_m != surface.radius_m) {
             self.replant(planet, 0.0);
         }
-        self.holds = wanted;
         self.version += 1;
-        let chunks: Vec<_> = self.tree.chunks().collect();
+        let old = old.filter(|old| old.flats_revision == flats_revision);
+        let stays = |&(id, slot): &(ChunkId, CacheSlot)| {
+            old.as_ref().is_some_and(|old| {
+                self.cache.measurement(slot).is_some_and(|measured| !measured.is_masked)
+                    && surface.meshes_flats_as(&old.surface, id.level)
+            })
+        };
+        let chunks: Vec<_> = self.tree.chunks().filter(|chunk| !stays(chunk)).collect();
         self.cache.keep_only_pinned();
         self.generate(planet, &chunks, timer)?;
         self.receive(true)?;

@@ -109,8 +109,7 @@ impl Batch {
             self.nodes += u64::from(VERTEX_NODES);
         }
 
-        // Cells shrink to 0.44 of the spacing at a cube's corner, and an octave needs 1.5 of them.
-        let displaced = up_close || full || grid.spacing_m * 0.66 < surface.longest_wavelength_m;
+        let displaced = full || surface.is_displaced_at(grid.spacing_m);
         let mut guide_windows = NO_WINDOWS;
         if displaced && detail != Detail::Base {
             // A grid too coarse to see the guide's cells takes larger ones, as it drops octaves.

@@ -39,7 +39,7 @@ impl VertexCache {
 
     pub fn new(gpu: &Gpu, capacity: u32) -> Self {
         let size = [CACHE_COLUMNS, capacity.div_ceil(CACHE_COLUMNS)].map(|n| n * CHUNK_VERTICES);
-        let usage = wgpu::TextureUsages::STORAGE_BINDING;
+        let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC;
         Self {
             vertices: gpu.target("vertices", size, wgpu::TextureFormat::Rgba32Uint, usage),
             traits: gpu.target("traits", size, wgpu::TextureFormat::Rgba8Unorm, usage),

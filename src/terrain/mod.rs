@@ -30,3 +30,4 @@ pub use patch::Patch;
 pub use planet::Planet;
 pub use query::{Hit, Ray};
 pub(crate) use results::{PendingChunks, Tile};
+pub(crate) use surface::Surface;

@@ -28,6 +28,8 @@ pub struct Planet {
     pub(crate) surface: Surface,
     /// Changes whenever the surface does, and differs between planets.
     pub(crate) revision: u64,
+    /// The same, for the ground that the slope mask leaves out.
+    pub(crate) flats_revision: u64,
     /// The same, for the scene's billboards.
     pub(crate) billboard_revision: u64,
     /// Changes whenever a file is read.
@@ -75,6 +77,7 @@ impl Planet {
             scene: scene.clone(),
             files,
             revision: next_revision(),
+            flats_revision: next_revision(),
             billboard_revision: next_revision(),
             files_revision: next_revision(),
             found_views: FoundViews::default(),
@@ -123,10 +126,12 @@ impl Planet {
         }
         let surface = Surface::new(new, files.summary());
         if !same_files || surface != self.surface {
-            self.surface = surface;
-            self.invalidate();
+            self.revision = next_revision();
+            if !same_files || !surface.has_flats_of(&self.surface) {
+                self.flats_revision = self.revision;
+            }
         }
-        (self.scene, self.files) = (scene.clone(), files);
+        (self.scene, self.files, self.surface) = (scene.clone(), files, surface);
         self.gpu.check()
     }
 
@@ -154,9 +159,9 @@ impl Planet {
         self.last_elevation().filter(|last| !last.covers_planet()).cloned()
     }
 
-    /// Makes renderers generate everything again, as a change of setting does.
+    /// Makes renderers generate everything again, as a change of landform does.
     pub(crate) fn invalidate(&mut self) {
-        self.revision = next_revision();
+        (self.revision, self.flats_revision) = (next_revision(), next_revision());
     }
 
     /// Generates grids into their slots of a vertex cache. Does not wait for them.

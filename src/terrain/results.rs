@@ -37,6 +37,7 @@ fn measurement(Measured { anchor, quarters }: &Measured) -> Measurement {
         }),
         typical_edge_m: moments.y / moments.x.max(f64::MIN_POSITIVE),
         longest_edge_m: quarters.iter().map(|q| f64::from(q.longest_edge_m)).fold(0.0, f64::max),
+        is_masked: quarters.iter().any(|quarter| quarter.greatest_mask > 0.0),
     }
 }
 

@@ -215,7 +215,8 @@ gpu_struct! {
         /// The sums over its cells of the longest edge, and of its square.
         edge_moments: Vec2,
         longest_edge_m: f32,
-        padding: f32,
+ /// Of its vertices, and of those that their normals come from.
+ greatest_mask: f32,
     }
 }
 

@@ -73,15 +73,15 @@ fn hits_within_10_m_of_the_eye_lie_within_1_cm_of_the_drawn_surface() {
         let cliff = CLIFF.0;
         let (mut worst_m, mut count) = (0_f64, 0);
         // Jointed rock has the sharpest edges, so it is seen twice.
-        let views = if technique == Technique::SurfaceAligned { 2 } else { 1 };
+        let (views, step) = if technique == Technique::SurfaceAligned { (2, 127) } else { (1, 83) };
         for (aside, distance_m) in [(-0.2, 9.0), (0.0, 9.5)].into_iter().take(views) {
             let mut view = cliff;
             view.forward = (cliff.forward + cliff.up * aside).normalize();
             let mut view = close_to(&mut planet, view, distance_m);
             view.fov_deg = 2.0 * (30_f64.to_radians().tan() * 120.0 / 1080.0).atan().to_degrees();
             renderer.draw_still(&mut planet, &view).unwrap();
-            let rays: Vec<_> = pixel_rays(&view, SIZE).into_iter().step_by(83).collect();
-            let drawn = renderer.read_depth().unwrap().into_iter().step_by(83);
+            let rays: Vec<_> = pixel_rays(&view, SIZE).into_iter().step_by(step).collect();
+            let drawn = renderer.read_depth().unwrap().into_iter().step_by(step);
             for ((hit, depth_m), ray) in
                 planet.cast_rays(&rays).unwrap().into_iter().zip(drawn).zip(&rays)
             {

@@ -61,6 +61,35 @@ fn the_drawn_mesh_stays_closed_when_the_technique_changes() {
     assert_eq!(DrawnMesh::read(&renderer).open_edges(), 0);
 }
 
+#[test]
+fn a_change_of_displacement_generates_only_walls_and_gives_what_generating_all_would() {
+    let mut planet = planet(Technique::SurfaceAligned, true);
+    let mut renderer = whole_planet(20);
+    let view = planet.view(NamedView::Cliff).unwrap();
+    renderer.draw_still(&mut planet, &view).unwrap();
+    let all = renderer.chunks.tree.chunks().count();
+    let mut scene = planet.scene().clone();
+    for (key, value, spares_some) in [
+        ("displacement.strength", 0.9, true),
+        ("displacement.strength", 8.0, true),
+        ("displacement.surface_aligned.wavelength_m", 400.0, true),
+        ("displacement.mask.start_deg", 10.0, false),
+        ("terrain.bumps.height_m", 1.0, false),
+    ] {
+        scene.set(key, value).unwrap();
+        planet.set_scene(&scene).unwrap();
+        let [(few, partly), (every, wholly)] = [(); 2].map(|()| {
+            let generated = renderer.chunks.follow(&mut planet, &mut renderer.timer).unwrap();
+            planet.invalidate();
+            let cache = &renderer.chunks.vertex_cache;
+            (generated, test_gpu().read_texture::<[u32; 4]>(&cache.vertices).unwrap())
+        });
+        assert!(partly == wholly, "{key}");
+        assert_eq!((every, few * 4 < all * 3), (all, spares_some), "{key}: {few} of {all}");
+        renderer.chunks.follow(&mut planet, &mut renderer.timer).unwrap();
+    }
+}
+
 /// Halves the step across a change of the tree until the camera is as good as still.
 #[test]
 fn a_split_or_merge_moves_no_vertex_by_half_a_pixel_and_changes_no_shading() {

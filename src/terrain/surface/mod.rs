@@ -1,5 +1,6 @@
 //! A scene's settings, turned into what the surface shader needs.
 
+mod flats;
 mod own_sources;
 
 use super::overlays::LoadedMap;
@@ -110,6 +111,13 @@ impl Surface {
     /// Every grid this fine, or finer, has the very same normals and mask.
     pub fn guided_spacing_m(&self) -> f64 {
         2_f64.powi(self.guide_cell_log2) / 0.75
+    }
+
+    /// Whether a grid with this spacing holds any displacement.
+    pub fn is_displaced_at(&self, spacing_m: f64) -> bool {
+        // Cells shrink to 0.44 of the spacing at a cube's corner, and an octave needs 1.5 of them.
+        spacing_m <= 2_f64.powi(self.ground_cell_log2)
+            || spacing_m * 0.66 < self.longest_wavelength_m
     }
 
     /// Flat ground is meshed no finer than this.

@@ -8,12 +8,13 @@ use std::path::{Path, PathBuf};
 /// Runs that differ in any of these say nothing about one another.
 const CONDITIONS: [&str; 6] = ["adapter", "raster", "size", "quality", "path", "frames"];
 /// Each figure, and how many tolerances it may grow by. The slowest frames vary most.
-const FIGURES: [(&str, f64); 9] = [
+const FIGURES: [(&str, f64); 10] = [
     ("frame_ms/p50", 1.0),
     ("frame_ms/p99", 3.0),
     ("gpu_ms/p50", 1.0),
     ("cpu_ms/p50", 2.0),
     ("regenerate_ms", 2.0),
+    ("redisplace_ms", 2.0),
     ("settle_ms", 2.0),
     ("gpu_memory_mib", 1.0),
     ("edge_px/p50", 1.0),

@@ -92,7 +92,17 @@ pub fn bench(
     planet.set_scene(&bare)?;
 
     let memory_mib = |sample: Option<&Sample>| sample.map_or(0.0, |sample| sample.memory_mib);
-    let rebuilt = regenerate(&mut renderer, planet, &cliff)?;
+    renderer.draw_still(planet, &cliff)?;
+    gpu.wait()?;
+    let rebuilt = after_a_change(&mut renderer, planet, &cliff, |planet| {
+        planet.invalidate();
+        Ok(())
+    })?;
+    let redisplaced = after_a_change(&mut renderer, planet, &cliff, |planet| {
+        let mut weaker = planet.scene().clone();
+        weaker.settings.displacement.strength *= 0.999;
+        planet.set_scene(&weaker)
+    })?;
     let pass_clock = std::mem::take(&mut renderer.timer).clock_name();
     let vertices = rebuilt.generated as f64 * f64::from(CHUNK_VERTICES.pow(2));
 
@@ -117,6 +127,7 @@ pub fn bench(
         gpu_memory_growth_mib: memory_mib(samples.last())
             - memory_mib(samples.get(samples.len() / 2)),
         regenerate_ms: rebuilt.frame_ms,
+        redisplace_ms: redisplaced.frame_ms,
         generate_ns_per_vertex: rebuilt
             .passes_ms
             .and_then(|passes| Some(passes.get("generate")? * 1e6 / vertices)),
@@ -183,17 +194,20 @@ fn timed_frame(renderer: &mut Renderer, planet: &mut Planet, view: &View) -> Res
     Ok(sample)
 }
 
-/// The frame after a setting changes, in which the whole tree is generated again: the middle of three.
-fn regenerate(renderer: &mut Renderer, planet: &mut Planet, view: &View) -> Result<Sample> {
-    renderer.draw_still(planet, view)?;
-    planet.gpu.wait()?;
+/// The frame that follows a change: on a GPU, where it is brief, the middle of three.
+fn after_a_change(
+    renderer: &mut Renderer,
+    planet: &mut Planet,
+    view: &View,
+    change: fn(&mut Planet) -> Result<()>,
+) -> Result<Sample> {
     let mut samples = Vec::new();
-    for _ in 0..3 {
-        planet.invalidate();
+    for _ in 0..if planet.gpu.is_software() { 1 } else { 3 } {
+        change(planet)?;
         samples.push(timed_frame(renderer, planet, view)?);
     }
     samples.sort_by(|a, b| a.frame_ms.total_cmp(&b.frame_ms));
-    Ok(samples.swap_remove(1))
+    Ok(samples.swap_remove(samples.len() / 2))
 }
 
 /// All frames from a jump out of orbit, with nothing below in the cache, until the last morph ends.

@@ -25,6 +25,7 @@ pub struct Report {
     pub gpu_memory_mib: f64,
     pub gpu_memory_growth_mib: f64,
     pub regenerate_ms: f64,
+    pub redisplace_ms: f64,
     pub generate_ns_per_vertex: Option<f64>,
     pub settle_ms: Option<f64>,
     /// Each frame's time, and the CPU's part of it.
@@ -86,6 +87,7 @@ impl std::fmt::Display for Report {
         row("  growth MiB", Some(vec![self.gpu_memory_growth_mib]))?;
         row("regenerate ms", Some(vec![self.regenerate_ms]))?;
         row("  ns per vertex", self.generate_ns_per_vertex.map(|ns| vec![ns]))?;
+        row("redisplace ms", Some(vec![self.redisplace_ms]))?;
         row("settle ms", self.settle_ms.map(|ms| vec![ms]))?;
         write!(f, "{:16}{:>12.2}", "warm-up ms", self.warm_up_ms)
     }
