@@ -52,8 +52,10 @@ impl Viewport {
             handle.widget_info(|| {
                 egui::WidgetInfo::labeled(egui::Role::Splitter, true, "wipe handle")
             });
-            session.layout.wipe =
-                (session.layout.wipe + handle.drag_delta().x / area.width()).clamp(0.01, 0.99);
+            // Not by the frame's motion, which on a slow adapter includes the way to the handle.
+            if let Some(pointer) = handle.interact_pointer_pos() {
+                session.layout.wipe = ((pointer.x - area.left()) / area.width()).clamp(0.01, 0.99);
+            }
         }
         self.take_mouse(ui, &response, session);
         self.take_keys(ui, session);
