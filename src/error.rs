@@ -17,7 +17,7 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
-    /// A line of a scene file, or of its shader, is wrong.
+    /// A line of a scene is wrong, or of a shader, a flight or a `meta.json`.
     #[error("{}:{line}: {cause}", path.display())]
     Scene {
         /// The file.

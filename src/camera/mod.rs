@@ -4,6 +4,7 @@ mod cliff_search;
 #[cfg(feature = "viewer")]
 pub(crate) mod collision;
 mod flight;
+mod flight_file;
 #[cfg(feature = "viewer")]
 pub(crate) mod glide;
 mod heightfield;

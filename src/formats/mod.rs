@@ -4,6 +4,7 @@ pub mod bands;
 pub mod exr;
 pub mod font;
 pub mod gif;
+pub mod json;
 pub mod mesh;
 mod output;
 pub mod png;

@@ -75,6 +75,8 @@ impl OutputFile {
         let mut out = Writer::with_capacity(1 << 18, temporary.as_file());
         fill(&mut out).and_then(|()| out.flush()).map_err(|cause| self.failure(&cause))?;
         drop(out);
+        // A network disk may report only here that it is full.
+        temporary.as_file().sync_data().map_err(|cause| self.failure(&cause))?;
         if let Ok(old) = self.0.metadata() {
             temporary
                 .as_file()

@@ -28,3 +28,20 @@ pub fn read_text(path: &Path, what: &str) -> Result<String> {
     }
     .ok_or_else(|| Error::file(path, format!("{what} must be UTF-8 or UTF-16 text")))
 }
+
+/// With a hint, if the line has what a word processor or a web page leaves in pasted text.
+pub fn syntax_error(path: &Path, text: &str, line: usize, cause: &str) -> Error {
+    let shown = text.lines().nth(line - 1).unwrap_or_default();
+    let hint = if shown.trim_start().starts_with("```") {
+        "; remove the ``` lines around the text"
+    } else if shown.contains(['\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}']) {
+        "; the line has curly quotes, where plain ones are needed"
+    } else if shown.contains(['\u{a0}', '\u{202f}', '\u{200b}']) {
+        "; the line has a no-break or invisible space, so type it again"
+    } else if shown.contains(['\u{2212}', '\u{2013}']) {
+        "; the line has a dash, where a plain minus is needed"
+    } else {
+        ""
+    };
+    Error::Scene { path: path.to_owned(), line, cause: format!("{cause}{hint}") }
+}

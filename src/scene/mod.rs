@@ -16,6 +16,7 @@ mod settings;
 mod tests;
 mod value;
 pub(crate) mod viewpoints;
+mod windows_paths;
 mod write;
 
 pub(crate) use declare::{Choice, Group, choice};
@@ -26,7 +27,7 @@ pub(crate) use entries::{
 };
 pub(crate) use files::{ElevationFile, Encoding, MAX_ELEVATION_FILES, Map, Protect, Tile};
 pub(crate) use look::{Atmosphere, Materials, Toggle};
-pub(crate) use names::find_name;
+pub(crate) use names::{find_name, same_name, unknown_key};
 pub(crate) use presets::{PRESETS, preset};
 pub use settings::Technique;
 pub(crate) use settings::{Layer, Projection, Settings, VectorSource};

@@ -5,7 +5,9 @@ use super::entries::{Billboard, MAX_BILLBOARDS, SpriteLayer};
 use super::files::ElevationFile;
 use super::names::same_name;
 use super::value::{assign, number};
+use super::windows_paths::with_slashes;
 use super::{Bookmark, FORMAT_VERSION, Scene};
+use crate::formats::text::syntax_error;
 use crate::{Error, Result};
 use std::ops::Range;
 use std::path::Path;
@@ -21,14 +23,18 @@ impl Scene {
         parse(text, path.parent().unwrap_or(Path::new(""))).map_err(|(span, cause)| {
             let before = text.bytes().take(span.map_or(0, |span| span.start));
             let line = 1 + before.filter(|&byte| byte == b'\n').count();
-            Error::Scene { path: path.to_owned(), line, cause }
+            match Document::parse(with_slashes(text)) {
+                Ok(_) => Error::Scene { path: path.to_owned(), line, cause },
+                Err(_) => syntax_error(path, text, line, &cause),
+            }
         })
     }
 }
 
 /// Files are found relative to `folder`.
 pub(super) fn parse(text: &str, folder: &Path) -> Result<Scene, Fault> {
-    let document = Document::parse(text).map_err(|e| (e.span(), e.message().trim().to_owned()))?;
+    let document = Document::parse(with_slashes(text))
+        .map_err(|e| (e.span(), e.message().trim().to_owned()))?;
     // First, because a newer file's other keys may be unknown here.
     if let Some(version) = document.get("version") {
         check_version(version).map_err(|cause| (version.span(), cause))?;

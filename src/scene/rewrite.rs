@@ -1,10 +1,11 @@
 //! Saving over a user's scene file: only the values that have changed are touched, so its comments,
-//! order and spellings stay.
+//! order and spellings stay. The settings that it lacks are added, so later defaults cannot change it.
 
 use super::changes::{Entry, changes, entries};
 use super::names::same_name;
 use super::read::parse;
-use super::{Billboard, Group, Scene, SpriteLayer};
+use super::windows_paths::with_slashes;
+use super::{Billboard, FORMAT_VERSION, Group, Scene, SpriteLayer};
 use crate::formats::folder_of;
 use std::path::{Component, Path, PathBuf};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike};
@@ -13,20 +14,31 @@ use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike};
 const MOST_FOLDERS_UP: usize = 2;
 
 impl Scene {
-    /// `text`, changed so that as a file in `folder` it holds this scene.
+    /// `text`, changed so that as a file in `folder` it holds every setting of this scene.
     pub(crate) fn written_over(&self, text: &str, folder: &Path) -> Result<String, String> {
+        self.rewritten(text, folder, complete)
+    }
+
+    fn rewritten(
+        &self,
+        text: &str,
+        folder: &Path,
+        finish: fn(&mut Table, &Self),
+    ) -> Result<String, String> {
         let spelled = |mut scene: Self| {
             scene.each_path(|path| *path = spelling(path, folder));
             scene
         };
         let read = |text: &str| parse(text, folder).map(spelled).map_err(|(_, cause)| cause);
         let (old, new) = (read(text)?, spelled(self.clone()));
-        let mut document: DocumentMut = text.parse().map_err(|cause| format!("{cause}"))?;
+        let mut document: DocumentMut =
+            with_slashes(text).parse().map_err(|cause| format!("{cause}"))?;
         let root = document.as_table_mut();
         patch(root, &old.settings, &new.settings);
         patch_list(root, "elevation", &old.elevation, &new.elevation, patch);
         patch_list(root, "billboard", &old.billboards, &new.billboards, patch_billboard);
         patch_list(root, "bookmark", &old.bookmarks, &new.bookmarks, patch);
+        finish(root, &new);
 
         let mut result = document.to_string();
         if text.contains("\r\n") {
@@ -38,6 +50,51 @@ impl Scene {
             Err("its layout cannot hold these changes".to_owned())
         }
     }
+}
+
+fn complete(root: &mut Table, scene: &Scene) {
+    root.entry("version").or_insert(FORMAT_VERSION.into());
+    fill(root, &scene.settings);
+    tables(root, "elevation").zip(&scene.elevation).for_each(|(table, file)| fill(table, file));
+    tables(root, "bookmark").zip(&scene.bookmarks).for_each(|(table, mark)| fill(table, mark));
+    for (table, billboard) in tables(root, "billboard").zip(&scene.billboards) {
+        fill(table, &billboard.stand);
+        // Any others stand in the billboard itself, and are at the bottom.
+        let listed = tables(table, "layer").count().min(billboard.layers.len());
+        let (own, listed) = billboard.layers.split_at(billboard.layers.len() - listed);
+        own.iter().for_each(|layer| fill(table, layer));
+        tables(table, "layer").zip(listed).for_each(|(table, layer)| fill(table, layer));
+    }
+}
+
+/// The entries of a list, in any layout.
+fn tables<'a>(
+    parent: &'a mut dyn TableLike,
+    name: &str,
+) -> impl Iterator<Item = &'a mut dyn TableLike> + use<'a> {
+    let all: Vec<&mut dyn TableLike> = match parent.get_mut(&spelled_in(parent, name)) {
+        Some(Item::ArrayOfTables(all)) => all.iter_mut().map(|one| one as _).collect(),
+        Some(Item::Value(toml_edit::Value::Array(all))) => {
+            all.iter_mut().filter_map(|one| Some(one.as_inline_table_mut()? as _)).collect()
+        }
+        single => single.and_then(Item::as_table_like_mut).into_iter().collect(),
+    };
+    all.into_iter()
+}
+
+fn fill<G: Group + Clone>(table: &mut dyn TableLike, group: &G) {
+    for entry in entries(group) {
+        if !has(table, &entry.0) {
+            insert(table, &entry);
+        }
+    }
+}
+
+fn has(table: &dyn TableLike, key: &str) -> bool {
+    table.iter().any(|(name, item)| match under(key, name) {
+        Some(rest) => item.as_table_like().is_some_and(|inner| has(inner, rest)),
+        None => same_name(name, key),
+    })
 }
 
 /// How a scene in `folder` names a file. It is the same however the path came to be written.
@@ -174,7 +231,7 @@ mod tests {
         let folder = std::env::temp_dir();
         let mut scene = parse(text, &folder).unwrap();
         edit(&mut scene);
-        scene.written_over(text, &folder).unwrap()
+        scene.rewritten(text, &folder, |_, _| {}).unwrap()
     }
 
     #[test]
@@ -218,6 +275,34 @@ mod tests {
         }
         let result = edited(TEXT, |scene| drop(scene.elevation.remove(0)));
         assert_eq!(result, TEXT.replace("\n# First\n[[elevation]]\nfile = 'maps\\a.tif'\n", ""));
+    }
+
+    #[test]
+    fn every_setting_is_saved_in_any_layout() {
+        let folder = std::env::temp_dir();
+        let inline = "elevation = [{ file = 'a' }]\nbillboard = { at = [0, 0], sprite = 'c', layer = [{ sprite = 'd' }] }";
+        for text in ["", TEXT, inline] {
+            let scene = parse(text, &folder).unwrap();
+            let saved = scene.written_over(text, &folder).unwrap();
+            assert_eq!(
+                values(saved.parse::<DocumentMut>().unwrap().as_item()),
+                values(scene.to_toml().parse::<DocumentMut>().unwrap().as_item()),
+                "{saved}"
+            );
+            assert_eq!(
+                saved.matches('#').count() - saved.matches("\"#").count(),
+                text.matches('#').count()
+            );
+            assert_eq!(scene.written_over(&saved, &folder).unwrap(), saved);
+        }
+    }
+
+    fn values(item: &Item) -> usize {
+        match (item.as_table_like(), item.clone().into_array_of_tables()) {
+            (Some(table), _) => table.iter().map(|(_, inner)| values(inner)).sum(),
+            (_, Ok(list)) => list.into_iter().map(|table| values(&table.into())).sum(),
+            _ => 1,
+        }
     }
 
     #[test]

@@ -76,6 +76,8 @@ fn a_value_that_does_not_fit_names_what_would() {
         ("displacement.technique = 'up'", "vertical, separate-axis, vector, surface-aligned"),
         ("version = 2\nnew_key = 1", ":1: scene version 2 is from a newer Overhang"),
         ("\n[planet\nseed = 1", "canyon.toml:2:"),
+        ("planet.seed\u{a0}= 1", "no-break"),
+        ("```toml\nplanet.seed = 1", "remove the ```"),
         ("[[elevation]]\nscale_m = 2", "needs a `file`"),
         ("\n[[billboard]]\nlabel = 'a'", ":2: a billboard needs either `at"),
         ("[[billboard]]\nat = [91, 0]", "`billboard.at` must be [-90 to 90, -360 to 360]"),
@@ -109,6 +111,33 @@ fn files_as_windows_saves_them_give_the_same_scene() {
 }
 
 /// Run with `UPDATE_DOCS=1` to rewrite the table.
+#[test]
+fn backslashes_in_any_path_part_folders_and_in_other_text_escape() {
+    let read = |path: &str| {
+        let text = format!(
+            "shader.File = {path}\n[[billboard]]\nat = [0, 0]\nlabel = \"\\\"a\\\\b\"\nsprite={path}"
+        );
+        parse(&text, Path::new("")).unwrap()
+    };
+    let clean = read("'C:/Users/top/new é/a.b'");
+    assert_eq!(clean.billboards[0].stand.label, "\"a\\b");
+    assert_eq!(read(r#""C:\Users\top\new é\a.b""#), clean);
+    assert_eq!(read(r#""C:\\Users\\top\\new \u00e9\\a.b""#), clean);
+
+    let mut scene = clean;
+    scene.add_elevation("a");
+    scene.each_setting(&mut |setting| {
+        let is_path = matches!(setting.value, Value::Path(_));
+        let is_text = is_path || matches!(setting.value, Value::Text(_));
+        assert_eq!(
+            is_text && windows_paths::opens_path(&format!("{} = ", setting.key)),
+            is_path,
+            "{}",
+            setting.key
+        );
+    });
+}
+
 #[test]
 fn the_reference_page_lists_every_setting_as_declared() {
     const HEADER: &str = "| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n";

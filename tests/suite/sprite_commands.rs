@@ -218,7 +218,7 @@ fn bad_sprites_get_an_error_with_the_file_and_the_cause() {
         (apply("ragged.rsi"), 1, "a.png: 5x4 is not a whole number of 4x4 frames"),
         (apply("short.rsi"), 1, "holds 2 frames of 4x4, but the state has 4"),
         (apply("noise.rsi"), 1, "a.png: not a readable image"),
-        (apply("json.rsi"), 1, "meta.json: not valid JSON"),
+        (apply("json.rsi"), 1, "meta.json:1: not valid JSON"),
         (apply("escape.rsi"), 1, "could leave its folder"),
         (
             "sprite apply builtin --state flag --map maps.rsi --map-state boots -o out.png".into(),

@@ -1,7 +1,9 @@
 //! An RSI's `meta.json`. All of it is kept, so that unknown keys survive an edit.
 
-use serde::de::{Deserializer, MapAccess, Visitor};
+use crate::formats::json::{self, Fault};
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::{Map, Value, json};
+use std::path::Path;
 
 const MAX_FRAME_SIDE: u64 = 4096;
 
@@ -20,17 +22,23 @@ pub struct Meta {
 }
 
 /// Of two equal keys the last wins, as in the game, but two credits both apply.
-struct KeepCredits;
+struct KeepCredits(Map<String, Value>);
+
+impl<'de> Deserialize<'de> for KeepCredits {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_map(Self(Map::new()))
+    }
+}
 
 impl<'de> Visitor<'de> for KeepCredits {
-    type Value = Map<String, Value>;
+    type Value = Self;
 
     fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str("an object with `size` and `states`")
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self::Value, A::Error> {
-        let mut json = Map::new();
+        let mut json = self.0;
         while let Some((key, mut value)) = entries.next_entry::<String, Value>()? {
             if let ("copyright", Some(Value::String(old)), Value::String(new)) =
                 (&*key, json.get(&key), &value)
@@ -39,15 +47,15 @@ impl<'de> Visitor<'de> for KeepCredits {
             }
             json.insert(key, value);
         }
-        Ok(json)
+        Ok(Self(json))
     }
 }
 
 impl Meta {
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let mut reader = serde_json::Deserializer::from_str(text);
-        let json = reader.deserialize_map(KeepCredits).and_then(|json| reader.end().map(|()| json));
-        Self::from_json(json.map_err(|cause| format!("not valid JSON: {cause}"))?)
+    /// From the text of the file at `path`.
+    pub fn parse(path: &Path, text: &str) -> crate::Result<Self> {
+        let KeepCredits(json) = json::parse(path, text)?;
+        Self::from_json(json).map_err(|fault| fault.in_file(path, text))
     }
 
     /// For a new RSI of maps, with no states yet.
@@ -56,19 +64,25 @@ impl Meta {
             "version": 1, "license": license, "copyright": copyright,
             "size": { "x": x, "y": y }, "load": { "srgb": false }, "states": [],
         });
-        Self::parse(&json.to_string())
+        Self::from_json(json.as_object().cloned().unwrap_or_default()).map_err(|fault| fault.cause)
     }
 
-    fn from_json(json: Map<String, Value>) -> Result<Self, String> {
+    fn from_json(json: Map<String, Value>) -> Result<Self, Fault> {
         let side = |axis: &str| {
             let side = json.get("size").and_then(|size| whole(&size[axis]));
             let side = side.filter(|side| (1..=MAX_FRAME_SIDE).contains(side));
-            side.ok_or(format!("`size.{axis}` must be a whole number from 1 to {MAX_FRAME_SIDE}"))
+            let cause = format!("`size.{axis}` must be a whole number from 1 to {MAX_FRAME_SIDE}");
+            side.ok_or(Fault::new(format!("size/{axis}"), cause))
         };
         let frame_size = [side("x")? as u32, side("y")? as u32];
-        let states =
-            json.get("states").and_then(Value::as_array).ok_or("`states` must be a list")?;
-        let states = states.iter().map(read_state).collect::<Result<_, _>>()?;
+        let states = json
+            .get("states")
+            .and_then(Value::as_array)
+            .ok_or(Fault::new("states", "`states` must be a list"))?;
+        let read = |(index, state)| {
+            read_state(state).map_err(|fault| fault.within(format_args!("states/{index}")))
+        };
+        let states = states.iter().enumerate().map(read).collect::<Result<_, _>>()?;
         Ok(Self { json, frame_size, states })
     }
 
@@ -100,7 +114,7 @@ impl Meta {
     /// Adds a still state, in place of any other of that name.
     pub fn put_state(&mut self, name: &str, directions: usize) -> Result<(), String> {
         let entry = json!({ "name": name, "directions": directions });
-        let state = read_state(&entry)?;
+        let state = read_state(&entry).map_err(|fault| fault.cause)?;
         let place = self.states.iter().position(|old| old.name == name);
         if place.is_none_or(|index| self.states[index].delays_s != state.delays_s) {
             self.retain_states(|other| other != name);
@@ -129,31 +143,29 @@ fn whole(value: &Value) -> Option<u64> {
         .map(|number| number as u64)
 }
 
-fn read_state(entry: &Value) -> Result<State, String> {
-    let name = entry["name"].as_str().ok_or("each state needs a `name`")?;
+fn read_state(entry: &Value) -> Result<State, Fault> {
+    let name = entry["name"].as_str().ok_or(Fault::new("name", "each state needs a `name`"))?;
+    let fault = |key, cause: &str| Fault::new(key, format!("state `{name}`: {cause}"));
     if name.is_empty() || name.contains(['/', '\\', ':', '\0']) {
-        return Err(format!(
-            "the state name `{name}` is no plain file name, and could leave its folder"
-        ));
+        return Err(fault("name", "that is no plain file name, and could leave its folder"));
     }
     let directions =
         if entry["directions"].is_null() { Some(1) } else { whole(&entry["directions"]) };
     let directions = directions.filter(|count| [1, 4, 8].contains(count));
     let directions =
-        directions.ok_or(format!("state `{name}`: `directions` must be 1, 4 or 8"))? as usize;
+        directions.ok_or(fault("directions", "`directions` must be 1, 4 or 8"))? as usize;
 
     let delays_s: Option<Vec<Vec<f64>>> = serde_json::from_value(entry["delays"].clone())
-        .map_err(|_| format!("state `{name}`: `delays` must be lists of seconds"))?;
+        .map_err(|_| fault("delays", "`delays` must be lists of seconds"))?;
     let mut delays_s =
         delays_s.filter(|lists| !lists.is_empty()).unwrap_or(vec![Vec::new(); directions]);
     if delays_s.len() != directions {
-        return Err(format!(
-            "state `{name}` has {directions} directions but {} lists of delays",
-            delays_s.len()
-        ));
+        let cause =
+            format!("it has {directions} directions but {} lists of delays", delays_s.len());
+        return Err(fault("delays", &cause));
     }
     if delays_s.iter().flatten().any(|seconds| !(0.0..=1e6).contains(seconds)) {
-        return Err(format!("state `{name}`: each delay must be from 0 to a million seconds"));
+        return Err(fault("delays", "each delay must be from 0 to a million seconds"));
     }
     delays_s.iter_mut().filter(|list| list.is_empty()).for_each(|list| list.push(0.0));
     Ok(State { name: name.to_owned(), delays_s })

@@ -33,19 +33,18 @@ pub struct Rsi {
 
 impl Rsi {
     pub fn open(folder: &Path) -> Result<Self> {
-        let file = folder.join(META_FILE);
+        let file = file_in(folder, META_FILE);
         let builtin = folder == Path::new(BUILTIN);
         let text = if builtin {
             BUILTIN_META.to_owned()
         } else {
             read_text(&file, "an RSI's description")?
         };
-        let meta = Meta::parse(&text).map_err(|cause| Error::file(&file, cause))?;
-        Ok(Self { folder: folder.to_owned(), meta })
+        Ok(Self { folder: folder.to_owned(), meta: Meta::parse(&file, &text)? })
     }
 
     pub fn is_in(folder: &Path) -> bool {
-        folder.join(META_FILE).is_file()
+        file_in(folder, META_FILE).is_file()
     }
 
     pub fn is_builtin(&self) -> bool {
@@ -53,11 +52,11 @@ impl Rsi {
     }
 
     pub fn meta_path(&self) -> PathBuf {
-        self.folder.join(META_FILE)
+        file_in(&self.folder, META_FILE)
     }
 
     pub fn sheet_path(&self, state: &str) -> PathBuf {
-        self.folder.join(format!("{state}.png"))
+        file_in(&self.folder, &format!("{state}.png"))
     }
 
     /// The state of this name. No name will do if there is only one.
@@ -122,4 +121,11 @@ impl Rsi {
             }
         })
     }
+}
+
+/// With its extension in capitals, if only that file is there.
+fn file_in(folder: &Path, name: &str) -> PathBuf {
+    let file = folder.join(name);
+    let capitals = file.with_extension(file.extension().unwrap_or_default().to_ascii_uppercase());
+    if !file.exists() && capitals.exists() { capitals } else { file }
 }

@@ -1,0 +1,35 @@
+//! Paths as they are pasted on Windows.
+//!
+//! Between double quotes, TOML refuses `"maps\a.tif"` and reads a tab into `"maps\top.tif"`. No real
+//! path holds such an escape, so there a backslash is taken to part folders.
+
+/// The text with slashes for those backslashes, each at the same place.
+pub fn with_slashes(text: &str) -> String {
+    let mut result = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some((before, after)) = rest.split_once('"') {
+        result.extend([before, "\""]);
+        rest = after;
+        if !opens_path(before) {
+            continue;
+        }
+        while let Some(at) = rest.find(['\\', '"', '\n']).filter(|&at| rest[at..].starts_with('\\'))
+        {
+            let (plain, escape) = rest.split_at(at);
+            let is_code = |digits: &str| digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+            let is_meant = escape[1..].starts_with(['\\', '"'])
+                || escape[1..].starts_with('u') && escape.get(2..6).is_some_and(is_code);
+            let kept = if is_meant { &escape[..2] } else { "/" };
+            result.extend([plain, kept]);
+            rest = &escape[kept.len()..];
+        }
+    }
+    result + rest
+}
+
+/// Whether this ends with the key of a path, and its equals sign.
+pub(super) fn opens_path(before: &str) -> bool {
+    let key = before.trim_end().strip_suffix('=').unwrap_or_default().trim_end();
+    let name = key.rsplit(|letter: char| !letter.is_alphanumeric()).next().unwrap_or_default();
+    ["file", "sprite", "map"].iter().any(|known| name.eq_ignore_ascii_case(known))
+}
