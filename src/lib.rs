@@ -36,6 +36,8 @@ mod gpu;
 mod lod;
 mod materials;
 mod progress;
+#[cfg(test)]
+mod property_tests;
 mod render;
 mod scene;
 #[cfg(test)]

@@ -10,7 +10,7 @@ const NO_TERRAIN_M = 1e12;
 
 // Through a pixel's sample, in view space: x right, y down, and z the focal length in pixels.
 fn view_ray(pixel: vec2u) -> vec3f {
-    return vec3f(vec2f(pixel) + 0.5 - frame.jitter_px - 0.5 * vec2f(frame.size), frame.focal_px);
+    return vec3f(vec2f(pixel) + 0.5 - frame.shift_px - 0.5 * vec2f(frame.size), frame.focal_px);
 }
 
 fn ray_through(pixel: vec2u) -> vec3f {

@@ -10,7 +10,7 @@ const GUARD_BAND_PX = 16384.0;
 // Pixels from the picture's centre (y down) times depth, and depth along the view.
 fn project(draw: Draw, at: vec2u) -> vec3f {
     let view = frame.view_from_planet * fixed_to_f32(from_eye(draw, chunk_vertex(draw, at)));
-    return vec3f(view.xy * frame.focal_px + frame.jitter_px * view.z, view.z);
+    return vec3f(view.xy * frame.focal_px + frame.shift_px * view.z, view.z);
 }
 
 fn can_snap(projected: vec3f) -> bool {

@@ -12,8 +12,6 @@
 
 override DIRECTIONS = 4u;
 const STEPS = 5;
-// In focal lengths.
-const REACH = 0.14;
 
 @compute @workgroup_size(8, 8)
 fn occlude(@builtin(global_invocation_id) thread: vec3u) {
@@ -25,7 +23,8 @@ fn occlude(@builtin(global_invocation_id) thread: vec3u) {
     let here_m = normalize(view_ray(thread.xy)) * distance_m;
     let turn = f32(thread.x % 3u + thread.y % 3u * 3u);
     let offsets = fract(turn * vec2f(1.0, 4.0) / 9.0 + f32(frame.sample) * vec2f(0.618034, 0.414214));
-    let growth = pow(max(REACH * frame.focal_px / 1.5, 2.0), 1.0 / STEPS);
+    let reach_px = clamp(OCCLUSION_REACH_PERCENT * frame.focal_px / 100.0, 3.0, OCCLUSION_REACH_PX);
+    let growth = pow(reach_px / 1.5, 1.0 / STEPS);
 
     var sum = vec2f();
     for (var direction = 0u; direction < select(0u, DIRECTIONS, distance_m < NO_TERRAIN_M); direction++) {

@@ -66,7 +66,7 @@ fn blend_moving(pixel: vec2u, own: vec3f) -> vec3f {
         moments += mat2x3f(value, value * value) * (1.0 / 9.0);
         distance_m = min(distance_m, distance_at_m(other));
     }
-    let centre = normalize(view_ray(pixel) + vec3f(frame.jitter_px, 0.0)) * frame.view_from_planet;
+    let centre = normalize(view_ray(pixel) + vec3f(frame.shift_px, 0.0)) * frame.view_from_planet;
     let before = frame.last_view_from_planet * (centre + frame.eye_moved_m / distance_m);
     let at_px = before.xy / max(before.z, 1e-6) * frame.last_focal_px + 0.5 * vec2f(frame.size);
     if any(at_px < vec2f()) || any(at_px > vec2f(frame.size)) || before.z <= 0.0 {
@@ -79,7 +79,7 @@ fn blend_moving(pixel: vec2u, own: vec3f) -> vec3f {
     let moving = saturate(2.0 * distance(at_px, vec2f(pixel) + 0.5));
     let sharpened = clamp(own + 0.3 * moving * (own - moments[0]), 0.5 * own, 0.5 + 0.5 * own);
     // A sample counts for more the nearer it fell to the pixel's centre.
-    let centred = 1.6 * exp(-3.0 * dot(frame.jitter_px, frame.jitter_px));
+    let centred = 1.6 * exp(-3.0 * dot(frame.shift_px, frame.shift_px));
     return mix(kept, sharpened, frame.sample_share * (1.0 + 0.7 * moving) * centred);
 }
 

@@ -50,7 +50,7 @@ fn mirrored_terrain(from_eye_m: vec3f, mirrored: vec3f) -> vec4f {
     var step_m = frame.view_from_planet * mirrored * length(from_eye_m) * 0.008;
     for (var step = 0; step < MIRROR_STEPS; step++) {
         let at_m = start_m + step_m;
-        let at = at_m.xy / max(at_m.z, 1e-6) * frame.focal_px / vec2f(frame.size);
+        let at = (at_m.xy / max(at_m.z, 1e-6) * frame.focal_px + frame.shift_px) / vec2f(frame.size);
         let margin = 0.5 - max(abs(at.x), abs(at.y));
         let pixel = inside(vec2i((clamp(at, vec2f(-1.0), vec2f(1.0)) + 0.5) * vec2f(frame.size)));
         let behind_m = length(at_m) - distance_at_m(pixel);

@@ -18,7 +18,7 @@ mod sun;
 mod viewpoint;
 mod views;
 
-pub use flight::{Flight, at_60_a_second};
+pub use flight::{Flight, MAX_FRAMES, at_60_a_second};
 pub(crate) use recording::Recording;
 pub(crate) use viewpoint::Viewpoint;
 pub use views::NamedView;

@@ -2,8 +2,9 @@
 
 use super::area::AreaArgs;
 use super::options::SceneArgs;
+use super::parts::PartArgs;
 use crate::tools::area::Area;
-use crate::tools::bake::{bake, make_folder};
+use crate::tools::bake::{LAST_FILE, bake, make_folder};
 use crate::{Gpu, Planet, Result};
 use std::path::PathBuf;
 
@@ -20,31 +21,34 @@ pub struct Args {
     area: AreaArgs,
     #[command(flatten)]
     scene: SceneArgs,
+    #[command(flatten)]
+    parts: PartArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let (cells, spacing_m) = args.area.grid(1)?;
     let scene = args.scene.load()?;
     let inputs = args.scene.inputs(&scene);
+    args.parts.check(args.count.unwrap_or(1) as usize)?;
     let mut planet = Planet::new(&Gpu::new()?, &scene)?;
-    let bake_into = |planet: &mut Planet, area: Area, folder: PathBuf| {
-        bake(planet, &area, &folder, &inputs)?;
-        log::info!(
-            "wrote {} ({} x {} pixels)",
-            folder.display(),
-            area.cells.x + 1,
-            area.cells.y + 1
-        );
-        Ok(())
-    };
-    let Some(count) = args.count else {
-        let area = args.area.find(&mut planet, 1)?;
-        return bake_into(&mut planet, area, args.output.clone());
-    };
-    make_folder(&args.output)?;
-    let places = planet.steep_places(count as usize, f64::from(cells.x) * spacing_m)?;
-    (1..).zip(places).try_for_each(|(number, place)| {
-        let area = Area::patch(&mut planet, place, cells, spacing_m)?;
-        bake_into(&mut planet, area, args.output.join(format!("{number:04}")))
-    })
+    let mut patches = vec![(args.output.clone(), None)];
+    if let Some(count) = args.count {
+        make_folder(&args.output)?;
+        let places = planet.steep_places(count as usize, f64::from(cells.x) * spacing_m)?;
+        let numbered = |(number, place)| (args.output.join(format!("{number:04}")), Some(place));
+        patches = (1..).zip(places).map(numbered).collect();
+    }
+    for (number, (folder, place)) in (1..).zip(patches) {
+        if !args.parts.wants(number, &folder.join(LAST_FILE)) {
+            continue;
+        }
+        let area = match place {
+            Some(place) => Area::patch(&mut planet, place, cells, spacing_m)?,
+            None => args.area.find(&mut planet, 1)?,
+        };
+        bake(&mut planet, &area, &folder, &inputs)?;
+        let [width, height] = (area.cells + 1).to_array();
+        log::info!("wrote {} ({width} x {height} pixels)", folder.display());
+    }
+    Ok(())
 }

@@ -2,6 +2,7 @@
 
 use super::area::{AreaArgs, length};
 use super::options::SceneArgs;
+use super::parts::PartArgs;
 use crate::tools::export::Export;
 use crate::{Gpu, Planet, Result};
 use std::path::PathBuf;
@@ -27,6 +28,8 @@ pub struct Args {
     area: AreaArgs,
     #[command(flatten)]
     scene: SceneArgs,
+    #[command(flatten)]
+    parts: PartArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -34,6 +37,10 @@ pub fn run(args: &Args) -> Result<()> {
     let export = Export::to(&args.output, args.simplify, args.scene.inputs(&scene))?;
     if !args.planet {
         args.area.grid(args.tiles)?;
+    }
+    args.parts.check(args.tiles.pow(2) as usize)?;
+    if args.tiles == 1 && !args.parts.wants(1, &args.output) {
+        return Ok(());
     }
     let mut planet = Planet::new(&Gpu::new()?, &scene)?;
     if args.planet {
@@ -45,6 +52,6 @@ pub fn run(args: &Args) -> Result<()> {
     if args.cliffs_only {
         export.walls(&mut planet, &area)
     } else {
-        export.tiles(&mut planet, &area, args.tiles)
+        export.tiles(&mut planet, &area, args.tiles, |number, file| args.parts.wants(number, file))
     }
 }

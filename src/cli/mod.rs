@@ -9,6 +9,7 @@ mod export;
 mod info;
 mod init;
 mod options;
+mod parts;
 mod query;
 mod render;
 mod sprite;
@@ -47,23 +48,42 @@ enum Command {
     /// Open the interactive viewer (the default)
     View(view::Args),
     /// Draw a still, or the numbered frames of a flight
+    #[command(
+        after_help = "Examples:\n  overhang render -o cliff.png --view ground --technique vector\n  \
+        overhang render -o poster.png --size 20000x10000\n  \
+        overhang render -o shot.png --path descent --frames 300 --range 1-100 --resume"
+    )]
     Render(render::Args),
     /// Draw the four techniques side by side, and measure them
+    #[command(after_help = "Example:\n  overhang compare -o techniques.png --seed 3")]
     Compare(compare::Args),
     /// Fly a path without a window, and time it
+    #[command(
+        after_help = "Examples:\n  overhang bench --path skim -o before.json --plot skim.svg\n  \
+        overhang bench --path skim --baseline before.json"
+    )]
     Bench(bench::Args),
     /// List every height at which a vertical crosses the terrain
+    #[command(after_help = "Example:\n  overhang query --at -13.9,-59.2 --at 46.2,-122.2 --json")]
     Query(query::Args),
     /// Write the displaced surface as a mesh
+    #[command(
+        after_help = "Examples:\n  overhang export -o cliff.glb --extent 400 --spacing 0.5 --simplify 0.05\n  \
+        overhang export -o walls.glb --elevation survey.tif --footprint --cliffs-only"
+    )]
     Export(export::Args),
     /// Write height, displacement, normal and mask images that rebuild it
+    #[command(after_help = "Examples:\n  overhang bake -o maps --size 1025\n  \
+        overhang bake -o pairs --size 257 --count 100")]
     Bake(bake::Args),
     /// Displace 2D sprites, and make and check their maps
     #[command(subcommand)]
     Sprite(sprite::Command),
     /// Write a commented scene file to start from
+    #[command(after_help = "Example:\n  overhang init canyon --seed 7 -o my.toml")]
     Init(init::Args),
     /// Describe the adapter, or what a file holds
+    #[command(after_help = "Example:\n  overhang info survey.tif")]
     Info(info::Args),
 }
 
@@ -72,8 +92,11 @@ pub fn run() -> ExitCode {
     let cli = Cli::parse();
     console::start_logging();
     console::quieten_mesa();
-    crate::progress::show_progress();
-    let outcome = match cli.command.unwrap_or(Command::View(cli.view)) {
+    let command = cli.command.unwrap_or(Command::View(cli.view));
+    if !matches!(command, Command::View(_)) {
+        crate::progress::show_progress();
+    }
+    let outcome = match command {
         Command::View(args) => view::run(&args),
         Command::Render(args) => render::run(&args),
         Command::Compare(args) => compare::run(&args),

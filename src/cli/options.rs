@@ -229,7 +229,7 @@ pub struct StillArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=256))]
     samples: Option<u32>,
     #[command(flatten)]
-    picture: PictureArgs,
+    pub picture: PictureArgs,
 }
 
 impl StillArgs {

@@ -1,10 +1,15 @@
 //! `overhang render`
 
 use super::options::{CameraArgs, Route, SceneArgs, StillArgs};
-use crate::formats::{OutputFile, exr, png};
+use super::parts::PartArgs;
+use crate::camera::MAX_FRAMES;
+use crate::formats::{OutputFile, exr, png, spare_inputs, with_suffix};
+use crate::gpu::Mishap;
+use crate::render::tiled::{Region, TiledStill, cut};
 use crate::scene::find_name;
-use crate::{Gpu, Layer, Planet, RenderOptions, Renderer, Result, View};
-use std::path::{Path, PathBuf};
+use crate::{Error, Gpu, Layer, Planet, RenderOptions, Renderer, Result, Scene, View};
+use glam::UVec2;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,7 +25,12 @@ pub struct Args {
     path: Option<Route>,
     /// Frames of the flight [default: 120, or 60 for each second of a recorded one]
     #[arg(long, value_name = "N", requires = "path")]
-    frames: Option<usize>,
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=MAX_FRAMES as i64))]
+    frames: Option<u32>,
+    /// Cut a still into N x N files: NAME_x0_y0.png and so on
+    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "path")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=64))]
+    tiles: u32,
     /// The time in seconds, for animated billboards. A flight adds a sixtieth each frame
     #[arg(long, value_name = "S", default_value_t = 0.0)]
     time: f64,
@@ -30,6 +40,8 @@ pub struct Args {
     camera: CameraArgs,
     #[command(flatten)]
     picture: StillArgs,
+    #[command(flatten)]
+    parts: PartArgs,
 }
 
 #[derive(Clone, Copy)]
@@ -53,37 +65,99 @@ pub fn run(args: &Args) -> Result<()> {
         Content::Depth => (Layer::Normals, "exr", "the depth layer"),
     };
     OutputFile::with_extension(&args.output, extension, what)?;
-
-    let gpu = Gpu::new()?;
-    let options = RenderOptions { layer, ..args.picture.options(&gpu) };
-    let mut renderer = Renderer::new(&gpu, options)?;
-    let mut planet = Planet::new(&gpu, &scene)?;
-    let views = match &args.path {
-        Some(route) => route.views(&mut planet, args.frames, 120)?,
-        None => vec![args.camera.find(&mut planet)?],
-    };
-    for (index, view) in views.into_iter().enumerate() {
-        let view = View { time_s: view.time_s + args.time, ..args.camera.with_fov(view) };
-        let stats = renderer.draw_still(&mut planet, &view)?;
-        let path =
-            args.path.as_ref().map_or(args.output.clone(), |_| numbered(&args.output, index + 1));
-        OutputFile::check(&path)?.write(&match content {
-            Content::Picture(_) => png::encode(options.size, &renderer.read_picture()?)?,
-            Content::Depth => exr::encode(options.size, vec![("Z", renderer.read_depth()?)])?,
-        })?;
-        log::info!(
-            "wrote {} ({} chunks, {} triangles)",
-            path.display(),
-            stats.chunks,
-            stats.triangles
-        );
+    let size = args.picture.picture.options().size;
+    TiledStill::check_size(size)?;
+    if size.iter().any(|&side| side < args.tiles) {
+        return Err(Error::Invalid("there are more --tiles than pixels along a side".to_owned()));
     }
-    Ok(())
+
+    let (mut job, mut lowered) = (Job { args, scene, content, written: 0 }, None);
+    loop {
+        let gpu = Gpu::new()?;
+        let asked = RenderOptions { layer, ..args.picture.options(&gpu) };
+        let options = RenderOptions { quality: lowered.unwrap_or(asked.quality), ..asked };
+        let outcome = job.write_the_rest(&gpu, options);
+        lowered = options.quality.lower().filter(|_| gpu.mishap() == Some(Mishap::OutOfMemory));
+        match (outcome, lowered) {
+            (Err(_), Some(lower)) => {
+                log::warn!("the GPU is out of memory, so the quality is lowered to {lower}")
+            }
+            (outcome, _) => return outcome,
+        }
+    }
 }
 
-fn numbered(path: &Path, frame: usize) -> PathBuf {
-    let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(format!("_{frame:04}."));
-    name.push(path.extension().unwrap_or_default());
-    path.with_file_name(name)
+struct Job<'a> {
+    args: &'a Args,
+    scene: Scene,
+    content: Content,
+    /// The number of the last file so far.
+    written: usize,
+}
+
+impl Job<'_> {
+    fn write_the_rest(&mut self, gpu: &Gpu, options: RenderOptions) -> Result<()> {
+        let mut planet = Planet::new(gpu, &self.scene)?;
+        let shots = self.shots(&mut planet, options.size)?;
+        self.args.parts.check(shots.len())?;
+        let (inputs, mut still) =
+            (self.args.scene.inputs(&self.scene), TiledStill::new(gpu, options));
+        for (number, (view, region, path)) in (1..).zip(&shots).skip(self.written) {
+            if !self.args.parts.wants(number, path) {
+                continue;
+            }
+            spare_inputs(path, &inputs)?;
+            let (output, size) = (OutputFile::check(path)?, (region[1] - region[0]).into());
+            let (bytes, stats) = match self.content {
+                Content::Picture(_) => {
+                    let read =
+                        |from: &mut Renderer| from.gpu.read_texture::<[u8; 4]>(from.picture());
+                    let (pixels, stats) = still.draw(&mut planet, view, *region, read)?;
+                    (png::encode(size, pixels.as_flattened())?, stats)
+                }
+                Content::Depth => {
+                    let (depths_m, stats) =
+                        still.draw(&mut planet, view, *region, Renderer::read_depth)?;
+                    (exr::encode(size, vec![("Z", depths_m)])?, stats)
+                }
+            };
+            output.write(&bytes)?;
+            self.written = number;
+            let count = if shots.len() > 1 {
+                format!("{number} of {}; ", shots.len())
+            } else {
+                String::new()
+            };
+            log::info!(
+                "wrote {} ({count}{} chunks, {} triangles)",
+                path.display(),
+                stats.chunks,
+                stats.triangles
+            );
+        }
+        Ok(())
+    }
+
+    /// What each file shows, and its name.
+    fn shots(&self, planet: &mut Planet, size: [u32; 2]) -> Result<Vec<(View, Region, PathBuf)>> {
+        let Args { output, camera, tiles, time, .. } = self.args;
+        let whole = [UVec2::ZERO, size.into()];
+        let adjusted = |view: View| View { time_s: view.time_s + time, ..camera.with_fov(view) };
+        if let Some(route) = &self.args.path {
+            let views = route.views(planet, self.args.frames.map(|count| count as usize), 120)?;
+            let frame = |(number, view)| {
+                (adjusted(view), whole, with_suffix(output, &format!("_{number:04}")))
+            };
+            return Ok((1..).zip(views).map(frame).collect());
+        }
+        let view = adjusted(camera.find(planet)?);
+        let name = |index: u32| match tiles {
+            1 => output.clone(),
+            _ => with_suffix(output, &format!("_x{}_y{}", index % tiles, index / tiles)),
+        };
+        Ok((0..)
+            .zip(cut(whole, UVec2::splat(*tiles)))
+            .map(|(index, region)| (view, region, name(index)))
+            .collect())
+    }
 }

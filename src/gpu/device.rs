@@ -1,13 +1,16 @@
 //! Opening an adapter, and turning its failures into errors.
 
+use super::failure::{Failure, Mishap};
 use super::kernel::Compiled;
 use super::memory::Ledger;
 use crate::{Error, Result};
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use wgpu::Features;
 
 const ATOMICS_64: Features = Features::SHADER_INT64.union(Features::SHADER_INT64_ATOMIC_MIN_MAX);
+
+const MEMORY_VARIABLE: &str = "OVERHANG_GPU_MEMORY_MIB";
 
 /// A graphics device. Clones share it.
 #[derive(Clone)]
@@ -15,8 +18,7 @@ pub struct Gpu {
     pub(crate) adapter: wgpu::Adapter,
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
-    /// The first error that the device reported; later ones only follow from it.
-    failure: Arc<OnceLock<String>>,
+    pub(super) failure: Arc<Failure>,
     /// Held for writing while no thread may submit.
     turnstile: Arc<RwLock<()>>,
     is_software: bool,
@@ -26,7 +28,7 @@ pub struct Gpu {
 
 impl Gpu {
     /// Opens the fastest adapter, with no window. `WGPU_BACKEND` and `WGPU_ADAPTER_NAME` narrow
-    /// the choice.
+    /// the choice. Past `OVERHANG_GPU_MEMORY_MIB` of buffers and textures, it is out of memory.
     ///
     /// # Errors
     /// If there is no adapter, or it refuses to make a device.
@@ -76,13 +78,13 @@ impl Gpu {
         .map_err(|cause| Error::Gpu(format!("cannot open {}: {cause}", adapter.get_info().name)))?;
 
         let gpu = Self::from_wgpu(&adapter, &device, &queue);
-        let (on_error, on_loss) = (Arc::clone(&gpu.failure), Arc::clone(&gpu.failure));
-        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            on_error.get_or_init(|| error.to_string());
-        }));
-        device.set_device_lost_callback(move |_, message| {
-            on_loss.get_or_init(|| format!("the device was lost: {message}"));
-        });
+        gpu.failure.listen_to(&device);
+        if let Some(text) = std::env::var(MEMORY_VARIABLE).ok().filter(|text| !text.is_empty()) {
+            let refusal = |_| {
+                Error::Invalid(format!("{MEMORY_VARIABLE} must be a whole number, not `{text}`"))
+            };
+            gpu.limit_memory(text.trim().parse().map_err(refusal)?);
+        }
         Ok(gpu)
     }
 
@@ -145,10 +147,17 @@ impl Gpu {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        match self.failure.get() {
-            Some(cause) => Err(Error::Gpu(format!("the GPU failed: {cause}"))),
-            None => Ok(()),
-        }
+        self.failure.check()
+    }
+
+    pub(crate) fn mishap(&self) -> Option<Mishap> {
+        self.failure.mishap()
+    }
+
+    /// As when a driver resets.
+    pub(crate) fn destroy(&self) {
+        self.failure.lose("it was reset");
+        self.device.destroy();
     }
 }
 
@@ -182,6 +191,6 @@ fn pick_adapter(
 /// The one device that all unit tests share. Without an adapter they fail.
 #[cfg(test)]
 pub fn test_gpu() -> &'static Gpu {
-    static GPU: OnceLock<Gpu> = OnceLock::new();
+    static GPU: std::sync::OnceLock<Gpu> = std::sync::OnceLock::new();
     GPU.get_or_init(|| Gpu::new().expect("the tests need an adapter"))
 }

@@ -11,6 +11,7 @@ use wgpu::{BindingResource, BufferUsages, TextureUsages};
 #[derive(Default)]
 pub struct Ledger {
     bytes: AtomicU64,
+    most_bytes: std::sync::OnceLock<u64>,
     pub groups: BindGroups,
 }
 
@@ -62,8 +63,16 @@ impl Gpu {
         self.ledger.bytes.load(Relaxed) as f64 / f64::from(1 << 20)
     }
 
+    /// Only the first limit counts.
+    pub(crate) fn limit_memory(&self, mib: u32) {
+        self.ledger.most_bytes.get_or_init(|| u64::from(mib) << 20);
+    }
+
     fn count(&self, bytes: u64) -> Counted {
-        self.ledger.bytes.fetch_add(bytes, Relaxed);
+        let all = self.ledger.bytes.fetch_add(bytes, Relaxed) + bytes;
+        if self.ledger.most_bytes.get().is_some_and(|&most| all > most) {
+            self.failure.run_out_of_memory();
+        }
         Counted { bytes, ledger: Arc::clone(&self.ledger) }
     }
 

@@ -3,6 +3,7 @@
 mod bindings;
 mod commands;
 mod device;
+mod failure;
 mod kernel;
 mod layout;
 mod memory;
@@ -15,6 +16,7 @@ pub(crate) use commands::Commands;
 pub use device::Gpu;
 #[cfg(test)]
 pub(crate) use device::test_gpu;
+pub(crate) use failure::Mishap;
 pub(crate) use kernel::{Constants, Kernel};
 pub(crate) use layout::{Fixed3, Layout, WgslType, gpu_struct};
 pub(crate) use memory::{Buffer, Texture};

@@ -88,6 +88,11 @@ impl Tree {
         }
     }
 
+    /// The most that it can have.
+    pub fn levels(&self) -> usize {
+        usize::from(self.finest_flat_level + WALL_LEVELS) + 1
+    }
+
     /// Every chunk in the tree, split or not, coarsest first.
     pub fn chunks(&self) -> impl Iterator<Item = (ChunkId, CacheSlot)> {
         let families = self.order.iter().map(|&index| &self.families[index as usize]);

@@ -2,6 +2,7 @@
 
 use crate::gpu::{Gpu, Timer};
 use crate::lod::{CacheSlot, ChunkCache, Motion, Pace, Sight, Tree};
+use crate::progress::Progress;
 use crate::sphere::ChunkId;
 use crate::terrain::{Grid, PendingChunks, Surface, VertexCache};
 use crate::{Planet, Result};
@@ -151,7 +152,9 @@ impl Chunks {
         self.receive(true)?;
         self.replant(planet, 0.0);
         self.follow(planet, timer)?;
+        let progress = Progress::new("generating terrain", self.tree.levels());
         while self.tree.changing {
+            progress.advance(1);
             let missing = self.tree.update(sight, &mut self.cache, Pace::Instant).missing;
             let requested = self.request(planet, &missing, timer)?;
             generated += requested;

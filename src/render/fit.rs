@@ -59,6 +59,6 @@ pub fn grown_capacity(gpu: &Gpu, options: &RenderOptions, held: u32) -> u32 {
 
 /// Fitted to the foot of a cliff. The steps spare a window that is being resized.
 fn usual_capacity(options: &RenderOptions) -> u32 {
-    let pixels = f64::from(options.size[0]) * f64::from(options.size[1]);
+    let pixels: f64 = options.whole_size().map(f64::from).iter().product();
     ((3000.0 + 0.22 * pixels / options.quality.split_px().powi(2)) as u32).next_multiple_of(1024)
 }

@@ -19,15 +19,18 @@ mod material_textures;
 mod options;
 pub(crate) mod paint;
 mod raster;
+mod readout;
 mod renderer;
 mod resolve;
 mod shade;
 mod shadows;
 pub(crate) mod shared;
+mod sight;
 pub(crate) mod survey;
 mod targets;
 #[cfg(test)]
 mod tests;
+pub(crate) mod tiled;
 
 pub use composite::DepthTarget;
 pub use options::{Layer, Quality, Raster, RenderOptions};

@@ -2,6 +2,10 @@
 
 use crate::scene::choice;
 pub use crate::scene::viewpoints::Layer;
+use glam::{DVec2, UVec2};
+
+/// The cache of any adapter is about full at this size, so a picture in tiles is meshed no finer.
+pub const MOST_WHOLE_PIXELS: f64 = 4096.0 * 3072.0;
 
 choice! {
     /// How finely terrain is meshed.
@@ -17,6 +21,10 @@ choice! {
 }
 
 impl Quality {
+    pub(crate) fn lower(self) -> Option<Self> {
+        Self::ALL[..self as usize].last().copied()
+    }
+
     /// A chunk splits when its typical edge would be this long, seen square on.
     pub(crate) fn split_px(self) -> f64 {
         match self {
@@ -65,6 +73,14 @@ pub struct RenderOptions {
     pub chunks_per_frame: u32,
     /// Coarser than `Low`, and shaded in one plain pass.
     pub(crate) sketch: bool,
+    pub(crate) tile: Option<Tile>,
+}
+
+/// Where the picture lies in a larger one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tile {
+    pub whole: UVec2,
+    pub corner: UVec2,
 }
 
 impl RenderOptions {
@@ -74,7 +90,23 @@ impl RenderOptions {
     }
 
     pub(crate) fn split_px(&self) -> f64 {
-        self.quality.split_px() * if self.sketch { 2.0 } else { 1.0 }
+        let excess = self
+            .tile
+            .map_or(0.0, |tile| tile.whole.as_dvec2().element_product() / MOST_WHOLE_PIXELS);
+        let own_px = self.quality.split_px() * if self.sketch { 2.0 } else { 1.0 };
+        own_px.max(Quality::High.split_px() * excess.sqrt())
+    }
+
+    pub(crate) fn whole_size(&self) -> [u32; 2] {
+        self.tile.map_or(self.size, |tile| tile.whole.into())
+    }
+
+    /// From its own middle to the whole picture's.
+    pub(crate) fn shift_px(&self) -> DVec2 {
+        let size = UVec2::from(self.size).as_dvec2();
+        self.tile.map_or(DVec2::ZERO, |tile| {
+            (tile.whole.as_dvec2() - size) / 2.0 - tile.corner.as_dvec2()
+        })
     }
 }
 
@@ -91,6 +123,7 @@ impl Default for RenderOptions {
             cache_chunks: None,
             chunks_per_frame: 1024,
             sketch: false,
+            tile: None,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::billboards::BillboardPass;
 use super::chunks::Chunks;
-use super::composite::{CompositePass, DepthTarget};
+use super::composite::CompositePass;
 use super::culling::Culling;
 use super::draws::DrawList;
 use super::fit::{fit, grown_capacity};
@@ -16,12 +16,11 @@ use super::shadows::ShadowPass;
 use super::shared::Frame;
 use super::survey::SurveyPass;
 use super::targets::{Recording, Targets};
-use super::{Layer, Raster, RenderOptions};
+use super::{Layer, Raster, RenderOptions, sight};
 use crate::gpu::{Commands, Gpu, Texture, Timer};
 use crate::lod::Sight;
 use crate::sphere::CHUNK_CELLS;
 use crate::{Error, Planet, Result, View};
-use glam::DVec3;
 
 /// What one frame drew.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,10 +42,10 @@ pub struct FrameStats {
 
 /// Draws planets into a picture of its own, and keeps their chunks from frame to frame.
 pub struct Renderer {
-    pub(super) gpu: Gpu,
-    options: RenderOptions,
+    pub(crate) gpu: Gpu,
+    pub(super) options: RenderOptions,
     pub(super) chunks: Chunks,
-    pub(super) targets: Targets,
+    pub(crate) targets: Targets,
     pub(super) hardware: Hardware,
     pub(super) raster: RasterPass,
     pub(super) folds: FoldPass,
@@ -56,10 +55,10 @@ pub struct Renderer {
     pub(crate) history: History,
     pub(super) billboards: BillboardPass,
     pub(super) survey: SurveyPass,
-    composite: CompositePass,
+    pub(super) composite: CompositePass,
     pub(crate) timer: Timer,
     /// The last sample's uniforms.
-    frame: Frame,
+    pub(super) frame: Frame,
     pub(super) culling: Culling,
     /// The sight that chunks are selected and culled for, if not the camera's own.
     pub(super) frozen: Option<Sight>,
@@ -192,56 +191,6 @@ impl Renderer {
         Ok(self.finish(drawn, generated))
     }
 
-    /// The last frame as sRGB RGBA8, in rows from the top. Blocks.
-    ///
-    /// # Errors
-    /// If the GPU fails.
-    pub fn read_picture(&self) -> Result<Vec<u8>> {
-        Ok(self.gpu.read_texture::<[u8; 4]>(self.picture())?.into_flattened())
-    }
-
-    /// For each pixel of the last frame, metres from the eye to the terrain along the ray through
-    /// its centre, or infinity. Water does not count. Blocks.
-    ///
-    /// # Errors
-    /// If the GPU fails.
-    pub fn read_depth(&mut self) -> Result<Vec<f32>> {
-        self.remove_jitter()?;
-        let timer = &mut Timer::default();
-        self.survey.depth_m(record(
-            &self.gpu,
-            timer,
-            &self.targets,
-            &self.chunks,
-            &self.culling.draws,
-        ))
-    }
-
-    /// Copies the last frame over all of a host's colour texture, and the depth of its terrain and
-    /// sea over all of a depth texture, so that the host can draw its own objects into them next.
-    /// The work is submitted to the queue. Views must have their textures' own formats.
-    ///
-    /// # Errors
-    /// If nothing has been drawn at this size, the textures cannot be drawn to, or the GPU fails.
-    pub fn copy_to(
-        &mut self,
-        colour: &wgpu::TextureView,
-        depth: Option<DepthTarget>,
-    ) -> Result<()> {
-        if self.frame.size != self.options.size.into() {
-            return Err(Error::Invalid("there is no frame to copy; draw one first".to_owned()));
-        }
-        let timer = &mut Timer::default();
-        let mut recording =
-            record(&self.gpu, timer, &self.targets, &self.chunks, &self.culling.draws);
-        if depth.is_some() && !self.options.is_lit() {
-            self.shade.record_surface(&mut recording);
-        }
-        let picture = self.targets.shown(self.billboards.has_drawn());
-        self.composite.record(&mut recording, picture, colour, depth)?;
-        recording.commands.submit()
-    }
-
     /// Whether the terrain has stopped changing, whatever shadows and samples are still to come.
     pub(crate) fn has_all_detail(&self) -> bool {
         !self.chunks.is_changing()
@@ -261,7 +210,7 @@ impl Renderer {
         let shown = self.shows_billboards(planet);
         let mut frame =
             record(&self.gpu, &mut self.timer, &self.targets, &self.chunks, &self.culling.draws);
-        self.billboards.record(&mut frame, planet, view, shown);
+        self.billboards.record(&mut frame, planet, view, shown.then_some(&self.options));
         if self.billboards.has_drawn() { frame.commands.submit() } else { Ok(()) }
     }
 
@@ -281,7 +230,9 @@ impl Renderer {
         samples: &[Sample],
         cull_hidden: bool,
     ) -> Result<FrameStats> {
-        let mut frame = Frame::new(planet, view, self.options.size);
+        let focal_px = view.focal_px(self.options.whole_size()) as f32;
+        let mut frame = Frame { focal_px, ..Frame::new(planet, view, self.options.size) };
+        let sight = &sight::of_tile(*sight, view, &self.options);
         let unclipped =
             self.culling.list(&self.gpu, &self.chunks, sight, &frame, self.options.culling);
         frame.hardware_raster =
@@ -291,6 +242,7 @@ impl Renderer {
         frame.sea.enabled &= u32::from(self.options.layer == Layer::Color);
         for sample in samples {
             sample.describe(view, &mut frame);
+            frame.shift_px += self.options.shift_px().as_vec2();
             self.draw_sample(planet, view, frame, sample, cull_hidden)?;
         }
         // Apart, so that they are laid out while the GPU is busy with the terrain.
@@ -340,19 +292,6 @@ impl Renderer {
         recording.commands.submit()
     }
 
-    /// Rasterises the last frame again through its pixels' centres, if it was jittered.
-    fn remove_jitter(&mut self) -> Result<()> {
-        if std::mem::take(&mut self.frame.jitter_px) == glam::Vec2::ZERO {
-            return Ok(());
-        }
-        self.gpu.write(&self.targets.frame, &[self.frame]);
-        let timer = &mut Timer::default();
-        let mut recording =
-            record(&self.gpu, timer, &self.targets, &self.chunks, &self.culling.draws);
-        self.raster.record(&mut recording, &self.hardware, &self.frame, false)?;
-        recording.commands.submit()
-    }
-
     fn is_temporal(&self) -> bool {
         self.options.temporal && self.options.is_lit()
     }
@@ -382,27 +321,7 @@ impl Renderer {
             ));
         }
         self.timer.reset();
-        Ok(self.frozen.unwrap_or_else(|| sight(planet, view, &self.options)))
-    }
-}
-
-fn sight(planet: &Planet, view: &View, options: &RenderOptions) -> Sight {
-    let focal_px = view.focal_px(options.size);
-    // A pixel wider than the picture, since vertices are snapped.
-    let [across, down] = options.size.map(|side| f64::from(side) / 2.0 + 1.0);
-    let plane = |x: f64, y: f64, z: f64| {
-        (view.planet_from_view() * DVec3::new(x * focal_px, y * focal_px, z).normalize()).as_vec3()
-    };
-    Sight {
-        eye: view.eye,
-        planes: [
-            plane(1.0, 0.0, across),
-            plane(-1.0, 0.0, across),
-            plane(0.0, 1.0, down),
-            plane(0.0, -1.0, down),
-        ],
-        split_rad: (options.split_px() / focal_px) as f32,
-        close_m: 10.0 * planet.surface.cliff_scale as f32,
+        Ok(self.frozen.unwrap_or_else(|| sight::of_whole(planet, view, &self.options)))
     }
 }
 

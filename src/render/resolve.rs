@@ -27,7 +27,7 @@ impl Sample {
     pub fn describe(&self, view: &View, frame: &mut Frame) {
         // Roberts's R2 sequence, of which any run covers the pixel evenly.
         let steps = DVec2::new(0.754_877_666, 0.569_840_291) * f64::from(self.index);
-        frame.jitter_px = (steps + 0.5).fract().as_vec2() - Vec2::splat(0.5);
+        frame.shift_px = (steps + 0.5).fract().as_vec2() - Vec2::splat(0.5);
         frame.sample = self.index % 1024;
         frame.sample_share = 1.0 / (self.held + 1) as f32;
         frame.texture_bias = if self.one_of_many { -0.7 } else { -0.2 };

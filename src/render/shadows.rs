@@ -125,8 +125,9 @@ impl ShadowPass {
 fn plans(planet: &Planet, options: &RenderOptions) -> [Plan; 2] {
     let per_row = if options.quality == Quality::Low { 0.5 } else { 0.94 };
     // The largest still fit the 128 MiB that any adapter can bind.
-    let side =
-        ((f64::from(options.size[1]) * per_row) as u32).next_multiple_of(128).clamp(256, 1280);
+    let side = ((f64::from(options.whole_size()[1]) * per_row) as u32)
+        .next_multiple_of(128)
+        .clamp(256, 1280);
     let least_log2 = (8.0 * planet.surface.cliff_scale).log2().round() as i32;
     let sun = Plan {
         count: if planet.scene().settings.light.shadows { SUN_MAPS } else { 0 },

@@ -24,6 +24,10 @@ pub const CASTER_REACH: u32 = 8;
 /// Chunks along one axis of a dispatch.
 pub const CASTERS_PER_LAYER: u32 = 32_768;
 
+/// Occlusion looks this far around a pixel: a share of the focal length, up to so many pixels.
+pub const OCCLUSION_REACH_PERCENT: u32 = 14;
+pub const OCCLUSION_REACH_PX: u32 = 1024;
+
 /// Histograms have this many bins for each doubling, from 1 to 4,096.
 pub const BINS_PER_DOUBLING: u32 = 32;
 pub const HISTOGRAM_BINS: usize = 12 * BINS_PER_DOUBLING as usize;
@@ -68,8 +72,8 @@ gpu_struct! {
         eye_moved_m: Vec3,
         last_focal_px: f32,
         size: UVec2,
-        /// How far this sample of anti-aliasing moves the picture.
-        jitter_px: Vec2,
+        /// How far the picture is moved: by this sample of anti-aliasing, and in a tile.
+        shift_px: Vec2,
         sample: u32,
         /// Its weight against those before it.
         sample_share: f32,
@@ -214,6 +218,8 @@ pub fn declarations() -> Shared {
             ("MATERIALS", MATERIALS as u32),
             ("SUN_MAPS", SUN_MAPS as u32),
             ("CASTER_REACH", CASTER_REACH),
+            ("OCCLUSION_REACH_PERCENT", OCCLUSION_REACH_PERCENT),
+            ("OCCLUSION_REACH_PX", OCCLUSION_REACH_PX),
             ("CASTERS_PER_LAYER", CASTERS_PER_LAYER),
             ("BINS_PER_DOUBLING", BINS_PER_DOUBLING),
             ("HISTOGRAM_BINS", HISTOGRAM_BINS as u32),

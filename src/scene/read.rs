@@ -10,7 +10,7 @@ use super::{Bookmark, FORMAT_VERSION, Scene};
 use crate::formats::text::syntax_error;
 use crate::{Error, Result};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use toml_edit::{Document, Item, TableLike};
 
 type Span = Option<Range<usize>>;
@@ -20,14 +20,19 @@ type Fault = (Span, String);
 impl Scene {
     /// From the text of the file at `path`.
     pub(crate) fn from_text(text: &str, path: &Path) -> Result<Self> {
-        parse(text, path.parent().unwrap_or(Path::new(""))).map_err(|(span, cause)| {
-            let before = text.bytes().take(span.map_or(0, |span| span.start));
-            let line = 1 + before.filter(|&byte| byte == b'\n').count();
-            match Document::parse(with_slashes(text)) {
-                Ok(_) => Error::Scene { path: path.to_owned(), line, cause },
-                Err(_) => syntax_error(path, text, line, &cause),
-            }
-        })
+        let scene =
+            parse(text, path.parent().unwrap_or(Path::new(""))).map_err(|(span, cause)| {
+                let before = text.bytes().take(span.map_or(0, |span| span.start));
+                let line = 1 + before.filter(|&byte| byte == b'\n').count();
+                match Document::parse(with_slashes(text)) {
+                    Ok(_) => Error::Scene { path: path.to_owned(), line, cause },
+                    Err(_) => syntax_error(path, text, line, &cause),
+                }
+            })?;
+        // A pipe or a device would be read for ever.
+        let is_endless = |file: &PathBuf| file.exists() && !file.is_file() && !file.is_dir();
+        let endless = scene.files().into_iter().find(is_endless);
+        endless.map_or(Ok(scene), |file| Err(Error::file(&file, "is no ordinary file")))
     }
 }
 

@@ -31,3 +31,5 @@ pub use planet::Planet;
 pub use query::{Hit, Ray};
 pub(crate) use results::{PendingChunks, Tile};
 pub(crate) use surface::Surface;
+#[cfg(test)]
+pub(crate) use user_shader::UserShader;

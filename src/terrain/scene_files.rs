@@ -32,11 +32,6 @@ impl SceneFiles {
         fn keep<T>(old: Option<&Arc<T>>, load: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
             old.map_or_else(|| load().map(Arc::new), |kept| Ok(Arc::clone(kept)))
         }
-        // A pipe or a device would be read for ever.
-        let is_endless = |file: &PathBuf| file.exists() && !file.is_file() && !file.is_dir();
-        if let Some(file) = scene.files().into_iter().find(is_endless) {
-            return Err(Error::file(&file, "is no ordinary file"));
-        }
         let settings = &scene.settings;
         let is_fresh = |file: &Path| !changed.iter().any(|one| one == file);
         let file = &settings.shader.file;

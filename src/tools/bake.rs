@@ -8,6 +8,9 @@ use crate::{Error, Planet, Result, Scene};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
+/// Once it is there, so are the images.
+pub const LAST_FILE: &str = "bake.json";
+
 pub fn bake(planet: &mut Planet, area: &Area, folder: &Path, inputs: &[PathBuf]) -> Result<()> {
     make_folder(folder)?;
     let grid = area.whole();
@@ -36,7 +39,7 @@ pub fn bake(planet: &mut Planet, area: &Area, folder: &Path, inputs: &[PathBuf])
         planet.scene().settings.displacement.technique.to_string().into(),
     );
     notes.insert("vertex".into(), "(x, y, altitude - origin_altitude_m) + displacement".into());
-    images.write("bake.json", notes, inputs)
+    images.write(LAST_FILE, notes, inputs)
 }
 
 pub fn make_folder(folder: &Path) -> Result<()> {

@@ -6,7 +6,7 @@ use super::globe::globe;
 use super::images::Images;
 use super::simplify::simplify;
 use crate::formats::mesh::{Format, Mesh, Notes};
-use crate::formats::{OutputFile, folder_of, spare_inputs};
+use crate::formats::{OutputFile, folder_of, spare_inputs, with_suffix};
 use crate::render::paint::Painter;
 use crate::terrain::Detail;
 use crate::{Planet, Result};
@@ -32,23 +32,30 @@ impl<'a> Export<'a> {
     }
 
     /// With more than one along a side, tiles are named by column and row from the north-west.
-    /// They share one origin, and the vertices of their borders.
-    pub fn tiles(&self, planet: &mut Planet, area: &Area, across: u32) -> Result<()> {
+    /// They share one origin, and the vertices of their borders. `wanted` is asked by number and file.
+    pub fn tiles(
+        &self,
+        planet: &mut Planet,
+        area: &Area,
+        across: u32,
+        wanted: impl Fn(usize, &Path) -> bool,
+    ) -> Result<()> {
         let mut painter = Painter::new(planet, area.centre, area.spacing_m.max_element())?;
         let tiles = Window { first: IVec2::ZERO, cells: IVec2::splat(across as i32) };
-        for tile in tiles.each_cell() {
+        for (number, named) in (1..).zip(tiles.each_cell()) {
+            let (mut notes, mut path) = (area.notes(), self.path.to_owned());
+            if across > 1 {
+                notes.insert("tile".into(), json!(named.to_array()));
+                path = with_suffix(self.path, &format!("_x{}_y{}", named.x, named.y));
+            }
+            if !wanted(number, &path) {
+                continue;
+            }
+            let tile = IVec2::new(named.x, tiles.cells.y - 1 - named.y);
             let [first, last] = [tile, tile + 1].map(|corner| corner * area.cells / tiles.cells);
             let window = Window { first, cells: last - first };
             let mut mesh = area.sample(planet, window, Detail::Spacing, Some(&mut painter))?;
             mesh.triangles = window.each_cell().flat_map(|cell| window.triangles(cell)).collect();
-
-            let (mut notes, mut path) = (area.notes(), self.path.to_owned());
-            if across > 1 {
-                let [column, row] = [tile.x, tiles.cells.y - 1 - tile.y];
-                notes.insert("tile".into(), json!([column, row]));
-                let extension = self.path.extension().unwrap_or_default().display();
-                path.set_file_name(format!("{}_x{column}_y{row}.{extension}", self.stem()));
-            }
             self.write(&path, mesh, notes)?;
         }
         Ok(())

@@ -141,7 +141,7 @@ impl Session {
             if cliffs_only {
                 export.walls(planet, &area)?
             } else {
-                export.tiles(planet, &area, 1)?
+                export.tiles(planet, &area, 1, |_, _| true)?
             }
             Ok(Outcome::Wrote(format!("Wrote {}", file.display())))
         });

@@ -15,6 +15,7 @@ mod layout;
 mod overlay;
 mod panel;
 mod post;
+mod revival;
 mod screen;
 mod session;
 mod sprite_tab;

@@ -3,7 +3,7 @@
 use super::gallery::Gallery;
 use super::workspace::Workspace;
 use crate::{Error, Gpu, Result};
-use egui::ViewportId;
+use egui::{Key, Modifiers, ViewportId};
 use std::sync::Arc;
 use std::time::Duration;
 use wgpu::CurrentSurfaceTexture;
@@ -35,7 +35,22 @@ impl Screen {
     pub fn new(event_loop: &ActiveEventLoop, [width, height]: [u32; 2]) -> Result<Self> {
         let size = winit::dpi::LogicalSize::new(width.min(16_384), height.min(16_384));
         let attributes = Window::default_attributes().with_title("Overhang").with_inner_size(size);
-        let window = Arc::new(event_loop.create_window(attributes).map_err(failure)?);
+        Self::on(Arc::new(event_loop.create_window(attributes).map_err(failure)?))
+    }
+
+    /// The same window and panel, on a new device.
+    pub fn renewed(self) -> Result<Self> {
+        let (window, memory) =
+            (Arc::clone(&self.window), self.input.egui_ctx().memory(Clone::clone));
+        // A window can have only one surface.
+        drop(self);
+        let new = Self::on(window)?;
+        new.input.egui_ctx().memory_mut(|own| *own = memory);
+        new.window.request_redraw();
+        Ok(new)
+    }
+
+    fn on(window: Arc<Window>) -> Result<Self> {
         let instance = Gpu::instance();
         let surface = instance.create_surface(Arc::clone(&window));
         // Without a driver there is no surface either, and the adapter's error says what to install.
@@ -87,6 +102,13 @@ impl Screen {
         let mut output =
             context.run_ui(self.input.take_egui_input(&self.window), |ui| workspace.show(ui));
         self.input.handle_platform_output(&self.window, output.platform_output);
+        if context
+            .input_mut(|input| input.consume_key(Modifiers::COMMAND | Modifiers::SHIFT, Key::G))
+        {
+            self.gpu.destroy();
+            workspace.planet.iter().for_each(|session| session.opening.gpu.destroy());
+        }
+        self.gpu.check()?;
         for (id, deltas) in output.textures_delta.set.drain() {
             deltas
                 .iter()

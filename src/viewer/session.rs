@@ -8,7 +8,6 @@ use super::errands::{Errands, Outcome};
 use super::layout::Layout;
 use super::post::Wake;
 use super::stage::{Frame, Gesture, News, Opening, Order, Picture, Rider, Spot, Stage, Wish};
-use super::studio::Studio;
 use crate::camera::Viewpoint;
 use crate::scene::{Bookmark, Camera, Inline};
 use crate::{Error, Gpu, RenderOptions, Result};
@@ -32,12 +31,17 @@ pub struct Notice {
 pub struct Session {
     pub document: Document,
     pub stage: Stage,
+    /// What it began with, and how often it has begun again since the last finished picture.
+    pub opening: Opening,
+    pub revivals: u32,
     pub errands: Errands,
     pub wake: Wake,
     watcher: Watcher,
 
     /// At rest; the size is the whole picture's.
     pub options: RenderOptions,
+    /// The picture's pixels to one of the window's, along a side.
+    pub resolution: f32,
     pub layout: Layout,
     pub adapt: bool,
     pub frozen: bool,
@@ -85,18 +89,14 @@ impl Session {
     pub fn new(gpu: Option<&Gpu>, start: Start, wake: &Wake) -> Result<Self> {
         let (mut document, _) = Document::open(&start.source, start.recovery_folder)?;
         document.begin_with(start.scene);
-        let studio = Arc::new(Studio::new(gpu.is_none()));
-        let opening = Opening {
-            gpu: gpu.cloned(),
-            scene: document.scene.clone(),
-            viewpoint: start.viewpoint,
-            fov_deg: start.fov_deg,
-            studio: Arc::clone(&studio),
-        };
+        let opening = Opening::new(gpu, document.scene.clone(), start.viewpoint, start.fov_deg)?;
         Ok(Self {
             document,
-            stage: Stage::start(opening, wake),
-            errands: Errands::new(studio, wake),
+            stage: Stage::start(opening.clone(), wake),
+            errands: Errands::new(Arc::clone(&opening.studio), wake),
+            opening,
+            revivals: 0,
+            resolution: 1.0,
             wake: Arc::clone(wake),
             watcher: Watcher::start(wake),
             options: RenderOptions { temporal: true, ..start.options },
@@ -142,6 +142,13 @@ impl Session {
                 && (self.is_sharpened || !frame.is_draft)
         };
         self.frame.as_ref().is_some_and(is_done)
+    }
+
+    /// Drops all that came from the stage or was told to it, for a new one.
+    pub fn forget_stage(&mut self) {
+        (self.wish, self.wishes_sent, self.awaited, self.owes_next) = (None, 0, 0, false);
+        (self.frame, self.pictures, self.failure, self.fault) = (None, Vec::new(), None, None);
+        (self.recording, self.frozen) = (false, false);
     }
 
     pub fn title(&self) -> String {
@@ -222,6 +229,7 @@ impl Session {
                 Err(error) => self.report(Err(error)),
             }
         }
+        self.revivals *= u32::from(!self.is_finished());
         let mut changed = self.watcher.changed();
         if changed.extract_if(.., |file| self.document.file() == Some(file)).count() > 0 {
             self.document.reload().into_iter().for_each(|camera| self.cut_to(camera));

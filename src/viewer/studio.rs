@@ -1,5 +1,6 @@
 //! Planets for work in the background.
 
+use crate::gpu::Mishap;
 use crate::terrain::Blueprint;
 use crate::{Gpu, Planet, Result};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -31,6 +32,10 @@ impl Studio {
         planet.catch_up(blueprint)?;
         *self.last() = Some(planet.blueprint());
         Ok(planet)
+    }
+
+    pub fn mishap(&self) -> Option<Mishap> {
+        self.last().as_ref()?.gpu.mishap()
     }
 
     pub fn own_memory_mib(&self) -> f64 {

@@ -40,7 +40,7 @@ impl Viewport {
         let scale = (MOST_PIXELS / (size_px.x * size_px.y))
             .sqrt()
             .min(LONGEST_SIDE_PX / size_px.max_elem())
-            .min(1.0);
+            .min(session.resolution);
         session.options.size =
             [size_px.x, size_px.y].map(|side| ((side * scale).round() as u32).max(1));
         if session.layout.mode == Mode::Wipe {

@@ -4,6 +4,7 @@ use super::post::Wake;
 use super::screen::Screen;
 use super::workspace::Workspace;
 use crate::{Error, Gpu, Result};
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
@@ -60,6 +61,25 @@ impl App<'_> {
         Ok(())
     }
 
+    /// Returns how long until the next frame is due.
+    fn redraw(&mut self) -> Result<Duration> {
+        let Some((screen, workspace)) = &mut self.open else { return Ok(Duration::MAX) };
+        // egui's painter panics if the device is lost under it.
+        let outcome = std::panic::catch_unwind(AssertUnwindSafe(|| screen.redraw(workspace)));
+        if screen.gpu.is_software() {
+            self.next_allowed = Instant::now() + SOFTWARE_REST;
+        }
+        let Some(mishap) = screen.gpu.mishap() else {
+            return outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        };
+        if let Some((screen, mut workspace)) = self.open.take() {
+            let screen = screen.renewed()?;
+            workspace.revive(&screen.gpu, mishap)?;
+            self.open = Some((screen, workspace));
+        }
+        Ok(Duration::ZERO)
+    }
+
     fn exit_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
         if let Err(error) = outcome {
             self.outcome = Err(error);
@@ -100,10 +120,7 @@ impl ApplicationHandler for App<'_> {
                 event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_allowed));
             }
             WindowEvent::RedrawRequested => {
-                let outcome = screen.redraw(workspace).map(|delay| {
-                    if screen.gpu.is_software() {
-                        self.next_allowed = Instant::now() + SOFTWARE_REST;
-                    }
+                let outcome = self.redraw().map(|delay| {
                     let due = Instant::now().checked_add(delay);
                     event_loop
                         .set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));

@@ -7,7 +7,8 @@ use super::session::Session;
 use super::sprite_tab::SpriteTab;
 use super::viewport::Viewport;
 use super::{actions, cross_section, dialogs, overlay, panel, status_bar};
-use crate::{Error, Result};
+use crate::gpu::Mishap;
+use crate::{Error, Gpu, Result};
 use egui::{Key, Modifiers, Ui};
 
 const PANEL_WIDTH: f32 = 320.0;
@@ -44,6 +45,14 @@ impl Workspace {
             .map_or_else(|| self.sprites.title(), Session::title)
     }
 
+    /// Moves to the window's new device.
+    pub fn revive(&mut self, gpu: &Gpu, mishap: Mishap) -> Result<()> {
+        self.sprites.move_to(gpu)?;
+        self.viewport = Viewport::default();
+        let shared = Some(gpu).filter(|gpu| !gpu.is_software());
+        self.planet.iter_mut().try_for_each(|session| session.revive(shared, mishap))
+    }
+
     /// If edits would be lost, it takes a second request.
     pub fn request_quit(&mut self) {
         let mut is_safe = self.sprites.is_saved();
@@ -74,7 +83,13 @@ impl Workspace {
 
         if let Some(session) = &mut self.planet {
             session.listen();
-            self.ending = session.failure.take().map(Err).or(self.ending.take());
+            let failure = match session.mishap() {
+                Some(mishap) if session.opening.is_apart => session.revive(None, mishap).err(),
+                // The window will bring a new device.
+                Some(_) => None,
+                None => session.failure.take(),
+            };
+            self.ending = failure.map(Err).or(self.ending.take());
             if let Some((file, state)) = session.sprite_to_edit.take() {
                 self.sprites.open_map(&file, &state);
                 self.on_sprite_tab = true;

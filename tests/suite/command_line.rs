@@ -168,7 +168,10 @@ fn bench_reports_every_figure() {
 #[test]
 fn bench_times_all_techniques_plots_them_and_fails_against_a_faster_baseline() {
     let folder = tempfile::tempdir().unwrap();
-    let bench = "bench --size 32x18 --frames 2 --view orbit --quality low ";
+    let key =
+        r#"{"time_s": 0, "at": [0, 0], "altitude_m": 1e7, "heading_deg": 0, "pitch_deg": -90}"#;
+    std::fs::write(folder.path().join("a&b.json"), format!(r#"{{"keys": [{key}]}}"#)).unwrap();
+    let bench = "bench --size 32x18 --frames 2 --path a&b.json --quality low --set billboards.enabled=false";
     let reports = json(
         folder.path(),
         &format!("{bench} --all-techniques --json -o all.json --plot times.svg"),
@@ -185,6 +188,8 @@ fn bench_times_all_techniques_plots_them_and_fails_against_a_faster_baseline() {
         assert!(reports[index]["generate_ns_per_vertex"].as_f64().unwrap() > 0.0);
         assert!(read("times.svg").contains(name));
     }
+
+    assert!(read("times.svg").contains("a&amp;b.json"));
 
     let mut faster = reports[3].clone();
     faster["frame_ms"]["p50"] = 1e-3.into();

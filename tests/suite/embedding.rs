@@ -85,4 +85,12 @@ fn a_host_with_default_limits_gets_the_picture_and_depth_in_its_own_projection()
         }
     }
     assert!((500..2300).contains(&points.iter().flatten().count()));
+
+    options.layer = Layer::Color;
+    let [plain, full] =
+        [(&gpu, &mut planet), (&GPU, &mut crate::support::planet(""))].map(|(gpu, planet)| {
+            planet.set_scene(&scene("billboards.enabled=false")).unwrap();
+            crate::support::picture(&mut Renderer::new(gpu, options).unwrap(), planet, &view)
+        });
+    assert!(mean_difference(&plain, &full) < 0.05, "{}", mean_difference(&plain, &full));
 }

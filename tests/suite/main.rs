@@ -8,6 +8,8 @@ mod embedding;
 mod exactness;
 #[cfg(feature = "cli")]
 mod export;
+#[cfg(feature = "cli")]
+mod faults;
 mod landforms;
 mod light;
 mod materials;

@@ -63,3 +63,25 @@ fn every_preset_looks_as_its_reference_pictures_do() {
         "if these changes are meant, run with UPDATE_REFERENCES=1: {faults:#?}"
     );
 }
+
+/// A saved seed is the user's planet: once released, these must never change.
+#[test]
+fn every_preset_has_the_heights_that_it_was_released_with() {
+    let file = format!("{}/tests/reference/heights.txt", env!("CARGO_MANIFEST_DIR"));
+    let (mut planet, mut checked) = (planet(""), 0);
+    for line in std::fs::read_to_string(file).unwrap().lines().filter(|line| !line.starts_with('#'))
+    {
+        let words: Vec<_> = line.split(' ').collect();
+        let numbers: Vec<f64> = words[3..].iter().map(|word| word.parse().unwrap()).collect();
+        let mut scene = Scene::open(words[0]).unwrap();
+        scene.set("planet.seed", words[1]).unwrap();
+        scene.set("displacement.technique", words[2]).unwrap();
+        planet.set_scene(&scene).unwrap();
+        let found_m = planet.crossings(&[place(numbers[0], numbers[1])]).unwrap().remove(0);
+        let is_same =
+            found_m.iter().zip(&numbers[2..]).all(|(found, pinned)| (found - pinned).abs() < 0.01);
+        assert!(is_same && found_m.len() >= numbers.len() - 2, "{line}: {found_m:?}");
+        checked += 1;
+    }
+    assert!(checked >= 25);
+}

@@ -117,6 +117,10 @@ fn the_viewer_answers_keys_and_the_mouse_saves_what_it_shows_rests_and_survives_
     desktop.xdotool("key ctrl+s");
     desktop.wait_until("save", |title| title.starts_with("Overhang: a.toml, vertical"));
 
+    desktop.xdotool("key ctrl+shift+g");
+    desktop.wait_until("reset", |title| title.ends_with("refining"));
+    desktop.wait_until("revival", |title| title.ends_with(" m"));
+
     // Once the notice of that has gone.
     std::thread::sleep(Duration::from_secs(7));
     let (shown, before) = (desktop.picture(), cpu_ticks(&viewer));

@@ -48,18 +48,25 @@ pub struct Lens {
     view_from_planet: DMat3,
     focal_px: f64,
     size: DVec2,
+    /// The whole picture's size, and where its middle lies in this one.
+    whole: DVec2,
+    middle_px: DVec2,
     /// The planet's own bulk hides what is behind this ball, even where a card would poke out past it.
     solid_radius_m: f64,
 }
 
 impl Lens {
-    pub fn new(view: &View, size: [u32; 2], solid_radius_m: f64) -> Self {
+    pub fn new(view: &View, options: &crate::RenderOptions, solid_radius_m: f64) -> Self {
+        let [size, whole] =
+            [options.size, options.whole_size()].map(|size| UVec2::from(size).as_dvec2());
         let view_from_planet = view.planet_from_view().transpose();
         Self {
             view: *view,
             view_from_planet,
-            focal_px: view.focal_px(size),
-            size: UVec2::from(size).as_dvec2(),
+            focal_px: view.focal_px(options.whole_size()),
+            size,
+            whole,
+            middle_px: size / 2.0 + options.shift_px(),
             solid_radius_m,
         }
     }
@@ -82,7 +89,7 @@ impl Lens {
                     frame.up,
                     self.view_from_planet.row(2),
                 );
-                let foot_px = DVec2::from(share) * self.size;
+                let foot_px = self.middle_px + (DVec2::from(share) - 0.5) * self.whole;
                 return Some((Spot { foot_px, scale: fixed_scale, depth: f32::MAX, heading }, 0.0));
             }
         };
@@ -109,12 +116,7 @@ impl Lens {
         let heading =
             if directional { self.on_screen(heading, up, toward) } else { glam::Vec2::ZERO };
         Some((
-            Spot {
-                foot_px: in_view.truncate() * px_per_m + self.size / 2.0,
-                scale,
-                depth,
-                heading,
-            },
+            Spot { foot_px: in_view.truncate() * px_per_m + self.middle_px, scale, depth, heading },
             in_view.z,
         ))
     }

@@ -116,12 +116,22 @@ impl BillboardPass {
         self.cards.animated
     }
 
-    pub fn record(&mut self, recording: &mut Recording, planet: &Planet, view: &View, shown: bool) {
+    /// With no options, it draws none.
+    pub fn record(
+        &mut self,
+        recording: &mut Recording,
+        planet: &Planet,
+        view: &View,
+        shown: Option<&crate::RenderOptions>,
+    ) {
         let (gpu, targets, surface) = (recording.gpu, recording.targets, &planet.surface);
         // Well under the deepest sea floor.
-        let lens =
-            Lens::new(view, targets.size, surface.radius_m - 25_000.0 * surface.relief_scale);
-        let billboards = if shown { &self.billboards[..] } else { &[] };
+        let lens = Lens::new(
+            view,
+            &shown.copied().unwrap_or_default(),
+            surface.radius_m - 25_000.0 * surface.relief_scale,
+        );
+        let billboards = if shown.is_some() { &self.billboards[..] } else { &[] };
         let displace = planet.scene().settings.billboards.displace;
         self.cards.lay_out(billboards, &self.anchors, &self.art, &lens, displace);
         if !self.has_drawn() {

@@ -14,6 +14,7 @@ pub use plot::plot;
 pub use report::{Report, Spread, side_by_side};
 
 use crate::gpu::Timer;
+use crate::progress::Progress;
 use crate::render::shared::HISTOGRAM_BINS;
 use crate::render::survey::percentile;
 use crate::sphere::CHUNK_VERTICES;
@@ -72,8 +73,10 @@ pub fn bench(
     // Timing passes keeps them apart, which a GPU feels and a software adapter does not.
     let mut untimed = None;
     if !gpu.is_software() {
+        let progress = Progress::new("flying", views.len());
+        let shown = views.iter().inspect(|_| progress.advance(1));
         let all: Result<Vec<_>> =
-            views.iter().map(|view| timed_frame(&mut renderer, planet, view)).collect();
+            shown.map(|view| timed_frame(&mut renderer, planet, view)).collect();
         untimed = Some(all?);
         planet.invalidate();
         warm_up(&mut renderer, planet, views)?;
@@ -159,7 +162,9 @@ fn surveyed_flight(
     views: &[View],
 ) -> Result<(Vec<Sample>, [u64; HISTOGRAM_BINS])> {
     let (mut samples, mut edge_bins) = (Vec::new(), [0; HISTOGRAM_BINS]);
+    let progress = Progress::new("timing passes", views.len());
     for (index, view) in views.iter().enumerate() {
+        progress.advance(1);
         samples.push(timed_frame(renderer, planet, view)?);
         if index % views.len().div_ceil(SURVEYED_FRAMES) == 0 {
             let counts = renderer.read_counts(false)?;

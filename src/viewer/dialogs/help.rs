@@ -3,7 +3,7 @@
 use crate::viewer::actions::{MENUS, shortcut_text};
 use egui::Ui;
 
-const CAMERA: [(&str, &str); 10] = [
+const CAMERA: [(&str, &str); 11] = [
     ("Drag", "Grab the ground, or spin the globe"),
     ("Right drag", "Look around"),
     ("Middle, Alt, Ctrl drag", "Orbit the clicked point"),
@@ -13,6 +13,7 @@ const CAMERA: [(&str, &str); 10] = [
     ("E, Q", "Up and down"),
     ("Shift", "Four times faster"),
     ("Ctrl +, Ctrl -", "A larger or smaller panel"),
+    ("Ctrl+Shift+G", "Reset the GPU, and rebuild"),
     ("Ctrl+Q", "Quit; unsaved edits are kept"),
 ];
 

@@ -55,6 +55,12 @@ impl SpriteTab {
         Self::new(gpu, Document::open([Choice::default(); 3])?)
     }
 
+    /// For a window with a new device, which has lost the pictures too.
+    pub fn move_to(&mut self, gpu: &Gpu) -> Result<()> {
+        (self.displacer, self.canvases) = (Displacer::new(gpu)?, Canvases::default());
+        Ok(())
+    }
+
     pub fn open_map(&mut self, path: &std::path::Path, state: &str) {
         self.paths[0] = path.display().to_string();
         self.status =

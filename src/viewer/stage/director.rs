@@ -53,8 +53,7 @@ pub struct Director {
 
 impl Director {
     pub fn open(opening: Opening, post: Post<News>) -> Result<Self> {
-        let for_another_device = opening.gpu.is_none();
-        let gpu = opening.gpu.map_or_else(Gpu::new, Ok)?;
+        let (gpu, for_another_device) = (opening.gpu, opening.is_apart);
         let mut planet = Planet::new(&gpu, &opening.scene)?;
         let view = planet.view_from(opening.viewpoint)?;
         let view = View { fov_deg: opening.fov_deg.unwrap_or(view.fov_deg), ..view };

@@ -13,20 +13,37 @@ pub use messages::{Drag, Frame, Gesture, News, Order, Picture, Pointer, Rider, S
 use super::post::{Post, Wake, Worker};
 use super::studio::Studio;
 use crate::camera::Viewpoint;
-use crate::{Error, Gpu, Scene};
+use crate::{Error, Gpu, Result, Scene};
 use director::Director;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 /// What the stage begins with.
+#[derive(Clone)]
 pub struct Opening {
-    /// The window's device, or `None` to open another.
-    pub gpu: Option<Gpu>,
+    pub gpu: Gpu,
+    /// Whether that is another device than the window's.
+    pub is_apart: bool,
     pub scene: Scene,
     pub viewpoint: Viewpoint,
     pub fov_deg: Option<f64>,
     pub studio: Arc<Studio>,
+}
+
+impl Opening {
+    /// On the window's device, or with none on another.
+    pub fn new(
+        gpu: Option<&Gpu>,
+        scene: Scene,
+        viewpoint: Viewpoint,
+        fov_deg: Option<f64>,
+    ) -> Result<Self> {
+        let is_apart = gpu.is_none();
+        let (gpu, studio) =
+            (gpu.cloned().map_or_else(Gpu::new, Ok)?, Arc::new(Studio::new(is_apart)));
+        Ok(Self { gpu, is_apart, scene, viewpoint, fov_deg, studio })
+    }
 }
 
 pub struct Stage {

@@ -92,7 +92,7 @@ impl Easel {
                 (Err(RecvTimeoutError::Disconnected), _) => return,
             };
             if let Err(error) = outcome {
-                log::warn!("the picture stays a draft: {error}");
+                self.post.send(News::Fault(Some(format!("the picture stays a draft: {error}"))));
                 (self.panes, animated) = (Panes::default(), None);
             }
         }

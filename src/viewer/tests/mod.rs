@@ -3,6 +3,7 @@
 mod camera;
 mod files;
 mod panel;
+mod revival;
 
 use super::session::Session;
 use super::stage::Picture;
@@ -40,14 +41,22 @@ struct Desk {
 }
 
 impl Desk {
-    /// With `scene.toml`, which has this text and then the camera.
     fn new(text: &str) -> Self {
+        Self::reopen(Self::folder_with(text))
+    }
+
+    /// With `scene.toml`, which has this text and then the camera.
+    fn folder_with(text: &str) -> Arc<tempfile::TempDir> {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("scene.toml"), format!("{text}\n{}", *AT_CLIFF)).unwrap();
-        Self::reopen(Arc::new(folder))
+        Arc::new(folder)
     }
 
     fn reopen(folder: Arc<tempfile::TempDir>) -> Self {
+        Self::open(folder, Some(test_gpu()))
+    }
+
+    fn open(folder: Arc<tempfile::TempDir>, gpu: Option<&Gpu>) -> Self {
         let source = folder.path().join("scene.toml");
         let scene = Scene::open(&source).unwrap();
         let start = Start {
@@ -63,8 +72,7 @@ impl Desk {
             recovery_folder: Some(folder.path().join("unsaved")),
             native_dialogs: false,
         };
-        let session =
-            Session::new(Some(test_gpu()), start, &(Arc::new(|| {}) as post::Wake)).unwrap();
+        let session = Session::new(gpu, start, &(Arc::new(|| {}) as post::Wake)).unwrap();
         let workspace = Workspace::new(Some(session), SpriteTab::with_example(test_gpu()).unwrap());
         let window =
             Harness::builder().with_size([1280.0, 720.0]).with_pixels_per_point(PIXELS_PER_POINT);

@@ -1,0 +1,106 @@
+//! Stills of any size, and parts of them, drawn a tile at a time.
+
+use super::options::{MOST_WHOLE_PIXELS, Tile};
+use super::shared::{OCCLUSION_REACH_PERCENT, OCCLUSION_REACH_PX};
+use crate::progress::Progress;
+use crate::{Error, FrameStats, Gpu, Planet, Raster, RenderOptions, Renderer, Result, View};
+use glam::UVec2;
+
+/// With its margins it still fits WebGPU's default limit of 8,192.
+const TILE_SIDE: u32 = 3072;
+const MAX_SIDE: u32 = 65_535;
+/// 32,768 x 16,384, which takes 2 GiB to hold.
+const MAX_PIXELS: u64 = 1 << 29;
+
+/// Pixels from the first up to, but not including, the second.
+pub type Region = [UVec2; 2];
+
+pub struct TiledStill {
+    gpu: Gpu,
+    /// With the whole picture's size.
+    options: RenderOptions,
+    renderer: Option<Renderer>,
+}
+
+impl TiledStill {
+    pub fn check_size([width, height]: [u32; 2]) -> Result<()> {
+        if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_PIXELS {
+            return Err(Error::Invalid(format!(
+                "cannot draw at {width}x{height}: the limit is {MAX_SIDE} pixels a side, and {MAX_PIXELS} in all"
+            )));
+        }
+        Ok(())
+    }
+
+    pub fn new(gpu: &Gpu, options: RenderOptions) -> Self {
+        Self { gpu: gpu.clone(), options, renderer: None }
+    }
+
+    /// The region in rows from the top, of whatever `read` takes from the renderer for each pixel.
+    pub fn draw<T: Copy + Default>(
+        &mut self,
+        planet: &mut Planet,
+        view: &View,
+        region: Region,
+        read: fn(&mut Renderer) -> Result<Vec<T>>,
+    ) -> Result<(Vec<T>, FrameStats)> {
+        let (whole, size) = (UVec2::from(self.options.size), region[1] - region[0]);
+        let fits = whole.max_element() <= self.gpu.device.limits().max_texture_dimension_2d
+            && whole.as_dvec2().element_product() <= MOST_WHOLE_PIXELS;
+        if fits && size == whole {
+            let renderer = self.renderer_with(self.options)?;
+            let stats = renderer.draw_still(planet, view)?;
+            return Ok((read(renderer)?, stats));
+        }
+
+        let mut pixels = vec![T::default(); size.as_usizevec2().element_product()];
+        let tiles = cut(region, size.map(|side| side.div_ceil(TILE_SIDE)));
+        let (progress, mut sum) =
+            (Progress::new("drawing tiles", tiles.len()), FrameStats::default());
+        for [first, end] in tiles {
+            let [corner, far] = self.with_margin([first, end], view);
+            let renderer = self.renderer_with(RenderOptions {
+                size: (far - corner).into(),
+                tile: Some(Tile { whole, corner }),
+                // The compute rasteriser's list could not hold so many large triangles.
+                raster: Raster::Hardware,
+                ..self.options
+            })?;
+            let stats = renderer.draw_still(planet, view)?;
+            (sum.chunks, sum.triangles) =
+                (sum.chunks + stats.chunks, sum.triangles + stats.triangles);
+            let (drawn, width) = (read(renderer)?, (end.x - first.x) as usize);
+            for row in first.y..end.y {
+                let index = |[low, high]: Region| {
+                    (row - low.y) as usize * (high.x - low.x) as usize + (first.x - low.x) as usize
+                };
+                pixels[index(region)..][..width]
+                    .copy_from_slice(&drawn[index([corner, far])..][..width]);
+            }
+            progress.advance(1);
+        }
+        Ok((pixels, sum))
+    }
+
+    /// Occlusion looks at the pixels around each, in a pattern of 3 x 3.
+    fn with_margin(&self, [first, end]: Region, view: &View) -> Region {
+        let reach_px =
+            view.focal_px(self.options.size) * f64::from(OCCLUSION_REACH_PERCENT) / 100.0;
+        let margin = UVec2::splat((reach_px as u32).min(OCCLUSION_REACH_PX) + 6);
+        [first.saturating_sub(margin) / 3 * 3, (end + margin).min(self.options.size.into())]
+    }
+
+    fn renderer_with(&mut self, options: RenderOptions) -> Result<&mut Renderer> {
+        match &mut self.renderer {
+            Some(renderer) => renderer.set_options(options).map(|()| renderer),
+            none => Ok(none.insert(Renderer::new(&self.gpu, options)?)),
+        }
+    }
+}
+
+/// Into even parts, in rows from the top left.
+pub fn cut([first, end]: Region, parts: UVec2) -> Vec<Region> {
+    let corner = |at: UVec2| first + (end - first) * at / parts;
+    let all = (0..parts.y).flat_map(|y| (0..parts.x).map(move |x| UVec2::new(x, y)));
+    all.map(|at| [corner(at), corner(at + 1)]).collect()
+}
