@@ -1,0 +1,98 @@
+//! The manual's commands and scenes work from an empty folder, and its links lead somewhere.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use tiff::encoder::{TiffEncoder, colortype::Gray32Float};
+use tiff::tags::Tag;
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let docs = root.join("docs").read_dir().unwrap().map(|file| file.unwrap().path());
+    let all = docs.filter(|file| file.is_file()).chain([root.join("README.md")]);
+    all.map(|file| (file.clone(), std::fs::read_to_string(file).unwrap())).collect()
+}
+
+fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+    page.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language))
+}
+
+fn run(folder: &Path, arguments: &str) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_overhang"));
+    let output = command.current_dir(folder).args(arguments.split_whitespace()).output().unwrap();
+    assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+}
+
+/// The two files that the manual takes its reader to have: each a round mesa.
+fn folder_with_terrain() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let mesa = |n: i32| {
+        (60.0 - f32::hypot((n % 257 - 128) as f32, (n / 257 - 128) as f32)).clamp(0.0, 3.0) / 3.0
+    };
+    let shares: Vec<_> = (0..257 * 257).map(mesa).collect();
+    let tile: Vec<_> =
+        shares.iter().flat_map(|share| ((share * 9000.0) as u16).to_le_bytes()).collect();
+    std::fs::write(folder.path().join("tile.r16"), tile).unwrap();
+
+    let mut file =
+        TiffEncoder::new(std::fs::File::create(folder.path().join("survey.tif")).unwrap()).unwrap();
+    let mut image = file.new_image::<Gray32Float>(257, 257).unwrap();
+    let tags = image.encoder();
+    tags.write_tag(Tag::ModelPixelScaleTag, &[3e-4, 3e-4, 0.0][..]).unwrap();
+    tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, -112.0, 36.0, 0.0][..]).unwrap();
+    image
+        .write_data(&shares.iter().map(|share| 900.0 + 200.0 * share).collect::<Vec<_>>())
+        .unwrap();
+    folder
+}
+
+/// With small pictures and short flights, and the viewer's opening view drawn to a file.
+fn quick(arguments: &str) -> String {
+    let subcommand = arguments.split_whitespace().next().filter(|word| !word.starts_with('-'));
+    let added: &[&str] = match subcommand {
+        None => return quick(&format!("render -o viewer.png {arguments}")),
+        Some("render" | "compare") => &["--size 160x90"],
+        Some("bench") if arguments.contains("--baseline") => {
+            &["--size 64x36", "--frames 2", "--tolerance 9999"]
+        }
+        Some("bench") => &["--size 64x36", "--frames 2"],
+        Some(_) => &[],
+    };
+    let mut words: Vec<_> = arguments.split_whitespace().collect();
+    for (option, value) in added.iter().filter_map(|option| option.split_once(' ')) {
+        match words.iter().position(|word| *word == option) {
+            Some(index) => words[index + 1] = value,
+            None => words.extend([option, value]),
+        }
+    }
+    words.join(" ")
+}
+
+#[test]
+fn every_command_succeeds() {
+    let mut count = 0;
+    for (_, page) in pages() {
+        let folder = folder_with_terrain();
+        for line in blocks(&page, "sh").collect::<String>().replace("\\\n", " ").lines() {
+            if let Some(arguments) = line.split(" #").next().unwrap().strip_prefix("overhang") {
+                run(folder.path(), &quick(arguments));
+                count += 1;
+            }
+        }
+    }
+    assert!(count > 20, "{count}");
+}
+
+#[test]
+fn every_scene_opens_and_every_link_leads_to_a_file() {
+    let scene = tempfile::NamedTempFile::with_suffix(".toml").unwrap();
+    for (file, page) in pages() {
+        for block in blocks(&page, "toml") {
+            std::fs::write(scene.path(), block).unwrap();
+            overhang::Scene::open(scene.path()).unwrap_or_else(|error| panic!("{file:?}: {error}"));
+        }
+        for link in page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
+            let is_local = !link.is_empty() && !link.contains("://");
+            assert!(!is_local || file.with_file_name(link).exists(), "{file:?}: {link}");
+        }
+    }
+}
