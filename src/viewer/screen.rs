@@ -4,6 +4,7 @@ use super::gallery::Gallery;
 use super::workspace::Workspace;
 use crate::{Error, Gpu, Result};
 use egui::{Key, Modifiers, ViewportId};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 use wgpu::CurrentSurfaceTexture;
@@ -29,6 +30,15 @@ pub struct Screen {
 
 fn failure(cause: impl std::fmt::Display) -> Error {
     Error::Window(format!("cannot open a window: {cause}"))
+}
+
+/// On a lost device, wgpu lets go of a surface's texture only while a thread unwinds. If it kept it, it
+/// would panic when the surface is dropped.
+fn abandon(target: wgpu::SurfaceTexture) {
+    let _ = catch_unwind(AssertUnwindSafe(move || {
+        let _dropped_in_unwinding = target;
+        resume_unwind(Box::new(()))
+    }));
 }
 
 impl Screen {
@@ -96,7 +106,21 @@ impl Screen {
             return Ok(Duration::MAX);
         }
         let Some(target) = self.acquire(size.into())? else { return Ok(RETRY) };
+        let outcome = self.draw_into(&target, workspace);
+        if outcome.is_ok() && self.gpu.check().is_ok() {
+            self.window.pre_present_notify();
+            self.gpu.queue.present(target);
+        } else {
+            abandon(target);
+        }
+        outcome
+    }
 
+    fn draw_into(
+        &mut self,
+        target: &wgpu::SurfaceTexture,
+        workspace: &mut Workspace,
+    ) -> Result<Duration> {
         let device = &self.gpu.device;
         let context = self.input.egui_ctx().clone();
         let mut output =
@@ -108,22 +132,20 @@ impl Screen {
             self.gpu.destroy();
             workspace.planet.iter().for_each(|session| session.opening.gpu.destroy());
         }
-        self.gpu.check()?;
         for (id, deltas) in output.textures_delta.set.drain() {
             deltas
                 .iter()
                 .for_each(|delta| self.painter.update_texture(device, &self.gpu.queue, id, delta));
         }
         let unused: Vec<_> = output.textures_delta.free.drain().collect();
+        self.gpu.check()?;
 
         self.take_pictures(workspace);
         self.paint(
-            &target,
+            target,
             &context.tessellate(output.shapes, output.pixels_per_point),
             output.pixels_per_point,
         )?;
-        self.window.pre_present_notify();
-        self.gpu.queue.present(target);
         unused.iter().for_each(|id| self.painter.free_texture(id));
 
         if self.title != workspace.title() {
