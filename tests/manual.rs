@@ -67,19 +67,28 @@ fn quick(arguments: &str) -> String {
     words.join(" ")
 }
 
+/// Returns how many there were.
+fn run_commands(folder: &Path, page: &str) -> usize {
+    let script = blocks(page, "sh").collect::<String>().replace("\\\n", " ");
+    let commands =
+        script.lines().filter_map(|line| line.split(" #").next()?.strip_prefix("overhang"));
+    commands.inspect(|arguments| run(folder, &quick(arguments))).count()
+}
+
 #[test]
 fn every_command_succeeds() {
-    let mut count = 0;
-    for (_, page) in pages() {
-        let folder = folder_with_terrain();
-        for line in blocks(&page, "sh").collect::<String>().replace("\\\n", " ").lines() {
-            if let Some(arguments) = line.split(" #").next().unwrap().strip_prefix("overhang") {
-                run(folder.path(), &quick(arguments));
-                count += 1;
-            }
-        }
-    }
+    let count: usize =
+        pages().iter().map(|(_, page)| run_commands(folder_with_terrain().path(), page)).sum();
     assert!(count > 20, "{count}");
+}
+
+#[test]
+fn the_sprite_pages_scene_draws_what_its_commands_made() {
+    let (folder, page) = (tempfile::tempdir().unwrap(), include_str!("../docs/sprites.md"));
+    run_commands(folder.path(), page);
+    std::fs::write(folder.path().join("scene.toml"), blocks(page, "toml").collect::<String>())
+        .unwrap();
+    run(folder.path(), &quick("render scene.toml -o scene.png"));
 }
 
 #[test]

@@ -8,6 +8,13 @@ use crate::{Error, Place, Planet, Result};
 use glam::{DQuat, DVec2};
 
 pub const MAX_FRAMES: usize = 100_000;
+
+pub(super) fn check_frames(frames: usize) -> Result<()> {
+    if !(1..=MAX_FRAMES).contains(&frames) {
+        return Err(Error::Invalid(format!("a flight has 1 to {MAX_FRAMES} frames, not {frames}")));
+    }
+    Ok(())
+}
 /// 300 m/s at 60 frames a second.
 const SKIM_STEP_M: f64 = 5.0;
 const SKIM_HEIGHT_M: f64 = 50.0;
@@ -40,11 +47,7 @@ impl Planet {
     /// # Errors
     /// If `frames` is not from 1 to 100,000, or the GPU fails.
     pub fn flight(&mut self, flight: Flight, frames: usize) -> Result<Vec<View>> {
-        if !(1..=MAX_FRAMES).contains(&frames) {
-            return Err(Error::Invalid(format!(
-                "a flight has 1 to {MAX_FRAMES} frames, not {frames}"
-            )));
-        }
+        check_frames(frames)?;
         let views = match flight {
             Flight::Descent => self.descent(frames),
             Flight::Skim => self.skim(frames),

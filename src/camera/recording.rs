@@ -1,8 +1,8 @@
 //! Recorded flights.
 
-use super::flight::MAX_FRAMES;
+use super::flight::check_frames;
 use super::{View, at_60_a_second};
-use crate::{Error, Planet, Result};
+use crate::{Planet, Result};
 use glam::DQuat;
 
 /// As many fit in the largest text file that is read.
@@ -54,11 +54,7 @@ impl Recording {
     /// From its start to its end; by default at 60 frames a second.
     pub fn views(&self, planet: &Planet, frames: Option<usize>) -> Result<Vec<View>> {
         let frames = frames.unwrap_or((self.duration_s() * 60.0).round().min(1e9) as usize + 1);
-        if !(1..=MAX_FRAMES).contains(&frames) {
-            return Err(Error::Invalid(format!(
-                "a flight has 1 to {MAX_FRAMES} frames, not {frames}"
-            )));
-        }
+        check_frames(frames)?;
         let time_s = |frame: usize| self.duration_s() * frame as f64 / (frames - 1).max(1) as f64;
         Ok(at_60_a_second(
             (0..frames).map(|frame| planet.at_time_of_day(self.view_at(time_s(frame)))).collect(),

@@ -2,12 +2,9 @@
 
 use super::options::place;
 use crate::camera::Viewpoint;
-use crate::tools::area::{Area, check_cells};
+use crate::tools::area::{Area, USUAL_EXTENT_M, USUAL_SPACING_M, check_cells};
 use crate::{Error, Place, Planet, Result};
 use glam::{DVec2, IVec2};
-
-const USUAL_EXTENT_M: f64 = 400.0;
-const USUAL_SPACING_M: f64 = 1.0;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Area")]
@@ -38,6 +35,11 @@ pub struct AreaArgs {
 impl AreaArgs {
     /// A patch's cells and their size. It needs no planet, so it can refuse at once.
     pub fn grid(&self, tiles: u32) -> Result<(IVec2, f64)> {
+        if self.footprint && self.size.is_some() && self.spacing.is_some() {
+            return Err(Error::Invalid(
+                "with --footprint, give --size or --spacing, not both".to_owned(),
+            ));
+        }
         let (cells, spacing_m) =
             match (self.size.map(|size| f64::from(size - 1)), self.extent, self.spacing) {
                 (Some(cells), Some(extent_m), Some(spacing_m))

@@ -3,8 +3,9 @@
 use super::area::AreaArgs;
 use super::options::SceneArgs;
 use super::parts::PartArgs;
+use crate::formats::make_folder;
 use crate::tools::area::Area;
-use crate::tools::bake::{LAST_FILE, bake, make_folder};
+use crate::tools::bake::{LAST_FILE, bake};
 use crate::{Gpu, Planet, Result};
 use std::path::PathBuf;
 

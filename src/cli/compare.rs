@@ -2,7 +2,7 @@
 
 use super::console::{print, print_json};
 use super::options::{CameraArgs, SceneArgs, StillArgs};
-use crate::formats::{OutputFile, png};
+use crate::formats::{OutputFile, png, spare_inputs};
 use crate::tools::compare::compare;
 use crate::{Gpu, Layer, Planet, RenderOptions, Result};
 use std::path::PathBuf;
@@ -29,6 +29,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let output = OutputFile::with_extension(&args.output, "png", "the sheet")?;
     let scene = args.scene.load()?;
+    spare_inputs(&args.output, &args.scene.inputs(&scene))?;
     let mut planet = Planet::new(&Gpu::new()?, &scene)?;
     let view = args.camera.find(&mut planet)?;
     let place = planet.place_seen_from(args.camera.viewpoint(&scene)?)?;

@@ -1,7 +1,7 @@
 //! `overhang init`
 
 use super::options::SceneArgs;
-use crate::formats::OutputFile;
+use crate::formats::{OutputFile, spare_inputs};
 use crate::{Error, Result};
 use std::path::PathBuf;
 
@@ -19,6 +19,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let scene = args.scene.load()?;
+    spare_inputs(&args.output, &scene.files())?;
     let output = OutputFile::check(&args.output)?;
     if args.output.exists() && !args.force {
         return Err(Error::file(&args.output, "already exists; pass --force to replace it"));

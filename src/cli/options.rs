@@ -1,16 +1,13 @@
 //! The options that several subcommands share.
 
 use crate::camera::{Recording, Viewpoint};
-use crate::formats::has_extension;
+use crate::formats::bands::is_named_as_terrain;
 use crate::scene::Pose;
 use crate::{
     Error, Flight, Gpu, Place, Planet, Quality, Raster, RenderOptions, Result, Scene, Technique,
     View,
 };
 use std::path::PathBuf;
-
-const TERRAIN_EXTENSIONS: [&str; 10] =
-    ["tif", "tiff", "hgt", "asc", "png", "exr", "npy", "r16", "r32", "raw"];
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Scene")]
@@ -46,9 +43,7 @@ pub struct SceneArgs {
 
 impl SceneArgs {
     pub fn load(&self) -> Result<Scene> {
-        let is_terrain =
-            |file: &&PathBuf| TERRAIN_EXTENSIONS.iter().any(|one| has_extension(file, one));
-        if let Some(file) = self.scene.as_ref().filter(is_terrain) {
+        if let Some(file) = self.scene.as_ref().filter(|file| is_named_as_terrain(file)) {
             return Err(Error::Invalid(format!(
                 "{0} is no scene; write `--elevation {0}`",
                 file.display()
@@ -60,7 +55,7 @@ impl SceneArgs {
         let has_map = |technique: Technique| {
             let mut other = displacement.clone();
             other.technique = technique;
-            other.layers().iter().any(|layer| !layer.map.file.as_os_str().is_empty())
+            other.layers().iter().any(|layer| layer.map.is_named())
         };
         if let Some(mapped) = Technique::ALL.iter().find(|&&one| has_map(one))
             && !has_map(displacement.technique)
@@ -68,6 +63,12 @@ impl SceneArgs {
             log::warn!(
                 "the map is on the layer of {mapped}, but the technique is {}",
                 displacement.technique
+            );
+        }
+        let pose = scene.settings.camera.pose.0;
+        if pose.at.is_none() && pose != Pose::default() {
+            log::warn!(
+                "the scene's camera is unused without `camera.at`; --fov and --time-of-day work in any view"
             );
         }
         Ok(scene)
@@ -79,7 +80,7 @@ impl SceneArgs {
     }
 
     pub fn applied_to(&self, mut scene: Scene) -> Result<Scene> {
-        let before = (scene.settings.planet, scene.elevation.len(), scene.settings.camera.pose);
+        let before = (scene.settings.planet, scene.elevation.len());
         self.elevation.iter().for_each(|file| scene.add_elevation(file));
         let technique = self.technique.map(|technique| technique.to_string());
         let shortcuts = [
@@ -93,19 +94,22 @@ impl SceneArgs {
         for (key, value) in shortcuts {
             value.iter().try_for_each(|value| scene.set(key, value))?;
         }
-        for assignment in &self.set {
+        self.assign(&mut scene)?;
+        // On another planet, a saved camera might be inside a mountain.
+        if (scene.settings.planet, scene.elevation.len()) != before {
+            scene.settings.camera.pose = Default::default();
+            self.assign(&mut scene)?;
+        }
+        Ok(scene)
+    }
+
+    fn assign(&self, scene: &mut Scene) -> Result<()> {
+        self.set.iter().try_for_each(|assignment| {
             let (key, value) = assignment.split_once('=').ok_or_else(|| {
                 Error::Invalid(format!("`--set {assignment}` has no value; write KEY=VALUE"))
             })?;
-            scene.set(key, value)?;
-        }
-        // On another planet, a saved camera might be inside a mountain.
-        if (scene.settings.planet, scene.elevation.len()) != (before.0, before.1)
-            && scene.settings.camera.pose == before.2
-        {
-            scene.settings.camera.pose = Default::default();
-        }
-        Ok(scene)
+            scene.set(key, value)
+        })
     }
 }
 

@@ -3,11 +3,11 @@
 use super::options::{CameraArgs, Route, SceneArgs, StillArgs};
 use super::parts::PartArgs;
 use crate::camera::MAX_FRAMES;
-use crate::formats::{OutputFile, exr, png, spare_inputs, with_suffix};
-use crate::gpu::Mishap;
-use crate::render::tiled::{Region, TiledStill, cut};
+use crate::formats::{OutputFile, with_suffix, with_tile};
+use crate::render::tiled::{TiledStill, cut};
 use crate::scene::find_name;
-use crate::{Error, Gpu, Layer, Planet, RenderOptions, Renderer, Result, Scene, View};
+use crate::tools::pictures::{Content, Job, Shot};
+use crate::{Error, Layer, Planet, Result, View};
 use glam::UVec2;
 use std::path::PathBuf;
 
@@ -44,12 +44,6 @@ pub struct Args {
     parts: PartArgs,
 }
 
-#[derive(Clone, Copy)]
-enum Content {
-    Picture(Layer),
-    Depth,
-}
-
 fn content(text: &str) -> Result<Content, String> {
     let index = find_name("layer", text, &[Layer::NAMES, &["depth"]].concat())?;
     Ok(Layer::ALL.get(index).map_or(Content::Depth, |&layer| Content::Picture(layer)))
@@ -59,105 +53,47 @@ pub fn run(args: &Args) -> Result<()> {
     let scene = args.scene.load()?;
     args.camera.viewpoint(&scene)?;
     let content = args.layer.unwrap_or(Content::Picture(scene.settings.camera.layer));
-    let (layer, extension, what) = match content {
-        Content::Picture(layer) => (layer, "png", "a picture"),
-        // Any layer fills the visibility buffer, and this is the cheapest.
-        Content::Depth => (Layer::Normals, "exr", "the depth layer"),
-    };
-    OutputFile::with_extension(&args.output, extension, what)?;
+    match content {
+        Content::Picture(_) => OutputFile::with_extension(&args.output, "png", "a picture"),
+        Content::Depth => OutputFile::with_extension(&args.output, "exr", "the depth layer"),
+    }?;
     let size = args.picture.picture.options().size;
     TiledStill::check_size(size)?;
     if size.iter().any(|&side| side < args.tiles) {
         return Err(Error::Invalid("there are more --tiles than pixels along a side".to_owned()));
     }
-
-    let (mut job, mut lowered) = (Job { args, scene, content, written: 0 }, None);
-    loop {
-        let gpu = Gpu::new()?;
-        let asked = RenderOptions { layer, ..args.picture.options(&gpu) };
-        let options = RenderOptions { quality: lowered.unwrap_or(asked.quality), ..asked };
-        let outcome = job.write_the_rest(&gpu, options);
-        lowered = options.quality.lower().filter(|_| gpu.mishap() == Some(Mishap::OutOfMemory));
-        match (outcome, lowered) {
-            (Err(_), Some(lower)) => {
-                log::warn!("the GPU is out of memory, so the quality is lowered to {lower}")
-            }
-            (outcome, _) => return outcome,
-        }
+    Job {
+        scene: &scene,
+        inputs: &args.scene.inputs(&scene),
+        content,
+        options: &|gpu| args.picture.options(gpu),
+        shots: &|planet| {
+            let shots = shots(args, planet, size)?;
+            args.parts.check(shots.len()).map(|()| shots)
+        },
+        wanted: &|number, file| args.parts.wants(number, file),
     }
+    .run()
 }
 
-struct Job<'a> {
-    args: &'a Args,
-    scene: Scene,
-    content: Content,
-    /// The number of the last file so far.
-    written: usize,
-}
-
-impl Job<'_> {
-    fn write_the_rest(&mut self, gpu: &Gpu, options: RenderOptions) -> Result<()> {
-        let mut planet = Planet::new(gpu, &self.scene)?;
-        let shots = self.shots(&mut planet, options.size)?;
-        self.args.parts.check(shots.len())?;
-        let (inputs, mut still) =
-            (self.args.scene.inputs(&self.scene), TiledStill::new(gpu, options));
-        for (number, (view, region, path)) in (1..).zip(&shots).skip(self.written) {
-            if !self.args.parts.wants(number, path) {
-                continue;
-            }
-            spare_inputs(path, &inputs)?;
-            let (output, size) = (OutputFile::check(path)?, (region[1] - region[0]).into());
-            let (bytes, stats) = match self.content {
-                Content::Picture(_) => {
-                    let read =
-                        |from: &mut Renderer| from.gpu.read_texture::<[u8; 4]>(from.picture());
-                    let (pixels, stats) = still.draw(&mut planet, view, *region, read)?;
-                    (png::encode(size, pixels.as_flattened())?, stats)
-                }
-                Content::Depth => {
-                    let (depths_m, stats) =
-                        still.draw(&mut planet, view, *region, Renderer::read_depth)?;
-                    (exr::encode(size, vec![("Z", depths_m)])?, stats)
-                }
-            };
-            output.write(&bytes)?;
-            self.written = number;
-            let count = if shots.len() > 1 {
-                format!("{number} of {}; ", shots.len())
-            } else {
-                String::new()
-            };
-            log::info!(
-                "wrote {} ({count}{} chunks, {} triangles)",
-                path.display(),
-                stats.chunks,
-                stats.triangles
-            );
-        }
-        Ok(())
-    }
-
-    /// What each file shows, and its name.
-    fn shots(&self, planet: &mut Planet, size: [u32; 2]) -> Result<Vec<(View, Region, PathBuf)>> {
-        let Args { output, camera, tiles, time, .. } = self.args;
-        let whole = [UVec2::ZERO, size.into()];
-        let adjusted = |view: View| View { time_s: view.time_s + time, ..camera.with_fov(view) };
-        if let Some(route) = &self.args.path {
-            let views = route.views(planet, self.args.frames.map(|count| count as usize), 120)?;
-            let frame = |(number, view)| {
-                (adjusted(view), whole, with_suffix(output, &format!("_{number:04}")))
-            };
-            return Ok((1..).zip(views).map(frame).collect());
-        }
-        let view = adjusted(camera.find(planet)?);
-        let name = |index: u32| match tiles {
-            1 => output.clone(),
-            _ => with_suffix(output, &format!("_x{}_y{}", index % tiles, index / tiles)),
+fn shots(args: &Args, planet: &mut Planet, size: [u32; 2]) -> Result<Vec<Shot>> {
+    let Args { output, camera, tiles, time, .. } = args;
+    let whole = [UVec2::ZERO, size.into()];
+    let adjusted = |view: View| View { time_s: view.time_s + time, ..camera.with_fov(view) };
+    if let Some(route) = &args.path {
+        let views = route.views(planet, args.frames.map(|count| count as usize), 120)?;
+        let frame = |(number, view)| Shot {
+            view: adjusted(view),
+            region: whole,
+            file: with_suffix(output, &format!("_{number:04}")),
         };
-        Ok((0..)
-            .zip(cut(whole, UVec2::splat(*tiles)))
-            .map(|(index, region)| (view, region, name(index)))
-            .collect())
+        return Ok((1..).zip(views).map(frame).collect());
     }
+    let view = adjusted(camera.find(planet)?);
+    let name = |index: u32| match tiles {
+        1 => output.clone(),
+        _ => with_tile(output, UVec2::new(index % tiles, index / tiles)),
+    };
+    let tile = |(index, region)| Shot { view, region, file: name(index) };
+    Ok((0..).zip(cut(whole, UVec2::splat(*tiles))).map(tile).collect())
 }

@@ -12,4 +12,7 @@ pub mod rsi;
 pub mod sheet;
 pub mod text;
 
-pub use output::{OutputFile, folder_of, has_extension, spare_inputs, with_suffix, write_together};
+pub use output::{
+    OutputFile, folder_of, has_extension, make_folder, spare_inputs, with_suffix, with_tile,
+    write_together,
+};

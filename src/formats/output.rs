@@ -23,6 +23,16 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
 }
 
+/// The name of one tile of it, by column and row.
+pub fn with_tile(path: &Path, tile: glam::UVec2) -> PathBuf {
+    with_suffix(path, &format!("_x{}_y{}", tile.x, tile.y))
+}
+
+pub fn make_folder(folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder)
+        .map_err(|cause| Error::file(folder, format!("cannot make the folder: {cause}")))
+}
+
 /// Fails if writing `output` would destroy one of the inputs.
 pub fn spare_inputs<'a>(
     output: &Path,

@@ -2,7 +2,7 @@
 //!
 //! The file reader, `--set`, the panel and the reference page all walk these declarations.
 
-use super::entries::Colour;
+use super::Colour;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 

@@ -1,5 +1,6 @@
 //! The entries of a scene that come in lists, and the settings that name sprites.
 
+use super::Colour;
 use super::declare::{Visitor, Walk, choice, settings};
 use std::path::PathBuf;
 
@@ -15,25 +16,6 @@ choice! {
         Ground = "ground",
         /// The planet's radius, which lets a billboard stand under an overhang.
         Radius = "radius",
-    }
-}
-
-/// RGBA, written `#rrggbb` or `#rrggbbaa`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Colour(pub [u8; 4]);
-
-impl Colour {
-    pub fn rgb(hex: u32) -> Self {
-        Self((hex << 8 | 0xff).to_be_bytes())
-    }
-
-    /// Decoded from sRGB.
-    pub fn linear(self) -> glam::Vec3 {
-        let decode = |channel: usize| match f32::from(self.0[channel]) / 255.0 {
-            dark @ ..=0.04045 => dark / 12.92,
-            value => ((value + 0.055) / 1.055).powf(2.4),
-        };
-        [0, 1, 2].map(decode).into()
     }
 }
 

@@ -1,7 +1,7 @@
 //! The settings of materials, light, air and sea. None of them changes the surface.
 
+use super::Colour;
 use super::declare::{Visitor, Walk, choice, settings};
-use super::entries::Colour;
 use super::settings::Projection;
 use std::path::PathBuf;
 

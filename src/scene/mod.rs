@@ -1,6 +1,7 @@
 //! What a user sets: the settings, and scene files that hold them.
 
 pub(crate) mod changes;
+mod colour;
 mod declare;
 mod entries;
 mod files;
@@ -19,10 +20,11 @@ pub(crate) mod viewpoints;
 mod windows_paths;
 mod write;
 
+pub(crate) use colour::Colour;
 pub(crate) use declare::{Choice, Group, choice};
 pub(crate) use declare::{Inline, Setting, Value};
 pub(crate) use entries::{
-    Billboard, Colour, Datum, MAX_BILLBOARDS, MAX_LAYERS, MAX_MAP_SIZE, SpriteLayer, SpriteMap,
+    Billboard, Datum, MAX_BILLBOARDS, MAX_LAYERS, MAX_MAP_SIZE, SpriteLayer, SpriteMap,
     SpriteNoise, Stand, state_name,
 };
 pub(crate) use files::{ElevationFile, Encoding, MAX_ELEVATION_FILES, Map, Protect, Tile};

@@ -13,6 +13,15 @@ pub fn with_slashes(text: &str) -> String {
         if !opens_path(before) {
             continue;
         }
+        // `\\server\share`, which a single backslash tells from an escaped `\\folder\\file`.
+        let is_share = |path: &&str| {
+            let end = path.trim_start_matches(|letter| !['\\', '"', '\n'].contains(&letter));
+            end.len() < path.len() && end.starts_with('\\') && !end.starts_with(r"\\")
+        };
+        if let Some(path) = rest.strip_prefix(r"\\").filter(is_share) {
+            result.push_str("//");
+            rest = path;
+        }
         while let Some(at) = rest.find(['\\', '"', '\n']).filter(|&at| rest[at..].starts_with('\\'))
         {
             let (plain, escape) = rest.split_at(at);
@@ -32,4 +41,17 @@ pub(super) fn opens_path(before: &str) -> bool {
     let key = before.trim_end().strip_suffix('=').unwrap_or_default().trim_end();
     let name = key.rsplit(|letter: char| !letter.is_alphanumeric()).next().unwrap_or_default();
     ["file", "sprite", "map"].iter().any(|known| name.eq_ignore_ascii_case(known))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::with_slashes;
+
+    #[test]
+    fn a_pasted_network_path_keeps_both_its_first_slashes() {
+        assert_eq!(with_slashes(r#"file = "\\nas\top\a.tif""#), r#"file = "//nas/top/a.tif""#);
+        for escaped in [r#"file = "\\\\nas\\a.tif""#, r#"file = "\\top\\a.tif""#] {
+            assert_eq!(with_slashes(escaped), escaped);
+        }
+    }
 }

@@ -88,7 +88,11 @@ impl Stage<'_> {
         let blank = canvas(facings as u32 * across + GAP, down + GAP)?;
         let mut times_s = self.timeline(sprite, facings);
         // A gibibyte of pictures at most.
-        times_s.truncate(MAX_FRAMES.min((1 << 30) / blank.len()) + 1);
+        let most = MAX_FRAMES.min((1 << 30) / blank.len());
+        if times_s.len() > most + 1 {
+            log::warn!("the preview is cut short at {most} frames");
+            times_s.truncate(most + 1);
+        }
 
         let mut pictures = Vec::new();
         for span_s in times_s.windows(2) {
@@ -136,9 +140,7 @@ impl Stage<'_> {
         }
         times_s.sort_by(f64::total_cmp);
         times_s.dedup_by(|later, earlier| *later - *earlier < 1e-9);
-        if times_s.len() > MAX_FRAMES + 1 {
-            log::warn!("the preview is cut short at {MAX_FRAMES} frames");
-        }
+
         times_s
     }
 

@@ -11,6 +11,8 @@ use glam::{DMat3, DVec2, DVec3, IVec2, Vec3};
 use rayon::prelude::*;
 use serde_json::json;
 
+pub const USUAL_EXTENT_M: f64 = 400.0;
+pub const USUAL_SPACING_M: f64 = 1.0;
 /// 4,097 a side, which is 33.6 million triangles.
 pub const MAX_VERTICES: f64 = 4097.0 * 4097.0;
 const MAX_SIDE_CELLS: f64 = 131_072.0;
@@ -71,7 +73,9 @@ pub fn check_cells(cells: DVec2, spacing_m: f64, tiles: u32) -> Result<IVec2> {
         "the spacing must be 1 mm or more".to_owned()
     } else if !cells.cmpge(DVec2::splat(tiles.into())).all() {
         "the extent must be at least the spacing, in each tile".to_owned()
-    } else if vertices > MAX_VERTICES || cells.max_element() > MAX_SIDE_CELLS {
+    } else if cells.max_element() > MAX_SIDE_CELLS {
+        format!("the limit is {MAX_SIDE_CELLS} cells a side, over all tiles; raise --spacing")
+    } else if vertices > MAX_VERTICES {
         format!(
             "the limit is {MAX_VERTICES} vertices to a file; raise --spacing, or export --tiles"
         )

@@ -3,8 +3,9 @@
 
 use super::area::Area;
 use super::images::Images;
+use crate::formats::make_folder;
 use crate::terrain::Detail;
-use crate::{Error, Planet, Result, Scene};
+use crate::{Planet, Result, Scene};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -40,11 +41,6 @@ pub fn bake(planet: &mut Planet, area: &Area, folder: &Path, inputs: &[PathBuf])
     );
     notes.insert("vertex".into(), "(x, y, altitude - origin_altitude_m) + displacement".into());
     images.write(LAST_FILE, notes, inputs)
-}
-
-pub fn make_folder(folder: &Path) -> Result<()> {
-    std::fs::create_dir_all(folder)
-        .map_err(|cause| Error::file(folder, format!("cannot make the folder: {cause}")))
 }
 
 fn rebuilding_scene(planet: &Planet, area: &Area) -> String {

@@ -6,7 +6,7 @@ use super::globe::globe;
 use super::images::Images;
 use super::simplify::simplify;
 use crate::formats::mesh::{Format, Mesh, Notes};
-use crate::formats::{OutputFile, folder_of, spare_inputs, with_suffix};
+use crate::formats::{OutputFile, folder_of, spare_inputs, with_tile};
 use crate::render::paint::Painter;
 use crate::terrain::Detail;
 use crate::{Planet, Result};
@@ -46,7 +46,7 @@ impl<'a> Export<'a> {
             let (mut notes, mut path) = (area.notes(), self.path.to_owned());
             if across > 1 {
                 notes.insert("tile".into(), json!(named.to_array()));
-                path = with_suffix(self.path, &format!("_x{}_y{}", named.x, named.y));
+                path = with_tile(self.path, named.as_uvec2());
             }
             if !wanted(number, &path) {
                 continue;

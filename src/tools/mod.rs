@@ -10,6 +10,7 @@ pub mod export;
 mod globe;
 mod images;
 pub mod mesh_figures;
+pub mod pictures;
 #[cfg(feature = "viewer")]
 pub mod section;
 mod simplify;

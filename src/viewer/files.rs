@@ -5,13 +5,11 @@ use super::errands::Outcome;
 use super::session::Session;
 use super::stage::Gesture;
 use crate::camera::{Recording, Viewpoint};
-use crate::formats::{OutputFile, has_extension, png};
-use crate::scene::{Billboard, Datum, MAX_BILLBOARDS, SpriteLayer, Stand};
+use crate::formats::has_extension;
 use crate::tools::area::{Area, check_cells};
 use crate::tools::export::Export;
-use crate::{Error, Place, RenderOptions, Renderer, Result};
-use glam::{DVec2, DVec3};
-use image::RgbaImage;
+use crate::{Error, Place, Result};
+use glam::DVec2;
 use std::path::{Path, PathBuf};
 
 impl Session {
@@ -52,7 +50,7 @@ impl Session {
         self.document.keep_safe(self.camera())?;
         let (document, camera) = self.document.open_another(file)?;
         let old = std::mem::replace(&mut self.document, document);
-        if !old.is_saved() && old.can_undo() {
+        if old.has_unsaved_edits() {
             self.tell(format!(
                 "The unsaved edits of {} are kept for when it is opened again.",
                 old.name()
@@ -70,7 +68,7 @@ impl Session {
     }
 
     /// The first of `NAME-0001.EXTENSION` and so on that is free, beside the scene.
-    fn free_name(&mut self, name: &str, extension: &str) -> PathBuf {
+    pub(super) fn free_name(&mut self, name: &str, extension: &str) -> PathBuf {
         let folder = self.document.folder();
         loop {
             self.files_numbered += 1;
@@ -89,42 +87,6 @@ impl Session {
             file.display()
         ));
         Ok(())
-    }
-
-    /// The panes at full quality, with nothing over them.
-    pub fn take_screenshot(&mut self) {
-        let Some(view) = self.frame.as_ref().map(|frame| frame.view) else { return };
-        let (file, layout, options) =
-            (self.free_name("screenshot", "png"), self.layout.clone(), self.options);
-        let (scenes, _) = layout.scenes(&self.document.scene);
-        self.start_errand("taking the screenshot", move |planet| {
-            let (output, size) = (
-                OutputFile::check(&file)?,
-                options.size.map(|side| side.div_ceil(layout.across())),
-            );
-            let mut renderer = Renderer::new(
-                &planet.gpu,
-                RenderOptions { size, samples: planet.gpu.usual_samples(), ..options },
-            )?;
-            let mut sheet = RgbaImage::new(options.size[0], options.size[1]);
-            for (scene, pane) in scenes.iter().zip(layout.panes()) {
-                planet.set_scene(scene)?;
-                renderer.draw_still(planet, &view)?;
-                let picture = RgbaImage::from_raw(size[0], size[1], renderer.read_picture()?)
-                    .unwrap_or_default();
-                let pixel = |at: egui::Pos2| {
-                    [at.x * sheet.width() as f32, at.y * sheet.height() as f32]
-                        .map(|side| side as u32)
-                };
-                let ([left, top], [x, y], [right, bottom]) =
-                    (pixel(pane.frame.min), pixel(pane.shown.min), pixel(pane.shown.max));
-                let part =
-                    image::imageops::crop_imm(&picture, x - left, y - top, right - x, bottom - y);
-                image::imageops::replace(&mut sheet, &*part, x.into(), y.into());
-            }
-            output.write(&png::encode_rgba(&sheet)?)?;
-            Ok(Outcome::Wrote(format!("Wrote {}", file.display())))
-        });
     }
 
     /// Around the clicked point, or else the middle of the picture.
@@ -146,32 +108,5 @@ impl Session {
             Ok(Outcome::Wrote(format!("Wrote {}", file.display())))
         });
         Ok(())
-    }
-
-    /// Facing the camera, under an overhang too. With no layer, it is the built-in climber.
-    pub fn place_billboard(&mut self, point: DVec3, layer: Option<SpriteLayer>) {
-        let scene = &mut self.document.scene;
-        let Some(frame) = self.frame.as_ref().filter(|_| scene.billboards.len() < MAX_BILLBOARDS)
-        else {
-            return;
-        };
-        // Off the rock by a share of the distance, or a wall's own ledges would hide it.
-        let position = point.lerp(frame.view.eye, 0.04);
-        let place = Place::under(position);
-        let stand = Stand {
-            at: Some([place.lat_deg(), place.lon_deg()]),
-            altitude_m: position.length() - scene.radius_m(),
-            above: Datum::Radius,
-            heading_deg: place.frame().heading_deg(frame.view.eye - point).round(),
-            ..Stand::default()
-        };
-        let climber = || {
-            ["climber", "jacket"]
-                .map(|state| SpriteLayer::builtin(state, Some("stout"), [255; 4]))
-                .into()
-        };
-        scene
-            .billboards
-            .push(Billboard { stand, layers: layer.map_or_else(climber, |layer| vec![layer]) });
     }
 }

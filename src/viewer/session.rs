@@ -9,7 +9,7 @@ use super::layout::Layout;
 use super::post::Wake;
 use super::stage::{Frame, Gesture, News, Opening, Order, Picture, Rider, Spot, Stage, Wish};
 use crate::camera::Viewpoint;
-use crate::scene::{Bookmark, Camera, Inline};
+use crate::scene::{Camera, Inline};
 use crate::{Error, Gpu, RenderOptions, Result};
 use glam::DVec3;
 use std::collections::VecDeque;
@@ -182,13 +182,6 @@ impl Session {
         self.start_errand("finding the view", move |planet| {
             planet.view_from(viewpoint).map(Outcome::Found)
         });
-    }
-
-    pub fn add_bookmark(&mut self) {
-        let (pose, all) = (self.camera().pose, &mut self.document.scene.bookmarks);
-        let free = |name: &String| all.iter().all(|other| other.name != *name);
-        let name = (1..).map(|number| format!("view {number}")).find(free).unwrap_or_default();
-        all.push(Bookmark { name, pose });
     }
 
     /// On the planet as it is on screen.

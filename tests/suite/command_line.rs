@@ -55,11 +55,14 @@ fn bad_input_gives_one_clear_error_and_writes_nothing() {
         ("render -o a.jpg", 2, "written as .png"),
         ("render -o a.png --layer depth", 2, "written as .exr"),
         ("render -o a.png --size 0x9", 2, "1920x1080"),
-        ("render -o a.png --size 99999x9", 2, "each side must be"),
+        ("render -o a.png --size 99999x9", 2, "65535 pixels a side"),
         ("render -o a.png --radius -5", 2, "a number from 100"),
         ("render -o a.png --set terrain.relief", 2, "KEY=VALUE"),
         ("render -o a.png --view attic", 2, "orbit, horizon, cliff, ground"),
         ("render -o a.png --camera -95,0,10,0,0", 2, "latitude -95"),
+        ("render mars.img -o a.png", 2, "write `--elevation mars.img`"),
+        ("export -o a.glb --tiles 64 --size 200001", 2, "131072 cells a side"),
+        ("export -o a.glb --footprint --size 9 --spacing 2", 2, "not both"),
         ("query --at 91,0", 2, "latitude 91"),
         ("query --at 0,nan", 2, "not a finite number"),
         ("init -o typo.toml", 1, "already exists"),
@@ -67,6 +70,27 @@ fn bad_input_gives_one_clear_error_and_writes_nothing() {
         assert_one_error(command(folder.path(), arguments), code, expected);
     }
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn no_command_writes_over_an_elevation_file() {
+    let folder = tempfile::tempdir().unwrap();
+    image::GrayImage::new(8, 4).save(folder.path().join("land.png")).unwrap();
+    for name in ["render", "compare", "init --force"] {
+        let arguments = format!("{name} --elevation land.png -o land.png");
+        assert_one_error(command(folder.path(), &arguments), 1, "one of the inputs");
+    }
+}
+
+#[test]
+fn another_seed_drops_the_saved_camera_but_not_the_keys_given_with_it() {
+    let folder = tempfile::tempdir().unwrap();
+    succeed(folder.path(), "init -o saved.toml --set camera.at=[12,34]");
+    let output =
+        succeed(folder.path(), "init saved.toml --seed 7 --set camera.fov_deg=33 -o new.toml");
+    let text = std::fs::read_to_string(folder.path().join("new.toml")).unwrap();
+    assert!(text.contains("fov_deg = 33") && !text.contains("[12"), "{text}");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("unused without `camera.at`"));
 }
 
 #[test]

@@ -209,6 +209,7 @@ fn bad_sprites_get_an_error_with_the_file_and_the_cause() {
     });
     broken("json.rsi", r#"{"name": "a",,}"#, &|_| ());
     broken("escape.rsi", r#"{"name": "../shirt.rsi/icon"}"#, &|_| ());
+    pixels(&folder.path().join("maps.rsi/hat.png")).save(folder.path().join("map.webp")).unwrap();
     let maps = all_bytes(&folder.path().join("maps.rsi"));
 
     let apply =
@@ -240,8 +241,11 @@ fn bad_sprites_get_an_error_with_the_file_and_the_cause() {
             1,
             "one of the inputs",
         ),
-        (
-            "sprite apply shirt.rsi/icon.png --noise 1 -o maps.rsi".into(),
+        ("sprite preview shirt.rsi --state icon --map maps.rsi/hat.png -o shirt.rsi/icon.png".into(), 1, "one of the inputs"),
+("sprite preview shirt.rsi --body shirt.rsi --body-state icon --map maps.rsi/hat.png -o shirt.rsi/icon.png".into(), 1, "one of the inputs"),
+("sprite preview shirt.rsi --map maps.rsi/hat.png --map-state suit -o out.png".into(), 1, "is the state `hat`, not `suit`"),
+("sprite nudge map.webp --by 1,0".into(), 2, "an edited map is written as .png"),
+( "sprite apply shirt.rsi/icon.png --noise 1 -o maps.rsi".into(),
             1,
             "state `suit` that would be lost",
         ),
@@ -264,22 +268,6 @@ fn bad_sprites_get_an_error_with_the_file_and_the_cause() {
         !folder.path().join("out.png").exists()
             && all_bytes(&folder.path().join("maps.rsi")) == maps
     );
-}
-
-#[test]
-fn the_manuals_commands_and_scenes_work() {
-    let folder = tempfile::tempdir().unwrap();
-    let page = include_str!("../../docs/sprites.md").replace("\r\n", "\n");
-    let blocks = |fence: &'static str| {
-        page.split(fence).skip(1).map(|rest| rest.split("```").next().unwrap())
-    };
-    for line in blocks("```sh\n").flat_map(str::lines) {
-        succeed(folder.path(), line.strip_prefix("overhang ").unwrap());
-    }
-    assert!(folder.path().join("flag.gif").exists());
-    std::fs::write(folder.path().join("scene.toml"), blocks("```toml\n").collect::<String>())
-        .unwrap();
-    succeed(folder.path(), "render scene.toml -o scene.png --size 64x36");
 }
 
 #[test]

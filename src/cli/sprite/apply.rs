@@ -88,7 +88,7 @@ pub fn run(args: &Args) -> Result<()> {
         spare_inputs(output, map.iter().chain([&sprite]).map(|source| &source.file))?;
         let (sprite, map) = (sprite.sheet, map.as_ref().map(|map| &map.sheet));
         OutputFile::check(output)?.write(&if has_extension(output, "gif") {
-            let (body, zoom) = (&args.stage.open_body()?, args.stage.zoom);
+            let (body, zoom) = (&args.stage.open_body(output)?, args.stage.zoom);
             gif::encode(
                 Stage { displacer: &mut displacer()?, map, effect, body, zoom }
                     .animation(&sprite)?,

@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::formats::rsi::{NewMap, Source};
 use crate::formats::sheet::Sheet;
+use crate::formats::spare_inputs;
 use crate::scene::MAX_MAP_SIZE;
 use std::path::{Path, PathBuf};
 
@@ -27,11 +28,12 @@ pub struct StageArgs {
 }
 
 impl StageArgs {
-    pub fn open_body(&self) -> Result<Vec<Sheet>> {
-        self.body
-            .iter()
-            .map(|path| Ok(Source::open(path, self.body_state.as_deref())?.sheet))
-            .collect()
+    pub fn open_body(&self, output: &Path) -> Result<Vec<Sheet>> {
+        let open = |path: &PathBuf| {
+            let source = Source::open(path, self.body_state.as_deref())?;
+            spare_inputs(output, [&source.file]).map(|()| source.sheet)
+        };
+        self.body.iter().map(open).collect()
     }
 }
 

@@ -33,15 +33,17 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let output = OutputFile::with_extension(&args.output, "png", "the sheet")?;
-    let map = Source::open_map(&args.map, args.map_state.as_deref())?;
-    spare_inputs(&args.output, args.garments.iter().chain(&args.stage.body).chain([&map.file]))?;
+    let map_state = args.map_state.as_deref();
+    let map = Source::open_map(&args.map, map_state)?.being(map_state)?;
+    spare_inputs(&args.output, [&map.file])?;
     let garment = |path: &PathBuf| {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Ok((name, Source::open_garment(path, args.state.as_deref())?.sheet))
+        let source = Source::open_garment(path, args.state.as_deref())?;
+        spare_inputs(&args.output, [&source.file]).map(|()| (name, source.sheet))
     };
     let garments = args.garments.iter().map(garment).collect::<Result<Vec<_>>>()?;
     let mut stage = Stage {
-        body: &args.stage.open_body()?,
+        body: &args.stage.open_body(&args.output)?,
         displacer: &mut Displacer::new(&Gpu::new()?)?,
         map: Some(&map.sheet),
         effect: Effect::of_size(args.size.size),

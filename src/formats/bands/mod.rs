@@ -97,6 +97,14 @@ impl Source<'_> {
     }
 }
 
+/// Of the formats that begin with a signature.
+const SIGNED_EXTENSIONS: [&str; 5] = ["png", "tif", "tiff", "exr", "npy"];
+
+pub fn is_named_as_terrain(path: &Path) -> bool {
+    let mut all = ["hgt", "asc"].iter().chain(&SIGNED_EXTENSIONS).chain(&raw::EXTENSIONS);
+    all.any(|one| has_extension(path, one))
+}
+
 impl Bands {
     /// Goes by the file's first bytes, and for formats that have no signature by its name.
     pub fn read(path: &Path, layout: Layout) -> Result<Self> {
@@ -116,7 +124,7 @@ impl Bands {
             [0x76, 0x2f, 0x31, 0x01, ..] => exr::read(source),
             [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => npy::read(source),
             _ if named(&["asc"]) || asc::has_header(start) => asc::read(source),
-            _ if named(&["png", "tif", "tiff", "exr", "npy"]) => Err(misnamed(start).to_owned()),
+            _ if named(&SIGNED_EXTENSIONS) => Err(misnamed(start).to_owned()),
             _ if layout.size.is_some() => raw::read(source, layout),
             _ => {
                 Err("is not in a format that Overhang reads: GeoTIFF, .hgt, .asc, PNG, EXR, .npy \

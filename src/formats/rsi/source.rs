@@ -2,7 +2,7 @@
 
 use super::{BUILTIN, Meta, Rsi};
 use crate::formats::sheet::{self, Sheet};
-use crate::formats::{OutputFile, has_extension, png, write_together};
+use crate::formats::{OutputFile, has_extension, png};
 use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 
@@ -81,7 +81,8 @@ impl Source {
     /// Writes the sheet back as a map. The RSI's other states and keys stay as they are on disk.
     pub fn save_map(&self) -> Result<()> {
         let Some((rsi, state)) = &self.rsi else {
-            return write_together(&[(self.file.clone(), png::encode_rgba(&self.sheet.image)?)]);
+            let output = OutputFile::with_extension(&self.file, "png", "an edited map")?;
+            return output.write(&png::encode_rgba(&self.sheet.image)?);
         };
         let mut rsi = Rsi::open(&rsi.folder)?;
         rsi.meta.set_raw();

@@ -9,6 +9,7 @@ pub use picker::Purpose;
 
 use super::panel::controls::{labelled, number};
 use super::session::Session;
+use crate::tools::area::{USUAL_EXTENT_M, USUAL_SPACING_M, check_cells};
 use egui::Ui;
 use picker::{Browser, SystemPicker};
 
@@ -31,7 +32,12 @@ pub struct ExportChoices {
 
 impl Default for ExportChoices {
     fn default() -> Self {
-        Self { extent_m: 400.0, spacing_m: 1.0, simplify_m: 0.0, cliffs_only: false }
+        Self {
+            extent_m: USUAL_EXTENT_M,
+            spacing_m: USUAL_SPACING_M,
+            simplify_m: 0.0,
+            cliffs_only: false,
+        }
     }
 }
 
@@ -90,7 +96,7 @@ fn export(ui: &mut Ui, session: &mut Session) {
     }
     ui.checkbox(&mut choices.cliffs_only, "only the walls, with a heightmap to go under them");
     let cells = (choices.extent_m / choices.spacing_m).round();
-    let fits = (1.0..=4096.0).contains(&cells);
+    let fits = check_cells(glam::DVec2::splat(cells), choices.spacing_m, 1).is_ok();
     ui.label(match fits {
         true => format!("{:.2} million triangles, before any are dropped.", 2e-6 * cells * cells),
         false => format!("That is {cells} cells a side, and a file holds 1 to 4,096."),

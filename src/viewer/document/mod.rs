@@ -89,6 +89,11 @@ impl Document {
         self.scene == self.saved
     }
 
+    /// What the command line alone has changed is no edit, but undoing past a save is.
+    pub fn has_unsaved_edits(&self) -> bool {
+        !self.is_saved() && (self.can_undo() || self.can_redo())
+    }
+
     /// Ends an edit: it becomes one step to undo, and is safe from a crash.
     pub fn commit(&mut self, camera: Camera) -> Result<()> {
         if self.scene == self.committed {
@@ -122,7 +127,7 @@ impl Document {
 
     /// Writes what the user has changed and not saved where the next run will find it.
     pub fn keep_safe(&mut self, camera: Camera) -> Result<()> {
-        if self.is_saved() || !self.can_undo() {
+        if !self.has_unsaved_edits() {
             self.recovery.forget();
             return Ok(());
         }

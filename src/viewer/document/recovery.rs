@@ -1,7 +1,7 @@
 //! Unsaved edits, kept as scene files in a folder of their own, so that they outlive the program.
 
 use crate::formats::OutputFile;
-use crate::tools::bake::make_folder;
+use crate::formats::{folder_of, make_folder};
 use crate::{Error, Result, Scene};
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
@@ -43,7 +43,7 @@ impl Recovery {
             .own
             .as_ref()
             .ok_or_else(|| Error::Invalid("there is no home folder".to_owned()))?;
-        make_folder(crate::formats::folder_of(file))?;
+        make_folder(folder_of(file))?;
         OutputFile::check(file)?.write(scene.to_toml().as_bytes())
     }
 

@@ -85,12 +85,13 @@ impl SpriteTab {
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
+        let had_edits = !self.document.is_saved();
         match self.document.refresh() {
             Ok(false) => {}
-            outcome => {
-                self.status =
-                    outcome.map(|_| "reloaded from disk; undo brings back your edits".to_owned())
+            Ok(true) if had_edits && self.document.is_saved() => {
+                self.status = Ok("reloaded from disk; undo brings back your edits".to_owned())
             }
+            outcome => self.status = outcome.map(|_| "reloaded from disk".to_owned()),
         }
         if !ui.egui_wants_keyboard_input() {
             self.take_keys(ui);

@@ -105,6 +105,20 @@ fn files_reload_and_a_broken_one_shows_its_error_while_the_last_good_state_draws
 }
 
 #[test]
+fn undoing_past_a_save_is_an_edit_that_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, unsaved) = (folder.path().join("scene.toml"), folder.path().join("unsaved"));
+    let open = |source| document::Document::open(source, Some(unsaved.clone())).unwrap();
+    let (mut edited, camera) = open(std::path::Path::new("earth"));
+    edited.scene.set("sea.waves", 0).unwrap();
+    edited.commit(camera).unwrap();
+    edited.save_as(&file, camera).unwrap();
+    edited.travel(true, camera).unwrap();
+    drop(edited);
+    assert!(open(&file).0.has_leftovers());
+}
+
+#[test]
 fn unsaved_edits_outlive_a_crash_and_another_run_that_ignores_them() {
     let mut desk = Desk::new("");
     desk.enter(Role::SpinButton, "from slope", "41");
