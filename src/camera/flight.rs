@@ -8,13 +8,6 @@ use crate::{Error, Place, Planet, Result};
 use glam::{DQuat, DVec2};
 
 pub const MAX_FRAMES: usize = 100_000;
-
-pub(super) fn check_frames(frames: usize) -> Result<()> {
-    if !(1..=MAX_FRAMES).contains(&frames) {
-        return Err(Error::Invalid(format!("a flight has 1 to {MAX_FRAMES} frames, not {frames}")));
-    }
-    Ok(())
-}
 /// 300 m/s at 60 frames a second.
 const SKIM_STEP_M: f64 = 5.0;
 const SKIM_HEIGHT_M: f64 = 50.0;
@@ -34,6 +27,13 @@ choice! {
         /// Jumps between the four named views, staying at each for a quarter of the frames.
         Teleport = "teleport",
     }
+}
+
+pub(super) fn check_frames(frames: usize) -> Result<()> {
+    if !(1..=MAX_FRAMES).contains(&frames) {
+        return Err(Error::Invalid(format!("a flight has 1 to {MAX_FRAMES} frames, not {frames}")));
+    }
+    Ok(())
 }
 
 /// Gives each view its frame's time.
