@@ -31,8 +31,9 @@ impl Scene {
         };
         let read = |text: &str| parse(text, folder).map(spelled).map_err(|(_, cause)| cause);
         let (old, new) = (read(text)?, spelled(self.clone()));
+        let (heading, body) = split_heading(text);
         let mut document: DocumentMut =
-            with_slashes(text).parse().map_err(|cause| format!("{cause}"))?;
+            with_slashes(body).parse().map_err(|cause| format!("{cause}"))?;
         let root = document.as_table_mut();
         patch(root, &old.settings, &new.settings);
         patch_list(root, "elevation", &old.elevation, &new.elevation, patch);
@@ -40,7 +41,7 @@ impl Scene {
         patch_list(root, "bookmark", &old.bookmarks, &new.bookmarks, patch);
         finish(root, &new);
 
-        let mut result = document.to_string();
+        let mut result = format!("{heading}{document}");
         if text.contains("\r\n") {
             result = result.replace("\r\n", "\n").replace('\n', "\r\n");
         }
@@ -50,6 +51,21 @@ impl Scene {
             Err("its layout cannot hold these changes".to_owned())
         }
     }
+}
+
+/// Parts the comments that head a file, up to an empty line, from the rest, so that nothing is added
+/// above them. A comment directly over a key or table is that one's.
+fn split_heading(text: &str) -> (&str, &str) {
+    let (mut read, mut heading) = (0, 0);
+    for line in text.split_inclusive('\n') {
+        read += line.len();
+        if line.trim().is_empty() {
+            heading = read;
+        } else if !line.trim().starts_with('#') {
+            break;
+        }
+    }
+    text.split_at(heading)
 }
 
 fn complete(root: &mut Table, scene: &Scene) {
@@ -295,6 +311,14 @@ mod tests {
             );
             assert_eq!(scene.written_over(&saved, &folder).unwrap(), saved);
         }
+    }
+
+    #[test]
+    fn a_heading_stays_on_top_and_a_comment_stays_over_its_table() {
+        let (text, folder) = ("# Mine\n\n# Dawn\n[sun]\ntime_h = 7\n", std::env::temp_dir());
+        let saved = parse(text, &folder).unwrap().written_over(text, &folder).unwrap();
+        assert!(saved.starts_with("# Mine\n\nversion = "), "{saved}");
+        assert!(saved.contains("\n# Dawn\n[sun]\ntime_h = 7\n"), "{saved}");
     }
 
     fn values(item: &Item) -> usize {

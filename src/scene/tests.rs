@@ -110,7 +110,6 @@ fn files_as_windows_saves_them_give_the_same_scene() {
     }
 }
 
-/// Run with `UPDATE_DOCS=1` to rewrite the table.
 #[test]
 fn backslashes_in_any_path_part_folders_and_in_other_text_escape() {
     let read = |path: &str| {
@@ -138,6 +137,7 @@ fn backslashes_in_any_path_part_folders_and_in_other_text_escape() {
     });
 }
 
+/// Run with `UPDATE_DOCS=1` to rewrite the table.
 #[test]
 fn the_reference_page_lists_every_setting_as_declared() {
     const HEADER: &str = "| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n";

@@ -148,7 +148,8 @@ fn past_a_limit_the_refusal_is_immediate() {
         ("render -o b.png --path skim --frames 100001", 2, "100000"),
         ("render -o b.png --set displacement.vertical.octaves=99", 2, "a whole number from"),
         ("render -o b.png a.toml", 1, "at most 2048 billboards"),
-        ("export -o b.glb --extent 1000000 --spacing 0.001", 2, "vertices to a file"),
+        ("export -o b.glb --extent 1000000 --spacing 0.001", 2, "131072 cells a side"),
+        ("export -o b.glb --extent 10000 --spacing 1", 2, "vertices to a file"),
         ("bake -o b --size 100000", 2, "vertices to a file"),
     ] {
         let start = Instant::now();

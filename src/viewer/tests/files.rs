@@ -24,7 +24,7 @@ fn drop_file(desk: &mut Desk, name: &str) {
 
 #[test]
 fn a_saved_scene_keeps_its_comments_and_gives_the_screenshot_and_the_patch_in_view_exports() {
-    let mut desk = Desk::new("# Mine\n[displacement]\nstrength = 0.5  # gently");
+    let mut desk = Desk::new("# Mine\n\n[displacement]\nstrength = 0.5  # gently");
     desk.enter(Role::SpinButton, "strength", "1.25");
     let before = desk.view();
     desk.drag(PointerButton::Secondary, &[WALL, WALL + egui::vec2(40.0, 20.0)]);
@@ -33,11 +33,9 @@ fn a_saved_scene_keeps_its_comments_and_gives_the_screenshot_and_the_patch_in_vi
     desk.press(Modifiers::COMMAND, Key::S);
     desk.press(Modifiers::NONE, Key::F12);
     desk.settle();
-    assert!(
-        read_to_string(desk.path("scene.toml"))
-            .unwrap()
-            .starts_with("# Mine\n[displacement]\nstrength = 1.25  # gently\n")
-    );
+    let saved = read_to_string(desk.path("scene.toml")).unwrap();
+    assert!(saved.starts_with("# Mine\n\n"), "{saved}");
+    assert!(saved.contains("\n[displacement]\nstrength = 1.25  # gently\n"), "{saved}");
 
     let scene = Scene::open(desk.path("scene.toml")).unwrap();
     let mut planet = Planet::new(test_gpu(), &scene).unwrap();
