@@ -195,7 +195,8 @@ fn bench_times_all_techniques_plots_them_and_fails_against_a_faster_baseline() {
     let key =
         r#"{"time_s": 0, "at": [0, 0], "altitude_m": 1e7, "heading_deg": 0, "pitch_deg": -90}"#;
     std::fs::write(folder.path().join("a&b.json"), format!(r#"{{"keys": [{key}]}}"#)).unwrap();
-    let bench = "bench --size 32x18 --frames 2 --path a&b.json --quality low --set billboards.enabled=false";
+    let bench = "bench --size 32x18 --frames 2 --path a&b.json --quality low --radius 2500 \
+                 --set billboards.enabled=false";
     let reports = json(
         folder.path(),
         &format!("{bench} --all-techniques --json -o all.json --plot times.svg"),

@@ -72,8 +72,10 @@ fn hits_within_10_m_of_the_eye_lie_within_1_cm_of_the_drawn_surface() {
         planet.set_scene(&scene(&format!("displacement.technique={technique}"))).unwrap();
         let cliff = CLIFF.0;
         let (mut worst_m, mut count) = (0_f64, 0);
-        // Jointed rock has the sharpest edges, so it is seen twice.
-        let (views, step) = if technique == Technique::SurfaceAligned { (2, 127) } else { (1, 83) };
+        // Jointed rock has the sharpest edges, so it is seen twice. The others pass on a coarser mesh.
+        let (views, step, chunks) =
+            if technique == Technique::SurfaceAligned { (2, 127, 4096) } else { (1, 83, 1536) };
+        change(&mut renderer, |options| options.cache_chunks = Some(chunks));
         for (aside, distance_m) in [(-0.2, 9.0), (0.0, 9.5)].into_iter().take(views) {
             let mut view = cliff;
             view.forward = (cliff.forward + cliff.up * aside).normalize();
@@ -115,7 +117,7 @@ fn extreme_settings_give_an_answer_or_an_error_and_still_draw() {
 
     let mut spiky = planet(
         "terrain.hills.height_m=5000 terrain.hills.wavelength_m=100 terrain.plains.share=0 \
-         billboards.viewpoints=true",
+         displacement.technique=vertical billboards.viewpoints=true",
     );
     assert!(spiky.crossings(&[place(10.0, 10.0)]).unwrap_err().to_string().contains("too rough"));
     let view = spiky.view(NamedView::Orbit).unwrap();

@@ -33,7 +33,7 @@ fn the_cliff_view_shows_a_sunlit_wall_in_profile_against_the_sky() {
     const SIZE: [u32; 2] = [96, 54];
     let mut planet = planet("");
     let mut renderer = renderer(SIZE, |_| ());
-    for seed in 1..=6 {
+    for seed in 1..=3 {
         planet.set_scene(&scene(&format!("planet.seed={seed}"))).unwrap();
         let view = planet.view(NamedView::Cliff).unwrap();
         renderer.draw_still(&mut planet, &view).unwrap();

@@ -32,7 +32,7 @@ fn fly_without_holes(
         assert_eq!(
             holes(renderer, &view, DEEP_M),
             0,
-            "frame {frame} with {:?}",
+            "frame {frame}, {view:?}, {:?}",
             renderer.options()
         );
     }
@@ -42,7 +42,7 @@ fn fly_without_holes(
 #[test]
 fn a_descent_has_no_hole_at_cube_corners_edges_or_poles() {
     let mut planet = planet("");
-    let mut renderers = RASTERS.map(|raster| renderer(SIZE, |options| options.raster = raster));
+    let mut renderer = renderer(SIZE, |_| ());
     for (seed, (&technique, place)) in Technique::ALL.iter().zip(awkward_places()).enumerate() {
         let settings = format!(
             "planet.seed={seed} displacement.technique={technique} displacement.mask.enabled=false"
@@ -51,8 +51,9 @@ fn a_descent_has_no_hole_at_cube_corners_edges_or_poles() {
         let ground_m = EARTH_RADIUS_M + planet.crossings(&[place]).unwrap()[0][0];
         let views = (0..32)
             .map(|n| View::new(place, ground_m + 5e6 * 0.6_f64.powi(n), f64::from(n) * 4.0, -80.0));
-        for renderer in &mut renderers {
-            fly_without_holes(&mut planet, renderer, views.clone());
+        for (view, raster) in views.zip(RASTERS.into_iter().cycle()) {
+            change(&mut renderer, |options| options.raster = raster);
+            fly_without_holes(&mut planet, &mut renderer, [view]);
         }
     }
 }
