@@ -8,6 +8,8 @@
 const COARSE_PIXEL_M = 200.0;
 // How far from a regional file the procedural country is shaped to suit it.
 const SETTING_M = 250000.0;
+// How far the bed of a survey's sea sinks.
+const SEA_DEPTH_M = 6.0;
 
 // Ridges where the file is rugged, and mesas on calm uplands.
 fn coarse_detail(spot: Spot, file: Surveyed, height_m: f32, pixel_m: f32) -> Land {
@@ -90,7 +92,8 @@ fn survey(spot: Spot, detail: f32) -> Survey {
                 land = fine_detail(spot, file, height_m, pixel_m);
             }
             // Surveys give the sea a height of exactly 0, which the water would only half cover.
-            land.height_m -= 6.0 * planet.has_sea * (1.0 - smoothstep(0.0, 0.5, abs(height_m) + file.spread_m));
+            let sea = planet.has_sea * f32(1u - overlays[index].is_dry) * smoothstep(0.0, 0.5, file.sea);
+            land.height_m -= SEA_DEPTH_M * sea * (1.0 - smoothstep(0.0, 0.5, abs(height_m) + file.spread_m));
             land = Land(land.height_m * detail, land.convexity * min(detail, 1.0), land.debris * min(detail, 1.0));
         }
         land.convexity += clamp(9.0 * file.bulge_m / pixel_m, -0.5, 0.5);
@@ -128,7 +131,7 @@ fn setting_of_files(spot: Spot) -> Setting {
         share += (1.0 - share) * own_share;
         // Nearer files count for more, so that each of several gets its own level.
         let weight = own_share / (max(beyond_m + file.skirt_m, 0.0) / file.skirt_m + 1.0);
-        let ashore = smoothstep(0.0, 8.0, file.level_m);
+        let ashore = max(smoothstep(0.0, 8.0, file.level_m), f32(file.is_dry));
         // High enough that the hills' hollows stay dry.
         let level_m = mix(min(file.level_m, -2.0 * planet.hill_height_m), max(file.level_m, 2.5 * planet.hill_height_m), ashore);
         let belt = sqrt(saturate(min(file.relief_m / 0.14, abs(level_m) / 0.3) / (planet.mountain_height_m + 1e-3)));

@@ -42,8 +42,9 @@ fn locate(pool: texture_2d_array<f32>, index: u32, sphere: Fixed3) -> OnImage {
     var warp_px = vec3f();
     for (var axis = 0u; axis < chart.warp.channels; axis++) {
         let taps = taps_at(pool, chart.warp, fixed_offset(cell, vec3f(chart.half_cells + 2.5)), 0u, axis);
-        warp_px[axis] = taps.base + taps_rest(taps);
-        slopes[axis] += smooth_slope(taps);
+        let own = unit_axis(axis);
+        warp_px += own * (taps.base + taps_rest(taps));
+        slopes += mat2x2f(own.x * smooth_slope(taps), own.y * smooth_slope(taps));
     }
     pixel = fixed_offset(pixel, warp_px);
     let before = fixed_to_f32(fixed_sub(fixed_from_f32(vec3f(chart.edges.xy, 0.0)), pixel)).xy;

@@ -18,6 +18,8 @@ struct Surveyed {
     // Twice the standard deviation of the pixels around, and the height over their mean.
     spread_m: f32,
     bulge_m: f32,
+    // The share of those pixels that are sea.
+    sea: f32,
 }
 
 // A file's share of the level (x) and of the relief (y), over files that have `covered` the ground.
@@ -25,6 +27,11 @@ fn file_shares(index: u32, on: OnImage, covered: f32) -> vec2f {
     let skirt_m = overlays[index].skirt_m;
     let over_land = vec2f(blend_share(on.outside_m, skirt_m), blend_share(on.outside_m, RELIEF_RETURN * skirt_m));
     return over_land + (blend_share(on.outside_m, overlays[index].seam_m) - over_land) * covered;
+}
+
+// `elevation/sea.rs` marks the sea with a height just under 0.
+fn is_sea(taps: Taps, row: i32) -> vec4f {
+    return step(abs((taps.base + taps.rows[row]) * f32(1 << SEA_MARK_LOG2) + 1.0), vec4f(0.25));
 }
 
 // Past its edge a file is read ever more blurred, so that its last pixels leave no streaks.
@@ -51,6 +58,7 @@ fn surveyed(index: u32, on: OnImage, footprint_m: f32) -> Surveyed {
         let per_pixel = share * clear / f32(1u << level);
         sum.gradient += on.per_m * smooth_slope(taps) * per_pixel;
         sum.bulge_m += (taps_rest(taps) - mean_m) * per_pixel;
+        sum.sea += share * dot(mat4x4f(is_sea(taps, 0), is_sea(taps, 1), is_sea(taps, 2), is_sea(taps, 3)) * down, across);
         // Relief grows about as the root of the distance that it is measured over.
         sum.spread_m += 2.0 * share * clear * sqrt(max(dot(squares * down, across) - mean_m * mean_m, 0.0) / f32(1u << level));
     }

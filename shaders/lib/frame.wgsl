@@ -67,3 +67,8 @@ fn ray_start(ray: vec3f) -> Start {
     let at_m = cross(ray, cross(frame.eye_up, ray)) * frame.eye_radius_m - ray * short_m;
     return Start(skipped_m, length(at_m) - frame.radius_m, -short_m / length(at_m), normalize(at_m));
 }
+
+// The sea stays off a file's dry ground, however low that lies.
+fn has_sea_at(from_eye_m: vec3f) -> bool {
+    return frame.sea.enabled == 1u && distance(from_eye_m, frame.sea.dry_from_eye_m) >= frame.sea.dry_radius_m;
+}

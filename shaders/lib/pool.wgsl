@@ -1,6 +1,7 @@
 // Images of any size and number, in one texture that is used as plain memory. `terrain/pool.rs`
 // packs it: each mip level in turn, and within it each channel, starting on a row of its own.
 
+#import lib/face_grid.wgsl
 #import lib/fixed.wgsl
 #import lib/maths.wgsl
 
@@ -15,6 +16,10 @@ struct Taps {
 fn pool_texel(pool: texture_2d_array<f32>, index: u32) -> f32 {
     let at = vec2u(index, index / POOL_SIDE) % POOL_SIDE;
     return textureLoad(pool, at, index / (POOL_SIDE * POOL_SIDE), 0).x;
+}
+
+fn pool_texels(pool: texture_2d_array<f32>, index: vec4u) -> vec4f {
+    return vec4f(pool_texel(pool, index.x), pool_texel(pool, index.y), pool_texel(pool, index.z), pool_texel(pool, index.w));
 }
 
 fn plane_texels(size: vec2u) -> u32 {
@@ -42,12 +47,14 @@ fn taps_at(pool: texture_2d_array<f32>, image: Image, pixel: Fixed3, level: u32,
     let columns = tap_indices(at.whole.x - 1, i32(size.x), image.wraps.x == 1u);
     let rows = first + size.x * tap_indices(at.whole.y - 1, i32(size.y), image.wraps.y == 1u);
 
-    var taps = Taps(pool_texel(pool, rows.y + columns.y), mat4x4f(), vec2f(at.fraction.xy) / FIXED_ONE);
-    for (var row = 0; row < 4; row++) {
-        let index = rows[row] + columns;
-        taps.rows[row] = vec4f(pool_texel(pool, index.x), pool_texel(pool, index.y), pool_texel(pool, index.z), pool_texel(pool, index.w)) - taps.base;
-    }
-    return taps;
+    let base = pool_texel(pool, rows.y + columns.y);
+    let differences = mat4x4f(
+        pool_texels(pool, rows.x + columns) - base,
+        pool_texels(pool, rows.y + columns) - base,
+        pool_texels(pool, rows.z + columns) - base,
+        pool_texels(pool, rows.w + columns) - base,
+    );
+    return Taps(base, differences, vec2f(at.fraction.xy) / FIXED_ONE);
 }
 
 // Catmull-Rom passes through the texels, with a continuous slope.
@@ -82,7 +89,7 @@ fn image_value(pool: texture_2d_array<f32>, image: Image, pixel: Fixed3, footpri
         let coarser = u32(read >= image.channels);
         let channel = read - coarser * image.channels;
         let taps = taps_at(pool, image, pixel, u32(levels.x) + coarser, channel);
-        sum[channel] += (taps.base + taps_rest(taps)) * select(1.0 - levels.y, levels.y, coarser == 1u);
+        sum += unit_axis(channel) * (taps.base + taps_rest(taps)) * select(1.0 - levels.y, levels.y, coarser == 1u);
     }
     return sum;
 }

@@ -48,7 +48,7 @@ fn cover(seen: Pixel, pattern: Mottle, pixel_m: f32, overhead: f32) -> Cover {
     // Water gathers in hollows, and shady slopes keep it.
     let climate = seen.moisture + frame.moisture;
     let damp = climate - 0.13 * convexity + 0.05 * poleward + 0.04 * tracts.y - 0.07 * unmeshed_relief(seen, pixel_m) * pattern.crests;
-    let shore = f32(frame.sea.enabled) * (1.0 - smoothstep(1.0, 3.0, seen.altitude_m / frame.cliff_scale + 0.5 * tracts.x)) * saturate(1.5 - pixel_m / 200.0);
+    let shore = f32(has_sea_at(seen.from_eye_m)) * (1.0 - smoothstep(1.0, 3.0, seen.altitude_m / frame.cliff_scale + 0.5 * tracts.x)) * saturate(1.5 - pixel_m / 200.0);
     let sheltered = smoothstep(0.25, 0.75, overhead) * (1.0 - smoothstep(60.0, 75.0, slope_deg));
 
     let snow = patches(min(over_snow_line_m / 70.0, (39.0 + min(over_snow_line_m / 130.0, 12.0) - slope_deg - 9.0 * convexity) / 3.0), clumps.x, pattern.blur) * sheltered * (1.0 - 0.8 * stone);

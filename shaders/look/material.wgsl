@@ -102,7 +102,7 @@ fn ground_finish(meshed: Pixel, overhead: f32) -> Finish {
         total += share;
     }
     // The sea wets what it washes.
-    let washed = f32(frame.sea.enabled) * (1.0 - smoothstep(0.2, 0.9, seen.altitude_m / frame.cliff_scale + 0.1 * pattern.clumps.x));
+    let washed = f32(has_sea_at(seen.from_eye_m)) * (1.0 - smoothstep(0.2, 0.9, seen.altitude_m / frame.cliff_scale + 0.1 * pattern.clumps.x));
     let albedo = min(sum.albedo / total * (1.0 - 0.4 * washed), vec3f(0.92));
     let normal = normalize(seen.normal - along_ground(sum.slope / total, seen.normal));
     return Finish(albedo, normal, sum.roughness / total, mix(albedo, material_colour(SOIL, found.wetness), 0.4));

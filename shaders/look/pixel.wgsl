@@ -52,7 +52,7 @@ fn pixel_at(pixel: vec2u) -> Pixel {
     let start = ray_start(seen.ray);
     let crossings_m = sphere_crossings_m(start.altitude_m, start.rise, sea_level_m);
     let sea_m = select(crossings_m.y, start.skipped_m + crossings_m.x, crossings_m.x > 0.0);
-    seen.sea_m = select(NO_TERRAIN_M, sea_m, frame.sea.enabled == 1u && sea_m > 0.0 && sea_m < seen.distance_m);
+    seen.sea_m = select(NO_TERRAIN_M, sea_m, has_sea_at(seen.ray * sea_m) && sea_m > 0.0 && sea_m < seen.distance_m);
     return seen;
 }
 

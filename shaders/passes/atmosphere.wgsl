@@ -15,7 +15,7 @@ fn atmosphere(@builtin(global_invocation_id) thread: vec3u) {
     let seen = pixel_at(thread.xy);
     let start = ray_start(seen.ray);
     let ray = Ray(start.altitude_m, start.rise, dot(frame.sun, start.up), dot(seen.ray, frame.sun));
-    let submerged = frame.sea.enabled == 1u && frame.eye_altitude_m < 0.0;
+    let submerged = frame.sea.submerged == 1u;
     var air = through_air(ray, select(max(nearest_m(seen) - start.skipped_m, 0.0), 0.0, submerged), f32(STEPS));
     // Under a low sun, the air before ground that is in shadow is mostly in shadow too.
     let shaded = (1.0 - exposure_at(thread.xy).sun) * (1.0 - smoothstep(0.03, 0.35, ray.sun_rise));

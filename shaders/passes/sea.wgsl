@@ -115,7 +115,7 @@ fn sea(@builtin(global_invocation_id) thread: vec3u) {
     }
     let seen = pixel_at(thread.xy);
     var light = textureLoad(light_in, thread.xy, 0).rgb;
-    if frame.eye_altitude_m < 0.0 {
+    if frame.sea.submerged == 1u {
         light = from_below(seen, light);
     } else if seen.sea_m < seen.distance_m {
         light = from_above(seen, light, exposure_at(thread.xy).sun);

@@ -36,7 +36,7 @@ fn sketch(@builtin(global_invocation_id) thread: vec3u) {
     if seen.found {
         let vertical = vertical_at(seen.ray * seen.distance_m);
         let altitude_m = frame.eye_altitude_m + vertical.climb_m + sag_m(seen);
-        let is_sea = frame.sea.enabled == 1u && altitude_m < 0.0;
+        let is_sea = has_sea_at(seen.ray * seen.distance_m) && altitude_m < 0.0;
         let normal = select(seen.normal, vertical.up, is_sea);
         let day = smoothstep(-0.1, 0.05, dot(frame.sun, vertical.up));
         let light = 0.03 + day * (0.27 + 0.15 * dot(normal, vertical.up) + 1.5 * saturate(dot(normal, frame.sun)));

@@ -28,7 +28,7 @@ pub fn nearest(planets: &mut [Planet], eye: DVec3) -> Result<Nearest> {
             normal: up,
             distance_m: eye.length() - planet.surface.radius_m,
         };
-        let sea = Some(sea).filter(|sea| planet.surface.has_sea && sea.distance_m > 0.0);
+        let sea = Some(sea).filter(|sea| planet.surface.has_sea_under(eye) && sea.distance_m > 0.0);
         for found in sea.into_iter().chain([planet.nearest_rock(eye, least_m)?]) {
             best = if found.distance_m < best.distance_m { found } else { best };
         }

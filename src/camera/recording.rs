@@ -53,11 +53,16 @@ impl Recording {
 
     /// From its start to its end; by default at 60 frames a second.
     pub fn views(&self, planet: &Planet, frames: Option<usize>) -> Result<Vec<View>> {
-        let frames = frames.unwrap_or((self.duration_s() * 60.0).round().min(1e9) as usize + 1);
-        check_frames(frames)?;
+        let frames = self.frames(frames)?;
         let time_s = |frame: usize| self.duration_s() * frame as f64 / (frames - 1).max(1) as f64;
         Ok(at_60_a_second(
             (0..frames).map(|frame| planet.at_time_of_day(self.view_at(time_s(frame)))).collect(),
         ))
+    }
+
+    /// As many as are asked for, or else 60 a second.
+    pub fn frames(&self, asked: Option<usize>) -> Result<usize> {
+        let frames = asked.unwrap_or((self.duration_s() * 60.0).round().min(1e9) as usize + 1);
+        check_frames(frames).map(|()| frames)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::cliff_search::find_other_cliff;
 use super::{NamedView, View};
-use crate::scene::{Camera, Datum, Pose, find_name};
+use crate::scene::{Camera, Datum, Pose, find_name, same_name};
 use crate::{Error, Place, Planet, Ray, Result, Scene};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +28,22 @@ impl Viewpoint {
         let named =
             NamedView::ALL.iter().map(|&view| (NamedView::NAMES[view as usize], Self::Named(view)));
         let (names, all): (Vec<_>, Vec<_>) = marks.chain(named).unzip();
-        Ok(all[find_name("view", name, &names).map_err(Error::Invalid)?])
+        let first = find_name("view", name, &names).map_err(Error::Invalid)?;
+        // Of bookmarks whose names differ only in spelling, the one that is spelled so.
+        let alike: Vec<_> =
+            scene.bookmarks.iter().filter(|mark| same_name(&mark.name, name)).collect();
+        let exact: Vec<_> = alike.iter().filter(|mark| mark.name == name).collect();
+        match (alike.len(), &exact[..]) {
+            (0 | 1, _) => Ok(all[first]),
+            (_, [only]) => Ok(Self::Posed(only.pose.0)),
+            _ => {
+                let names: Vec<_> = alike.iter().map(|mark| format!("`{}`", mark.name)).collect();
+                Err(Error::Invalid(format!(
+                    "`{name}` could be any of the bookmarks {}; rename one",
+                    names.join(", ")
+                )))
+            }
+        }
     }
 }
 
@@ -47,7 +62,7 @@ impl Planet {
                 self.view_of_cliff(&spot)
             }
             Viewpoint::Toward(place) => {
-                let ground_m = self.base_altitude_m(place)?.max(self.floor_m());
+                let ground_m = self.base_altitude_m(place)?.max(self.floor_at_m(place.up()));
                 let view = View::new(place, self.surface.radius_m + ground_m, 0.0, -40.0);
                 let eye = view.eye - view.forward * 2500.0 * self.surface.cliff_scale;
                 View { eye, ..view }

@@ -170,9 +170,13 @@ impl Planet {
         self.surface.radius_m * 2.25
     }
 
-    /// No camera goes below this altitude: the sea's, if there is one.
+    /// No named view goes below this altitude: the sea's, if there is one where they are.
     pub(super) fn floor_m(&self) -> f64 {
-        if self.surface.has_sea { 0.0 } else { -self.surface.radius_m }
+        self.floor_at_m(self.region().map_or(DVec3::X, |region| region.centre.up()))
+    }
+
+    pub(super) fn floor_at_m(&self, up: DVec3) -> f64 {
+        if self.surface.has_sea_under(up) { 0.0 } else { -self.surface.radius_m }
     }
 
     /// The vertices of the six roots, on the base surface.

@@ -3,7 +3,7 @@
 use super::console::{print, print_json};
 use super::options::{CameraArgs, PictureArgs, Route, SceneArgs};
 use crate::camera::at_60_a_second;
-use crate::formats::{OutputFile, spare_inputs};
+use crate::formats::{Guard, check_extension};
 use crate::scene::MAX_BILLBOARDS;
 use crate::tools::bench::{Baseline, Report, bench, crowd, noise_rates, plot, side_by_side};
 use crate::{Error, Gpu, Planet, RenderOptions, Result, Scene, Technique};
@@ -56,17 +56,20 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let scene = args.scene.load()?;
-    let checked = |path: &Option<PathBuf>, extension, what| {
-        path.as_ref().map(|path| OutputFile::with_extension(path, extension, what)).transpose()
-    };
-    let json_file = checked(&args.output, "json", "the figures")?;
-    let plot_file = checked(&args.plot, "svg", "the plot")?;
     let mut inputs = args.scene.inputs(&scene);
     inputs.extend(args.baseline.clone());
     if let Route::Recorded(flight) = &args.path {
         inputs.push(flight.clone());
     }
-    args.output.iter().try_for_each(|output| spare_inputs(output, &inputs))?;
+    let guard = Guard::new(inputs, false);
+    let checked = |path: &Option<PathBuf>, extension, what| {
+        path.as_ref()
+            .map(|path| check_extension(path, extension, what).and_then(|()| guard.named(path)))
+            .transpose()
+    };
+    let json_file = checked(&args.output, "json", "the figures")?;
+    let plot_file = checked(&args.plot, "svg", "the plot")?;
+    crate::render::check_size(args.picture.options().size)?;
     let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?;
     let show = |json: &Value, table: String| {
         if args.json {

@@ -1,8 +1,9 @@
 //! `overhang compare`
 
 use super::console::{print, print_json};
-use super::options::{CameraArgs, SceneArgs, StillArgs};
-use crate::formats::{OutputFile, png, spare_inputs};
+use super::options::{CameraArgs, ForceArg, SceneArgs, StillArgs};
+use crate::formats::{check_extension, png};
+use crate::render::check_size;
 use crate::tools::compare::compare;
 use crate::{Gpu, Layer, Planet, RenderOptions, Result};
 use std::path::PathBuf;
@@ -12,6 +13,8 @@ pub struct Args {
     /// The sheet, a .png
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    #[command(flatten)]
+    force: ForceArg,
     /// Print the figures as JSON, not as a table
     #[arg(long)]
     json: bool,
@@ -27,9 +30,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let output = OutputFile::with_extension(&args.output, "png", "the sheet")?;
+    check_extension(&args.output, "png", "the sheet")?;
+    check_size(args.picture.picture.options().size)?;
     let scene = args.scene.load()?;
-    spare_inputs(&args.output, &args.scene.inputs(&scene))?;
+    let output = args.force.guard(args.scene.inputs(&scene)).named(&args.output)?;
     let mut planet = Planet::new(&Gpu::new()?, &scene)?;
     let view = args.camera.find(&mut planet)?;
     let place = planet.place_seen_from(args.camera.viewpoint(&scene)?)?;

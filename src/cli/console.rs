@@ -16,11 +16,16 @@ pub fn start_logging() {
 
 /// Prints a result. A reader that has closed the pipe has simply seen enough.
 pub fn print(text: impl std::fmt::Display) -> Result<()> {
+    print_line(text).map(drop)
+}
+
+/// The same, and says whether anybody is still reading.
+pub fn print_line(text: impl std::fmt::Display) -> Result<bool> {
     match writeln!(std::io::stdout(), "{text}") {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             Err(Error::file("stdout".as_ref(), cause))
         }
-        _ => Ok(()),
+        outcome => Ok(outcome.is_ok()),
     }
 }
 

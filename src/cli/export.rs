@@ -1,9 +1,9 @@
 //! `overhang export`
 
 use super::area::{AreaArgs, length};
-use super::options::SceneArgs;
+use super::options::{ForceArg, SceneArgs};
 use super::parts::PartArgs;
-use crate::tools::export::Export;
+use crate::tools::export::{Export, Pieces};
 use crate::{Gpu, Planet, Result};
 use std::path::PathBuf;
 
@@ -12,6 +12,8 @@ pub struct Args {
     /// A .glb, .ply or .obj
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    #[command(flatten)]
+    force: ForceArg,
     /// Drop triangles while the surface stays within this many metres
     #[arg(long, value_name = "M", allow_hyphen_values = true, value_parser = length)]
     simplify: Option<f64>,
@@ -34,14 +36,12 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let scene = args.scene.load()?;
-    let export = Export::to(&args.output, args.simplify, args.scene.inputs(&scene))?;
     if !args.planet {
         args.area.grid(args.tiles)?;
     }
-    args.parts.check(args.tiles.pow(2) as usize)?;
-    if args.tiles == 1 && !args.parts.wants(1, &args.output) {
-        return Ok(());
-    }
+    let pieces = if args.cliffs_only { Pieces::Walls } else { Pieces::Tiles(args.tiles) };
+    let guard = args.force.guard(args.scene.inputs(&scene));
+    let export = Export::to(&args.output, pieces, args.simplify, &guard, args.parts.parts())?;
     let mut planet = Planet::new(&Gpu::new()?, &scene)?;
     if args.planet {
         return export.planet(&mut planet, args.area.spacing);
@@ -49,9 +49,5 @@ pub fn run(args: &Args) -> Result<()> {
     let area = args.area.find(&mut planet, args.tiles)?;
     let (lat, lon) = (area.centre.lat_deg(), area.centre.lon_deg());
     log::info!("the origin is at {lat:.6}, {lon:.6}, {:.3} m above sea level", area.origin_m);
-    if args.cliffs_only {
-        export.walls(&mut planet, &area)
-    } else {
-        export.tiles(&mut planet, &area, args.tiles, |number, file| args.parts.wants(number, file))
-    }
+    export.area(&mut planet, &area)
 }

@@ -1,7 +1,7 @@
 //! `overhang info`
 
 use super::console::print;
-use super::options::SceneArgs;
+use super::options::{SceneArgs, planet_of};
 use crate::elevation::read_elevation;
 use crate::formats::has_extension;
 use crate::formats::rsi::{BUILTIN, Rsi};
@@ -23,6 +23,7 @@ pub fn run(args: &Args) -> Result<()> {
             return describe_rsi(&Rsi::open(folder)?);
         }
         Some(file) if file.extension().is_some() && !has_extension(file, "toml") => {
+            scene = planet_of(Some(file))?;
             scene.add_elevation(file);
             false
         }
@@ -34,9 +35,7 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let scene = args.scene.applied_to(scene)?;
     let files = read_elevation(&scene.elevation, scene.radius_m())?;
-    let names = scene.elevation.iter().map(|entry| entry.file.display());
-    let files: Vec<_> =
-        names.zip(files).map(|(name, file)| format!("file: {name}\n{}", file.0)).collect();
+    let files: Vec<_> = files.iter().map(|(heights, _)| heights.to_string()).collect();
     if is_scene {
         // As comments, so that the whole is still a scene file.
         let comments = files.iter().map(|file| format!("\n# {}\n", file.replace('\n', "\n# ")));

@@ -1,8 +1,8 @@
 //! `overhang init`
 
 use super::options::SceneArgs;
-use crate::formats::{OutputFile, spare_inputs};
-use crate::{Error, Result};
+use crate::Result;
+use crate::formats::Guard;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -19,11 +19,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let scene = args.scene.load()?;
-    spare_inputs(&args.output, &scene.files())?;
-    let output = OutputFile::check(&args.output)?;
-    if args.output.exists() && !args.force {
-        return Err(Error::file(&args.output, "already exists; pass --force to replace it"));
-    }
+    let output = Guard::new(scene.files(), args.force).new_file(&args.output)?;
     output.write(scene.to_toml().as_bytes())?;
     log::info!("wrote {}", args.output.display());
     Ok(())

@@ -10,8 +10,10 @@ mod info;
 mod init;
 mod options;
 mod parts;
+mod points;
 mod query;
 mod render;
+mod signals;
 mod sprite;
 mod view;
 
@@ -64,7 +66,9 @@ enum Command {
     )]
     Bench(bench::Args),
     /// List every height at which a vertical crosses the terrain
-    #[command(after_help = "Example:\n  overhang query --at -13.9,-59.2 --at 46.2,-122.2 --json")]
+    #[command(
+        after_help = "Examples:\n  overhang query --at -13.9,-59.2 --at 46.2,-122.2 --json\n  overhang query --points places.csv"
+    )]
     Query(query::Args),
     /// Write the displaced surface as a mesh
     #[command(
@@ -92,6 +96,7 @@ pub fn run() -> ExitCode {
     let cli = Cli::parse();
     console::start_logging();
     console::quieten_mesa();
+    signals::clean_up_when_stopped();
     let command = cli.command.unwrap_or(Command::View(cli.view));
     if !matches!(command, Command::View(_)) {
         crate::progress::show_progress();

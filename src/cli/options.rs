@@ -1,8 +1,10 @@
 //! The options that several subcommands share.
 
 use crate::camera::{Recording, Viewpoint};
+use crate::formats::Guard;
 use crate::formats::bands::is_named_as_terrain;
-use crate::scene::Pose;
+use crate::render::WhenFull;
+use crate::scene::{PRESETS, Pose};
 use crate::{
     Error, Flight, Gpu, Place, Planet, Quality, Raster, RenderOptions, Result, Scene, Technique,
     View,
@@ -27,7 +29,7 @@ pub struct SceneArgs {
     /// Solar time at the camera in hours, with noon at 12 [default: a sun that shows the relief]
     #[arg(long, value_name = "H", allow_hyphen_values = true)]
     time_of_day: Option<String>,
-    /// Adds an elevation file: GeoTIFF, .hgt, .asc, PNG, EXR, .npy or raw; repeatable
+    /// Adds an elevation file: GeoTIFF, .hgt, .asc, .bil, PDS, PNG, EXR, raw and more; repeatable
     #[arg(long, value_name = "FILE")]
     elevation: Vec<PathBuf>,
     /// For a tile from a sculpting tool, as the last elevation file: its side in metres
@@ -49,19 +51,15 @@ impl SceneArgs {
                 file.display()
             )));
         }
-        let scene = self
-            .applied_to(self.scene.as_ref().map_or_else(|| Ok(Scene::default()), Scene::open)?)?;
+        let scene = self.applied_to(match &self.scene {
+            Some(file) => Scene::open(file)?,
+            None => planet_of(self.elevation.first())?,
+        })?;
         let displacement = &scene.settings.displacement;
-        let has_map = |technique: Technique| {
-            let mut other = displacement.clone();
-            other.technique = technique;
-            other.layers().iter().any(|layer| layer.map.is_named())
-        };
-        if let Some(mapped) = Technique::ALL.iter().find(|&&one| has_map(one))
-            && !has_map(displacement.technique)
-        {
+        let mapped = displacement.mapped_techniques();
+        if let Some(other) = mapped.first().filter(|_| !mapped.contains(&displacement.technique)) {
             log::warn!(
-                "the map is on the layer of {mapped}, but the technique is {}",
+                "the map is on the layer of {other}, but the technique is {}",
                 displacement.technique
             );
         }
@@ -110,6 +108,32 @@ impl SceneArgs {
             })?;
             scene.set(key, value)
         })
+    }
+}
+
+/// For a file that comes with no scene: Earth, unless it maps another body.
+pub fn planet_of(file: Option<&PathBuf>) -> Result<Scene> {
+    let Some(radius_m) = file.and_then(|file| crate::elevation::alien_radius_m(file)) else {
+        return Ok(Scene::default());
+    };
+    let mut presets = PRESETS.iter().filter_map(|(name, _)| Scene::open(name).ok());
+    match presets.find(|preset| crate::elevation::is_same_body(preset.radius_m(), radius_m)) {
+        Some(preset) => Ok(preset),
+        None => Scene::open("moon")
+            .and_then(|mut airless| airless.set("planet.radius_m", radius_m).map(|()| airless)),
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ForceArg {
+    /// Also replace files that Overhang did not make, or that have been changed since
+    #[arg(long)]
+    force: bool,
+}
+
+impl ForceArg {
+    pub fn guard(&self, inputs: impl IntoIterator<Item = PathBuf>) -> Guard {
+        Guard::new(inputs, self.force)
     }
 }
 
@@ -188,6 +212,14 @@ impl Route {
         }
     }
 
+    /// How many `views` gives.
+    pub fn frames(&self, scene: &Scene, frames: Option<usize>, usual: usize) -> Result<usize> {
+        match self {
+            Self::BuiltIn(_) => Ok(frames.unwrap_or(usual)),
+            Self::Recorded(file) => Recording::read(file, scene.radius_m())?.frames(frames),
+        }
+    }
+
     pub fn name(&self) -> String {
         match self {
             Self::BuiltIn(flight) => flight.to_string(),
@@ -239,7 +271,7 @@ pub struct StillArgs {
 impl StillArgs {
     pub fn options(&self, gpu: &Gpu) -> RenderOptions {
         let samples = self.samples.unwrap_or(gpu.usual_samples());
-        RenderOptions { samples, ..self.picture.options() }
+        RenderOptions { samples, when_full: WhenFull::Fail, ..self.picture.options() }
     }
 }
 

@@ -1,8 +1,7 @@
 //! The options that split a job of many files, and take it up again.
 
-use crate::{Error, Result};
+use crate::tools::parts::Parts;
 use std::ops::RangeInclusive;
-use std::path::Path;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Splitting a job")]
@@ -10,25 +9,14 @@ pub struct PartArgs {
     /// Only these of its frames, tiles or patches, counted from 1: 7, or 31-60
     #[arg(long, value_name = "FIRST-LAST", value_parser = range)]
     range: Option<RangeInclusive<usize>>,
-    /// Keep the files that are there already, and write the rest
+    /// Keep the files that this same job has written already, and write the rest
     #[arg(long)]
     resume: bool,
 }
 
 impl PartArgs {
-    pub fn check(&self, count: usize) -> Result<()> {
-        match self.range.as_ref().map(|range| *range.end()).filter(|&last| last > count) {
-            Some(last) => {
-                Err(Error::Invalid(format!("--range goes to {last}, but the job ends at {count}")))
-            }
-            None => Ok(()),
-        }
-    }
-
-    /// Files are renamed into place, so one that is there is whole.
-    pub fn wants(&self, number: usize, file: &Path) -> bool {
-        self.range.as_ref().is_none_or(|range| range.contains(&number))
-            && !(self.resume && file.exists())
+    pub fn parts(&self) -> Parts {
+        Parts { range: self.range.clone(), resume: self.resume }
     }
 }
 

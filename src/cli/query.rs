@@ -1,14 +1,22 @@
 //! `overhang query`
 
-use super::console::{print, print_json};
+use super::console::{print, print_line};
 use super::options::{SceneArgs, place};
+use super::points::read_points;
 use crate::{Gpu, Place, Planet, Result};
+use std::path::PathBuf;
+
+/// Places that are searched together. A larger batch is no faster, and is longer in coming.
+const BATCH_PLACES: usize = 256;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A place in degrees; repeatable
-    #[arg(long, value_name = "LAT,LON", required = true, allow_hyphen_values = true, value_parser = place)]
+    #[arg(long, value_name = "LAT,LON", allow_hyphen_values = true, value_parser = place)]
     at: Vec<Place>,
+    /// A file with LAT,LON on each line, or - for standard input [default: that, if there is no --at]
+    #[arg(long, value_name = "FILE")]
+    points: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -25,18 +33,41 @@ struct Answer {
 
 pub fn run(args: &Args) -> Result<()> {
     let scene = args.scene.load()?;
-    let crossings = Planet::new(&Gpu::new()?, &scene)?.crossings(&args.at)?;
-    let answer = |(place, hits_m): (&Place, _)| Answer {
-        lat: place.lat_deg(),
-        lon: place.lon_deg(),
-        hits_m,
-    };
-    let answers: Vec<_> = args.at.iter().zip(crossings).map(answer).collect();
-    if args.json {
-        return print_json(&answers);
+    let places = read_points(&args.at, args.points.as_deref(), BATCH_PLACES)?;
+    let (mut planet, mut count) = (None, 0);
+    // Each batch is whatever has arrived, so a program that waits for one answer gets it.
+    while let Ok(first) = places.recv() {
+        let (mut batch, mut outcome) = (Vec::new(), Ok(()));
+        for place in std::iter::once(first).chain(places.try_iter()).take(BATCH_PLACES) {
+            outcome = place.map(|place| batch.push(place));
+        }
+        if batch.is_empty() {
+            return outcome;
+        }
+        let planet = match &mut planet {
+            Some(planet) => planet,
+            none => none.insert(Planet::new(&Gpu::new()?, &scene)?),
+        };
+        for (place, hits_m) in batch.iter().zip(planet.crossings(&batch)?) {
+            let answer = Answer { lat: place.lat_deg(), lon: place.lon_deg(), hits_m };
+            if !print_line(if args.json { answer.json_line(count) } else { answer.line() })? {
+                return Ok(());
+            }
+            count += 1;
+        }
+        outcome?;
     }
-    answers.iter().try_for_each(|Answer { lat, lon, hits_m }| {
-        let heights: Vec<_> = hits_m.iter().map(|m| format!("{m:.3} m")).collect();
-        print(format_args!("{lat}, {lon}: {}", heights.join(", ")))
-    })
+    args.json.then(|| print(if count == 0 { "[]" } else { "]" })).transpose().map(drop)
+}
+
+impl Answer {
+    fn line(&self) -> String {
+        let heights: Vec<_> = self.hits_m.iter().map(|m| format!("{m:.3} m")).collect();
+        format!("{}, {}: {}", self.lat, self.lon, heights.join(", "))
+    }
+
+    /// The comma comes first, since the next answer may never come.
+    fn json_line(&self, earlier: usize) -> String {
+        format!("{} {}", if earlier == 0 { '[' } else { ',' }, serde_json::json!(self))
+    }
 }

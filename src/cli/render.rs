@@ -1,21 +1,26 @@
 //! `overhang render`
 
-use super::options::{CameraArgs, Route, SceneArgs, StillArgs};
+use super::options::{CameraArgs, ForceArg, Route, SceneArgs, StillArgs};
 use super::parts::PartArgs;
 use crate::camera::MAX_FRAMES;
-use crate::formats::{OutputFile, with_suffix, with_tile};
+use crate::formats::{check_extension, with_suffix, with_tile};
 use crate::render::tiled::{TiledStill, cut};
 use crate::scene::find_name;
-use crate::tools::pictures::{Content, Job, Shot};
-use crate::{Error, Layer, Planet, Result, View};
+use crate::tools::pictures::{Content, Shot, draw_all};
+use crate::{Error, Gpu, Layer, Planet, Result, View};
 use glam::UVec2;
 use std::path::PathBuf;
+
+/// Of a built-in flight.
+const USUAL_FRAMES: usize = 120;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A .png, or an .exr for the depth layer. With --path, frames are numbered: shot_0001.png
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    #[command(flatten)]
+    force: ForceArg,
     /// color, clay, wireframe, lod, normals, mask, overhang, uv-checker, stretch, folds or depth
     /// [default: the scene's, or color]
     #[arg(long, value_name = "NAME", value_parser = content)]
@@ -54,46 +59,45 @@ pub fn run(args: &Args) -> Result<()> {
     args.camera.viewpoint(&scene)?;
     let content = args.layer.unwrap_or(Content::Picture(scene.settings.camera.layer));
     match content {
-        Content::Picture(_) => OutputFile::with_extension(&args.output, "png", "a picture"),
-        Content::Depth => OutputFile::with_extension(&args.output, "exr", "the depth layer"),
+        Content::Picture(_) => check_extension(&args.output, "png", "a picture"),
+        Content::Depth => check_extension(&args.output, "exr", "the depth layer"),
     }?;
     let size = args.picture.picture.options().size;
     TiledStill::check_size(size)?;
     if size.iter().any(|&side| side < args.tiles) {
         return Err(Error::Invalid("there are more --tiles than pixels along a side".to_owned()));
     }
-    Job {
-        scene: &scene,
-        inputs: &args.scene.inputs(&scene),
-        content,
-        options: &|gpu| args.picture.options(gpu),
-        shots: &|planet| {
-            let shots = shots(args, planet, size)?;
-            args.parts.check(shots.len()).map(|()| shots)
-        },
-        wanted: &|number, file| args.parts.wants(number, file),
-    }
-    .run()
+
+    let Args { output, tiles, .. } = args;
+    let frames = args
+        .path
+        .as_ref()
+        .map(|route| route.frames(&scene, args.frames.map(|n| n as usize), USUAL_FRAMES));
+    let frames = frames.transpose()?;
+    let name = |index: usize| match frames {
+        Some(_) => with_suffix(output, &format!("_{:04}", index + 1)),
+        None => with_tile(output, index, *tiles),
+    };
+    let count = frames.or((*tiles > 1).then_some(tiles.pow(2) as usize));
+    let (guard, parts) = (args.force.guard(args.scene.inputs(&scene)), args.parts.parts());
+    let outputs = parts.outputs(&guard, output, count.map(|count| (count, &name as _)))?;
+
+    let mut planet = Planet::new(&Gpu::new()?, &scene)?;
+    let (options, shots) = (args.picture.options(&planet.gpu), shots(args, &mut planet, size)?);
+    draw_all(&mut planet, (content, options), &shots, outputs, &parts)
 }
 
 fn shots(args: &Args, planet: &mut Planet, size: [u32; 2]) -> Result<Vec<Shot>> {
-    let Args { output, camera, tiles, time, .. } = args;
+    let Args { camera, tiles, time, .. } = args;
     let whole = [UVec2::ZERO, size.into()];
-    let adjusted = |view: View| View { time_s: view.time_s + time, ..camera.with_fov(view) };
-    if let Some(route) = &args.path {
-        let views = route.views(planet, args.frames.map(|count| count as usize), 120)?;
-        let frame = |(number, view)| Shot {
-            view: adjusted(view),
-            region: whole,
-            file: with_suffix(output, &format!("_{number:04}")),
-        };
-        return Ok((1..).zip(views).map(frame).collect());
-    }
-    let view = adjusted(camera.find(planet)?);
-    let name = |index: u32| match tiles {
-        1 => output.clone(),
-        _ => with_tile(output, UVec2::new(index % tiles, index / tiles)),
+    let shot = |view: View, region| Shot {
+        view: View { time_s: view.time_s + time, ..camera.with_fov(view) },
+        region,
     };
-    let tile = |(index, region)| Shot { view, region, file: name(index) };
-    Ok((0..).zip(cut(whole, UVec2::splat(*tiles))).map(tile).collect())
+    if let Some(route) = &args.path {
+        let views = route.views(planet, args.frames.map(|count| count as usize), USUAL_FRAMES)?;
+        return Ok(views.into_iter().map(|view| shot(view, whole)).collect());
+    }
+    let view = camera.find(planet)?;
+    Ok(cut(whole, UVec2::splat(*tiles)).into_iter().map(|region| shot(view, region)).collect())
 }

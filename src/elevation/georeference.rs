@@ -1,6 +1,6 @@
 //! Where on the planet each pixel of an image lies.
 
-use super::crs::Crs;
+use super::crs::{Crs, System};
 use crate::Place;
 use crate::scene::Tile;
 use glam::{DAffine2, DVec2};
@@ -10,6 +10,8 @@ use glam::{DAffine2, DVec2};
 pub struct Georeference {
     pub(super) crs: Crs,
     pub(super) crs_from_pixel: DAffine2,
+    /// To the coordinates that the file itself has, if any, wherever it has been put.
+    pub(super) own_from_pixel: Option<DAffine2>,
     pub size: DVec2,
     pub radius_m: f64,
     pub centre: Place,
@@ -29,7 +31,7 @@ impl Georeference {
             || "its coordinates are not on the planet; check `crs` and `bounds`".to_owned();
         let place =
             |pixel: DVec2| crs.place(crs_from_pixel.transform_point2(pixel)).ok_or_else(astray);
-        if let Crs::Geographic { .. } = crs {
+        if matches!(crs, Crs::Geographic) {
             let centres =
                 [DVec2::splat(0.5), size - 0.5].map(|at| crs_from_pixel.transform_point2(at));
             if centres.iter().any(|at| at.y.abs() > 90.5 || at.x.abs() > 540.0) {
@@ -47,7 +49,21 @@ impl Georeference {
                 "its pixels have no size on the planet; check `crs` and `bounds`".to_owned()
             );
         }
-        Ok(Self { crs, crs_from_pixel, size, radius_m, centre, pixel_m })
+        Ok(Self { crs, crs_from_pixel, own_from_pixel: None, size, radius_m, centre, pixel_m })
+    }
+
+    pub(super) fn in_system(
+        system: &System,
+        own_from_pixel: DAffine2,
+        size: [usize; 2],
+        radius_m: f64,
+    ) -> Result<Self, String> {
+        let (crs, crs_from_pixel) =
+            system.bind(own_from_pixel, glam::USizeVec2::from(size).as_dvec2());
+        Ok(Self {
+            own_from_pixel: Some(own_from_pixel),
+            ..Self::new(crs, crs_from_pixel, size, radius_m)?
+        })
     }
 
     /// On the plane that touches the sphere at `centre`. `pixel_m` serves where the tile has no width.
@@ -76,10 +92,13 @@ impl Georeference {
         Self::new(Crs::Tangent { frame: centre.frame(), radius_m }, crs_from_pixel, size, radius_m)
     }
 
-    /// The same area in other pixels.
-    pub(super) fn resized(&self, size: [usize; 2]) -> Result<Self, String> {
-        let scale = DAffine2::from_scale(self.size / glam::USizeVec2::from(size).as_dvec2());
-        Self::new(self.crs.clone(), self.crs_from_pixel * scale, size, self.radius_m)
+    /// Of another image, from where its pixels lie among this one's.
+    pub(super) fn of_other(
+        &self,
+        pixel_from_other: DAffine2,
+        size: [usize; 2],
+    ) -> Result<Self, String> {
+        Self::new(self.crs.clone(), self.crs_from_pixel * pixel_from_other, size, self.radius_m)
     }
 
     pub fn place(&self, pixel: DVec2) -> Option<Place> {
@@ -98,9 +117,11 @@ impl Georeference {
         self.covers_planet() || self.pixel(place).is_some_and(inside)
     }
 
-    /// Whether the image, seen from above, is flipped: as when its first row is the southernmost.
-    pub fn is_mirrored(&self) -> bool {
-        self.crs_from_pixel.matrix2.determinant() > 0.0
+    /// From the centre of its bottom left pixel, seen from above, at 0, to that of its top right at 1.
+    pub fn pixel_at(&self, share: DVec2) -> DVec2 {
+        let is_south_up = self.crs_from_pixel.matrix2.determinant() > 0.0;
+        let upward = DVec2::new(1.0, if is_south_up { 1.0 } else { -1.0 });
+        self.size / 2.0 + (share - 0.5) * (self.size - 1.0) * upward
     }
 
     pub fn extent_m(&self) -> DVec2 {
@@ -112,7 +133,7 @@ impl Georeference {
         let [across, down] = self.crs_from_pixel.matrix2.to_cols_array_2d().map(DVec2::from);
         let own = DVec2::new(across.length(), down.length());
         let own_m = match &self.crs {
-            Crs::Geographic { .. } => return self.pixel_m,
+            Crs::Geographic => return self.pixel_m,
             Crs::Projected(systems) => own * systems[0].to_meter(),
             Crs::Tangent { .. } => own,
         };
@@ -123,7 +144,7 @@ impl Georeference {
     /// The columns in one turn of the planet, if it has as many, so that they wrap round.
     pub fn columns_around(&self) -> Option<usize> {
         let columns = match self.crs {
-            Crs::Geographic { .. } => 360.0 / self.crs_from_pixel.x_axis.x.abs(),
+            Crs::Geographic => 360.0 / self.crs_from_pixel.x_axis.x.abs(),
             Crs::Projected(_) => {
                 let column = |lat, east_deg| {
                     Some(self.pixel(Place::new(lat, self.centre.lon_deg() + east_deg).ok()?)?.x)
@@ -153,7 +174,7 @@ impl Georeference {
 
     /// Whether a plane suits it better than longitude and latitude do.
     pub(super) fn is_nearly_flat(&self) -> bool {
-        let in_degrees = matches!(self.crs, Crs::Geographic { .. });
+        let in_degrees = matches!(self.crs, Crs::Geographic);
         let small = self.extent_m().length() < 0.3 * self.radius_m;
         let clear_of_poles =
             self.centre.lat_deg().abs().to_radians() + self.extent_m().y / self.radius_m < 1.5;

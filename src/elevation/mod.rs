@@ -14,18 +14,44 @@ mod plane;
 mod protect;
 mod repair;
 mod rim;
+mod scale;
+mod sea;
+mod tile_set;
 
 pub use chart::Chart;
 pub use georeference::Georeference;
 pub use heights::Heights;
 pub use maps::DisplacementMap;
 pub use plane::Plane;
-pub use protect::read_protection;
+pub use protect::Protection;
 pub use rim::Rim;
+pub use scale::Scale;
+pub use sea::SEA_MARK_LOG2;
 
+use crate::formats::bands::Bands;
 use crate::scene::{ElevationFile, MAX_ELEVATION_FILES};
 use crate::{Error, Result};
 use std::path::Path;
+use tile_set::{TileSet, layout_of};
+
+/// With their mipmaps they fill the 4 GiB that one texture array holds.
+const MAX_PIXELS_TOGETHER: usize = 800_000_000;
+
+/// Whether a planet of this radius is taken for Earth.
+pub fn is_earths(radius_m: f64) -> bool {
+    (6.25e6..6.5e6).contains(&radius_m)
+}
+
+/// A body's mean and equatorial radii are within 2% of each other.
+pub fn is_same_body(radius_m: f64, other_m: f64) -> bool {
+    (radius_m / other_m - 1.0).abs() < 0.02
+}
+
+/// The radius of the body that a file maps, if it names one that is not Earth.
+pub fn alien_radius_m(file: &Path) -> Option<f64> {
+    let header = Bands::read_header(file, layout_of(&ElevationFile::default())).ok()?;
+    crs::System::parse(&header.whereabouts?.crs?.ok()?).ok()?.alien_radius_m()
+}
 
 /// Reads a scene's elevation files, bottom first, each with how it meets what lies around it.
 pub fn read_elevation(entries: &[ElevationFile], radius_m: f64) -> Result<Vec<(Heights, Rim)>> {
@@ -34,18 +60,37 @@ pub fn read_elevation(entries: &[ElevationFile], radius_m: f64) -> Result<Vec<(H
             "a scene has at most {MAX_ELEVATION_FILES} elevation files; merge some with `gdal_merge`"
         )));
     }
+    entries
+        .iter()
+        .try_for_each(|entry| entry.check().map_err(|cause| Error::file(&entry.file, cause)))?;
+    let sets = TileSet::all(entries);
+    if entries.len() > 1 {
+        check_pixels(&sets)?;
+    }
     let mut files: Vec<(Heights, Rim)> = Vec::new();
-    for entry in entries {
-        entry.check().map_err(|cause| Error::file(&entry.file, cause))?;
+    for set in sets {
         let under: Vec<_> = files.iter().map(|(heights, _)| heights).collect();
-        let heights = Heights::read(entry, radius_m, &under)?;
-        announce(&entry.file, &heights.guesses);
+        let heights = Heights::new(set.entry, set.read()?, radius_m, &under);
+        let heights = heights.map_err(|cause| Error::file(&set.entry.file, cause))?;
         let rim = Rim::measure(&heights, &under);
         files.push((heights, rim));
     }
     Ok(files)
 }
 
-fn announce(file: &Path, guesses: &[String]) {
+fn check_pixels(sets: &[TileSet]) -> Result<()> {
+    let headers = sets.iter().flat_map(TileSet::headers);
+    let pixels =
+        headers.map(|header| Ok(header?.size.iter().product::<usize>())).sum::<Result<usize>>()?;
+    if pixels > MAX_PIXELS_TOGETHER {
+        return Err(Error::Invalid(format!(
+            "the elevation files have {pixels} pixels together, and the limit is 800 million; use \
+             fewer or smaller ones"
+        )));
+    }
+    Ok(())
+}
+
+pub fn announce(file: &Path, guesses: &[String]) {
     guesses.iter().for_each(|guess| log::warn!("{}: {guess}", file.display()));
 }

@@ -1,59 +1,135 @@
 //! The painted mask that keeps displacement and detail off roads and pads.
 
-use super::placement::own_georeference;
+use super::crs::{Crs, System};
 use super::{Georeference, Plane};
-use crate::formats::bands::{Bands, Layout};
+use crate::formats::bands::{Bands, Layout, Role};
 use crate::scene::Protect;
 use crate::{Error, Place, Result};
-use glam::DVec2;
+use glam::{DAffine2, DVec2};
 
-/// Two channels from 0 to 1, and their place. The first is the paint, feathered outward. The second
-/// reaches `lattice_m` farther, for landforms, which are smoothed over that distance afterwards.
-pub fn read_protection(
-    protect: &Protect,
-    last_elevation: Option<&Georeference>,
-    (radius_m, lattice_m): (f64, f64),
-) -> Result<(Vec<Plane>, Georeference)> {
-    let mut bands = Bands::read(&protect.file, Layout::default())?;
-    super::announce(&protect.file, &bands.guesses);
-    let tile = &protect.tile.0;
-    let own = own_georeference(&bands, radius_m);
-    let centre = tile.at.and_then(|[lat, lon]| Place::new(lat, lon).ok());
-    let centre =
-        centre.or(last_elevation.filter(|_| tile.width_m.is_some()).map(|last| last.centre));
-    let georeference =
-        match (centre, own, last_elevation) {
-            (Some(centre), ..) => Georeference::of_tile(centre, tile, (bands.size, None), radius_m),
-            (None, Some(own), _) => Ok(own),
-            (None, None, Some(last)) => last.resized(bands.size),
-            _ => Err("has no elevation file to lie on; set `protect.at` and `protect.width_m`"
-                .to_owned()),
-        }
-        .map_err(|cause| Error::file(&protect.file, cause))?;
+/// Paint over this counts as white.
+const WHITE: f32 = 0.99;
+/// A mask's proportions may differ from its elevation file's by this share, beyond a pixel on each side.
+const SAME_SHAPE: f64 = 0.01;
 
-    let mut paint = Plane { size: bands.size, values: bands.planes.swap_remove(0) };
-    // A mask out of a GIS has 1 for white, whatever its type.
-    let white = if paint.range()[1] <= 1.0 { 1.0 } else { bands.stored.span() as f32 };
-    let nodata = bands.nodata.map(|value| value as f32);
-    for value in &mut paint.values {
-        *value = if Some(*value) == nodata || value.is_nan() {
-            0.0
-        } else {
-            (*value / white).clamp(0.0, 1.0)
-        };
+pub struct Protection {
+    /// From 0 to 1.
+    paint: Plane,
+    pub georeference: Georeference,
+}
+
+impl Protection {
+    pub fn read(
+        protect: &Protect,
+        last_elevation: Option<&Georeference>,
+        radius_m: f64,
+    ) -> Result<Self> {
+        let bands = Bands::read(&protect.file, Layout { role: Role::Mask, ..Layout::default() })?;
+        super::announce(&protect.file, &bands.guesses);
+        let georeference = place(protect, &bands, last_elevation, radius_m);
+        let georeference = georeference.map_err(|cause| Error::file(&protect.file, cause))?;
+        Ok(Self { paint: paint(bands), georeference })
     }
-    let fall = georeference.pixel_m / protect.feather_m;
-    // A further pixel and a half keeps the cubic from dipping inside the paint.
-    let margins_m = [0.0, lattice_m].map(|m| m + 1.5 * georeference.pixel_m.max_element());
-    let channels = margins_m.map(|margin_m| feathered(&paint, fall, margin_m / protect.feather_m));
-    Ok((channels.into(), georeference))
+
+    /// Two channels from 0 to 1. The first is the paint, feathered outward. The second reaches
+    /// `lattice_m` farther, for landforms, which are smoothed over that distance afterwards.
+    pub fn channels(&self, feather_m: f64, lattice_m: f64) -> Vec<Plane> {
+        let pixel_m = self.georeference.pixel_m;
+        // A further pixel and a half keeps the cubic from dipping inside the paint.
+        let margins_m = [0.0, lattice_m].map(|m| m + 1.5 * pixel_m.max_element());
+        margins_m
+            .map(|margin_m| feathered(&self.paint, pixel_m / feather_m, margin_m / feather_m))
+            .into()
+    }
+
+    pub fn is_white_at(&self, place: Place) -> bool {
+        self.georeference.holds(place, DVec2::ZERO)
+            && self
+                .georeference
+                .pixel(place)
+                .is_some_and(|pixel| self.paint.sample(pixel.floor() + 0.5) > WHITE.into())
+    }
+}
+
+fn place(
+    protect: &Protect,
+    bands: &Bands,
+    last: Option<&Georeference>,
+    radius_m: f64,
+) -> Result<Georeference, String> {
+    const WAY_OUT: &str = "set `protect.at` and `protect.width_m`";
+    let tile = &protect.tile.0;
+    let centre = tile.at.and_then(|[lat, lon]| Place::new(lat, lon).ok());
+    if let Some(centre) = centre.or(last.filter(|_| tile.width_m.is_some()).map(|last| last.centre))
+    {
+        return Georeference::of_tile(centre, tile, (bands.size, None), radius_m);
+    }
+    if let Some(own) = &bands.whereabouts {
+        let on_last =
+            last.and_then(|last| Some((last, last.own_from_pixel?.inverse() * own.crs_from_pixel)));
+        // A mask goes along with a file that has been moved, if their own coordinates overlap.
+        let size = glam::USizeVec2::from(bands.size).as_dvec2();
+        let on_last = on_last.filter(|(last, pixel_from_mask)| {
+            let [first, end] =
+                [DVec2::ZERO, size].map(|corner| pixel_from_mask.transform_point2(corner));
+            let overlaps =
+                first.min(end).cmplt(last.size).all() && first.max(end).cmpgt(DVec2::ZERO).all();
+            overlaps && (own.crs.is_none() || matches!(last.crs, Crs::Tangent { .. }))
+        });
+        if let Some((last, pixel_from_mask)) = on_last {
+            return last.of_other(pixel_from_mask, bands.size);
+        } else if let Some(name) = own.crs.clone() {
+            let system = name
+                .and_then(|name| System::parse(&name))
+                .map_err(|cause| format!("{cause}; {WAY_OUT}"))?;
+            return Georeference::in_system(&system, own.crs_from_pixel, bands.size, radius_m);
+        }
+    }
+
+    let last = last.ok_or(format!("has no elevation file to lie on; {WAY_OUT}"))?;
+    let size = glam::USizeVec2::from(bands.size).as_dvec2();
+    let slack = SAME_SHAPE + (size.recip() + last.size.recip()).max_element();
+    let fits = |shape: DVec2| (size.x * shape.y / (size.y * shape.x)).ln().abs() <= slack;
+    if !fits(last.size) && !fits(last.extent_m()) {
+        return Err(format!(
+            "is {} x {}, which is not the shape of its elevation file, {} x {}; paint it in that shape, or {WAY_OUT}",
+            size.x, size.y, last.size.x, last.size.y
+        ));
+    }
+    last.of_other(DAffine2::from_scale(last.size / size), bands.size)
+}
+
+/// The brightest channel, so that any colour is paint, times the opacity. Voids are unpainted.
+fn paint(mut bands: Bands) -> Plane {
+    let nodata = bands.nodata.map(|value| value as f32);
+    let mut paint = Plane { size: bands.size, values: bands.planes.swap_remove(0) };
+    for other in &bands.planes {
+        paint.values.iter_mut().zip(other).for_each(|(value, other)| *value = value.max(*other));
+    }
+    for (at, value) in paint.values.iter_mut().enumerate() {
+        if Some(*value) == nodata || value.is_nan() || bands.alpha.get(at) == Some(&0) {
+            *value = 0.0;
+        }
+    }
+    // A mask out of a GIS has 1 for white, whatever its type.
+    let brightest = paint.range()[1];
+    let white = if brightest <= 1.0 { 1.0 } else { bands.stored.span() as f32 };
+    let opaque = f32::from(bands.alpha.iter().copied().max().unwrap_or(1));
+    // Black strokes on a clear layer can only be meant as the paint.
+    let is_stencil =
+        brightest <= 0.0 && nodata.is_none() && bands.planes.len() == 2 && bands.alpha.contains(&0);
+    for (at, value) in paint.values.iter_mut().enumerate() {
+        let opacity = bands.alpha.get(at).map_or(1.0, |&alpha| f32::from(alpha) / opaque);
+        *value = opacity * if is_stencil { 1.0 } else { (*value / white).clamp(0.0, 1.0) };
+    }
+    paint
 }
 
 /// Each value spreads outward, falling by `fall` a pixel; full white starts from `extra` over 1.
 /// This is a chamfer distance transform: one sweep down, and one back up.
 fn feathered(paint: &Plane, fall: DVec2, extra: f64) -> Plane {
     let [width, height] = paint.size;
-    let start = |value: f32| if value > 0.99 { 1.0 + extra as f32 } else { value };
+    let start = |value: f32| if value > WHITE { 1.0 + extra as f32 } else { value };
     let mut values: Vec<f32> = paint.values.iter().copied().map(start).collect();
     let [across, down, diagonal] = [fall.x, fall.y, fall.length()].map(|drop| drop as f32);
     for _ in 0..2 {

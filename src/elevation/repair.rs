@@ -1,6 +1,7 @@
 //! Mending heights: voids are filled, and the steps of 8 bits are smoothed.
 
 use super::Plane;
+use crate::formats::bands::{Bands, Stored};
 use glam::DVec2;
 
 /// What writers put in a void and then forget to declare.
@@ -63,13 +64,36 @@ pub fn fill_voids(plane: &mut Plane) -> usize {
     voids.len()
 }
 
+/// The step between levels, if the values have only 8 bits or were widened from 8.
+pub fn eight_bit_step(plane: &Plane, bands: &Bands) -> Option<f64> {
+    // Each with how far a value may be from a level: Photoshop keeps only 15 bits, and half floats 11.
+    let steps: &[(f32, f32)] = match bands.stored {
+        Stored::Unsigned(8) | Stored::Signed(8) => return Some(1.0),
+        Stored::Unsigned(16) => &[(257.0, 0.006), (256.0, 0.0)],
+        Stored::Float if bands.scale_and_offset.is_none() => &[(1.0 / 255.0, 0.07)],
+        _ => &[],
+    };
+    let fits = |&&(step, slack): &&(f32, f32)| {
+        let mut used = [false; 256];
+        let on_levels = plane.values.iter().filter(|value| !value.is_nan()).all(|value| {
+            let level = (value / step).round();
+            used.get_mut(level as usize).map(|used| *used = true).is_some()
+                && level >= 0.0
+                && (value / step - level).abs() <= slack
+        });
+        // A few flat levels far apart are meant, and no slope.
+        on_levels && used.windows(3).any(|levels| levels == [true; 3])
+    };
+    steps.iter().find(fits).map(|&(step, _)| step.into())
+}
+
 /// Smooths terraces away, without moving any value by more than the half step that rounding hid.
-pub fn smooth_steps(plane: &mut Plane) {
+pub fn smooth_steps(plane: &mut Plane, step: f32) {
     let stored = plane.clone();
     for reach in [16, 8, 4, 4, 2, 2, 1, 1, 1] {
         *plane = Plane::from_fn(plane.size, |x, y| {
             let smooth = (plane.get(x, y) + 2.0 * mean_around(plane, (x, y), reach)) / 3.0;
-            smooth.clamp(stored.get(x, y) - 0.5, stored.get(x, y) + 0.5)
+            smooth.clamp(stored.get(x, y) - step / 2.0, stored.get(x, y) + step / 2.0)
         });
     }
 }

@@ -7,12 +7,11 @@ pub mod gif;
 pub mod json;
 pub mod mesh;
 mod output;
+mod paths;
 pub mod png;
 pub mod rsi;
 pub mod sheet;
 pub mod text;
 
-pub use output::{
-    OutputFile, folder_of, has_extension, make_folder, spare_inputs, with_suffix, with_tile,
-    write_together,
-};
+pub use output::{FileSet, Guard, JobId, OutputFile, abandon_unfinished};
+pub use paths::{check_extension, folder_of, has_extension, tile_of, with_suffix, with_tile};

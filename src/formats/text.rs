@@ -1,12 +1,12 @@
 //! Text files, as people's editors save them.
 
 use crate::{Error, Result};
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 /// Far above any real scene or `meta.json`, and small enough that a heightmap given by mistake is
 /// refused at once.
-const MAX_BYTES: u64 = 4 << 20;
+pub const MAX_BYTES: u64 = 4 << 20;
 
 /// UTF-8, or UTF-16 with a byte order mark. `what` names the file's role in errors.
 pub fn read_text(path: &Path, what: &str) -> Result<String> {
@@ -17,16 +17,27 @@ pub fn read_text(path: &Path, what: &str) -> Result<String> {
     if bytes.len() as u64 > MAX_BYTES {
         return Err(Error::file(path, format!("larger than 4 MiB, the limit for {what}")));
     }
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16(&units).ok()
-    };
-    match bytes.as_slice() {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(Error::file(path, format!("{what} must be UTF-8 or UTF-16 text"))),
     }
-    .ok_or_else(|| Error::file(path, format!("{what} must be UTF-8 or UTF-16 text")))
+}
+
+/// The same encodings, for text in which a stray byte does no harm.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+/// And for text of any length, as it arrives.
+pub fn lines(bytes: impl Read) -> impl Iterator<Item = std::io::Result<String>> {
+    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+    BufReader::new(decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes))
+        .lines()
+}
+
+/// Whether a value is a number with a comma for its decimal mark.
+pub fn has_decimal_comma(value: &str) -> bool {
+    value.contains(',') && value.trim().replacen(',', ".", 1).parse::<f64>().is_ok()
 }
 
 /// With a hint, if the line has what a word processor or a web page leaves in pasted text.
@@ -40,6 +51,12 @@ pub fn syntax_error(path: &Path, text: &str, line: usize, cause: &str) -> Error 
         "; the line has a no-break or invisible space, so type it again"
     } else if shown.contains(['\u{2212}', '\u{2013}']) {
         "; the line has a dash, where a plain minus is needed"
+    } else if shown
+        .split(['=', ':', '#'])
+        .nth(1)
+        .is_some_and(|value| has_decimal_comma(value.trim().trim_end_matches(',')))
+    {
+        "; the number has a decimal comma, where a point is needed"
     } else {
         ""
     };

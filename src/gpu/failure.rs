@@ -32,7 +32,7 @@ impl Failure {
     }
 
     pub fn run_out_of_memory(&self) {
-        let advice = "the GPU is out of memory; try a smaller size, or fewer or smaller files";
+        let advice = "the GPU is out of memory; try a smaller size, a lower quality, `render --tiles`, or fewer or smaller files";
         self.record(Some(Mishap::OutOfMemory), advice.to_owned());
     }
 

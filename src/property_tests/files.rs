@@ -83,7 +83,7 @@ fn a_damaged_elevation_file_gives_finite_heights_or_an_error() {
         ("a.tif", &geotiff(&heights, Compression::Uncompressed)[..]),
         ("lzw.tif", &tif),
         ("a.png", &png::encode_16([6, 6], &steps).unwrap()),
-        ("a.exr", &exr::encode([6, 6], vec![("Y", heights.clone())]).unwrap()),
+        ("a.exr", &exr::encode([6, 6], vec![("Y", heights.clone())], None).unwrap()),
         ("a.npy", &[b"\x93NUMPY\x01\x00\x76\x00", header.as_bytes(), raw].concat()),
         ("a.asc", grid.as_bytes()),
         ("a.r16", raw),

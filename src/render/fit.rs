@@ -1,6 +1,6 @@
 //! Fitting the options to what the adapter can do.
 
-use super::{Raster, RenderOptions};
+use super::{Raster, RenderOptions, WhenFull};
 use crate::terrain::VertexCache;
 use crate::{Error, Gpu, Result};
 
@@ -9,16 +9,27 @@ const LEAST_CACHE_CHUNKS: u32 = 128;
 /// The history's 16 bits could not take in a smaller share.
 const MOST_SAMPLES: u32 = 256;
 
+/// No adapter's textures are relied on to be larger.
+const MAX_SIDE: u32 = 16_384;
+
+/// For a picture that is drawn in one piece. It needs no adapter, so it can refuse at once.
+pub fn check_size(size: [u32; 2]) -> Result<()> {
+    check_sides(size, MAX_SIDE)
+}
+
+fn check_sides(size @ [width, height]: [u32; 2], longest: u32) -> Result<()> {
+    if !size.iter().all(|side| (1..=longest).contains(side)) {
+        let cause = format!("each side must be from 1 to {longest} pixels");
+        return Err(Error::Invalid(format!("cannot draw at {width}x{height}: {cause}")));
+    }
+    Ok(())
+}
+
 /// Whether to rasterise in compute, and the cache's capacity.
 pub fn fit(gpu: &Gpu, options: &RenderOptions) -> Result<(bool, u32)> {
     let limits = gpu.device.limits();
     let [width, height] = options.size;
-    let longest = limits.max_texture_dimension_2d.min(16_384);
-    if !options.size.iter().all(|side| (1..=longest).contains(side)) {
-        let cause = format!("each side must be from 1 to {longest} pixels on this adapter");
-        return Err(Error::Invalid(format!("cannot draw at {width}x{height}: {cause}")));
-    }
-
+    check_sides(options.size, limits.max_texture_dimension_2d.min(MAX_SIDE))?;
     if !(1..=MOST_SAMPLES).contains(&options.samples) {
         let cause = format!("a still has 1 to {MOST_SAMPLES} samples, not {}", options.samples);
         return Err(Error::Invalid(cause));
@@ -53,7 +64,10 @@ pub fn fit(gpu: &Gpu, options: &RenderOptions) -> Result<(bool, u32)> {
 
 /// The size for a cache that a still has filled, or the same if it may not grow.
 pub fn grown_capacity(gpu: &Gpu, options: &RenderOptions, held: u32) -> u32 {
-    let limit = options.cache_chunks.unwrap_or(2 * usual_capacity(options));
+    let limit = options.cache_chunks.unwrap_or(match options.when_full {
+        WhenFull::Coarsen => 2 * usual_capacity(options),
+        _ => 2 * held,
+    });
     limit.min(VertexCache::greatest_capacity(gpu)).max(held)
 }
 

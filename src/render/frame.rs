@@ -46,6 +46,7 @@ impl Frame {
         let local_from_planet = local.planet_from_local().transpose();
         let stretched = settings.materials.projection == Projection::Uv;
         let texture_eye = if stretched { local.up * surface.radius_m } else { view.eye };
+        let (dry_centre, dry_radius_m) = surface.dry_land_near(view.eye).unwrap_or_default();
         Self {
             eye: view.eye.into(),
             local_axes: [0, 1, 2].map(|axis| local_from_planet.row(axis).into()),
@@ -70,6 +71,11 @@ impl Frame {
                 enabled: planet.surface.has_sea.into(),
                 clarity_m: (settings.sea.clarity_m * surface.cliff_scale) as f32,
                 waves: settings.sea.waves as f32,
+                submerged: (view.eye.length() < surface.radius_m
+                    && surface.has_sea_under(view.eye))
+                .into(),
+                dry_from_eye_m: (dry_centre - view.eye).as_vec3(),
+                dry_radius_m: dry_radius_m as f32,
                 ..Sea::default()
             },
             eye_up: local.up.as_vec3(),

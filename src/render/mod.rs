@@ -33,5 +33,7 @@ mod tests;
 pub(crate) mod tiled;
 
 pub use composite::DepthTarget;
+pub(crate) use fit::check_size;
+pub(crate) use options::WhenFull;
 pub use options::{Layer, Quality, Raster, RenderOptions};
 pub use renderer::{FrameStats, Renderer};

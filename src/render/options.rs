@@ -67,13 +67,27 @@ pub struct RenderOptions {
     /// Skips chunks that are outside the picture or behind the horizon. The picture is the same.
     pub culling: bool,
     /// Chunks in the cache, at 21 KiB each; `None` picks by size and quality, and lets a still
-    /// grow it to twice that. Terrain that does not fit is drawn coarser.
+    /// grow it as far as it needs. In a flight, or a cache of a given size, terrain that does not
+    /// fit is drawn coarser.
     pub cache_chunks: Option<u32>,
     /// The most chunks generated in one frame, apart from those right around the eye after a jump.
     pub chunks_per_frame: u32,
     /// Coarser than `Low`, and shaded in one plain pass.
     pub(crate) sketch: bool,
     pub(crate) tile: Option<Tile>,
+    pub(crate) when_full: WhenFull,
+    /// The picture's pixels in each of the points that billboards' sizes on screen are given in.
+    pub(crate) pixels_per_point: f32,
+}
+
+/// What a still does when its terrain does not fit the cache, and that cannot grow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum WhenFull {
+    Fail,
+    /// As `cache_chunks` has it.
+    CoarsenIfSized,
+    /// And the cache grows only to twice its usual size.
+    Coarsen,
 }
 
 /// Where the picture lies in a larger one.
@@ -84,6 +98,11 @@ pub struct Tile {
 }
 
 impl RenderOptions {
+    pub(crate) fn may_coarsen(&self) -> bool {
+        self.when_full == WhenFull::Coarsen
+            || self.when_full == WhenFull::CoarsenIfSized && self.cache_chunks.is_some()
+    }
+
     /// Whether it has shadows, air and anti-aliasing.
     pub(crate) fn is_lit(&self) -> bool {
         self.layer.is_lit() && !self.sketch
@@ -124,6 +143,8 @@ impl Default for RenderOptions {
             chunks_per_frame: 1024,
             sketch: false,
             tile: None,
+            when_full: WhenFull::CoarsenIfSized,
+            pixels_per_point: 1.0,
         }
     }
 }

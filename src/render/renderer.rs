@@ -170,7 +170,8 @@ impl Renderer {
     /// Draws a view in full detail. The picture does not depend on what was drawn before.
     ///
     /// # Errors
-    /// If the view is not finite, a billboard's file cannot be read, or the GPU fails.
+    /// If the view is not finite or needs more chunks than the adapter can hold, a billboard's file
+    /// cannot be read, or the GPU fails.
     pub fn draw_still(&mut self, planet: &mut Planet, view: &View) -> Result<FrameStats> {
         let sight = self.begin(planet, view)?;
         if self.shows_billboards(planet) {
@@ -179,8 +180,19 @@ impl Renderer {
         let generated = loop {
             let held = self.chunks.cache.capacity() as u32;
             let larger = grown_capacity(&self.gpu, &self.options, held);
-            match self.chunks.settle(planet, &sight, larger == held, &mut self.timer)? {
+            let may_coarsen = larger == held && self.options.may_coarsen();
+            match self.chunks.settle(planet, &sight, may_coarsen, &mut self.timer)? {
                 Some(generated) => break generated,
+                None if larger == held => {
+                    let way_out = if self.options.cache_chunks.is_some() {
+                        "raise --cache-chunks, or "
+                    } else {
+                        ""
+                    };
+                    return Err(Error::Gpu(format!(
+                        "the view does not fit the cache of {held} chunks; {way_out}lower the size or the quality"
+                    )));
+                }
                 None => self.rebuild(self.options, self.targets.compute_raster, larger),
             }
         };
@@ -239,7 +251,9 @@ impl Renderer {
             (!self.targets.compute_raster || !unclipped || self.frozen.is_some()).into();
         frame.compute_raster = self.targets.compute_raster.into();
 
-        frame.sea.enabled &= u32::from(self.options.layer == Layer::Color);
+        if self.options.layer != Layer::Color {
+            (frame.sea.enabled, frame.sea.submerged) = (0, 0);
+        }
         for sample in samples {
             sample.describe(view, &mut frame);
             frame.shift_px += self.options.shift_px().as_vec2();

@@ -155,7 +155,12 @@ gpu_struct! {
         enabled: u32,
         clarity_m: f32,
         waves: f32,
-        padding: Vec2,
+        /// Whether the eye is under water.
+        submerged: u32,
+        padding: u32,
+        /// The centre of a disc that has no sea, from the eye, and its radius.
+        dry_from_eye_m: Vec3,
+        dry_radius_m: f32,
     }
 
     /// A chunk to draw, as the CPU names it.

@@ -3,8 +3,11 @@
 //! The file reader, `--set`, the panel and the reference page all walk these declarations.
 
 use super::Colour;
-use std::ops::RangeInclusive;
+use std::ops::{RangeInclusive, RangeToInclusive};
 use std::path::PathBuf;
+
+/// The limit for a name or a label. Text that is allowed more may also have several lines.
+pub const LINE_CHARS: usize = 200;
 
 /// One setting, lent by the walk over a scene.
 pub struct Setting<'a> {
@@ -34,7 +37,8 @@ pub enum Value<'a> {
     Choice(&'a mut dyn Choice),
     /// One number for each range, or none.
     Numbers(&'a mut dyn Numbers, Vec<RangeInclusive<f64>>),
-    Text(&'a mut String),
+    /// With the most characters that it may have.
+    Text(&'a mut String, usize),
     /// Empty for none.
     Path(&'a mut PathBuf),
     Colour(&'a mut Colour),
@@ -97,7 +101,8 @@ walk_as! {
     Option<f64>, RangeInclusive<f64> => Value::Optional;
     u32, RangeInclusive<u32> => Value::Count;
     bool, () => |value, ()| Value::Switch(value);
-    String, () => |value, ()| Value::Text(value);
+    String, () => |value, ()| Value::Text(value, LINE_CHARS);
+    String, RangeToInclusive<usize> => |value, chars: RangeToInclusive<usize>| Value::Text(value, chars.end);
     PathBuf, () => |value, ()| Value::Path(value);
     Colour, () => |value, ()| Value::Colour(value);
 }

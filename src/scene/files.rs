@@ -5,6 +5,10 @@ use super::value::ANY_NUMBER;
 use std::path::PathBuf;
 
 pub const MAX_ELEVATION_FILES: usize = 64;
+/// As a map's `axes`: x, y and z in order, unless that is in doubt.
+pub const AUTO_AXES: &str = "auto";
+/// Room for WKT with every authority and remark in it.
+const MAX_CRS_CHARS: usize = 20_000;
 
 choice! {
     /// How a file stores its values, where it does not say so itself.
@@ -60,12 +64,14 @@ settings! {
     }
 
     struct ElevationFile {
-        /// A .tif, .hgt, .asc, .png, .exr, .npy, or a file with no header.
+        /// A survey or a heightmap, in any format that is read.
         file: PathBuf;
         /// How a file with no header, or a colour image, stores heights.
         encoding: Encoding;
         /// Columns and rows of a file with no header.
         size: Option<[f64; 2]>, in [1.0..=1e6, 1.0..=1e6];
+        /// The part or channel that holds the heights, in an EXR of several.
+        channel: String;
         /// Metres in one step of a stored value.
         scale_m: Option<f64>, in -1e6..=1e6;
         /// Or the height of the whole range of stored values: 0 to 1, 255 or 65,535.
@@ -74,8 +80,8 @@ settings! {
         offset_m: Option<f64>, in -1e6..=1e6;
         /// The stored value that marks a void.
         nodata: Option<f64>, in ANY_NUMBER;
-        /// The coordinate system: an EPSG code, or a PROJ string.
-        crs: String;
+        /// The coordinate system: an EPSG code, a PROJ string or WKT.
+        crs: String, in ..=MAX_CRS_CHARS;
         /// Its outer edges in that system: west, south, east, north.
         bounds: Option<[f64; 4]>, in [ANY_NUMBER; 4];
         /// The side of a pixel, to place it by its centre instead.
@@ -86,16 +92,16 @@ settings! {
     struct Map {
         /// An image that the layer reads in place of its own source; tiled, unless it has `at`.
         file: PathBuf;
-        /// The value that does not move; by default 0 in floats, and 0.5 in 8 or 16 bits.
+        /// The value that does not move; by default 0 in a map of lengths, and 0.5 in one of shades.
         midlevel: Option<f64>, in -1e6..=1e6;
-        /// Metres for a value 1 past that; by default 1 in floats, else twice the amplitude.
+        /// Metres for a value 1 past that; by default 1 in a map of lengths, else twice the amplitude.
         scale_m: Option<f64>, in -1e4..=1e4;
         /// Stands a tiled map upright on walls, with its rows level; off, it follows the planet's axes.
         upright: bool = false;
         /// What a vector map's x, y and z run along.
         space: Space;
-        /// The axis in red, green and blue, each with a minus if it is reversed, as in x-zy.
-        axes: String = "xyz".to_owned();
+        /// The axis in red, green and blue, each with a minus if it is reversed, as in x-zy; `auto` is xyz, unless that is in doubt.
+        axes: String = AUTO_AXES.to_owned();
         /// In patch space, the altitude of the flat grid.
         altitude_m: f64 = 0.0, in -100_000.0..=100_000.0;
         tile: Inline<Tile>;

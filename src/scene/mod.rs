@@ -5,6 +5,7 @@ mod colour;
 mod declare;
 mod entries;
 mod files;
+mod hosts;
 mod landforms;
 mod look;
 mod names;
@@ -27,7 +28,9 @@ pub(crate) use entries::{
     Billboard, Datum, MAX_BILLBOARDS, MAX_LAYERS, MAX_MAP_SIZE, SpriteLayer, SpriteMap,
     SpriteNoise, Stand, state_name,
 };
-pub(crate) use files::{ElevationFile, Encoding, MAX_ELEVATION_FILES, Map, Protect, Tile};
+pub(crate) use files::{
+    AUTO_AXES, ElevationFile, Encoding, MAX_ELEVATION_FILES, Map, Protect, Space, Tile,
+};
 pub(crate) use look::{Atmosphere, Materials, Toggle};
 pub(crate) use names::{find_name, same_name, unknown_key};
 pub(crate) use presets::{PRESETS, preset};
@@ -60,14 +63,29 @@ pub struct Scene {
     pub(crate) elevation: Vec<ElevationFile>,
     pub(crate) billboards: Vec<Billboard>,
     pub(crate) bookmarks: Vec<Bookmark>,
+    pub(crate) names_technique: NamesTechnique,
 }
+
+/// Whether the user has chosen the technique. It decides only what a later map does to it, so two
+/// scenes that differ in nothing else are equal.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct NamesTechnique(bool);
+
+impl PartialEq for NamesTechnique {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+const TECHNIQUE_KEY: &str = "displacement.technique";
 
 impl Scene {
     /// The preset of this name (`earth`, `canyon`, `alpine`, `mars` or `moon`), or else
     /// the scene file at this path.
     ///
     /// # Errors
-    /// If the file cannot be read, or holds an unknown key or a value out of range.
+    /// If the file cannot be read, or holds an unknown key, a value out of range, or a path on
+    /// another machine than its own.
     pub fn open(preset_or_file: impl AsRef<Path>) -> Result<Self> {
         let path = preset_or_file.as_ref();
         if let Some(preset) = path.to_str().and_then(preset) {
@@ -84,7 +102,8 @@ impl Scene {
     }
 
     /// Sets one key, to a value spelled as in a scene file. Names need no quotes. `elevation.KEY`
-    /// is a key of the last elevation file, and `elevation.1.KEY` one of the first.
+    /// is a key of the last elevation file, and `elevation.1.KEY` one of the first. Until a
+    /// technique is named, the scene uses that of its map.
     ///
     /// # Errors
     /// If the key is unknown or the value does not fit it. The scene is then unchanged.
@@ -92,7 +111,13 @@ impl Scene {
         let Some((_, rest)) =
             key.split_once('.').filter(|key| names::same_name(key.0, "elevation"))
         else {
-            return set_key(&mut self.settings, key, &value.to_string());
+            let mapped = self.settings.displacement.mapped_techniques();
+            set_key(&mut self.settings, key, &value.to_string())?;
+            self.names_technique.0 |= same_name(key, TECHNIQUE_KEY);
+            if self.settings.displacement.mapped_techniques() != mapped {
+                self.follow_map();
+            }
+            return Ok(());
         };
         let count = self.elevation.len();
         let numbered = rest.split_once('.').and_then(|(n, name)| Some((n.parse().ok()?, name)));
@@ -104,6 +129,14 @@ impl Scene {
         let key = format!("elevation.{name}");
         value::set_key_in(("elevation", &mut changed), &key, &value.to_string())?;
         changed.check().map(|()| *entry = changed).map_err(Error::Invalid)
+    }
+
+    /// With no technique named, takes that of the only one that has a map.
+    fn follow_map(&mut self) {
+        let displacement = &mut self.settings.displacement;
+        if let ([only], false) = (&displacement.mapped_techniques()[..], self.names_technique.0) {
+            displacement.technique = *only;
+        }
     }
 
     /// Lays an elevation file over the terrain, and over earlier files. It is read when a
@@ -139,7 +172,7 @@ impl Scene {
     }
 
     /// Lends the path of every file that it names.
-    fn each_path(&mut self, mut visit: impl FnMut(&mut PathBuf)) {
+    pub(crate) fn each_path(&mut self, mut visit: impl FnMut(&mut PathBuf)) {
         let no_file = ["", crate::formats::rsi::BUILTIN].map(Path::new);
         self.each_setting(&mut |setting| match setting.value {
             declare::Value::Path(path) if !no_file.contains(&path.as_path()) => visit(path),

@@ -2,8 +2,11 @@
 
 /// Case, and the choice of hyphen, underscore or space, carry no meaning.
 pub fn same_name(a: &str, b: &str) -> bool {
-    let plain = |name: &str| name.trim().to_lowercase().replace(['-', ' '], "_");
     plain(a) == plain(b)
+}
+
+pub fn plain(name: &str) -> String {
+    name.trim().to_lowercase().replace(['-', ' '], "_")
 }
 
 /// The index of `text` among `names`, or a message that lists them.

@@ -3,12 +3,14 @@
 use super::declare::Group;
 use super::entries::{Billboard, MAX_BILLBOARDS, SpriteLayer};
 use super::files::ElevationFile;
-use super::names::same_name;
+use super::hosts::check_hosts;
+use super::names::{plain, same_name};
 use super::value::{assign, number};
-use super::windows_paths::with_slashes;
-use super::{Bookmark, FORMAT_VERSION, Scene};
+use super::windows_paths::{existing_reading, with_slashes};
+use super::{Bookmark, FORMAT_VERSION, Scene, TECHNIQUE_KEY};
 use crate::formats::text::syntax_error;
 use crate::{Error, Result};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use toml_edit::{Document, Item, TableLike};
@@ -20,19 +22,26 @@ type Fault = (Span, String);
 impl Scene {
     /// From the text of the file at `path`.
     pub(crate) fn from_text(text: &str, path: &Path) -> Result<Self> {
-        let scene =
-            parse(text, path.parent().unwrap_or(Path::new(""))).map_err(|(span, cause)| {
-                let before = text.bytes().take(span.map_or(0, |span| span.start));
-                let line = 1 + before.filter(|&byte| byte == b'\n').count();
-                match Document::parse(with_slashes(text)) {
-                    Ok(_) => Error::Scene { path: path.to_owned(), line, cause },
-                    Err(_) => syntax_error(path, text, line, &cause),
-                }
-            })?;
+        let scene = Self::from_own_text(text, path)?;
+        let files = scene.files();
+        // Before anything is asked about the files, since asking is what reaches a host.
+        check_hosts(path, &files)?;
         // A pipe or a device would be read for ever.
         let is_endless = |file: &PathBuf| file.exists() && !file.is_file() && !file.is_dir();
-        let endless = scene.files().into_iter().find(is_endless);
+        let endless = files.into_iter().find(is_endless);
         endless.map_or(Ok(scene), |file| Err(Error::file(&file, "is no ordinary file")))
+    }
+
+    /// The same for a file that Overhang wrote for this user, whose paths are not in doubt.
+    pub(crate) fn from_own_text(text: &str, path: &Path) -> Result<Self> {
+        parse(text, path.parent().unwrap_or(Path::new(""))).map_err(|(span, cause)| {
+            let before = text.bytes().take(span.map_or(0, |span| span.start));
+            let line = 1 + before.filter(|&byte| byte == b'\n').count();
+            match Document::parse(with_slashes(text)) {
+                Ok(_) => Error::Scene { path: path.to_owned(), line, cause },
+                Err(_) => syntax_error(path, text, line, &cause),
+            }
+        })
     }
 }
 
@@ -41,11 +50,12 @@ pub(super) fn parse(text: &str, folder: &Path) -> Result<Scene, Fault> {
     let document = Document::parse(with_slashes(text))
         .map_err(|e| (e.span(), e.message().trim().to_owned()))?;
     // First, because a newer file's other keys may be unknown here.
-    if let Some(version) = document.get("version") {
-        check_version(version).map_err(|cause| (version.span(), cause))?;
-    }
-    let mut scene = Scene::default();
-    for (key, item) in document.iter().filter(|&(key, _)| key != "version") {
+    let versions = || document.iter().filter(|(key, _)| same_name(key, "version"));
+    versions().try_for_each(|(_, version)| {
+        check_version(version).map_err(|cause| (version.span(), cause))
+    })?;
+    let (mut scene, mut given) = (Scene::default(), Given::default());
+    for (key, item) in document.iter().filter(|(key, _)| !same_name(key, "version")) {
         if same_name(key, "elevation") {
             for entry in entries(key, item)? {
                 scene.elevation.push(read_elevation(entry)?);
@@ -61,13 +71,23 @@ pub(super) fn parse(text: &str, folder: &Path) -> Result<Scene, Fault> {
                 scene.bookmarks.push(bookmark);
             }
         } else {
-            read_into(&mut [("", &mut scene.settings)], key, item)?;
+            read_into(&mut [("", &mut scene.settings)], &mut given, key, item)?;
         }
         if scene.billboards.len() > MAX_BILLBOARDS {
             return Err((item.span(), format!("a scene has at most {MAX_BILLBOARDS} billboards")));
         }
     }
-    scene.each_path(|path| *path = folder.join(&path));
+    scene.names_technique.0 = given.has(TECHNIQUE_KEY);
+    scene.follow_map();
+    // Version 1 as released had no `auto`.
+    let vector_map = &mut scene.settings.displacement.vector.map;
+    if versions().next().is_some()
+        && vector_map.is_named()
+        && !given.has("displacement.vector.map.axes")
+    {
+        vector_map.axes = "xyz".to_owned();
+    }
+    scene.each_path(|path| *path = existing_reading(folder, path));
     Ok(scene)
 }
 
@@ -81,15 +101,43 @@ fn check_version(version: &Item) -> Result<(), String> {
     }
 }
 
+/// The keys that have been read, each as it was spelled and with its value.
+#[derive(Default)]
+struct Given(BTreeMap<String, [String; 2]>);
+
+impl Given {
+    fn has(&self, key: &str) -> bool {
+        self.0.contains_key(key)
+    }
+
+    /// TOML tells `seed` from `Seed`, and a scene does not.
+    fn add(&mut self, key: &str, value: &toml_edit::Value) -> Result<(), String> {
+        let value = value.clone().decorated("", "").to_string();
+        match self.0.insert(plain(key), [key.to_owned(), value.clone()]) {
+            Some([first, other]) if other != value => Err(format!(
+                "`{key}` is the same key as `{first}`, so it is given twice; remove one"
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
 /// Gives each value under `key` to whichever of the named groups declares it.
-fn read_into(groups: &mut [(&str, &mut dyn Group)], key: &str, item: &Item) -> Result<(), Fault> {
+fn read_into(
+    groups: &mut [(&str, &mut dyn Group)],
+    given: &mut Given,
+    key: &str,
+    item: &Item,
+) -> Result<(), Fault> {
     if let Some(table) = item.as_table_like() {
         return table
             .iter()
-            .try_for_each(|(name, item)| read_into(groups, &format!("{key}.{name}"), item));
+            .try_for_each(|(name, item)| read_into(groups, given, &format!("{key}.{name}"), item));
     }
     let value = item.as_value().ok_or_else(|| format!("write `[{key}]`, not `[[{key}]]`"));
-    value.and_then(|value| assign(groups, key, value)).map_err(|cause| (item.span(), cause))
+    let outcome =
+        value.and_then(|value| assign(groups, key, value).and_then(|()| given.add(key, value)));
+    outcome.map_err(|cause| (item.span(), cause))
 }
 
 fn entries<'a>(key: &str, item: &'a Item) -> Result<Vec<(&'a dyn TableLike, Span)>, Fault> {
@@ -107,9 +155,9 @@ fn entries<'a>(key: &str, item: &'a Item) -> Result<Vec<(&'a dyn TableLike, Span
 }
 
 fn read_entry<T: Group + Default>(name: &str, table: &dyn TableLike) -> Result<T, Fault> {
-    let mut entry = T::default();
+    let (mut entry, mut given) = (T::default(), Given::default());
     for (key, item) in table.iter() {
-        read_into(&mut [(name, &mut entry)], &format!("{name}.{key}"), item)?;
+        read_into(&mut [(name, &mut entry)], &mut given, &format!("{name}.{key}"), item)?;
     }
     Ok(entry)
 }
@@ -122,6 +170,7 @@ fn read_elevation((table, span): (&dyn TableLike, Span)) -> Result<ElevationFile
 /// A layer's keys in the billboard itself make its bottom layer.
 fn read_billboard((table, span): (&dyn TableLike, Span)) -> Result<Billboard, Fault> {
     let (mut billboard, mut bottom) = (Billboard::default(), SpriteLayer::default());
+    let mut given = Given::default();
     for (key, item) in table.iter() {
         if same_name(key, "layer") {
             for (layer, _) in entries("billboard.layer", item)? {
@@ -132,7 +181,7 @@ fn read_billboard((table, span): (&dyn TableLike, Span)) -> Result<Billboard, Fa
                 ("billboard", &mut billboard.stand as &mut dyn Group),
                 ("billboard", &mut bottom),
             ];
-            read_into(groups, &format!("billboard.{key}"), item)?;
+            read_into(groups, &mut given, &format!("billboard.{key}"), item)?;
         }
     }
     if bottom != SpriteLayer::default() {

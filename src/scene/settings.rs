@@ -168,8 +168,19 @@ impl Displacement {
 
     /// The layers that the chosen technique uses.
     pub fn layers(&self) -> Vec<&Layer> {
+        self.layers_of(self.technique)
+    }
+
+    /// The techniques that have a map on one of their layers.
+    pub fn mapped_techniques(&self) -> Vec<Technique> {
+        let is_mapped =
+            |&one: &Technique| self.layers_of(one).iter().any(|layer| layer.map.is_named());
+        Technique::ALL.iter().copied().filter(is_mapped).collect()
+    }
+
+    fn layers_of(&self, technique: Technique) -> Vec<&Layer> {
         let SeparateAxis { x, y, z } = &self.separate_axis;
-        match self.technique {
+        match technique {
             Technique::Vertical => vec![&self.vertical],
             Technique::SeparateAxis => vec![x, y, z],
             Technique::Vector => vec![&self.vector],

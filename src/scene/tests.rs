@@ -127,7 +127,7 @@ fn backslashes_in_any_path_part_folders_and_in_other_text_escape() {
     scene.add_elevation("a");
     scene.each_setting(&mut |setting| {
         let is_path = matches!(setting.value, Value::Path(_));
-        let is_text = is_path || matches!(setting.value, Value::Text(_));
+        let is_text = is_path || matches!(setting.value, Value::Text(..));
         assert_eq!(
             is_text && windows_paths::opens_path(&format!("{} = ", setting.key)),
             is_path,

@@ -1,9 +1,9 @@
 //! A setting's value to and from TOML.
 
-use super::declare::{Group, Setting, Value};
+use super::declare::{Group, LINE_CHARS, Setting, Value};
 use super::names::{find_name, same_name, unknown_key};
+use crate::formats::text::has_decimal_comma;
 
-const MAX_TEXT_CHARS: usize = 200;
 const AUTO: &str = "auto";
 pub const ANY_NUMBER: std::ops::RangeInclusive<f64> = f64::MIN..=f64::MAX;
 
@@ -44,10 +44,12 @@ impl Setting<'_> {
                 };
                 value.set(&numbers.filter(fits).ok_or(refusal)?);
             }
-            Value::Text(value) => {
-                let fits = |text: &&str| {
-                    text.chars().count() <= MAX_TEXT_CHARS && !text.contains(char::is_control)
+            Value::Text(value, most) => {
+                let is_allowed = |letter: char| {
+                    !letter.is_control() || letter.is_whitespace() && *most > LINE_CHARS
                 };
+                let fits =
+                    |text: &&str| text.chars().count() <= *most && text.chars().all(is_allowed);
                 new.as_str().filter(fits).ok_or(refusal)?.clone_into(value);
             }
             Value::Path(value) => **value = new.as_str().ok_or(refusal)?.replace('\\', "/").into(),
@@ -74,7 +76,7 @@ impl Setting<'_> {
                 let each = ranges.iter().map(|to| format!("{} to {}", to.start(), to.end()));
                 format!("[{}]", each.collect::<Vec<_>>().join(", "))
             }
-            Value::Text(_) => format!("text of up to {MAX_TEXT_CHARS} characters"),
+            Value::Text(_, most) => format!("text of up to {most} characters"),
             Value::Path(_) => "a path".to_owned(),
             Value::Colour(_) => "#rrggbb or #rrggbbaa, in quotes".to_owned(),
         }
@@ -92,7 +94,7 @@ impl Setting<'_> {
                 name.parse::<bool>().map_or(name.into(), Into::into)
             }
             Value::Numbers(value, _) => value.get()?.iter().copied().collect(),
-            Value::Text(value) => value.as_str().into(),
+            Value::Text(value, _) => value.as_str().into(),
             Value::Path(value) => value.to_string_lossy().as_ref().into(),
             Value::Colour(value) => match u32::from_be_bytes(value.0) {
                 opaque if opaque & 0xff == 0xff => format!("#{:06x}", opaque >> 8).into(),
@@ -160,5 +162,6 @@ pub fn set_key_in(
         Some(typed) => assign(typed).or_else(|refusal| assign(text.into()).map_err(|_| refusal)),
         None => assign(text.into()),
     };
-    outcome.map_err(crate::Error::Invalid)
+    let hint = if has_decimal_comma(text) { "; a decimal comma must be a point" } else { "" };
+    outcome.map_err(|cause| crate::Error::Invalid(cause + hint))
 }

@@ -3,6 +3,9 @@
 //! Between double quotes, TOML refuses `"maps\a.tif"` and reads a tab into `"maps\top.tif"`. No real
 //! path holds such an escape, so there a backslash is taken to part folders.
 
+use super::hosts::host_of;
+use std::path::{Path, PathBuf};
+
 /// The text with slashes for those backslashes, each at the same place.
 pub fn with_slashes(text: &str) -> String {
     let mut result = String::with_capacity(text.len());
@@ -34,6 +37,24 @@ pub fn with_slashes(text: &str) -> String {
         }
     }
     result + rest
+}
+
+/// A scene's path from its folder. `"maps\u2024.asc"` is also an escape, which programs write for
+/// any letter past ASCII, so there it goes by which of the two files exists.
+pub fn existing_reading(folder: &Path, path: &Path) -> PathBuf {
+    let (escaped, text) = (folder.join(path), path.to_string_lossy());
+    let as_typed = |letter: char| match letter.is_ascii() && !letter.is_control() {
+        true => letter.to_string(),
+        false => format!("/u{:04x}", u32::from(letter)),
+    };
+    let typed = folder.join(text.chars().map(as_typed).collect::<String>());
+    let is_safe = |path: &Path| host_of(path) == host_of(folder);
+    let is_meant = typed != escaped
+        && is_safe(&typed)
+        && is_safe(&escaped)
+        && !escaped.exists()
+        && typed.exists();
+    if is_meant { typed } else { escaped }
 }
 
 /// Whether this ends with the key of a path, and its equals sign.

@@ -2,7 +2,7 @@
 
 use super::Displacer;
 use crate::formats::has_extension;
-use crate::formats::rsi::Rsi;
+use crate::formats::rsi::{Rsi, looks_like_a_map};
 use crate::formats::sheet::{Cell, FACINGS, Sheet};
 use crate::{Error, Result};
 use serde::Serialize;
@@ -76,6 +76,7 @@ impl Checker {
                 return Ok(());
             }
         };
+        self.findings.extend(rsi.faults().into_iter().map(|(state, fault)| finding(state, fault)));
         let mut sheets = Vec::new();
         for state in &rsi.meta.states {
             match rsi.sheet(state) {
@@ -85,12 +86,10 @@ impl Checker {
         }
         let mostly_maps =
             2 * sheets.iter().filter(|(_, sheet)| looks_like_a_map(sheet)).count() > sheets.len();
-        let called_one =
-            folder.file_name().is_some_and(|name| name.to_string_lossy().contains("displacement"));
-        if !(rsi.meta.is_raw() || called_one || mostly_maps) {
+        if !(rsi.meta.is_raw() || rsi.is_called_a_map() || mostly_maps) {
             if named {
                 log::warn!(
-                    "{} does not look like a displacement map, so only its sheets were checked",
+                    "{} does not look like a displacement map, so its offsets were not checked",
                     folder.display()
                 );
             }
@@ -100,9 +99,17 @@ impl Checker {
         self.maps += sheets.len();
         let fixed = self.fix;
         if !rsi.meta.is_raw() {
-            let problem = "meta.json lacks \"load\": {\"srgb\": false}".to_owned();
-            self.findings.push(Finding { fixed, ..finding(None, problem) });
-            rsi.meta.set_raw();
+            let is_mixed = rsi.holds_art(None);
+            let advice = if is_mixed {
+                ", which would change its art; give the maps an RSI of their own"
+            } else {
+                ""
+            };
+            let problem = format!("meta.json lacks \"load\": {{\"srgb\": false}}{advice}");
+            self.findings.push(Finding { fixed: fixed && !is_mixed, ..finding(None, problem) });
+            if !is_mixed {
+                rsi.meta.set_raw();
+            }
         }
         let mut mended = Vec::new();
         for (name, map) in &sheets {
@@ -176,12 +183,4 @@ fn cause_of(error: Error) -> String {
         }
         other => other.to_string(),
     }
-}
-
-/// Red and green stay near 128, and unlike in a grey picture, blue does not follow them.
-fn looks_like_a_map(sheet: &Sheet) -> bool {
-    let visible = || sheet.image.pixels().map(|pixel| pixel.0).filter(|pixel| pixel[3] > 0);
-    let near = |&[red, green, _, _]: &[u8; 4]| red.abs_diff(128) <= 24 && green.abs_diff(128) <= 24;
-    let coloured = visible().filter(near).any(|[_, _, blue, _]| blue.abs_diff(128) > 64);
-    coloured && visible().filter(near).count() * 10 >= visible().count() * 9
 }

@@ -1,7 +1,7 @@
 //! A map that is being edited, with the garment and the body that it is tried on.
 
 use super::edit::{Edit, Selection, edit};
-use crate::formats::rsi::{BUILTIN, NewMap, Rsi, Source};
+use crate::formats::rsi::{BUILTIN, LICENCES, NewMap, Rsi, Source};
 use crate::formats::sheet::Sheet;
 use crate::{Error, Result};
 use std::path::Path;
@@ -86,6 +86,10 @@ impl Document {
         self.files[file].as_ref().map(|watched| &watched.source.sheet)
     }
 
+    pub fn map_file(&self) -> &Path {
+        self.files[0].as_ref().map_or(Path::new(""), |map| &map.source.file)
+    }
+
     pub fn is_saved(&self) -> bool {
         self.sheet(0) == Some(&self.map)
     }
@@ -108,6 +112,17 @@ impl Document {
 
     pub fn edit(&mut self, selection: Selection, change: Edit, mark: bool) -> Result<()> {
         edit(&self.map, selection, change, mark).map(|(map, _)| self.advance(map))
+    }
+
+    /// Gives the map other pixels, as an edit that can be undone.
+    pub fn repaint(&mut self, image: image::RgbaImage) -> Result<()> {
+        if image.dimensions() != self.map.image.dimensions() {
+            return Err(Error::file(self.map_file(), "has changed its size since those edits"));
+        }
+        let mut map = self.map.clone();
+        map.image = image;
+        self.advance(map);
+        Ok(())
     }
 
     /// Back to the map on disk, as an edit that can be undone.
@@ -144,10 +159,18 @@ impl Document {
     /// Writes the map as a new file or a new state, with its credit, and goes on editing that.
     pub fn save_as(&mut self, path: &Path) -> Result<()> {
         let rsi = self.files[0].as_ref().and_then(|file| file.source.rsi.clone());
-        let [license, copyright] = ["license", "copyright"]
-            .map(|key| rsi.as_ref().map_or("", |(rsi, _)| rsi.meta.text_of(key)));
+        let meta = rsi.as_ref().map(|(rsi, _)| &rsi.meta);
         let state = rsi.as_ref().map_or("map", |(_, state)| state);
-        NewMap { license, copyright, replace: false }.write(path, state, &self.map)?;
+        // A copy keeps its licence, if the game accepts that.
+        let license =
+            meta.map(|meta| meta.text_of("license")).filter(|license| LICENCES.contains(license));
+        let new = NewMap {
+            license,
+            copyright: "",
+            sources: Vec::from_iter(meta),
+            guard: Default::default(),
+        };
+        new.write(path, state, &self.map)?;
         self.files[0] = Some(Watched::open(path, Some(state))?);
         Ok(())
     }

@@ -17,7 +17,7 @@ pub struct Selection {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Edit {
-    /// Moves the picture right and down, so the map reads from farther left and up.
+    /// Moves the displaced picture right and down: each pixel shows what the one behind it showed.
     Nudge([i32; 2]),
     /// Mirrors the selection along an axis (0 is x), and turns its offsets round with it.
     Flip {
@@ -51,9 +51,9 @@ pub fn edit(map: &Sheet, selection: Selection, edit: Edit, mark: bool) -> Result
             let old = map.get(cell, [x, y]);
             let mirrored = [[2 * left + width - 1 - x, y], [x, 2 * top + height - 1 - y]];
             let new = match edit {
-                Edit::Nudge(by) => {
-                    with_offsets(old, |axis, offset| offset.saturating_sub(by[axis]))
-                }
+                Edit::Nudge(by) => with_offsets(behind(map, cell, [x, y], by), |axis, offset| {
+                    offset.saturating_sub(by[axis])
+                }),
                 Edit::Flip { axis } => negated(map.get(cell, mirrored[axis]), axis),
                 Edit::Negate { axis } => negated(old, axis),
                 Edit::WestFromEast => negated(
@@ -74,6 +74,15 @@ pub fn edit(map: &Sheet, selection: Selection, edit: Edit, mark: bool) -> Result
         }
     }
     Ok((result, changed))
+}
+
+/// The pixel whose picture a nudge brings here. Outside the frame there is nothing to bring, and a
+/// neutral one then reads outside it too.
+fn behind(map: &Sheet, cell: Cell, at: [u32; 2], by: [i32; 2]) -> [u8; 4] {
+    let from = |axis: usize| {
+        at[axis].checked_sub_signed(by[axis]).filter(|&from| from < map.frame_size()[axis])
+    };
+    from(0).zip(from(1)).map_or(NEUTRAL, |from| map.get(cell, from.into()))
 }
 
 fn checked_rect(map: &Sheet, selection: Selection) -> Result<[u32; 4]> {

@@ -2,43 +2,90 @@
 
 use super::{Displacer, Effect};
 use crate::formats::rsi::{Rsi, Source};
-use crate::formats::spare_inputs;
+use crate::formats::{Guard, OutputFile};
 use crate::{Error, Result};
 use std::path::Path;
 
-/// Displaces one state, or all, into `folder`. The sprite's licence, credit and other keys carry
-/// over, and the map's credit is added.
-pub fn write_displaced_rsi(
-    displacer: &mut Displacer,
-    sprite: &Rsi,
-    state: Option<&str>,
-    map: Option<&Source>,
-    effect: &Effect,
-    folder: &Path,
-) -> Result<()> {
-    let map_rsi = map.and_then(|map| map.rsi.as_ref()).map(|(rsi, _)| rsi);
-    spare_inputs(folder, map_rsi.into_iter().chain([sprite]).map(|rsi| &rsi.folder))?;
+/// The game names a garment's states for where they show: `equipped-HELMET`, `inhand-left`, `icon`.
+const WORN: &str = "equipped";
+/// In an RSI with no such states, as of hair or markings, all are worn but these.
+const NOT_WORN: [&str; 3] = ["icon", "inhand", "storage"];
 
-    let mut meta = sprite.meta.clone();
-    if state.is_some() {
-        let only = &sprite.state(state)?.name;
-        meta.retain_states(|name| name == only);
+/// An RSI that may be written, and what of the sprite goes into it.
+pub struct DisplacedRsi<'a> {
+    sprite: &'a Rsi,
+    result: Rsi,
+    /// For each of its states, whether it is displaced or copied.
+    displaced: Vec<bool>,
+    outputs: Vec<OutputFile>,
+}
+
+impl<'a> DisplacedRsi<'a> {
+    /// Of the named states; or of all, with the worn ones displaced. The sprite's licence, credit
+    /// and other keys carry over, and the map's credit is added.
+    pub fn to(
+        folder: &Path,
+        sprite: &'a Rsi,
+        named: &[String],
+        map: Option<&Source>,
+        guard: &Guard,
+    ) -> Result<Self> {
+        guard.spare_inputs(folder)?;
+        let mut meta = sprite.meta.clone();
+        named.iter().try_for_each(|name| sprite.state(Some(name)).map(drop))?;
+        meta.retain_states(|name| named.is_empty() || named.iter().any(|one| one == name));
+        let names: Vec<_> = meta.states.iter().map(|state| state.name.to_lowercase()).collect();
+        let is_garment = names.iter().any(|name| name.contains(WORN));
+        let is_worn = |name: &String| match is_garment {
+            true => name.contains(WORN),
+            false => !NOT_WORN.iter().any(|word| name.contains(word)),
+        };
+        let displaced: Vec<_> =
+            names.iter().map(|name| !named.is_empty() || is_worn(name)).collect();
+        if !displaced.contains(&true) {
+            return Err(Error::file(
+                &sprite.folder,
+                "has no worn state; name those to displace with --state",
+            ));
+        }
+
+        let held = Rsi::is_in(folder).then(|| Rsi::open(folder)).transpose()?;
+        let mut old_states = held.iter().flat_map(|rsi| &rsi.meta.states);
+        if let Some(lost) =
+            old_states.find(|old| meta.states.iter().all(|new| new.name != old.name))
+        {
+            let cause =
+                format!("has a state `{}` that would be lost; write to another folder", lost.name);
+            return Err(Error::file(folder, cause));
+        }
+        if let Some((Rsi { meta: map_meta, .. }, _)) = map.and_then(|map| map.rsi.as_ref()) {
+            let [license, copyright] = ["license", "copyright"].map(|key| map_meta.text_of(key));
+            meta.add_credit(&format!("displaced with a map ({license}): {copyright}"));
+        }
+        let result = Rsi { folder: folder.to_owned(), meta };
+        let sheets = result.meta.states.iter().map(|state| result.sheet_path(&state.name));
+        let outputs = guard.unnamed(&sheets.chain([result.meta_path()]).collect::<Vec<_>>())?;
+        Ok(Self { sprite, result, displaced, outputs })
     }
-    let held = Rsi::is_in(folder).then(|| Rsi::open(folder)).transpose()?;
-    let mut old_states = held.iter().flat_map(|rsi| &rsi.meta.states);
-    if let Some(lost) = old_states.find(|old| meta.states.iter().all(|new| new.name != old.name)) {
-        let cause =
-            format!("has a state `{}` that would be lost; write to another folder", lost.name);
-        return Err(Error::file(folder, cause));
+
+    pub fn write(
+        self,
+        displacer: &mut Displacer,
+        map: Option<&Source>,
+        effect: &Effect,
+    ) -> Result<()> {
+        let sheet = |(state, &is_displaced)| match (self.sprite.sheet(state)?, is_displaced) {
+            (sheet, true) => displacer.apply(&sheet, map.map(|map| &map.sheet), effect),
+            (sheet, false) => Ok(sheet),
+        };
+        let sheets: Vec<_> = self
+            .result
+            .meta
+            .states
+            .iter()
+            .zip(&self.displaced)
+            .map(sheet)
+            .collect::<Result<_>>()?;
+        self.result.write(&sheets.iter().collect::<Vec<_>>(), &self.outputs)
     }
-    if let Some(Rsi { meta: map_meta, .. }) = map_rsi {
-        let [license, copyright] = ["license", "copyright"].map(|key| map_meta.text_of(key));
-        meta.add_credit(&format!("displaced with a map ({license}): {copyright}"));
-    }
-    let mut sheets = Vec::new();
-    for state in &meta.states {
-        sheets.push(displacer.apply(&sprite.sheet(state)?, map.map(|map| &map.sheet), effect)?);
-    }
-    let named: Vec<_> = meta.states.iter().map(|state| state.name.as_str()).zip(&sheets).collect();
-    Rsi { folder: folder.to_owned(), meta: meta.clone() }.save(&named)
 }

@@ -11,7 +11,7 @@ const BACKGROUND: Rgba<u8> = Rgba([58, 62, 72, 255]);
 const TILE: Rgba<u8> = Rgba([104, 110, 122, 255]);
 const GAP: u32 = 4;
 const LABEL_HEIGHT: u32 = 22;
-/// A preview is cut short after this many frames.
+/// A longer animation is refused.
 const MAX_FRAMES: usize = 600;
 /// Noise changes all the time, so it is shown at this interval.
 const NOISE_FRAME_S: f64 = 0.08;
@@ -86,12 +86,14 @@ impl Stage<'_> {
         let (facings, frame_size) = (self.facings(&[sprite]), self.frame_size(&[sprite]));
         let [across, down] = frame_size.map(|side| side * self.zoom + GAP);
         let blank = canvas(facings as u32 * across + GAP, down + GAP)?;
-        let mut times_s = self.timeline(sprite, facings);
+        let times_s = self.timeline(sprite, facings);
         // A gibibyte of pictures at most.
         let most = MAX_FRAMES.min((1 << 30) / blank.len());
         if times_s.len() > most + 1 {
-            log::warn!("the preview is cut short at {most} frames");
-            times_s.truncate(most + 1);
+            let way_out = if most < MAX_FRAMES { "lower --zoom, or " } else { "" };
+            return Err(Error::Invalid(format!(
+                "the animation has more than {most} frames, the limit for a GIF of this size; {way_out}write a .png or an .rsi"
+            )));
         }
 
         let mut pictures = Vec::new();

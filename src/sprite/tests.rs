@@ -226,7 +226,9 @@ fn a_document_undoes_saves_and_reloads_without_losing_edits() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("maps.rsi");
     let neutral = Sheet::filled([8, 8], 4, NEUTRAL).unwrap();
-    NewMap { license: "", copyright: "", replace: false }.write(&path, "suit", &neutral).unwrap();
+    NewMap { license: None, copyright: "", sources: Vec::new(), guard: Default::default() }
+        .write(&path, "suit", &neutral)
+        .unwrap();
     let mut document = Document::open([(Some(&path), None), (None, None), (None, None)]).unwrap();
 
     document.edit(Selection::default(), Edit::Nudge([1, 0]), false).unwrap();
@@ -241,7 +243,9 @@ fn a_document_undoes_saves_and_reloads_without_losing_edits() {
 
     document.edit(Selection::default(), Edit::Cut, false).unwrap();
     let unsaved = document.map.clone();
-    NewMap { license: "", copyright: "", replace: false }.write(&path, "hat", &neutral).unwrap();
+    NewMap { license: None, copyright: "", sources: Vec::new(), guard: Default::default() }
+        .write(&path, "hat", &neutral)
+        .unwrap();
     assert!(!document.refresh().unwrap() && document.map == unsaved, "another state is no concern");
     let overwrite = |write: &dyn Fn(&Path), seconds: u64| {
         let file = path.join("suit.png");

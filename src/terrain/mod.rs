@@ -20,6 +20,7 @@ mod surface;
 mod tests;
 pub(crate) mod tileable;
 mod user_shader;
+mod vertical;
 
 #[cfg(feature = "viewer")]
 pub(crate) use blueprint::Blueprint;

@@ -3,7 +3,7 @@
 use super::pool::Pool;
 use super::shared::Overlay;
 use super::surface::ground_cell_log2;
-use crate::elevation::{self, Chart, DisplacementMap, Georeference, Heights, Rim};
+use crate::elevation::{self, Chart, DisplacementMap, Georeference, Heights, Protection, Rim};
 use crate::gpu::{Gpu, Texture};
 use crate::scene::{Map, Protect, Settings, Technique, Toggle};
 use crate::{Result, Scene};
@@ -11,7 +11,8 @@ use glam::{DVec2, Vec2};
 
 /// The lattice's spline errs by millimetres on pixels that are this many of its cells wide.
 const COARSE_CELLS: f64 = 64.0;
-const EARTH_RADII_M: std::ops::Range<f64> = 6.25e6..6.5e6;
+/// Ground under this height could dip below sea level once it has its detail.
+const LOW_GROUND_M: f64 = 20.0;
 /// As an edge or a pole's row: there is none.
 const NOWHERE_PX: f64 = 1e8;
 
@@ -27,12 +28,19 @@ pub struct Elevation {
 impl Elevation {
     pub fn load(gpu: &Gpu, scene: &Scene) -> Result<Self> {
         let (mut pool, mut overlays, mut places) = (Pool::default(), Vec::new(), Vec::new());
-        for (heights, rim) in elevation::read_elevation(&scene.elevation, scene.radius_m())? {
+        let files = elevation::read_elevation(&scene.elevation, scene.radius_m())?;
+        let dry: Vec<_> =
+            files.iter().map(|(file, rim)| keeps_sea_out(file, rim, &files)).collect();
+        for ((heights, rim), is_dry) in files.into_iter().zip(dry) {
+            elevation::announce(&heights.file, &heights.guesses);
             places.push(heights.georeference.clone());
-            overlays.push(elevation_overlay(&mut pool, heights, rim));
+            overlays.push(Overlay {
+                is_dry: is_dry.into(),
+                ..elevation_overlay(&mut pool, heights, rim)
+            });
         }
         let is_alien = places.iter().any(Georeference::covers_planet)
-            && !EARTH_RADII_M.contains(&scene.radius_m());
+            && !elevation::is_earths(scene.radius_m());
         if is_alien && scene.settings.sea.enabled == Toggle::Auto {
             log::warn!(
                 "a mapped planet of this size is taken to have no sea; `sea.enabled` sets that"
@@ -40,6 +48,21 @@ impl Elevation {
         }
         Ok(Self { pool: pool.upload(gpu)?, overlays, places, is_alien })
     }
+}
+
+/// Whether a file has low ground that is dry, with no other file's sea near it.
+fn keeps_sea_out(file: &Heights, rim: &Rim, all: &[(Heights, Rim)]) -> bool {
+    let (at, reach_m) = (&file.georeference, |at: &Georeference| at.extent_m().length() / 2.0);
+    let has_sea_near = |other: &Heights| match other.georeference.covers_planet() {
+        true => Heights::topmost_m(&[other], at.centre).is_some_and(|m| m <= 0.0),
+        false => {
+            let apart_m = other.georeference.centre.up().distance(at.centre.up()) * at.radius_m;
+            !other.is_dry && apart_m < reach_m(at) + rim.skirt_m + reach_m(&other.georeference)
+        }
+    };
+    file.is_dry
+        && file.range_m[0] < LOW_GROUND_M
+        && !all.iter().any(|(other, _)| has_sea_near(other))
 }
 
 fn elevation_overlay(pool: &mut Pool, heights: Heights, rim: Rim) -> Overlay {
@@ -110,7 +133,8 @@ fn charted(pool: &mut Pool, at: &Georeference, skirt_m: f64, border_px: f64) -> 
 #[derive(Clone, Copy, Debug)]
 pub struct LoadedMap {
     pub overlay: Overlay,
-    pub is_float: bool,
+    /// Whether its values are metres as they stand.
+    pub is_metric: bool,
     /// The length of its longest value.
     pub greatest: f64,
 }
@@ -119,7 +143,7 @@ pub struct LoadedMap {
 pub struct Maps {
     pub pool: Texture,
     pub layers: [Option<LoadedMap>; 3],
-    pub protection: Option<Overlay>,
+    pub protection: Option<(Overlay, Protection)>,
 }
 
 impl Maps {
@@ -138,21 +162,23 @@ impl Maps {
         let ((sources, protect), mut layers) = (Self::sources(settings), [None; 3]);
         for (source, loaded) in sources.into_iter().zip(&mut layers) {
             let Some((map, vector)) = source else { continue };
-            let DisplacementMap { channels, is_float, greatest, georeference } =
+            let DisplacementMap { channels, is_metric, greatest, georeference } =
                 DisplacementMap::read(map, vector, radius_m)?;
             let image = pool.add(channels, true, [georeference.is_none(); 2]);
             let placed =
                 |at: Georeference| charted(&mut pool, &at, 0.12 * at.extent_m().min_element(), 0.0);
             let overlay = Overlay { image, ..georeference.map(placed).unwrap_or_default() };
-            *loaded = Some(LoadedMap { overlay, is_float, greatest });
+            *loaded = Some(LoadedMap { overlay, is_metric, greatest });
         }
 
         let mut protection = None;
         if !protect.file.as_os_str().is_empty() {
             let lattice_m = 3.0 * 2_f64.powi(ground_cell_log2(radius_m));
-            let (channels, at) = elevation::read_protection(protect, last, (radius_m, lattice_m))?;
+            let mask = Protection::read(protect, last, radius_m)?;
+            let (channels, at) = (mask.channels(protect.feather_m, lattice_m), &mask.georeference);
             let image = pool.add(channels, false, [at.columns_around().is_some(), false]);
-            protection = Some(Overlay { image, ..charted(&mut pool, &at, protect.feather_m, 0.0) });
+            protection =
+                Some((Overlay { image, ..charted(&mut pool, at, protect.feather_m, 0.0) }, mask));
         }
         Ok(Self { pool: pool.upload(gpu)?, layers, protection })
     }

@@ -7,7 +7,7 @@ use super::nearest::NearTiles;
 use super::results::{PendingChunks, Tile};
 use super::scene_files::SceneFiles;
 use super::surface::Surface;
-use crate::elevation::Georeference;
+use crate::elevation::{Georeference, Protection};
 use crate::gpu::{Gpu, Timer};
 
 use crate::materials::OwnMaps;
@@ -147,6 +147,10 @@ impl Planet {
     /// The scene's own material textures, if it has any.
     pub(crate) fn own_maps(&self) -> Option<&OwnMaps> {
         Option::as_ref(&self.files.materials)
+    }
+
+    pub(crate) fn protection(&self) -> Option<&Protection> {
+        self.files.maps.protection.as_ref().map(|(_, mask)| mask)
     }
 
     /// Where the last elevation file lies.

@@ -4,6 +4,7 @@
 //! the quadtree: each round generates the chunks that it may touch, and keeps those blocks of cells
 //! whose padded bounds it crosses, down to triangles of a centimetre or so.
 
+use super::vertical::{chunks_near, is_undisplaced_near};
 use super::{Detail, Grid, Planet, Tile};
 use crate::sphere::{CHUNK_CELLS, ChunkId, Face, Place, cell_triangles};
 use crate::{Error, Result};
@@ -14,7 +15,7 @@ use rustc_hash::FxHashMap;
 const STRIDE: u8 = 3;
 /// Chunks that each search opens in a round. More would waste work behind the first hit.
 const CHUNKS_PER_ROUND: usize = 12;
-/// One search gives up past this. A vertical takes about a hundred.
+/// One search gives up past this. A vertical on a wall takes about a hundred.
 const MAX_CHUNKS: usize = 40_000;
 /// A ray through a shared edge hits the triangles on both sides.
 const SAME_HIT_M: f64 = 1e-5;
@@ -70,20 +71,33 @@ impl Planet {
         let radius_m = self.surface.radius_m;
         let top_m = 2.0 * radius_m + 200_000.0;
         let down = |place: &Place| Ray { origin: place.up() * top_m, direction: -place.up() };
-        let searches = places.iter().map(|place| Search::new(down(place), top_m, first_only));
+        let (surface, [displaced_level, final_level]) = (&self.surface, self.search_levels());
+        let searches = places.iter().map(|place| {
+            // Twice the reach holds for ground down to half the radius.
+            let near = chunks_near(surface, place.up(), displaced_level, 2.0 * surface.reach_m);
+            Ok(Search {
+                open: near.into_iter().map(|id| (0.0, id)).collect(),
+                short_cut: Some((place.up(), chunks_near(surface, place.up(), final_level, 0.0))),
+                ..Search::new(down(place), top_m, first_only)?
+            })
+        });
         let hits = self.search(searches.collect::<Result<_>>()?)?;
         let heights =
             |hits: Vec<Hit>| hits.iter().map(|hit| hit.position.length() - radius_m).collect();
         Ok(hits.into_iter().map(heights).collect())
     }
 
-    fn search(&mut self, mut searches: Vec<Search>) -> Result<Vec<Vec<Hit>>> {
-        let surface = self.surface.clone();
+    /// The descent stops at the first level that holds all the displacement, because until then it
+    /// must open everything within the displacement's reach. It ends at the second of these.
+    fn search_levels(&self) -> [u8; 2] {
+        let surface = &self.surface;
         let level_of = |spacing_m: f64| (surface.spacing_m(0) / spacing_m).log2().ceil() as u8;
-        // The descent stops at the first level that holds all the displacement, because until
-        // then it must open everything within the displacement's reach.
-        let displaced_level = level_of(surface.guided_spacing_m());
-        let final_level = level_of(surface.finest_spacing_m() / 2.0);
+        [surface.guided_spacing_m(), surface.finest_spacing_m() / 2.0].map(level_of)
+    }
+
+    fn search(&mut self, mut searches: Vec<Search>) -> Result<Vec<Vec<Hit>>> {
+        let (surface, [displaced_level, final_level]) =
+            (self.surface.clone(), self.search_levels());
         loop {
             let mut askers: FxHashMap<ChunkId, Vec<usize>> = FxHashMap::default();
             for (index, search) in searches.iter_mut().enumerate() {
@@ -102,6 +116,9 @@ impl Planet {
                     false => (0.0, final_level),
                 };
                 for &asker in askers {
+                    searches[asker]
+                        .short_cut
+                        .take_if(|(up, _)| !is_undisplaced_near(&surface, *up, *id, &tile));
                     match (next_stop - id.level).min(STRIDE) {
                         0 => searches[asker].hit_triangles(&tile),
                         levels => searches[asker].open_blocks(*id, &tile, levels, margin_m),
@@ -121,6 +138,10 @@ struct Search {
     first_only: bool,
     /// Chunks still to look at, each with the least distance at which the ray could meet it.
     open: Vec<(f64, ChunkId)>,
+    /// A vertical's direction and the finest chunks under it, while no displacement is seen near it.
+    short_cut: Option<(DVec3, Vec<ChunkId>)>,
+    /// What the short cut has put aside, in case it finds nothing.
+    put_aside: Vec<(f64, ChunkId)>,
     opened: usize,
     hits: Vec<Hit>,
 }
@@ -141,17 +162,28 @@ impl Search {
             limit_m,
             first_only,
             open: Face::ALL.map(|face| (0.0, ChunkId::root(face))).to_vec(),
+            short_cut: None,
+            put_aside: Vec::new(),
             opened: 0,
             hits: Vec::new(),
         })
     }
 
     fn next_chunks(&mut self) -> Result<impl Iterator<Item = ChunkId>> {
+        if let Some((_, finest)) = self.short_cut.take_if(|_| self.opened > 0) {
+            let finest = finest.into_iter().map(|id| (0.0, id)).collect();
+            self.put_aside = std::mem::replace(&mut self.open, finest);
+        } else if self.open.is_empty() && self.hits.is_empty() {
+            self.open = std::mem::take(&mut self.put_aside);
+        }
         self.open.retain(|&(distance_m, _)| distance_m <= self.limit_m);
         self.open.sort_by(|a, b| b.0.total_cmp(&a.0));
         // Wider while much is open, so that a ray which skims the ground takes fewer rounds.
-        let count =
-            if self.first_only { CHUNKS_PER_ROUND.max(self.open.len() / 8) } else { usize::MAX };
+        let count = if self.first_only && self.opened > 0 {
+            CHUNKS_PER_ROUND.max(self.open.len() / 8)
+        } else {
+            usize::MAX
+        };
         let next = self.open.split_off(self.open.len().saturating_sub(count));
         self.opened += next.len();
         if self.opened > MAX_CHUNKS {

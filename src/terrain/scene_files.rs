@@ -85,7 +85,7 @@ impl SceneFiles {
             elevation: &self.elevation.overlays,
             is_alien: self.elevation.is_alien,
             maps: self.maps.layers,
-            protection: self.maps.protection,
+            protection: self.maps.protection.as_ref().map(|(overlay, _)| *overlay),
             sprite_map_steps: Option::as_ref(&self.sprite_map).map(greatest_step),
             user_hooks: self.shader.hooks(),
         }

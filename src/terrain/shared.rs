@@ -92,6 +92,10 @@ gpu_struct! {
         strength: f32,
         space: u32,
         upright: u32,
+        /// Whether no sea is drawn on it or near it.
+        is_dry: u32,
+        padding: u32,
+        more_padding: UVec2,
     }
 
     /// Everything that decides the surface, but for the pipeline's constants.
@@ -247,6 +251,7 @@ pub fn declarations() -> Shared {
             ("FIRST_ELEVATION", FIRST_ELEVATION),
             ("MAX_OVERLAYS", MAX_OVERLAYS),
             ("PLACED_MAP", PLACED_MAP),
+            ("SEA_MARK_LOG2", crate::elevation::SEA_MARK_LOG2),
         ],
     }
 }

@@ -147,6 +147,18 @@ impl Area {
         (at.as_dvec2() - self.cells.as_dvec2() / 2.0) * self.spacing_m
     }
 
+    /// The place under a point of the grid, given from 0 to 1 along its columns and its rows.
+    pub fn place(&self, share: DVec2) -> Place {
+        match &self.footprint {
+            Some(file) => file.place(file.pixel_at(share)).unwrap_or(file.centre),
+            None => {
+                let on_plane =
+                    ((share - 0.5) * self.extent_m()).extend(self.radius_m + self.origin_m);
+                Place::under(self.axes() * on_plane)
+            }
+        }
+    }
+
     /// Above the planet's radius.
     pub fn altitude_m(&self, position: Vec3) -> f64 {
         let over_sea = position.as_dvec3() + DVec3::Z * self.origin_m;
@@ -261,13 +273,9 @@ impl Area {
             );
         };
         let step_px = (file.size - 1.0) / self.cells.as_dvec2();
-        let upward = DVec2::new(1.0, if file.is_mirrored() { 1.0 } else { -1.0 });
         let point = |at: IVec2| {
-            let from_middle = ((first + at).min(self.cells + 1).as_dvec2()
-                - self.cells.as_dvec2() / 2.0)
-                * step_px;
-            let place = file.place(file.size / 2.0 + from_middle * upward);
-            place.unwrap_or(file.centre).up() * self.radius_m
+            let share = (first + at).min(self.cells + 1).as_dvec2() / self.cells.as_dvec2();
+            self.place(share).up() * self.radius_m
         };
         Grid::through((step_px * file.pixel_m).max_element(), point)
     }

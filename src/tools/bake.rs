@@ -3,17 +3,71 @@
 
 use super::area::Area;
 use super::images::Images;
-use crate::formats::make_folder;
+use super::parts::Parts;
+use crate::formats::{FileSet, Guard, JobId, OutputFile};
 use crate::terrain::Detail;
 use crate::{Planet, Result, Scene};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
-/// Once it is there, so are the images.
-pub const LAST_FILE: &str = "bake.json";
+/// In the order that they are added.
+const FILES: [&str; 9] = [
+    "height.exr",
+    "height.png",
+    "height.r16",
+    "displacement.exr",
+    "displacement.png",
+    "normal.png",
+    "mask.png",
+    "scene.toml",
+    "bake.json",
+];
 
-pub fn bake(planet: &mut Planet, area: &Area, folder: &Path, inputs: &[PathBuf]) -> Result<()> {
-    make_folder(folder)?;
+/// A folder that a bake may be written to.
+pub struct Bake {
+    folder: PathBuf,
+    outputs: Vec<OutputFile>,
+}
+
+impl Bake {
+    /// Fails at once if any of its files could not be written.
+    pub fn to(folder: &Path, guard: &Guard) -> Result<Self> {
+        let outputs = guard.unnamed(&FILES.map(|name| folder.join(name)))?;
+        Ok(Self { folder: folder.to_owned(), outputs })
+    }
+
+    /// Fails if the folder cannot be made, or written in.
+    pub fn probe(&self) -> Result<()> {
+        let mut files = FileSet::default();
+        files.make_folder(&self.folder)?;
+        self.outputs[0].probe_folder()
+    }
+
+    /// `scene` is the planet's fingerprint.
+    pub fn write(
+        self,
+        planet: &mut Planet,
+        area: &Area,
+        scene: JobId,
+        parts: &Parts,
+    ) -> Result<()> {
+        let job = JobId::of(&(scene, area.notes()));
+        let outputs: Vec<_> =
+            self.outputs.into_iter().map(|output| output.of_job(|| job)).collect();
+        if outputs.iter().all(|output| parts.keeps(output)) {
+            return Ok(());
+        }
+        let (images, mut files) = (images(planet, area, &outputs)?, FileSet::default());
+        files.make_folder(&self.folder)?;
+        images.stage(&mut files)?;
+        files.commit()?;
+        let [width, height] = (area.cells + 1).to_array();
+        log::info!("wrote {} ({width} x {height} pixels)", self.folder.display());
+        Ok(())
+    }
+}
+
+fn images<'a>(planet: &mut Planet, area: &Area, outputs: &'a [OutputFile]) -> Result<Images<'a>> {
     let grid = area.whole();
     let base = area.sample(planet, grid, Detail::Base, None)?.positions;
     let altitudes_m: Vec<f32> =
@@ -24,23 +78,20 @@ pub fn bake(planet: &mut Planet, area: &Area, folder: &Path, inputs: &[PathBuf])
         *position = (position.as_dvec3() - lifted).as_vec3();
     }
 
-    let mut images = Images::new(grid, folder, "");
-    images.add_heights(|index| altitudes_m[index])?;
+    let mut images = Images::new(grid, outputs);
+    images.add_heights(|index| altitudes_m[index], None)?;
     images.add_displacement(&mesh.positions)?;
     images.add_normals(&mesh.normals)?;
     images.add_mask(&mesh.masks)?;
-    images.add(
-        "scene.toml",
-        rebuilding_scene(planet, area).into_bytes(),
-        json!({"holds": "scene"}),
-    );
+    images.add(rebuilding_scene(planet, area).into_bytes(), json!({"holds": "scene"}));
     let mut notes = area.notes();
     notes.insert(
         "technique".into(),
         planet.scene().settings.displacement.technique.to_string().into(),
     );
     notes.insert("vertex".into(), "(x, y, altitude - origin_altitude_m) + displacement".into());
-    images.write(LAST_FILE, notes, inputs)
+    images.add_notes(notes);
+    Ok(images)
 }
 
 fn rebuilding_scene(planet: &Planet, area: &Area) -> String {
@@ -87,6 +138,6 @@ scale_m = 1
         settings.planet.radius_m,
         settings.planet.seed,
         area.origin_m,
-        has_sea = planet.surface.has_sea
+        has_sea = planet.surface.has_sea_under(area.centre.up())
     )
 }

@@ -3,78 +3,131 @@
 use super::area::{Area, Window};
 use super::cliffs_only::keep_walls;
 use super::globe::globe;
-use super::images::Images;
+use super::images::{HEIGHT_FILES, Images};
+use super::parts::{Parts, fingerprint};
 use super::simplify::simplify;
 use crate::formats::mesh::{Format, Mesh, Notes};
-use crate::formats::{OutputFile, folder_of, spare_inputs, with_tile};
+use crate::formats::{FileSet, Guard, JobId, OutputFile, tile_of, with_suffix, with_tile};
 use crate::render::paint::Painter;
 use crate::terrain::Detail;
 use crate::{Planet, Result};
-use glam::IVec2;
+use glam::{IVec2, UVec2};
 use serde_json::json;
-use std::path::{Path, PathBuf};
+use std::cell::LazyCell;
+use std::path::Path;
 
-pub struct Export<'a> {
-    path: &'a Path,
-    format: Format,
-    /// The greatest error to simplify to.
-    simplify_m: Option<f64>,
-    /// Files that must not be written over.
-    inputs: Vec<PathBuf>,
+/// What to make of an area.
+#[derive(Clone, Copy)]
+pub enum Pieces {
+    /// So many along a side, named by column and row from the north-west. They share one origin,
+    /// and the vertices of their borders.
+    Tiles(u32),
+    /// Its walls, and a heightmap to go under them.
+    Walls,
 }
 
-impl<'a> Export<'a> {
-    /// Fails at once if the file could not be written.
-    pub fn to(path: &'a Path, simplify_m: Option<f64>, inputs: Vec<PathBuf>) -> Result<Self> {
+pub struct Export {
+    format: Format,
+    pieces: Pieces,
+    /// The greatest error to simplify to.
+    simplify_m: Option<f64>,
+    parts: Parts,
+    /// Each with its tile's index.
+    meshes: Vec<(usize, OutputFile)>,
+    heightmap: Vec<OutputFile>,
+}
+
+impl Export {
+    /// Fails at once if any of its files could not be written.
+    pub fn to(
+        path: &Path,
+        pieces: Pieces,
+        simplify_m: Option<f64>,
+        guard: &Guard,
+        parts: Parts,
+    ) -> Result<Self> {
         let format = Format::of(path)?;
-        OutputFile::check(path)?;
-        Ok(Self { path, format, simplify_m, inputs })
+        let (meshes, heightmap) = match pieces {
+            Pieces::Tiles(1) => (parts.outputs(guard, path, None)?, Vec::new()),
+            Pieces::Tiles(across) => {
+                let name = |index| with_tile(path, index, across);
+                (parts.outputs(guard, path, Some((across.pow(2) as usize, &name)))?, Vec::new())
+            }
+            Pieces::Walls => {
+                let stem = with_suffix(path, "_height");
+                let names = HEIGHT_FILES
+                    .iter()
+                    .chain(&["json"])
+                    .map(|extension| stem.with_extension(extension));
+                (parts.outputs(guard, path, None)?, guard.unnamed(&names.collect::<Vec<_>>())?)
+            }
+        };
+        Ok(Self { format, pieces, simplify_m, parts, meshes, heightmap })
     }
 
-    /// With more than one along a side, tiles are named by column and row from the north-west.
-    /// They share one origin, and the vertices of their borders. `wanted` is asked by number and file.
-    pub fn tiles(
+    pub fn area(&self, planet: &mut Planet, area: &Area) -> Result<()> {
+        let mut painter = Painter::new(planet, area.centre, area.spacing_m.max_element())?;
+        match self.pieces {
+            Pieces::Tiles(across) => self.tiles(planet, area, across, &mut painter),
+            Pieces::Walls => self.walls(planet, area, &mut painter),
+        }
+    }
+
+    fn tiles(
         &self,
         planet: &mut Planet,
         area: &Area,
         across: u32,
-        wanted: impl Fn(usize, &Path) -> bool,
+        painter: &mut Painter,
     ) -> Result<()> {
-        let mut painter = Painter::new(planet, area.centre, area.spacing_m.max_element())?;
-        let tiles = Window { first: IVec2::ZERO, cells: IVec2::splat(across as i32) };
-        for (number, named) in (1..).zip(tiles.each_cell()) {
-            let (mut notes, mut path) = (area.notes(), self.path.to_owned());
+        let scene = planet.scene().clone();
+        let scene = LazyCell::new(|| fingerprint(&scene));
+        for (index, output) in &self.meshes {
+            let (mut notes, named) = (area.notes(), tile_of(*index, across));
             if across > 1 {
                 notes.insert("tile".into(), json!(named.to_array()));
-                path = with_tile(self.path, named.as_uvec2());
             }
-            if !wanted(number, &path) {
+            let output =
+                output.clone().of_job(|| JobId::of(&(*scene, &notes, across, self.simplify_m)));
+            if self.parts.keeps(&output) {
                 continue;
             }
-            let tile = IVec2::new(named.x, tiles.cells.y - 1 - named.y);
-            let [first, last] = [tile, tile + 1].map(|corner| corner * area.cells / tiles.cells);
+            let tile = UVec2::new(named.x, across - 1 - named.y).as_ivec2();
+            let [first, last] =
+                [tile, tile + 1].map(|corner| corner * area.cells / IVec2::splat(across as i32));
             let window = Window { first, cells: last - first };
-            let mut mesh = area.sample(planet, window, Detail::Spacing, Some(&mut painter))?;
+            let mut mesh = area.sample(planet, window, Detail::Spacing, Some(painter))?;
             mesh.triangles = window.each_cell().flat_map(|cell| window.triangles(cell)).collect();
-            self.write(&path, mesh, notes)?;
+            self.write(&output, mesh, notes, None)?;
         }
         Ok(())
     }
 
-    pub fn walls(&self, planet: &mut Planet, area: &Area) -> Result<()> {
-        let mut painter = Painter::new(planet, area.centre, area.spacing_m.max_element())?;
-        let mut mesh = area.sample(planet, area.whole(), Detail::Spacing, Some(&mut painter))?;
+    fn walls(&self, planet: &mut Planet, area: &Area, painter: &mut Painter) -> Result<()> {
+        let mut mesh = area.sample(planet, area.whole(), Detail::Spacing, Some(painter))?;
         let ground = keep_walls(planet, area, &mut mesh)?;
-        let mut images =
-            Images::new(ground.grid, folder_of(self.path), &format!("{}_", self.stem()));
-        let [low_m, high_m] = images
-            .add_heights(|index| (f64::from(ground.heights_m[index]) + area.origin_m) as f32)?;
-        images.write(&format!("{}_height.json", self.stem()), area.notes(), &self.inputs)?;
+        let mut images = Images::new(ground.grid, &self.heightmap);
+        let altitude_m = |index: usize| (f64::from(ground.heights_m[index]) + area.origin_m) as f32;
+        let scale = images.add_heights(altitude_m, ground.own_scale)?;
+        images.add_notes(area.notes());
+        self.write(&self.meshes[0].1, mesh, area.notes(), Some(images))?;
+
+        let advice = match ground.own_scale {
+            Some(own) if own == scale => ", as yours do".to_owned(),
+            Some(own) if own.step_m == scale.step_m => {
+                format!(
+                    ": your scale, but move the landscape down by {:.3} m",
+                    own.offset_m - scale.offset_m
+                )
+            }
+            _ => ": set the landscape's height scale to that".to_owned(),
+        };
+        let [low_m, high_m] = [0, u16::MAX].map(|level| scale.metres(level.into()));
+        let name = self.heightmap[0].path().display();
         log::info!(
-            "wrote the lowered heightmap beside it, as {}_height.exr, .png, .r16 and .json; its 16 bits span {low_m:.2} to {high_m:.2} m",
-            self.stem()
+            "wrote the lowered heightmap as {name}, .png, .r16 and .json; its 16 bits span {low_m:.2} to {high_m:.2} m{advice}"
         );
-        self.write(self.path, mesh, area.notes())
+        Ok(())
     }
 
     pub fn planet(&self, planet: &mut Planet, spacing_m: Option<f64>) -> Result<()> {
@@ -86,28 +139,34 @@ impl<'a> Export<'a> {
             ("spacing_m", json!([spacing_m, spacing_m])),
             ("axes", json!(format!("from the centre, {north} the north pole, +X longitude 0"))),
         ];
-        self.write(
-            self.path,
-            mesh,
-            notes.into_iter().map(|(key, value)| (key.into(), value)).collect(),
-        )
+        let notes = notes.into_iter().map(|(key, value)| (key.into(), value)).collect();
+        self.write(&self.meshes[0].1, mesh, notes, None)
     }
 
-    fn stem(&self) -> impl std::fmt::Display {
-        self.path.file_stem().unwrap_or_default().display()
-    }
-
-    fn write(&self, path: &Path, mut mesh: Mesh, mut notes: Notes) -> Result<()> {
+    /// The mesh and its images, or none of them.
+    fn write(
+        &self,
+        output: &OutputFile,
+        mut mesh: Mesh,
+        mut notes: Notes,
+        images: Option<Images>,
+    ) -> Result<()> {
         let mut remark = String::new();
         if let Some(error_m) = self.simplify_m {
             let (before, worst_m) = (mesh.triangles.len(), simplify(&mut mesh, error_m));
             notes.insert("simplified_within_m".into(), json!(worst_m));
             remark = format!(", from {before} and within {worst_m:.3} m of them");
         }
-        spare_inputs(path, &self.inputs)?;
-        self.format.write(&OutputFile::check(path)?, &mesh, notes)?;
+        notes.extend(output.blank_stamp().map(|stamp| ("stamp".into(), stamp.into())));
+        let mut files = FileSet::default();
+        images.iter().try_for_each(|images| images.stage(&mut files))?;
+        files.add_with(output, |out| self.format.write(out, &mesh, notes))?;
+        files.commit()?;
         let (vertices, triangles) = (mesh.positions.len(), mesh.triangles.len());
-        log::info!("wrote {} ({vertices} vertices, {triangles} triangles{remark})", path.display());
+        log::info!(
+            "wrote {} ({vertices} vertices, {triangles} triangles{remark})",
+            output.path().display()
+        );
         Ok(())
     }
 }

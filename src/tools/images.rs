@@ -2,51 +2,60 @@
 
 use super::area::Window;
 use crate::Result;
+use crate::elevation::Scale;
 use crate::formats::mesh::Notes;
-use crate::formats::{exr, png, spare_inputs, write_together};
+use crate::formats::{FileSet, OutputFile, exr, png};
 use glam::{IVec2, Vec3};
 use serde_json::{Value, json};
-use std::path::{Path, PathBuf};
 
-pub struct Images {
+/// The extensions of what `add_heights` adds, in order.
+pub const HEIGHT_FILES: [&str; 3] = ["exr", "png", "r16"];
+const TOP_LEVEL: f64 = u16::MAX as f64;
+
+/// Each image that is added goes to the next of the outputs.
+pub struct Images<'a> {
     grid: Window,
-    folder: PathBuf,
-    /// Goes before each file's name.
-    prefix: String,
-    files: Vec<(PathBuf, Vec<u8>)>,
+    outputs: &'a [OutputFile],
+    contents: Vec<Vec<u8>>,
     descriptions: Notes,
 }
 
-impl Images {
-    pub fn new(grid: Window, folder: &Path, prefix: &str) -> Self {
-        let (folder, prefix) = (folder.to_owned(), prefix.to_owned());
-        Self { grid, folder, prefix, files: Vec::new(), descriptions: Notes::new() }
+impl<'a> Images<'a> {
+    pub fn new(grid: Window, outputs: &'a [OutputFile]) -> Self {
+        Self { grid, outputs, contents: Vec::new(), descriptions: Notes::new() }
     }
 
-    pub fn add(&mut self, name: &str, bytes: Vec<u8>, description: Value) {
-        let name = format!("{}{name}", self.prefix);
-        self.files.push((self.folder.join(&name), bytes));
-        self.descriptions.insert(name, description);
+    pub fn add(&mut self, bytes: Vec<u8>, description: Value) {
+        let name = self.outputs[self.contents.len()].name();
+        self.descriptions.insert(name.to_owned(), description);
+        self.contents.push(bytes);
     }
 
-    /// `altitude_m` takes a vertex's index. Returns the range that 16 bits span.
-    pub fn add_heights(&mut self, altitude_m: impl Fn(usize) -> f32) -> Result<[f32; 2]> {
+    /// `altitude_m` takes a vertex's index. Returns the scale of the 16-bit files, which is the
+    /// `wanted` one as far as the heights fit it.
+    pub fn add_heights(
+        &mut self,
+        altitude_m: impl Fn(usize) -> f32,
+        wanted: Option<Scale>,
+    ) -> Result<Scale> {
         let heights: Vec<f32> = self.pixels().map(altitude_m).collect();
         let low = heights.iter().copied().fold(f32::MAX, f32::min);
         let high = heights.iter().copied().fold(low + 1e-3, f32::max);
-        let steps: Vec<u16> =
-            heights.iter().map(|m| to_16_bits((m - low) / (high - low))).collect();
-        let scale_m = f64::from(high - low) / 65535.0;
-        let stepped = |encoding| json!({"holds": "altitude", "encoding": encoding, "range_m": [low, high], "scale_m": scale_m, "offset_m": low});
+        let level = |scale: Scale, m: f32| ((f64::from(m) - scale.offset_m) / scale.step_m).round();
+        let lowered = wanted
+            .map(|scale| Scale { offset_m: scale.metres(level(scale, low).min(0.0)), ..scale });
+        let fitting = Scale { step_m: f64::from(high - low) / TOP_LEVEL, offset_m: low.into() };
+        let scale =
+            lowered.filter(|&scale| level(scale, high - 1e-3) <= TOP_LEVEL).unwrap_or(fitting);
+
+        let steps: Vec<u16> = heights.iter().map(|&m| level(scale, m) as u16).collect();
+        let range_m = [0.0, TOP_LEVEL].map(|level| scale.metres(level));
+        let stepped = |encoding| json!({"holds": "altitude", "encoding": encoding, "range_m": range_m, "scale_m": scale.step_m, "offset_m": scale.offset_m});
         let float = json!({"holds": "altitude", "encoding": "f32", "range_m": [low, high], "scale_m": 1, "offset_m": 0});
-        self.add("height.exr", exr::encode(self.size(), vec![("Y", heights)])?, float);
-        self.add("height.png", png::encode_16(self.size(), &steps)?, stepped("u16"));
-        self.add(
-            "height.r16",
-            steps.iter().flat_map(|step| step.to_le_bytes()).collect(),
-            stepped("u16le"),
-        );
-        Ok([low, high])
+        self.add(exr::encode(self.size(), vec![("Y", heights)], None)?, float);
+        self.add(png::encode_16(self.size(), &steps)?, stepped("u16"));
+        self.add(steps.iter().flat_map(|step| step.to_le_bytes()).collect(), stepped("u16le"));
+        Ok(scale)
     }
 
     pub fn add_displacement(&mut self, offsets_m: &[Vec3]) -> Result<()> {
@@ -58,28 +67,29 @@ impl Images {
         let floats = exr::encode(
             self.size(),
             ["R", "G", "B"].into_iter().enumerate().map(channel).collect(),
+            None,
         )?;
-        self.add("displacement.exr", floats, described("f32", 0.0, 1.0));
+        self.add(floats, described("f32", 0.0, 1.0));
         let steps = self.signed_png(|index| offsets_m[index] / greatest_m)?;
-        self.add("displacement.png", steps, described("u16", 0.5, 2.0 * greatest_m));
+        self.add(steps, described("u16", 0.5, 2.0 * greatest_m));
         Ok(())
     }
 
     pub fn add_normals(&mut self, normals: &[Vec3]) -> Result<()> {
         let description = json!({"holds": "normal", "encoding": "u16", "range": [-1, 1]});
-        self.add("normal.png", self.signed_png(|index| normals[index])?, description);
+        self.add(self.signed_png(|index| normals[index])?, description);
         Ok(())
     }
 
     pub fn add_mask(&mut self, masks: &[f32]) -> Result<()> {
         let steps: Vec<u16> = self.pixels().map(|index| to_16_bits(masks[index])).collect();
         let description = json!({"holds": "mask", "encoding": "u16", "range": [0, 1]});
-        self.add("mask.png", png::encode_16(self.size(), &steps)?, description);
+        self.add(png::encode_16(self.size(), &steps)?, description);
         Ok(())
     }
 
-    /// Writes all of them or none, with a JSON file of this name. No input is written over.
-    pub fn write(mut self, name: &str, mut notes: Notes, inputs: &[PathBuf]) -> Result<()> {
+    /// Adds the JSON file that describes the others.
+    pub fn add_notes(&mut self, mut notes: Notes) {
         notes.insert("size".into(), json!(self.size()));
         let spacing = |axis: usize| {
             notes["extent_m"][axis].as_f64().map(|m| m / f64::from(self.grid.cells[axis]))
@@ -91,11 +101,14 @@ impl Images {
             "red": "east", "green": "north", "blue": "up",
         });
         notes.insert("axes".into(), axes);
-        notes.insert("files".into(), self.descriptions.into());
-        self.files
-            .push((self.folder.join(name), format!("{:#}\n", Value::from(notes)).into_bytes()));
-        self.files.iter().try_for_each(|(path, _)| spare_inputs(path, inputs))?;
-        write_together(&self.files)
+        notes.insert("files".into(), std::mem::take(&mut self.descriptions).into());
+        self.contents.push(format!("{:#}\n", Value::from(notes)).into_bytes());
+    }
+
+    pub fn stage(&self, files: &mut FileSet) -> Result<()> {
+        files.add_all(
+            &self.outputs.iter().zip(self.contents.iter().map(Vec::as_slice)).collect::<Vec<_>>(),
+        )
     }
 
     fn size(&self) -> [u32; 2] {

@@ -10,7 +10,9 @@ pub mod export;
 mod globe;
 mod images;
 pub mod mesh_figures;
+pub mod parts;
 pub mod pictures;
+mod protected;
 #[cfg(feature = "viewer")]
 pub mod section;
 mod simplify;

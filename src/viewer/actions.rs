@@ -107,17 +107,25 @@ pub fn pressed(ui: &Ui) -> Vec<Action> {
     ui.input(|input| input.events.iter().filter_map(action).collect())
 }
 
-pub fn menus(ui: &mut Ui, session: &mut Session) {
+/// Returns whether the user chose Quit, which works even while the rest are not `enabled`.
+pub fn menus(ui: &mut Ui, session: &mut Session, enabled: bool) -> bool {
+    let mut quits = false;
     for (title, entries) in MENUS {
         ui.menu_button(title, |ui| {
             for entry @ &(action, label, ..) in entries {
                 let button = egui::Button::new(label).shortcut_text(shortcut_text(ui, entry));
-                if ui.add_enabled(session.can(action), button).clicked() {
+                if ui.add_enabled(enabled && session.can(action), button).clicked() {
                     session.act(action);
                 }
             }
+            if title == "File" {
+                ui.separator();
+                let keys = ui.ctx().format_shortcut(&KeyboardShortcut::new(COMMAND, Key::Q));
+                quits = ui.add(egui::Button::new("Quit").shortcut_text(keys)).clicked();
+            }
         });
     }
+    quits
 }
 
 impl Session {

@@ -5,9 +5,9 @@ use super::errands::Outcome;
 use super::session::Session;
 use super::stage::Gesture;
 use crate::camera::{Recording, Viewpoint};
-use crate::formats::has_extension;
+use crate::formats::{Guard, has_extension};
 use crate::tools::area::{Area, check_cells};
-use crate::tools::export::Export;
+use crate::tools::export::{Export, Pieces};
 use crate::{Error, Place, Result};
 use glam::DVec2;
 use std::path::{Path, PathBuf};
@@ -97,14 +97,13 @@ impl Session {
         let (marker, middle) =
             (self.marker.map(Place::under), Viewpoint::of_camera(&self.camera()));
         self.start_errand("exporting", move |planet| {
-            let export = Export::to(&file, Some(simplify_m).filter(|&m| m > 0.0), inputs)?;
+            let pieces = if cliffs_only { Pieces::Walls } else { Pieces::Tiles(1) };
+            let (simplify_m, guard) =
+                (Some(simplify_m).filter(|&m| m > 0.0), Guard::new(inputs, false));
+            let export = Export::to(&file, pieces, simplify_m, &guard, Default::default())?;
             let centre = marker.map_or_else(|| planet.place_seen_from(middle), Ok)?;
             let area = Area::patch(planet, centre, cells, spacing_m)?;
-            if cliffs_only {
-                export.walls(planet, &area)?
-            } else {
-                export.tiles(planet, &area, 1, |_, _| true)?
-            }
+            export.area(planet, &area)?;
             Ok(Outcome::Wrote(format!("Wrote {}", file.display())))
         });
         Ok(())

@@ -1,5 +1,8 @@
 //! How the picture is shared between the scenes that are being compared.
 
+use super::panel::controls::describe;
+use crate::scene::Group;
+use crate::scene::changes::changes;
 use crate::scene::choice;
 use crate::{Scene, Technique};
 use egui::{Rect, pos2, vec2};
@@ -116,19 +119,26 @@ impl Layout {
             (Mode::Wipe, Reference::Pinned(pinned)) => {
                 let some = |title: &str, lines: Vec<String>| {
                     let more = (lines.len() > 3).then(|| format!("\nand {} more", lines.len() - 3));
-                    let lines = lines
-                        .iter()
-                        .take(3)
-                        .map(|line| format!("\n{}", line.trim_start_matches("displacement.")));
+                    let lines = lines.iter().take(3).map(|line| format!("\n{line}"));
                     title.to_owned() + &lines.chain(more).collect::<String>()
                 };
                 captions = vec![
-                    some("now", live.differences_from(pinned)),
-                    some("pinned", pinned.differences_from(live)),
+                    some("now", differences(live, pinned)),
+                    some("pinned", differences(pinned, live)),
                 ];
             }
             _ => {}
         }
         captions
     }
+}
+
+/// The settings in which a scene differs from another.
+fn differences(scene: &Scene, other: &Scene) -> Vec<String> {
+    let (changes, mut lines) = (changes(&other.settings, &scene.settings), Vec::new());
+    scene.settings.clone().each(&mut |setting| {
+        lines
+            .extend(changes.iter().any(|(key, _)| *key == setting.key).then(|| describe(&setting)));
+    });
+    lines
 }

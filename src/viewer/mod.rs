@@ -16,6 +16,7 @@ mod overlay;
 mod panel;
 mod placing;
 mod post;
+mod recovery;
 mod revival;
 mod screen;
 mod screenshot;
@@ -30,7 +31,7 @@ mod viewport;
 mod window;
 mod workspace;
 
-pub use document::usual_folder as usual_recovery_folder;
+pub use recovery::usual_folder as usual_recovery_folder;
 
 use crate::camera::Viewpoint;
 use crate::sprite::document::{Choice, Document};
@@ -58,8 +59,9 @@ pub struct Start {
 pub fn view(start: Start, benchmark: bool) -> Result<Option<serde_json::Value>> {
     let size = start.options.size;
     let open = |gpu: &Gpu, wake: &_| {
+        let sprites = SpriteTab::with_example(gpu, start.recovery_folder.clone())?;
         let session = Session::new(Some(gpu).filter(|gpu| !gpu.is_software()), start, wake)?;
-        let mut workspace = Workspace::new(Some(session), SpriteTab::with_example(gpu)?);
+        let mut workspace = Workspace::new(Some(session), sprites);
         workspace.benchmark = benchmark.then(Default::default);
         Ok(workspace)
     };
@@ -69,6 +71,8 @@ pub fn view(start: Start, benchmark: bool) -> Result<Option<serde_json::Value>> 
 /// Opens the sprite editor alone, on a map, a garment and a body.
 pub fn edit_sprites(files: [Choice; 3]) -> Result<()> {
     let document = Document::open(files)?;
-    let open = |gpu: &Gpu, _: &_| Ok(Workspace::new(None, SpriteTab::new(gpu, document)?));
+    let open = |gpu: &Gpu, _: &_| {
+        Ok(Workspace::new(None, SpriteTab::new(gpu, document, usual_recovery_folder())?))
+    };
     window::run([1280, 560], Box::new(open)).map(drop)
 }

@@ -99,7 +99,11 @@ impl Session {
             resolution: 1.0,
             wake: Arc::clone(wake),
             watcher: Watcher::start(wake),
-            options: RenderOptions { temporal: true, ..start.options },
+            options: RenderOptions {
+                temporal: true,
+                when_full: crate::render::WhenFull::Coarsen,
+                ..start.options
+            },
             layout: Layout::default(),
             adapt: true,
             frozen: false,

@@ -41,6 +41,7 @@ impl Viewport {
             .sqrt()
             .min(LONGEST_SIDE_PX / size_px.max_elem())
             .min(session.resolution);
+        session.options.pixels_per_point = ui.pixels_per_point() * scale;
         session.options.size =
             [size_px.x, size_px.y].map(|side| ((side * scale).round() as u32).max(1));
         if session.layout.mode == Mode::Wipe {

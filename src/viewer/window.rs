@@ -138,6 +138,8 @@ impl ApplicationHandler for App<'_> {
 
     /// The surface must go before the connection to the display does.
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        // macOS's own Quit comes straight here, even in the middle of an edit.
+        self.open.iter_mut().for_each(|(_, workspace)| workspace.request_quit());
         // An export may take a while to finish.
         self.open.take().inspect(|(screen, _)| screen.window.set_visible(false));
     }

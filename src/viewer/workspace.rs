@@ -53,14 +53,15 @@ impl Workspace {
         self.planet.iter_mut().try_for_each(|session| session.revive(shared, mishap))
     }
 
-    /// If edits would be lost, it takes a second request.
+    /// If a map is unsaved, or edits cannot be kept, it takes a second request.
     pub fn request_quit(&mut self) {
         let mut is_safe = self.sprites.is_saved();
         if !is_safe {
             self.on_sprite_tab = true;
             self.sprites.status = Err(Error::Invalid(
-                "the map has unsaved edits; quit again to lose them".to_owned(),
+                "the map has unsaved edits; quit again, and they are offered when it is next opened".to_owned(),
             ));
+            self.sprites.keep_safe();
         }
         if let Some(session) = &mut self.planet {
             let kept = session.document.keep_safe(session.camera());
@@ -81,6 +82,7 @@ impl Workspace {
         };
         (0..ui.input_mut(quits).iter().sum()).for_each(|_: usize| self.request_quit());
 
+        let mut wants_quit = false;
         if let Some(session) = &mut self.planet {
             session.listen();
             let failure = match session.mishap() {
@@ -96,12 +98,15 @@ impl Workspace {
             }
             egui::Panel::top("menus").show(ui, |ui| {
                 egui::MenuBar::new().ui(ui, |ui| {
-                    ui.add_enabled_ui(!self.on_sprite_tab, |ui| actions::menus(ui, session));
+                    wants_quit = actions::menus(ui, session, !self.on_sprite_tab);
                     ui.separator();
                     ui.selectable_value(&mut self.on_sprite_tab, false, "Terrain");
                     ui.selectable_value(&mut self.on_sprite_tab, true, "Sprite");
                 });
             });
+        }
+        if wants_quit {
+            self.request_quit();
         }
         match self.planet.as_mut().filter(|_| !self.on_sprite_tab) {
             Some(session) => {

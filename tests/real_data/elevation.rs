@@ -30,8 +30,7 @@ fn renderer() -> Renderer {
 
 #[test]
 fn every_file_has_the_heights_that_gdal_reads() {
-    let cases: Vec<serde_json::Value> =
-        serde_json::from_slice(&std::fs::read(file("cases.json")).unwrap()).unwrap();
+    let cases = crate::cases("elevation");
     assert!(cases.len() >= 10);
     for case in cases {
         let (mut planet, points) =

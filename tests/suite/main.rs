@@ -18,6 +18,9 @@ mod presets;
 mod queries;
 mod reference;
 #[cfg(feature = "cli")]
+#[path = "../released/check.rs"]
+mod released;
+#[cfg(feature = "cli")]
 mod sprite_commands;
 mod support;
 mod surface;

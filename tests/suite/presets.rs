@@ -85,3 +85,14 @@ fn every_preset_has_the_heights_that_it_was_released_with() {
     }
     assert!(checked >= 25);
 }
+
+/// `tests/released` has scenes that version 0.1.0 saved or accepted, and what it made of them.
+#[cfg(feature = "cli")]
+#[test]
+fn scenes_saved_by_a_release_keep_their_ground_and_walls() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released");
+    let cases: Vec<_> =
+        serde_json::from_slice(&std::fs::read(folder.join("cases.json")).unwrap()).unwrap();
+    assert_eq!(cases.len(), 3);
+    cases.iter().for_each(|case| crate::released::assert_unchanged(&folder, case));
+}

@@ -33,18 +33,19 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let open = |path: &PathBuf, state: Option<&String>| {
-        Source::open(path, state.map(String::as_str)).map(|source| source.sheet)
-    };
+    let open =
+        |path: &PathBuf, state: Option<&String>| Source::open(path, state.map(String::as_str));
     let (state, named) = (args.state.as_ref(), args.pair.as_chunks::<2>().0);
     let pairs = named.iter().map(|[before, after]| {
         Ok([open(before, state)?, open(after, args.after_state.as_ref().or(state))?])
     });
-    let pairs = pairs.collect::<Result<Vec<_>>>()?;
+    let sources = pairs.collect::<Result<Vec<_>>>()?;
+    let pairs: Vec<_> =
+        sources.iter().map(|pair| pair.clone().map(|source| source.sheet)).collect();
     let mut displacer = Displacer::new(&Gpu::new()?)?;
 
     let map = fit(&pairs, args.reach)?;
-    args.new.write(&args.output, &args.map_state, &map)?;
+    args.new.write(&args.output, &args.map_state, &map, sources.as_flattened())?;
     for ([before, after], [_, name]) in pairs.iter().zip(named) {
         let fitted = agreement(after, &displacer.apply(before, Some(&map), &Effect::of_size(127))?);
         let neutral = agreement(after, before);

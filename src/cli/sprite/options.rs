@@ -1,9 +1,9 @@
 //! The options that several sprite commands share.
 
 use crate::Result;
+use crate::formats::Guard;
 use crate::formats::rsi::{NewMap, Source};
 use crate::formats::sheet::Sheet;
-use crate::formats::spare_inputs;
 use crate::scene::MAX_MAP_SIZE;
 use std::path::{Path, PathBuf};
 
@@ -28,20 +28,16 @@ pub struct StageArgs {
 }
 
 impl StageArgs {
-    pub fn open_body(&self, output: &Path) -> Result<Vec<Sheet>> {
-        let open = |path: &PathBuf| {
-            let source = Source::open(path, self.body_state.as_deref())?;
-            spare_inputs(output, [&source.file]).map(|()| source.sheet)
-        };
-        self.body.iter().map(open).collect()
+    pub fn open_body(&self) -> Result<Vec<Source>> {
+        self.body.iter().map(|path| Source::open(path, self.body_state.as_deref())).collect()
     }
 }
 
 #[derive(clap::Args)]
 pub struct NewMapArgs {
-    /// For a new RSI's meta.json
-    #[arg(long, value_name = "SPDX", default_value = "CC-BY-SA-3.0")]
-    license: String,
+    /// For a new RSI's meta.json [default: CC-BY-SA-3.0, or what the art that it is fitted to calls for]
+    #[arg(long, value_name = "SPDX")]
+    license: Option<String>,
     /// For a new RSI's meta.json
     #[arg(long, value_name = "TEXT", default_value = "")]
     copyright: String,
@@ -51,9 +47,18 @@ pub struct NewMapArgs {
 }
 
 impl NewMapArgs {
-    pub fn write(&self, path: &Path, state: &str, map: &Sheet) -> Result<()> {
-        NewMap { license: &self.license, copyright: &self.copyright, replace: self.force }
-            .write(path, state, map)?;
+    /// `sources` is the art that the map was made from.
+    pub fn write(&self, path: &Path, state: &str, map: &Sheet, sources: &[Source]) -> Result<()> {
+        let new = NewMap {
+            license: self.license.as_deref(),
+            copyright: &self.copyright,
+            sources: sources
+                .iter()
+                .filter_map(|source| Some(&source.rsi.as_ref()?.0.meta))
+                .collect(),
+            guard: Guard::new(sources.iter().flat_map(Source::paths), self.force),
+        };
+        new.write(path, state, map)?;
         log::info!("wrote {}", path.display());
         Ok(())
     }

@@ -1,8 +1,9 @@
 //! `overhang sprite preview`
 
 use super::options::{SizeArg, StageArgs};
+use crate::cli::options::ForceArg;
 use crate::formats::rsi::Source;
-use crate::formats::{OutputFile, png, spare_inputs};
+use crate::formats::{check_extension, png};
 use crate::sprite::preview::Stage;
 use crate::sprite::{Displacer, Effect};
 use crate::{Gpu, Result};
@@ -26,24 +27,28 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
+    force: ForceArg,
+    #[command(flatten)]
     size: SizeArg,
     #[command(flatten)]
     stage: StageArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let output = OutputFile::with_extension(&args.output, "png", "the sheet")?;
+    check_extension(&args.output, "png", "the sheet")?;
     let map_state = args.map_state.as_deref();
     let map = Source::open_map(&args.map, map_state)?.being(map_state)?;
-    spare_inputs(&args.output, [&map.file])?;
-    let garment = |path: &PathBuf| {
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let source = Source::open_garment(path, args.state.as_deref())?;
-        spare_inputs(&args.output, [&source.file]).map(|()| (name, source.sheet))
-    };
-    let garments = args.garments.iter().map(garment).collect::<Result<Vec<_>>>()?;
+    let garments =
+        args.garments.iter().map(|path| Source::open_garment(path, args.state.as_deref()));
+    let (garments, body) = (garments.collect::<Result<Vec<_>>>()?, args.stage.open_body()?);
+    let inputs = garments.iter().chain(&body).chain([&map]).flat_map(Source::paths);
+    let output = args.force.guard(inputs).named(&args.output)?;
+
+    let names =
+        args.garments.iter().map(|path| path.file_stem().unwrap_or_default().display().to_string());
+    let garments: Vec<_> = names.zip(garments.into_iter().map(|source| source.sheet)).collect();
     let mut stage = Stage {
-        body: &args.stage.open_body(&args.output)?,
+        body: &body.into_iter().map(|source| source.sheet).collect::<Vec<_>>(),
         displacer: &mut Displacer::new(&Gpu::new()?)?,
         map: Some(&map.sheet),
         effect: Effect::of_size(args.size.size),

@@ -1,78 +1,116 @@
-//! ESRI ASCII grids, with the coordinate system from a `.prj` beside them.
+//! ESRI ASCII grids.
 
+use super::numbers::Numbers;
 use super::{Bands, Outcome, Source, Stored, Whereabouts, damaged};
-use crate::formats::text::read_text;
-use glam::{DAffine2, DVec2};
+use crate::formats::text;
+use glam::DVec2;
 use rustc_hash::FxHashMap;
-use std::io::BufRead;
 
 const FORMAT: &str = "ESRI ASCII grid";
+const KEYS: [&str; 10] = [
+    "ncols",
+    "nrows",
+    "xllcorner",
+    "yllcorner",
+    "xllcenter",
+    "yllcenter",
+    "cellsize",
+    "dx",
+    "dy",
+    "nodata",
+];
 
 pub fn has_header(start: &[u8]) -> bool {
-    let start = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start).trim_ascii_start();
-    start.get(..5).is_some_and(|word| word.eq_ignore_ascii_case(b"ncols"))
+    let start = text::decode(start);
+    start.split_whitespace().next().and_then(key_of).is_some_and(|key| key.starts_with('n'))
 }
 
-pub fn read(source: Source) -> Outcome<Bands> {
-    let progress = source.progress(source.bytes as usize);
-    let (mut header, mut bands) = (FxHashMap::default(), None);
-    for (index, line) in source.reader.lines().enumerate() {
-        let line = line.map_err(|cause| damaged(FORMAT, cause))?;
-        progress.advance(line.len());
-        // Some locales write decimal commas.
-        let line = line.trim_start_matches('\u{feff}').replace(',', ".");
-        let number = |word: &str| {
-            let shown: String = word.chars().take(20).collect();
-            word.parse::<f64>()
-                .map_err(|_| format!("line {}: `{shown}` is not a number", index + 1))
-        };
-        let mut words = line.split_ascii_whitespace().peekable();
-        let Some(first) = words.peek() else { continue };
-        if bands.is_none() && number(first).is_err() {
-            let key = first.to_lowercase();
-            header.insert(key, number(words.nth(1).unwrap_or(""))?);
+/// Which of `KEYS` a word stands for, in any of the spellings that are met with.
+pub fn key_of(word: &str) -> Option<&'static str> {
+    let plain = word.to_lowercase().replace(['_', '-', ':'], "").replace("centre", "center");
+    let plain = match plain.as_str() {
+        "nodatavalue" | "nodataval" | "nullvalue" | "missingvalue" => "nodata",
+        "xdim" | "xcellsize" => "dx",
+        "ydim" | "ycellsize" => "dy",
+        other => other,
+    };
+    KEYS.into_iter().find(|key| *key == plain)
+}
+
+pub fn read(source: &mut Source) -> Outcome<Bands> {
+    let (mut header, mut bands, mut numbers) = (FxHashMap::default(), None, Numbers::default());
+    let with_values = source.with_values;
+    for (line, text) in source.lines() {
+        let text = text?;
+        // DOS ends a file with Ctrl-Z.
+        let mut words = text.trim_end_matches('\x1a').split_ascii_whitespace().peekable();
+        let Some(&first) = words.peek() else { continue };
+        if bands.is_none()
+            && first.starts_with(char::is_alphabetic)
+            && first.parse::<f64>().is_err()
+        {
+            let key = key_of(first).ok_or_else(|| unknown_key(line, first))?;
+            let value = numbers.coordinate(line, words.nth(1).unwrap_or(""))?;
+            if header.insert(key, value).is_some_and(|old| old != value) {
+                return Err(format!("line {line}: its header gives `{key}` twice"));
+            }
             continue;
         }
         let bands = match &mut bands {
             Some(bands) => bands,
-            none => none.insert(from_header(&header)?),
+            none if with_values => none.insert(from_header(&header)?),
+            _ => return from_header(&header),
         };
         for word in words {
-            bands.planes[0].push(number(word)? as f32);
+            bands.planes[0].push(numbers.height(line, word)? as f32);
         }
     }
+    numbers.finish()?;
 
-    let mut bands = bands.map_or_else(|| from_header(&header), Ok)?;
+    let bands = bands.map_or_else(|| from_header(&header), Ok)?;
     let ([width, height], count) = (bands.size, bands.planes[0].len());
     if count != width * height {
         let cause = format!("its header says {width} x {height}, but it has {count} values");
         return Err(damaged(FORMAT, cause));
     }
-    let beside = ["prj", "PRJ"].map(|extension| source.path.with_extension(extension));
-    if let (Some(file), Some(whereabouts)) =
-        (beside.iter().find(|file| file.is_file()), &mut bands.whereabouts)
-    {
-        whereabouts.crs = Some(read_text(file, "the projection").map_err(|why| why.to_string()));
-    }
     Ok(bands)
 }
 
-fn from_header(header: &FxHashMap<String, f64>) -> Outcome<Bands> {
+fn unknown_key(line: usize, word: &str) -> String {
+    let shown: String = word.chars().take(20).collect();
+    match word.contains(',') {
+        true => {
+            format!("line {line}: `{shown}` has a comma; part the values with spaces, not commas")
+        }
+        false => {
+            format!("line {line}: `{shown}` is no key of its header, which has {}", KEYS.join(", "))
+        }
+    }
+}
+
+fn from_header(header: &FxHashMap<&str, f64>) -> Outcome<Bands> {
     let get = |key: &str| header.get(key).copied();
-    let need = |key: &str| get(key).ok_or_else(|| format!("its header has no `{key}`"));
-    let size = DVec2::new(need("ncols")?, need("nrows")?);
+    let size = DVec2::new(need(get, "ncols")?, need(get, "nrows")?);
     let mut bands = Bands::new(FORMAT, size.as_usizevec2().into(), Stored::Float, 1)?;
+    bands.whereabouts = Some(from_lower_left(get, size.y)?);
+    (bands.nodata, bands.scale_and_offset) = (get("nodata"), Some([1.0, 0.0]));
+    Ok(bands)
+}
+
+fn need(get: impl Fn(&str) -> Option<f64>, key: &str) -> Outcome<f64> {
+    get(key).ok_or_else(|| format!("its header has no `{key}`"))
+}
+
+/// The place that the header gives, which a GridFloat's gives in the same way.
+pub fn from_lower_left(get: impl Fn(&str) -> Option<f64>, rows: f64) -> Outcome<Whereabouts> {
     let cell = match get("dx").zip(get("dy")) {
         Some(sides) => DVec2::from(sides),
-        None => DVec2::splat(need("cellsize")?),
+        None => DVec2::splat(need(&get, "cellsize")?),
     };
     let edge = |axis: &str, side: f64| match get(&format!("{axis}llcenter")) {
         Some(centre) => Ok(centre - side / 2.0),
-        None => need(&format!("{axis}llcorner")),
+        None => need(&get, &format!("{axis}llcorner")),
     };
-    let corner = DVec2::new(edge("x", cell.x)?, edge("y", cell.y)? + size.y * cell.y);
-    let crs_from_pixel = DAffine2::from_cols(DVec2::X * cell.x, DVec2::NEG_Y * cell.y, corner);
-    bands.whereabouts = Some(Whereabouts { crs_from_pixel, crs: None });
-    (bands.nodata, bands.metres) = (get("nodata_value"), Some([1.0, 0.0]));
-    Ok(bands)
+    let corner = DVec2::new(edge("x", cell.x)?, edge("y", cell.y)? + rows * cell.y);
+    Ok(Whereabouts::north_up(corner, cell, None))
 }

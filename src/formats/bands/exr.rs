@@ -1,35 +1,126 @@
-//! OpenEXR: the first layer's R, G and B, or its X, Y and Z, or else its one channel.
+//! OpenEXR. A file can hold many images, as parts and as named channels; one of them is read.
 
-use super::{Bands, Outcome, Source, Stored, damaged};
+use super::{Bands, Layout, Outcome, Role, Source, Stored, damaged};
+use exr::meta::header::Header;
 use exr::prelude::{MetaData, ReadChannels, ReadLayers};
 use std::io::Seek;
 
-pub fn read(mut source: Source) -> Outcome<Bands> {
+/// Alpha that is 0 or 1 in less than this share of the pixels is some other data, packed beside the rest.
+const CUT_OUT_SHARE: f64 = 0.8;
+
+/// One of a file's images.
+#[derive(Clone)]
+struct Candidate {
+    /// Its part's name and its channels', with dots between. Empty for plain R, G, B or Y.
+    name: String,
+    part: usize,
+    channels: Vec<usize>,
+    alpha: Option<usize>,
+}
+
+pub fn read(source: &mut Source, layout: Layout) -> Outcome<Bands> {
     let broken = |cause| damaged("EXR", cause);
-    // The headers alone first, so that an impossible size is refused before it is allocated.
-    for header in MetaData::read_from_buffered(&mut source.reader, false).map_err(broken)?.headers {
-        Bands::new("EXR", [header.layer_size.0, header.layer_size.1], Stored::Float, 0)?;
+    let headers = MetaData::read_from_buffered(&mut source.reader, false).map_err(broken)?.headers;
+    let empty = |header: &Header| {
+        Bands::new("EXR", [header.layer_size.0, header.layer_size.1], Stored::Float, 0)
+    };
+    // All parts are decoded, so an impossible size is refused before it is allocated.
+    headers.iter().try_for_each(|header| empty(header).map(drop))?;
+    let chosen = choose(headers.iter().enumerate().flat_map(candidates).collect(), layout)?;
+    let mut bands = empty(&headers[chosen.part])?;
+    if !source.with_values {
+        return Ok(bands);
     }
+
     source.reader.rewind().map_err(|cause| damaged("EXR", cause))?;
     let channels = exr::prelude::read().no_deep_data().largest_resolution_level().all_channels();
-    let whole = channels.first_valid_layer().all_attributes().pedantic();
-    let layer = whole.from_buffered(source.reader).map_err(broken)?.layer_data;
-
-    let channels = layer.channel_data.list;
-    let names: Vec<_> = channels.iter().map(|channel| channel.name.to_string()).collect();
-    let find = |letter: char| {
-        let last = |name: &str| name.rsplit('.').next().map(str::to_uppercase);
-        names.iter().position(|name| last(name) == Some(letter.into()))
+    let whole = channels.all_layers().all_attributes().pedantic();
+    let parts = whole.from_buffered(&mut source.reader).map_err(broken)?.layer_data;
+    let plane = |index: usize| -> Vec<f32> {
+        parts[chosen.part].channel_data.list[index].sample_data.values_as_f32().collect()
     };
-    let named = ["RGB", "XYZ", "Y", "R"]
-        .into_iter()
-        .find_map(|letters| letters.chars().map(find).collect::<Option<Vec<_>>>());
-    let first = (0..names.len()).find(|&index| Some(index) != find('A')).unwrap_or(0);
-
-    let mut bands = Bands::new("EXR", [layer.size.0, layer.size.1], Stored::Float, 0)?;
-    for index in named.unwrap_or(vec![first]) {
-        let channel = channels.get(index).ok_or("has no channel")?;
-        bands.planes.push(channel.sample_data.values_as_f32().collect());
+    bands.planes = chosen.channels.into_iter().map(plane).collect();
+    if let Some(alpha) = chosen.alpha.map(plane) {
+        let cut_out = alpha.iter().filter(|&&alpha| alpha == 0.0 || alpha == 1.0).count();
+        if cut_out as f64 >= CUT_OUT_SHARE * alpha.len() as f64 {
+            bands.unpremultiply(&alpha);
+        }
     }
     Ok(bands)
+}
+
+/// Each layer's colours or axes make one image, and every other channel one of its own.
+fn candidates((part, header): (usize, &Header)) -> Vec<Candidate> {
+    let names: Vec<_> =
+        header.channels.list.iter().map(|channel| channel.name.to_string()).collect();
+    let split: Vec<_> =
+        names.iter().map(|name| name.rsplit_once('.').unwrap_or(("", name))).collect();
+    let own =
+        header.own_attributes.layer_name.as_ref().map(ToString::to_string).unwrap_or_default();
+    let within = |name: &str| format!("{own}.{name}").trim_matches('.').to_owned();
+
+    let mut all = Vec::new();
+    for (index, &(layer, _)) in split.iter().enumerate() {
+        let find = |letter: &&str| {
+            split.iter().position(|(of, last)| *of == layer && last.eq_ignore_ascii_case(letter))
+        };
+        let sets: [&[&str]; 4] = [&["R", "G", "B"], &["X", "Y", "Z"], &["Y"], &["R"]];
+        let set =
+            sets.iter().find_map(|letters| letters.iter().map(find).collect::<Option<Vec<_>>>());
+        let alpha = find(&"A").filter(|_| names.len() > 1);
+        match set.filter(|set| set.contains(&index)) {
+            Some(set) if set[0] == index => {
+                all.push(Candidate { name: within(layer), part, channels: set, alpha })
+            }
+            None if Some(index) != alpha => {
+                all.push(Candidate {
+                    name: within(&names[index]),
+                    part,
+                    channels: vec![index],
+                    alpha: None,
+                });
+            }
+            _ => {}
+        }
+    }
+    all
+}
+
+fn choose(mut all: Vec<Candidate>, layout: Layout) -> Outcome<Candidate> {
+    let names = all.iter().map(|one| one.name.as_str()).filter(|name| !name.is_empty());
+    let names = names.collect::<Vec<_>>().join(", ");
+    let is_called = |one: &Candidate, name: &str| {
+        one.name.eq_ignore_ascii_case(name)
+            || one.name.split('.').any(|part| part.eq_ignore_ascii_case(name))
+    };
+    if !layout.channel.is_empty() {
+        let found = all.into_iter().find(|one| is_called(one, layout.channel));
+        return found.ok_or(format!("has no part or channel `{}`, only: {names}", layout.channel));
+    }
+    if layout.role == Role::VectorMap && all.iter().any(|one| one.channels.len() == 3) {
+        all.retain(|one| one.channels.len() == 3);
+    }
+    let usual: &[&str] = match layout.role {
+        Role::Heights => {
+            &["height", "heights", "heightmap", "heightfield", "elevation", "altitude"]
+        }
+        Role::GreyMap => &["displacement", "disp", "height"],
+        Role::VectorMap => &["displacement", "disp", "vdm", "vector"],
+        Role::Mask => &["protect", "mask"],
+    };
+    let named = usual.iter().find_map(|name| all.iter().find(|one| is_called(one, name)));
+    let plain = || {
+        all.iter()
+            .find(|one| one.name.is_empty() || is_called(one, "rgba") || is_called(one, "combined"))
+    };
+    let only = || all.first().filter(|_| all.len() == 1);
+    named.or_else(plain).or_else(only).cloned().ok_or_else(|| match layout.role {
+        Role::Heights => {
+            format!("holds several images ({names}); set `channel` to the one with the heights")
+        }
+        _ => format!(
+            "holds several images ({names}); name the right one `{}`, or save it alone",
+            usual[0]
+        ),
+    })
 }

@@ -1,11 +1,14 @@
 //! A GeoTIFF's coordinate system, from its keys. The numbers are those of OGC GeoTIFF 1.1.
 
 use super::Outcome;
+use super::units::{FOOT_M, US_FOOT_M};
 
 const MODEL: u16 = 1024;
 const RASTER: u16 = 1025;
 const GEOGRAPHIC: u16 = 2048;
 const DATUM: u16 = 2050;
+const MERIDIAN_CODE: u16 = 2051;
+const ANGULAR_UNIT: u16 = 2054;
 const SEMI_MAJOR: u16 = 2057;
 const SEMI_MINOR: u16 = 2058;
 const INVERSE_FLATTENING: u16 = 2059;
@@ -19,6 +22,22 @@ const LINEAR_UNIT_M: u16 = 3077;
 const VERTICAL: u16 = 4096;
 const VERTICAL_UNIT: u16 = 4099;
 const USER_DEFINED: u16 = 32767;
+const GRAD: u16 = 9105;
+/// PROJ's names for the prime meridians from code 8902 on.
+const MERIDIANS: [&str; 12] = [
+    "lisbon",
+    "paris",
+    "bogota",
+    "madrid",
+    "rome",
+    "bern",
+    "jakarta",
+    "ferro",
+    "brussels",
+    "stockholm",
+    "athens",
+    "oslo",
+];
 
 /// Each PROJ parameter, with the keys that the methods keep it under.
 const LAT_0: (&str, &[u16]) = ("lat_0", &[3081, 3085, 3089]);
@@ -49,10 +68,12 @@ impl GeoKeys {
     }
 
     pub fn vertical_unit_m(&self) -> Option<f64> {
-        // GDAL may name only the system. These are NGVD29, NAVD88 and mean sea level, in feet.
+        // GDAL may name only the system. These are NGVD29, NAVD88 and mean sea level, in feet,
+        // and then NAVD88, EGM96, EGM2008, NGVD29 and mean sea level in metres.
         let implied = match self.code(VERTICAL) {
             Some(5702 | 6360 | 8052) => Some(9003),
             Some(8228 | 8050) => Some(9002),
+            Some(5703 | 5773 | 3855 | 7968 | 5714) => Some(9001),
             _ => None,
         };
         unit_m(self.code(VERTICAL_UNIT).or(implied)?)
@@ -61,7 +82,10 @@ impl GeoKeys {
     /// An EPSG code, a PROJ string or WKT; `None` if the file names no system.
     pub fn crs(&self) -> Option<Outcome<String>> {
         let code = match self.code(MODEL) {
-            Some(2) => return Some(Ok(format!("+proj=longlat {}", self.ellipsoid()))),
+            Some(2) => {
+                let units = if self.is_in_grads() { " +units=grad" } else { "" };
+                return Some(Ok(format!("+proj=longlat {}{units}", self.ellipsoid())));
+            }
             _ => self
                 .code(PROJECTED)
                 .or(self.code(GEOGRAPHIC).filter(|_| self.code(MODEL).is_none())),
@@ -70,12 +94,12 @@ impl GeoKeys {
             self.text.split_once("ESRI PE String = ").and_then(|(_, rest)| rest.split('|').next());
         match (code, self.code(METHOD), self.code(PROJECTION), wkt) {
             (Some(code), ..) => Some(Ok(format!("EPSG:{code}"))),
+            (.., Some(wkt)) => Some(Ok(wkt.to_owned())),
             (_, Some(method), ..) => Some(self.projection(method)),
             (_, _, Some(zone @ (16001..=16060 | 16101..=16160)), _) => {
                 let south = if zone > 16100 { " +south" } else { "" };
                 Some(Ok(format!("+proj=utm +zone={}{south} {}", zone % 100, self.frame())))
             }
-            (.., Some(wkt)) => Some(Ok(wkt.to_owned())),
             _ if self.code(MODEL).is_some() => Some(Err("its projection is unknown".to_owned())),
             _ => None,
         }
@@ -120,6 +144,10 @@ impl GeoKeys {
         Ok(text + &self.frame())
     }
 
+    fn is_in_grads(&self) -> bool {
+        self.code(ANGULAR_UNIT) == Some(GRAD)
+    }
+
     fn frame(&self) -> String {
         format!("{} +to_meter={}", self.ellipsoid(), self.unit_m())
     }
@@ -141,7 +169,12 @@ impl GeoKeys {
             (Some(a), b, _) => format!("+a={a} +b={}", b.unwrap_or(a)),
             _ => "+ellps=WGS84".to_owned(),
         };
-        text.extend(self.number(&[PRIME_MERIDIAN]).map(|deg| format!(" +pm={deg}")));
+        let named = self
+            .code(MERIDIAN_CODE)
+            .and_then(|code| MERIDIANS.get(usize::from(code).checked_sub(8902)?));
+        let unit_deg = if self.is_in_grads() { 0.9 } else { 1.0 };
+        let given = self.number(&[PRIME_MERIDIAN]).map(|angle| (angle * unit_deg).to_string());
+        text.extend(named.map(ToString::to_string).or(given).map(|pm| format!(" +pm={pm}")));
         if let Some(shift) = self.numbers(TO_WGS84) {
             let shift: Vec<_> = shift.iter().map(f64::to_string).collect();
             text += &format!(" +towgs84={}", shift.join(","));
@@ -172,8 +205,10 @@ impl GeoKeys {
 fn unit_m(code: u16) -> Option<f64> {
     match code {
         9001 => Some(1.0),
-        9002 => Some(0.3048),
-        9003 => Some(1200.0 / 3937.0),
+        9002 => Some(FOOT_M),
+        9003 => Some(US_FOOT_M),
+        1025 => Some(0.001),
+        1033 => Some(0.01),
         9036 => Some(1000.0),
         _ => None,
     }

@@ -5,8 +5,8 @@ use super::{Bands, Outcome, Source, Stored, damaged};
 use npyz::{DType, Deserialize, NpyFile, Order, TypeChar};
 use std::io::Read;
 
-pub fn read(source: Source) -> Outcome<Bands> {
-    let array = NpyFile::new(source.reader).map_err(|cause| damaged(".npy", cause))?;
+pub fn read(source: &mut Source) -> Outcome<Bands> {
+    let array = NpyFile::new(&mut source.reader).map_err(|cause| damaged(".npy", cause))?;
     let unsupported = format!("holds {}, not plain numbers", array.dtype().descr());
     let DType::Plain(kind) = array.dtype() else { return Err(unsupported) };
 
@@ -34,6 +34,9 @@ pub fn read(source: Source) -> Outcome<Bands> {
         _ => Stored::Float,
     };
     let mut bands = Bands::new("NumPy array", [columns.0, rows.0], stored, channels.0)?;
+    if !source.with_values {
+        return Ok(bands);
+    }
     let values = match (kind.type_char(), bits) {
         (TypeChar::Float, 16) => values(array, half::f16::to_f32),
         (TypeChar::Float, 32) => values(array, |value: f32| value),

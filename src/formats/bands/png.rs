@@ -1,8 +1,9 @@
 //! PNG, a row at a time, so that a large map is never held twice.
 
-use super::{Bands, Outcome, Source, Stored, damaged, planes_of};
+use super::channels::planes_of;
+use super::{Bands, Outcome, Source, Stored, damaged};
 
-pub fn read(mut source: Source) -> Outcome<Bands> {
+pub fn read(source: &mut Source) -> Outcome<Bands> {
     let broken = |cause| damaged("PNG", cause);
     let progress = source.progress(1000);
     let mut decoder = png::Decoder::new(&mut source.reader);
@@ -12,17 +13,15 @@ pub fn read(mut source: Source) -> Outcome<Bands> {
     let (colour, depth) = reader.output_color_type();
     let (channels, bits) = (colour.samples(), depth as u8);
     let mut bands = Bands::new("PNG", size, Stored::Unsigned(bits), planes_of(channels))?;
+    if !source.with_values {
+        return Ok(bands);
+    }
 
-    let mut take = |bytes: &[u8]| {
-        for (channel, plane) in bands.planes.iter_mut().enumerate() {
-            if bits == 16 {
-                let values = bytes.as_chunks().0[channel..].iter().step_by(channels);
-                plane.extend(values.map(|&pair| f32::from(u16::from_be_bytes(pair))));
-            } else {
-                plane
-                    .extend(bytes[channel..].iter().step_by(channels).map(|&byte| f32::from(byte)));
-            }
+    let mut take = |bytes: &[u8]| match bits {
+        16 => {
+            bands.push_pixels(bytes.as_chunks().0, channels, |pair| u16::from_be_bytes(pair).into())
         }
+        _ => bands.push_pixels(bytes, channels, f32::from),
     };
     if reader.info().interlaced {
         let mut all = vec![0; reader.output_buffer_size().ok_or("is too large")?];

@@ -1,25 +1,31 @@
-//! Files with no header: raw heights, and SRTM tiles, which carry their place in their name.
+//! Files with no header. The usual reading is a square of 16 bits, and it is believed only where
+//! the bytes bear it out: ground is smooth, and a wrong type, order or width makes it rough.
 
-use super::{Bands, Layout, Outcome, Source, Stored, Whereabouts, damaged};
-use crate::formats::has_extension;
+use super::binary::{Packing, Sample};
+use super::{Bands, Layout, Outcome, Source, damaged};
 use crate::scene::Encoding::{self, *};
-use glam::{DAffine2, DVec2};
 use std::io::{Read, Seek, SeekFrom};
 
 pub const EXTENSIONS: [&str; 7] = ["r8", "r16", "r32", "raw", "img", "bin", "dat"];
-/// Another reading must be this many times smoother to be believed.
+const FORMAT: &str = "raw file";
+/// Another byte order must be this many times smoother to be believed.
 const SMOOTHER: f64 = 3.0;
+/// Another width must leave steps between rows of less than this share. A file that is twice as
+/// wide as it is taken to be halves them.
+const ROW_STEP_SHARE: f64 = 0.6;
 const SAMPLED_BYTES: u64 = 1 << 14;
+const SAMPLED_PIXELS: usize = 1 << 14;
 
-pub fn read(mut source: Source, layout: Layout) -> Outcome<Bands> {
+pub fn read(source: &mut Source, layout: Layout) -> Outcome<Bands> {
+    let stretches = stretches(source).map_err(|cause| damaged(FORMAT, cause))?;
     let usual = match layout.encoding {
-        Terrarium | TerrainRgb => {
-            return Err(format!("`encoding = \"{}\"` is for colour images", layout.encoding));
-        }
-        Auto => usual_encoding(&source, layout.size),
+        Auto => usual_encoding(source, layout.size, &stretches)?,
         given => given,
     };
-    let (bytes, each) = (source.bytes, value_bytes(usual) as u64);
+    let sample = |encoding| {
+        Sample::of(encoding).ok_or(format!("`encoding = \"{encoding}\"` is for colour images"))
+    };
+    let (bytes, each) = (source.bytes, sample(usual)?.bytes as u64);
     let side = (bytes / each).isqrt() as usize;
     let [width, height] = layout.size.unwrap_or([side; 2]);
     let expected = (width * height) as u64 * each;
@@ -36,114 +42,94 @@ pub fn read(mut source: Source, layout: Layout) -> Outcome<Bands> {
         ));
     }
 
-    let likeliest = smoothest(&mut source, usual).map_err(|cause| damaged("raw file", cause))?;
+    let likeliest = smoothest(&stretches, usual);
     let encoding = if layout.encoding == Auto { likeliest } else { usual };
-    let mut bands = read_values(source, "raw file", [width, height], encoding)?;
-    if likeliest != usual && layout.encoding == Auto {
-        bands.guesses.push(format!(
+    let mut bands = Packing::plain([width, height], sample(encoding)?).read(source, FORMAT)?;
+    bands.guesses.extend(match (likeliest == usual, layout.encoding == Auto) {
+        (true, false) => None,
+        (true, true) => {
+            Some(format!("its type and byte order are taken to be {usual}; `encoding` sets them"))
+        }
+        (false, true) => Some(format!(
             "it is noise as {usual}, so its byte order or sign is taken to be {likeliest}; \
              set `encoding` to be sure"
-        ));
-    } else if likeliest != usual {
-        bands.guesses.push(format!(
+        )),
+        (false, false) => Some(format!(
             "it is noise as {usual}; the byte order or sign is probably wrong: \
              try `encoding = \"{likeliest}\"`"
-        ));
-    } else if layout.encoding == Auto {
-        bands
-            .guesses
-            .push(format!("its type and byte order are taken to be {usual}; `encoding` sets them"));
-    }
-    if layout.size.is_none() {
-        bands
-            .guesses
-            .push(format!("it is taken to be square, {width} x {height}; `size` sets that"));
-    }
-    Ok(bands)
-}
-
-/// One degree square, from the south-west corner in its name, with pixel centres on its edges.
-pub fn read_hgt(source: Source, layout: Layout) -> Outcome<Bands> {
-    let (pixels, side) = (source.bytes as usize / 2, (source.bytes as usize / 2).isqrt());
-    // Tiles north of 50 degrees can have half the columns.
-    let size = layout.size.unwrap_or(if pixels == 1801 * 3601 { [1801, 3601] } else { [side; 2] });
-    if (size[0] * size[1] * 2) as u64 != source.bytes || size[0] < 2 || size[1] < 2 {
-        let cause = "a tile is a square of 16-bit heights; if this is not, set `size`";
-        return Err(damaged("SRTM tile", cause));
-    }
-    let name = source.path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
-    let corner = name.char_indices().find_map(|(start, _)| corner_named(&name[start..]));
-    let encoding = Some(layout.encoding).filter(|&given| value_bytes(given) == 2 && given != Auto);
-    let mut bands = read_values(source, "SRTM tile", size, encoding.unwrap_or(I16Be))?;
-    (bands.nodata, bands.metres) = (Some(-32768.0), Some([1.0, 0.0]));
-
-    let step = DVec2::new(1.0 / (size[0] - 1) as f64, -1.0 / (size[1] - 1) as f64);
-    let first = corner.unwrap_or_default() + DVec2::Y - step / 2.0;
-    let unnamed = "its name does not hold its corner, as N46W122.hgt does".to_owned();
-    bands.whereabouts = Some(Whereabouts {
-        crs_from_pixel: DAffine2::from_scale_angle_translation(step, 0.0, first),
-        crs: Some(corner.map(|_| "EPSG:4326".to_owned()).ok_or(unnamed)),
+        )),
     });
+    if layout.size.is_none() {
+        if let Some(other) = smoother_width(&bands.planes[0], side) {
+            let rows = side * side / other;
+            return Err(format!(
+                "could be {side} x {side}, but its rows join better as {other} x {rows}; \
+                 set `size = [{other}, {rows}]`, or whichever it is"
+            ));
+        }
+        bands.guesses.push(format!("it is taken to be square, {side} x {side}; `size` sets that"));
+    }
     Ok(bands)
 }
 
-fn corner_named(name: &str) -> Option<DVec2> {
-    let signed = |part: &str, [plus, minus]: [char; 2]| {
-        let degrees = |digits: &str| digits.parse::<u8>().ok().map(f64::from);
-        let negative = || Some(-degrees(part.strip_prefix(minus)?)?);
-        part.strip_prefix(plus).and_then(degrees).or_else(negative)
-    };
-    Some(DVec2::new(signed(name.get(3..7)?, ['E', 'W'])?, signed(name.get(..3)?, ['N', 'S'])?))
-}
-
-fn usual_encoding(source: &Source, size: Option<[usize; 2]>) -> Encoding {
+fn usual_encoding(
+    source: &Source,
+    size: Option<[usize; 2]>,
+    stretches: &[u8],
+) -> Outcome<Encoding> {
     let fills = |each: usize| size.is_some_and(|[w, h]| (w * h * each) as u64 == source.bytes);
-    let named = |extension| has_extension(source.path, extension);
     match () {
-        () if named("r16") => U16Le,
-        () if named("r32") || fills(4) => F32Le,
-        () if named("r8") || fills(1) => U8,
-        () => U16Le,
+        () if source.is_named(&["r16"]) => Ok(U16Le),
+        () if source.is_named(&["r32"]) || fills(4) => Ok(F32Le),
+        () if source.is_named(&["r8"]) || fills(1) => Ok(U8),
+        () => match other_type(stretches).filter(|_| size.is_none()) {
+            Some(other) => Err(format!(
+                "could hold 16 bits, but looks more like {other}; set `encoding = \"{other}\"` or \
+                 whichever it is, and `size = [COLUMNS, ROWS]` unless it is square"
+            )),
+            None => Ok(U16Le),
+        },
     }
 }
 
-fn value_bytes(encoding: Encoding) -> usize {
-    match encoding {
-        U8 => 1,
-        F32Le | F32Be => 4,
-        _ => 2,
-    }
-}
-
-fn decode(encoding: Encoding, bytes: &[u8], values: &mut Vec<f32>) {
-    let (pairs, fours) = (bytes.as_chunks().0.iter().copied(), bytes.as_chunks().0.iter().copied());
-    match encoding {
-        U8 => values.extend(bytes.iter().copied().map(f32::from)),
-        U16Be => values.extend(pairs.map(u16::from_be_bytes).map(f32::from)),
-        I16Le => values.extend(pairs.map(i16::from_le_bytes).map(f32::from)),
-        I16Be => values.extend(pairs.map(i16::from_be_bytes).map(f32::from)),
-        F32Le => values.extend(fours.map(f32::from_le_bytes)),
-        F32Be => values.extend(fours.map(f32::from_be_bytes)),
-        _ => values.extend(pairs.map(u16::from_le_bytes).map(f32::from)),
-    }
-}
-
-/// Ground is smooth, and bytes in the wrong order are not. Judged on stretches all through the file.
-fn smoothest(source: &mut Source, usual: Encoding) -> std::io::Result<Encoding> {
+/// From all through the file, each starting on a whole value.
+pub fn stretches(source: &mut Source) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     for part in 0..16 {
         source.reader.seek(SeekFrom::Start(source.bytes * part / 16 / 4 * 4))?;
-        (&mut source.reader)
-            .take(SAMPLED_BYTES.min(source.bytes / 64 * 4))
-            .read_to_end(&mut bytes)?;
+        let length = SAMPLED_BYTES.min(source.bytes / 64 * 4);
+        (&mut source.reader).take(length).read_to_end(&mut bytes)?;
     }
-    source.reader.rewind()?;
+    Ok(bytes)
+}
+
+/// A byte is most like the one that is a whole value away.
+fn other_type(bytes: &[u8]) -> Option<Encoding> {
+    let [one, two, four] = [1, 2, 4].map(|lag| {
+        let pairs = bytes.iter().zip(bytes.iter().skip(lag));
+        pairs.map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>()
+    });
+    // As 8 bits that were widened to 16 have them.
+    let is_doubled = bytes.as_chunks().0.iter().all(|[low, high]| low == high);
+    if one < 0.9 * two && !is_doubled {
+        Some(U8)
+    } else {
+        (four < 0.8 * two).then(|| smoothest(bytes, F32Le))
+    }
+}
+
+fn is_void(value: f32) -> bool {
+    value.is_nan() || value.abs() >= 1e38 || value == -32768.0
+}
+
+/// Of the encodings that are as wide as the usual one.
+pub fn smoothest(bytes: &[u8], usual: Encoding) -> Encoding {
+    let width = |encoding| Sample::of(encoding).map(|sample| sample.bytes);
     let roughness = |encoding| {
         let mut values = Vec::new();
-        decode(encoding, &bytes, &mut values);
-        // Voids say nothing.
-        values.retain(|value| value.abs() < 1e38 && *value != -32768.0);
-        if value_bytes(encoding) == 4 {
+        Sample::of(encoding).iter().for_each(|sample| sample.decode(bytes, 1, &mut values));
+        values.retain(|&value| !is_void(value));
+        if width(encoding) == Some(4) {
             // A swapped float has any size at all, and a swapped whole number is next to nothing.
             let is_absurd = |value: &&f32| **value != 0.0 && !(1e-15..1e9).contains(&value.abs());
             return values.iter().filter(is_absurd).count() as f64;
@@ -151,29 +137,25 @@ fn smoothest(source: &mut Source, usual: Encoding) -> std::io::Result<Encoding> 
         values.windows(2).map(|pair| f64::from(pair[0] - pair[1]).abs()).sum()
     };
     let others = [U16Le, U16Be, I16Le, I16Be, F32Le, F32Be].into_iter();
-    let others = others.filter(|&other| value_bytes(other) == value_bytes(usual));
+    let others = others.filter(|&other| width(other) == width(usual));
     let best = others.map(|other| (roughness(other), other)).min_by(|a, b| a.0.total_cmp(&b.0));
-    Ok(best.filter(|best| best.0 * SMOOTHER < roughness(usual)).map_or(usual, |best| best.1))
+    best.filter(|best| best.0 * SMOOTHER < roughness(usual)).map_or(usual, |best| best.1)
 }
 
-fn read_values(
-    mut source: Source,
-    format: &'static str,
-    size: [usize; 2],
-    encoding: Encoding,
-) -> Outcome<Bands> {
-    let stored = match encoding {
-        U8 => Stored::Unsigned(8),
-        I16Le | I16Be => Stored::Signed(16),
-        F32Le | F32Be => Stored::Float,
-        _ => Stored::Unsigned(16),
+/// A width that divides the values, and at which rows join clearly better than in a square.
+fn smoother_width(values: &[f32], side: usize) -> Option<usize> {
+    // In the fourth power, so that rows which a wrong width only cuts in pieces do not count as joined.
+    let step = |width: usize| {
+        let pairs = values.iter().zip(values.iter().skip(width));
+        let pairs = pairs.step_by((values.len() / SAMPLED_PIXELS) | 1);
+        let pairs = pairs.filter(|&(&a, &b)| !is_void(a) && !is_void(b));
+        let (sum, count) =
+            pairs.fold((0.0, 0.0), |(sum, n), (a, b)| (sum + f64::from(a - b).powi(4), n + 1.0));
+        (sum / count).powf(0.25)
     };
-    let mut bands = Bands::new(format, size, stored, 1)?;
-    let (progress, mut row) = (source.progress(size[1]), vec![0; size[0] * value_bytes(encoding)]);
-    for _ in 0..size[1] {
-        source.reader.read_exact(&mut row).map_err(|cause| damaged(format, cause))?;
-        decode(encoding, &row, &mut bands.planes[0]);
-        progress.advance(1);
-    }
-    Ok(bands)
+    let widths =
+        (side / 4..=side * 4).filter(|&width| width > 1 && (side * side).is_multiple_of(width));
+    let steps = widths.map(|width| (step(width), width)).filter(|(step, _)| step.is_finite());
+    let (least, width) = steps.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    (least < ROW_STEP_SHARE * step(side)).then_some(width)
 }

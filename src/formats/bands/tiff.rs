@@ -1,27 +1,32 @@
 //! TIFF and BigTIFF, with the tags of GeoTIFF and GDAL. The first image is read; overviews follow it.
 
+use super::channels::{opacity, planes_of};
+use super::foreign::CONVERT;
 use super::geokeys::GeoKeys;
-use super::{Bands, Outcome, Source, Stored, Whereabouts, damaged, planes_of};
+use super::units::unit_m;
+use super::{Bands, Outcome, Source, Stored, Whereabouts, damaged};
 use glam::{DAffine2, DVec2};
-use std::io::{Read, Seek};
+use std::io::{Read, Seek, SeekFrom};
 use tiff::TiffError;
 use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
-const FOOT_M: f64 = 0.3048;
+/// The `NewSubfileType` of a mask at full resolution.
+const MASK_IMAGE: u32 = 4;
+/// Overviews and their masks come to fewer images than this.
+const MOST_IMAGES: usize = 64;
 
 fn broken(error: TiffError) -> String {
     match error {
-        TiffError::UnsupportedError(cause) => format!(
-            "this kind of TIFF is unsupported: {cause}; \
-             `gdal_translate -co COMPRESS=DEFLATE -ot Float32` writes one that is read"
-        ),
+        TiffError::UnsupportedError(cause) => {
+            format!("this kind of TIFF is unsupported: {cause}; {CONVERT}")
+        }
         other => damaged("TIFF", other),
     }
 }
 
-pub fn read(mut source: Source) -> Outcome<Bands> {
+pub fn read(source: &mut Source) -> Outcome<Bands> {
     let progress = source.progress(1000);
     let mut limits = Limits::default();
     // One strip can be the whole image.
@@ -37,19 +42,23 @@ pub fn read(mut source: Source) -> Outcome<Bands> {
         (2, bits @ (8 | 16 | 32 | 64)) => Stored::Signed(bits as u8),
         (3, _) => Stored::Float,
         (_, bits) => {
-            return Err(format!("its {bits}-bit samples are unsupported; save it as Float32"));
+            return Err(format!("its {bits}-bit samples are unsupported; {CONVERT}"));
         }
     };
-    let planes = planes_of(first(Tag::SamplesPerPixel, 1).into());
+    let samples = usize::from(first(Tag::SamplesPerPixel, 1));
+    // 1 is premultiplied, and 2 is straight.
+    let alpha_kind =
+        Some(first(Tag::ExtraSamples, 0)).filter(|kind| [1, 2].contains(kind) && samples > 1);
+    let planes =
+        planes_of(samples) + usize::from(alpha_kind.is_some() && samples > planes_of(samples));
     let planar = first(Tag::PlanarConfiguration, 1) == 2;
     let mut bands = Bands::new("TIFF", size, stored, 0)?;
     read_tags(&mut file, &mut bands);
+    if !source.with_values {
+        return Ok(bands);
+    }
 
-    let counts = match file.get_chunk_type() {
-        ChunkType::Strip => file.get_tag_u64_vec(Tag::StripByteCounts),
-        ChunkType::Tile => file.get_tag_u64_vec(Tag::TileByteCounts),
-    };
-    let counts = counts.map_err(broken)?;
+    let [_, counts] = blocks(&mut file)?;
     let [wide, tall] = <[u32; 2]>::from(file.chunk_dimensions()).map(|side| side.max(1) as usize);
     let across = size[0].div_ceil(wide);
     let chunks = across * size[1].div_ceil(tall);
@@ -79,7 +88,64 @@ pub fn read(mut source: Source) -> Outcome<Bands> {
         }
         progress.advance((index + 1) * 1000 / all - index * 1000 / all);
     }
+    if let Some(mut alpha) = bands.planes.pop_if(|_| planes > planes_of(samples)) {
+        alpha.iter_mut().for_each(|alpha| *alpha /= stored.span() as f32);
+        match alpha_kind {
+            Some(1) => bands.unpremultiply(&alpha),
+            _ => bands.alpha = alpha.into_iter().map(opacity).collect(),
+        }
+    }
+    for _ in 0..MOST_IMAGES {
+        if !file.more_images() || file.next_image().is_err() {
+            break;
+        } else if file.get_tag_u32(Tag::NewSubfileType).is_ok_and(|kind| kind == MASK_IMAGE) {
+            bands.alpha = read_mask(&mut file, size)?;
+        }
+    }
     Ok(bands)
+}
+
+/// Where each strip or tile starts, and its length.
+fn blocks(file: &mut Decoder<impl Read + Seek>) -> Outcome<[Vec<u64>; 2]> {
+    let [offsets, counts] = match file.get_chunk_type() {
+        ChunkType::Strip => [Tag::StripOffsets, Tag::StripByteCounts],
+        ChunkType::Tile => [Tag::TileOffsets, Tag::TileByteCounts],
+    };
+    Ok([
+        file.get_tag_u64_vec(offsets).map_err(broken)?,
+        file.get_tag_u64_vec(counts).map_err(broken)?,
+    ])
+}
+
+/// The mask that GDAL keeps as a further image, of deflated bits. The `tiff` crate does not decode
+/// its photometric kind.
+fn read_mask(
+    file: &mut Decoder<impl Read + Seek>,
+    [width, height]: [usize; 2],
+) -> Outcome<Vec<u8>> {
+    let [compression, bits] =
+        [Tag::Compression, Tag::BitsPerSample].map(|tag| file.get_tag_u32(tag).unwrap_or(1));
+    if ![8, 32946].contains(&compression) || bits != 1 {
+        return Err(format!("its kind of mask is unsupported; {CONVERT}"));
+    }
+    let [wide, tall] = <[u32; 2]>::from(file.chunk_dimensions()).map(|side| side.max(1) as usize);
+    let ([offsets, counts], across) = (blocks(file)?, width.div_ceil(wide));
+    let mut alpha = vec![0; width * height];
+    for (index, (offset, count)) in
+        offsets.into_iter().zip(counts).enumerate().filter(|(_, block)| block.1 > 0)
+    {
+        let (left, top) = (index % across * wide, index / across * tall);
+        file.inner().seek(SeekFrom::Start(offset)).map_err(|cause| damaged("TIFF", cause))?;
+        let mut block = flate2::read::ZlibDecoder::new(file.inner().take(count));
+        let mut row = vec![0; wide.div_ceil(8)];
+        for y in top..height.min(top + tall) {
+            block.read_exact(&mut row).map_err(|cause| damaged("TIFF", cause))?;
+            for x in 0..wide.min(width - left) {
+                alpha[y * width + left + x] = 255 * (row[x / 8] >> (7 - x % 8) & 1);
+            }
+        }
+    }
+    Ok(alpha)
 }
 
 fn to_f32(values: DecodingResult) -> Vec<f32> {
@@ -126,13 +192,9 @@ fn read_tags(file: &mut Decoder<impl Read + Seek>, bands: &mut Bands) {
     bands.nodata = file.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|text| number(&text));
     let metadata = file.get_tag_ascii_string(GDAL_METADATA).unwrap_or_default();
     let [scale, offset] = ["scale", "offset"].map(|role| item(&metadata, role).and_then(number));
-    let unit_m = match item(&metadata, "unittype").map(str::to_lowercase).as_deref() {
-        Some("ft" | "foot" | "feet") => FOOT_M,
-        Some("us survey foot" | "ftus" | "us-ft") => 1200.0 / 3937.0,
-        _ => keys.vertical_unit_m().unwrap_or(1.0),
-    };
+    bands.unit_m = item(&metadata, "unittype").and_then(unit_m).or(keys.vertical_unit_m().map(Ok));
     if transform.is_some() || scale.is_some() || offset.is_some() {
-        bands.metres = Some([scale.unwrap_or(1.0) * unit_m, offset.unwrap_or(0.0) * unit_m]);
+        bands.scale_and_offset = Some([scale.unwrap_or(1.0), offset.unwrap_or(0.0)]);
     }
 }
 

@@ -4,9 +4,10 @@ mod glb;
 mod obj;
 mod ply;
 
-use super::{OutputFile, has_extension};
+use super::has_extension;
 use crate::{Error, Result};
 use glam::Vec3;
+use std::io::Write;
 use std::path::Path;
 
 /// What a file says about its mesh, such as its place on the planet.
@@ -63,14 +64,14 @@ impl Format {
         })
     }
 
-    pub fn write(self, output: &OutputFile, mesh: &Mesh, mut notes: Notes) -> Result<()> {
+    pub fn write(self, out: &mut impl Write, mesh: &Mesh, mut notes: Notes) -> std::io::Result<()> {
         let axes = if matches!(self, Self::Ply) { "+Z up, +Y north" } else { "+Y up, -Z north" };
         notes.entry("axes").or_insert(axes.into());
-        output.write_with(|out| match self {
+        match self {
             Self::Glb => glb::write(out, mesh, &notes),
             Self::Ply => ply::write(out, mesh, &notes),
             Self::Obj => obj::write(out, mesh, &notes),
-        })
+        }
     }
 }
 

@@ -6,6 +6,21 @@ use serde_json::{Map, Value, json};
 use std::path::Path;
 
 const MAX_FRAME_SIDE: u64 = 4096;
+/// The game reads these in any case.
+const KEYS: [&str; 12] = [
+    "version",
+    "license",
+    "copyright",
+    "size",
+    "x",
+    "y",
+    "load",
+    "srgb",
+    "states",
+    "name",
+    "directions",
+    "delays",
+];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct State {
@@ -39,7 +54,8 @@ impl<'de> Visitor<'de> for KeepCredits {
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self::Value, A::Error> {
         let mut json = self.0;
-        while let Some((key, mut value)) = entries.next_entry::<String, Value>()? {
+        while let Some((key, value)) = entries.next_entry::<String, Value>()? {
+            let (key, mut value) = respelled(key, value);
             if let ("copyright", Some(Value::String(old)), Value::String(new)) =
                 (&*key, json.get(&key), &value)
             {
@@ -48,6 +64,23 @@ impl<'de> Visitor<'de> for KeepCredits {
             json.insert(key, value);
         }
         Ok(Self(json))
+    }
+}
+
+/// With the keys that the game knows in lower case, at any depth.
+fn respelled(key: String, value: Value) -> (String, Value) {
+    fn within(value: Value) -> Value {
+        match value {
+            Value::Object(all) => {
+                Value::Object(all.into_iter().map(|(key, value)| respelled(key, value)).collect())
+            }
+            Value::Array(all) => all.into_iter().map(within).collect(),
+            other => other,
+        }
+    }
+    match KEYS.iter().find(|known| known.eq_ignore_ascii_case(&key)) {
+        Some(known) => ((*known).to_owned(), within(value)),
+        None => (key, value),
     }
 }
 
@@ -102,11 +135,18 @@ impl Meta {
         };
     }
 
+    pub fn has(&self, key: &str) -> bool {
+        self.json.get(key).is_some_and(|value| !value.is_null())
+    }
+
     pub fn text_of(&self, key: &str) -> &str {
         self.json.get(key).and_then(Value::as_str).unwrap_or_default()
     }
 
     pub fn add_credit(&mut self, credit: &str) {
+        if self.text_of("copyright").contains(credit) {
+            return;
+        }
         let both = [self.text_of("copyright"), credit].join("; ");
         self.json.insert("copyright".to_owned(), both.trim_start_matches("; ").into());
     }

@@ -1,14 +1,19 @@
 //! Space Station 14's RSI folders: a `meta.json`, and one sheet for each state.
 
+mod licence;
 mod meta;
+mod new_map;
 mod source;
+mod validate;
 
+pub use licence::LICENCES;
 pub use meta::{Meta, State};
-pub use source::{NewMap, Source};
+pub use new_map::NewMap;
+pub use source::Source;
 
 use super::sheet::{self, Sheet};
 use super::text::read_text;
-use super::{png, write_together};
+use super::{FileSet, OutputFile, png};
 use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 
@@ -93,7 +98,22 @@ impl Rsi {
             .map_err(|cause| Error::file(&path, cause))
     }
 
-    /// Writes these sheets, and `meta.json` if it differs: all of them, or none.
+    /// Whether a state, other than this one, is a picture that `srgb: false` would change.
+    pub fn holds_art(&self, except: Option<&str>) -> bool {
+        let others = self.meta.states.iter().filter(|state| Some(state.name.as_str()) != except);
+        let is_art = |sheet: Sheet| {
+            sheet.image.pixels().any(|pixel| pixel[3] > 0) && !looks_like_a_map(&sheet)
+        };
+        !self.meta.is_raw()
+            && !self.is_called_a_map()
+            && others.filter_map(|state| self.sheet(state).ok()).any(is_art)
+    }
+
+    pub fn is_called_a_map(&self) -> bool {
+        self.folder.file_name().is_some_and(|name| name.to_string_lossy().contains("displacement"))
+    }
+
+    /// Edits it in place. Writes these sheets, and `meta.json` if it differs: all of them, or none.
     pub fn save(&self, sheets: &[(&str, &Sheet)]) -> Result<()> {
         if self.is_builtin() {
             return Err(Error::file(
@@ -101,25 +121,27 @@ impl Rsi {
                 "the built-in art cannot be changed; `overhang sprite new` starts a map",
             ));
         }
-        let encode = |&(state, sheet): &(&str, &Sheet)| {
-            Ok((self.sheet_path(state), png::encode_rgba(&sheet.image)?))
-        };
-        let mut files = sheets.iter().map(encode).collect::<Result<Vec<_>>>()?;
+        let mut paths: Vec<_> = sheets.iter().map(|(state, _)| self.sheet_path(state)).collect();
         if Self::open(&self.folder).ok().is_none_or(|stored| stored.meta != self.meta) {
-            files.push((self.meta_path(), self.meta.to_text().into_bytes()));
+            paths.push(self.meta_path());
         }
-        let created = !self.folder.exists();
-        if created {
-            std::fs::create_dir(&self.folder).map_err(|cause| {
-                Error::file(&self.folder, format!("cannot make the folder: {cause}"))
-            })?;
+        let outputs: Vec<_> =
+            paths.iter().map(|path| OutputFile::unprobed(path)).collect::<Result<_>>()?;
+        self.write(&sheets.iter().map(|&(_, sheet)| sheet).collect::<Vec<_>>(), &outputs)
+    }
+
+    /// There is an output for each sheet, and one more if `meta.json` is to be written.
+    pub fn write(&self, sheets: &[&Sheet], outputs: &[OutputFile]) -> Result<()> {
+        let pictures = sheets.iter().map(|sheet| png::encode_rgba(&sheet.image));
+        let contents: Vec<_> =
+            pictures.chain([Ok(self.meta.to_text().into_bytes())]).collect::<Result<_>>()?;
+        let mut files = FileSet::default();
+        if super::folder_of(&self.folder).is_dir() {
+            files.make_folder(&self.folder)?;
         }
-        write_together(&files).inspect_err(|_| {
-            if created {
-                // It is empty, and the error that matters is the first.
-                let _ = std::fs::remove_dir(&self.folder);
-            }
-        })
+        files
+            .add_all(&outputs.iter().zip(contents.iter().map(Vec::as_slice)).collect::<Vec<_>>())?;
+        files.commit()
     }
 }
 
@@ -128,4 +150,12 @@ fn file_in(folder: &Path, name: &str) -> PathBuf {
     let file = folder.join(name);
     let capitals = file.with_extension(file.extension().unwrap_or_default().to_ascii_uppercase());
     if !file.exists() && capitals.exists() { capitals } else { file }
+}
+
+/// Red and green stay near 128, and unlike in a grey picture, blue does not follow them.
+pub fn looks_like_a_map(sheet: &Sheet) -> bool {
+    let visible = || sheet.image.pixels().map(|pixel| pixel.0).filter(|pixel| pixel[3] > 0);
+    let near = |&[red, green, _, _]: &[u8; 4]| red.abs_diff(128) <= 24 && green.abs_diff(128) <= 24;
+    let coloured = visible().filter(near).any(|[_, _, blue, _]| blue.abs_diff(128) > 64);
+    coloured && visible().filter(near).count() * 10 >= visible().count() * 9
 }

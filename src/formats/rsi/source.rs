@@ -1,8 +1,8 @@
 //! One sheet at a time, from and to an RSI or a loose picture.
 
-use super::{BUILTIN, Meta, Rsi};
+use super::{BUILTIN, Rsi};
 use crate::formats::sheet::{self, Sheet};
-use crate::formats::{OutputFile, has_extension, png};
+use crate::formats::{OutputFile, check_extension, png};
 use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 
@@ -69,6 +69,11 @@ impl Source {
         }
     }
 
+    /// Its own file, and its RSI's folder.
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.rsi.iter().map(|(rsi, _)| rsi.folder.clone()).chain([self.file.clone()])
+    }
+
     fn of_state(rsi: Rsi, name: Option<&str>) -> Result<Self> {
         let state = rsi.state(name)?.clone();
         Ok(Self {
@@ -81,59 +86,13 @@ impl Source {
     /// Writes the sheet back as a map. The RSI's other states and keys stay as they are on disk.
     pub fn save_map(&self) -> Result<()> {
         let Some((rsi, state)) = &self.rsi else {
-            let output = OutputFile::with_extension(&self.file, "png", "an edited map")?;
-            return output.write(&png::encode_rgba(&self.sheet.image)?);
+            check_extension(&self.file, "png", "an edited map")?;
+            return OutputFile::check(&self.file)?.write(&png::encode_rgba(&self.sheet.image)?);
         };
         let mut rsi = Rsi::open(&rsi.folder)?;
-        rsi.meta.set_raw();
-        rsi.save(&[(state, &self.sheet)])
-    }
-}
-
-/// How a new map is written. The licence and credit go into a new RSI's `meta.json`.
-pub struct NewMap<'a> {
-    pub license: &'a str,
-    pub copyright: &'a str,
-    pub replace: bool,
-}
-
-impl NewMap<'_> {
-    /// Writes a map as a PNG, or as one state of an RSI, which is made if need be.
-    pub fn write(&self, path: &Path, state: &str, map: &Sheet) -> Result<()> {
-        let refuse_existing = |file: &Path| match file.exists() && !self.replace {
-            true => Err(Error::file(file, "already exists; pick another name, or pass --force")),
-            false => Ok(()),
-        };
-        if !has_extension(path, "rsi") && !Rsi::is_in(path) {
-            let output = OutputFile::with_extension(path, "png", "a map that is no .rsi folder")?;
-            if map.cells().count() > 1 {
-                return Err(Error::file(
-                    path,
-                    "a loose PNG is read as one frame, and this map has more; write it to an .rsi",
-                ));
-            }
-            refuse_existing(path)?;
-            output.write(&png::encode_rgba(&map.image)?)?;
-        } else {
-            let mut rsi = match Rsi::is_in(path) {
-                true => Rsi::open(path)?,
-                false => {
-                    let meta = Meta::for_maps(map.frame_size(), self.license, self.copyright);
-                    Rsi { folder: path.to_owned(), meta: meta.map_err(Error::Invalid)? }
-                }
-            };
-            if rsi.meta.frame_size != map.frame_size() {
-                let [width, height] = rsi.meta.frame_size;
-                return Err(Error::file(
-                    path,
-                    format!("its frames are {width}x{height}, and the new map's are not"),
-                ));
-            }
-            rsi.meta.put_state(state, map.direction_count()).map_err(Error::Invalid)?;
+        if !rsi.holds_art(Some(state)) {
             rsi.meta.set_raw();
-            refuse_existing(&rsi.sheet_path(state))?;
-            rsi.save(&[(state, map)])?;
         }
-        Ok(())
+        rsi.save(&[(state, &self.sheet)])
     }
 }

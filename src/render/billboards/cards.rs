@@ -48,6 +48,7 @@ pub struct Lens {
     view_from_planet: DMat3,
     focal_px: f64,
     size: DVec2,
+    pixels_per_point: f64,
     /// The whole picture's size, and where its middle lies in this one.
     whole: DVec2,
     middle_px: DVec2,
@@ -65,6 +66,7 @@ impl Lens {
             view_from_planet,
             focal_px: view.focal_px(options.whole_size()),
             size,
+            pixels_per_point: options.pixels_per_point.into(),
             whole,
             middle_px: size / 2.0 + options.shift_px(),
             solid_radius_m,
@@ -80,6 +82,7 @@ impl Lens {
         directional: bool,
     ) -> Option<(Spot, f64)> {
         let fixed_scale = if stand.size_px > 0 { f64::from(stand.size_px) / frame_px } else { 2.0 };
+        let fixed_scale = fixed_scale * self.pixels_per_point;
         let (position, up, heading) = match anchor {
             Anchor::Planet { position, up, heading } => (position, up, heading),
             Anchor::Screen(share) => {
@@ -171,7 +174,7 @@ impl Cards {
         for (order, spot) in in_view.drain(..) {
             let (index, before) = (usize::from(order as u16), self.jobs.len());
             let time_s = lens.view.time_s + billboards[index].stand.phase_s;
-            self.add_billboard(art, &art.billboards[index], spot, time_s, lens.size, displace);
+            self.add_billboard(art, &art.billboards[index], spot, time_s, lens, displace);
             self.animated |= art.billboards[index].animated && self.jobs.len() > before;
         }
         self.in_view = in_view;
@@ -184,7 +187,7 @@ impl Cards {
         own: &BillboardArt,
         spot: Spot,
         time_s: f64,
-        screen: DVec2,
+        lens: &Lens,
         displace: bool,
     ) {
         let size_px = |id| UVec2::from(art.sheet(id).frame_size()).as_dvec2();
@@ -193,7 +196,7 @@ impl Cards {
         let mut add = |centre_px: DVec2, size_px: DVec2, job: SpriteJob| {
             let size_px = (size_px + 0.5).floor().max(DVec2::ONE);
             let low = (centre_px - size_px / 2.0 + 0.5).floor();
-            if low.cmplt(screen).all()
+            if low.cmplt(lens.size).all()
                 && (low + size_px).min_element() > 0.0
                 && size_px.max_element() <= LARGEST_PX
             {
@@ -214,14 +217,15 @@ impl Cards {
         }
         if let Some(label) = own.label {
             let job = Effect::of_size(0).job(art.frame(label, 0, 0.0), None, 0.0);
-            let mut centre_px = spot.foot_px - DVec2::Y * (height_px + size_px(label).y / 2.0);
+            let label_px = size_px(label) * lens.pixels_per_point;
+            let mut centre_px = spot.foot_px - DVec2::Y * (height_px + label_px.y / 2.0);
             let [last_px, last_size_px] = self.last_label_px;
-            let apart_px = (size_px(label) + last_size_px) / 2.0;
+            let apart_px = (label_px + last_size_px) / 2.0;
             if (centre_px - last_px).abs().cmplt(apart_px).all() {
                 centre_px.y = last_px.y - apart_px.y;
             }
-            self.last_label_px = [centre_px, size_px(label)];
-            add(centre_px, size_px(label), job);
+            self.last_label_px = [centre_px, label_px];
+            add(centre_px, label_px, job);
         }
     }
 }

@@ -63,7 +63,14 @@ impl Surface {
         let radius_m = settings.planet.radius_m;
         let mut overlays = vec![Overlay::default(); PROTECTION as usize];
         overlays.push(files.protection.unwrap_or_default());
-        overlays.extend(files.elevation);
+        // A sea that was asked for is everywhere.
+        let may_be_dry = u32::from(settings.sea.enabled == Toggle::Auto);
+        overlays.extend(
+            files
+                .elevation
+                .iter()
+                .map(|&file| Overlay { is_dry: file.is_dry & may_be_dry, ..file }),
+        );
         let protected = ("PROTECTED", files.protection.is_some().into());
         let fine = files.elevation.iter().any(|file| file.is_fine == 1);
         let mut surface = Self {
@@ -94,6 +101,25 @@ impl Surface {
         surface.set_displacement(settings);
         surface.set_sources(settings, &files);
         surface
+    }
+
+    /// Of the discs that the sea stays out of, the one nearest a point: its centre and its radius.
+    pub fn dry_land_near(&self, point: DVec3) -> Option<(DVec3, f64)> {
+        // By the skirt's end the land around is well over the sea.
+        let disc = |file: &Overlay| {
+            (FixedVec::from(file.centre).to_f64(), f64::from(file.reach_m + file.skirt_m))
+        };
+        let discs = self.overlays.iter().filter(|file| file.is_dry == 1).map(disc);
+        let gap_m = |&(centre, radius_m): &(DVec3, f64)| centre.distance(point) - radius_m;
+        discs.min_by(|a, b| gap_m(a).total_cmp(&gap_m(b)))
+    }
+
+    pub fn has_sea_under(&self, point: DVec3) -> bool {
+        let foot = point.normalize_or_zero() * self.radius_m;
+        self.has_sea
+            && self
+                .dry_land_near(foot)
+                .is_none_or(|(centre, radius_m)| centre.distance(foot) > radius_m)
     }
 
     /// The pipeline's constants. The base surface has one pipeline whatever the technique, so that

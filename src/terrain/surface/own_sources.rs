@@ -10,6 +10,13 @@ use glam::{UVec2, Vec2};
 const OVERSHOOT: f64 = 1.6;
 
 impl Surface {
+    /// Whether ground that the slope mask leaves out stays where it is.
+    pub fn obeys_mask(&self) -> bool {
+        ["PLACED_MAPS", "USER_DISPLACEMENT"]
+            .iter()
+            .all(|&name| !self.technique_constants.contains(&(name, 1)))
+    }
+
     pub(super) fn set_sources(&mut self, settings: &Settings, files: &Files) {
         let displacement = &settings.displacement;
         if let Some(steps) = files.sprite_map_steps {
@@ -47,7 +54,7 @@ impl Surface {
     fn set_map(&mut self, settings: &Settings, index: usize, layer: &Layer, map: LoadedMap) -> f64 {
         let (tile, strength) = (layer.map.tile.0, settings.displacement.strength);
         let mut scale_m =
-            layer.map.scale_m.unwrap_or(if map.is_float { 1.0 } else { 2.0 * layer.amplitude_m });
+            layer.map.scale_m.unwrap_or(if map.is_metric { 1.0 } else { 2.0 * layer.amplitude_m });
         let (mut overlay, params) = (map.overlay, &mut self.params.layers[index]);
         let pixels = overlay.image.size.as_dvec2();
         if layer.map.is_placed() {

@@ -1,6 +1,7 @@
 //! Asks what a dropped image or sprite is for.
 
 use super::buttons;
+use crate::formats::bands::{Bands, Layout, PICTURE_EXTENSIONS, RAW_EXTENSIONS, SURVEY_EXTENSIONS};
 use crate::formats::has_extension;
 use crate::formats::rsi::Rsi;
 use crate::scene::{ElevationFile, MAX_ELEVATION_FILES, SpriteLayer};
@@ -42,11 +43,13 @@ impl Import {
                 vec![Billboard, SpriteMap, Edited],
                 Rsi::open(file)?.meta.states.into_iter().map(|state| state.name).collect(),
             ),
-            () if named(&["hgt", "asc"]) => (vec![Survey], Vec::new()),
+            () if named(&SURVEY_EXTENSIONS) => (vec![Survey], Vec::new()),
             () if named(&["tif", "tiff"]) => (vec![Survey, Tile, Map, Mask], Vec::new()),
-            () if named(&["png"]) => (vec![Tile, Survey, Map, Mask, Billboard], Vec::new()),
+            () if named(&["png"]) || named(&PICTURE_EXTENSIONS) => {
+                (vec![Tile, Survey, Map, Mask, Billboard], Vec::new())
+            }
             () if named(&["exr", "npy"]) => (vec![Tile, Survey, Map], Vec::new()),
-            () if named(&crate::formats::bands::RAW_EXTENSIONS) => (vec![Tile, Survey], Vec::new()),
+            () if named(&RAW_EXTENSIONS) => (vec![Tile, Survey], Vec::new()),
             () => {
                 return Err(Error::file(
                     file,
@@ -54,9 +57,11 @@ impl Import {
                 ));
             }
         };
+        let is_placed = Bands::read_header(file, Layout::default())
+            .is_ok_and(|header| header.whereabouts.is_some());
         let import = Self {
             file: file.to_owned(),
-            role: roles[0],
+            role: if is_placed { Survey } else { roles[0] },
             roles,
             width_m: 4000.0,
             height_m: 1200.0,

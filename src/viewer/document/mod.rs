@@ -1,16 +1,14 @@
 //! The scene that is being edited: its file, its history, and what of it is unsaved.
 
-mod recovery;
 mod watch;
 
-pub use recovery::usual_folder;
 pub use watch::Watcher;
 
+use super::recovery::Recovery;
 use crate::formats::text::read_text;
-use crate::formats::{OutputFile, folder_of};
+use crate::formats::{Guard, folder_of};
 use crate::scene::{Camera, Settings, preset};
 use crate::{Error, Result, Scene};
-use recovery::Recovery;
 use std::path::{Path, PathBuf};
 
 const MOST_UNDO_STEPS: usize = 500;
@@ -48,7 +46,7 @@ impl Document {
         let document = Self {
             usual: if is_preset { scene.settings.clone() } else { Settings::default() },
             text: (!is_preset).then(|| read_text(&source, "the scene")).transpose()?,
-            recovery: Recovery::new(recovery_folder.as_deref(), &source),
+            recovery: Recovery::new(recovery_folder.as_deref(), &source, "toml"),
             source,
             saved: scene.clone(),
             committed: scene.clone(),
@@ -131,10 +129,7 @@ impl Document {
             self.recovery.forget();
             return Ok(());
         }
-        let kept = self.recovery.keep(&self.with(camera));
-        kept.map_err(|cause| {
-            Error::Invalid(format!("unsaved edits cannot be kept, so save them: {cause}"))
-        })
+        self.recovery.keep(self.with(camera).to_toml().as_bytes())
     }
 
     pub fn has_leftovers(&self) -> bool {
@@ -145,11 +140,10 @@ impl Document {
     pub fn restore_leftovers(&mut self) -> Result<Option<Camera>> {
         let Some(file) = self.recovery.left.last() else { return Ok(None) };
         let camera;
-        (self.scene, camera) = without_camera(Scene::open(file)?);
+        (self.scene, camera) =
+            without_camera(Scene::from_own_text(&read_text(file, "the scene")?, file)?);
         self.commit(camera)?;
-        self.recovery.discard_newest();
-        // Older ones wait for another run.
-        self.recovery.left.clear();
+        self.recovery.finish_restoring();
         Ok(Some(camera))
     }
 
@@ -190,15 +184,15 @@ impl Document {
             }
         }
         let scene = self.with(camera);
-        crate::formats::spare_inputs(&file, &scene.files())?;
+        let output = Guard::new(scene.files(), false).named(&file)?;
         let start = self.text.clone().unwrap_or_else(|| scene.to_toml());
         let text = scene
             .written_over(&start, folder_of(&file))
             .map_err(|cause| Error::file(&file, format!("not saved: {cause}")))?;
-        OutputFile::check(&file)?.write(text.as_bytes())?;
+        output.write(text.as_bytes())?;
         self.recovery.forget();
         if file != self.source {
-            self.recovery = Recovery::new(self.recovery_folder.as_deref(), &file);
+            self.recovery = Recovery::new(self.recovery_folder.as_deref(), &file, "toml");
         }
         (self.source, self.text, self.saved, self.fault) =
             (file, Some(text), self.scene.clone(), None);

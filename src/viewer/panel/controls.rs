@@ -62,6 +62,23 @@ impl<'a, G: Group + Clone> Form<'a, G> {
     }
 }
 
+/// A setting and its value, in the panel's words.
+pub fn describe(setting: &Setting) -> String {
+    let names = setting.key.trim_start_matches("displacement.").split('.').map(label_of);
+    let value = match (&setting.value, setting.to_toml()) {
+        (Value::Switch(on), _) => if **on { "on" } else { "off" }.to_owned(),
+        (Value::Path(path), _) => {
+            path.file_name().map_or("none".to_owned(), |name| name.display().to_string())
+        }
+        (_, Some(toml_edit::Value::Float(number))) => {
+            format!("{}{}", (number.value() * 1e4).round() / 1e4, suffix(setting))
+        }
+        (_, Some(value)) => value.as_str().map_or(value.to_string(), str::to_owned),
+        (_, None) => "none".to_owned(),
+    };
+    format!("{}: {value}", names.collect::<Vec<_>>().join(" "))
+}
+
 fn label_of(name: &str) -> String {
     ["_m", "_deg", "_h"]
         .iter()
@@ -191,7 +208,7 @@ fn widget(ui: &mut Ui, label: egui::Id, setting: &mut Setting) -> Response {
                 egui::Button::new(name).truncate(),
             )
         }
-        Value::Numbers(..) | Value::Text(_) => typed(ui, setting),
+        Value::Numbers(..) | Value::Text(..) => typed(ui, setting),
     };
     response.labelled_by(label)
 }

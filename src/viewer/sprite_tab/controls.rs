@@ -17,6 +17,21 @@ const KEYS: &str = "Drag on a picture to select, and Esc to select all. The arro
                     Ctrl+Z undoes, Ctrl+Y redoes, Ctrl+S saves. Files reload when they change.";
 
 pub fn show(ui: &mut Ui, tab: &mut SpriteTab) {
+    if tab.unsaved.leftover().is_some() {
+        ui.colored_label(
+            ui.visuals().warn_fg_color,
+            "This map has unsaved edits from an earlier run.",
+        );
+        ui.horizontal(|ui| {
+            if ui.button("Restore them").clicked() {
+                tab.status = tab.unsaved.restore(&mut tab.document).map(|()| "restored".to_owned());
+            }
+            if ui.button("Discard them").clicked() {
+                tab.unsaved.discard();
+            }
+        });
+        ui.separator();
+    }
     egui::Grid::new("files").min_col_width(30.0).show(ui, |ui| {
         for (file, name) in ["map", "sprite", "body"].into_iter().enumerate() {
             ui.label(name);

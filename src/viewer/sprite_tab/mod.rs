@@ -2,6 +2,7 @@
 
 mod canvas;
 mod controls;
+mod unsaved;
 
 use crate::sprite::document::{Choice, Document};
 use crate::sprite::edit::{Edit, Selection};
@@ -9,7 +10,9 @@ use crate::sprite::{Displacer, Effect};
 use crate::{Gpu, Result};
 use canvas::Canvases;
 use egui::{Key, Modifiers, Ui};
+use std::path::PathBuf;
 use std::time::Duration;
+use unsaved::Unsaved;
 
 /// How often the files are looked at for changes, and an animation moves on.
 const WATCH_INTERVAL: Duration = Duration::from_millis(400);
@@ -17,6 +20,7 @@ const ANIMATION_INTERVAL: Duration = Duration::from_millis(50);
 
 pub struct SpriteTab {
     document: Document,
+    unsaved: Unsaved,
     displacer: Displacer,
     canvases: Canvases,
     facing: usize,
@@ -32,12 +36,13 @@ pub struct SpriteTab {
 }
 
 impl SpriteTab {
-    pub fn new(gpu: &Gpu, document: Document) -> Result<Self> {
+    pub fn new(gpu: &Gpu, document: Document, recovery_folder: Option<PathBuf>) -> Result<Self> {
         let path = |file: usize| {
             document.files.get(file)?.as_ref().map(|file| file.name().0.display().to_string())
         };
         Ok(Self {
             paths: [0, 1, 2, 3].map(|file| path(file).unwrap_or_default()),
+            unsaved: Unsaved::new(recovery_folder, &document),
             document,
             displacer: Displacer::new(gpu)?,
             canvases: Canvases::default(),
@@ -51,8 +56,8 @@ impl SpriteTab {
         })
     }
 
-    pub fn with_example(gpu: &Gpu) -> Result<Self> {
-        Self::new(gpu, Document::open([Choice::default(); 3])?)
+    pub fn with_example(gpu: &Gpu, recovery_folder: Option<PathBuf>) -> Result<Self> {
+        Self::new(gpu, Document::open([Choice::default(); 3])?, recovery_folder)
     }
 
     /// For a window with a new device, which has lost the pictures too.
@@ -72,12 +77,15 @@ impl SpriteTab {
     }
 
     pub fn title(&self) -> String {
-        let file = self.document.files[0].as_ref().map(|map| map.source.file.display().to_string());
-        format!(
-            "Overhang: {}{}",
-            file.unwrap_or_default(),
-            if self.is_saved() { "" } else { ", unsaved" }
-        )
+        let file = self.document.map_file().display();
+        format!("Overhang: {file}{}", if self.is_saved() { "" } else { ", unsaved" })
+    }
+
+    /// Writes unsaved edits where the next run will find them.
+    pub fn keep_safe(&mut self) {
+        if let Err(error) = self.unsaved.follow(&self.document) {
+            self.status = Err(error);
+        }
     }
 
     pub fn show_controls(&mut self, ui: &mut Ui) {
@@ -96,6 +104,7 @@ impl SpriteTab {
         if !ui.egui_wants_keyboard_input() {
             self.take_keys(ui);
         }
+        self.keep_safe();
         let [width, height] = self.document.map.frame_size();
         self.rect = self.rect.filter(|[x, y, w, h]| x + w <= width && y + h <= height);
         self.facing = self.facing.min(self.facings() - 1);

@@ -51,6 +51,7 @@ impl Governor {
         RenderOptions {
             quality: if (quality as u8) < full.quality as u8 { quality } else { full.quality },
             size: full.size.map(|side| (f64::from(side) * share).round() as u32),
+            pixels_per_point: full.pixels_per_point * share as f32,
             ..full
         }
     }

@@ -73,7 +73,10 @@ impl Desk {
             native_dialogs: false,
         };
         let session = Session::new(gpu, start, &(Arc::new(|| {}) as post::Wake)).unwrap();
-        let workspace = Workspace::new(Some(session), SpriteTab::with_example(test_gpu()).unwrap());
+        let workspace = Workspace::new(
+            Some(session),
+            SpriteTab::with_example(test_gpu(), Some(folder.path().join("unsaved"))).unwrap(),
+        );
         let window =
             Harness::builder().with_size([1280.0, 720.0]).with_pixels_per_point(PIXELS_PER_POINT);
         let window =

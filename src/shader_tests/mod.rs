@@ -1,5 +1,7 @@
 //! Checks of every shader that need no GPU.
 
+mod translation;
+
 use crate::gpu::shader::{FILES, Shared};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use std::collections::BTreeSet;
@@ -34,54 +36,6 @@ fn only_the_compute_rasteriser_needs_an_optional_feature() {
         let outcome = Validator::new(ValidationFlags::all(), capabilities).validate(&module);
         assert!(outcome.is_ok(), "{path}: {outcome:?}");
     }
-}
-
-#[test]
-fn every_entry_point_translates_for_metal_and_direct3d() {
-    use naga::back::{hlsl, msl, pipeline_constants};
-    let mut count = 0;
-    for (path, _, module) in passes() {
-        let info =
-            Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).unwrap();
-        for entry in &module.entry_points {
-            let wanted = Some((entry.stage, entry.name.as_str()));
-            let (module, info) =
-                pipeline_constants::process_overrides(&module, &info, wanted, &Default::default())
-                    .unwrap();
-            // The first versions with 64-bit atomics; the rest get by with what wgpu needs anyway.
-            let (lang_version, shader_model) = match path {
-                "passes/raster_compute.wgsl" => ((2, 4), hlsl::ShaderModel::V6_6),
-                _ => ((2, 1), hlsl::ShaderModel::V5_1),
-            };
-            let (_, metal) = msl::write_string(
-                &module,
-                &info,
-                &msl::Options { lang_version, ..Default::default() },
-                &Default::default(),
-            )
-            .unwrap_or_else(|cause| panic!("{path}: {cause}"));
-            let (options, pipeline, mut text) = (
-                hlsl::Options { shader_model, ..Default::default() },
-                Default::default(),
-                String::new(),
-            );
-            let direct3d = hlsl::Writer::new(&mut text, &options, &pipeline)
-                .write(&module, &info, None)
-                .unwrap_or_else(|cause| panic!("{path}: {cause}"));
-            assert!(
-                metal.entry_point_names.iter().all(Result::is_ok),
-                "{path}: {:?}",
-                metal.entry_point_names
-            );
-            assert!(
-                direct3d.entry_point_names.iter().all(Result::is_ok),
-                "{path}: {:?}",
-                direct3d.entry_point_names
-            );
-            count += 1;
-        }
-    }
-    assert!(count > 25);
 }
 
 #[test]

@@ -1,19 +1,18 @@
-//! Unsaved edits, kept as scene files in a folder of their own, so that they outlive the program.
+//! Unsaved edits, kept as files in a folder of their own, so that they outlive the program.
 
-use crate::formats::OutputFile;
-use crate::formats::{folder_of, make_folder};
-use crate::{Error, Result, Scene};
+use crate::formats::{FileSet, OutputFile, folder_of};
+use crate::{Error, Result};
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 /// Each run has a file of its own, so that new edits never replace old ones. So many are kept for
-/// one scene.
+/// one scene or map.
 const KEPT: usize = 10;
 
 pub struct Recovery {
     own: Option<PathBuf>,
-    /// What earlier runs left of the same scene, the newest last.
+    /// What earlier runs left of the same file, the newest last.
     pub left: Vec<PathBuf>,
 }
 
@@ -23,8 +22,8 @@ pub fn usual_folder() -> Option<PathBuf> {
 }
 
 impl Recovery {
-    /// `source` is the scene's file, or its preset.
-    pub fn new(folder: Option<&Path>, source: &Path) -> Self {
+    /// `source` is the file that is being edited, or its preset.
+    pub fn new(folder: Option<&Path>, source: &Path, extension: &str) -> Self {
         let hash = rustc_hash::FxBuildHasher.hash_one(source.as_os_str().as_encoded_bytes());
         let prefix = format!("{}-{hash:016x}-", source.file_stem().unwrap_or_default().display());
         let files =
@@ -35,20 +34,33 @@ impl Recovery {
         left.sort();
         left.drain(..left.len().saturating_sub(KEPT)).for_each(|old| remove(&old));
         let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
-        Self { own: folder.map(|folder| folder.join(format!("{prefix}{now}.toml"))), left }
+        Self { own: folder.map(|folder| folder.join(format!("{prefix}{now}.{extension}"))), left }
     }
 
-    pub fn keep(&self, scene: &Scene) -> Result<()> {
-        let file = self
+    pub fn keep(&self, contents: &[u8]) -> Result<()> {
+        let write = |file: &PathBuf| {
+            let mut files = FileSet::default();
+            files.make_folder(folder_of(file))?;
+            files.add_all(&[(&OutputFile::unprobed(file)?, contents)])?;
+            files.commit()
+        };
+        let kept = self
             .own
             .as_ref()
-            .ok_or_else(|| Error::Invalid("there is no home folder".to_owned()))?;
-        make_folder(folder_of(file))?;
-        OutputFile::check(file)?.write(scene.to_toml().as_bytes())
+            .map_or(Err(Error::Invalid("there is no home folder".to_owned())), write);
+        kept.map_err(|cause| {
+            Error::Invalid(format!("unsaved edits cannot be kept, so save them: {cause}"))
+        })
     }
 
     pub fn forget(&self) {
         self.own.iter().for_each(|file| remove(file));
+    }
+
+    /// The newest has been taken up. Older ones wait for another run.
+    pub fn finish_restoring(&mut self) {
+        self.discard_newest();
+        self.left.clear();
     }
 
     pub fn discard_newest(&mut self) {

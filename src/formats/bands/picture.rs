@@ -1,0 +1,50 @@
+//! The formats of paint programs and the web, other than PNG.
+
+use super::channels::planes_of;
+use super::{Bands, Outcome, Source, Stored, damaged};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+
+pub const EXTENSIONS: [&str; 9] = ["jpg", "jpeg", "bmp", "tga", "pgm", "ppm", "pnm", "webp", "gif"];
+
+/// Only a file that is named as a picture is asked for its signature, since some are two bytes long.
+pub fn format_of(source: &Source, start: &[u8]) -> Option<ImageFormat> {
+    let signed = image::guess_format(start).ok().filter(|format| format.reading_enabled());
+    let unsigned = source.is_named(&["tga"]).then_some(ImageFormat::Tga);
+    signed.or(unsigned).filter(|_| source.is_named(&EXTENSIONS) || source.is_named(&["png"]))
+}
+
+pub fn read(source: &mut Source, format: ImageFormat) -> Outcome<Bands> {
+    let name = match format {
+        ImageFormat::Jpeg => "JPEG",
+        ImageFormat::Bmp => "BMP",
+        ImageFormat::Tga => "TGA",
+        ImageFormat::WebP => "WebP",
+        ImageFormat::Gif => "GIF",
+        _ => "PGM or PPM",
+    };
+    let broken = |cause| damaged(name, cause);
+    let mut reader = ImageReader::with_format(&mut source.reader, format);
+    // The size is checked below.
+    reader.no_limits();
+    let mut decoder = reader.into_decoder().map_err(broken)?;
+    let channels = decoder.color_type().channel_count().into();
+    let bits = decoder.color_type().bits_per_pixel() as usize / channels;
+    let empty = |(width, height): (u32, u32)| {
+        let size = [width as usize, height as usize];
+        Bands::new(name, size, Stored::Unsigned(bits as u8), planes_of(channels))
+    };
+    let header = empty(decoder.dimensions())?;
+    if !source.with_values {
+        return Ok(header);
+    }
+
+    let orientation = decoder.orientation().map_err(broken)?;
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(broken)?;
+    picture.apply_orientation(orientation);
+    let mut bands = empty((picture.width(), picture.height()))?;
+    match picture.as_flat_samples_u16() {
+        Some(wide) => bands.push_pixels(wide.samples, channels, f32::from),
+        None => bands.push_pixels(picture.as_bytes(), channels, f32::from),
+    }
+    Ok(bands)
+}

@@ -1,0 +1,46 @@
+//! Short cuts for a vertical ray.
+//!
+//! The base surface is a heightfield, so the chunks that a vertical can meet follow from their
+//! addresses alone: those within the displacement's reach of its foot. Where none of that ground is
+//! displaced, it meets only the finest chunk right under it.
+
+use super::Tile;
+use super::surface::Surface;
+use crate::sphere::{CHUNK_CELLS, ChunkId, Face};
+use glam::DVec3;
+
+/// Covers the rounding of vertices at a chunk's border.
+const SLACK_M: f64 = 1e-3;
+
+/// The chunks of a level whose undisplaced ground comes within `reach_m` of a vertical.
+pub fn chunks_near(surface: &Surface, up: DVec3, level: u8, reach_m: f64) -> Vec<ChunkId> {
+    // At a corner of the cube a step on the sphere is up to three times as long on the face.
+    let margin = |column: f64, row: f64| {
+        (1.0 + column * column + row * row) * (reach_m + SLACK_M) / surface.radius_m
+    };
+    let count = f64::from(1_u32 << level);
+    let on_face = |face: Face| {
+        let outward = up[face.axis()] * face.sign() as f64;
+        let [column, row] = face.grid_axes().map(|axis| up[axis] / outward);
+        let margin = margin(column.clamp(-1.5, 1.5), row.clamp(-1.5, 1.5));
+        let range = |at: f64| {
+            let [first, last] =
+                [at - margin, at + margin].map(|at| ((at + 1.0) / 2.0 * count).floor());
+            first.max(0.0) as u32..(last + 1.0).min(count) as u32
+        };
+        let rows = if outward > 0.0 { range(row) } else { 0..0 };
+        let columns = range(column);
+        rows.flat_map(move |y| columns.clone().map(move |x| ChunkId { level, face, x, y }))
+    };
+    Face::ALL.into_iter().flat_map(on_face).collect()
+}
+
+/// Whether no rock of a tile could be displaced onto a vertical, or off it.
+pub fn is_undisplaced_near(surface: &Surface, up: DVec3, id: ChunkId, tile: &Tile) -> bool {
+    let near_m = surface.reach_m + 2.0 * surface.spacing_m(id.level);
+    let side = CHUNK_CELLS as usize + 1;
+    let mut vertices = (0..side * side).map(|index| (index % side, index / side));
+    let is_masked_nearby =
+        |at| tile.mask(at) > 0.0 && tile.position(at).cross(up).length() < near_m;
+    surface.reach_m == 0.0 || surface.obeys_mask() && !vertices.any(is_masked_nearby)
+}

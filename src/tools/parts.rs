@@ -1,0 +1,67 @@
+//! Jobs of many numbered files, which can be split and taken up again.
+
+use crate::formats::bands::sidecars_of;
+use crate::formats::{Guard, JobId, OutputFile};
+use crate::{Error, Result, Scene};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+/// Which of a job's parts to make.
+#[derive(Clone, Default)]
+pub struct Parts {
+    /// Counted from 1.
+    pub range: Option<RangeInclusive<usize>>,
+    /// Whether to keep those that this same job has made.
+    pub resume: bool,
+}
+
+impl Parts {
+    /// The index and the file of each part in range. `name` is asked by index, unless the job has
+    /// only the file that the user named.
+    pub fn outputs(
+        &self,
+        guard: &Guard,
+        named: &Path,
+        many: Option<(usize, &dyn Fn(usize) -> PathBuf)>,
+    ) -> Result<Vec<(usize, OutputFile)>> {
+        let Some((count, name)) = many else {
+            return self.indices(1)?.map(|index| Ok((index, guard.named(named)?))).collect();
+        };
+        let check = |index| Ok((index, guard.unnamed(&[name(index)])?.remove(0)));
+        let outputs: Vec<_> = self.indices(count)?.map(check).collect::<Result<_>>()?;
+        outputs.first().iter().try_for_each(|(_, output)| output.probe_folder())?;
+        Ok(outputs)
+    }
+
+    /// Counted from 0.
+    pub fn indices(&self, count: usize) -> Result<std::ops::Range<usize>> {
+        match self.range.clone().unwrap_or(1..=count).into_inner() {
+            (_, last) if last > count => {
+                Err(Error::Invalid(format!("--range goes to {last}, but the job ends at {count}")))
+            }
+            (first, last) => Ok(first - 1..last),
+        }
+    }
+
+    pub fn keeps(&self, output: &OutputFile) -> bool {
+        self.resume && output.is_done()
+    }
+}
+
+/// Of a scene's settings and what its files hold, wherever they lie. Its cameras are left out,
+/// since a job goes by the view that it was given.
+pub fn fingerprint(scene: &Scene) -> JobId {
+    let mut scene =
+        Scene { bookmarks: Vec::new(), names_technique: Default::default(), ..scene.clone() };
+    scene.settings.camera = Default::default();
+    let mut contents = Vec::new();
+    scene.each_path(|path| {
+        let members = path.read_dir().into_iter().flatten().flatten().map(|member| member.path());
+        let mut files: Vec<_> = members.chain(sidecars_of(path)).chain([path.clone()]).collect();
+        files.sort();
+        contents.extend(files.iter().map(|file| JobId::of_contents(file)));
+        // An SRTM tile lies where its name says.
+        *path = path.file_name().unwrap_or_default().into();
+    });
+    JobId::of(&(scene, contents))
+}
