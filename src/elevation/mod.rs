@@ -16,6 +16,8 @@ mod repair;
 mod rim;
 mod scale;
 mod sea;
+#[cfg(test)]
+mod tests;
 mod tile_set;
 
 pub use chart::Chart;

@@ -165,3 +165,83 @@ fn the_reference_page_lists_every_setting_as_declared() {
         assert!(page == expected, "docs/scene.md is out of date: run with UPDATE_DOCS=1");
     }
 }
+
+fn typed(text: &str) -> Result<Scene> {
+    Scene::from_text(text, Path::new("a.toml"))
+}
+
+#[test]
+fn a_scene_that_names_no_technique_uses_that_of_its_only_map() {
+    let technique = |scene: &Scene| scene.settings.displacement.technique;
+    let map = "displacement.separate_axis.y.map.file = 'a.png'\n";
+    assert_eq!(technique(&typed(map).unwrap()), Technique::SeparateAxis);
+    assert_eq!(
+        technique(&typed(&format!("{map}Displacement.Technique = 'vector'")).unwrap()),
+        Technique::Vector
+    );
+
+    let mut scene = Scene::default();
+    scene.set("displacement.vector.map.file", "a.exr").unwrap();
+    assert_eq!(technique(&scene), Technique::Vector);
+    for mut named in [typed(&Scene::default().to_toml()).unwrap(), Scene::default()] {
+        named.set("displacement.technique", "surface-aligned").unwrap();
+        named.set("displacement.vector.map.file", "a.exr").unwrap();
+        assert_eq!(technique(&named), Technique::SurfaceAligned);
+    }
+}
+
+#[test]
+fn spellings_of_one_key_are_one_key_and_a_refusal_names_the_real_cause() {
+    assert_eq!(typed("Version = 1\n[planet]\nseed = 1\nSeed = 1").unwrap(), Scene::default());
+    for (text, cause) in [
+        ("VERSION = 9", "a.toml:1: scene version 9 is from a newer"),
+        (
+            "[planet]\nseed = 2\n[Planet]\nSeed = 3",
+            "a.toml:4: `Planet.Seed` is the same key as `planet.seed`",
+        ),
+        (
+            "[[elevation]]\nfile = 'a'\nwidth_m = 5\nwidth-m = 6",
+            "a.toml:4: `elevation.width-m` is the same key",
+        ),
+        ("[displacement]\nstrength = 0,5 # half", "decimal comma"),
+        ("shader.file = '\\\\host\\share\\a.wgsl'", "on another machine, `host`"),
+        (
+            "[[billboard]]\nat = [0, 0]\nsprite = \"\\\\host\\share\\a.rsi\"",
+            "on another machine, `host`",
+        ),
+    ] {
+        let refusal = typed(text).unwrap_err().to_string();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+    assert!(
+        Scene::default()
+            .set("displacement.strength", "0,5")
+            .unwrap_err()
+            .to_string()
+            .contains("decimal comma")
+    );
+}
+
+#[test]
+fn bookmarks_with_like_names_are_told_apart_by_their_spelling() {
+    let scene =
+        typed("[[bookmark]]\nname = 'a b'\nat = [1, 0]\n[[bookmark]]\nname = 'A-B'\nat = [2, 0]")
+            .unwrap();
+    let found = |name| match crate::camera::Viewpoint::in_scene(&scene, Some(name)) {
+        Ok(crate::camera::Viewpoint::Posed(pose)) => pose.at,
+        _ => None,
+    };
+    assert_eq!(["a b", "A-B", "a_b"].map(found), [Some([1.0, 0.0]), Some([2.0, 0.0]), None]);
+}
+
+#[test]
+fn a_pasted_path_that_looks_like_an_escape_names_the_file_that_is_there() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("maps")).unwrap();
+    for name in ["maps/u2024.asc", "maps\u{2024}.asc"] {
+        std::fs::write(folder.path().join(name), "").unwrap();
+        let scene =
+            Scene::from_text(r#"elevation.file = "maps\u2024.asc""#, &folder.path().join("a.toml"));
+        assert_eq!(scene.unwrap().files(), [folder.path().join(name)]);
+    }
+}

@@ -249,3 +249,88 @@ fn a_float_tiff_is_a_vector_map_however_its_bands_are_laid_out() {
         assert!(moved_m.distance(place.axes() * offset_m) < 0.002, "{options}: {moved_m}");
     }
 }
+
+#[test]
+fn every_format_with_files_beside_it_lies_where_gdal_puts_it() {
+    let folder = source(1, |x, y, _| formula(x, y));
+    let cases = [
+        ("a.bil", "-of EHdr -ot Int16"),
+        ("b.flt", "-of EHdr"),
+        ("c.img", "-of ENVI -ot Float64"),
+        ("d.dat", "-of ENVI -ot UInt16 -b 1 -b 1 -b 1 -co INTERLEAVE=BIP"),
+        ("e.png", "-of PNG -ot UInt16 -co WORLDFILE=YES"),
+        ("f.tif", "-co PROFILE=BASELINE"),
+        ("g.pgm", "-of PNM -ot UInt16"),
+    ];
+    assert_all_within(
+        0.02,
+        cases.map(|(name, options)| {
+            translate(folder.path(), &format!("{UTM} {options}"), name);
+            (name.to_owned(), error_m(folder.path(), name, "EPSG:4326", |value| value))
+        }),
+    );
+}
+
+#[test]
+fn old_datums_and_grads_lie_where_proj_puts_them_by_code_and_by_esris_names() {
+    let folder = source(1, |x, y, _| formula(x, y));
+    // With a pixel of about 100 m. PROJ picks among a datum's shifts by region, and they differ by metres.
+    let systems = [
+        (27700, 216_000.0, 771_000.0, 100.0),
+        (29903, 200_000.0, 250_000.0, 100.0),
+        (28992, 155_000.0, 400_000.0, 100.0),
+        (21781, 600_000.0, 150_000.0, 100.0),
+        (31467, 3_500_000.0, 5_400_000.0, 100.0),
+        (3398, 4_600_000.0, 5_650_000.0, 100.0),
+        (31370, 150_000.0, 150_000.0, 100.0),
+        (23030, 440_000.0, 4_470_000.0, 100.0),
+        (27572, 640_000.0, 2_050_000.0, 100.0),
+        (26712, 400_000.0, 4_000_000.0, 100.0),
+        (3405, 600_000.0, 2_300_000.0, 100.0),
+        (4277, -3.0, 54.0, 0.001),
+        (4301, 138.0, 36.0, 0.001),
+        (4807, 0.5, 50.0, 0.001),
+    ];
+    let cases = systems
+        .into_iter()
+        .flat_map(|system| [("tif", "GTiff"), ("asc", "AAIGrid")].map(|format| (system, format)));
+    // An eighth of a pixel, where the smallest of these shifts is over half of one.
+    assert_all_within(
+        3.0,
+        cases.map(|((code, x, y, step), (extension, format))| {
+            let (name, east, south) =
+                (format!("{code}.{extension}"), x + 75.0 * step, y - 53.0 * step);
+            translate(
+                folder.path(),
+                &format!("-of {format} -a_srs EPSG:{code} -a_ullr {x} {y} {east} {south}"),
+                &name,
+            );
+            (name.clone(), error_m(folder.path(), &name, "EPSG:4326", |value| value))
+        }),
+    );
+}
+
+#[test]
+fn voids_under_a_gdal_mask_or_alpha_band_are_filled() {
+    let is_void = |x, y| (20..40).contains(&x) && (14..20).contains(&y);
+    let folder = source(
+        2,
+        |x, y, band| if is_void(x, y) { 0.0 } else { [formula(x, y), 255.0][band as usize] },
+    );
+    let internal = "-b 1 -mask 2 --config GDAL_TIFF_INTERNAL_MASK";
+    let cases = [
+        format!("{internal} YES"),
+        format!("{internal} YES -co TILED=YES -co BLOCKXSIZE=32 -co BLOCKYSIZE=16"),
+        format!("{internal} NO"),
+        "-ot UInt16 -colorinterp gray,alpha".to_owned(),
+        "-colorinterp gray,alpha -co INTERLEAVE=BAND".to_owned(),
+    ];
+    assert_all_within(
+        2.0,
+        cases.into_iter().enumerate().map(|(number, options)| {
+            let name = format!("{number}.tif");
+            translate(folder.path(), &format!("{UTM} {options}"), &name);
+            (options, error_m(folder.path(), &name, "EPSG:4326", |value| value))
+        }),
+    );
+}

@@ -109,7 +109,7 @@ fn a_still_wider_than_any_texture_has_the_right_depth_in_every_pixel() {
 }
 
 #[test]
-fn out_of_memory_lowers_the_quality_and_says_so() {
+fn a_still_that_does_not_fit_the_memory_or_the_cache_fails_and_is_never_drawn_coarser() {
     let folder = tempfile::tempdir().unwrap();
     let render = |mib: &str| {
         let mut render = command(
@@ -119,30 +119,41 @@ fn out_of_memory_lowers_the_quality_and_says_so() {
         render.env("OVERHANG_GPU_MEMORY_MIB", mib);
         render
     };
-    assert_one_error(render("10"), 1, "the GPU is out of memory; try");
+    // The second would hold it at a lower quality.
+    for mib in ["10", "250"] {
+        assert_one_error(render(mib), 1, "the GPU is out of memory; try");
+    }
+    for subcommand in ["render", "compare"] {
+        let arguments = format!(
+            "{subcommand} -o a.png --camera 0,0,50,0,0 --size 320x180 --layer normals --cache-chunks 128"
+        );
+        assert_one_error(
+            command(folder.path(), &arguments),
+            1,
+            "does not fit the cache of 128 chunks",
+        );
+    }
     assert!(names(folder.path()).is_empty());
-    let output = render("250").output().unwrap();
-    let said = String::from_utf8(output.stderr).unwrap();
-    assert!(
-        output.status.success() && said.contains("lowered to medium") && !said.contains("to low"),
-        "{said}"
-    );
 }
 
 #[test]
 fn past_a_limit_the_refusal_is_immediate() {
     let folder = tempfile::tempdir().unwrap();
-    let mut png = Vec::new();
-    let mut encoder = png::Encoder::new(&mut png, 100_000, 100_000).write_header().unwrap();
-    encoder.write_chunk(png::chunk::IDAT, &[0; 9]).unwrap();
-    drop(encoder);
-    write(folder.path().join("a.png"), png).unwrap();
+    for (name, side) in [("a.png", 100_000), ("large.png", 16_384)] {
+        let mut png = Vec::new();
+        let mut encoder = png::Encoder::new(&mut png, side, side).write_header().unwrap();
+        encoder.write_chunk(png::chunk::IDAT, &[0; 9]).unwrap();
+        drop(encoder);
+        write(folder.path().join(name), png).unwrap();
+    }
     write(folder.path().join("a.asc"), "ncols 100000\nnrows 100000\n1").unwrap();
     write(folder.path().join("a.toml"), "[[billboard]]\nat = [0, 0]\nlabel = 'a'\n".repeat(2049))
         .unwrap();
     for (arguments, code, expected) in [
         ("info a.png", 1, "1 to 270000000 pixels"),
         ("info a.asc", 1, "1 to 270000000 pixels"),
+        ("info large.png --elevation large.png --elevation large.png", 2, "limit is 800 million"),
+        ("compare -o b.png --size 16385x16", 2, "from 1 to 16384 pixels"),
         ("sprite nudge a.png --by 1,0", 1, "limits for a sheet"),
         ("render -o b.png --size 100000x100000", 2, "65535 pixels a side"),
         ("render -o b.png --path skim --frames 100001", 2, "100000"),
@@ -156,7 +167,7 @@ fn past_a_limit_the_refusal_is_immediate() {
         assert_one_error(command(folder.path(), arguments), code, expected);
         assert!(start.elapsed() < Duration::from_secs(1), "{arguments}: {:?}", start.elapsed());
     }
-    assert_eq!(names(folder.path()), ["a.asc", "a.png", "a.toml"]);
+    assert_eq!(names(folder.path()), ["a.asc", "a.png", "a.toml", "large.png"]);
 }
 
 #[cfg(unix)]

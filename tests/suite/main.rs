@@ -13,15 +13,21 @@ mod faults;
 mod landforms;
 mod light;
 mod materials;
+#[cfg(feature = "cli")]
+mod overwriting;
 mod own_terrain;
 mod presets;
 mod queries;
+#[cfg(feature = "cli")]
+mod query_command;
 mod reference;
 #[cfg(feature = "cli")]
 #[path = "../released/check.rs"]
 mod released;
 #[cfg(feature = "cli")]
 mod sprite_commands;
+#[cfg(feature = "cli")]
+mod sprite_rules;
 mod support;
 mod surface;
 #[cfg(all(feature = "viewer", target_os = "linux"))]

@@ -124,3 +124,27 @@ fn extreme_settings_give_an_answer_or_an_error_and_still_draw() {
     let mut renderer = renderer([32, 32], |options| options.layer = overhang::Layer::Color);
     assert!(renderer.draw_still(&mut spiky, &view).unwrap().chunks > 0);
 }
+
+#[test]
+fn a_vertical_takes_its_short_cuts_to_the_very_point_that_a_ray_finds() {
+    let mut planet = planet("");
+    let mut rng = fastrand::Rng::with_seed(5);
+    let mut offset = || DVec3::new(rng.f64(), rng.f64(), rng.f64()) - 0.5;
+    let mut places = awkward_places().to_vec();
+    for spread_m in [1e7, 600.0] {
+        let centre = if spread_m < 1e3 { CLIFF.1.up() * EARTH_RADIUS_M } else { DVec3::ZERO };
+        places.extend((0..24).map(|_| overhang::Place::under(centre + offset() * spread_m)));
+    }
+    let rays: Vec<_> = places
+        .iter()
+        .map(|place| Ray { origin: place.up() * 7e6, direction: -place.up() })
+        .collect();
+    for (hits_m, hit) in
+        planet.crossings(&places).unwrap().into_iter().zip(planet.cast_rays(&rays).unwrap())
+    {
+        assert!(
+            (hits_m[0] + EARTH_RADIUS_M - hit.unwrap().position.length()).abs() < 1e-5
+                && hits_m.len() % 2 == 1
+        );
+    }
+}

@@ -11,7 +11,7 @@ const SHIRT: &str = r#"{"version": 1, "license": "CC-BY-4.0", "copyright": "Ada"
                 "delays": [[0.1, 0.3], [0.4], [0.4], [0.4]]}]}"#;
 
 /// A folder with `shirt.rsi`, and `maps.rsi` whose `suit` moves everything one pixel right.
-fn wardrobe() -> tempfile::TempDir {
+pub fn wardrobe() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     let shirt = folder.path().join("shirt.rsi");
     std::fs::create_dir(&shirt).unwrap();
@@ -26,14 +26,14 @@ fn wardrobe() -> tempfile::TempDir {
     folder
 }
 
-fn meta(rsi: &Path) -> Value {
+pub fn meta(rsi: &Path) -> Value {
     serde_json::from_str(
         std::fs::read_to_string(rsi.join("meta.json")).unwrap().trim_start_matches('\u{feff}'),
     )
     .unwrap()
 }
 
-fn pixels(file: &Path) -> RgbaImage {
+pub fn pixels(file: &Path) -> RgbaImage {
     image::open(file).unwrap().into_rgba8()
 }
 

@@ -1,6 +1,7 @@
 //! Coordinate systems: from a file's coordinates to latitude and longitude, and back.
 
 mod arcinfo;
+mod datums;
 mod system;
 mod wkt;
 

@@ -95,6 +95,9 @@ impl GeoKeys {
         match (code, self.code(METHOD), self.code(PROJECTION), wkt) {
             (Some(code), ..) => Some(Ok(format!("EPSG:{code}"))),
             (.., Some(wkt)) => Some(Ok(wkt.to_owned())),
+            _ if self.code(LINEAR_UNIT).is_some_and(|code| unit_m(code).is_none()) => {
+                Some(Err("the unit of its coordinates is unknown".to_owned()))
+            }
             (_, Some(method), ..) => Some(self.projection(method)),
             (_, _, Some(zone @ (16001..=16060 | 16101..=16160)), _) => {
                 let south = if zone > 16100 { " +south" } else { "" };

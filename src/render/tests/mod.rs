@@ -241,3 +241,19 @@ fn culling_hidden_clusters_changes_no_pixel_of_a_flight() {
         assert!(drawn > 0 && drawn * 2 < all || step < 2, "{drawn} of {all} clusters");
     }
 }
+
+#[test]
+fn a_billboard_of_a_size_on_screen_grows_with_the_displays_scale() {
+    let text = "billboards.viewpoints = false\n[[billboard]]\nscreen = [0.5, 0.9]\nsprite = 'builtin'\nstate = 'flag'\nsize_px = 32\ntint = '#ff0000'";
+    let scene = crate::Scene::from_text(text, "a.toml".as_ref()).unwrap();
+    let mut planet = crate::Planet::new(crate::gpu::test_gpu(), &scene).unwrap();
+    let into_space = crate::View::new(crate::Place::new(0.0, 0.0).unwrap(), 1e8, 0.0, 90.0);
+    let [plain, doubled] = [1.0, 2.0].map(|pixels_per_point| {
+        let options =
+            RenderOptions { size: [96, 96], pixels_per_point, ..RenderOptions::default() };
+        let mut renderer = Renderer::new(&planet.gpu, options).unwrap();
+        renderer.draw_still(&mut planet, &into_space).unwrap();
+        renderer.read_picture().unwrap().chunks(4).filter(|rgb| rgb[0] > 30 && rgb[1] == 0).count()
+    });
+    assert!(plain > 50 && doubled == 4 * plain, "{plain}, {doubled}");
+}

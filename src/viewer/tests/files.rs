@@ -183,3 +183,30 @@ fn a_dropped_map_sprite_tile_or_scene_is_taken_in_and_a_bad_one_loses_nothing() 
     drop_file(&mut desk, "scene.toml");
     assert!(desk.shows("unsaved edits from an earlier run"));
 }
+
+#[test]
+fn a_maps_unsaved_edits_outlive_a_crash_and_the_menu_quits() {
+    let mut desk = Desk::new("");
+    desk.click("Sprite");
+    desk.click("cut");
+    let folder = Arc::clone(&desk.folder);
+    drop(desk);
+
+    let mut desk = Desk::reopen(folder);
+    desk.click("Sprite");
+    assert!(!desk.window.state().title().ends_with("unsaved"));
+    desk.click("Restore them");
+    assert!(desk.window.state().title().ends_with("unsaved"));
+    let kept: Vec<_> =
+        desk.path("unsaved").read_dir().unwrap().map(|file| file.unwrap().path()).collect();
+    assert!(
+        kept.len() == 1 && image::open(&kept[0]).unwrap().into_rgba8().get_pixel(16, 16)[3] == 0
+    );
+    desk.click("revert");
+    assert_eq!(desk.path("unsaved").read_dir().unwrap().count(), 0);
+
+    desk.click("File");
+    desk.window.get_by_label_contains("Quit").click_accesskit();
+    desk.window.run_steps(2);
+    assert!(desk.window.state().ending.is_some());
+}

@@ -9,8 +9,9 @@ fn samples() -> Files {
     };
     files.write("a.r16", bytes(u16::to_le_bytes));
     files.write("swapped.r16", bytes(u16::to_be_bytes));
-    files.write("N10E020.hgt", bytes(u16::to_be_bytes));
-    files.write("unnamed.hgt", bytes(u16::to_be_bytes));
+    let tile: Vec<_> = pixels([61; 2], hill).flat_map(|v| (v as u16).to_be_bytes()).collect();
+    files.write("N10E020.hgt", &tile);
+    files.write("unnamed.hgt", &tile);
     files.floats("holes.r32", [8, 8], |x, y| if x == y { -9999.0 } else { x });
     files.exr("a.exr", 64, |x, y| DVec3::splat(hill(x, y)));
     files.exr("vector.exr", 4, |x, y| DVec3::new(x, y, 1.0));
@@ -126,9 +127,15 @@ fn every_guess_is_announced_and_info_shows_what_was_understood() {
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(
-            stderr.contains(warning) && stderr.is_empty() == warning.is_empty(),
+            stderr.is_empty() && stdout.contains("assumed") != warning.is_empty(),
             "{arguments}: {stderr}"
         );
         assert!(stdout.contains(shown) && stdout.contains(warning), "{arguments}: {stdout}");
     }
+    let said = succeed(files.0.path(), "query --at 0,0 --elevation holes.r32").stderr;
+    assert!(
+        String::from_utf8(said)
+            .unwrap()
+            .contains("warning: holes.r32: -9999 is taken to mark voids")
+    );
 }

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cli")]
 mod bad_input;
+mod dry_land;
 mod formats;
 mod maps;
 mod regional;
