@@ -15,8 +15,9 @@ pub const SEA_MARK_LOG2: u32 = 20;
 const SHORE_M: f64 = 10.0;
 const SHORE_SLOPE: f64 = 0.1;
 const HIGHEST_SHORE_M: f64 = 100.0;
-/// A void with less than one in so many of the edge's pixels is only a nick in it.
+/// A void with less than one in so many of the edge's pixels, or with only a few, is a nick in it.
 const LEAST_SEA_FRONT: usize = 32;
+const FEW_PIXELS: usize = 4;
 
 /// Gives the sea's height to each void that runs off the edge and has its shore at sea level.
 /// Returns how many pixels those had.
@@ -33,7 +34,7 @@ pub fn flood_voids(metres: &mut Plane, pixel_m: f64) -> usize {
             shore += usize::from(beside_m.is_finite());
             low_shore += usize::from(beside_m.abs() <= shore_m);
         });
-        if 4 * low_shore >= shore && front * LEAST_SEA_FRONT >= edge_length {
+        if 4 * low_shore >= shore && front > FEW_PIXELS.max(edge_length / LEAST_SEA_FRONT) {
             flooded += fill(metres, start, f32::is_infinite, 0.0, |_| {})[0];
         }
     }

@@ -1,8 +1,9 @@
 // Compiles HLSL files with Microsoft's compilers, under the flags that wgpu gives them.
 //
-//     compile.exe fxc|dxc FILE...
+//     compile.exe FILE.fxc|FILE.dxc...
 //
-// A file's first line is `// ENTRY_POINT PROFILE`. The compilers' DLLs lie beside this program.
+// A file's extension names its compiler, and its first line is `// ENTRY_POINT PROFILE`. The compilers'
+// DLLs lie beside this program.
 
 #define COBJMACROS
 #include <d3dcompiler.h>
@@ -41,7 +42,9 @@ static void *function(const char *library, const char *name) {
 static HRESULT with_fxc(const char *text, const char *entry, const char *profile, ID3DBlob **errors) {
     pD3DCompile compile = function("d3dcompiler_47.dll", "D3DCompile");
     ID3DBlob *code;
-    return compile(text, strlen(text), "hlsl", NULL, NULL, entry, profile, D3DCOMPILE_ENABLE_STRICTNESS, 0, &code, errors);
+    // Its optimiser takes minutes over the surface shader, and runs after all that can be refused.
+    UINT flags = D3DCOMPILE_ENABLE_STRICTNESS | D3DCOMPILE_SKIP_OPTIMIZATION;
+    return compile(text, strlen(text), "hlsl", NULL, NULL, entry, profile, flags, 0, &code, errors);
 }
 
 static HRESULT with_dxc(const char *text, const char *entry, const char *profile, ID3DBlob **errors) {
@@ -67,7 +70,7 @@ static HRESULT with_dxc(const char *text, const char *entry, const char *profile
 int main(int count, char **arguments) {
     static char text[1 << 22];
     int failures = 0;
-    for (int index = 2; index < count; index++) {
+    for (int index = 1; index < count; index++) {
         char entry[256], profile[256];
         FILE *file = fopen(arguments[index], "rb");
         text[file ? fread(text, 1, sizeof text - 1, file) : 0] = 0;
@@ -75,9 +78,9 @@ int main(int count, char **arguments) {
         DWORD start_ms = GetTickCount();
         HRESULT status = E_FAIL;
         if (sscanf(text, "// %255s %255s", entry, profile) == 2) {
-            status = (strcmp(arguments[1], "fxc") ? with_dxc : with_fxc)(text, entry, profile, &errors);
+            status = (strstr(arguments[index], ".fxc") ? with_fxc : with_dxc)(text, entry, profile, &errors);
         }
-        printf("%s %s %s, %lu ms\n", FAILED(status) ? "FAILED" : "ok", arguments[1], arguments[index], GetTickCount() - start_ms);
+        printf("%s %s, %lu ms\n", FAILED(status) ? "FAILED" : "ok", arguments[index], GetTickCount() - start_ms);
         if (FAILED(status) && errors) {
             printf("%.*s\n", (int)ID3D10Blob_GetBufferSize(errors), (char *)ID3D10Blob_GetBufferPointer(errors));
         }

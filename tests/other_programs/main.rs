@@ -1,9 +1,11 @@
 //! Files that other programs write, and other programs reading ours.
 //!
-//! `scripts/install-missing others` installs them: GDAL, Blender and the Khronos glTF validator.
+//! `scripts/install-missing others` installs them: GDAL, Blender, the Khronos glTF validator and Weston.
 
 mod gdal;
 mod meshes;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod wayland;
 
 use std::path::Path;
 use std::process::Command;

@@ -84,6 +84,7 @@ fn apply_writes_a_sheet_a_whole_rsi_with_its_credits_and_an_animation() {
 fn editing_keeps_other_states_and_unknown_keys_and_sets_the_srgb_key() {
     let folder = wardrobe();
     let shirt = folder.path().join("shirt.rsi");
+    std::fs::copy(folder.path().join("maps.rsi/hat.png"), shirt.join("icon.png")).unwrap();
     let (before, icon) = (meta(&shirt), std::fs::read(shirt.join("icon.png")).unwrap());
     succeed(
         folder.path(),
@@ -273,7 +274,8 @@ fn bad_sprites_get_an_error_with_the_file_and_the_cause() {
 #[test]
 fn fix_does_not_erase_a_picture_that_claims_to_be_a_map() {
     let folder = wardrobe();
-    succeed(folder.path(), "sprite nudge shirt.rsi --state equipped-SHIRT --rect 1,1,1,1 --by 1,0");
+    let claim = SHIRT.replace("\"size\"", r#""load": {"srgb": false}, "size""#);
+    std::fs::write(folder.path().join("shirt.rsi/meta.json"), claim).unwrap();
     let before = all_bytes(&folder.path().join("shirt.rsi"));
     let output = command(folder.path(), "sprite check --fix shirt.rsi").output().unwrap();
     assert!(

@@ -135,7 +135,7 @@ fn keys_of_meta_json_are_read_in_any_case_and_a_long_gif_is_refused() {
     .unwrap();
     assert_eq!(succeed(folder, "info shirt.rsi").stdout, clean);
 
-    std::fs::write(&file, text.replace("0.4", "90")).unwrap();
+    std::fs::write(&file, text.replace("0.3", "90")).unwrap();
     let gif = command(folder, "sprite apply shirt.rsi --state equipped-SHIRT --noise 1 -o a.gif");
     assert_one_error(gif, 2, "more than 600 frames");
     assert!(!folder.join("a.gif").exists());

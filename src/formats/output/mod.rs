@@ -67,7 +67,12 @@ impl Guard {
             }
             Ok(OutputFile { job: Some(JobId::default()), made_by, ..output })
         };
-        paths.iter().zip(&stamps).map(check).collect()
+        // A changed PNG is blamed first, since the files that it vouched for are refused with it.
+        let all = paths.iter().zip(&stamps);
+        all.clone()
+            .filter(|(path, _)| has_extension(path, "png"))
+            .try_for_each(|png| check(png).map(drop))?;
+        all.map(check).collect()
     }
 
     pub fn spare_inputs(&self, path: &Path) -> Result<()> {

@@ -87,6 +87,11 @@ fn a_wipe_and_four_up_draw_each_technique_and_a_click_measures_the_overhang() {
             && difference(&desk.pictures()[1], &right) < 1.5
     );
 
+    let mut edited = desk.scene().clone();
+    edited.set("displacement.mask.start_deg", 41.5).unwrap();
+    let captions = desk.session().layout.captions(&edited);
+    assert_eq!(captions[0], "now\ntechnique: vertical\nmask start: 41.5°");
+
     desk.click("four-up");
     desk.settle();
     let four = desk.pictures();

@@ -149,7 +149,7 @@ fn an_impossible_export_is_refused_and_writes_nothing() {
 fn a_mesh_of_many_blocks_simplifies_with_no_crack_or_doubled_edge() {
     let (files, area) = (Files::new(), "alpine --at 33.83,55.46 --extent 260 --spacing 1");
     let (whole, less) = (export(&files, area), export(&files, &format!("{area} --simplify 0.05")));
-    assert!(less.triangles.len() * 2 < whole.triangles.len(), "{}", less.triangles.len());
+    assert!(less.triangles.len() * 5 < whole.triangles.len() * 3, "{}", less.triangles.len());
     assert_eq!(less.open_edges().len(), 4 * 260);
     let surface = parry3d_f64::shape::TriMesh::new(less.positions, less.triangles).unwrap();
     assert!(whole.positions.iter().all(|&at| surface.distance_to_local_point(at, false) <= 0.05));

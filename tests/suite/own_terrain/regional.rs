@@ -128,8 +128,8 @@ fn a_sculpted_tile_needs_only_its_width_and_height_and_stands_on_dry_land() {
     assert!(
         (top_m - corner_m - 1200.0).abs() < 0.01
             && (foot_m - corner_m).abs() < 0.01
-            && corner_m > 1.0
+            && corner_m.abs() < 0.01
     );
     let around = planet.patch(centre, 40_000.0, 500.0).unwrap();
-    assert!(around.positions().iter().filter(|at| at.length() < EARTH_RADIUS_M).count() < 200);
+    assert!(around.positions().iter().all(|at| at.length() > EARTH_RADIUS_M - 0.5));
 }
