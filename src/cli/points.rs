@@ -53,19 +53,19 @@ pub fn read_points(
     Ok(receiver)
 }
 
-/// Which of a line's values are the latitude and the longitude, once a heading has said so.
+/// What a heading has said of the lines under it.
 #[derive(Default)]
-struct Columns(Option<[usize; 2]>);
+struct Columns {
+    /// Which values are the latitude and the longitude, and how many values there are.
+    named: Option<([usize; 2], usize)>,
+}
 
 impl Columns {
     /// `None` for a heading, a comment or an empty line.
     fn read(&mut self, line: &str) -> Result<Option<Place>, String> {
         let line = line.trim().to_lowercase();
-        let values: Vec<_> = match [';', '\t', ','].into_iter().find(|&mark| line.contains(mark)) {
-            Some(mark) => line.split(mark).map(|value| value.trim().trim_matches('"')).collect(),
-            None => line.split_whitespace().collect(),
-        };
-        if line.starts_with('#') || values.iter().all(|value| value.is_empty()) {
+        let values = values(&line);
+        if line.starts_with('#') || values.iter().all(String::is_empty) {
             return Ok(None);
         }
         let find = |names: &[&str]| {
@@ -73,18 +73,21 @@ impl Columns {
                 .iter()
                 .position(|value| names.contains(&value.split([' ', '_']).next().unwrap_or(value)))
         };
-        if let (Some(lat), Some(lon)) =
-            (find(&["lat", "latitude", "y"]), find(&["lon", "long", "lng", "longitude", "x"]))
-        {
-            self.0 = Some([lat, lon]);
+        let heading = find(&["lat", "latitude"]).zip(find(&["lon", "long", "lng", "longitude"]));
+        if let Some(columns) = heading.or(find(&["y"]).zip(find(&["x"]))) {
+            self.named = Some((columns.into(), values.len()));
             return Ok(None);
         }
-        let columns = self.0.or((values.len() == 2).then_some([0, 1])).ok_or(
-            "a line is LAT,LON; with more columns, a heading must name `lat` and `lon`, and with \
-             decimal commas, semicolons must part them",
-        )?;
+        let (columns, count) = self.named.unwrap_or(([0, 1], 2));
+        if values.len() != count {
+            return Err(format!(
+                "it has {} values, not {count}. A line is LAT,LON, unless a heading names `lat` and \
+                 `lon` among more; with decimal commas, semicolons must part them",
+                values.len()
+            ));
+        }
         let [lat, lon] = columns.map(|column| {
-            let value = values.get(column).copied().unwrap_or_default();
+            let value = &values[column];
             value
                 .replace(',', ".")
                 .parse()
@@ -92,4 +95,21 @@ impl Columns {
         });
         Place::new(lat?, lon?).map(Some).map_err(|cause| cause.to_string())
     }
+}
+
+/// Parted by the first of these marks that parts them at all.
+fn values(line: &str) -> Vec<String> {
+    let parted = |mark: u8| {
+        let mut reader = csv::ReaderBuilder::new()
+            .delimiter(mark)
+            .has_headers(false)
+            .from_reader(line.as_bytes());
+        let record = reader.records().next()?.ok().filter(|record| record.len() > 1)?;
+        Some(record.iter().map(|value| value.trim().to_owned()).collect())
+    };
+    b";\t,"
+        .iter()
+        .copied()
+        .find_map(parted)
+        .unwrap_or_else(|| line.split_whitespace().map(str::to_owned).collect())
 }

@@ -5,9 +5,14 @@ use crate::formats::abandon_unfinished;
 /// Where no handler can be set, a signal still stops the program.
 #[cfg(unix)]
 pub fn clean_up_when_stopped() {
-    use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+    use std::io::IsTerminal;
+    // `nohup` takes the terminal away, and must go on ignoring its loss.
+    let hang_up = std::io::stderr().is_terminal().then_some(SIGHUP);
     // With a handler, a file over `ulimit -f` fails to be written, as on a full disk.
-    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ]) else {
+    let Ok(mut signals) =
+        signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ].into_iter().chain(hang_up))
+    else {
         return;
     };
     std::thread::spawn(move || {

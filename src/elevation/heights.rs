@@ -142,7 +142,9 @@ impl std::fmt::Display for Heights {
 /// With NaN for voids, and the range of the rest.
 fn stored_values(entry: &ElevationFile, bands: &mut Bands) -> Result<(Plane, [f64; 2]), String> {
     let mut plane = one_plane(bands, entry.encoding)?;
-    for void in mark_voids(&mut plane, entry.nodata.or(bands.nodata)) {
+    for void in
+        mark_voids(&mut plane, entry.nodata.or(bands.nodata), bands.scale_and_offset.is_some())
+    {
         let void = if void.abs() < 1e9 { format!("{void}") } else { format!("{void:e}") };
         bands.guesses.push(format!(
             "{void} is taken to mark voids, which are filled; `nodata` declares that"

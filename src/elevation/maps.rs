@@ -57,8 +57,11 @@ impl DisplacementMap {
             && !map.is_placed()
             && map.scale_m.is_none()
             && bands.planes.iter().all(|plane| is_texture(plane));
-        let usual =
-            if is_texture || matches!(bands.stored, Stored::Unsigned(_)) { 0.5 } else { 0.0 };
+        let usual = if is_texture || matches!(bands.stored, Stored::Unsigned(_) | Stored::UpTo(_)) {
+            0.5
+        } else {
+            0.0
+        };
         let midlevel = map.midlevel.unwrap_or(usual) as f32;
         let axes = match map.axes.as_str() {
             text if !same_name(text, AUTO_AXES) => text,

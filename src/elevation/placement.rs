@@ -141,7 +141,7 @@ fn is_in_degrees(bands: &Bands) -> bool {
             > steps.clone().count()
     };
     fits_degrees([first, last])
-        && (rounds_planet || cell < LEAST_LOCAL_CELL || !starts_at_zero && is_too_steep())
+        && (rounds_planet || !starts_at_zero && (cell < LEAST_LOCAL_CELL || is_too_steep()))
 }
 
 /// Turns a file whose first row is the southernmost over.

@@ -5,13 +5,18 @@ use crate::formats::bands::{Bands, Stored};
 use glam::DVec2;
 
 /// What writers put in a void and then forget to declare.
-const USUAL_VOIDS: [f32; 5] = [-32768.0, -32767.0, -9999.0, -99999.0, -999_999.0];
+const USUAL_VOIDS: [f32; 7] =
+    [-32768.0, -32767.0, -999.0, -9999.0, -99999.0, -999_999.0, i32::MIN as f32];
+/// The same in a survey. In a sculpted heightmap these are its summits.
+const HIGH_VOIDS: [f32; 3] = [9999.0, 32767.0, 65535.0];
+/// Fewer even levels than this are terraces that somebody meant.
+const LEAST_LEVELS: usize = 32;
 const ABSURD: f32 = 1e30;
 /// No real ground is this far below all the rest.
 const APART: f32 = 1000.0;
 
 /// Turns voids into NaN. Returns the value that was taken for one without being declared.
-pub fn mark_voids(plane: &mut Plane, declared: Option<f64>) -> Vec<f32> {
+pub fn mark_voids(plane: &mut Plane, declared: Option<f64>, is_survey: bool) -> Vec<f32> {
     let mut guessed = Vec::new();
     let clear = |plane: &mut Plane, void: f32| {
         plane.values.iter_mut().filter(|value| **value == void).for_each(|value| *value = f32::NAN);
@@ -20,11 +25,14 @@ pub fn mark_voids(plane: &mut Plane, declared: Option<f64>) -> Vec<f32> {
     loop {
         let [low, high] = plane.range();
         let alone = || !plane.values.iter().any(|&value| value > low && value < low + APART);
+        let alone_on_top = || {
+            low < high && !plane.values.iter().any(|&value| value < high && value > high - APART)
+        };
         let void = if low > high {
             return guessed;
         } else if low < -ABSURD || USUAL_VOIDS.contains(&low) && alone() {
             low
-        } else if high > ABSURD {
+        } else if high > ABSURD || is_survey && HIGH_VOIDS.contains(&high) && alone_on_top() {
             high
         } else {
             return guessed;
@@ -84,7 +92,30 @@ pub fn eight_bit_step(plane: &Plane, bands: &Bands) -> Option<f64> {
         // A few flat levels far apart are meant, and no slope.
         on_levels && used.windows(3).any(|levels| levels == [true; 3])
     };
-    steps.iter().find(fits).map(|&(step, _)| step.into())
+    let step = steps.iter().find(fits).map(|&(step, _)| step.into());
+    step.or_else(|| bands.scale_and_offset.is_none().then(|| stretched_step(plane))?)
+}
+
+/// The same for 8 bits that were then levelled, or kept as 0 to 255: even levels, in terraces.
+fn stretched_step(plane: &Plane) -> Option<f64> {
+    let mut levels: Vec<f32> = Vec::new();
+    for &value in plane.values.iter().filter(|value| !value.is_nan()) {
+        if let Err(place) = levels.binary_search_by(|level| level.total_cmp(&value)) {
+            levels.insert(place, value);
+        }
+        if levels.len() > 256 {
+            return None;
+        }
+    }
+    let step = (levels.last()? - levels[0]) / (levels.len() - 1) as f32;
+    let is_even = levels.windows(2).all(|pair| ((pair[1] - pair[0]) / step - 1.0).abs() < 0.1);
+    let is_terraced = |stride: usize| {
+        let level =
+            plane.values.iter().zip(plane.values.iter().skip(stride)).filter(|(a, b)| a == b);
+        4 * level.count() > plane.values.len()
+    };
+    (levels.len() >= LEAST_LEVELS && is_even && is_terraced(1) && is_terraced(plane.size[0]))
+        .then_some(step.into())
 }
 
 /// Smooths terraces away, without moving any value by more than the half step that rounding hid.

@@ -71,7 +71,7 @@ fn unit_m(bands: &mut Bands, system: Option<&System>) -> Result<f64, String> {
         bands.unit_m.clone().transpose().map_err(|cause| format!("{cause}; set `scale_m`"))?;
     let vertical = system.and_then(|system| system.vertical_unit_m);
     if let Some(unit_m) = own.or(vertical) {
-        return Ok(unit_m.copysign(vertical.unwrap_or(1.0)));
+        return Ok(unit_m.copysign(vertical.unwrap_or(unit_m)));
     }
     // As State Plane files have it. The feet of all countries are within this range.
     let foot_m = system.and_then(System::horizontal_unit_m).filter(|m| (0.304..0.306).contains(m));

@@ -1,7 +1,7 @@
 //! A map that is being edited, with the garment and the body that it is tried on.
 
 use super::edit::{Edit, Selection, edit};
-use crate::formats::rsi::{BUILTIN, LICENCES, NewMap, Rsi, Source};
+use crate::formats::rsi::{BUILTIN, NewMap, Rsi, Source};
 use crate::formats::sheet::Sheet;
 use crate::{Error, Result};
 use std::path::Path;
@@ -161,9 +161,8 @@ impl Document {
         let rsi = self.files[0].as_ref().and_then(|file| file.source.rsi.clone());
         let meta = rsi.as_ref().map(|(rsi, _)| &rsi.meta);
         let state = rsi.as_ref().map_or("map", |(_, state)| state);
-        // A copy keeps its licence, if the game accepts that.
-        let license =
-            meta.map(|meta| meta.text_of("license")).filter(|license| LICENCES.contains(license));
+        let own = rsi.as_ref().filter(|(rsi, _)| !rsi.is_builtin());
+        let license = own.map(|(rsi, _)| rsi.meta.text_of("license"));
         let new = NewMap {
             license,
             copyright: "",

@@ -1,15 +1,16 @@
 //! Writing a whole displaced RSI.
 
 use super::{Displacer, Effect};
-use crate::formats::rsi::{Rsi, Source};
+use crate::formats::rsi::{Rsi, Source, derived_licence};
 use crate::formats::{Guard, OutputFile};
 use crate::{Error, Result};
 use std::path::Path;
 
 /// The game names a garment's states for where they show: `equipped-HELMET`, `inhand-left`, `icon`.
 const WORN: &str = "equipped";
-/// In an RSI with no such states, as of hair or markings, all are worn but these.
-const NOT_WORN: [&str; 3] = ["icon", "inhand", "storage"];
+/// An RSI with these is an item's. In one with neither, as of hair or markings, all but icons are worn.
+const HELD: &str = "inhand";
+const ICON: &str = "icon";
 
 /// An RSI that may be written, and what of the sprite goes into it.
 pub struct DisplacedRsi<'a> {
@@ -22,7 +23,7 @@ pub struct DisplacedRsi<'a> {
 
 impl<'a> DisplacedRsi<'a> {
     /// Of the named states; or of all, with the worn ones displaced. The sprite's licence, credit
-    /// and other keys carry over, and the map's credit is added.
+    /// and other keys carry over, and the map's credit is added, with its ban on commercial use if it has one.
     pub fn to(
         folder: &Path,
         sprite: &'a Rsi,
@@ -35,11 +36,11 @@ impl<'a> DisplacedRsi<'a> {
         named.iter().try_for_each(|name| sprite.state(Some(name)).map(drop))?;
         meta.retain_states(|name| named.is_empty() || named.iter().any(|one| one == name));
         let names: Vec<_> = meta.states.iter().map(|state| state.name.to_lowercase()).collect();
-        let is_garment = names.iter().any(|name| name.contains(WORN));
-        let is_worn = |name: &String| match is_garment {
-            true => name.contains(WORN),
-            false => !NOT_WORN.iter().any(|word| name.contains(word)),
+        let has = |name: &str, word: &str| {
+            name.split(|c: char| !c.is_alphabetic()).any(|own| own == word)
         };
+        let is_item = names.iter().any(|name| has(name, WORN) || has(name, HELD));
+        let is_worn = |name: &String| if is_item { has(name, WORN) } else { !has(name, ICON) };
         let displaced: Vec<_> =
             names.iter().map(|name| !named.is_empty() || is_worn(name)).collect();
         if !displaced.contains(&true) {
@@ -60,6 +61,10 @@ impl<'a> DisplacedRsi<'a> {
         }
         if let Some((Rsi { meta: map_meta, .. }, _)) = map.and_then(|map| map.rsi.as_ref()) {
             let [license, copyright] = ["license", "copyright"].map(|key| map_meta.text_of(key));
+            if license.contains("-NC") && !meta.text_of("license").contains("-NC") {
+                let both = derived_licence(&[&meta, map_meta]).unwrap_or(license.to_owned());
+                meta.set_text("license", &both);
+            }
             meta.add_credit(&format!("displaced with a map ({license}): {copyright}"));
         }
         let result = Rsi { folder: folder.to_owned(), meta };

@@ -73,12 +73,15 @@ impl Planet {
         let down = |place: &Place| Ray { origin: place.up() * top_m, direction: -place.up() };
         let (surface, [displaced_level, final_level]) = (&self.surface, self.search_levels());
         let searches = places.iter().map(|place| {
+            let (search, up) = (Search::new(down(place), top_m, first_only)?, place.up());
             // Twice the reach holds for ground down to half the radius.
-            let near = chunks_near(surface, place.up(), displaced_level, 2.0 * surface.reach_m);
-            Ok(Search {
-                open: near.into_iter().map(|id| (0.0, id)).collect(),
-                short_cut: Some((place.up(), chunks_near(surface, place.up(), final_level, 0.0))),
-                ..Search::new(down(place), top_m, first_only)?
+            let near = chunks_near(surface, up, displaced_level, 2.0 * surface.reach_m);
+            Ok(match near.zip(chunks_near(surface, up, final_level, 0.0)) {
+                Some((near, finest)) => {
+                    let open = near.into_iter().map(|id| (0.0, id)).collect();
+                    Search { open, short_cut: Some((up, finest)), ..search }
+                }
+                None => search,
             })
         });
         let hits = self.search(searches.collect::<Result<_>>()?)?;

@@ -11,9 +11,11 @@ use glam::DVec3;
 
 /// Covers the rounding of vertices at a chunk's border.
 const SLACK_M: f64 = 1e-3;
+const MOST_CHUNKS: usize = 64;
 
 /// The chunks of a level whose undisplaced ground comes within `reach_m` of a vertical.
-pub fn chunks_near(surface: &Surface, up: DVec3, level: u8, reach_m: f64) -> Vec<ChunkId> {
+/// `None` if they are so many that a descent from the roots is quicker.
+pub fn chunks_near(surface: &Surface, up: DVec3, level: u8, reach_m: f64) -> Option<Vec<ChunkId>> {
     // At a corner of the cube a step on the sphere is up to three times as long on the face.
     let margin = |column: f64, row: f64| {
         (1.0 + column * column + row * row) * (reach_m + SLACK_M) / surface.radius_m
@@ -32,7 +34,8 @@ pub fn chunks_near(surface: &Surface, up: DVec3, level: u8, reach_m: f64) -> Vec
         let columns = range(column);
         rows.flat_map(move |y| columns.clone().map(move |x| ChunkId { level, face, x, y }))
     };
-    Face::ALL.into_iter().flat_map(on_face).collect()
+    let near: Vec<_> = Face::ALL.into_iter().flat_map(on_face).take(MOST_CHUNKS + 1).collect();
+    (near.len() <= MOST_CHUNKS).then_some(near)
 }
 
 /// Whether no rock of a tile could be displaced onto a vertical, or off it.

@@ -126,6 +126,7 @@ fn ground(planet: &Planet, area: &Area, base: &[Vec3]) -> Result<Heightmap> {
     let has_scale = match file.stored {
         Stored::Unsigned(bits) => bits <= 16,
         Stored::Float => file.scale.step_m > 1.0 && file.range_m[1] <= file.scale.metres(1.0),
+        Stored::UpTo(_) => true,
         Stored::Signed(_) => false,
     };
     let step_m = file.scale.step_m * file.stored.span() / f64::from(u16::MAX);

@@ -57,9 +57,16 @@ pub fn fingerprint(scene: &Scene) -> JobId {
     let mut contents = Vec::new();
     scene.each_path(|path| {
         let members = path.read_dir().into_iter().flatten().flatten().map(|member| member.path());
-        let mut files: Vec<_> = members.chain(sidecars_of(path)).chain([path.clone()]).collect();
+        // A label's image, and the description of the RSI that a sheet is in.
+        let read_with = [
+            path.with_extension("img"),
+            path.with_extension("IMG"),
+            path.with_file_name("meta.json"),
+        ];
+        let mut files: Vec<_> =
+            members.chain(sidecars_of(path)).chain(read_with).chain([path.clone()]).collect();
         files.sort();
-        contents.extend(files.iter().map(|file| JobId::of_contents(file)));
+        contents.extend(files.iter().filter_map(|file| JobId::of_contents(file)));
         // An SRTM tile lies where its name says.
         *path = path.file_name().unwrap_or_default().into();
     });

@@ -261,6 +261,8 @@ fn every_format_with_files_beside_it_lies_where_gdal_puts_it() {
         ("e.png", "-of PNG -ot UInt16 -co WORLDFILE=YES"),
         ("f.tif", "-co PROFILE=BASELINE"),
         ("g.pgm", "-of PNM -ot UInt16"),
+        ("h.png", "-of PNG -ot UInt16 -a_srs EPSG:3857"),
+        ("i.tif", "-a_srs EPSG:3857 -co GEOTIFF_KEYS_FLAVOR=ESRI_PE"),
     ];
     assert_all_within(
         0.02,

@@ -11,6 +11,7 @@ fn places_from_a_file_in_any_spelling_give_what_they_give_as_options() {
     let clean = succeed(folder, "query --json --at 46.2,-122.25 --at -13.5,7").stdout;
     assert_eq!(serde_json::from_slice::<Vec<serde_json::Value>>(&clean).unwrap().len(), 2);
     for text in [
+        "name,x,y,lat,lon\n\"Ape, Cave\",1,2,46.2,-122.25\nb,3,4,-13.5,7",
         "# mine\n46.2 -122.25\n\n-13.5, 7",
         "\u{feff}name;Longitude;Latitude\r\na, b;-122,25;46,2\r\n\"c\";7;\"-13,5\"\r\n;;\r\n",
     ] {
@@ -18,7 +19,7 @@ fn places_from_a_file_in_any_spelling_give_what_they_give_as_options() {
         assert_eq!(succeed(folder, "query --json --points a.csv").stdout, clean);
     }
     std::fs::write(&file, "\n46,2,-122,25").unwrap();
-    assert_one_error(command(folder, "query --points a.csv"), 1, "a.csv:2: a line is LAT,LON");
+    assert_one_error(command(folder, "query --points a.csv"), 1, "a.csv:2: it has 4 values, not 2");
     assert_one_error(command(folder, "query"), 2, "give places with --at");
 }
 

@@ -49,6 +49,10 @@ fn only_worn_states_are_displaced_unless_others_are_named() {
     };
     assert_eq!(changed("worn.rsi", ""), [false, true]);
     assert_eq!(changed("named.rsi", "--state icon --state equipped-SHIRT"), [true, true]);
+
+    change_meta(&folder.join("maps.rsi"), |meta| meta["license"] = "CC-BY-NC-SA-3.0".into());
+    changed("worn.rsi", "");
+    assert_eq!(meta(&folder.join("worn.rsi"))["license"], "CC-BY-NC-SA-4.0");
 }
 
 #[test]

@@ -42,10 +42,13 @@ pub fn run(args: &Args) -> Result<()> {
     let sources = pairs.collect::<Result<Vec<_>>>()?;
     let pairs: Vec<_> =
         sources.iter().map(|pair| pair.clone().map(|source| source.sheet)).collect();
+    let new = args.new.made_from(sources.as_flattened());
+    new.check(&args.output, &args.map_state, pairs[0][0].frame_size())?;
     let mut displacer = Displacer::new(&Gpu::new()?)?;
 
     let map = fit(&pairs, args.reach)?;
-    args.new.write(&args.output, &args.map_state, &map, sources.as_flattened())?;
+    new.write(&args.output, &args.map_state, &map)?;
+    log::info!("wrote {}", args.output.display());
     for ([before, after], [_, name]) in pairs.iter().zip(named) {
         let fitted = agreement(after, &displacer.apply(before, Some(&map), &Effect::of_size(127))?);
         let neutral = agreement(after, before);

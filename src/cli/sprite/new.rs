@@ -37,5 +37,11 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let existing = Rsi::is_in(&path).then(|| Rsi::open(&path)).transpose()?;
     let frame = args.frame.or(existing.map(|rsi| rsi.meta.frame_size)).unwrap_or([32, 32]);
-    args.new.write(&path, &args.state, &Sheet::filled(frame, directions, NEUTRAL)?, &[])
+    args.new.made_from(&[]).write(
+        &path,
+        &args.state,
+        &Sheet::filled(frame, directions, NEUTRAL)?,
+    )?;
+    log::info!("wrote {}", path.display());
+    Ok(())
 }

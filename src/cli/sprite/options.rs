@@ -2,10 +2,9 @@
 
 use crate::Result;
 use crate::formats::Guard;
-use crate::formats::rsi::{NewMap, Source};
-use crate::formats::sheet::Sheet;
+use crate::formats::rsi::{NewMap, Source, licence_refusal};
 use crate::scene::MAX_MAP_SIZE;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct SizeArg {
@@ -36,7 +35,7 @@ impl StageArgs {
 #[derive(clap::Args)]
 pub struct NewMapArgs {
     /// For a new RSI's meta.json [default: CC-BY-SA-3.0, or what the art that it is fitted to calls for]
-    #[arg(long, value_name = "SPDX")]
+    #[arg(long, value_name = "SPDX", value_parser = licence)]
     license: Option<String>,
     /// For a new RSI's meta.json
     #[arg(long, value_name = "TEXT", default_value = "")]
@@ -46,10 +45,14 @@ pub struct NewMapArgs {
     force: bool,
 }
 
+fn licence(text: &str) -> Result<String, String> {
+    licence_refusal(text).map_or(Ok(text.to_owned()), Err)
+}
+
 impl NewMapArgs {
-    /// `sources` is the art that the map was made from.
-    pub fn write(&self, path: &Path, state: &str, map: &Sheet, sources: &[Source]) -> Result<()> {
-        let new = NewMap {
+    /// `sources` is the art that the map is made from.
+    pub fn made_from<'a>(&'a self, sources: &'a [Source]) -> NewMap<'a> {
+        NewMap {
             license: self.license.as_deref(),
             copyright: &self.copyright,
             sources: sources
@@ -57,9 +60,6 @@ impl NewMapArgs {
                 .filter_map(|source| Some(&source.rsi.as_ref()?.0.meta))
                 .collect(),
             guard: Guard::new(sources.iter().flat_map(Source::paths), self.force),
-        };
-        new.write(path, state, map)?;
-        log::info!("wrote {}", path.display());
-        Ok(())
+        }
     }
 }

@@ -9,6 +9,12 @@ const GRAD_RAD: f64 = std::f64::consts::PI / 200.0;
 pub fn to_proj(text: &str) -> Result<String, String> {
     // ESRI lists the vertical system after the horizontal one, where the standard nests both.
     let horizontal = text.split("VERTCS[").next().unwrap_or(text).trim_end().trim_end_matches(',');
+    // GDAL adds this where WKT 1 cannot say what is meant, as for Web Mercator's sphere.
+    if let Some(definition) =
+        horizontal.split_once("EXTENSION[\"PROJ4\",").and_then(|(_, rest)| rest.split('"').nth(1))
+    {
+        return Ok(definition.to_owned());
+    }
     let mut definition = proj4wkt::wkt_to_projstring(horizontal).map_err(|why| why.to_string())?;
     let datum = quoted_after(horizontal, &["DATUM[", "ENSEMBLE["]).unwrap_or_default();
     if !horizontal.contains("TOWGS84")

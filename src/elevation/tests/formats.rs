@@ -33,6 +33,17 @@ fn pictures_of_every_everyday_format_are_grey_even_if_dithered() {
     );
     assert_heights(&folder.read("a.pgm", TILE), SIZE, 0.0, |x, y| 3.0 * hill(x, y));
 
+    folder.write(
+        "a.pgm",
+        format!("P2 24 16 2000 {}", pixels(SIZE, |x, y| hill(x, y).to_string()).join(" ")),
+    );
+    assert_heights(
+        &folder.read("a.pgm", &format!("{TILE}\nheight_m = 4000")),
+        SIZE,
+        0.0,
+        |x, y| 2.0 * hill(x, y),
+    );
+
     picture(SIZE, |x, y| Rgb([hill(x, y) as u8, hill(x, y) as u8 - 15, 20]))
         .save(folder.path("a.png"))
         .unwrap();
@@ -186,6 +197,8 @@ fn a_headerless_file_that_fits_another_shape_or_type_better_asks_for_the_key() {
     let sixteen = |size| bytes(size, |x, y| ((wave(x, y) * 65535.0) as u16).to_le_bytes());
     for (contents, cause) in [
         (sixteen([64, 36]), "`size = [64, 36]`"),
+        (sixteen([65, 65])[..8192].to_vec(), "65 wide, and truncated"),
+        (bytes([48, 48], |x, y| f64::from(wave(x, y)).sqrt().to_le_bytes()), "64-bit floats"),
         (sixteen([24, 96]), "`size = [24, 96]`"),
         (bytes([72, 36], |x, y| [(wave(x, y) * 255.0) as u8]), "`encoding = \"u8\"`"),
         (bytes([72, 36], |x, y| wave(x, y).to_le_bytes()), "`encoding = \"f32le\"`"),

@@ -27,6 +27,8 @@ fn a_header_beside_a_binary_grid_gives_its_shape_type_and_place() {
         assert_heights(&folder.read(name, ""), SIZE, 1e-5, |x, y| hill(x, y) - 100.0);
         assert_starts_at(&folder.read(name, ""), [0.0, 3.0]);
     }
+    folder.write("b.r16", [1; 800]);
+    assert_eq!(folder.read("b.r16", TILE).metres.size, [20, 20], "the header is the .flt's");
     folder.write("b.flt", [0; 800]);
     folder.assert_refused("b.flt", "", "truncated");
     std::fs::remove_file(folder.path("b.hdr")).unwrap();

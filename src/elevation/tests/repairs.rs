@@ -95,9 +95,29 @@ fn eight_bits_that_were_widened_are_smoothed_as_eight_bits_are() {
         assert_heights(&folder.read(name, &keys), size, 1e-3, |x, y| smooth.get(x, y));
     }
 
+    folder.write("shifted.r16", bytes(size, |x, y| [0, level(x, y)]));
+    assert_heights(&folder.read("shifted.r16", &keys), size, 1e-3, |x, y| {
+        smooth.get(x, y) * 256.0 / 257.0
+    });
+    picture(size, |x, y| Luma([(2 * x + y) as u16 / 5 * 428]))
+        .save(folder.path("levelled.png"))
+        .unwrap();
+    let ramp = folder.read("levelled.png", TILE).metres;
+    assert!(ramp.values[32 * 64..][8..56].windows(2).all(|pair| pair[1] - pair[0] < 250.0));
+
     let mesa = |x: usize, _| if x < 30 { 0 } else { u16::MAX };
     picture(size, |x, y| Luma([mesa(x, y)])).save(folder.path("mesa.png")).unwrap();
     assert_heights(&folder.read("mesa.png", &keys), size, 1e-4, |x, y| {
         f32::from(mesa(x, y)) / 65.535
     });
+}
+
+#[test]
+fn a_surveys_undeclared_voids_are_found_above_its_ground_too() {
+    let folder = Folder::new();
+    for void in [-999.0, 9999.0, 65535.0] {
+        let value = |x, y| if is_erased(x, y) { void } else { hill(x, y) }.to_string();
+        folder.write("a.asc", ascii_grid("xllcorner 10\nyllcorner 46\ncellsize 0.001", value));
+        assert_heights(&folder.read("a.asc", ""), SIZE, 1.0, hill);
+    }
 }

@@ -22,6 +22,8 @@ const LINEAR_UNIT_M: u16 = 3077;
 const VERTICAL: u16 = 4096;
 const VERTICAL_UNIT: u16 = 4099;
 const USER_DEFINED: u16 = 32767;
+/// Vertical systems that count down in metres: from mean sea level, the Black Sea, the Baltic, NAVD88 and low tides.
+const DEPTHS: [u16; 7] = [5715, 5336, 5612, 6357, 5861, 5866, 5867];
 const GRAD: u16 = 9105;
 /// PROJ's names for the prime meridians from code 8902 on.
 const MERIDIANS: [&str; 12] = [
@@ -67,6 +69,7 @@ impl GeoKeys {
         self.code(RASTER) == Some(2)
     }
 
+    /// Negative for depths.
     pub fn vertical_unit_m(&self) -> Option<f64> {
         // GDAL may name only the system. These are NGVD29, NAVD88 and mean sea level, in feet,
         // and then NAVD88, EGM96, EGM2008, NGVD29 and mean sea level in metres.
@@ -76,7 +79,9 @@ impl GeoKeys {
             Some(5703 | 5773 | 3855 | 7968 | 5714) => Some(9001),
             _ => None,
         };
-        unit_m(self.code(VERTICAL_UNIT).or(implied)?)
+        let is_depth = self.code(VERTICAL).is_some_and(|code| DEPTHS.contains(&code));
+        let unit_m = unit_m(self.code(VERTICAL_UNIT).or(implied).or(is_depth.then_some(9001))?)?;
+        Some(if is_depth { -unit_m } else { unit_m })
     }
 
     /// An EPSG code, a PROJ string or WKT; `None` if the file names no system.
@@ -88,7 +93,7 @@ impl GeoKeys {
             }
             _ => self
                 .code(PROJECTED)
-                .or(self.code(GEOGRAPHIC).filter(|_| self.code(MODEL).is_none())),
+                .or(self.code(GEOGRAPHIC).filter(|_| self.entry(MODEL).is_none())),
         };
         let wkt =
             self.text.split_once("ESRI PE String = ").and_then(|(_, rest)| rest.split('|').next());

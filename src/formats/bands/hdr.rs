@@ -13,9 +13,14 @@ pub struct Header {
     entries: FxHashMap<String, String>,
 }
 
-/// `None` also for a `.hdr` that is something else, such as a Radiance picture.
+/// `None` also for a `.hdr` that is something else, such as a Radiance picture or another file's header.
 pub fn header_of(source: &Source) -> Option<Header> {
-    let names = [source.path.with_extension("hdr"), source.path.with_added_extension("hdr")];
+    let is_grid = |extension| source.neighbour(&source.path.with_extension(extension)).is_some();
+    let is_anothers = source.is_named(&["r8", "r16", "r32"])
+        || source.is_named(&raw::EXTENSIONS)
+            && ["bil", "bsq", "bip", "flt"].into_iter().any(is_grid);
+    let names = [source.path.with_added_extension("hdr"), source.path.with_extension("hdr")];
+    let names = &names[..2 - usize::from(is_anothers)];
     let text = names
         .iter()
         .filter(|name| **name != source.path)

@@ -49,6 +49,8 @@ type Outcome<T> = Result<T, String>;
 pub enum Stored {
     Unsigned(u8),
     Signed(u8),
+    /// From 0 to this, in a PGM.
+    UpTo(u16),
     Float,
 }
 
@@ -57,6 +59,7 @@ impl Stored {
     pub fn span(self) -> f64 {
         match self {
             Self::Unsigned(bits) | Self::Signed(bits) => 2_f64.powi(bits.into()) - 1.0,
+            Self::UpTo(greatest) => greatest.into(),
             Self::Float => 1.0,
         }
     }
@@ -67,6 +70,7 @@ impl std::fmt::Display for Stored {
         match self {
             Self::Unsigned(bits) => write!(f, "{bits}-bit unsigned"),
             Self::Signed(bits) => write!(f, "{bits}-bit signed"),
+            Self::UpTo(greatest) => write!(f, "0 to {greatest}"),
             Self::Float => f.write_str("float"),
         }
     }

@@ -15,10 +15,12 @@ pub struct Label(Vec<[String; 3]>);
 pub fn label_of(source: &Source, start: &[u8]) -> Option<Label> {
     let is_label = |text: &String| text.lines().take(3).any(|line| line.contains("PDS_VERSION_ID"));
     let beside = || source.neighbour_text(&source.path.with_extension("lbl"));
-    let is_binary = source.is_named(&super::RAW_EXTENSIONS);
-    let own = Some(text::decode(start)).filter(is_label);
-    own.or_else(|| beside().filter(|label| is_binary && is_label(label)))
-        .map(|text| Label::parse(&text))
+    let is_of_this = |label: &Label| {
+        let named = Path::new(label.image_pointer().0).extension().unwrap_or("img".as_ref());
+        source.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(named))
+    };
+    let parse = |text: Option<String>| text.filter(is_label).map(|text| Label::parse(&text));
+    parse(Some(text::decode(start))).or_else(|| parse(beside()).filter(is_of_this))
 }
 
 pub fn read(source: &mut Source, label: &Label, layout: Layout) -> Outcome<Bands> {
@@ -55,8 +57,9 @@ pub fn read(source: &mut Source, label: &Label, layout: Layout) -> Outcome<Bands
     let [scale, offset] = ["SCALING_FACTOR", "OFFSET"].map(|key| label.number(key));
     bands.scale_and_offset = Some([scale.unwrap_or(1.0), offset.unwrap_or(0.0)]);
     bands.unit_m = unit_m(&label.text("UNIT"));
-    bands.nodata =
-        ["MISSING_CONSTANT", "CORE_NULL", "MISSING"].iter().find_map(|key| label.number(key));
+    bands.nodata = ["MISSING_CONSTANT", "CORE_NULL", "NULL", "MISSING"]
+        .iter()
+        .find_map(|key| label.number(key));
     bands.whereabouts = label.place(glam::USizeVec2::from(bands.size).as_dvec2());
     Ok(bands)
 }
@@ -181,5 +184,8 @@ impl Label {
 
 /// Without its unit.
 fn leading_number(value: &str) -> Option<f64> {
-    value.split('<').next()?.trim().parse().ok()
+    let hexadecimal =
+        |digits: &str| u32::from_str_radix(digits.trim_end_matches('#'), 16).ok().map(f64::from);
+    let number = value.split('<').next()?.trim();
+    number.strip_prefix("16#").map_or_else(|| number.parse().ok(), hexadecimal)
 }

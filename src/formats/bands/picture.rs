@@ -2,7 +2,9 @@
 
 use super::channels::planes_of;
 use super::{Bands, Outcome, Source, Stored, damaged};
+use image::codecs::pnm::PnmDecoder;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use std::io::Cursor;
 
 pub const EXTENSIONS: [&str; 9] = ["jpg", "jpeg", "bmp", "tga", "pgm", "ppm", "pnm", "webp", "gif"];
 
@@ -23,6 +25,11 @@ pub fn read(source: &mut Source, format: ImageFormat) -> Outcome<Bands> {
         _ => "PGM or PPM",
     };
     let broken = |cause| damaged(name, cause);
+    let mut greatest = None;
+    if format == ImageFormat::Pnm {
+        let start = Cursor::new(source.start()?);
+        greatest = Some(PnmDecoder::new(start).map_err(broken)?.header().maximal_sample() as u16);
+    }
     let mut reader = ImageReader::with_format(&mut source.reader, format);
     // The size is checked below.
     reader.no_limits();
@@ -45,6 +52,12 @@ pub fn read(source: &mut Source, format: ImageFormat) -> Outcome<Bands> {
     match picture.as_flat_samples_u16() {
         Some(wide) => bands.push_pixels(wide.samples, channels, f32::from),
         None => bands.push_pixels(picture.as_bytes(), channels, f32::from),
+    }
+    // The `image` crate stretches a PGM's values over all of their bits.
+    if let Some(greatest) = greatest.filter(|&greatest| f64::from(greatest) < bands.stored.span()) {
+        let shrink = f32::from(greatest) / bands.stored.span() as f32;
+        bands.planes.iter_mut().flatten().for_each(|value| *value = (*value * shrink).round());
+        bands.stored = Stored::UpTo(greatest);
     }
     Ok(bands)
 }

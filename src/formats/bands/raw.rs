@@ -12,7 +12,7 @@ const FORMAT: &str = "raw file";
 const SMOOTHER: f64 = 3.0;
 /// Another width must leave steps between rows of less than this share. A file that is twice as
 /// wide as it is taken to be halves them.
-const ROW_STEP_SHARE: f64 = 0.6;
+const ROW_STEP_SHARE: f64 = 0.68;
 const SAMPLED_BYTES: u64 = 1 << 14;
 const SAMPLED_PIXELS: usize = 1 << 14;
 
@@ -60,12 +60,19 @@ pub fn read(source: &mut Source, layout: Layout) -> Outcome<Bands> {
         )),
     });
     if layout.size.is_none() {
-        if let Some(other) = smoother_width(&bands.planes[0], side) {
-            let rows = side * side / other;
-            return Err(format!(
-                "could be {side} x {side}, but its rows join better as {other} x {rows}; \
-                 set `size = [{other}, {rows}]`, or whichever it is"
-            ));
+        match smoother_width(&bands.planes[0], side).map(|width| (width, side * side / width)) {
+            Some((width, rows)) if width * rows == side * side => {
+                return Err(format!(
+                    "could be {side} x {side}, but its rows join better as {width} x {rows}; \
+                     set `size = [{width}, {rows}]`, or whichever it is"
+                ));
+            }
+            Some((width, _)) => {
+                return Err(format!(
+                    "seems to be {width} wide, and truncated; if it is whole, set `size = [{side}, {side}]`"
+                ));
+            }
+            None => {}
         }
         bands.guesses.push(format!("it is taken to be square, {side} x {side}; `size` sets that"));
     }
@@ -82,6 +89,10 @@ fn usual_encoding(
         () if source.is_named(&["r16"]) => Ok(U16Le),
         () if source.is_named(&["r32"]) || fills(4) => Ok(F32Le),
         () if source.is_named(&["r8"]) || fills(1) => Ok(U8),
+        () if size.is_none() && unlikeness(stretches, 8) < 0.88 * unlikeness(stretches, 4) => Err(
+            "looks like 64-bit floats, which have no `encoding`; save it as float32, or as .npy"
+                .to_owned(),
+        ),
         () => match other_type(stretches).filter(|_| size.is_none()) {
             Some(other) => Err(format!(
                 "could hold 16 bits, but looks more like {other}; set `encoding = \"{other}\"` or \
@@ -103,12 +114,15 @@ pub fn stretches(source: &mut Source) -> std::io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A byte is most like the one that is a whole value away.
+/// Between bytes that are so far apart. A byte is most like the one that is a whole value away.
+fn unlikeness(bytes: &[u8], lag: usize) -> f64 {
+    let pairs = bytes.iter().zip(bytes.iter().skip(lag));
+    pairs.map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>()
+        / bytes.len().saturating_sub(lag) as f64
+}
+
 fn other_type(bytes: &[u8]) -> Option<Encoding> {
-    let [one, two, four] = [1, 2, 4].map(|lag| {
-        let pairs = bytes.iter().zip(bytes.iter().skip(lag));
-        pairs.map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>()
-    });
+    let [one, two, four] = [1, 2, 4].map(|lag| unlikeness(bytes, lag));
     // As 8 bits that were widened to 16 have them.
     let is_doubled = bytes.as_chunks().0.iter().all(|[low, high]| low == high);
     if one < 0.9 * two && !is_doubled {
@@ -125,6 +139,10 @@ fn is_void(value: f32) -> bool {
 /// Of the encodings that are as wide as the usual one.
 pub fn smoothest(bytes: &[u8], usual: Encoding) -> Encoding {
     let width = |encoding| Sample::of(encoding).map(|sample| sample.bytes);
+    // 8 bits that were shifted into 16 would be just as smooth, and 256 times as flat, the other way round.
+    if usual == U16Le && bytes.iter().step_by(2).all(|&low| low == 0) {
+        return usual;
+    }
     let roughness = |encoding| {
         let mut values = Vec::new();
         Sample::of(encoding).iter().for_each(|sample| sample.decode(bytes, 1, &mut values));
@@ -142,7 +160,7 @@ pub fn smoothest(bytes: &[u8], usual: Encoding) -> Encoding {
     best.filter(|best| best.0 * SMOOTHER < roughness(usual)).map_or(usual, |best| best.1)
 }
 
-/// A width that divides the values, and at which rows join clearly better than in a square.
+/// A width at which rows join clearly better than in a square.
 fn smoother_width(values: &[f32], side: usize) -> Option<usize> {
     // In the fourth power, so that rows which a wrong width only cuts in pieces do not count as joined.
     let step = |width: usize| {
@@ -155,7 +173,13 @@ fn smoother_width(values: &[f32], side: usize) -> Option<usize> {
     };
     let widths =
         (side / 4..=side * 4).filter(|&width| width > 1 && (side * side).is_multiple_of(width));
-    let steps = widths.map(|width| (step(width), width)).filter(|(step, _)| step.is_finite());
+    // A tile of 2^n + 1 that is cut off at a round number of bytes leaves a square of 2^n.
+    let cut = [1, 2, 4]
+        .map(|times| times * side + 1)
+        .into_iter()
+        .filter(|_| side.is_power_of_two() && side >= 64);
+    let steps =
+        widths.chain(cut).map(|width| (step(width), width)).filter(|(step, _)| step.is_finite());
     let (least, width) = steps.min_by(|a, b| a.0.total_cmp(&b.0))?;
     (least < ROW_STEP_SHARE * step(side)).then_some(width)
 }

@@ -31,7 +31,9 @@ pub fn apply(source: &Source, bands: &mut Bands) -> Outcome<()> {
         bands.whereabouts =
             Some(Whereabouts { crs_from_pixel: read_world_file(&text)?, crs: None });
     }
-    if let Some(text) = source.neighbour_text(&path.with_added_extension("aux.xml")) {
+    if let Some(text) = source.neighbour_text(&path.with_added_extension("aux.xml"))
+        && !text.trim().is_empty()
+    {
         read_aux_xml(&text, bands).map_err(|cause| format!("its .aux.xml {cause}"))?;
     }
     if let Some(own) = &mut bands.whereabouts {

@@ -49,20 +49,27 @@ impl Source {
         let mut archive = zip::ZipArchive::new(self.reader).map_err(broken)?;
         let mut members = Vec::new();
         for index in 0..archive.len() {
-            let member = archive.by_index_raw(index).map_err(broken)?.enclosed_name();
+            let member = archive.by_index_raw(index).map_err(broken)?;
+            members.extend(member.enclosed_name().map(|path| (index, path, member.size())));
+        }
+        // These may be a preview or a readme.
+        let is_doubtful =
+            |path: &Path| ["jpg", "png", "txt", "csv"].iter().any(|of| has_extension(path, of));
+        let largest = members.iter().map(|member| member.2).max();
+        members.retain(|(_, path, bytes)| match name {
+            Some(name) => path.as_os_str().eq_ignore_ascii_case(name),
+            None if is_doubtful(path) => Some(*bytes) == largest,
             // macOS adds a hidden twin of every file.
-            let member = member.filter(|member| !member.starts_with("__MACOSX"));
-            let is_wanted = |member: &PathBuf| match name {
-                Some(name) => member.as_os_str().eq_ignore_ascii_case(name),
-                None => is_named_as_terrain(member) && !has_extension(member, "lbl"),
-            };
-            members.extend(member.filter(is_wanted).map(|member| (index, member)));
+            None => {
+                is_named_as_terrain(path)
+                    && !has_extension(path, "lbl")
+                    && !path.starts_with("__MACOSX")
+            }
+        });
+        if members.len() > 1 && name.is_none() {
+            members.retain(|(_, path, _)| !is_doubtful(path));
         }
-        let is_preview = |member: &Path| ["jpg", "png"].iter().any(|of| has_extension(member, of));
-        if !members.iter().all(|(_, member)| is_preview(member)) {
-            members.retain(|(_, member)| !is_preview(member));
-        }
-        let [(index, path)] = &members[..] else {
+        let [(index, path, _)] = &members[..] else {
             return Err(format!(
                 "holds {} elevation files, not one; unpack it, and name those that you want",
                 members.len()

@@ -12,6 +12,7 @@ use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
+const CMYK: u16 = 5;
 /// The `NewSubfileType` of a mask at full resolution.
 const MASK_IMAGE: u32 = 4;
 /// Overviews and their masks come to fewer images than this.
@@ -45,6 +46,9 @@ pub fn read(source: &mut Source) -> Outcome<Bands> {
             return Err(format!("its {bits}-bit samples are unsupported; {CONVERT}"));
         }
     };
+    if first(Tag::PhotometricInterpretation, 1) == CMYK {
+        return Err("is in CMYK; save it as grey or RGB".to_owned());
+    }
     let samples = usize::from(first(Tag::SamplesPerPixel, 1));
     // 1 is premultiplied, and 2 is straight.
     let alpha_kind =
@@ -192,7 +196,9 @@ fn read_tags(file: &mut Decoder<impl Read + Seek>, bands: &mut Bands) {
     bands.nodata = file.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|text| number(&text));
     let metadata = file.get_tag_ascii_string(GDAL_METADATA).unwrap_or_default();
     let [scale, offset] = ["scale", "offset"].map(|role| item(&metadata, role).and_then(number));
-    bands.unit_m = item(&metadata, "unittype").and_then(unit_m).or(keys.vertical_unit_m().map(Ok));
+    let vertical = keys.vertical_unit_m();
+    let named = item(&metadata, "unittype").and_then(unit_m).or(vertical.map(Ok));
+    bands.unit_m = named.map(|unit_m| unit_m.map(|m| m.copysign(vertical.unwrap_or(1.0))));
     if transform.is_some() || scale.is_some() || offset.is_some() {
         bands.scale_and_offset = Some([scale.unwrap_or(1.0), offset.unwrap_or(0.0)]);
     }

@@ -12,8 +12,10 @@ pub fn unit_m(name: &str) -> Option<Outcome<f64>> {
         lower.split(|c: char| !c.is_alphabetic()).filter(|w| !w.is_empty()).collect();
     let is_survey = words.iter().any(|word| ["us", "survey"].contains(word));
     let of_word = |word: &&str| {
-        Some(match word.replace("metre", "meter").as_str() {
-            "m" | "meter" | "meters" | "masl" => 1.0,
+        Some(match word.replace('è', "e").replace("metre", "meter").as_str() {
+            "m" | "meter" | "meters" | "metro" | "metros" | "metri" => 1.0,
+            // With the datum that they are over.
+            "masl" | "mamsl" | "maod" | "mahd" | "mnap" | "mnn" | "mnhn" | "müm" => 1.0,
             "km" | "kilometer" | "kilometers" => 1000.0,
             "dm" | "decimeter" | "decimeters" => 0.1,
             "cm" | "centimeter" | "centimeters" => 0.01,
@@ -28,9 +30,9 @@ pub fn unit_m(name: &str) -> Option<Outcome<f64>> {
         })
     };
     match words[..] {
-        [] | ["no" | "none" | "unknown" | "unspecified" | "elevation" | "height"] | ["n", "a"] => {
-            None
-        }
+        []
+        | ["no" | "none" | "unknown" | "undefined" | "unspecified" | "elevation" | "height"]
+        | ["n", "a"] => None,
         _ => Some(words.iter().find_map(of_word).ok_or_else(|| {
             format!("its heights are in `{}`, which is no known unit", name.trim().escape_debug())
         })),

@@ -56,7 +56,7 @@ fn read_points(source: &mut Source) -> Outcome<Vec<(DVec2, f32)>> {
         let Some(first) = words.first().filter(|word| !word.starts_with('#')) else { continue };
         if points.is_empty() && first.starts_with(char::is_alphabetic) {
             y_first =
-                ["y", "lat", "north"].iter().any(|name| first.to_lowercase().starts_with(name));
+                ["y", "lat", "n", "hoch"].iter().any(|name| first.to_lowercase().starts_with(name));
             continue;
         }
         let [a, b, z] = words[..] else {

@@ -114,11 +114,15 @@ impl OutputFile {
 
     /// The same, in a folder that may not be there yet.
     pub fn unprobed(path: &Path) -> Result<Self> {
+        // Renaming over somebody else's file needs only the folder's permission.
+        let opened = || std::fs::File::options().write(true).open(path);
+        let is_denied =
+            || opened().is_err_and(|cause| cause.kind() == std::io::ErrorKind::PermissionDenied);
         match path.metadata() {
             Ok(found) if found.is_dir() => {
                 Err(Error::file(path, "is a folder; name a file to write"))
             }
-            Ok(found) if found.permissions().readonly() => {
+            Ok(found) if found.permissions().readonly() || found.is_file() && is_denied() => {
                 Err(Error::file(path, "is read-only; make it writable, or write somewhere else"))
             }
             _ => {

@@ -3,7 +3,7 @@
 use super::Meta;
 
 /// From the schema of the game's validator, `Schemas/rsi.json` in RobustToolbox.
-pub const LICENCES: [&str; 9] = [
+const LICENCES: [&str; 9] = [
     "CC-BY-3.0",
     "CC-BY-4.0",
     "CC-BY-SA-3.0",

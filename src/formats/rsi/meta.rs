@@ -148,7 +148,11 @@ impl Meta {
             return;
         }
         let both = [self.text_of("copyright"), credit].join("; ");
-        self.json.insert("copyright".to_owned(), both.trim_start_matches("; ").into());
+        self.set_text("copyright", both.trim_start_matches("; "));
+    }
+
+    pub fn set_text(&mut self, key: &str, text: &str) {
+        self.json.insert(key.to_owned(), text.into());
     }
 
     /// Adds a still state, in place of any other of that name.

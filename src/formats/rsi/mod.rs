@@ -6,7 +6,7 @@ mod new_map;
 mod source;
 mod validate;
 
-pub use licence::LICENCES;
+pub use licence::{derived as derived_licence, refusal as licence_refusal};
 pub use meta::{Meta, State};
 pub use new_map::NewMap;
 pub use source::Source;

@@ -2,7 +2,7 @@
 
 use super::{Meta, Rsi, licence};
 use crate::formats::sheet::Sheet;
-use crate::formats::{Guard, check_extension, has_extension, png};
+use crate::formats::{Guard, OutputFile, check_extension, has_extension, png};
 use crate::{Error, Result};
 use std::path::Path;
 
@@ -16,21 +16,28 @@ pub struct NewMap<'a> {
 }
 
 impl NewMap<'_> {
+    /// Fails if a map with frames of this size could not be written. Gives the RSI that it goes into, if any.
+    pub fn check(&self, path: &Path, state: &str, frame_size: [u32; 2]) -> Result<Option<Rsi>> {
+        if !has_extension(path, "rsi") && !Rsi::is_in(path) {
+            check_extension(path, "png", "a map that is no .rsi folder")?;
+            return self.guard.new_file(path).map(|_| None);
+        }
+        let rsi = self.rsi_for(path, frame_size)?;
+        self.guard.new_file(&rsi.sheet_path(state)).map(|_| Some(rsi))
+    }
+
     /// An RSI is made if need be.
     pub fn write(&self, path: &Path, state: &str, map: &Sheet) -> Result<()> {
-        if has_extension(path, "rsi") || Rsi::is_in(path) {
-            let mut rsi = self.rsi_for(path, map.frame_size())?;
+        if let Some(mut rsi) = self.check(path, state, map.frame_size())? {
             rsi.meta.put_state(state, map.direction_count()).map_err(Error::Invalid)?;
-            self.guard.new_file(&rsi.sheet_path(state))?;
-            return rsi.save(&[(state, map)]);
-        }
-        check_extension(path, "png", "a map that is no .rsi folder")?;
-        if map.cells().count() > 1 {
+            rsi.save(&[(state, map)])
+        } else if map.cells().count() > 1 {
             let cause =
                 "a loose PNG is read as one frame, and this map has more; write it to an .rsi";
-            return Err(Error::file(path, cause));
+            Err(Error::file(path, cause))
+        } else {
+            OutputFile::check(path)?.write(&png::encode_rgba(&map.image)?)
         }
-        self.guard.new_file(path)?.write(&png::encode_rgba(&map.image)?)
     }
 
     fn rsi_for(&self, folder: &Path, frame_size: [u32; 2]) -> Result<Rsi> {
@@ -45,10 +52,9 @@ impl NewMap<'_> {
     }
 
     fn fresh(&self, folder: &Path, frame_size: [u32; 2]) -> Result<Rsi> {
-        let license = match self.license {
-            Some(given) => licence::refusal(given).map_or(Ok(given.to_owned()), Err),
-            None => licence::derived(&self.sources),
-        };
+        let license = self
+            .license
+            .map_or_else(|| licence::derived(&self.sources), |given| Ok(given.to_owned()));
         let meta = license.and_then(|license| Meta::for_maps(frame_size, &license, self.copyright));
         Ok(Rsi { folder: folder.to_owned(), meta: meta.map_err(Error::Invalid)? })
     }
