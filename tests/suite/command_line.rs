@@ -136,12 +136,11 @@ fn depth_is_one_channel_of_metres_along_each_ray() {
 }
 
 #[test]
-fn a_path_writes_numbered_frames_and_a_small_cache_warns_once() {
+fn a_path_writes_numbered_frames_and_a_benchmark_with_a_small_cache_warns_once() {
     let folder = tempfile::tempdir().unwrap();
-    let output = succeed(
-        folder.path(),
-        "render -o shot.png --size 64x36 --path descent --frames 3 --cache-chunks 200",
-    );
+    let flight = "--size 64x36 --path descent --frames 3";
+    succeed(folder.path(), &format!("render -o shot.png {flight} --quality low"));
+    let output = succeed(folder.path(), &format!("bench {flight} --cache-chunks 200"));
     assert_eq!(
         String::from_utf8_lossy(&output.stderr).matches("warning: the chunk cache is full").count(),
         1
