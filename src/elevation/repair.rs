@@ -107,12 +107,14 @@ fn stretched_step(plane: &Plane) -> Option<f64> {
             return None;
         }
     }
-    let step = (levels.last()? - levels[0]) / (levels.len() - 1) as f32;
-    let is_even = levels.windows(2).all(|pair| ((pair[1] - pair[0]) / step - 1.0).abs() < 0.1);
+    let gaps = || levels.windows(2).map(|pair| pair[1] - pair[0]);
+    let step = gaps().reduce(f32::min)?;
+    let is_even = gaps().all(|gap| (gap / step - (gap / step).round()).abs() < 0.1)
+        && gaps().sum::<f32>() < 256.0 * step;
     let is_terraced = |stride: usize| {
         let level =
             plane.values.iter().zip(plane.values.iter().skip(stride)).filter(|(a, b)| a == b);
-        4 * level.count() > plane.values.len()
+        10 * level.count() > plane.values.len()
     };
     (levels.len() >= LEAST_LEVELS && is_even && is_terraced(1) && is_terraced(plane.size[0]))
         .then_some(step.into())
