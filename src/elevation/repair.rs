@@ -96,7 +96,7 @@ pub fn eight_bit_step(plane: &Plane, bands: &Bands) -> Option<f64> {
     step.or_else(|| bands.scale_and_offset.is_none().then(|| stretched_step(plane))?)
 }
 
-/// The same for 8 bits that were then levelled, or kept as 0 to 255: even levels, in terraces.
+/// The same for 8 bits that were then levelled: even levels, in terraces above the floor.
 fn stretched_step(plane: &Plane) -> Option<f64> {
     let mut levels: Vec<f32> = Vec::new();
     for &value in plane.values.iter().filter(|value| !value.is_nan()) {
@@ -108,12 +108,16 @@ fn stretched_step(plane: &Plane) -> Option<f64> {
         }
     }
     let gaps = || levels.windows(2).map(|pair| pair[1] - pair[0]);
-    let step = gaps().reduce(f32::min)?;
+    // Steps of 1 are whole metres, and meant.
+    let step = gaps().reduce(f32::min).filter(|&step| step != 1.0)?;
     let is_even = gaps().all(|gap| (gap / step - (gap / step).round()).abs() < 0.1)
         && gaps().sum::<f32>() < 256.0 * step;
     let is_terraced = |stride: usize| {
-        let level =
-            plane.values.iter().zip(plane.values.iter().skip(stride)).filter(|(a, b)| a == b);
+        let level = plane
+            .values
+            .iter()
+            .zip(plane.values.iter().skip(stride))
+            .filter(|(a, b)| a == b && **a > levels[0]);
         10 * level.count() > plane.values.len()
     };
     (levels.len() >= LEAST_LEVELS && is_even && is_terraced(1) && is_terraced(plane.size[0]))
