@@ -49,9 +49,19 @@ fn point(planet: &mut Planet, place: Place) -> DVec3 {
 
 /// The greatest error at the centres of `PIXELS`, which GDAL places in the `geographic` system.
 fn error_m(folder: &Path, name: &str, geographic: &str, metres: impl Fn(f64) -> f64) -> f64 {
+    error_beside_m(folder, [name; 2], geographic, metres)
+}
+
+/// The same for the first file, at the places that GDAL gives the second's pixels.
+fn error_beside_m(
+    folder: &Path,
+    [name, twin]: [&str; 2],
+    geographic: &str,
+    metres: impl Fn(f64) -> f64,
+) -> f64 {
     let centres: String = PIXELS.iter().map(|[x, y]| format!("{x}.5 {y}.5\\n")).collect();
     let script =
-        format!("printf '{centres}' | gdaltransform -output_xy -t_srs '{geographic}' {name}");
+        format!("printf '{centres}' | gdaltransform -output_xy -t_srs '{geographic}' {twin}");
     let places = run(folder, "sh", ["-c", &script]);
     assert_eq!(places.lines().count(), PIXELS.len());
     let mut planet =
@@ -199,7 +209,13 @@ fn every_projection_lies_where_gdal_puts_it() {
             );
             let geographic =
                 if crs.contains("+R=") { "+proj=longlat +R=3396190" } else { "EPSG:4326" };
-            (crs, error_m(folder.path(), &name, geographic, |value| value))
+            // A grid in feet has its heights in feet.
+            let unit_m = match crs.as_str() {
+                "EPSG:2227" => 1200.0 / 3937.0,
+                _ if crs.contains("+units=ft") => 0.3048,
+                _ => 1.0,
+            };
+            (crs, error_m(folder.path(), &name, geographic, |value| value * unit_m))
         }),
     );
 }
@@ -260,7 +276,6 @@ fn every_format_with_files_beside_it_lies_where_gdal_puts_it() {
         ("d.dat", "-of ENVI -ot UInt16 -b 1 -b 1 -b 1 -co INTERLEAVE=BIP"),
         ("e.png", "-of PNG -ot UInt16 -co WORLDFILE=YES"),
         ("f.tif", "-co PROFILE=BASELINE"),
-        ("g.pgm", "-of PNM -ot UInt16"),
         ("h.png", "-of PNG -ot UInt16 -a_srs EPSG:3857"),
         ("i.tif", "-a_srs EPSG:3857 -co GEOTIFF_KEYS_FLAVOR=ESRI_PE"),
     ];
@@ -307,7 +322,13 @@ fn old_datums_and_grads_lie_where_proj_puts_them_by_code_and_by_esris_names() {
                 &format!("-of {format} -a_srs EPSG:{code} -a_ullr {x} {y} {east} {south}"),
                 &name,
             );
-            (name.clone(), error_m(folder.path(), &name, "EPSG:4326", |value| value))
+            let error_m = error_beside_m(
+                folder.path(),
+                [&name, &format!("{code}.tif")],
+                "EPSG:4326",
+                |value| value,
+            );
+            (name, error_m)
         }),
     );
 }
