@@ -124,6 +124,10 @@ fn lines_of_x_y_and_z_make_a_grid_in_any_order_and_spelling() {
         pixels([50, 1], |n, _| format!("{} {} 5", n * n % 97, n * 31 % 89)).join("\n"),
     );
     folder.assert_refused("a.xyz", TILE, "gdal_grid");
+
+    let line = |x, y| format!("\"{}\",\"7\",\"{}\",\"{}\"", hill(x, y), 900 - 30 * y, 30 * x);
+    folder.write("a.csv", format!("Height,id,Northing,Easting\n{}", pixels(SIZE, line).join("\n")));
+    assert_heights(&folder.read("a.csv", TILE), SIZE, 0.0, hill);
 }
 
 #[test]

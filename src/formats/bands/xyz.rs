@@ -49,23 +49,26 @@ pub fn read(source: &mut Source) -> Outcome<Bands> {
 }
 
 fn read_points(source: &mut Source) -> Outcome<Vec<(DVec2, f32)>> {
-    let (mut points, mut numbers, mut y_first) = (Vec::new(), Numbers::default(), false);
+    let (mut points, mut numbers) = (Vec::new(), Numbers::default());
+    let (mut columns, mut count) = ([0, 1, 2], 3);
     for (line, text) in source.lines() {
-        let text = text?;
+        let text = text?.replace('"', "");
         let words = fields(&text);
-        let Some(first) = words.first().filter(|word| !word.starts_with('#')) else { continue };
-        if points.is_empty() && first.starts_with(char::is_alphabetic) {
-            y_first =
-                ["y", "lat", "n", "hoch"].iter().any(|name| first.to_lowercase().starts_with(name));
+        if words.first().is_none_or(|word| word.starts_with('#')) {
             continue;
-        }
-        let [a, b, z] = words[..] else {
+        } else if points.is_empty()
+            && words.iter().all(|word| word.replace(',', ".").parse::<f64>().is_err())
+        {
+            (columns, count) =
+                named_columns(&words).map_or((columns, count), |named| (named, words.len()));
+            continue;
+        } else if words.len() != count {
             return Err(damaged(
                 FORMAT,
-                format!("line {line} has {} values, not x, y and z", words.len()),
+                format!("line {line} has {} values, not {count}", words.len()),
             ));
-        };
-        let [x, y] = if y_first { [b, a] } else { [a, b] };
+        }
+        let [x, y, z] = columns.map(|column| words[column]);
         let at = DVec2::new(numbers.coordinate(line, x)?, numbers.coordinate(line, y)?);
         points.push((at, numbers.height(line, z)? as f32));
         if points.len() > MAX_PIXELS {
@@ -75,11 +78,21 @@ fn read_points(source: &mut Source) -> Outcome<Vec<(DVec2, f32)>> {
     numbers.finish().map(|()| points)
 }
 
+/// Where x, y and z are, if a heading names the first two, and the third or leaves just one for it.
+fn named_columns(heading: &[&str]) -> Option<[usize; 3]> {
+    let find = |names: &[&str]| {
+        heading.iter().position(|word| names.contains(&word.to_lowercase().as_str()))
+    };
+    let x = find(&["x", "e", "east", "easting", "lon", "long", "longitude", "rechtswert"])?;
+    let y = find(&["y", "n", "north", "northing", "lat", "latitude", "hochwert"])?;
+    let other = (0..3).find(|column| heading.len() == 3 && ![x, y].contains(column));
+    Some([x, y, other.or(find(&["z", "h", "height", "elevation", "altitude"]))?])
+}
+
 /// Commas part the values only where nothing else does.
 fn fields(line: &str) -> Vec<&str> {
     let split = |commas: bool| {
-        let parts =
-            line.split(|c: char| c.is_whitespace() || c == ';' || c == '"' || commas && c == ',');
+        let parts = line.split(|c: char| c.is_whitespace() || c == ';' || commas && c == ',');
         parts.filter(|part| !part.is_empty()).collect::<Vec<_>>()
     };
     Some(split(false))
