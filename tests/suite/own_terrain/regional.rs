@@ -131,6 +131,6 @@ fn a_sculpted_tile_needs_only_its_width_and_height_and_stands_on_dry_land() {
             && corner_m.abs() < 0.01
     );
     let around = planet.patch(centre, 40_000.0, 500.0).unwrap();
-    // The spline dips a little at the cone's foot.
-    assert!(around.positions().iter().all(|at| at.length() > EARTH_RADIUS_M - 1.0));
+    let is_outside = |at: &&DVec3| at.reject_from(centre.up()).length() > 2900.0;
+    assert!(around.positions().iter().filter(is_outside).all(|at| at.length() > EARTH_RADIUS_M));
 }
