@@ -12,13 +12,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     arguments.for_each(|file| scene.add_elevation(file));
 
     let gpu = Gpu::new()?;
-    let mut planet = Planet::new(&gpu, &scene)?;
+    let planet = Planet::new(&gpu, &scene)?;
     let view = planet.view(NamedView::Cliff)?;
 
     let mut options = RenderOptions::default();
     options.size = [480, 270];
     let mut renderer = Renderer::new(&gpu, options)?;
-    let stats = renderer.draw_still(&mut planet, &view)?;
+    let stats = renderer.draw_still(&planet, &view)?;
 
     let [width, height] = options.size;
     image::save_buffer(&output, &renderer.read_picture()?, width, height, image::ColorType::Rgba8)?;

@@ -10,7 +10,7 @@ use rapier3d::prelude::*;
 const BALL_RADIUS_M: f32 = 0.5;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut planet = Planet::new(&Gpu::new()?, &Scene::default())?;
+    let planet = Planet::new(&Gpu::new()?, &Scene::default())?;
     let place = planet.view_target(NamedView::Cliff)?;
     let patch = planet.patch(place, 300.0, 1.0)?;
 

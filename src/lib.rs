@@ -7,34 +7,48 @@
 //! use overhang::{Gpu, NamedView, Planet, RenderOptions, Renderer, Scene};
 //!
 //! let gpu = Gpu::new()?;
-//! let mut planet = Planet::new(&gpu, &Scene::default())?;
+//! let planet = Planet::new(&gpu, &Scene::default())?;
 //! let view = planet.view(NamedView::Cliff)?;
 //!
 //! let mut options = RenderOptions::default();
 //! options.size = [160, 90];
 //! let mut renderer = Renderer::new(&gpu, options)?;
-//! renderer.draw_still(&mut planet, &view)?;
+//! renderer.draw_still(&planet, &view)?;
 //! assert_eq!(renderer.read_picture()?.len(), 160 * 90 * 4);
 //! # Ok::<(), overhang::Error>(())
 //! ```
+//!
+//! To draw inside an engine's own frame, see [`Renderer::prepare`]. The [`sprite`] module displaces
+//! 2D sprites, and the `export` feature adds the modules `export` and `bake`.
 //!
 //! The `cli` and `viewer` features, on by default, build the `overhang` program. Turn them off to
 //! embed the library without clap, winit or egui.
 
 #![warn(missing_docs)]
-// Some internals serve only the program. The default build still reports what nothing uses.
-#![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "cli")]
+mod analysis;
+#[cfg(feature = "export")]
+pub mod bake;
+#[cfg(feature = "cli")]
+mod bench;
 mod camera;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod elevation;
 mod error;
+#[cfg(feature = "export")]
+pub mod export;
 mod formats;
 mod gpu;
+#[cfg(test)]
+mod layout_tests;
 mod lod;
-mod materials;
+mod names;
+#[cfg(feature = "export")]
+mod output;
+mod planet;
 mod progress;
 #[cfg(test)]
 mod property_tests;
@@ -43,10 +57,13 @@ mod scene;
 #[cfg(test)]
 mod shader_tests;
 mod sphere;
-mod sprite;
-mod terrain;
+pub mod sprite;
 #[cfg(feature = "cli")]
-mod tools;
+mod stills;
+mod streaming;
+mod sync;
+mod terrain;
+mod textures;
 #[cfg(feature = "viewer")]
 mod viewer;
 
@@ -55,9 +72,17 @@ pub use error::{Error, Result};
 /// The vector maths of the API.
 pub use glam;
 pub use gpu::Gpu;
-pub use render::{DepthTarget, FrameStats, Layer, Quality, Raster, RenderOptions, Renderer};
+/// The pictures of the sprite API.
+pub use image;
+#[cfg(feature = "export")]
+pub use output::OutputOptions;
+pub use planet::Planet;
+pub use render::{
+    DepthTarget, FrameStats, FrameTarget, Layer, Output, Quality, Raster, RenderOptions, Renderer,
+};
 pub use scene::{Scene, Technique};
 pub use sphere::Place;
-pub use terrain::{Hit, Patch, Planet, Ray};
+pub use sync::Pending;
+pub use terrain::{Hit, Patch, Ray};
 /// The graphics API that a host shares with the library.
 pub use wgpu;

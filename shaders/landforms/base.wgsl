@@ -3,13 +3,13 @@
 #import landforms/canyons.wgsl
 #import landforms/continents.wgsl
 #import landforms/craters.wgsl
+#import landforms/dem.wgsl
 #import landforms/hills.wgsl
 #import landforms/mountains.wgsl
-#import landforms/surveyed.wgsl
-#import lib/protect.wgsl
-#import lib/user.wgsl
+#import overlays/protect.wgsl
+#import user/api.wgsl
 
-override SURVEYED = false;
+override HAS_DEMS = false;
 override CRATERED = false;
 
 // The mean height of a range, over `mountain_height_m`.
@@ -20,7 +20,7 @@ struct Ground {
     height_m: f32,
     fine_m: f32,
     // Moisture, convexity, debris and the share of elevation files, each from 0 to 1.
-    traits: vec4f,
+    attributes: vec4f,
 }
 
 // Where `plateaus` is 0 there is no canyon country, which stands far over the land around it.
@@ -56,11 +56,11 @@ fn procedural_land(spot: Spot, inland: f32, belt: f32, plateaus: f32) -> Land {
 // The ground over a point of the sphere, without what is finer than `footprint_m`.
 fn landforms(point: Fixed3, footprint_m: f32) -> Ground {
     let spot = Spot(point, fixed_to_f32(point) / planet.radius_m, footprint_m);
-    var files = Survey();
+    var files = DemSum();
     var detail = 1.0;
-    if SURVEYED {
+    if HAS_DEMS {
         detail = planet.detail * unprotected(point).y;
-        files = survey(spot, detail * planet.relief);
+        files = sum_dems(spot, detail * planet.relief);
     }
     var land = add_land(Land(files.height_m, 0.0, 0.0), files.detail, 1.0);
     var from_sea = files.height_m / 800.0;
@@ -68,7 +68,7 @@ fn landforms(point: Fixed3, footprint_m: f32) -> Ground {
 
     if files.shares.y < 1.0 {
         var setting = Setting();
-        if SURVEYED {
+        if HAS_DEMS {
             setting = setting_of_files(spot);
         }
         let continent = mix(inland(spot), setting.inland, setting.share);
@@ -76,7 +76,7 @@ fn landforms(point: Fixed3, footprint_m: f32) -> Ground {
         var around = procedural_land(spot, continent, belt, 1.0 - setting.share);
         let usual_m = continent_height_m(setting.inland) + setting.belt * setting.belt * MOUNTAIN_LEVEL * planet.mountain_height_m;
         around.height_m += setting.share * (setting.level_m - usual_m);
-        if SURVEYED {
+        if HAS_DEMS {
             let level_m = files.height_m + (1.0 - files.shares.x) * setting.level_m;
             around.height_m += setting.share * hollow_filling_m(setting.level_m - around.height_m, level_m);
         }
@@ -91,6 +91,6 @@ fn landforms(point: Fixed3, footprint_m: f32) -> Ground {
     if USER_HEIGHT {
         land.height_m = checked_user_height_m(point, land.height_m, footprint_m);
     }
-    let traits = vec4f(moisture(spot, from_sea, mountainous), 0.5 + 0.4 * land.convexity, land.debris, files.shares.y);
-    return Ground(land.height_m, files.fine_m, saturate(traits));
+    let attributes = vec4f(moisture(spot, from_sea, mountainous), 0.5 + 0.4 * land.convexity, land.debris, files.shares.y);
+    return Ground(land.height_m, files.fine_m, saturate(attributes));
 }

@@ -1,6 +1,6 @@
 // What a landform returns, and the small tools that all of them use.
 
-#import lib/planet.wgsl
+#import planet/planet.wgsl
 
 // A point of the sphere, and the size below which detail is left out.
 struct Spot {

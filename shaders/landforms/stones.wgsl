@@ -1,6 +1,6 @@
 // What is too small for the lattice, and so is added at each vertex: bumps and loose stones.
 
-#import lib/planet.wgsl
+#import planet/planet.wgsl
 
 fn bump_height_m(point: Fixed3, footprint_m: f32) -> f32 {
     let first = tiling_noise(point, planet.bump_cells, 32u);

@@ -1,7 +1,7 @@
 // Moves the surface along the planet's X, Y and Z axes, by a scalar layer of its own for each.
 // Which of them is "up" depends on where on the planet you stand.
 
-#import lib/layers.wgsl
+#import displacement/layers.wgsl
 
 fn separate_axis(base: Site) -> vec3f {
     var offset_m = vec3f();

@@ -1,6 +1,6 @@
 // Pushes the surface along its own normal, so a wall moves sideways and can overhang.
 
-#import lib/layers.wgsl
+#import displacement/layers.wgsl
 
 fn surface_aligned(base: Site) -> vec3f {
     let distance_m = base.mask * sample_scalar(planet.layers[0], base);

@@ -1,6 +1,6 @@
 // Moves the surface by one three-component field, so rock can curl in any direction.
 
-#import lib/layers.wgsl
+#import displacement/layers.wgsl
 
 override VECTOR_FROM_MAP = true;
 

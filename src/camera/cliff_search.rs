@@ -2,9 +2,11 @@
 //!
 //! It looks only at the base surface, so the answer is the same for every technique.
 
+use super::ground::view_floor_m;
 use super::heightfield::Heightfield;
 use super::probes::{ProbePoint, best_places, is_well_inside, span_m};
-use crate::{Place, Planet, Result};
+use crate::terrain::Terrain;
+use crate::{Place, Result};
 use glam::DVec2;
 use std::f64::consts::TAU;
 
@@ -38,36 +40,39 @@ pub struct CliffSpot {
     pub pitch_deg: f64,
 }
 
-pub fn find_cliff(planet: &mut Planet) -> Result<CliffSpot> {
-    let places = candidates(planet)?;
-    best_spot(planet, places.into_iter().take(FINALISTS))
+pub fn find_cliff(terrain: &Terrain) -> Result<CliffSpot> {
+    let places = candidates(terrain)?;
+    best_spot(terrain, places.into_iter().take(FINALISTS))
 }
 
 /// One of the runners-up, which come round again after a while.
-pub fn find_other_cliff(planet: &mut Planet, number: usize) -> Result<CliffSpot> {
-    let places = candidates(planet)?.into_iter().take(RUNNERS_UP);
-    best_spot(planet, places.cycle().skip(FINALISTS + 2 * (number % RUNNERS_UP)).take(2))
+pub fn find_other_cliff(terrain: &Terrain, number: usize) -> Result<CliffSpot> {
+    let places = candidates(terrain)?.into_iter().take(RUNNERS_UP);
+    best_spot(terrain, places.cycle().skip(FINALISTS + 2 * (number % RUNNERS_UP)).take(2))
 }
 
-fn candidates(planet: &mut Planet) -> Result<Vec<Place>> {
+fn candidates(terrain: &Terrain) -> Result<Vec<Place>> {
     // A file can be smaller than a probe's spacing.
-    Ok(walled_places(planet)?.into_iter().chain(planet.region().map(|file| file.centre)).collect())
+    Ok(walled_places(terrain)?
+        .into_iter()
+        .chain(terrain.surface.region().map(|file| file.centre))
+        .collect())
 }
 
-fn best_spot(planet: &mut Planet, places: impl Iterator<Item = Place>) -> Result<CliffSpot> {
-    let scale = planet.surface.cliff_scale;
-    let (mut spots, region) = (Vec::new(), planet.region());
+fn best_spot(terrain: &Terrain, places: impl Iterator<Item = Place>) -> Result<CliffSpot> {
+    let scale = terrain.surface.cliff_scale;
+    let (mut spots, region) = (Vec::new(), terrain.surface.region());
     for place in places {
-        let ground = Heightfield::new(planet, place, 160, 12.0 * scale)?;
+        let ground = Heightfield::new(terrain, place, 160, 12.0 * scale)?;
         let allowed =
             |at| region.as_ref().is_none_or(|file| is_well_inside(file, ground.place(at)));
         let (score, eye, target) = best_shot(&ground, scale, allowed);
         let eye_altitude_m =
-            eye_altitude_m(&ground, eye, scale).max(planet.floor_m() + EYE_HEIGHT_M * scale);
+            eye_altitude_m(&ground, eye, scale).max(view_floor_m(terrain) + EYE_HEIGHT_M * scale);
         let facing =
             look(&ground, eye, target, scale).facing.normalize_or((eye - target).normalize());
         let pitch_deg = PITCH_RAD.to_degrees();
-        let open_ground = open_ground(&ground, eye, target, scale, planet.floor_m());
+        let open_ground = open_ground(&ground, eye, target, scale, view_floor_m(terrain));
         spots.push((
             score,
             CliffSpot { ground, eye, eye_altitude_m, open_ground, target, facing, pitch_deg },
@@ -78,8 +83,8 @@ fn best_spot(planet: &mut Planet, places: impl Iterator<Item = Place>) -> Result
 }
 
 /// A point of the wall in each probe, with those first that have one whole cliff and open ground.
-fn walled_places(planet: &mut Planet) -> Result<Vec<Place>> {
-    let (scale, floor_m) = (planet.surface.cliff_scale, planet.floor_m());
+fn walled_places(terrain: &Terrain) -> Result<Vec<Place>> {
+    let (scale, floor_m) = (terrain.surface.cliff_scale, view_floor_m(terrain));
     let walled = |points: &[ProbePoint]| {
         let steepest = points.iter().max_by(|a, b| a.slope.total_cmp(&b.slope))?;
         let (low_m, high_m) = span_m(points);
@@ -92,7 +97,7 @@ fn walled_places(planet: &mut Planet) -> Result<Vec<Place>> {
         Some((wall * open.min(450.0) / towering * dry, steepest.position))
     };
     // The dry latitudes, where the rock is bare.
-    best_places(planet, (PROBES, 15.0..35.0), PROBE_SPACING_M * scale, walled)
+    best_places(terrain, (PROBES, 15.0..35.0), PROBE_SPACING_M * scale, walled)
 }
 
 /// The score, eye and target of the best shot of any wall near the middle.

@@ -3,8 +3,8 @@
 //! It moves in steps that are shorter than its distance from the nearest rock, so it cannot pass
 //! through any, and a roof is just one more surface.
 
-use crate::terrain::Nearest;
-use crate::{Place, Planet, Ray, Result};
+use crate::terrain::{Nearest, NearestSearch, Terrain, cast_rays, ground_heights_m};
+use crate::{Place, Ray, Result};
 use glam::DVec3;
 
 /// How near the eye may come, on a full-size planet.
@@ -14,82 +14,107 @@ const STEP: f64 = 0.5;
 /// A longer move is cut short.
 const MOST_STEPS: usize = 48;
 
-fn reach_m(planets: &[Planet]) -> f64 {
-    planets.iter().map(|planet| REACH_M * planet.surface.cliff_scale.max(0.5)).fold(0.0, f64::max)
-}
+/// The rock that an eye must keep out of.
+#[derive(Default)]
+pub struct Collider(Vec<NearestSearch>);
 
-/// The nearest rock, or the sea's surface if the eye is over that.
-pub fn nearest(planets: &mut [Planet], eye: DVec3) -> Result<Nearest> {
-    let (up, least_m) = (eye.normalize(), reach_m(planets));
-    let mut best = Nearest { position: DVec3::ZERO, normal: up, distance_m: f64::MAX };
-    for planet in planets {
-        let sea = Nearest {
-            position: up * planet.surface.radius_m,
-            normal: up,
-            distance_m: eye.length() - planet.surface.radius_m,
-        };
-        let sea = Some(sea).filter(|sea| planet.surface.has_sea_under(eye) && sea.distance_m > 0.0);
-        for found in sea.into_iter().chain([planet.nearest_rock(eye, least_m)?]) {
-            best = if found.distance_m < best.distance_m { found } else { best };
+impl Collider {
+    pub fn set_terrains<'a>(&mut self, terrains: impl IntoIterator<Item = &'a Terrain>) {
+        let mut old = std::mem::take(&mut self.0).into_iter();
+        for terrain in terrains {
+            let mut search = old.next().unwrap_or_else(|| NearestSearch::new(terrain));
+            search.set_terrain(terrain);
+            self.0.push(search);
         }
     }
-    Ok(best)
-}
 
-/// Where an eye in the open ends up when it heads for `goal`, sliding along whatever it meets.
-pub fn slide(planets: &mut [Planet], mut eye: DVec3, goal: DVec3) -> Result<DVec3> {
-    let (reach_m, mut left, mut near) = (reach_m(planets), goal - eye, nearest(planets, eye)?);
-    for _ in 0..MOST_STEPS {
-        let step = left.clamp_length_max(STEP * near.distance_m);
-        let mut next = eye + step;
-        let mut next_near = nearest(planets, next)?;
-        if next_near.distance_m < reach_m {
-            next = next_near.position
-                + (next - next_near.position).normalize_or(near.normal) * reach_m;
-            next_near = nearest(planets, next)?;
-        }
-        // Pushed off one side of a crack into the other.
-        if next_near.distance_m < near.distance_m.min(0.8 * reach_m) {
-            break;
-        }
-        let is_blocked = next.distance(eye) < 0.1 * step.length();
-        (eye, near, left) = (next, next_near, left - step);
-        if is_blocked || left.length() < 1e-9 {
-            break;
-        }
+    /// The first of them.
+    pub fn terrain(&self) -> &Terrain {
+        self.0[0].terrain()
     }
-    Ok(eye)
-}
 
-/// The eye itself if it is in the open, and else a place near it that is. For after a jump, or a
-/// change of the terrain.
-pub fn escape(planets: &mut [Planet], start: DVec3) -> Result<DVec3> {
-    let (reach_m, mut eye) = (reach_m(planets), start);
-    for attempt in 1..=4 {
-        let mut obstacle = None;
-        for planet in planets.iter_mut() {
-            let near = planet.nearest_rock(eye, reach_m)?;
-            if near.distance_m < 0.6 * reach_m || is_inside(planet, eye, near)? {
-                obstacle = Some(near);
+    fn reach_m(&self) -> f64 {
+        self.0
+            .iter()
+            .map(|search| REACH_M * search.terrain().surface.cliff_scale.max(0.5))
+            .fold(0.0, f64::max)
+    }
+
+    /// The nearest rock, or the sea's surface if the eye is over that.
+    pub fn nearest(&mut self, eye: DVec3) -> Result<Nearest> {
+        let (up, least_m) = (eye.normalize(), self.reach_m());
+        let mut best = Nearest { position: DVec3::ZERO, normal: up, distance_m: f64::MAX };
+        for search in &mut self.0 {
+            let surface = &search.terrain().surface;
+            let sea = Nearest {
+                position: up * surface.radius_m,
+                normal: up,
+                distance_m: eye.length() - surface.radius_m,
+            };
+            let sea = Some(sea).filter(|sea| surface.has_sea_under(eye) && sea.distance_m > 0.0);
+            for found in sea.into_iter().chain([search.nearest(eye, least_m)?]) {
+                best = if found.distance_m < best.distance_m { found } else { best };
             }
         }
-        let Some(near) = obstacle else { return Ok(eye) };
-        eye = near.position + near.normal * 1.5 * reach_m * f64::from(attempt);
+        Ok(best)
     }
-    let mut top_m = 0_f64;
-    for planet in planets {
-        top_m = top_m
-            .max(planet.surface.radius_m + planet.ground_heights_m(&[Place::under(start)])?[0]);
+
+    /// Where an eye in the open ends up when it heads for `goal`, sliding along whatever it meets.
+    pub fn slide(&mut self, mut eye: DVec3, goal: DVec3) -> Result<DVec3> {
+        let (reach_m, mut left, mut near) = (self.reach_m(), goal - eye, self.nearest(eye)?);
+        for _ in 0..MOST_STEPS {
+            let step = left.clamp_length_max(STEP * near.distance_m);
+            let mut next = eye + step;
+            let mut next_near = self.nearest(next)?;
+            if next_near.distance_m < reach_m {
+                next = next_near.position
+                    + (next - next_near.position).normalize_or(near.normal) * reach_m;
+                next_near = self.nearest(next)?;
+            }
+            // Pushed off one side of a crack into the other.
+            if next_near.distance_m < near.distance_m.min(0.8 * reach_m) {
+                break;
+            }
+            let is_blocked = next.distance(eye) < 0.1 * step.length();
+            (eye, near, left) = (next, next_near, left - step);
+            if is_blocked || left.length() < 1e-9 {
+                break;
+            }
+        }
+        Ok(eye)
     }
-    Ok(start.normalize() * (top_m + 5.0 * reach_m))
+
+    /// The eye itself if it is in the open, and else a place near it that is. For after a jump, or a
+    /// change of the terrain.
+    pub fn escape(&mut self, start: DVec3) -> Result<DVec3> {
+        let (reach_m, mut eye) = (self.reach_m(), start);
+        for attempt in 1..=4 {
+            let mut obstacle = None;
+            for search in &mut self.0 {
+                let near = search.nearest(eye, reach_m)?;
+                if near.distance_m < 0.6 * reach_m || is_inside(search.terrain(), eye, near)? {
+                    obstacle = Some(near);
+                }
+            }
+            let Some(near) = obstacle else { return Ok(eye) };
+            eye = near.position + near.normal * 1.5 * reach_m * f64::from(attempt);
+        }
+        let mut top_m = 0_f64;
+        for terrain in self.0.iter().map(NearestSearch::terrain) {
+            top_m = top_m.max(
+                terrain.surface.radius_m + ground_heights_m(terrain, &[Place::under(start)])?[0],
+            );
+        }
+        Ok(start.normalize() * (top_m + 5.0 * reach_m))
+    }
 }
 
 /// The nearest normal is sure only from straight in front. Otherwise, the first rock overhead tells.
-fn is_inside(planet: &mut Planet, eye: DVec3, near: Nearest) -> Result<bool> {
+fn is_inside(terrain: &Terrain, eye: DVec3, near: Nearest) -> Result<bool> {
     if (eye - near.position).dot(near.normal) > 0.7 * near.distance_m {
         return Ok(false);
     }
-    let overhead = planet.cast_rays(&[Ray { origin: eye, direction: eye }])?.pop().flatten();
+    let overhead = cast_rays(terrain, &[Ray { origin: eye, direction: eye }])?.pop().flatten();
     Ok(overhead.is_some_and(|hit| hit.normal.dot(eye) > 0.0))
 }
 
@@ -97,13 +122,13 @@ fn is_inside(planet: &mut Planet, eye: DVec3, near: Nearest) -> Result<bool> {
 mod tests {
     use super::*;
     use crate::gpu::test_gpu;
-    use crate::{NamedView, Scene};
+    use crate::{NamedView, Planet, Scene};
 
     /// By counting the crossings of the finest surface above each eye.
-    fn assert_all_in_the_open(planet: &mut Planet, eyes: &[DVec3]) {
+    fn assert_all_in_the_open(planet: &Planet, eyes: &[DVec3]) {
         let places: Vec<_> = eyes.iter().copied().map(Place::under).collect();
         for (eye, hits_m) in eyes.iter().zip(planet.crossings(&places).unwrap()) {
-            let altitude_m = eye.length() - planet.surface.radius_m;
+            let altitude_m = eye.length() - planet.surface().radius_m;
             assert!(
                 hits_m.iter().filter(|&&m| m > altitude_m).count() % 2 == 0,
                 "{altitude_m}: {hits_m:?}"
@@ -117,9 +142,12 @@ mod tests {
 
     #[test]
     fn the_eye_flies_in_under_an_overhang_and_no_push_takes_it_into_rock() {
-        let mut planets = [Planet::new(test_gpu(), &Scene::default()).unwrap()];
-        let (view, target) = planets[0].view_and_target(NamedView::Cliff).unwrap();
-        let patch = planets[0].patch(target, 60.0, 2.0).unwrap();
+        let (planet, mut collider) =
+            (Planet::new(test_gpu(), &Scene::default()).unwrap(), Collider::default());
+        collider.set_terrains([&planet.terrain]);
+        let (view, target) =
+            planet.views.view_and_target(&planet.terrain, NamedView::Cliff).unwrap();
+        let patch = planet.patch(target, 60.0, 2.0).unwrap();
         let roofs = patch.triangles().map(|corners| corners.map(|index| patch.positions()[index]));
         let facing = |[a, b, c]: &[DVec3; 3]| (b - a).cross(*c - a).normalize().dot(a.normalize());
         let roof =
@@ -128,24 +156,23 @@ mod tests {
 
         let (up, mut eye) = (roof.normalize(), view.eye);
         for _ in 0..3 {
-            eye = slide(&mut planets, eye, roof - up * 1.5).unwrap();
+            eye = collider.slide(eye, roof - up * 1.5).unwrap();
         }
-        let overhead =
-            planets[0].cast_rays(&[Ray { origin: eye, direction: up }]).unwrap()[0].unwrap();
+        let overhead = planet.cast_rays(&[Ray { origin: eye, direction: up }]).unwrap()[0].unwrap();
         assert!(overhead.distance_m < 4.0 && overhead.normal.dot(up) < 0.0, "{overhead:?}");
 
         let mut eyes = vec![eye];
         for push in [up, view.forward, view.forward - up, view.forward.cross(up), view.forward + up]
         {
-            eye = slide(&mut planets, eye, eye + push * 30.0).unwrap();
+            eye = collider.slide(eye, eye + push * 30.0).unwrap();
             eyes.push(eye);
         }
         assert!(eyes[1].distance(eyes[0]) > 0.5);
         for depth_m in [0.0, 1.0, 40.0] {
-            eyes.push(escape(&mut planets, roof + (up + view.forward) * depth_m).unwrap());
+            eyes.push(collider.escape(roof + (up + view.forward) * depth_m).unwrap());
         }
-        assert_eq!(escape(&mut planets, eyes[0]).unwrap(), eyes[0]);
-        assert_all_in_the_open(&mut planets[0], &eyes);
+        assert_eq!(collider.escape(eyes[0]).unwrap(), eyes[0]);
+        assert_all_in_the_open(&planet, &eyes);
     }
 
     /// CesiumGS/cesium#5888. Nothing has been drawn here, or asked of this planet before.
@@ -153,16 +180,18 @@ mod tests {
     fn after_a_jump_from_orbit_to_the_ground_a_descent_stays_above_it() {
         let mut scene = Scene::default();
         scene.set("sea.enabled", false).unwrap();
-        let mut planets = [Planet::new(test_gpu(), &scene).unwrap()];
+        let (planet, mut collider) =
+            (Planet::new(test_gpu(), &scene).unwrap(), Collider::default());
+        collider.set_terrains([&planet.terrain]);
         let mut eyes = Vec::new();
         for up in [DVec3::Z, DVec3::ONE.normalize()] {
             let mut eye = up * 1.4e7;
             for _ in 0..2 {
-                eye = slide(&mut planets, eye, up * 6e6).unwrap();
+                eye = collider.slide(eye, up * 6e6).unwrap();
             }
-            assert!(nearest(&mut planets, eye).unwrap().distance_m < 0.5);
-            eyes.extend([eye, escape(&mut planets, eye - up * 900.0).unwrap()]);
+            assert!(collider.nearest(eye).unwrap().distance_m < 0.5);
+            eyes.extend([eye, collider.escape(eye - up * 900.0).unwrap()]);
         }
-        assert_all_in_the_open(&mut planets[0], &eyes);
+        assert_all_in_the_open(&planet, &eyes);
     }
 }

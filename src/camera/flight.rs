@@ -1,10 +1,14 @@
 //! The built-in flights.
 
 use super::cliff_search::find_cliff;
+use super::ground::view_floor_m;
 use super::heightfield::Heightfield;
+use super::sun::at_time_of_day;
+use super::views::{FoundViews, orbit_radius_m, view_of_cliff};
 use super::{NamedView, View};
-use crate::scene::choice;
-use crate::{Error, Place, Planet, Result};
+use crate::names::choice;
+use crate::terrain::Terrain;
+use crate::{Error, Place, Result};
 use glam::{DQuat, DVec2};
 
 pub const MAX_FRAMES: usize = 100_000;
@@ -41,82 +45,81 @@ pub fn at_60_a_second(views: Vec<View>) -> Vec<View> {
     (0..).zip(views).map(|(frame, view)| View { time_s: f64::from(frame) / 60.0, ..view }).collect()
 }
 
-impl Planet {
-    /// One view for each frame of a flight, at 60 frames a second.
-    ///
-    /// # Errors
-    /// If `frames` is not from 1 to 100,000, or the GPU fails.
-    pub fn flight(&mut self, flight: Flight, frames: usize) -> Result<Vec<View>> {
+impl Flight {
+    /// One view for each frame.
+    pub(crate) fn views(
+        self,
+        terrain: &Terrain,
+        found: &FoundViews,
+        frames: usize,
+    ) -> Result<Vec<View>> {
         check_frames(frames)?;
-        let views = match flight {
-            Flight::Descent => self.descent(frames),
-            Flight::Skim => self.skim(frames),
+        let views = match self {
+            Flight::Descent => descent(terrain, found.view(terrain, NamedView::Cliff)?, frames),
+            Flight::Skim => skim(terrain, frames),
             Flight::Teleport => {
                 let stops =
                     [NamedView::Orbit, NamedView::Cliff, NamedView::Horizon, NamedView::Ground];
-                let views =
-                    stops.iter().map(|&name| self.view(name)).collect::<Result<Vec<_>>>()?;
+                let views = stops
+                    .iter()
+                    .map(|&name| found.view(terrain, name))
+                    .collect::<Result<Vec<_>>>()?;
                 Ok((0..frames).map(|frame| views[frame * views.len() / frames]).collect())
             }
         };
-        Ok(at_60_a_second(views?.into_iter().map(|view| self.at_time_of_day(view)).collect()))
+        Ok(at_60_a_second(
+            views?.into_iter().map(|view| at_time_of_day(&terrain.surface.scene, view)).collect(),
+        ))
     }
+}
 
-    fn descent(&mut self, frames: usize) -> Result<Vec<View>> {
-        let end = self.view(NamedView::Cliff)?;
-        let (place, (heading_deg, end_pitch_deg)) =
-            (Place::under(end.eye), end.heading_and_pitch_deg());
-        let last_stretch_m = 40.0 * self.surface.cliff_scale;
-        let growth = (self.orbit_radius_m() - end.eye.length()) / last_stretch_m + 1.0;
-        let view = |frame: usize| {
-            let left = (frames - 1 - frame) as f64 / (frames - 1).max(1) as f64;
-            let radius_m = end.eye.length() + last_stretch_m * (growth.powf(left) - 1.0);
-            let pitch_deg = end_pitch_deg - (90.0 + end_pitch_deg) * left;
-            View { sun: end.sun, ..View::new(place, radius_m, heading_deg, pitch_deg) }
-        };
-        Ok((0..frames).map(view).collect())
+fn descent(terrain: &Terrain, end: View, frames: usize) -> Result<Vec<View>> {
+    let (place, (heading_deg, end_pitch_deg)) =
+        (Place::under(end.eye), end.heading_and_pitch_deg());
+    let last_stretch_m = 40.0 * terrain.surface.cliff_scale;
+    let growth = (orbit_radius_m(terrain) - end.eye.length()) / last_stretch_m + 1.0;
+    let view = |frame: usize| {
+        let left = (frames - 1 - frame) as f64 / (frames - 1).max(1) as f64;
+        let radius_m = end.eye.length() + last_stretch_m * (growth.powf(left) - 1.0);
+        let pitch_deg = end_pitch_deg - (90.0 + end_pitch_deg) * left;
+        View { sun: end.sun, ..View::new(place, radius_m, heading_deg, pitch_deg) }
+    };
+    Ok((0..frames).map(view).collect())
+}
+
+/// A great circle through the `cliff` view's eye, along its wall.
+fn skim(terrain: &Terrain, frames: usize) -> Result<Vec<View>> {
+    let spot = find_cliff(terrain)?;
+    let middle = view_of_cliff(terrain, &spot);
+    let (scale, radius_m) = (terrain.surface.cliff_scale, terrain.surface.radius_m);
+    let along = spot.facing.perp() * spot.facing.perp().dot(spot.target - spot.eye).signum();
+    let frame = Place::under(middle.eye).frame();
+    let axis = frame.up.cross(frame.direction(spot.ground.heading_deg(spot.eye, along), 0.0));
+    let turn = |index: usize| {
+        let travelled_m = (index as f64 - frames as f64 / 2.0) * SKIM_STEP_M * scale;
+        DQuat::from_axis_angle(axis, travelled_m / radius_m)
+    };
+
+    // One sample of the ground serves eight frames.
+    let mut floors_m = Vec::new();
+    for index in (0..frames).step_by(8) {
+        let reach_m = (SKIM_CLEARANCE_M + 4.0 * SKIM_STEP_M) * scale;
+        let ground =
+            Heightfield::new(terrain, Place::under(turn(index + 4) * frame.up), 16, reach_m / 8.0)?;
+        floors_m.extend([ground.highest_m(DVec2::ZERO, reach_m).max(view_floor_m(terrain)); 8]);
     }
-
-    /// A great circle through the `cliff` view's eye, along its wall.
-    fn skim(&mut self, frames: usize) -> Result<Vec<View>> {
-        let spot = find_cliff(self)?;
-        let middle = self.view_of_cliff(&spot);
-        let (scale, radius_m) = (self.surface.cliff_scale, self.surface.radius_m);
-        let along = spot.facing.perp() * spot.facing.perp().dot(spot.target - spot.eye).signum();
-        let frame = Place::under(middle.eye).frame();
-        let axis = frame.up.cross(frame.direction(spot.ground.heading_deg(spot.eye, along), 0.0));
-        let turn = |index: usize| {
-            let travelled_m = (index as f64 - frames as f64 / 2.0) * SKIM_STEP_M * scale;
-            DQuat::from_axis_angle(axis, travelled_m / radius_m)
-        };
-
-        // One sample of the ground serves eight frames.
-        let mut floors_m = Vec::new();
-        for index in (0..frames).step_by(8) {
-            let reach_m = (SKIM_CLEARANCE_M + 4.0 * SKIM_STEP_M) * scale;
-            let ground = Heightfield::new(
-                self,
-                Place::under(turn(index + 4) * frame.up),
-                16,
-                reach_m / 8.0,
-            )?;
-            floors_m.extend([ground.highest_m(DVec2::ZERO, reach_m).max(self.floor_m()); 8]);
-        }
-        // The mean of nearby maxima is smooth, and never below the floor itself.
-        let near = |index: usize| {
-            index.saturating_sub(SKIM_EASE_FRAMES / 2)..frames.min(index + SKIM_EASE_FRAMES / 2 + 1)
-        };
-        let ceilings_m: Vec<f64> = (0..frames)
-            .map(|n| floors_m[near(n)].iter().copied().fold(f64::MIN, f64::max))
-            .collect();
-        let view = |index: usize| {
-            let floor_m = ceilings_m[near(index)].iter().sum::<f64>() / near(index).len() as f64;
-            let place = Place::under(turn(index) * frame.up);
-            let heading_deg = place.frame().heading_deg(axis.cross(place.up()));
-            let view =
-                View::new(place, radius_m + floor_m + SKIM_HEIGHT_M * scale, heading_deg, -8.0);
-            View { sun: turn(index) * middle.sun, ..view }
-        };
-        Ok((0..frames).map(view).collect())
-    }
+    // The mean of nearby maxima is smooth, and never below the floor itself.
+    let near = |index: usize| {
+        index.saturating_sub(SKIM_EASE_FRAMES / 2)..frames.min(index + SKIM_EASE_FRAMES / 2 + 1)
+    };
+    let ceilings_m: Vec<f64> =
+        (0..frames).map(|n| floors_m[near(n)].iter().copied().fold(f64::MIN, f64::max)).collect();
+    let view = |index: usize| {
+        let floor_m = ceilings_m[near(index)].iter().sum::<f64>() / near(index).len() as f64;
+        let place = Place::under(turn(index) * frame.up);
+        let heading_deg = place.frame().heading_deg(axis.cross(place.up()));
+        let view = View::new(place, radius_m + floor_m + SKIM_HEIGHT_M * scale, heading_deg, -8.0);
+        View { sun: turn(index) * middle.sun, ..view }
+    };
+    Ok((0..frames).map(view).collect())
 }

@@ -4,7 +4,8 @@ use super::{Recording, View};
 use crate::Result;
 use crate::formats::json::{self, Fault};
 use crate::formats::{OutputFile, text::read_text};
-use crate::scene::{Pose, same_name, unknown_key};
+use crate::names::{same_name, unknown_key};
+use crate::scene::Pose;
 use serde_json::{Value, json};
 use std::path::Path;
 

@@ -2,7 +2,9 @@
 
 use crate::sphere::LocalFrame;
 use crate::terrain::Detail;
-use crate::{Place, Planet, Result};
+use crate::terrain::Terrain;
+use crate::terrain::patch_of;
+use crate::{Place, Result};
 use glam::DVec2;
 
 /// Positions are metres east and north of the centre.
@@ -15,9 +17,9 @@ pub struct Heightfield {
 }
 
 impl Heightfield {
-    pub fn new(planet: &mut Planet, centre: Place, cells: usize, spacing_m: f64) -> Result<Self> {
-        let radius_m = planet.surface.radius_m;
-        let patch = planet.patch_of(centre, cells, spacing_m, Detail::Base)?;
+    pub fn new(terrain: &Terrain, centre: Place, cells: usize, spacing_m: f64) -> Result<Self> {
+        let radius_m = terrain.surface.radius_m;
+        let patch = patch_of(terrain, centre, cells, spacing_m, Detail::Base)?;
         let altitudes_m = patch.positions().iter().map(|at| at.length() - radius_m).collect();
         Ok(Self { frame: centre.frame(), radius_m, side: cells + 1, spacing_m, altitudes_m })
     }

@@ -1,10 +1,12 @@
 //! Finds the most rugged country, and a spot in the air from which it fills the picture.
 
 use super::View;
+use super::ground::view_floor_m;
 use super::heightfield::Heightfield;
 use super::probes::{ProbePoint, best_places, span_m};
 use crate::elevation::Georeference;
-use crate::{Place, Planet, Result};
+use crate::terrain::Terrain;
+use crate::{Place, Result};
 use glam::DVec2;
 use std::f64::consts::TAU;
 
@@ -21,12 +23,12 @@ const SUN_RAD: f64 = 0.38;
 const PITCH_RAD: f64 = -0.22;
 
 /// The view, and the place in the middle of it.
-pub fn find_horizon(planet: &mut Planet) -> Result<(View, Place)> {
-    let (scale, floor_m) = (planet.surface.relief_scale, planet.floor_m());
+pub fn find_horizon(terrain: &Terrain) -> Result<(View, Place)> {
+    let (scale, floor_m) = (terrain.surface.relief_scale, view_floor_m(terrain));
     let whole_in_view =
         |file: &Georeference| file.extent_m().min_element() < 3.0 * FARTHEST_M * scale;
-    if let Some(region) = planet.region().filter(whole_in_view) {
-        return overview(planet, &region);
+    if let Some(region) = terrain.surface.region().filter(whole_in_view) {
+        return overview(terrain, &region);
     }
     let rugged = |points: &[ProbePoint]| {
         let dry = points.iter().filter(|point| point.altitude_m > floor_m);
@@ -35,12 +37,12 @@ pub fn find_horizon(planet: &mut Planet) -> Result<(View, Place)> {
             dry.map(|point| point.slope.min(1.0)).sum::<f64>() * (high_m - low_m.max(floor_m));
         Some((score, points.get(points.len() / 2)?.position))
     };
-    let places = best_places(planet, (PROBES, 30.0..46.0), PROBE_SPACING_M * scale, rugged)?;
+    let places = best_places(terrain, (PROBES, 30.0..46.0), PROBE_SPACING_M * scale, rugged)?;
 
     let mut best =
         (f64::MIN, View::new(Place::new(0.0, 0.0)?, 1.0, 0.0, 0.0), Place::new(0.0, 0.0)?);
     for centre in places.into_iter().take(FINALISTS) {
-        let ground = Heightfield::new(planet, centre, 160, 380.0 * scale)?;
+        let ground = Heightfield::new(terrain, centre, 160, 380.0 * scale)?;
         let sun_deg = sun_deg(&ground, scale);
         for eye in ground.points(5).filter(|at| at.length() < 11_000.0 * scale) {
             let altitude_m =
@@ -50,7 +52,7 @@ pub fn find_horizon(planet: &mut Planet) -> Result<(View, Place)> {
                 if score > best.0 {
                     let (place, heading_deg) =
                         (ground.place(eye), ground.heading_deg(eye, forward));
-                    let radius_m = planet.surface.radius_m;
+                    let radius_m = terrain.surface.radius_m;
                     // On a small planet the ground is well round the curve.
                     let pitch_deg = (PITCH_RAD - TARGET_M * scale / radius_m).to_degrees();
                     let view = View::new(place, radius_m + altitude_m, heading_deg, pitch_deg);
@@ -68,10 +70,10 @@ pub fn find_horizon(planet: &mut Planet) -> Result<(View, Place)> {
 }
 
 /// A regional file from over its edge, on the side from which it looks best.
-fn overview(planet: &mut Planet, region: &Georeference) -> Result<(View, Place)> {
+fn overview(terrain: &Terrain, region: &Georeference) -> Result<(View, Place)> {
     let side_m = region.extent_m().element_product().sqrt().min(2.0 * FARTHEST_M);
-    let (scale, floor_m) = (0.55 * side_m / TARGET_M, planet.floor_m());
-    let ground = Heightfield::new(planet, region.centre, 160, side_m / 64.0)?;
+    let (scale, floor_m) = (0.55 * side_m / TARGET_M, view_floor_m(terrain));
+    let ground = Heightfield::new(terrain, region.centre, 160, side_m / 64.0)?;
     let [low_m, high_m] = [Heightfield::lowest_m, Heightfield::highest_m]
         .map(|extreme| extreme(&ground, DVec2::ZERO, 0.45 * side_m).max(floor_m));
     let from = |turn: u32| {
@@ -86,7 +88,7 @@ fn overview(planet: &mut Planet, region: &Georeference) -> Result<(View, Place)>
     let ((_, sun_side), eye, altitude_m) = best;
 
     let (place, heading_deg) = (ground.place(eye), ground.heading_deg(eye, -eye));
-    let radius_m = planet.surface.radius_m;
+    let radius_m = terrain.surface.radius_m;
     let dip_rad =
         (altitude_m - low_m.midpoint(high_m)).atan2(eye.length()) + eye.length() / radius_m;
     let view =

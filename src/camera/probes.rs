@@ -4,7 +4,9 @@
 use crate::elevation::Georeference;
 use crate::sphere::CHUNK_CELLS;
 use crate::terrain::Detail;
-use crate::{Place, Planet, Result};
+use crate::terrain::Terrain;
+use crate::terrain::patch_grids;
+use crate::{Place, Result};
 use glam::{DVec2, DVec3};
 use std::ops::Range;
 
@@ -18,21 +20,22 @@ pub struct ProbePoint {
 /// What `judge` makes of each of `count` probes, the best first. They lie on the regional
 /// elevation file if there is one, and else within these latitudes.
 pub fn best_places(
-    planet: &mut Planet,
+    terrain: &Terrain,
     (count, latitudes_deg): (usize, Range<f64>),
     spacing_m: f64,
     judge: impl Fn(&[ProbePoint]) -> Option<(f64, DVec3)>,
 ) -> Result<Vec<Place>> {
-    let (radius_m, cells) = (planet.surface.radius_m, CHUNK_CELLS as usize);
-    let region = planet.region();
+    let (radius_m, cells) = (terrain.surface.radius_m, CHUNK_CELLS as usize);
+    let region = terrain.surface.region();
     let places = match &region {
         Some(region) => spread_over(region, count, cells as f64 * spacing_m),
         None => spread_within(latitudes_deg, count)?,
     };
-    let grids = places.into_iter().flat_map(|place| planet.patch_grids(place, cells, spacing_m));
+    let grids =
+        places.into_iter().flat_map(|place| patch_grids(&terrain.surface, place, cells, spacing_m));
     let grids: Vec<_> = grids.collect();
     let mut found = Vec::new();
-    planet.generate_tiles(&grids, Detail::Base, |_, tile| {
+    terrain.generate_grids(&grids, Detail::Base, |_, tile| {
         let altitude_m = |i, j| tile.position((i, j)).length() - radius_m;
         let point = |(i, j)| {
             let rise_m = DVec2::new(

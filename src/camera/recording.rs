@@ -1,8 +1,9 @@
 //! Recorded flights.
 
 use super::flight::check_frames;
+use super::sun::at_time_of_day;
 use super::{View, at_60_a_second};
-use crate::{Planet, Result};
+use crate::{Result, Scene};
 use glam::DQuat;
 
 /// As many fit in the largest text file that is read.
@@ -52,11 +53,11 @@ impl Recording {
     }
 
     /// From its start to its end; by default at 60 frames a second.
-    pub fn views(&self, planet: &Planet, frames: Option<usize>) -> Result<Vec<View>> {
+    pub fn views(&self, scene: &Scene, frames: Option<usize>) -> Result<Vec<View>> {
         let frames = self.frames(frames)?;
         let time_s = |frame: usize| self.duration_s() * frame as f64 / (frames - 1).max(1) as f64;
         Ok(at_60_a_second(
-            (0..frames).map(|frame| planet.at_time_of_day(self.view_at(time_s(frame)))).collect(),
+            (0..frames).map(|frame| at_time_of_day(scene, self.view_at(time_s(frame)))).collect(),
         ))
     }
 

@@ -1,42 +1,41 @@
 //! Many steep places, for a set of baked patches.
 
+use super::ground::view_floor_m;
 use super::probes::{ProbePoint, best_places};
-use crate::{Error, Place, Planet, Result};
+use crate::terrain::Terrain;
+use crate::{Error, Place, Result};
 
 /// 45 degrees, where the default mask is well open.
 const STEEP: f64 = 1.0;
 
-impl Planet {
-    /// The centres of `count` squares that have walls on dry land and do not overlap, steepest first.
-    pub(crate) fn steep_places(&mut self, count: usize, extent_m: f64) -> Result<Vec<Place>> {
-        let (floor_m, radius_m) = (self.floor_m(), self.surface.radius_m);
-        let spacing_m = (extent_m / 32.0)
-            .clamp(8.0 * self.surface.cliff_scale, 24.0 * self.surface.cliff_scale);
-        let walled = |points: &[ProbePoint]| {
-            let walls =
-                points.iter().filter(|point| point.slope > STEEP && point.altitude_m > floor_m);
-            let steepest = walls.clone().max_by(|a, b| a.slope.total_cmp(&b.slope))?;
-            Some((walls.map(|point| point.slope.min(3.0)).sum(), steepest.position))
-        };
-        let mut places: Vec<Place> = Vec::new();
-        for effort in [1, 4] {
-            places.clear();
-            for place in
-                best_places(self, (effort * (100 + 20 * count), 0.0..70.0), spacing_m, walled)?
-            {
-                let apart =
-                    |other: &Place| other.up().distance(place.up()) * radius_m > 1.42 * extent_m;
-                if places.iter().all(apart) {
-                    places.push(place);
-                }
-                if places.len() == count {
-                    return Ok(places);
-                }
+/// The centres of `count` squares that have walls on dry land and do not overlap, steepest first.
+pub fn steep_places(terrain: &Terrain, count: usize, extent_m: f64) -> Result<Vec<Place>> {
+    let (floor_m, radius_m) = (view_floor_m(terrain), terrain.surface.radius_m);
+    let spacing_m = (extent_m / 32.0)
+        .clamp(8.0 * terrain.surface.cliff_scale, 24.0 * terrain.surface.cliff_scale);
+    let walled = |points: &[ProbePoint]| {
+        let walls = points.iter().filter(|point| point.slope > STEEP && point.altitude_m > floor_m);
+        let steepest = walls.clone().max_by(|a, b| a.slope.total_cmp(&b.slope))?;
+        Some((walls.map(|point| point.slope.min(3.0)).sum(), steepest.position))
+    };
+    let mut places: Vec<Place> = Vec::new();
+    for effort in [1, 4] {
+        places.clear();
+        for place in
+            best_places(terrain, (effort * (100 + 20 * count), 0.0..70.0), spacing_m, walled)?
+        {
+            let apart =
+                |other: &Place| other.up().distance(place.up()) * radius_m > 1.42 * extent_m;
+            if places.iter().all(apart) {
+                places.push(place);
+            }
+            if places.len() == count {
+                return Ok(places);
             }
         }
-        Err(Error::Invalid(format!(
-            "only {} steep places of {extent_m} m were found that do not overlap; lower --count or --extent",
-            places.len()
-        )))
     }
+    Err(Error::Invalid(format!(
+        "only {} steep places of {extent_m} m were found that do not overlap; lower --count or --extent",
+        places.len()
+    )))
 }

@@ -1,12 +1,12 @@
 //! `overhang bench`
 
-use super::console::{print, print_json};
+use super::context::Context;
 use super::options::{CameraArgs, PictureArgs, Route, SceneArgs};
+use crate::bench::{Baseline, Report, bench, crowd, noise_rates, plot, side_by_side};
 use crate::camera::at_60_a_second;
 use crate::formats::{Guard, check_extension};
 use crate::scene::MAX_BILLBOARDS;
-use crate::tools::bench::{Baseline, Report, bench, crowd, noise_rates, plot, side_by_side};
-use crate::{Error, Gpu, Planet, RenderOptions, Result, Scene, Technique};
+use crate::{Error, RenderOptions, Result, Scene, Technique};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -54,7 +54,7 @@ pub struct Args {
     picture: PictureArgs,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, context: &mut Context) -> Result<()> {
     let scene = args.scene.load()?;
     let mut inputs = args.scene.inputs(&scene);
     inputs.extend(args.baseline.clone());
@@ -71,45 +71,45 @@ pub fn run(args: &Args) -> Result<()> {
     let plot_file = checked(&args.plot, "svg", "the plot")?;
     crate::render::check_size(args.picture.options().size)?;
     let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?;
-    let show = |json: &Value, table: String| {
+    let show = |context: &mut Context, json: &Value, table: String| {
         if args.json {
-            print_json(json)?
+            context.print_json(json)?
         } else {
-            print(table)?
+            context.print(table)?
         }
         json_file.iter().try_for_each(|file| file.write(format!("{json:#}\n").as_bytes()))
     };
     if args.noise {
-        let rates = noise_rates(&Gpu::new()?)?;
-        return show(&json!(rates), rates.to_string());
+        let rates = noise_rates(&context.gpu()?)?;
+        return show(context, &json!(rates), rates.to_string());
     }
 
-    let reports = fly(args, scene)?;
+    let reports = fly(args, scene, context)?;
     let mut tables: Vec<_> = reports.iter().map(Report::to_string).collect();
     tables.extend(args.all_techniques.then(|| side_by_side(&reports)));
     let json = if let [only] = &reports[..] { json!(only) } else { json!(reports) };
-    show(&json, tables.join("\n\n"))?;
+    show(context, &json, tables.join("\n\n"))?;
     plot_file.iter().try_for_each(|file| file.write(plot(&reports)?.as_bytes()))?;
     baseline.map_or(Ok(()), |baseline| baseline.check(json, f64::from(args.tolerance) / 100.0))
 }
 
-fn fly(args: &Args, mut scene: Scene) -> Result<Vec<Report>> {
+fn fly(args: &Args, mut scene: Scene, context: &Context) -> Result<Vec<Report>> {
     if scene.billboards.len() + args.billboards as usize > MAX_BILLBOARDS {
         let own = scene.billboards.len();
         return Err(Error::Invalid(format!(
             "the scene has {own} billboards already, and the limit is {MAX_BILLBOARDS}"
         )));
     }
-    let mut planet = Planet::new(&Gpu::new()?, &scene)?;
+    let mut planet = context.planet(&scene)?;
     let (frames, usual) =
-        (args.frames.map(|n| n as usize), if planet.gpu.is_software() { 60 } else { 600 });
+        (args.frames.map(|n| n as usize), if planet.gpu().is_software() { 60 } else { 600 });
     let (path, views) = if args.camera.is_placed() {
         (
             "still".to_owned(),
-            at_60_a_second(vec![args.camera.find(&mut planet)?; frames.unwrap_or(usual)]),
+            at_60_a_second(vec![args.camera.find(&planet)?; frames.unwrap_or(usual)]),
         )
     } else {
-        let views = args.path.views(&mut planet, frames, usual)?.into_iter();
+        let views = args.path.views(&planet, frames, usual)?.into_iter();
         (args.path.name(), views.map(|view| args.camera.with_fov(view)).collect())
     };
     let options = RenderOptions { temporal: !args.no_temporal, ..args.picture.options() };
@@ -124,7 +124,7 @@ fn fly(args: &Args, mut scene: Scene) -> Result<Vec<Report>> {
     let fly_with = |&technique: &Technique| {
         scene.settings.displacement.technique = technique;
         planet.set_scene(&scene)?;
-        bench(&mut planet, options, path.clone(), &views)
+        bench(&planet, options, path.clone(), &views)
     };
     techniques.iter().map(fly_with).collect()
 }

@@ -1,11 +1,11 @@
 //! `overhang compare`
 
-use super::console::{print, print_json};
+use super::context::Context;
 use super::options::{CameraArgs, ForceArg, SceneArgs, StillArgs};
+use crate::analysis::compare::compare;
 use crate::formats::{check_extension, png};
 use crate::render::check_size;
-use crate::tools::compare::compare;
-use crate::{Gpu, Layer, Planet, RenderOptions, Result};
+use crate::{Layer, RenderOptions, Result};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -29,18 +29,22 @@ pub struct Args {
     picture: StillArgs,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, context: &mut Context) -> Result<()> {
     check_extension(&args.output, "png", "the sheet")?;
     check_size(args.picture.picture.options().size)?;
     let scene = args.scene.load()?;
     let output = args.force.guard(args.scene.inputs(&scene)).named(&args.output)?;
-    let mut planet = Planet::new(&Gpu::new()?, &scene)?;
-    let view = args.camera.find(&mut planet)?;
+    let planet = context.planet(&scene)?;
+    let view = args.camera.find(&planet)?;
     let place = planet.place_seen_from(args.camera.viewpoint(&scene)?)?;
 
-    let options = RenderOptions { layer: args.layer, ..args.picture.options(&planet.gpu) };
-    let (report, sheet) = compare(&mut planet, &view, place, options)?;
+    let options = RenderOptions { layer: args.layer, ..args.picture.options(planet.gpu()) };
+    let (report, sheet) = compare(&planet, &view, place, options)?;
     output.write(&png::encode(options.size, &sheet.image)?)?;
     log::info!("wrote {}", args.output.display());
-    if args.json { print_json(&report) } else { print(report.to_string().trim_end()) }
+    if args.json {
+        context.print_json(&report)
+    } else {
+        context.print(report.to_string().trim_end())
+    }
 }

@@ -1,39 +1,21 @@
-//! Results go to stdout; progress, warnings and errors go to stderr.
+//! Progress, warnings and errors go to stderr.
 
-use crate::{Error, Result};
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 
 /// Shows this crate's notes and warnings. `RUST_LOG` can add those of its dependencies.
 pub fn start_logging() {
     env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("overhang=info"))
-        .format(|out, record| match record.level() {
-            log::Level::Error => writeln!(out, "error: {}", record.args()),
-            log::Level::Warn => writeln!(out, "warning: {}", record.args()),
-            _ => writeln!(out, "{}", record.args()),
-        })
+        .format(|out, record| out.write_all(message_line(record).as_bytes()))
         .init();
 }
 
-/// Prints a result. A reader that has closed the pipe has simply seen enough.
-pub fn print(text: impl std::fmt::Display) -> Result<()> {
-    print_line(text).map(drop)
-}
-
-/// The same, and says whether anybody is still reading.
-pub fn print_line(text: impl std::fmt::Display) -> Result<bool> {
-    match writeln!(std::io::stdout(), "{text}") {
-        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
-            Err(Error::file("stdout".as_ref(), cause))
-        }
-        outcome => Ok(outcome.is_ok()),
+/// A message as the program prints it.
+pub fn message_line(record: &log::Record) -> String {
+    match record.level() {
+        log::Level::Error => format!("error: {}\n", record.args()),
+        log::Level::Warn => format!("warning: {}\n", record.args()),
+        _ => format!("{}\n", record.args()),
     }
-}
-
-pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    print(
-        serde_json::to_string_pretty(value)
-            .map_err(|cause| Error::file("stdout".as_ref(), cause))?,
-    )
 }
 
 /// Mesa's device-select layer looks for a Wayland session, and prints a false "error:" where there

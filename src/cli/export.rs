@@ -1,10 +1,11 @@
 //! `overhang export`
 
 use super::area::{AreaArgs, length};
+use super::context::Context;
 use super::options::{ForceArg, SceneArgs};
 use super::parts::PartArgs;
-use crate::tools::export::{Export, Pieces};
-use crate::{Gpu, Planet, Result};
+use crate::Result;
+use crate::export::{Export, ExportOptions, Pieces};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -34,20 +35,15 @@ pub struct Args {
     parts: PartArgs,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, context: &mut Context) -> Result<()> {
     let scene = args.scene.load()?;
-    if !args.planet {
-        args.area.grid(args.tiles)?;
-    }
-    let pieces = if args.cliffs_only { Pieces::Walls } else { Pieces::Tiles(args.tiles) };
-    let guard = args.force.guard(args.scene.inputs(&scene));
-    let export = Export::to(&args.output, pieces, args.simplify, &guard, args.parts.parts())?;
-    let mut planet = Planet::new(&Gpu::new()?, &scene)?;
-    if args.planet {
-        return export.planet(&mut planet, args.area.spacing);
-    }
-    let area = args.area.find(&mut planet, args.tiles)?;
-    let (lat, lon) = (area.centre.lat_deg(), area.centre.lon_deg());
-    log::info!("the origin is at {lat:.6}, {lon:.6}, {:.3} m above sea level", area.origin_m);
-    export.area(&mut planet, &area)
+    let pieces = match (args.planet, args.cliffs_only) {
+        (true, _) => Pieces::Planet,
+        (_, true) => Pieces::Walls,
+        _ => Pieces::Tiles(args.tiles),
+    };
+    let output = args.parts.options(&args.force, &args.scene);
+    let options =
+        ExportOptions { area: args.area.options(), pieces, simplify_m: args.simplify, output };
+    Export::new(&args.output, &scene, &options)?.write(&context.planet(&scene)?)
 }

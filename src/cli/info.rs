@@ -1,11 +1,11 @@
 //! `overhang info`
 
-use super::console::print;
+use super::context::Context;
 use super::options::{SceneArgs, planet_of};
 use crate::elevation::read_elevation;
 use crate::formats::has_extension;
 use crate::formats::rsi::{BUILTIN, Rsi};
-use crate::{Gpu, Result, Scene};
+use crate::{Result, Scene};
 
 #[derive(clap::Args)]
 #[command(mut_arg("scene", |file| file.value_name("FILE").help(
@@ -16,11 +16,11 @@ pub struct Args {
     scene: SceneArgs,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, context: &mut Context) -> Result<()> {
     let mut scene = Scene::default();
     let is_scene = match &args.scene.scene {
         Some(folder) if folder.is_dir() || folder.as_os_str() == BUILTIN => {
-            return describe_rsi(&Rsi::open(folder)?);
+            return describe_rsi(&Rsi::open(folder)?, context);
         }
         Some(file) if file.extension().is_some() && !has_extension(file, "toml") => {
             scene = planet_of(Some(file))?;
@@ -39,25 +39,26 @@ pub fn run(args: &Args) -> Result<()> {
     if is_scene {
         // As comments, so that the whole is still a scene file.
         let comments = files.iter().map(|file| format!("\n# {}\n", file.replace('\n', "\n# ")));
-        print((scene.to_toml() + &comments.collect::<String>()).trim_end())
+        context.print((scene.to_toml() + &comments.collect::<String>()).trim_end())
     } else if files.is_empty() {
-        let gpu = Gpu::new()?;
+        let gpu = context.gpu()?;
         let rasterisers = if gpu.has_64_bit_atomics() { "compute, hardware" } else { "hardware" };
-        print(format_args!("adapter: {}\nrasterisers: {rasterisers}", gpu.description()))
+        context.print(format_args!("adapter: {}\nrasterisers: {rasterisers}", gpu.description()))
     } else {
-        print(files.join("\n\n"))
+        context.print(files.join("\n\n"))
     }
 }
 
-fn describe_rsi(rsi: &Rsi) -> Result<()> {
+fn describe_rsi(rsi: &Rsi, context: &mut Context) -> Result<()> {
     let [width, height] = rsi.meta.frame_size;
     let [license, copyright] = ["license", "copyright"].map(|key| rsi.meta.text_of(key));
-    print(format_args!(
+    context.print(format_args!(
         "an RSI of {width}x{height} frames\nlicence: {license}\ncredit: {copyright}"
     ))?;
     rsi.meta.states.iter().try_for_each(|state| {
         let sheet = rsi.sheet(state)?;
         let (directions, frames) = (sheet.direction_count(), sheet.cells().count());
-        print(format_args!("  {}: {directions} direction(s), {frames} frame(s)", state.name))
+        context
+            .print(format_args!("  {}: {directions} direction(s), {frames} frame(s)", state.name))
     })
 }

@@ -5,6 +5,7 @@ mod bake;
 mod bench;
 mod compare;
 mod console;
+mod context;
 mod export;
 mod info;
 mod init;
@@ -17,10 +18,12 @@ mod signals;
 mod sprite;
 mod view;
 
-pub use crate::tools::bench::workloads;
+pub use crate::bench::workloads;
+pub use console::message_line;
 
-use crate::Error;
+use crate::{Error, Gpu};
 use clap::{Parser, Subcommand};
+use context::Context;
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
@@ -101,23 +104,38 @@ pub fn run() -> ExitCode {
     if !matches!(command, Command::View(_)) {
         crate::progress::show_progress();
     }
+    ExitCode::from(execute(command, &mut Context { gpu: None, stdout: &mut std::io::stdout() }))
+}
+
+/// Runs a command line in this process, on a device that has its shaders already. Returns the
+/// program's exit status. Messages go to the `log` crate.
+pub fn run_with(arguments: &[&str], gpu: &Gpu, stdout: &mut dyn std::io::Write) -> u8 {
+    match Cli::try_parse_from([&["overhang"], arguments].concat()) {
+        Ok(cli) => execute(
+            cli.command.unwrap_or(Command::View(cli.view)),
+            &mut Context { gpu: Some(gpu), stdout },
+        ),
+        Err(usage) => {
+            log::error!("{}", usage.to_string().trim_start_matches("error: "));
+            usage.exit_code() as u8
+        }
+    }
+}
+
+fn execute(command: Command, context: &mut Context) -> u8 {
     let outcome = match command {
-        Command::View(args) => view::run(&args),
-        Command::Render(args) => render::run(&args),
-        Command::Compare(args) => compare::run(&args),
-        Command::Bench(args) => bench::run(&args),
-        Command::Query(args) => query::run(&args),
-        Command::Export(args) => export::run(&args),
-        Command::Bake(args) => bake::run(&args),
-        Command::Sprite(command) => sprite::run(&command),
+        Command::View(args) => view::run(&args, context),
+        Command::Render(args) => render::run(&args, context),
+        Command::Compare(args) => compare::run(&args, context),
+        Command::Bench(args) => bench::run(&args, context),
+        Command::Query(args) => query::run(&args, context),
+        Command::Export(args) => export::run(&args, context),
+        Command::Bake(args) => bake::run(&args, context),
+        Command::Sprite(command) => sprite::run(&command, context),
         Command::Init(args) => init::run(&args),
-        Command::Info(args) => info::run(&args),
+        Command::Info(args) => info::run(&args, context),
     };
-    outcome.map_or_else(
-        |error| {
-            log::error!("{error}");
-            ExitCode::from(if matches!(error, Error::Invalid(_)) { 2 } else { 1 })
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    let Err(error) = outcome else { return 0 };
+    log::error!("{error}");
+    if matches!(error, Error::Invalid(_)) { 2 } else { 1 }
 }

@@ -2,7 +2,7 @@
 
 use crate::camera::{Recording, Viewpoint};
 use crate::formats::Guard;
-use crate::formats::bands::is_named_as_terrain;
+use crate::formats::raster::extensions::is_named_as_terrain;
 use crate::render::WhenFull;
 use crate::scene::{PRESETS, Pose};
 use crate::{
@@ -128,7 +128,7 @@ pub fn planet_of(file: Option<&PathBuf>) -> Result<Scene> {
 pub struct ForceArg {
     /// Also replace files that Overhang did not make, or that have been changed since
     #[arg(long)]
-    force: bool,
+    pub force: bool,
 }
 
 impl ForceArg {
@@ -171,7 +171,7 @@ impl CameraArgs {
         }))
     }
 
-    pub fn find(&self, planet: &mut Planet) -> Result<View> {
+    pub fn find(&self, planet: &Planet) -> Result<View> {
         planet.view_from(self.viewpoint(planet.scene())?).map(|view| self.with_fov(view))
     }
 
@@ -198,16 +198,11 @@ impl Route {
     }
 
     /// Without `frames`, a recorded flight keeps its own pace and a built-in one has the `usual`.
-    pub fn views(
-        &self,
-        planet: &mut Planet,
-        frames: Option<usize>,
-        usual: usize,
-    ) -> Result<Vec<View>> {
+    pub fn views(&self, planet: &Planet, frames: Option<usize>, usual: usize) -> Result<Vec<View>> {
         match self {
             Self::BuiltIn(flight) => planet.flight(*flight, frames.unwrap_or(usual)),
             Self::Recorded(file) => {
-                Recording::read(file, planet.scene().radius_m())?.views(planet, frames)
+                Recording::read(file, planet.scene().radius_m())?.views(planet.scene(), frames)
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The options that split a job of many files, and take it up again.
 
-use crate::tools::parts::Parts;
+use super::options::{ForceArg, SceneArgs};
+use crate::OutputOptions;
 use std::ops::RangeInclusive;
 
 #[derive(clap::Args)]
@@ -15,8 +16,13 @@ pub struct PartArgs {
 }
 
 impl PartArgs {
-    pub fn parts(&self) -> Parts {
-        Parts { range: self.range.clone(), resume: self.resume }
+    pub fn options(&self, force: &ForceArg, scene: &SceneArgs) -> OutputOptions {
+        OutputOptions {
+            force: force.force,
+            inputs: Vec::from_iter(scene.scene.clone()),
+            range: self.range.clone(),
+            resume: self.resume,
+        }
     }
 }
 

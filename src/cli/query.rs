@@ -1,9 +1,9 @@
 //! `overhang query`
 
-use super::console::{print, print_line};
+use super::context::Context;
 use super::options::{SceneArgs, place};
 use super::points::read_points;
-use crate::{Gpu, Place, Planet, Result};
+use crate::{Place, Result};
 use std::path::PathBuf;
 
 /// Places that are searched together. A larger batch is no faster, and is longer in coming.
@@ -31,7 +31,7 @@ struct Answer {
     hits_m: Vec<f64>,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, context: &mut Context) -> Result<()> {
     let scene = args.scene.load()?;
     let places = read_points(&args.at, args.points.as_deref(), BATCH_PLACES)?;
     let (mut planet, mut count) = (None, 0);
@@ -46,18 +46,22 @@ pub fn run(args: &Args) -> Result<()> {
         }
         let planet = match &mut planet {
             Some(planet) => planet,
-            none => none.insert(Planet::new(&Gpu::new()?, &scene)?),
+            none => none.insert(context.planet(&scene)?),
         };
         for (place, hits_m) in batch.iter().zip(planet.crossings(&batch)?) {
             let answer = Answer { lat: place.lat_deg(), lon: place.lon_deg(), hits_m };
-            if !print_line(if args.json { answer.json_line(count) } else { answer.line() })? {
+            if !context.print_line(if args.json {
+                answer.json_line(count)
+            } else {
+                answer.line()
+            })? {
                 return Ok(());
             }
             count += 1;
         }
         outcome?;
     }
-    args.json.then(|| print(if count == 0 { "[]" } else { "]" })).transpose().map(drop)
+    args.json.then(|| context.print(if count == 0 { "[]" } else { "]" })).transpose().map(drop)
 }
 
 impl Answer {

@@ -1,13 +1,14 @@
 //! `overhang render`
 
+use super::context::Context;
 use super::options::{CameraArgs, ForceArg, Route, SceneArgs, StillArgs};
 use super::parts::PartArgs;
 use crate::camera::MAX_FRAMES;
 use crate::formats::{check_extension, with_suffix, with_tile};
+use crate::names::find_name;
 use crate::render::tiled::{TiledStill, cut};
-use crate::scene::find_name;
-use crate::tools::pictures::{Content, Shot, draw_all};
-use crate::{Error, Gpu, Layer, Planet, Result, View};
+use crate::stills::{Content, Shot, draw_all};
+use crate::{Error, Layer, Planet, Result, View};
 use glam::UVec2;
 use std::path::PathBuf;
 
@@ -54,7 +55,7 @@ fn content(text: &str) -> Result<Content, String> {
     Ok(Layer::ALL.get(index).map_or(Content::Depth, |&layer| Content::Picture(layer)))
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, context: &mut Context) -> Result<()> {
     let scene = args.scene.load()?;
     args.camera.viewpoint(&scene)?;
     let content = args.layer.unwrap_or(Content::Picture(scene.settings.camera.layer));
@@ -79,15 +80,16 @@ pub fn run(args: &Args) -> Result<()> {
         None => with_tile(output, index, *tiles),
     };
     let count = frames.or((*tiles > 1).then_some(tiles.pow(2) as usize));
-    let (guard, parts) = (args.force.guard(args.scene.inputs(&scene)), args.parts.parts());
-    let outputs = parts.outputs(&guard, output, count.map(|count| (count, &name as _)))?;
+    let parts = args.parts.options(&args.force, &args.scene);
+    let outputs =
+        parts.outputs(&parts.guard(&scene), output, count.map(|count| (count, &name as _)))?;
 
-    let mut planet = Planet::new(&Gpu::new()?, &scene)?;
-    let (options, shots) = (args.picture.options(&planet.gpu), shots(args, &mut planet, size)?);
-    draw_all(&mut planet, (content, options), &shots, outputs, &parts)
+    let planet = context.planet(&scene)?;
+    let (options, shots) = (args.picture.options(planet.gpu()), shots(args, &planet, size)?);
+    draw_all(&planet, (content, options), &shots, outputs, &parts)
 }
 
-fn shots(args: &Args, planet: &mut Planet, size: [u32; 2]) -> Result<Vec<Shot>> {
+fn shots(args: &Args, planet: &Planet, size: [u32; 2]) -> Result<Vec<Shot>> {
     let Args { camera, tiles, time, .. } = args;
     let whole = [UVec2::ZERO, size.into()];
     let shot = |view: View, region| Shot {

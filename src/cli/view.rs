@@ -1,5 +1,6 @@
 //! `overhang view`, which is also plain `overhang`
 
+use super::context::Context;
 use super::options::{CameraArgs, PictureArgs, SceneArgs};
 use crate::{Layer, Result};
 
@@ -20,7 +21,7 @@ pub struct Args {
 }
 
 #[cfg(feature = "viewer")]
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, context: &mut Context) -> Result<()> {
     let (scene, size) = (args.scene.load()?, args.picture.size.unwrap_or([1280, 720]));
     let layer = args.layer.unwrap_or(scene.settings.camera.layer);
     let start = crate::viewer::Start {
@@ -29,14 +30,14 @@ pub fn run(args: &Args) -> Result<()> {
         viewpoint: args.camera.viewpoint(&scene)?,
         fov_deg: args.camera.fov,
         scene,
-        recovery_folder: crate::viewer::usual_recovery_folder(),
+        autosave_folder: crate::viewer::usual_autosave_folder(),
         native_dialogs: true,
     };
-    crate::viewer::view(start, args.bench)?.iter().try_for_each(super::console::print_json)
+    crate::viewer::view(start, args.bench)?.iter().try_for_each(|report| context.print_json(report))
 }
 
 #[cfg(not(feature = "viewer"))]
-pub fn run(_: &Args) -> Result<()> {
+pub fn run(_: &Args, _: &mut Context) -> Result<()> {
     Err(no_viewer())
 }
 

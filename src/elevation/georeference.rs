@@ -2,7 +2,7 @@
 
 use super::crs::{Crs, System};
 use crate::Place;
-use crate::scene::Tile;
+use crate::scene::TileExtent;
 use glam::{DAffine2, DVec2};
 
 /// Pixels count from the outer corner of the first, so its centre is at a half.
@@ -69,7 +69,7 @@ impl Georeference {
     /// On the plane that touches the sphere at `centre`. `pixel_m` serves where the tile has no width.
     pub fn of_tile(
         centre: Place,
-        tile: &Tile,
+        tile: &TileExtent,
         (size, pixel_m): ([usize; 2], Option<DVec2>),
         radius_m: f64,
     ) -> Result<Self, String> {

@@ -5,7 +5,7 @@ use super::repair::{eight_bit_step, fill_voids, mark_voids, smooth_steps};
 use super::scale::{MAX_HEIGHT_M, Scale, one_plane};
 use super::{Georeference, Plane, is_earths, is_same_body, sea};
 use crate::Place;
-use crate::formats::bands::{Bands, Stored};
+use crate::formats::raster::{RasterFile, Stored};
 use crate::scene::ElevationFile;
 use glam::{DAffine2, DVec2};
 use std::path::PathBuf;
@@ -29,25 +29,25 @@ impl Heights {
     /// `under` is the files that it will lie over.
     pub fn new(
         entry: &ElevationFile,
-        mut bands: Bands,
+        mut raster: RasterFile,
         radius_m: f64,
         under: &[&Self],
     ) -> Result<Self, String> {
         let Placement { mut georeference, system, description, origin } =
-            place(entry, &mut bands, radius_m, under)?;
+            place(entry, &mut raster, radius_m, under)?;
         let own_radius_m = system.as_ref().and_then(|system| system.alien_radius_m());
         if let Some(own_m) =
             own_radius_m.filter(|m| !entry.is_tile() && !is_same_body(*m, radius_m))
         {
-            bands.guesses.push(format!(
+            raster.guesses.push(format!(
                 "it maps a body with a radius of {own_m:.0} m, and keeps its degrees and heights on \
                  this one; `planet.radius_m` gives it its true size"
             ));
         }
-        let stored = bands.stored;
-        let (mut plane, stored_range) = stored_values(entry, &mut bands)?;
-        let eight_bit_step = eight_bit_step(&plane, &bands);
-        let mut scale = Scale::of(entry, &mut bands, system.as_ref(), (stored_range, radius_m))?;
+        let stored = raster.stored;
+        let (mut plane, stored_range) = stored_values(entry, &mut raster)?;
+        let eight_bit_step = eight_bit_step(&plane, &raster);
+        let mut scale = Scale::of(entry, &mut raster, system.as_ref(), (stored_range, radius_m))?;
         let range_of = |scale: Scale| {
             let [first_m, last_m] = stored_range.map(|value| scale.metres(value));
             [first_m.min(last_m), first_m.max(last_m)]
@@ -57,7 +57,7 @@ impl Heights {
             Self::topmost_m(under, georeference.centre).map(|m| (m - range_of(scale)[0]).ceil());
         if let Some(lift_m) = lift_m.filter(|&m| is_stray && m > 0.0) {
             scale.offset_m += lift_m;
-            bands.guesses.push(format!(
+            raster.guesses.push(format!(
                 "it is raised by {lift_m} m to stand on the file under it; `offset_m` sets that"
             ));
         }
@@ -66,14 +66,14 @@ impl Heights {
 
         if origin == Origin::Survey && own_radius_m.is_none() && is_earths(radius_m) {
             let flooded = sea::flood_voids(&mut plane, georeference.pixel_m.max_element());
-            bands.guesses.extend((flooded > 0).then(|| {
+            raster.guesses.extend((flooded > 0).then(|| {
                 format!("{flooded} voids at its edge have a shore at sea level, so they are taken for sea")
             }));
         }
         let voids = fill_voids(&mut plane);
         if let Some(step_m) = eight_bit_step.map(|step| step * scale.step_m.abs()) {
             smooth_steps(&mut plane, step_m as f32);
-            bands.guesses.push(format!(
+            raster.guesses.push(format!(
                 "it has only 8 bits, in steps of {step_m:.2} m, which are smoothed; export 16 bits for more detail"
             ));
         }
@@ -96,8 +96,8 @@ impl Heights {
             scale,
             stored,
             is_dry,
-            guesses: bands.guesses,
-            format: bands.format,
+            guesses: raster.guesses,
+            format: raster.format,
             system: description,
             voids,
         })
@@ -140,13 +140,16 @@ impl std::fmt::Display for Heights {
 }
 
 /// With NaN for voids, and the range of the rest.
-fn stored_values(entry: &ElevationFile, bands: &mut Bands) -> Result<(Plane, [f64; 2]), String> {
-    let mut plane = one_plane(bands, entry.encoding)?;
+fn stored_values(
+    entry: &ElevationFile,
+    raster: &mut RasterFile,
+) -> Result<(Plane, [f64; 2]), String> {
+    let mut plane = one_plane(raster, entry.encoding)?;
     for void in
-        mark_voids(&mut plane, entry.nodata.or(bands.nodata), bands.scale_and_offset.is_some())
+        mark_voids(&mut plane, entry.nodata.or(raster.nodata), raster.scale_and_offset.is_some())
     {
         let void = if void.abs() < 1e9 { format!("{void}") } else { format!("{void:e}") };
-        bands.guesses.push(format!(
+        raster.guesses.push(format!(
             "{void} is taken to mark voids, which are filled; `nodata` declares that"
         ));
     }

@@ -1,8 +1,9 @@
 //! Images that a displacement layer reads in place of noise.
 
 use super::{Georeference, Plane};
-use crate::formats::bands::{Bands, Layout, Role, Stored};
-use crate::scene::{AUTO_AXES, Map, Space, same_name};
+use crate::formats::raster::{RasterFile, RasterLayout, Role, Stored};
+use crate::names::same_name;
+use crate::scene::{AUTO_AXES, Map, Space};
 use crate::{Error, Place, Result};
 
 /// In a map in tangent space, the channel that runs out of the wall varies this many times more than another.
@@ -25,39 +26,40 @@ impl DisplacementMap {
     /// `vector` says whether the layer takes three components, or one.
     pub fn read(map: &Map, vector: bool, radius_m: f64) -> Result<Self> {
         let role = if vector { Role::VectorMap } else { Role::GreyMap };
-        let bands = Bands::read(&map.file, Layout { role, ..Layout::default() })?;
-        super::announce(&map.file, &bands.guesses);
-        Self::from_bands(map, bands, vector, radius_m)
+        let raster = RasterFile::read(&map.file, RasterLayout { role, ..RasterLayout::default() })?;
+        super::announce(&map.file, &raster.guesses);
+        Self::from_raster(map, raster, vector, radius_m)
             .map_err(|cause| Error::file(&map.file, cause))
     }
 
-    fn from_bands(
+    fn from_raster(
         map: &Map,
-        mut bands: Bands,
+        mut raster: RasterFile,
         vector: bool,
         radius_m: f64,
     ) -> Result<Self, String> {
-        bands.void_clear_pixels();
-        let nodata = bands.nodata.map(|value| value as f32);
+        raster.void_clear_pixels();
+        let nodata = raster.nodata.map(|value| value as f32);
         let voids =
-            bands.planes.iter_mut().flatten().filter(|v| v.abs() >= 1e30 || Some(**v) == nodata);
+            raster.planes.iter_mut().flatten().filter(|v| v.abs() >= 1e30 || Some(**v) == nodata);
         voids.for_each(|value| *value = f32::NAN);
-        if vector && bands.planes.len() == 1 {
+        if vector && raster.planes.len() == 1 {
             return Err("has one channel, and a vector map needs three; a grey map suits the \
                         vertical and surface-aligned techniques"
                 .to_owned());
-        } else if !vector && !bands.merge_grey() {
+        } else if !vector && !raster.merge_grey() {
             return Err("is in colour, and this layer takes a grey map; a vector map belongs in \
                         `displacement.vector.map`"
                 .to_owned());
         }
-        let (span, size) = (bands.stored.span() as f32, bands.size);
-        let is_float = bands.stored == Stored::Float;
+        let (span, size) = (raster.stored.span() as f32, raster.size);
+        let is_float = raster.stored == Stored::Float;
         let is_texture = is_float
             && !map.is_placed()
             && map.scale_m.is_none()
-            && bands.planes.iter().all(|plane| is_texture(plane));
-        let usual = if is_texture || matches!(bands.stored, Stored::Unsigned(_) | Stored::UpTo(_)) {
+            && raster.planes.iter().all(|plane| is_texture(plane));
+        let usual = if is_texture || matches!(raster.stored, Stored::Unsigned(_) | Stored::UpTo(_))
+        {
             0.5
         } else {
             0.0
@@ -67,7 +69,7 @@ impl DisplacementMap {
             text if !same_name(text, AUTO_AXES) => text,
             _ if !vector
                 || map.space != Space::Tangent
-                || blue_runs_out(&bands, midlevel * span) =>
+                || blue_runs_out(&raster, midlevel * span) =>
             {
                 "xyz"
             }
@@ -84,7 +86,7 @@ impl DisplacementMap {
             format!("`axes` must name x, y and z once each, as in xzy or x-zy, not `{axes}`")
         })?;
         let mut channel = |(index, sign): (usize, f32)| {
-            let mut values = std::mem::take(&mut bands.planes[index]);
+            let mut values = std::mem::take(&mut raster.planes[index]);
             for value in &mut values {
                 *value = if value.is_nan() { 0.0 } else { sign * (*value / span - midlevel) };
             }
@@ -119,10 +121,10 @@ fn spread(values: &[f32], level: Option<f32>) -> f64 {
 }
 
 /// Rock is sculpted mostly in and out, so that channel varies most, or in an even map lies farthest out.
-fn blue_runs_out(bands: &Bands, midlevel: f32) -> bool {
-    let is_even = bands.planes[1..].iter().all(|plane| spread(plane, None) < 1e-9);
+fn blue_runs_out(raster: &RasterFile, midlevel: f32) -> bool {
+    let is_even = raster.planes[1..].iter().all(|plane| spread(plane, None) < 1e-9);
     let [green, blue] =
-        [1, 2].map(|channel| spread(&bands.planes[channel], is_even.then_some(midlevel)));
+        [1, 2].map(|channel| spread(&raster.planes[channel], is_even.then_some(midlevel)));
     blue >= OUTWARD_LEAD * green
 }
 

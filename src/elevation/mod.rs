@@ -30,7 +30,7 @@ pub use rim::Rim;
 pub use scale::Scale;
 pub use sea::SEA_MARK_LOG2;
 
-use crate::formats::bands::Bands;
+use crate::formats::raster::RasterFile;
 use crate::scene::{ElevationFile, MAX_ELEVATION_FILES};
 use crate::{Error, Result};
 use std::path::Path;
@@ -51,8 +51,8 @@ pub fn is_same_body(radius_m: f64, other_m: f64) -> bool {
 
 /// The radius of the body that a file maps, if it names one that is not Earth.
 pub fn alien_radius_m(file: &Path) -> Option<f64> {
-    let header = Bands::read_header(file, layout_of(&ElevationFile::default())).ok()?;
-    crs::System::parse(&header.whereabouts?.crs?.ok()?).ok()?.alien_radius_m()
+    let header = RasterFile::read_header(file, layout_of(&ElevationFile::default())).ok()?;
+    crs::System::parse(&header.georeference?.crs?.ok()?).ok()?.alien_radius_m()
 }
 
 /// Reads a scene's elevation files, bottom first, each with how it meets what lies around it.

@@ -2,7 +2,7 @@
 
 use super::crs::{Crs, System};
 use super::{Georeference, Plane};
-use crate::formats::bands::{Bands, Layout, Role};
+use crate::formats::raster::{RasterFile, RasterLayout, Role};
 use crate::scene::Protect;
 use crate::{Error, Place, Result};
 use glam::{DAffine2, DVec2};
@@ -24,11 +24,14 @@ impl Protection {
         last_elevation: Option<&Georeference>,
         radius_m: f64,
     ) -> Result<Self> {
-        let bands = Bands::read(&protect.file, Layout { role: Role::Mask, ..Layout::default() })?;
-        super::announce(&protect.file, &bands.guesses);
-        let georeference = place(protect, &bands, last_elevation, radius_m);
+        let raster = RasterFile::read(
+            &protect.file,
+            RasterLayout { role: Role::Mask, ..RasterLayout::default() },
+        )?;
+        super::announce(&protect.file, &raster.guesses);
+        let georeference = place(protect, &raster, last_elevation, radius_m);
         let georeference = georeference.map_err(|cause| Error::file(&protect.file, cause))?;
-        Ok(Self { paint: paint(bands), georeference })
+        Ok(Self { paint: paint(raster), georeference })
     }
 
     /// Two channels from 0 to 1. The first is the paint, feathered outward. The second reaches
@@ -53,7 +56,7 @@ impl Protection {
 
 fn place(
     protect: &Protect,
-    bands: &Bands,
+    raster: &RasterFile,
     last: Option<&Georeference>,
     radius_m: f64,
 ) -> Result<Georeference, String> {
@@ -62,13 +65,13 @@ fn place(
     let centre = tile.at.and_then(|[lat, lon]| Place::new(lat, lon).ok());
     if let Some(centre) = centre.or(last.filter(|_| tile.width_m.is_some()).map(|last| last.centre))
     {
-        return Georeference::of_tile(centre, tile, (bands.size, None), radius_m);
+        return Georeference::of_tile(centre, tile, (raster.size, None), radius_m);
     }
-    if let Some(own) = &bands.whereabouts {
+    if let Some(own) = &raster.georeference {
         let on_last =
             last.and_then(|last| Some((last, last.own_from_pixel?.inverse() * own.crs_from_pixel)));
         // A mask goes along with a file that has been moved, if their own coordinates overlap.
-        let size = glam::USizeVec2::from(bands.size).as_dvec2();
+        let size = glam::USizeVec2::from(raster.size).as_dvec2();
         let on_last = on_last.filter(|(last, pixel_from_mask)| {
             let [first, end] =
                 [DVec2::ZERO, size].map(|corner| pixel_from_mask.transform_point2(corner));
@@ -77,17 +80,17 @@ fn place(
             overlaps && (own.crs.is_none() || matches!(last.crs, Crs::Tangent { .. }))
         });
         if let Some((last, pixel_from_mask)) = on_last {
-            return last.of_other(pixel_from_mask, bands.size);
+            return last.of_other(pixel_from_mask, raster.size);
         } else if let Some(name) = own.crs.clone() {
             let system = name
                 .and_then(|name| System::parse(&name))
                 .map_err(|cause| format!("{cause}; {WAY_OUT}"))?;
-            return Georeference::in_system(&system, own.crs_from_pixel, bands.size, radius_m);
+            return Georeference::in_system(&system, own.crs_from_pixel, raster.size, radius_m);
         }
     }
 
     let last = last.ok_or(format!("has no elevation file to lie on; {WAY_OUT}"))?;
-    let size = glam::USizeVec2::from(bands.size).as_dvec2();
+    let size = glam::USizeVec2::from(raster.size).as_dvec2();
     let slack = SAME_SHAPE + (size.recip() + last.size.recip()).max_element();
     let fits = |shape: DVec2| (size.x * shape.y / (size.y * shape.x)).ln().abs() <= slack;
     if !fits(last.size) && !fits(last.extent_m()) {
@@ -96,30 +99,32 @@ fn place(
             size.x, size.y, last.size.x, last.size.y
         ));
     }
-    last.of_other(DAffine2::from_scale(last.size / size), bands.size)
+    last.of_other(DAffine2::from_scale(last.size / size), raster.size)
 }
 
 /// The brightest channel, so that any colour is paint, times the opacity. Voids are unpainted.
-fn paint(mut bands: Bands) -> Plane {
-    let nodata = bands.nodata.map(|value| value as f32);
-    let mut paint = Plane { size: bands.size, values: bands.planes.swap_remove(0) };
-    for other in &bands.planes {
+fn paint(mut raster: RasterFile) -> Plane {
+    let nodata = raster.nodata.map(|value| value as f32);
+    let mut paint = Plane { size: raster.size, values: raster.planes.swap_remove(0) };
+    for other in &raster.planes {
         paint.values.iter_mut().zip(other).for_each(|(value, other)| *value = value.max(*other));
     }
     for (at, value) in paint.values.iter_mut().enumerate() {
-        if Some(*value) == nodata || value.is_nan() || bands.alpha.get(at) == Some(&0) {
+        if Some(*value) == nodata || value.is_nan() || raster.alpha.get(at) == Some(&0) {
             *value = 0.0;
         }
     }
     // A mask out of a GIS has 1 for white, whatever its type.
     let brightest = paint.range()[1];
-    let white = if brightest <= 1.0 { 1.0 } else { bands.stored.span() as f32 };
-    let opaque = f32::from(bands.alpha.iter().copied().max().unwrap_or(1));
+    let white = if brightest <= 1.0 { 1.0 } else { raster.stored.span() as f32 };
+    let opaque = f32::from(raster.alpha.iter().copied().max().unwrap_or(1));
     // Black strokes on a clear layer can only be meant as the paint.
-    let is_stencil =
-        brightest <= 0.0 && nodata.is_none() && bands.planes.len() == 2 && bands.alpha.contains(&0);
+    let is_stencil = brightest <= 0.0
+        && nodata.is_none()
+        && raster.planes.len() == 2
+        && raster.alpha.contains(&0);
     for (at, value) in paint.values.iter_mut().enumerate() {
-        let opacity = bands.alpha.get(at).map_or(1.0, |&alpha| f32::from(alpha) / opaque);
+        let opacity = raster.alpha.get(at).map_or(1.0, |&alpha| f32::from(alpha) / opaque);
         *value = opacity * if is_stencil { 1.0 } else { (*value / white).clamp(0.0, 1.0) };
     }
     paint

@@ -1,7 +1,7 @@
 //! Mending heights: voids are filled, and the steps of 8 bits are smoothed.
 
 use super::Plane;
-use crate::formats::bands::{Bands, Stored};
+use crate::formats::raster::{RasterFile, Stored};
 use glam::DVec2;
 
 /// What writers put in a void and then forget to declare.
@@ -16,7 +16,7 @@ const ABSURD: f32 = 1e30;
 const APART: f32 = 1000.0;
 
 /// Turns voids into NaN. Returns the value that was taken for one without being declared.
-pub fn mark_voids(plane: &mut Plane, declared: Option<f64>, is_survey: bool) -> Vec<f32> {
+pub fn mark_voids(plane: &mut Plane, declared: Option<f64>, is_dem: bool) -> Vec<f32> {
     let mut guessed = Vec::new();
     let clear = |plane: &mut Plane, void: f32| {
         plane.values.iter_mut().filter(|value| **value == void).for_each(|value| *value = f32::NAN);
@@ -32,7 +32,7 @@ pub fn mark_voids(plane: &mut Plane, declared: Option<f64>, is_survey: bool) -> 
             return guessed;
         } else if low < -ABSURD || USUAL_VOIDS.contains(&low) && alone() {
             low
-        } else if high > ABSURD || is_survey && HIGH_VOIDS.contains(&high) && alone_on_top() {
+        } else if high > ABSURD || is_dem && HIGH_VOIDS.contains(&high) && alone_on_top() {
             high
         } else {
             return guessed;
@@ -73,12 +73,12 @@ pub fn fill_voids(plane: &mut Plane) -> usize {
 }
 
 /// The step between levels, if the values have only 8 bits or were widened from 8.
-pub fn eight_bit_step(plane: &Plane, bands: &Bands) -> Option<f64> {
+pub fn eight_bit_step(plane: &Plane, raster: &RasterFile) -> Option<f64> {
     // Each with how far a value may be from a level: Photoshop keeps only 15 bits, and half floats 11.
-    let steps: &[(f32, f32)] = match bands.stored {
+    let steps: &[(f32, f32)] = match raster.stored {
         Stored::Unsigned(8) | Stored::Signed(8) => return Some(1.0),
         Stored::Unsigned(16) => &[(257.0, 0.006), (256.0, 0.0)],
-        Stored::Float if bands.scale_and_offset.is_none() => &[(1.0 / 255.0, 0.07)],
+        Stored::Float if raster.scale_and_offset.is_none() => &[(1.0 / 255.0, 0.07)],
         _ => &[],
     };
     let fits = |&&(step, slack): &&(f32, f32)| {
@@ -93,7 +93,7 @@ pub fn eight_bit_step(plane: &Plane, bands: &Bands) -> Option<f64> {
         on_levels && used.windows(3).any(|levels| levels == [true; 3])
     };
     let step = steps.iter().find(fits).map(|&(step, _)| step.into());
-    step.or_else(|| bands.scale_and_offset.is_none().then(|| stretched_step(plane))?)
+    step.or_else(|| raster.scale_and_offset.is_none().then(|| stretched_step(plane))?)
 }
 
 /// The same for 8 bits that were then levelled: even levels, in terraces above the floor.

@@ -2,8 +2,9 @@
 
 use super::Plane;
 use super::crs::System;
-use crate::formats::bands::{Bands, Stored};
-use crate::scene::{ElevationFile, Encoding};
+use crate::formats::raster::Encoding;
+use crate::formats::raster::{RasterFile, Stored};
+use crate::scene::ElevationFile;
 
 /// No solid body has relief like this, so a file that does has the wrong scale.
 pub const MAX_HEIGHT_M: f64 = 100_000.0;
@@ -25,34 +26,34 @@ impl Scale {
     /// By the scene's keys, or else the file's own. The values run from `low` to `high`.
     pub fn of(
         entry: &ElevationFile,
-        bands: &mut Bands,
+        raster: &mut RasterFile,
         system: Option<&System>,
         ([low, high], radius_m): ([f64; 2], f64),
     ) -> Result<Self, String> {
-        let [own_step, own_offset] = bands.scale_and_offset.unwrap_or([1.0, 0.0]);
+        let [own_step, own_offset] = raster.scale_and_offset.unwrap_or([1.0, 0.0]);
         let mut scale = match (entry.scale_m, entry.height_m) {
             (Some(step_m), _) => {
-                let unit_m = bands.unit_m.clone().and_then(Result::ok).unwrap_or(1.0);
+                let unit_m = raster.unit_m.clone().and_then(Result::ok).unwrap_or(1.0);
                 Self { step_m, offset_m: own_offset * unit_m }
             }
-            (None, Some(height_m)) if bands.stored == Stored::Float && high - low > 2.5 => {
-                bands.guesses.push(format!(
+            (None, Some(height_m)) if raster.stored == Stored::Float && high - low > 2.5 => {
+                raster.guesses.push(format!(
                     "its values are not 0 to 1, so the height is spread from {low} to {high}; `scale_m` sets the scale"
                 ));
                 Self { step_m: height_m / (high - low), offset_m: -low * height_m / (high - low) }
             }
             (None, Some(height_m)) => {
-                Self { step_m: height_m / bands.stored.span(), offset_m: 0.0 }
+                Self { step_m: height_m / raster.stored.span(), offset_m: 0.0 }
             }
-            (None, None) if bands.scale_and_offset.is_none() && bands.unit_m.is_none() => {
-                bands.guesses.push(format!(
+            (None, None) if raster.scale_and_offset.is_none() && raster.unit_m.is_none() => {
+                raster.guesses.push(format!(
                     "it has no height scale, so its values, {low} to {high}, are taken as metres; \
                      `height_m` (--height-m) or `scale_m` sets one"
                 ));
                 Self { step_m: 1.0, offset_m: 0.0 }
             }
             (None, None) => {
-                let unit_m = unit_m(bands, system)?;
+                let unit_m = unit_m(raster, system)?;
                 Self { step_m: own_step * unit_m, offset_m: own_offset * unit_m }
             }
         };
@@ -66,30 +67,30 @@ impl Scale {
     }
 }
 
-fn unit_m(bands: &mut Bands, system: Option<&System>) -> Result<f64, String> {
+fn unit_m(raster: &mut RasterFile, system: Option<&System>) -> Result<f64, String> {
     let own =
-        bands.unit_m.clone().transpose().map_err(|cause| format!("{cause}; set `scale_m`"))?;
+        raster.unit_m.clone().transpose().map_err(|cause| format!("{cause}; set `scale_m`"))?;
     let vertical = system.and_then(|system| system.vertical_unit_m);
     if let Some(unit_m) = own.or(vertical) {
         return Ok(unit_m.copysign(vertical.unwrap_or(unit_m)));
     }
     // As State Plane files have it. The feet of all countries are within this range.
     let foot_m = system.and_then(System::horizontal_unit_m).filter(|m| (0.304..0.306).contains(m));
-    bands.guesses.extend(foot_m.map(|_| {
+    raster.guesses.extend(foot_m.map(|_| {
         "its coordinates are in feet, so its heights are taken to be too; `scale_m = 1` makes them metres".to_owned()
     }));
     Ok(foot_m.unwrap_or(1.0))
 }
 
 /// The grey values, or the heights that are packed into the colours. Clear pixels are NaN.
-pub fn one_plane(bands: &mut Bands, encoding: Encoding) -> Result<Plane, String> {
-    bands.void_clear_pixels();
+pub fn one_plane(raster: &mut RasterFile, encoding: Encoding) -> Result<Plane, String> {
+    raster.void_clear_pixels();
     // The step of the 24-bit number in metres, and its zero, as Mapzen and Mapbox publish them.
     let packing = match encoding {
         Encoding::Terrarium => [1.0 / 256.0, -32768.0],
         Encoding::TerrainRgb => [0.1, -10_000.0],
-        _ if bands.merge_grey() => {
-            return Ok(Plane { size: bands.size, values: bands.planes.swap_remove(0) });
+        _ if raster.merge_grey() => {
+            return Ok(Plane { size: raster.size, values: raster.planes.swap_remove(0) });
         }
         _ => {
             return Err(
@@ -100,17 +101,17 @@ pub fn one_plane(bands: &mut Bands, encoding: Encoding) -> Result<Plane, String>
             );
         }
     };
-    let ([red, green, blue], Stored::Unsigned(8)) = (&bands.planes[..], bands.stored) else {
+    let ([red, green, blue], Stored::Unsigned(8)) = (&raster.planes[..], raster.stored) else {
         return Err(format!(
             "is not an 8-bit colour image, which `encoding = \"{encoding}\"` needs"
         ));
     };
-    let plane = Plane::from_fn(bands.size, |x, y| {
-        let at = y * bands.size[0] + x;
+    let plane = Plane::from_fn(raster.size, |x, y| {
+        let at = y * raster.size[0] + x;
         (f64::from(red[at] * 65536.0 + green[at] * 256.0 + blue[at]) * packing[0] + packing[1])
             as f32
     });
-    (bands.stored, bands.scale_and_offset, bands.planes) =
+    (raster.stored, raster.scale_and_offset, raster.planes) =
         (Stored::Float, Some([1.0, 0.0]), Vec::new());
     Ok(plane)
 }

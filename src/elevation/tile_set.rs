@@ -1,6 +1,6 @@
 //! A sculpting tool's build in tiles, `NAME_x0_y0` and so on, joined into one image.
 
-use crate::formats::bands::{Bands, Layout};
+use crate::formats::raster::{RasterFile, RasterLayout};
 use crate::scene::ElevationFile;
 use crate::{Error, Result};
 use std::path::{Path, PathBuf};
@@ -27,9 +27,14 @@ fn keys_of(entry: &ElevationFile) -> ElevationFile {
     ElevationFile { file: PathBuf::new(), ..entry.clone() }
 }
 
-pub fn layout_of(entry: &ElevationFile) -> Layout<'_> {
+pub fn layout_of(entry: &ElevationFile) -> RasterLayout<'_> {
     let size = entry.size.map(|size| size.map(|side| side as usize));
-    Layout { encoding: entry.encoding, size, channel: &entry.channel, ..Layout::default() }
+    RasterLayout {
+        encoding: entry.encoding,
+        size,
+        channel: &entry.channel,
+        ..RasterLayout::default()
+    }
 }
 
 impl<'a> TileSet<'a> {
@@ -42,8 +47,8 @@ impl<'a> TileSet<'a> {
                 || members.iter().filter(|one| keys_of(one) != ElevationFile::default());
             let entry = with_keys().next().unwrap_or(&members[0]);
             let is_placed = || {
-                Bands::read_header(&entry.file, layout_of(entry))
-                    .is_ok_and(|own| own.whereabouts.is_some())
+                RasterFile::read_header(&entry.file, layout_of(entry))
+                    .is_ok_and(|own| own.georeference.is_some())
             };
             match members.len() > 1
                 && with_keys().all(|one| keys_of(one) == keys_of(entry))
@@ -58,12 +63,14 @@ impl<'a> TileSet<'a> {
         sets.collect()
     }
 
-    pub fn headers(&self) -> impl Iterator<Item = Result<Bands>> {
-        self.members.iter().map(|member| Bands::read_header(&member.file, layout_of(self.entry)))
+    pub fn headers(&self) -> impl Iterator<Item = Result<RasterFile>> {
+        self.members
+            .iter()
+            .map(|member| RasterFile::read_header(&member.file, layout_of(self.entry)))
     }
 
-    pub fn read(&self) -> Result<Bands> {
-        let read = |member: &ElevationFile| Bands::read(&member.file, layout_of(self.entry));
+    pub fn read(&self) -> Result<RasterFile> {
+        let read = |member: &ElevationFile| RasterFile::read(&member.file, layout_of(self.entry));
         if let [only] = self.members {
             return read(only);
         }
@@ -92,17 +99,17 @@ impl<'a> TileSet<'a> {
 }
 
 /// Tiles come row by row.
-fn join(mut tiles: Vec<Bands>, columns: usize) -> Result<Bands, String> {
-    let kind = |tile: &Bands| (tile.size, tile.stored, tile.planes.len());
+fn join(mut tiles: Vec<RasterFile>, columns: usize) -> Result<RasterFile, String> {
+    let kind = |tile: &RasterFile| (tile.size, tile.stored, tile.planes.len());
     let (([width, height], stored, planes), rows) = (kind(&tiles[0]), tiles.len() / columns);
     if tiles.iter().any(|tile| kind(tile) != kind(&tiles[0])) {
         return Err("is one of a set of tiles that differ in size or type".to_owned());
     }
     let mut guesses = std::mem::take(&mut tiles[0].guesses);
-    let across = |a: &Bands, b: &Bands| {
+    let across = |a: &RasterFile, b: &RasterFile| {
         mismatch(a.planes[0][width - 1..].iter().step_by(width), b.planes[0].iter().step_by(width))
     };
-    let down = |a: &Bands, b: &Bands| {
+    let down = |a: &RasterFile, b: &RasterFile| {
         mismatch(a.planes[0][(height - 1) * width..].iter(), b.planes[0].iter())
     };
     let across: f64 = tiles
@@ -116,14 +123,14 @@ fn join(mut tiles: Vec<Bands>, columns: usize) -> Result<Bands, String> {
     if from_south * BETTER_JOIN < from_north {
         guesses.push("its tiles join only with `_y0` in the south, so they are laid so".to_owned());
         tiles.reverse();
-        tiles.chunks_mut(columns).for_each(<[Bands]>::reverse);
+        tiles.chunks_mut(columns).for_each(<[RasterFile]>::reverse);
     }
 
     let shared = usize::from(across + from_north.min(from_south) == 0.0 && width.min(height) > 1);
 
     let size = [columns * (width - shared) + shared, rows * (height - shared) + shared];
-    let mut whole = Bands::new(tiles[0].format, size, stored, planes)?;
-    tiles.iter_mut().for_each(Bands::void_clear_pixels);
+    let mut whole = RasterFile::new(tiles[0].format, size, stored, planes)?;
+    tiles.iter_mut().for_each(RasterFile::void_clear_pixels);
     for (index, plane) in whole.planes.iter_mut().enumerate() {
         for (row, tiles) in tiles.chunks(columns).enumerate() {
             for y in shared * row.min(1)..height {
@@ -134,7 +141,7 @@ fn join(mut tiles: Vec<Bands>, columns: usize) -> Result<Bands, String> {
         }
     }
     let first = tiles.swap_remove(0);
-    Ok(Bands { size, planes: whole.planes, alpha: Vec::new(), guesses, ..first })
+    Ok(RasterFile { size, planes: whole.planes, alpha: Vec::new(), guesses, ..first })
 }
 
 fn mismatch<'a>(one: impl Iterator<Item = &'a f32>, other: impl Iterator<Item = &'a f32>) -> f64 {

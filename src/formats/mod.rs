@@ -1,6 +1,5 @@
 //! The files that Overhang reads and writes, one format to a file.
 
-pub mod bands;
 pub mod exr;
 pub mod font;
 pub mod gif;
@@ -9,6 +8,7 @@ pub mod mesh;
 mod output;
 mod paths;
 pub mod png;
+pub mod raster;
 pub mod rsi;
 pub mod sheet;
 pub mod text;

@@ -23,18 +23,57 @@ pub struct Cell {
     pub origin: [u32; 2],
 }
 
-/// Cells run left to right, then down, and all frames of one direction come before the next.
+/// The frames of a sprite or a map. They run left to right, then down, and all frames of one
+/// direction come before the next.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sheet {
-    pub image: RgbaImage,
+    pub(crate) image: RgbaImage,
     frame_size: [u32; 2],
     /// For each direction, its cells and the length of its loop.
     directions: Vec<(Vec<Cell>, f64)>,
 }
 
 impl Sheet {
+    /// A picture cut into frames. `delays_s` has a list for each of 1, 4 or 8 directions, with the
+    /// time that each of its frames shows for.
+    ///
+    /// # Errors
+    /// If the picture is empty, over 4,096 x 4,096 pixels, or does not hold those frames.
+    pub fn from_frames(
+        image: RgbaImage,
+        frame_size: [u32; 2],
+        delays_s: &[Vec<f64>],
+    ) -> Result<Self> {
+        let is_timed = |delays_s: &Vec<f64>| {
+            !delays_s.is_empty() && delays_s.iter().all(|s| (0.0..1e9).contains(s))
+        };
+        if ![1, 4, 8].contains(&delays_s.len()) || !delays_s.iter().all(is_timed) {
+            return Err(Error::Invalid(
+                "a sheet has 1, 4 or 8 directions, each with delays of 0 s or more".to_owned(),
+            ));
+        }
+        check_size(image.width(), image.height())
+            .and(check_size(frame_size[0], frame_size[1]))
+            .and_then(|()| Self::new(image, frame_size, delays_s))
+            .map_err(Error::Invalid)
+    }
+
+    /// A picture that is one frame.
+    ///
+    /// # Errors
+    /// If it is empty, or over 4,096 x 4,096 pixels.
+    pub fn from_image(image: RgbaImage) -> Result<Self> {
+        let size = image.dimensions().into();
+        Self::from_frames(image, size, &[vec![0.0]])
+    }
+
+    /// All its frames.
+    pub fn image(&self) -> &RgbaImage {
+        &self.image
+    }
+
     /// `delays_s` has a list for each of 1, 4 or 8 directions, and no list is empty.
-    pub fn new(
+    pub(crate) fn new(
         image: RgbaImage,
         frame_size: [u32; 2],
         delays_s: &[Vec<f64>],
@@ -65,13 +104,13 @@ impl Sheet {
     }
 
     /// A picture that is one frame.
-    pub fn single(image: RgbaImage) -> Self {
+    pub(crate) fn single(image: RgbaImage) -> Self {
         let cell = Cell { direction: 0, frame: 0, start_s: 0.0, origin: [0, 0] };
         Self { frame_size: image.dimensions().into(), image, directions: vec![(vec![cell], 0.0)] }
     }
 
     /// Still frames of one colour, laid out as the game's tools do.
-    pub fn filled(frame_size: [u32; 2], directions: usize, colour: [u8; 4]) -> Result<Self> {
+    pub(crate) fn filled(frame_size: [u32; 2], directions: usize, colour: [u8; 4]) -> Result<Self> {
         let columns = (directions as f64).sqrt().ceil() as u32;
         let size = [columns, (directions as u32).div_ceil(columns)];
         let [width, height] = [0, 1].map(|axis| frame_size[axis].saturating_mul(size[axis]));
@@ -85,21 +124,23 @@ impl Sheet {
         Ok(sheet)
     }
 
+    /// The width and height of one frame.
     pub fn frame_size(&self) -> [u32; 2] {
         self.frame_size
     }
 
+    /// 1, 4 or 8.
     pub fn direction_count(&self) -> usize {
         self.directions.len()
     }
 
-    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> {
         self.directions.iter().flat_map(|(cells, _)| cells.iter().copied())
     }
 
     /// The cells that serve a facing, and the length of their loop. One direction serves all, and
     /// of four, south and north serve the diagonals beside them.
-    pub fn animation(&self, facing: usize) -> (&[Cell], f64) {
+    pub(crate) fn animation(&self, facing: usize) -> (&[Cell], f64) {
         let direction = match self.directions.len() {
             1 => 0,
             4 if facing >= 4 => (facing - 4) / 2,
@@ -109,7 +150,7 @@ impl Sheet {
         (cells, *loop_s)
     }
 
-    pub fn cell_at(&self, facing: usize, time_s: f64) -> Cell {
+    pub(crate) fn cell_at(&self, facing: usize, time_s: f64) -> Cell {
         let (cells, loop_s) = self.animation(facing);
         if let [only] = cells {
             return *only;
@@ -119,25 +160,25 @@ impl Sheet {
         cells[cells.partition_point(|cell| cell.start_s <= within_s).max(1) - 1]
     }
 
-    pub fn is_animated(&self) -> bool {
+    pub(crate) fn is_animated(&self) -> bool {
         self.directions.iter().any(|(cells, _)| cells.len() > 1)
     }
 
     /// Every position in a frame, in rows from the top.
-    pub fn frame_pixels(&self) -> impl Iterator<Item = [u32; 2]> + use<> {
+    pub(crate) fn frame_pixels(&self) -> impl Iterator<Item = [u32; 2]> + use<> {
         let [width, height] = self.frame_size;
         (0..height).flat_map(move |y| (0..width).map(move |x| [x, y]))
     }
 
-    pub fn get(&self, cell: Cell, [x, y]: [u32; 2]) -> [u8; 4] {
+    pub(crate) fn get(&self, cell: Cell, [x, y]: [u32; 2]) -> [u8; 4] {
         self.image.get_pixel(cell.origin[0] + x, cell.origin[1] + y).0
     }
 
-    pub fn set(&mut self, cell: Cell, [x, y]: [u32; 2], colour: [u8; 4]) {
+    pub(crate) fn set(&mut self, cell: Cell, [x, y]: [u32; 2], colour: [u8; 4]) {
         self.image.put_pixel(cell.origin[0] + x, cell.origin[1] + y, image::Rgba(colour));
     }
 
-    pub fn frame(&self, cell: Cell) -> RgbaImage {
+    pub(crate) fn frame(&self, cell: Cell) -> RgbaImage {
         let [width, height] = self.frame_size;
         RgbaImage::from_fn(width, height, |x, y| image::Rgba(self.get(cell, [x, y])))
     }

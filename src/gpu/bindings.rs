@@ -1,73 +1,82 @@
-//! Bind groups. A frame makes the same ones as the last, so they are kept.
+//! Bind groups, from resources that go by their names in the shader.
+//!
+//! A frame makes the same groups as the last, so each is kept until something that it binds is dropped.
 
-use super::Gpu;
+use super::compiled::Slot;
+use crate::sync::lock;
+use crate::{Error, Result};
 use rustc_hash::FxHashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use wgpu::{BindGroup, BindGroupLayout, BindingResource};
 
-/// Buffers that are bound at their length in use make new ones without end.
-const MOST_KEPT: usize = 1024;
+/// A resource, under the name that shaders declare it by.
+pub type Binding<'a> = (&'static str, BindingResource<'a>);
 
 #[derive(PartialEq, Eq, Hash)]
-enum Bound {
-    Buffer(wgpu::Buffer, u64, Option<wgpu::BufferSize>),
+pub enum Resource {
+    Buffer(wgpu::Buffer),
     Texture(wgpu::TextureView),
     Sampler(wgpu::Sampler),
 }
 
-type Kept = FxHashMap<(BindGroupLayout, Vec<(u32, Bound)>), BindGroup>;
+/// A buffer that is bound at its length in use replaces its group when that length changes.
+struct Kept {
+    lengths: Vec<Option<wgpu::BufferSize>>,
+    group: BindGroup,
+}
 
 #[derive(Default)]
-pub struct BindGroups(Mutex<Kept>);
+pub struct BindGroups(Mutex<FxHashMap<(BindGroupLayout, Vec<Resource>), Kept>>);
 
 impl BindGroups {
-    pub fn forget(&self) {
-        self.lock().clear();
-    }
-
-    /// As [`bind`], unless it has made that group before.
+    /// Fills each of an entry point's slots with the first of the `offered` that has its name.
     pub fn get(
         &self,
-        gpu: &Gpu,
-        layout: &BindGroupLayout,
-        resources: &[(u32, BindingResource)],
-    ) -> BindGroup {
-        let bound = |(binding, resource): &(u32, BindingResource)| {
-            let bound = match resource {
-                BindingResource::Buffer(part) => {
-                    Bound::Buffer(part.buffer.clone(), part.offset, part.size)
+        device: &wgpu::Device,
+        entry_point: &str,
+        (layout, slots): (&BindGroupLayout, &[Slot]),
+        offered: &[&[Binding]],
+    ) -> Result<BindGroup> {
+        let (mut entries, mut resources, mut lengths) = (Vec::new(), Vec::new(), Vec::new());
+        for (name, binding) in slots {
+            let found = offered
+                .iter()
+                .copied()
+                .flatten()
+                .find(|offer| offer.0 == name)
+                .map(|offer| &offer.1);
+            resources.push(match found {
+                Some(BindingResource::Buffer(part)) => {
+                    lengths.push(part.size);
+                    Resource::Buffer(part.buffer.clone())
                 }
-                BindingResource::TextureView(view) => Bound::Texture((*view).clone()),
-                BindingResource::Sampler(sampler) => Bound::Sampler((*sampler).clone()),
-                _ => return None,
-            };
-            Some((*binding, bound))
-        };
-        let make = || bind(gpu, layout, resources);
-        let Some(key) = resources.iter().map(bound).collect() else { return make() };
-        let mut kept = self.lock();
-        if kept.len() >= MOST_KEPT {
-            kept.clear();
+                Some(&BindingResource::TextureView(view)) => Resource::Texture(view.clone()),
+                Some(&BindingResource::Sampler(sampler)) => Resource::Sampler(sampler.clone()),
+                _ => return Err(unbound(entry_point, name, offered)),
+            });
+            entries.extend(
+                found.cloned().map(|resource| wgpu::BindGroupEntry { binding: *binding, resource }),
+            );
         }
-        kept.entry((layout.clone(), key)).or_insert_with(make).clone()
+        let (key, mut kept) = ((layout.clone(), resources), lock(&self.0));
+        if let Some(kept) = kept.get(&key).filter(|kept| kept.lengths == lengths) {
+            return Ok(kept.group.clone());
+        }
+        let descriptor =
+            wgpu::BindGroupDescriptor { label: Some(entry_point), layout, entries: &entries };
+        let group = device.create_bind_group(&descriptor);
+        kept.insert(key, Kept { lengths, group: group.clone() });
+        Ok(group)
     }
 
-    fn lock(&self) -> MutexGuard<'_, Kept> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Drops the groups that would keep a resource alive.
+    pub fn release(&self, resource: &Resource) {
+        lock(&self.0).retain(|(_, bound), _| !bound.contains(resource));
     }
 }
 
-/// A bind group from binding numbers and their resources.
-pub fn bind(
-    gpu: &Gpu,
-    layout: &BindGroupLayout,
-    resources: &[(u32, BindingResource)],
-) -> BindGroup {
-    let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
-    let entries: Vec<_> = resources.iter().cloned().map(entry).collect();
-    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout,
-        entries: &entries,
-    })
+fn unbound(entry_point: &str, name: &str, offered: &[&[Binding]]) -> Error {
+    let names: Vec<_> = offered.iter().copied().flatten().map(|offer| offer.0).collect();
+    let names = names.join(", ");
+    Error::Gpu(format!("the shader `{entry_point}` uses `{name}`, but was given only: {names}"))
 }

@@ -9,18 +9,35 @@ pub struct Commands<'a> {
     gpu: &'a Gpu,
     timer: &'a mut Timer,
     open: Option<ComputePass<'static>>,
-    encoder: CommandEncoder,
+    encoder: Encoder<'a>,
+}
+
+enum Encoder<'a> {
+    Own(CommandEncoder),
+    /// Only the host submits it.
+    Host(&'a mut CommandEncoder),
+}
+
+impl Encoder<'_> {
+    fn get(&mut self) -> &mut CommandEncoder {
+        match self {
+            Self::Own(encoder) => encoder,
+            Self::Host(encoder) => encoder,
+        }
+    }
 }
 
 impl<'a> Commands<'a> {
-    pub fn new(gpu: &'a Gpu, timer: &'a mut Timer) -> Self {
-        Self { gpu, timer, open: None, encoder: gpu.encoder() }
+    /// Records into the `host`'s encoder, or with none into its own. A host's must not be timed.
+    pub fn new(gpu: &'a Gpu, timer: &'a mut Timer, host: Option<&'a mut CommandEncoder>) -> Self {
+        let encoder = host.map_or_else(|| Encoder::Own(gpu.encoder()), Encoder::Host);
+        Self { gpu, timer, open: None, encoder }
     }
 
     pub fn compute(&mut self, name: &'static str) -> &mut ComputePass<'static> {
         self.open.take_if(|_| self.timer.is_on());
         self.open.get_or_insert_with(|| {
-            self.timer.compute_pass(&mut self.encoder, name).forget_lifetime()
+            self.timer.compute_pass(self.encoder.get(), name).forget_lifetime()
         })
     }
 
@@ -30,23 +47,28 @@ impl<'a> Commands<'a> {
         descriptor: RenderPassDescriptor,
     ) -> RenderPass<'_> {
         self.open = None;
-        self.timer.render_pass(&mut self.encoder, name, descriptor)
+        self.timer.render_pass(self.encoder.get(), name, descriptor)
     }
 
     /// For copies and clears.
     pub fn encoder(&mut self) -> &mut CommandEncoder {
         self.open = None;
-        &mut self.encoder
+        self.encoder.get()
     }
 
-    pub fn submit(mut self) -> Result<()> {
+    /// Ends the last pass, and submits everything unless the encoder is the host's.
+    pub fn finish(mut self) -> Result<()> {
         self.open = None;
-        self.gpu.submit(self.encoder)
+        match self.encoder {
+            Encoder::Own(encoder) => self.gpu.submit(encoder),
+            Encoder::Host(_) => self.gpu.check(),
+        }
     }
 
-    /// Submits what has been recorded so far.
+    /// Lets the GPU start on what has been recorded so far, unless the encoder is the host's.
     pub fn flush(&mut self) -> Result<()> {
-        let next = self.gpu.encoder();
-        self.gpu.submit(std::mem::replace(self.encoder(), next))
+        let Encoder::Own(encoder) = &mut self.encoder else { return Ok(()) };
+        self.open = None;
+        self.gpu.submit(std::mem::replace(encoder, self.gpu.encoder()))
     }
 }

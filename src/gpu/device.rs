@@ -1,11 +1,11 @@
 //! Opening an adapter, and turning its failures into errors.
 
-use super::failure::{Failure, Mishap};
-use super::kernel::Compiled;
-use super::memory::Ledger;
+use super::compiled::ModuleCache;
+use super::failure::{DeviceError, Failure};
+use super::tracker::MemoryTracker;
 use crate::{Error, Result};
 
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock};
 use wgpu::Features;
 
 const ATOMICS_64: Features = Features::SHADER_INT64.union(Features::SHADER_INT64_ATOMIC_MIN_MAX);
@@ -22,8 +22,8 @@ pub struct Gpu {
     /// Held for writing while no thread may submit.
     turnstile: Arc<RwLock<()>>,
     is_software: bool,
-    pub(super) ledger: Arc<Ledger>,
-    pub(super) compiled: Arc<Mutex<Compiled>>,
+    pub(super) memory: Arc<MemoryTracker>,
+    pub(super) modules: Arc<ModuleCache>,
 }
 
 impl Gpu {
@@ -50,8 +50,8 @@ impl Gpu {
             failure: Arc::default(),
             turnstile: Arc::default(),
             is_software: adapter.get_info().device_type == wgpu::DeviceType::Cpu,
-            ledger: Arc::default(),
-            compiled: Arc::default(),
+            memory: Arc::default(),
+            modules: Arc::default(),
         }
     }
 
@@ -137,6 +137,8 @@ impl Gpu {
 
     /// Blocks until all submitted work is done.
     pub(crate) fn wait(&self) -> Result<()> {
+        #[cfg(test)]
+        WAITS.set(WAITS.get() + 1);
         self.poll(wgpu::PollType::wait_indefinitely())
     }
 
@@ -150,8 +152,8 @@ impl Gpu {
         self.failure.check()
     }
 
-    pub(crate) fn mishap(&self) -> Option<Mishap> {
-        self.failure.mishap()
+    pub(crate) fn device_error(&self) -> Option<DeviceError> {
+        self.failure.device_error()
     }
 
     /// As when a driver resets.
@@ -193,4 +195,10 @@ fn pick_adapter(
 pub fn test_gpu() -> &'static Gpu {
     static GPU: std::sync::OnceLock<Gpu> = std::sync::OnceLock::new();
     GPU.get_or_init(|| Gpu::new().expect("the tests need an adapter"))
+}
+
+#[cfg(test)]
+thread_local! {
+/// How often this thread has waited for a device.
+pub static WAITS: std::cell::Cell<u32> = const { std::cell::Cell::new(0) };
 }

@@ -5,14 +5,14 @@ use std::sync::{Arc, OnceLock};
 
 /// A failure that a new device may not have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mishap {
+pub enum DeviceError {
     Lost,
     OutOfMemory,
 }
 
 /// The first error that the device reported; later ones only follow from it.
 #[derive(Default)]
-pub struct Failure(OnceLock<(Option<Mishap>, String)>);
+pub struct Failure(OnceLock<(Option<DeviceError>, String)>);
 
 impl Failure {
     pub fn listen_to(self: &Arc<Self>, device: &wgpu::Device) {
@@ -28,19 +28,19 @@ impl Failure {
     }
 
     pub fn lose(&self, cause: &str) {
-        self.record(Some(Mishap::Lost), format!("the GPU's device was lost: {cause}"));
+        self.record(Some(DeviceError::Lost), format!("the GPU's device was lost: {cause}"));
     }
 
     pub fn run_out_of_memory(&self) {
         let advice = "the GPU is out of memory; try a smaller size, a lower quality, `render --tiles`, or fewer or smaller files";
-        self.record(Some(Mishap::OutOfMemory), advice.to_owned());
+        self.record(Some(DeviceError::OutOfMemory), advice.to_owned());
     }
 
-    fn record(&self, mishap: Option<Mishap>, message: String) {
-        self.0.get_or_init(|| (mishap, message));
+    fn record(&self, device_error: Option<DeviceError>, message: String) {
+        self.0.get_or_init(|| (device_error, message));
     }
 
-    pub fn mishap(&self) -> Option<Mishap> {
+    pub fn device_error(&self) -> Option<DeviceError> {
         self.0.get()?.0
     }
 

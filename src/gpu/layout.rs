@@ -31,13 +31,13 @@ impl<T: WgslType, const N: usize> WgslType for [T; N] {
 }
 
 /// A shared struct's name, size and fields: their names, WGSL types and offsets in Rust.
-pub struct Layout {
+pub struct StructLayout {
     pub name: &'static str,
     pub size: usize,
     pub fields: Vec<(&'static str, String, usize)>,
 }
 
-impl Layout {
+impl StructLayout {
     /// Each field is given its Rust size, so a field that WGSL would align differently moves the
     /// rest, which the shader test catches.
     pub fn declaration(&self) -> String {
@@ -57,8 +57,14 @@ macro_rules! gpu_struct {
     )*) => {$(
         $(#[$meta])*
         #[repr(C)]
-        #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+        #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
         pub struct $name { $($(#[$field_meta])* pub $field: $type,)* }
+
+        impl Default for $name {
+            fn default() -> Self {
+                bytemuck::Zeroable::zeroed()
+            }
+        }
 
         impl $crate::gpu::WgslType for $name {
             fn wgsl() -> String {
@@ -67,8 +73,8 @@ macro_rules! gpu_struct {
         }
 
         impl $name {
-            pub fn layout() -> $crate::gpu::Layout {
-                $crate::gpu::Layout {
+            pub fn layout() -> $crate::gpu::StructLayout {
+                $crate::gpu::StructLayout {
                     name: stringify!($name),
                     size: size_of::<Self>(),
                     fields: vec![$((
@@ -83,7 +89,7 @@ macro_rules! gpu_struct {
 }
 pub(crate) use gpu_struct;
 
-/// The twin of `Fixed3` in `lib/fixed.wgsl`, where each three-component half takes 16 bytes.
+/// The twin of `Fixed3` in `common/fixed.wgsl`, where each three-component half takes 16 bytes.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 pub struct Fixed3 {

@@ -2,23 +2,36 @@
 
 mod bindings;
 mod commands;
+mod compiled;
 mod device;
 mod failure;
-mod kernel;
 mod layout;
-mod memory;
+mod pipeline;
 mod readback;
-pub(crate) mod shader;
+mod resources;
+pub mod source;
+#[cfg(test)]
+mod tests;
 mod timer;
+mod tracker;
 
-pub(crate) use bindings::bind;
-pub(crate) use commands::Commands;
+pub use bindings::Binding;
+pub use commands::Commands;
+pub use compiled::{Author, Override};
 pub use device::Gpu;
 #[cfg(test)]
-pub(crate) use device::test_gpu;
-pub(crate) use failure::Mishap;
-pub(crate) use kernel::{Constants, Kernel};
-pub(crate) use layout::{Fixed3, Layout, WgslType, gpu_struct};
-pub(crate) use memory::{Buffer, Texture};
-pub(crate) use readback::Readback;
-pub(crate) use timer::Timer;
+pub use device::test_gpu;
+#[cfg(feature = "viewer")]
+pub use failure::DeviceError;
+pub(crate) use layout::gpu_struct;
+pub use layout::{Fixed3, StructLayout, WgslType};
+pub use pipeline::{Kernel, PipelineSpec, RenderPipeline, Shader};
+pub use readback::Readback;
+pub use resources::{Buffer, Texture};
+pub use source::{Declarations, Source};
+#[cfg(test)]
+pub use tests::test_kernel;
+pub use timer::Timer;
+
+#[cfg(test)]
+pub use device::WAITS;

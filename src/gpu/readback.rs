@@ -64,6 +64,14 @@ impl<T: Pod> Readback<T> {
 }
 
 impl Gpu {
+    /// The first `count` values of a buffer. Blocks.
+    pub(crate) fn read_buffer<T: Pod>(&self, buffer: &Buffer, count: usize) -> Result<Vec<T>> {
+        let mut encoder = self.encoder();
+        let readback = Readback::of(self, &mut encoder, buffer, count);
+        self.submit(encoder)?;
+        readback.wait(self)
+    }
+
     /// All of a texture, in rows from the top. `T` is one texel. Blocks.
     pub(crate) fn read_texture<T: Pod>(&self, texture: &Texture) -> Result<Vec<T>> {
         let size = texture.raw.size();

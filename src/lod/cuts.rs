@@ -1,9 +1,9 @@
 //! Reading the tree: the chunks that a camera or a light sees.
 
 use super::family::{SUPPORTS, lanes};
-use super::sight::Horizon;
+use super::lod_view::Horizon;
 use super::tree::Tree;
-use super::{CacheSlot, Motion, Sight};
+use super::{CacheSlot, LodView, Motion};
 use crate::sphere::{ChunkId, Face};
 use glam::{DVec3, Vec3, Vec4};
 
@@ -44,23 +44,28 @@ impl Tree {
         all
     }
 
-    /// Hands over those of the leaves that the sight may see, or any other within its leeway.
-    pub fn visible(&self, sight: &Sight, leeway: Motion, mut each: impl FnMut(Leaf)) -> Limits {
+    /// Hands over those of the leaves that the LOD view may see, or any other within its leeway.
+    pub fn visible(
+        &self,
+        lod_view: &LodView,
+        leeway: Motion,
+        mut each: impl FnMut(Leaf),
+    ) -> Limits {
         let (mut in_frustum, mut floor_m) = (Vec::with_capacity(self.order.len()), Vec4::MAX);
         for index in self.order.iter().rev().map(|&index| index as usize) {
             let (shape, unsplit) = (&self.shapes[index], self.unsplit(index));
-            let boxes = shape.boxes_from(sight.eye);
+            let boxes = shape.boxes_from(lod_view.eye);
             let distances_m = boxes.distances_m();
             let margins_m = (distances_m + boxes.sizes_m() + leeway.moved_m) * leeway.turned_rad
                 + leeway.moved_m;
-            let shown = sight.outside_m(&boxes).cmple(margins_m).bitmask() & unsplit;
+            let shown = lod_view.outside_m(&boxes).cmple(margins_m).bitmask() & unsplit;
             if shown != 0 {
                 floor_m = floor_m.min(only(shown, shape.floor_m, f32::MAX));
                 in_frustum.push((index, shown, (distances_m - leeway.moved_m).max(Vec4::ZERO)));
             }
         }
 
-        let highest_m = sight.eye.length() + f64::from(leeway.moved_m);
+        let highest_m = lod_view.eye.length() + f64::from(leeway.moved_m);
         let horizon = Horizon::new(highest_m, self.radius_m, floor_m.min_element());
         let (mut nearest_m, mut widest_rad) = (Vec4::MAX, Vec4::ZERO);
         for (index, shown, distances_m) in in_frustum {

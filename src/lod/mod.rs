@@ -4,8 +4,8 @@ mod cache;
 mod cuts;
 mod extent;
 mod family;
+mod lod_view;
 mod shape;
-mod sight;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -13,5 +13,5 @@ mod tree;
 pub use cache::{CacheSlot, ChunkCache};
 pub use cuts::{Leaf, Limits, Region};
 pub use extent::{Extent, Measurement};
-pub use sight::{Motion, Sight};
+pub use lod_view::{LodView, Motion};
 pub use tree::{Pace, Tree};

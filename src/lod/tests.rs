@@ -28,15 +28,15 @@ fn measure(id: ChunkId) -> Measurement {
     }
 }
 
-fn looking_down(eye: DVec3) -> Sight {
+fn looking_down(eye: DVec3) -> LodView {
     let (across, along) = eye.normalize().any_orthonormal_pair();
     let planes =
         [across, -across, along, -along].map(|side| (side - eye.normalize()).normalize().as_vec3());
-    Sight { eye, planes, split_rad: 0.06, close_m: 10.0 }
+    LodView { eye, planes, split_rad: 0.06, close_m: 10.0 }
 }
 
-fn step(tree: &mut Tree, cache: &mut ChunkCache, sight: &Sight, budget: usize) {
-    for id in tree.update(sight, cache, Pace::Smooth).missing.into_iter().take(budget) {
+fn step(tree: &mut Tree, cache: &mut ChunkCache, lod_view: &LodView, budget: usize) {
+    for id in tree.update(lod_view, cache, Pace::Smooth).missing.into_iter().take(budget) {
         let slot = cache.allocate(id).unwrap();
         cache.set_measurement(slot, measure(id));
     }
@@ -80,10 +80,11 @@ fn a_still_camera_comes_to_rest() {
     let mut cache = ChunkCache::new(CAPACITY);
     let mut tree = Tree::new(&mut cache, RADIUS_M, 0.02);
     for altitude_m in [3.0, 1e5] {
-        let sight = looking_down(DVec3::new(0.2, -1.0, 0.9).normalize() * (RADIUS_M + altitude_m));
-        (0..200).for_each(|_| step(&mut tree, &mut cache, &sight, 500));
+        let lod_view =
+            looking_down(DVec3::new(0.2, -1.0, 0.9).normalize() * (RADIUS_M + altitude_m));
+        (0..200).for_each(|_| step(&mut tree, &mut cache, &lod_view, 500));
         assert!(!tree.changing);
-        assert!(tree.update(&sight, &mut cache, Pace::Smooth).missing.is_empty());
+        assert!(tree.update(&lod_view, &mut cache, Pace::Smooth).missing.is_empty());
     }
 }
 
@@ -108,7 +109,10 @@ fn the_cache_evicts_the_chunk_unused_for_longest_and_never_one_in_use() {
 #[test]
 fn the_quick_logarithm_is_close_to_the_true_one() {
     for value in (-3000..3000).map(|step| 1.01_f32.powi(step)) {
-        assert!((sight::log2(glam::Vec4::splat(value)).z - value.log2()).abs() < 2e-4, "{value}");
+        assert!(
+            (lod_view::log2(glam::Vec4::splat(value)).z - value.log2()).abs() < 2e-4,
+            "{value}"
+        );
     }
 }
 
@@ -118,24 +122,24 @@ fn culling_keeps_every_leaf_with_a_vertex_in_sight_and_drops_most_others() {
     let mut tree = Tree::new(&mut cache, RADIUS_M, 0.02);
     for altitude_m in [2e7, 3e4, 1.0] {
         let eye = DVec3::new(0.2, -1.0, 0.9).normalize() * (RADIUS_M + altitude_m);
-        let sight = looking_down(eye);
-        (0..120).for_each(|_| step(&mut tree, &mut cache, &sight, 500));
+        let lod_view = looking_down(eye);
+        (0..120).for_each(|_| step(&mut tree, &mut cache, &lod_view, 500));
         let mut kept = FxHashSet::default();
-        tree.visible(&sight, Motion::default(), |leaf| assert!(kept.insert(leaf.id)));
+        tree.visible(&lod_view, Motion::default(), |leaf| assert!(kept.insert(leaf.id)));
         let aside = looking_down(
             glam::DQuat::from_rotation_x(0.2 * altitude_m / eye.length())
                 * eye
                 * (1.0 + 0.1 * altitude_m / eye.length()),
         );
         let mut with_leeway = FxHashSet::default();
-        tree.visible(&aside, sight.motion_since(&aside), |leaf| {
+        tree.visible(&aside, lod_view.motion_since(&aside), |leaf| {
             assert!(with_leeway.insert(leaf.id))
         });
         let is_in_sight = |id: ChunkId| {
             let vertex = |n: i32| id.cube_point(f64::from(n % 5 * 8), f64::from(n / 5 * 8));
             (0..25).map(|n| vertex(n).normalize() * RADIUS_M).any(|at| {
                 at.dot(eye - at) > 0.0
-                    && sight.planes.iter().all(|plane| plane.as_dvec3().dot(at - eye) > 0.0)
+                    && lod_view.planes.iter().all(|plane| plane.as_dvec3().dot(at - eye) > 0.0)
             })
         };
         let (seen, unseen): (Vec<_>, Vec<_>) =

@@ -10,9 +10,9 @@
 //! straight from distance would pop whenever a chunk arrived late or a neighbour forced a split.
 
 use super::family::{Family, Node, PARENT, SUPPORTED, SUPPORTS, lanes};
+use super::lod_view::Horizon;
 use super::shape::Shape;
-use super::sight::Horizon;
-use super::{CacheSlot, ChunkCache, Extent, Sight};
+use super::{CacheSlot, ChunkCache, Extent, LodView};
 use crate::sphere::{ChunkId, Face};
 use glam::{BVec4A, Vec4};
 use rayon::prelude::*;
@@ -108,8 +108,8 @@ impl Tree {
         self.extent = roots.map(|root| root.extent()).reduce(Extent::union).unwrap_or_default();
     }
 
-    /// Moves the tree toward what the sight needs.
-    pub fn update(&mut self, sight: &Sight, cache: &mut ChunkCache, pace: Pace) -> Needs {
+    /// Moves the tree toward what the LOD view needs.
+    pub fn update(&mut self, lod_view: &LodView, cache: &mut ChunkCache, pace: Pace) -> Needs {
         cache.begin_frame();
         let mut missing = Vec::new();
         if self.order.is_empty() {
@@ -125,9 +125,9 @@ impl Tree {
         }
         self.changing = false;
         let solid_m = (self.extent.least_radius_m - self.radius_m) as f32;
-        let horizon = Horizon::new(sight.eye.length(), self.radius_m, solid_m);
+        let horizon = Horizon::new(lod_view.eye.length(), self.radius_m, solid_m);
         for position in 0..self.order.len() {
-            self.aim(self.order[position] as usize, sight, &horizon);
+            self.aim(self.order[position] as usize, lod_view, &horizon);
         }
         for position in (0..self.order.len()).rev() {
             self.coarsen(self.order[position] as usize, cache, pace);
@@ -146,7 +146,7 @@ impl Tree {
                 if let Some(slots) = gather(id.children(), want, cache, &mut missing)
                     && let Some(children) = self.split(Node::new(index, lane), slots, cache)
                 {
-                    self.aim(children, sight, &horizon);
+                    self.aim(children, lod_view, &horizon);
                 }
                 self.changing = true;
             }
@@ -154,7 +154,7 @@ impl Tree {
             let family = &self.families[index];
             self.order.extend(lanes(family.split).map(|lane| family.children[lane]));
         }
-        let urgent_want = ((URGENT_RAD / sight.split_rad).log2() / MORPH_LEVELS).max(OVERDUE);
+        let urgent_want = ((URGENT_RAD / lod_view.split_rad).log2() / MORPH_LEVELS).max(OVERDUE);
         Needs::new(missing, (greatest_want > urgent_want).then_some(urgent_want))
     }
 
@@ -174,8 +174,8 @@ impl Tree {
     }
 
     /// Sets the morphs that a family asks for on its own.
-    fn aim(&mut self, index: usize, sight: &Sight, horizon: &Horizon) {
-        let levels = sight.levels_needed(&self.shapes[index], horizon) - self.coarsening as f32;
+    fn aim(&mut self, index: usize, lod_view: &LodView, horizon: &Horizon) {
+        let levels = lod_view.levels_needed(&self.shapes[index], horizon) - self.coarsening as f32;
         // However coarse the rest, every level keeps a ring of chunks around a camera on the ground,
         // so a very small cache has to lose the finest levels too.
         let finest = self.finest(index, (self.coarsening - 3.0).max(0.0) * 4.0);

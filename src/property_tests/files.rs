@@ -7,12 +7,12 @@ use crate::scene::ElevationFile;
 use crate::{Result, Scene};
 use std::io::Cursor;
 use std::path::Path;
-use std::time::{Duration, Instant};
+
 use tiff::encoder::{Compression, TiffEncoder, colortype};
 use tiff::tags::Tag;
 
 /// Cut short, or with a few bytes or numbers changed.
-fn altered(rng: &mut Rng, clean: &[u8]) -> Vec<u8> {
+fn altered(clean: &[u8]) -> impl Strategy<Value = Vec<u8>> {
     const WORDS: [&[u8]; 10] = [
         b"\xff\xff\xff\x7f",
         b"\0\0\0\0",
@@ -25,18 +25,17 @@ fn altered(rng: &mut Rng, clean: &[u8]) -> Vec<u8> {
         b"nan",
         b"\"",
     ];
-    let mut bytes = clean.to_vec();
-    if rng.u8(..5) == 0 {
-        bytes.truncate(rng.usize(..clean.len()));
-        return bytes;
-    }
-    for _ in 0..rng.u8(1..4) {
-        let (at, any) = (rng.usize(..bytes.len()), [rng.u8(..)]);
-        let word = if rng.bool() { &any } else { WORDS[rng.usize(..WORDS.len())] };
-        let replaced = if clean.is_ascii() { 1 } else { word.len() };
-        bytes.splice(at..bytes.len().min(at + replaced), word.iter().copied());
-    }
-    bytes
+    let word =
+        prop_oneof![any::<u8>().prop_map(|byte| vec![byte]), select(&WORDS).prop_map(Vec::from)];
+    let changed = prop::collection::vec((0..clean.len(), word), 1..4).prop_map(|changes| {
+        let mut bytes = clean.to_vec();
+        for (at, word) in changes {
+            let replaced = if clean.is_ascii() { 1 } else { word.len() };
+            bytes.splice(at..bytes.len().min(at + replaced), word);
+        }
+        bytes
+    });
+    prop_oneof![1 => (0..clean.len()).prop_map(|kept| clean[..kept].to_vec()), 4 => changed]
 }
 
 fn assert_survives(folder: &Path, name: &str, clean: &[u8], read: impl Fn(&Path) -> Result<()>) {
@@ -45,11 +44,11 @@ fn assert_survives(folder: &Path, name: &str, clean: &[u8], read: impl Fn(&Path)
     read(&file).unwrap();
     println!("{name}");
     let mut refused = 0;
-    for_seeds(150, |rng| {
-        std::fs::write(&file, altered(rng, clean)).unwrap();
-        let start = Instant::now();
+    check(150, altered(clean), |bytes| {
+        std::fs::write(&file, bytes).unwrap();
+        let start = std::time::Instant::now();
         refused += usize::from(read(&file).is_err());
-        assert!(start.elapsed() < Duration::from_secs(5), "{:?}", start.elapsed());
+        assert!(start.elapsed().as_secs() < 5, "{:?}", start.elapsed());
     });
     assert!(refused > 0);
 }

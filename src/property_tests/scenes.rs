@@ -6,43 +6,48 @@ use glam::DVec3;
 use std::path::Path;
 
 /// Each choice is a shader to compile, so only `with_choices` are those changed too.
-fn any_scene(rng: &mut Rng, with_choices: bool) -> Scene {
-    let mut scene = Scene::default();
-    let share = [0.1, 0.3, 1.0][rng.usize(..3)];
-    scene.settings.each(&mut |setting| match setting.value {
-        _ if rng.f64() > share
-            || setting.key.contains("map.")
-            || setting.key.starts_with("protect.") => {}
-        Value::Number(value, range) => *value = within(rng, range),
-        Value::Optional(value, range) => *value = Some(within(rng, range)),
-        Value::Count(value, range) => {
-            *value = within(rng, f64::from(*range.start())..=f64::from(*range.end())) as u32
-        }
-        Value::Colour(value) => value.0 = [(); 4].map(|()| within(rng, 0.0..=255.0) as u8),
-        Value::Switch(value) if with_choices => *value = rng.bool(),
-        Value::Choice(value) if with_choices => value.choose(rng.usize(..value.names().len())),
-        _ => {}
+fn any_scene(with_choices: bool) -> impl Strategy<Value = Scene> {
+    let count = crate::scene::changes::entries(&Scene::default().settings).len();
+    let changes = select(&[0.1, 0.3, 0.99][..]).prop_flat_map(move |chance| {
+        prop::collection::vec(prop::option::weighted(chance, share()), count)
     });
-    scene.settings.billboards.enabled = false;
-    scene
+    changes.prop_map(move |shares| {
+        let (mut scene, mut shares) = (Scene::default(), shares.into_iter());
+        scene.settings.each(&mut |setting| {
+            let Some(share) = shares.next().flatten() else { return };
+            match setting.value {
+                _ if setting.key.contains("map.") || setting.key.starts_with("protect.") => {}
+                Value::Number(value, range) => *value = at_share(share, range),
+                Value::Optional(value, range) => *value = Some(at_share(share, range)),
+                Value::Count(value, range) => {
+                    *value =
+                        at_share(share, f64::from(*range.start())..=f64::from(*range.end())) as u32
+                }
+                Value::Colour(value) => {
+                    value.0 = ((share * f64::from(u32::MAX)) as u32).to_be_bytes()
+                }
+                Value::Switch(value) if with_choices => *value = share > 0.5,
+                Value::Choice(value) if with_choices => {
+                    value.choose((share * (value.names().len() - 1) as f64).round() as usize)
+                }
+                _ => {}
+            }
+        });
+        scene.settings.billboards.enabled = false;
+        scene
+    })
 }
 
 #[test]
 fn any_scene_with_any_text_in_it_reads_back_the_same() {
-    for_seeds(60, |rng| {
-        let mut scene = any_scene(rng, true);
-        let letters: Vec<_> = "\"'\\#=[]{}<&é中 ut".chars().collect();
-        let mut text = || {
-            "a".chars()
-                .chain((0..12).map(|_| letters[rng.usize(..letters.len())]))
-                .collect::<String>()
-        };
-        let stand = Stand { at: Some([1.0, 2.0]), label: text(), ..Stand::default() };
+    let text = r#"a["'\\#=\[\]{}<&é中 ut]{12}"#;
+    check(60, (any_scene(true), [text; 3]), |(mut scene, [label, name, file])| {
+        let stand = Stand { at: Some([1.0, 2.0]), label, ..Stand::default() };
         scene.billboards.push(Billboard::flag(stand, [255; 4]));
-        let mut bookmark = Bookmark { name: text(), ..Bookmark::default() };
+        let mut bookmark = Bookmark { name, ..Bookmark::default() };
         bookmark.pose.0.at = Some([1.0, 2.0]);
         scene.bookmarks.push(bookmark);
-        scene.add_elevation(std::env::temp_dir().join(text().replace('\\', "")));
+        scene.add_elevation(std::env::temp_dir().join(file.replace('\\', "")));
         assert_eq!(Scene::from_text(&scene.to_toml(), Path::new("")).unwrap(), scene);
     });
 }
@@ -60,7 +65,7 @@ fn small_renderer() -> Renderer {
 }
 
 /// A still, and then a frame of a flight.
-fn assert_draws_numbers(renderer: &mut Renderer, planet: &mut Planet, view: View) {
+fn assert_draws_numbers(renderer: &mut Renderer, planet: &Planet, view: View) {
     renderer.draw_still(planet, &view).unwrap();
     assert!(renderer.read_depth().unwrap().iter().all(|&m| m > 0.0), "{view:?}");
     renderer.draw(planet, &View { eye: view.eye + view.up, ..view }).unwrap();
@@ -78,38 +83,33 @@ fn assert_draws_numbers(renderer: &mut Renderer, planet: &mut Planet, view: View
 fn any_settings_draw_with_no_panic_or_nan() {
     let mut planet = Planet::new(test_gpu(), &Scene::default()).unwrap();
     let mut renderer = small_renderer();
-    for_seeds(8, |rng| {
-        planet.set_scene(&any_scene(rng, false)).unwrap();
-        let place = Place::new(within(rng, -90.0..=90.0), within(rng, -180.0..=180.0)).unwrap();
-        let ground_m = match planet.patch(place, 2.0, 1.0) {
-            Ok(patch) => patch.positions()[4].length(),
-            Err(error) => panic!("{error}"),
-        };
-        let height_m = within(rng, 2.0..=planet.scene().radius_m());
-        let view = View::new(place, ground_m + height_m, 0.0, within(rng, -90.0..=0.0));
-        let view = planet.at_time_of_day(view);
-        assert_draws_numbers(&mut renderer, &mut planet, view);
+    let camera =
+        [within(-90.0..=90.0), within(-180.0..=180.0), within(0.0..=1.0), within(-90.0..=0.0)];
+    check(8, (any_scene(false), camera), |(scene, [lat_deg, lon_deg, height, pitch_deg])| {
+        planet.set_scene(&scene).unwrap();
+        let place = Place::new(lat_deg, lon_deg).unwrap();
+        let ground_m = planet.patch(place, 2.0, 1.0).unwrap().positions()[4].length();
+        let height_m = at_share(height, 2.0..=scene.radius_m());
+        let view = View::new(place, ground_m + height_m, 0.0, pitch_deg);
+        let view = crate::camera::at_time_of_day(&scene, view);
+        assert_draws_numbers(&mut renderer, &planet, view);
     });
 }
 
 #[test]
 fn any_camera_draws_with_no_panic_or_nan() {
     let scene = Scene::from_text("billboards.enabled = false", Path::new("")).unwrap();
-    let mut planet = Planet::new(test_gpu(), &scene).unwrap();
+    let planet = Planet::new(test_gpu(), &scene).unwrap();
     let mut renderer = small_renderer();
     let mut altitudes_m = [-6_370_990.0, -3e4, -2.0, 0.0, 900.0, 1e9].into_iter().cycle();
-    for_seeds(12, |rng| {
-        let up = [DVec3::Z, DVec3::NEG_Z, DVec3::ONE, DVec3::new(1.0, -1.0, 0.0)][rng.usize(..4)];
-        let (radius_m, heading_deg) =
-            (scene.radius_m() + altitudes_m.next().unwrap(), rng.f64() * 360.0);
-        let view = View::new(Place::under(up), radius_m, heading_deg, within(rng, -90.0..=90.0));
-        let sun = [view.sun, up, -up, view.forward][rng.usize(..4)];
-        assert_draws_numbers(
-            &mut renderer,
-            &mut planet,
-            View { fov_deg: within(rng, 1.0..=160.0), sun, ..view },
-        );
+    let ups = select(vec![DVec3::Z, DVec3::NEG_Z, DVec3::ONE, DVec3::new(1.0, -1.0, 0.0)]);
+    let cameras = (ups, 0.0..360.0, within(-90.0..=90.0), within(1.0..=160.0), 0..4_usize);
+    check(12, cameras, |(up, heading_deg, pitch_deg, fov_deg, sun)| {
+        let radius_m = scene.radius_m() + altitudes_m.next().unwrap();
+        let view = View::new(Place::under(up), radius_m, heading_deg, pitch_deg);
+        let sun = [view.sun, up, -up, view.forward][sun];
+        assert_draws_numbers(&mut renderer, &planet, View { fov_deg, sun, ..view });
     });
     let nowhere = View { eye: DVec3::NAN, ..View::new(Place::under(DVec3::Z), 1.0, 0.0, 0.0) };
-    assert!(matches!(renderer.draw(&mut planet, &nowhere), Err(Error::Invalid(_))));
+    assert!(matches!(renderer.draw(&planet, &nowhere), Err(Error::Invalid(_))));
 }

@@ -3,10 +3,9 @@ use crate::sphere::{ChunkId, Face};
 
 #[test]
 fn any_chunk_shares_its_corners_with_its_children_and_two_with_each_side() {
-    for_seeds(2000, |rng| {
-        let level = rng.u8(..28);
-        let [x, y] = [(); 2].map(|()| within(rng, 0.0..=f64::from((1 << level) - 1)) as u32);
-        let id = ChunkId { face: Face::ALL[rng.usize(..6)], level, x, y };
+    check(2000, (select(&Face::ALL), 0..28_u8, [share(), share()]), |(face, level, shares)| {
+        let [x, y] = shares.map(|share| (share * f64::from((1 << level) - 1)) as u32);
+        let id = ChunkId { face, level, x, y };
         let corners = |id: ChunkId| {
             [(0.0, 0.0), (32.0, 0.0), (0.0, 32.0), (32.0, 32.0)].map(|(i, j)| id.cube_point(i, j))
         };

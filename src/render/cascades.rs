@@ -17,7 +17,7 @@ const TURN_RAD: f64 = 0.001;
 
 /// What sets one kind of maps apart.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Plan {
+pub struct CascadeConfig {
     pub count: usize,
     pub ratio_log2: i32,
     /// The finest that there can be has a half-width of 2^this metres.
@@ -42,7 +42,7 @@ struct Map {
 }
 
 pub struct Cascades {
-    pub plan: Plan,
+    pub config: CascadeConfig,
     light_from_planet: DMat3,
     /// A ring, by level.
     maps: Vec<Option<Map>>,
@@ -52,11 +52,11 @@ pub struct Cascades {
 }
 
 impl Cascades {
-    pub fn new(plan: Plan) -> Self {
+    pub fn new(config: CascadeConfig) -> Self {
         Self {
-            plan,
+            config,
             light_from_planet: DMat3::ZERO,
-            maps: vec![None; plan.count],
+            maps: vec![None; config.count],
             levels: 0..0,
             last_eye: DVec3::ZERO,
             frames_since_refresh: 0,
@@ -77,7 +77,7 @@ impl Cascades {
             self.light_from_planet = DMat3::from_cols(x, y, light).transpose();
             self.maps.fill(None);
         }
-        let Plan { count, ratio_log2, least_log2, unbounded, .. } = self.plan;
+        let CascadeConfig { count, ratio_log2, least_log2, unbounded, .. } = self.config;
         let [nearest, farthest] = distances_m.map(|distance_m| {
             let doublings = (distance_m / SERVED).log2() - f64::from(least_log2);
             (doublings / f64::from(ratio_log2)).ceil().clamp(0.0, 60.0) as i32
@@ -97,7 +97,7 @@ impl Cascades {
             }
         }
         outdated.sort_unstable();
-        self.frames_since_refresh = (self.frames_since_refresh + 1) % self.plan.refresh_frames;
+        self.frames_since_refresh = (self.frames_since_refresh + 1) % self.config.refresh_frames;
         let is_resting = std::mem::replace(&mut self.last_eye, eye) == eye;
         let spare = if is_resting { 2 } else { usize::from(self.frames_since_refresh == 0) };
         due.extend(outdated.iter().take(spare).map(|&(_, level)| level));
@@ -126,12 +126,12 @@ impl Cascades {
             sides: [0, 1, 2]
                 .map(|axis| (self.light_from_planet.row(axis).as_vec3(), reach_m[axis] as f32)),
         };
-        tree.cut((self.plan.edge_texels * self.texel_m(level)) as f32, &region, each);
+        tree.cut((self.config.edge_texels * self.texel_m(level)) as f32, &region, each);
     }
 
     /// Describes the maps in use, finest first, to the shaders.
     pub fn describe(&self, eye: DVec3, into: &mut [ShadowMap]) -> shared::Cascades {
-        let Plan { side, count, first_texel, .. } = self.plan;
+        let CascadeConfig { side, count, first_texel, .. } = self.config;
         let maps = self.levels.clone().filter_map(|level| self.map(level));
         for (map, described) in maps.zip(into) {
             let texel_m = self.texel_m(map.level);
@@ -147,21 +147,21 @@ impl Cascades {
         }
         shared::Cascades {
             range_m: (SERVED * self.half_width_m(self.levels.start)) as f32,
-            ratio_log2: self.plan.ratio_log2 as f32,
+            ratio_log2: self.config.ratio_log2 as f32,
             count: self.levels.len() as u32,
             padding: 0,
         }
     }
 
     fn map(&self, level: i32) -> Option<Map> {
-        self.maps[level as usize % self.plan.count].filter(|map| map.level == level)
+        self.maps[level as usize % self.config.count].filter(|map| map.level == level)
     }
 
     fn half_width_m(&self, level: i32) -> f64 {
-        2_f64.powi(self.plan.least_log2 + level * self.plan.ratio_log2)
+        2_f64.powi(self.config.least_log2 + level * self.config.ratio_log2)
     }
 
     fn texel_m(&self, level: i32) -> f64 {
-        2.0 * self.half_width_m(level) / f64::from(self.plan.side)
+        2.0 * self.half_width_m(level) / f64::from(self.config.side)
     }
 }

@@ -1,15 +1,39 @@
 //! Handing a frame to the program that embeds the library.
 
+use super::context::FrameContext;
 use super::shared;
-use super::targets::Recording;
-use crate::gpu::{Gpu, Texture, bind};
+use crate::gpu::{Buffer, Gpu, PipelineSpec, RenderPipeline, Texture};
 use crate::{Error, Result};
 use glam::Mat4;
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 use wgpu::{TextureFormat, TextureSampleType, TextureUsages, TextureView};
 
-/// A host's depth buffer, for [`Renderer::copy_to`](super::Renderer::copy_to).
+/// A host's textures, for [`Renderer::record`](super::Renderer::record). Each is drawn over whole,
+/// and its view must have the texture's own format.
+#[derive(Clone, Copy, Debug)]
+pub struct FrameTarget<'a> {
+    /// Of any size: the picture is scaled to it.
+    pub colour: &'a TextureView,
+    /// What the colour holds.
+    pub output: Output,
+    /// Takes the depth of the terrain and the sea, so that the host can draw its own objects next.
+    pub depth: Option<DepthTarget<'a>>,
+}
+
+/// What a host's colour texture is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Output {
+    /// The finished picture.
+    ToneMapped,
+    /// Light from 0 to 500 in sRGB's primaries, for the host's own bloom and tone mapping. It is
+    /// already multiplied by [`Renderer::exposure`](super::Renderer::exposure). Billboards and debug
+    /// layers keep their own colours, from 0 to 1. It needs a float format.
+    LinearHdr,
+}
+
+/// A host's depth buffer.
 #[derive(Clone, Copy, Debug)]
 pub struct DepthTarget<'a> {
     /// A view of a depth texture of the colour target's size and sample count.
@@ -19,112 +43,122 @@ pub struct DepthTarget<'a> {
     pub clip_from_view: Mat4,
 }
 
+/// What a texture of ours holds; the twin of `SOURCE` in `render/composite.wgsl`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum SourceEncoding {
+    Srgb,
+    CompressedLight,
+    Light,
+}
+
 /// The colour format, the depth format and the sample count.
 type Formats = (TextureFormat, Option<TextureFormat>, u32);
 
-#[derive(Default)]
 pub struct CompositePass {
-    pipelines: FxHashMap<Formats, wgpu::RenderPipeline>,
+    pipelines: FxHashMap<(Formats, SourceEncoding), RenderPipeline>,
+    projection: Buffer,
 }
 
 impl CompositePass {
-    /// With a depth target, the surface pass must have run.
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            pipelines: FxHashMap::default(),
+            projection: gpu.buffer::<Mat4>("projection", 1, wgpu::BufferUsages::UNIFORM),
+        }
+    }
+
+    /// With a depth target, the G-buffer must have been filled.
     pub fn record(
         &mut self,
-        recording: &mut Recording,
-        picture: &Texture,
-        colour: &TextureView,
-        depth: Option<DepthTarget>,
+        context: &mut FrameContext,
+        (source, encoding): (&Texture, SourceEncoding),
+        target: FrameTarget,
     ) -> Result<()> {
-        let (gpu, targets) = (recording.gpu, recording.targets);
-        let formats = formats_of(colour.texture(), depth.map(|depth| depth.view.texture()))?;
-        let pipeline = match self.pipelines.entry(formats) {
+        let formats = target.formats()?;
+        let pipeline = match self.pipelines.entry((formats, encoding)) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => place.insert(pipeline(gpu, formats)?),
+            Entry::Vacant(place) => place.insert(pipeline(context.gpu, formats, encoding)?),
         };
-        let projection = gpu.buffer::<Mat4>("projection", 1, wgpu::BufferUsages::UNIFORM);
-        let mut bindings = vec![(0, targets.frame.binding()), (1, picture.binding())];
-        if let Some(depth) = depth {
-            gpu.write(&projection, &[depth.clip_from_view]);
-            let stored = [(10, targets.distances.binding()), (11, targets.surfaces.binding())];
-            bindings.extend(stored.into_iter().chain([(2, projection.binding())]));
+        if let Some(depth) = target.depth {
+            context.gpu.write(&self.projection, &[depth.clip_from_view]);
         }
-
-        let mut pass =
-            recording.commands.encoder().begin_render_pass(&wgpu::RenderPassDescriptor {
-                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                    view: colour,
-                    depth_slice: None,
-                    resolve_target: None,
-                    ops: Default::default(),
-                })],
-                depth_stencil_attachment: depth.map(|depth| {
-                    wgpu::RenderPassDepthStencilAttachment {
-                        view: depth.view,
-                        depth_ops: Some(Default::default()),
-                        stencil_ops: None,
-                    }
-                }),
-                ..Default::default()
-            });
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &bind(gpu, &pipeline.get_bind_group_layout(0), &bindings), &[]);
+        let shared = context.bindings();
+        let mut pass = context.commands.encoder().begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: target.colour,
+                depth_slice: None,
+                resolve_target: None,
+                ops: Default::default(),
+            })],
+            depth_stencil_attachment: target.depth.map(|depth| {
+                wgpu::RenderPassDepthStencilAttachment {
+                    view: depth.view,
+                    depth_ops: Some(Default::default()),
+                    stencil_ops: None,
+                }
+            }),
+            ..Default::default()
+        });
+        pipeline.set(
+            &mut pass,
+            &[
+                &[("source", source.binding()), ("clip_from_view", self.projection.binding())],
+                &shared,
+            ],
+        )?;
         pass.draw(0..3, 0..1);
         Ok(())
     }
 }
 
-fn formats_of(colour: &wgpu::Texture, depth: Option<&wgpu::Texture>) -> Result<Formats> {
-    let drawable =
-        |texture: &wgpu::Texture| texture.usage().contains(TextureUsages::RENDER_ATTACHMENT);
-    let shape = |texture: &wgpu::Texture| (texture.size(), texture.sample_count());
-    let fault = if !drawable(colour) || !depth.is_none_or(drawable) {
-        "need the RENDER_ATTACHMENT usage"
-    } else if !matches!(
-        colour.format().sample_type(None, None),
-        Some(TextureSampleType::Float { .. })
-    ) || depth.is_some_and(|depth| !depth.format().has_depth_aspect())
-    {
-        "need a float or unorm format for colour, and a depth format for depth"
-    } else if depth.is_some_and(|depth| shape(depth) != shape(colour)) {
-        "need one size and one sample count"
-    } else {
-        return Ok((colour.format(), depth.map(wgpu::Texture::format), colour.sample_count()));
-    };
-    Err(Error::Invalid(format!("the targets to copy a frame to {fault}")))
+impl FrameTarget<'_> {
+    /// Fails if a frame cannot be drawn to it.
+    pub(super) fn formats(&self) -> Result<Formats> {
+        let (colour, depth) = (self.colour.texture(), self.depth.map(|depth| depth.view.texture()));
+        let drawable =
+            |texture: &wgpu::Texture| texture.usage().contains(TextureUsages::RENDER_ATTACHMENT);
+        let shape = |texture: &wgpu::Texture| (texture.size(), texture.sample_count());
+        let fault = if !drawable(colour) || !depth.is_none_or(drawable) {
+            "need the RENDER_ATTACHMENT usage"
+        } else if !matches!(
+            colour.format().sample_type(None, None),
+            Some(TextureSampleType::Float { .. })
+        ) || depth.is_some_and(|depth| !depth.format().has_depth_aspect())
+        {
+            "need a float or unorm format for colour, and a depth format for depth"
+        } else if self.output == Output::LinearHdr && !is_float(colour.format()) {
+            "need a float format for linear HDR colour, such as Rgba16Float"
+        } else if depth.is_some_and(|depth| shape(depth) != shape(colour)) {
+            "need one size and one sample count"
+        } else {
+            return Ok((colour.format(), depth.map(wgpu::Texture::format), colour.sample_count()));
+        };
+        Err(Error::Invalid(format!("the targets to copy a frame to {fault}")))
+    }
 }
 
-fn pipeline(gpu: &Gpu, (colour, depth, samples): Formats) -> Result<wgpu::RenderPipeline> {
+fn is_float(format: TextureFormat) -> bool {
     use TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
-    let module = shared::declarations().pass(gpu, "composite")?;
-    let linear = colour.is_srgb() || [Rgba16Float, Rgba32Float, Rg11b10Ufloat].contains(&colour);
-    let constants = [("LINEAR", f64::from(linear))];
-    let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-    Ok(gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some("composite"),
-        layout: None,
-        vertex: wgpu::VertexState {
-            module: &module,
-            entry_point: Some("cover_target"),
-            compilation_options: options.clone(),
-            buffers: &[],
-        },
-        fragment: Some(wgpu::FragmentState {
-            module: &module,
-            entry_point: Some(if depth.is_some() { "colour_and_depth" } else { "colour_alone" }),
-            compilation_options: options,
-            targets: &[Some(colour.into())],
-        }),
-        primitive: Default::default(),
-        depth_stencil: depth.map(|format| wgpu::DepthStencilState {
-            format,
-            depth_write_enabled: Some(true),
-            depth_compare: Some(wgpu::CompareFunction::Always),
-            stencil: Default::default(),
-            bias: Default::default(),
-        }),
-        multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
-        multiview_mask: None,
-        cache: None,
-    }))
+    matches!(format, Rgba16Float | Rgba32Float | Rg11b10Ufloat)
+}
+
+fn pipeline(
+    gpu: &Gpu,
+    (colour, depth, samples): Formats,
+    source: SourceEncoding,
+) -> Result<RenderPipeline> {
+    shared::shader(gpu, "render/composite.wgsl")?.render_pipeline(PipelineSpec {
+        vertex: "cover_target",
+        fragment: Some((
+            if depth.is_some() { "colour_and_depth" } else { "colour_alone" },
+            colour.into(),
+        )),
+        overrides: &[
+            ("SOURCE", source as u32),
+            ("LINEAR", (colour.is_srgb() || is_float(colour)).into()),
+        ],
+        cull: None,
+        depth: depth.map(|format| (format, wgpu::CompareFunction::Always, true)),
+        samples: Some(samples),
+    })
 }

@@ -1,65 +1,60 @@
 //! A list of chunks to draw. The CPU only names them, and the GPU works out where they lie.
 
-use super::shared::{self, Draw, Listed};
+use super::shared::{self, Draw, DrawItem};
 use crate::Result;
-use crate::gpu::{Buffer, Gpu, Kernel};
+use crate::gpu::{Binding, Buffer, Gpu, Kernel};
 use crate::lod::Leaf;
-use crate::terrain::VertexCache;
-use wgpu::{BindingResource, BufferUsages};
+
+use wgpu::BufferUsages;
 
 pub struct DrawList {
     kernel: Kernel,
-    pub listed: Vec<Listed>,
+    pub items: Vec<DrawItem>,
     uploaded: Buffer,
-    pub draws: Buffer,
+    draws: Buffer,
 }
 
 impl DrawList {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         Ok(Self {
-            kernel: Kernel::new(&shared::declarations().pass(gpu, "draws")?, "expand_draws"),
-            listed: Vec::new(),
-            uploaded: gpu.buffer::<Listed>("listed chunks", 1, BufferUsages::STORAGE),
+            kernel: shared::shader(gpu, "render/draws.wgsl")?.kernel("expand_draws")?,
+            items: Vec::new(),
+            uploaded: gpu.buffer::<DrawItem>("draw items", 1, BufferUsages::STORAGE),
             draws: gpu.buffer::<Draw>("draws", 1, BufferUsages::STORAGE),
         })
     }
 
     pub fn count(&self) -> u32 {
-        self.listed.len() as u32
+        self.items.len() as u32
     }
 
     pub fn upload(&mut self, gpu: &Gpu) {
-        let room = self.listed.len().next_multiple_of(2048);
-        gpu.make_room::<Listed>(&mut self.uploaded, room);
+        let room = self.items.len().next_multiple_of(2048);
+        gpu.make_room::<DrawItem>(&mut self.uploaded, room);
         gpu.make_room::<Draw>(&mut self.draws, room);
-        gpu.write(&self.uploaded, &self.listed);
+        gpu.write(&self.uploaded, &self.items);
     }
 
     /// Fills `draws` from the uploaded list, for the frame's eye.
-    pub fn expand(
-        &self,
-        gpu: &Gpu,
-        pass: &mut wgpu::ComputePass,
-        frame: &Buffer,
-        cache: &VertexCache,
-    ) {
-        let bindings = [
-            (0, frame.binding()),
-            (1, self.draws.binding()),
-            (2, self.uploaded.binding()),
-            (3, cache.anchors.binding()),
-        ];
-        self.kernel.set(gpu, pass, &Vec::new(), &bindings);
-        pass.dispatch_workgroups(self.count().div_ceil(64), 1, 1);
+    pub fn expand(&self, pass: &mut wgpu::ComputePass, frame: &[Binding]) -> Result<()> {
+        self.kernel.dispatch(
+            pass,
+            &[],
+            &[&self.bindings(), frame],
+            [self.count().div_ceil(64), 1, 1],
+        )
     }
 
-    /// The uploaded list, at its length in use.
-    pub fn listed(&self) -> BindingResource<'_> {
-        self.uploaded.first_bytes(size_of_val(&self.listed[..]))
+    /// The items are bound at their length in use.
+    pub fn bindings(&self) -> [Binding<'_>; 2] {
+        [
+            ("draws", self.draws.binding()),
+            ("draw_items", self.uploaded.first_bytes(size_of_val(&self.items[..]))),
+        ]
     }
 }
 
-impl Listed {
+impl DrawItem {
     /// `map` is the shadow map that it goes into, if any.
     pub fn new(leaf: Leaf, map: u32) -> Self {
         let facts =

@@ -1,52 +1,54 @@
 //! The exposure. It is a function of the view rather than a meter's reading, so that a still does
 //! not depend on the frames before it, and a cave mouth does not make the sky pump.
 
-use super::frame::GAS_SCATTERING;
-use crate::{Planet, View};
+use super::atmosphere::RAYLEIGH_SCATTERING;
+use crate::View;
+use crate::terrain::Surface;
 
 /// Shows sunlit ground of albedo 0.15 as a middle grey.
 const DAY_EXPOSURE: f64 = 6.0;
 /// The sun's height in degrees, and the stops added there: about half of what the light has lost.
-const STOPS_UNDER_AIR: [(f64, f64); 7] =
+const STOPS_WITH_ATMOSPHERE: [(f64, f64); 7] =
     [(-12.0, 9.6), (-7.0, 8.8), (-4.0, 6.2), (0.0, 2.7), (4.0, 1.1), (15.0, 0.3), (45.0, 0.0)];
-const STOPS_WITHOUT_AIR: [(f64, f64); 4] = [(-6.0, 9.6), (-1.0, 0.6), (15.0, 0.2), (45.0, 0.0)];
+const STOPS_IN_VACUUM: [(f64, f64); 4] = [(-6.0, 9.6), (-1.0, 0.6), (15.0, 0.2), (45.0, 0.0)];
 
 /// What light is multiplied by, where the sun's irradiance is 1.
-pub fn exposure(planet: &Planet, view: &View) -> f64 {
-    let sun_deg = highest_sun_deg(planet, view);
+pub fn exposure(surface: &Surface, view: &View) -> f64 {
+    let sun_deg = highest_sun_deg(surface, view);
     let [airless, aired] =
-        [&STOPS_WITHOUT_AIR[..], &STOPS_UNDER_AIR].map(|curve| read(curve, sun_deg));
-    let stops = airless + (aired - airless) * (air_depth(planet, 0.0) * 20.0).min(1.0);
+        [&STOPS_IN_VACUUM[..], &STOPS_WITH_ATMOSPHERE].map(|curve| read(curve, sun_deg));
+    let stops = airless + (aired - airless) * (optical_depth(surface, 0.0) * 20.0).min(1.0);
     // Dust glows around a low sun, and keeps the sky bright long after it has set.
-    let air = &planet.scene().settings.atmosphere;
-    let glare = (5.0 * air.haze * f64::from(air.enabled)).min(1.0)
+    let atmosphere = &surface.scene.settings.atmosphere;
+    let glare = (5.0 * atmosphere.haze * f64::from(atmosphere.enabled)).min(1.0)
         * read(&[(-12.0, 0.0), (-6.0, 1.0), (4.0, 1.0), (20.0, 0.0)], sun_deg);
-    DAY_EXPOSURE * (stops - glare + planet.scene().settings.light.exposure).exp2()
+    DAY_EXPOSURE * (stops - glare + surface.scene.settings.light.exposure).exp2()
 }
 
 /// From 0 under a daylit sky to 1 under a dark one. Stars are drawn as an eye would see them that
 /// had adapted to the sky alone; at the ground's exposure there would be none.
-pub fn star_light(planet: &Planet, view: &View) -> f64 {
-    let overhead = air_depth(planet, view.eye.length() - planet.surface.radius_m);
-    let day = read(&[(-11.0, 0.0), (-4.0, 1.0)], highest_sun_deg(planet, view));
-    f64::from(planet.scene().settings.light.stars) * (1.0 - day * (overhead * 300.0).min(1.0))
+pub fn star_light(surface: &Surface, view: &View) -> f64 {
+    let overhead = optical_depth(surface, view.eye.length() - surface.radius_m);
+    let day = read(&[(-11.0, 0.0), (-4.0, 1.0)], highest_sun_deg(surface, view));
+    f64::from(surface.scene.settings.light.stars) * (1.0 - day * (overhead * 300.0).min(1.0))
 }
 
 /// The sun's height over the best lit ground nearby, which from orbit is most of a hemisphere.
-fn highest_sun_deg(planet: &Planet, view: &View) -> f64 {
-    let height = (view.eye.length() / planet.surface.radius_m - 1.0).max(0.0);
+fn highest_sun_deg(surface: &Surface, view: &View) -> f64 {
+    let height = (view.eye.length() / surface.radius_m - 1.0).max(0.0);
     let reach_deg = (1.0 / (1.0 + height)).acos().min(4.0 * height).to_degrees();
     90.0 - view.sun.angle_between(view.eye).to_degrees() + 1.6 * reach_deg
 }
 
 /// The optical depth straight up, for green light.
-fn air_depth(planet: &Planet, altitude_m: f64) -> f64 {
-    let air = &planet.scene().settings.atmosphere;
-    let left =
-        |height_m: f64| (-altitude_m.max(0.0) / (height_m * planet.surface.relief_scale)).exp();
-    let gas =
-        f64::from(GAS_SCATTERING.y) * air.density * air.scale_height_m * left(air.scale_height_m);
-    f64::from(air.enabled) * (gas + air.haze * left(air.haze_height_m))
+fn optical_depth(surface: &Surface, altitude_m: f64) -> f64 {
+    let atmosphere = &surface.scene.settings.atmosphere;
+    let left = |height_m: f64| (-altitude_m.max(0.0) / (height_m * surface.relief_scale)).exp();
+    let rayleigh = f64::from(RAYLEIGH_SCATTERING.y)
+        * atmosphere.density
+        * atmosphere.scale_height_m
+        * left(atmosphere.scale_height_m);
+    f64::from(atmosphere.enabled) * (rayleigh + atmosphere.haze * left(atmosphere.haze_height_m))
 }
 
 /// Straight lines between the points, and level outside them.

@@ -2,28 +2,24 @@
 
 use super::exposure::{exposure, star_light};
 use super::shared::{
-    Air, Frame, MOTTLE_OCTAVES, MOTTLE_PERIOD, MOTTLE_VOLUME_CELLS, Material, NEAR_M, Sea,
+    AtmosphereParams, Frame, MACRO_OCTAVES, MACRO_PERIOD, MACRO_VOLUME_CELLS, Material, NEAR_M, Sea,
 };
-use crate::materials::MATERIALS;
-use crate::scene::{Atmosphere, Projection};
+use crate::View;
+use crate::scene::Projection;
 use crate::sphere::LocalFrame;
-use crate::{Planet, View};
-use glam::{DVec3, Vec3, Vec4};
+use crate::terrain::Surface;
+use crate::textures::MATERIALS;
+use glam::{DVec3, Vec4};
 
 const FINEST_REPEAT_M: f64 = 0.3;
 /// Not a whole number, so that the scales never repeat together.
 const SCALE_RATIO: f64 = 4.7;
-const FINEST_MOTTLE_M: f64 = 0.22;
-const MOTTLE_RATIO: f64 = 2.93;
+const FINEST_MACRO_M: f64 = 0.22;
+const MACRO_RATIO: f64 = 2.93;
 
-/// For each material, its `largest_grain_m` and its `variety`.
-const GRAINS: [(f32, f32); MATERIALS] =
+/// For each material, its `largest_detail_m` and its `variety`.
+const DETAIL_TEXTURES: [(f32, f32); MATERIALS] =
     [(12.0, 0.8), (12.0, 0.8), (8.0, 1.0), (8.0, 1.1), (8.0, 0.6), (150.0, 0.08)];
-
-/// Earth's air, per metre at sea level, and its ozone at the middle of the layer. The gas is as in
-/// Hillaire. His ozone is for 680 nm, which tints the sky violet; its red is raised here.
-pub const GAS_SCATTERING: Vec3 = Vec3::new(5.802e-6, 13.558e-6, 33.1e-6);
-const OZONE_ABSORPTION: Vec3 = Vec3::new(1.6e-6, 1.88e-6, 0.085e-6);
 
 /// A point's place within a pattern's period (xyz), and the pattern's units in a metre (w).
 fn origin(point: DVec3, unit_m: f64, period: u32) -> Vec4 {
@@ -32,16 +28,16 @@ fn origin(point: DVec3, unit_m: f64, period: u32) -> Vec4 {
 }
 
 /// All octaves and seeds read one pattern, each from its own place, in cells. The steps are Roberts's R3.
-fn mottle_shift(seed: u32, octave: usize) -> DVec3 {
-    let index = f64::from(seed) * MOTTLE_OCTAVES as f64 + octave as f64;
+fn macro_shift(seed: u32, octave: usize) -> DVec3 {
+    let index = f64::from(seed) * MACRO_OCTAVES as f64 + octave as f64;
     let steps = DVec3::new(0.819_172_513_396, 0.671_043_606_704, 0.549_700_477_902);
-    (steps * index).fract() * f64::from(MOTTLE_VOLUME_CELLS)
+    (steps * index).fract() * f64::from(MACRO_VOLUME_CELLS)
 }
 
 impl Frame {
     /// Without the shadow maps, the rasterisers and the sample, which their passes fill in.
-    pub fn new(planet: &Planet, view: &View, size: [u32; 2]) -> Self {
-        let (surface, settings) = (&planet.surface, &planet.scene().settings);
+    pub fn new(surface: &Surface, view: &View, size: [u32; 2]) -> Self {
+        let settings = &surface.scene.settings;
         let local = LocalFrame::under(view.eye);
         let local_from_planet = local.planet_from_local().transpose();
         let stretched = settings.materials.projection == Projection::Uv;
@@ -56,19 +52,19 @@ impl Frame {
             texture_origins: std::array::from_fn(|scale| {
                 origin(texture_eye, FINEST_REPEAT_M * SCALE_RATIO.powi(scale as i32), 1)
             }),
-            mottle_origins: std::array::from_fn(|octave| {
-                let cell_m = FINEST_MOTTLE_M * MOTTLE_RATIO.powi(octave as i32);
+            macro_origins: std::array::from_fn(|octave| {
+                let cell_m = FINEST_MACRO_M * MACRO_RATIO.powi(octave as i32);
                 origin(
-                    view.eye + mottle_shift(surface.params.seed, octave) * cell_m,
+                    view.eye + macro_shift(surface.params.seed, octave) * cell_m,
                     cell_m,
-                    MOTTLE_PERIOD,
+                    MACRO_PERIOD,
                 )
             }),
-            materials: std::array::from_fn(|index| Material::new(planet, index, texture_eye)),
-            air: Air::new(&settings.atmosphere, surface.relief_scale),
+            materials: std::array::from_fn(|index| Material::new(surface, index, texture_eye)),
+            atmosphere: AtmosphereParams::new(&settings.atmosphere, surface.relief_scale),
             sea: Sea {
                 colour: settings.sea.color.linear(),
-                enabled: planet.surface.has_sea.into(),
+                enabled: surface.has_sea.into(),
                 clarity_m: (settings.sea.clarity_m * surface.cliff_scale) as f32,
                 waves: settings.sea.waves as f32,
                 submerged: (view.eye.length() < surface.radius_m
@@ -95,8 +91,8 @@ impl Frame {
             banding: settings.materials.banding as f32,
             erosion: (settings.terrain.mountains.erosion * settings.terrain.relief).min(1.0) as f32,
             veil: settings.atmosphere.veil as f32,
-            exposure: exposure(planet, view) as f32,
-            star_light: star_light(planet, view) as f32,
+            exposure: exposure(surface, view) as f32,
+            star_light: star_light(surface, view) as f32,
             ..Self::default()
         }
     }
@@ -111,41 +107,21 @@ impl Frame {
 }
 
 impl Material {
-    fn new(planet: &Planet, index: usize, texture_eye: DVec3) -> Self {
-        let material = planet.scene().settings.materials.all()[index];
-        let (map_layer, maps) = planet.own_maps().map_or((0, 0), |own| own.contents[index]);
-        let map_octave = (3.0 * material.map_size_m / FINEST_MOTTLE_M).log(MOTTLE_RATIO).round();
+    fn new(surface: &Surface, index: usize, texture_eye: DVec3) -> Self {
+        let material = surface.scene.settings.materials.all()[index];
+        let (map_layer, maps) =
+            Option::as_ref(&surface.files.materials).map_or((0, 0), |own| own.contents[index]);
+        let map_octave = (3.0 * material.map_size_m / FINEST_MACRO_M).log(MACRO_RATIO).round();
         Self {
             dry_colour: material.dry_color.linear(),
             wet_colour: material.wet_color.linear(),
             roughness: material.roughness as f32,
-            largest_grain_m: GRAINS[index].0,
-            variety: GRAINS[index].1,
+            largest_detail_m: DETAIL_TEXTURES[index].0,
+            variety: DETAIL_TEXTURES[index].1,
             map_origin: origin(texture_eye, material.map_size_m, 1),
             map_layer,
             maps,
-            map_octave: (map_octave as u32).min(MOTTLE_OCTAVES as u32 - 1),
-        }
-    }
-}
-
-impl Air {
-    /// On a small planet the air shrinks with the relief, and is as much denser.
-    pub fn new(settings: &Atmosphere, scale: f64) -> Self {
-        let length_m = |full_size_m: f64| (full_size_m * scale) as f32;
-        let per_m = |amount: f64| (f64::from(settings.enabled) * amount / scale) as f32;
-        let highest_m = settings.scale_height_m.max(settings.haze_height_m);
-        Self {
-            gas_scattering: GAS_SCATTERING * per_m(settings.density),
-            gas_height_m: length_m(settings.scale_height_m),
-            haze_albedo: settings.haze_color.linear(),
-            haze_height_m: length_m(settings.haze_height_m),
-            haze_extinction: per_m(settings.haze / settings.haze_height_m),
-            ozone_absorption: OZONE_ABSORPTION * per_m(settings.ozone),
-            ozone_middle_m: length_m(settings.scale_height_m * 3.125),
-            ozone_reach_m: length_m(settings.scale_height_m * 1.875),
-            floor_m: length_m(settings.scale_height_m * -1.5),
-            top_m: length_m(highest_m * 10.0),
+            map_octave: (map_octave as u32).min(MACRO_OCTAVES as u32 - 1),
         }
     }
 }

@@ -1,26 +1,18 @@
 //! Drawing with the hardware rasteriser.
 
-use super::targets::{DEPTH_FORMAT, Recording};
+use super::context::FrameContext;
+use super::targets::DEPTH_FORMAT;
 use crate::Result;
-use crate::gpu::{Buffer, Gpu, Texture, bind};
+use crate::gpu::{Binding, Buffer, Gpu, PipelineSpec, RenderPipeline, Shader, Texture};
 use crate::sphere::{CHUNK_CELLS, cell_triangles};
-use wgpu::{LoadOp, RenderPipeline};
+use wgpu::LoadOp;
 
 const INDEX_COUNT: u32 = CHUNK_CELLS * CHUNK_CELLS * 6;
 /// A chunk's indices go cluster by cluster, so the first ones serve to draw any cluster.
 pub const CLUSTER_INDICES: u32 = INDEX_COUNT / 16;
 
-/// What a pipeline over `passes/raster_hardware.wgsl` does.
-pub struct Recipe {
-    pub vertex: &'static str,
-    /// The fragment entry point and its target, unless only depth is drawn.
-    pub fragment: Option<(&'static str, wgpu::ColorTargetState)>,
-    pub cull: Option<wgpu::Face>,
-    pub write_depth: bool,
-}
-
 pub struct Hardware {
-    module: wgpu::ShaderModule,
+    shader: Shader,
     indices: Buffer,
 }
 
@@ -37,77 +29,51 @@ impl Hardware {
         let list: Vec<u16> = (0..cells * cells).flat_map(cell_indices).map(index).collect();
         let indices = gpu.buffer::<u16>("chunk indices", list.len(), wgpu::BufferUsages::INDEX);
         gpu.write(&indices, &list);
-        Ok(Self { module: super::shared::declarations().pass(gpu, "raster_hardware")?, indices })
+        Ok(Self { shader: super::shared::shader(gpu, "render/raster_hardware.wgsl")?, indices })
     }
 
-    pub fn pipeline(&self, gpu: &Gpu, recipe: Recipe) -> RenderPipeline {
-        let (fragment, target) = recipe.fragment.unzip();
-        let targets = [target];
-        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(recipe.vertex),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module: &self.module,
-                entry_point: Some(recipe.vertex),
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            primitive: wgpu::PrimitiveState { cull_mode: recipe.cull, ..Default::default() },
-            depth_stencil: Some(wgpu::DepthStencilState {
-                format: DEPTH_FORMAT,
-                depth_write_enabled: Some(recipe.write_depth),
-                depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
-            multisample: Default::default(),
-            fragment: fragment.map(|entry_point| wgpu::FragmentState {
-                module: &self.module,
-                entry_point: Some(entry_point),
-                compilation_options: Default::default(),
-                targets: &targets,
-            }),
-            multiview_mask: None,
-            cache: None,
-        })
+    /// Over `render/raster_hardware.wgsl`, with the depth test for reversed Z.
+    pub fn pipeline(&self, spec: PipelineSpec, writes_depth: bool) -> Result<RenderPipeline> {
+        let depth = Some((DEPTH_FORMAT, wgpu::CompareFunction::GreaterEqual, writes_depth));
+        self.shader.render_pipeline(PipelineSpec { depth, ..spec })
     }
 
     /// Draws every chunk of the frame, in one instanced call.
     pub fn draw_chunks(
         &self,
-        recording: &mut Recording,
+        context: &mut FrameContext,
         pipeline: &RenderPipeline,
         to: Attachments,
-    ) {
-        let (bindings, instances) = (recording.chunk_bindings(), 0..recording.draws.count());
-        self.begin(recording, pipeline, &bindings, to).draw_indexed(0..INDEX_COUNT, 0, instances);
+    ) -> Result<()> {
+        let instances = 0..context.draws.count();
+        self.begin(context, pipeline, &[], to)
+            .map(|mut pass| pass.draw_indexed(0..INDEX_COUNT, 0, instances))
     }
 
-    /// Draws the clusters that `passes/clusters.wgsl` has picked.
+    /// Draws the clusters that `render/clusters.wgsl` has picked.
     pub fn draw_clusters(
         &self,
-        recording: &mut Recording,
+        context: &mut FrameContext,
         pipeline: &RenderPipeline,
         picked: &Buffer,
         to: Attachments,
-    ) {
-        let bindings = [recording.chunk_bindings(), vec![(6, picked.binding())]].concat();
-        self.begin(recording, pipeline, &bindings, to).draw_indexed_indirect(&picked.raw, 0);
+    ) -> Result<()> {
+        let own = [("picked", picked.binding())];
+        self.begin(context, pipeline, &own, to)
+            .map(|mut pass| pass.draw_indexed_indirect(&picked.raw, 0))
     }
 
-    fn begin<'r>(
+    pub fn begin<'r>(
         &self,
-        recording: &'r mut Recording,
+        context: &'r mut FrameContext,
         pipeline: &RenderPipeline,
-        bindings: &[(u32, wgpu::BindingResource)],
+        own: &[Binding],
         to: Attachments,
-    ) -> wgpu::RenderPass<'r> {
-        let group = bind(recording.gpu, &pipeline.get_bind_group_layout(0), bindings);
-        let mut pass = to.begin(recording);
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &group, &[]);
+    ) -> Result<wgpu::RenderPass<'r>> {
+        let shared = context.bindings();
+        let mut pass = to.begin(context);
         pass.set_index_buffer(self.indices.raw.slice(..), wgpu::IndexFormat::Uint16);
-        pass
+        pipeline.set(&mut pass, &[own, &shared]).map(|()| pass)
     }
 }
 
@@ -127,7 +93,7 @@ pub struct Attachments<'a> {
 }
 
 impl Attachments<'_> {
-    pub fn begin<'r>(self, recording: &'r mut Recording) -> wgpu::RenderPass<'r> {
+    fn begin<'r>(self, context: &'r mut FrameContext) -> wgpu::RenderPass<'r> {
         let color = self.color.map(|target| wgpu::RenderPassColorAttachment {
             view: &target.view,
             depth_slice: None,
@@ -144,12 +110,12 @@ impl Attachments<'_> {
         let descriptor = wgpu::RenderPassDescriptor {
             color_attachments: &color.into_iter().map(Some).collect::<Vec<_>>(),
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &recording.targets.hardware(recording.gpu).depth.view,
+                view: &context.targets.hardware(context.gpu).depth.view,
                 depth_ops: Some(wgpu::Operations { load, ..Default::default() }),
                 stencil_ops: None,
             }),
             ..Default::default()
         };
-        recording.commands.render(self.name, descriptor)
+        context.commands.render(self.name, descriptor)
     }
 }

@@ -1,69 +1,53 @@
-//! What the tools and the viewer ask of a renderer, beyond its frames.
+//! What benchmarks and comparisons ask of a renderer, beyond its frames.
 
-use super::renderer::{Renderer, record};
-use super::survey::Counts;
+use super::renderer::{Renderer, frame_context};
+use super::statistics::{PixelCounts, count_pixels};
 use crate::gpu::Timer;
-use crate::{Planet, Result, View};
+use crate::{Raster, Result};
 
 impl Renderer {
     /// Counts of what the last frame shows. Counting folds draws it twice more. Blocks.
-    pub(crate) fn read_counts(&mut self, folds: bool) -> Result<Counts> {
+    pub(crate) fn read_counts(&mut self, folds: bool) -> Result<PixelCounts> {
         let timer = &mut Timer::default();
-        let mut recording =
-            record(&self.gpu, timer, &self.targets, &self.chunks, &self.culling.draws);
-        self.folds.record(&mut recording, &self.hardware, folds);
-        self.survey.counts(recording, &self.folds.front_faces)
+        let mut context = frame_context!(self, timer, None);
+        self.passes.folds.record(&mut context, &self.passes.hardware, folds)?;
+        count_pixels(context, &self.passes.folds.front_faces)
     }
 
-    /// The distance to the terrain in one pixel of the last frame, and its slope in degrees. Blocks.
-    pub(crate) fn probe(&self, pixel: [u32; 2]) -> Result<Option<[f32; 2]>> {
-        let timer = &mut Timer::default();
-        self.survey.probe(
-            record(&self.gpu, timer, &self.targets, &self.chunks, &self.culling.draws),
-            pixel,
-        )
+    /// Whether the terrain has stopped changing, whatever shadows and samples are still to come.
+    pub(crate) fn has_all_detail(&self) -> bool {
+        !self.chunks.is_changing()
     }
 
-    /// Off, the named views get their flags only once something else has found them.
-    pub(crate) fn search_for_flags(&mut self, may_search: bool) {
-        self.billboards.may_search = may_search;
+    /// The rasteriser that `Auto` came to.
+    pub(crate) fn raster_in_use(&self) -> Raster {
+        if self.targets.compute_raster { Raster::Compute } else { Raster::Hardware }
     }
 
-    /// Lets frames be drawn again after a billboard's file has failed.
-    pub(crate) fn keep_last_good_billboards(&mut self, planet: &Planet) {
-        self.billboards.keep_the_last_good(planet);
+    /// Makes the next frame generate everything again, as a change of landform does.
+    pub(crate) fn discard_chunks(&mut self) {
+        self.chunks.discard();
+    }
+
+    /// Makes the next frame draw a sample, even if nothing has changed.
+    pub(crate) fn want_another_sample(&mut self) {
+        self.history.want_more();
     }
 
     pub(crate) fn chunks_in_tree(&self) -> usize {
         self.chunks.cache.pinned()
     }
 
-    /// Selects and culls chunks for the last sight once more, and returns how many it would draw.
+    /// Selects and culls chunks for the last LOD view once more, and returns how many it would draw.
     pub(crate) fn select_again(&mut self) -> usize {
         let (chunks, mut count) = (&mut self.chunks, 0);
-        if let Some(sight) = &chunks.last_sight {
-            chunks.tree.update(sight, &mut chunks.cache, crate::lod::Pace::Smooth);
-            chunks.tree.visible(sight, Default::default(), |leaf| {
+        if let Some(lod_view) = &chunks.last_lod_view {
+            chunks.tree.update(lod_view, &mut chunks.cache, crate::lod::Pace::Smooth);
+            chunks.tree.visible(lod_view, Default::default(), |leaf| {
                 std::hint::black_box(leaf);
                 count += 1;
             });
         }
         count
-    }
-
-    pub(crate) fn has_drawn(&self) -> bool {
-        self.chunks.last_sight.is_some()
-    }
-
-    /// While frozen, it selects and culls chunks for the view that it drew last before.
-    pub(crate) fn freeze(&mut self, frozen: bool) {
-        self.frozen = self.frozen.or(self.chunks.last_sight).filter(|_| frozen);
-    }
-
-    /// Generates some of a still's chunks ahead of it. Blocks, and returns whether that was the last.
-    pub(crate) fn gather_for_still(&mut self, planet: &mut Planet, view: &View) -> Result<bool> {
-        let sight = self.begin(planet, view)?;
-        let budget = if self.gpu.is_software() { 48 } else { 512 };
-        self.chunks.gather(planet, &sight, budget)
     }
 }

@@ -1,11 +1,11 @@
-//! Drawing a planet: one file for each pass, and [`Renderer::draw`], which lists the frame.
+//! Drawing a planet. `renderer` has a frame's two halves, `passes` lists its passes, and each pass has a file.
 
-mod air;
-pub(crate) mod billboards;
+mod atmosphere;
+pub mod billboards;
 mod cascades;
-mod chunks;
 mod clusters;
 mod composite;
+mod context;
 mod culling;
 mod draws;
 mod exposure;
@@ -14,26 +14,33 @@ mod folds;
 mod frame;
 mod hardware;
 mod history;
+#[cfg(feature = "cli")]
 mod inspect;
-mod material_textures;
+#[cfg(feature = "viewer")]
+mod interactive;
+mod lod_view;
+pub mod material_textures;
 mod options;
-pub(crate) mod paint;
+mod passes;
 mod raster;
 mod readout;
 mod renderer;
 mod resolve;
 mod shade;
 mod shadows;
-pub(crate) mod shared;
-mod sight;
-pub(crate) mod survey;
+pub mod shared;
+#[cfg(feature = "cli")]
+pub mod statistics;
+mod stats;
 mod targets;
 #[cfg(test)]
 mod tests;
-pub(crate) mod tiled;
+#[cfg(feature = "cli")]
+pub mod tiled;
 
-pub use composite::DepthTarget;
-pub(crate) use fit::check_size;
-pub(crate) use options::WhenFull;
-pub use options::{Layer, Quality, Raster, RenderOptions};
-pub use renderer::{FrameStats, Renderer};
+pub use composite::{DepthTarget, FrameTarget, Output};
+#[cfg(feature = "cli")]
+pub use fit::check_size;
+pub use options::{Layer, Quality, Raster, RenderOptions, WhenFull};
+pub use renderer::Renderer;
+pub use stats::FrameStats;

@@ -1,6 +1,6 @@
 //! How a picture is drawn, as opposed to what is in it.
 
-use crate::scene::choice;
+use crate::names::choice;
 pub use crate::scene::viewpoints::Layer;
 use glam::{DVec2, UVec2};
 
@@ -21,6 +21,7 @@ choice! {
 }
 
 impl Quality {
+    #[cfg(feature = "viewer")]
     pub(crate) fn lower(self) -> Option<Self> {
         Self::ALL[..self as usize].last().copied()
     }
@@ -74,7 +75,7 @@ pub struct RenderOptions {
     pub chunks_per_frame: u32,
     /// Coarser than `Low`, and shaded in one plain pass.
     pub(crate) sketch: bool,
-    pub(crate) tile: Option<Tile>,
+    pub(crate) tile: Option<PictureTile>,
     pub(crate) when_full: WhenFull,
     /// The picture's pixels in each of the points that billboards' sizes on screen are given in.
     pub(crate) pixels_per_point: f32,
@@ -92,7 +93,7 @@ pub enum WhenFull {
 
 /// Where the picture lies in a larger one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tile {
+pub struct PictureTile {
     pub whole: UVec2,
     pub corner: UVec2,
 }
@@ -106,6 +107,11 @@ impl RenderOptions {
     /// Whether it has shadows, air and anti-aliasing.
     pub(crate) fn is_lit(&self) -> bool {
         self.layer.is_lit() && !self.sketch
+    }
+
+    /// The other layers are for judging the terrain.
+    pub(crate) fn shows_billboards(&self, scene: &crate::Scene) -> bool {
+        self.layer == Layer::Color && !self.sketch && scene.settings.billboards.enabled
     }
 
     pub(crate) fn split_px(&self) -> f64 {

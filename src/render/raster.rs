@@ -1,12 +1,13 @@
 //! The pass that fills the visibility buffer, with either rasteriser.
 
 use super::clusters::ClusterCulling;
-use super::hardware::{Attachments, Hardware, Keep, Recipe};
+use super::context::FrameContext;
+use super::hardware::{Attachments, Hardware, Keep};
 use super::shared::{self, Frame, LargeTriangle};
-use super::targets::{Recording, Targets, VISIBILITY_FORMAT};
+use super::targets::{Targets, VISIBILITY_FORMAT};
 use crate::Result;
-use crate::gpu::{Buffer, Gpu, Kernel, bind};
-use wgpu::{BufferUsages, RenderPipeline};
+use crate::gpu::{Buffer, Gpu, Kernel, PipelineSpec, RenderPipeline};
+use wgpu::BufferUsages;
 
 /// Triangles that the compute rasteriser can pass to the hardware in one frame.
 const LARGE_TRIANGLES: usize = 1 << 17;
@@ -34,11 +35,11 @@ impl RasterPass {
         let mut compute = None;
         if gpu.has_64_bit_atomics() {
             let storage = BufferUsages::STORAGE;
-            let module = shared::declarations().pass(gpu, "raster_compute")?;
+            let shader = shared::shader(gpu, "render/raster_compute.wgsl")?;
             compute = Some(ComputeRaster {
-                small: Kernel::new(&module, "raster_small"),
-                unclipped: Kernel::new(&module, "raster_large"),
-                large: pipeline(gpu, hardware, "large_corner"),
+                small: shader.kernel("raster_small")?,
+                unclipped: shader.kernel("raster_large")?,
+                large: pipeline(hardware, "large_corner")?,
                 large_counts: gpu.buffer::<[u32; 5]>(
                     "large counts",
                     1,
@@ -57,30 +58,30 @@ impl RasterPass {
     /// With `cull_hidden`, which of two triangles at the very same depth shows depends on earlier frames.
     pub fn record(
         &mut self,
-        recording: &mut Recording,
+        context: &mut FrameContext,
         hardware: &Hardware,
         frame: &Frame,
         cull_hidden: bool,
     ) -> Result<()> {
-        let (gpu, targets) = (recording.gpu, recording.targets);
-        if let Some(compute) = self.compute.as_mut().filter(|_| targets.compute_raster) {
-            compute.record(recording, frame.hardware_raster == 1);
-            return Ok(());
+        let (gpu, targets) = (context.gpu, context.targets);
+        if let Some(compute) = self.compute.as_ref().filter(|_| targets.compute_raster) {
+            return compute.record(context, (frame.hardware_raster == 1).then_some(hardware));
         }
-        let pass = recording.commands.compute("raster");
-        recording.draws.expand(gpu, pass, &targets.frame, recording.vertex_cache);
-        if cull_hidden && recording.draws.count() > 0 {
+        expand_draws(context)?;
+        if cull_hidden && context.draws.count() > 0 {
             let clusters = match &mut self.clusters {
                 Some(made) => made,
-                none => none
-                    .insert(ClusterCulling::new(gpu, pipeline(gpu, hardware, "cluster_corner"))?),
+                none => {
+                    none.insert(ClusterCulling::new(gpu, pipeline(hardware, "cluster_corner")?)?)
+                }
             };
-            clusters.record(recording, hardware);
-        } else {
-            let chunks = self.chunks.get_or_insert_with(|| pipeline(gpu, hardware, "chunk_corner"));
-            hardware.draw_chunks(recording, chunks, cleared(gpu, targets));
+            return clusters.record(context, hardware);
         }
-        Ok(())
+        let chunks = match &mut self.chunks {
+            Some(made) => made,
+            none => none.insert(pipeline(hardware, "chunk_corner")?),
+        };
+        hardware.draw_chunks(context, chunks, cleared(gpu, targets))
     }
 }
 
@@ -88,19 +89,19 @@ impl RasterPass {
 impl RasterPass {
     /// In the last frame that culled hidden ones.
     pub fn clusters_drawn(&self, gpu: &Gpu) -> u32 {
-        let count = |(_, picked): &(Kernel, Buffer)| {
-            let mut encoder = gpu.encoder();
-            let start = crate::gpu::Readback::<u32>::of(gpu, &mut encoder, picked, 2);
-            gpu.submit(encoder).unwrap();
-            start.wait(gpu).unwrap()[1]
-        };
+        let count = |(_, picked): &(Kernel, Buffer)| gpu.read_buffer::<u32>(picked, 2).unwrap()[1];
         self.clusters.as_ref().unwrap().rounds.iter().map(count).sum()
     }
 }
 
-fn pipeline(gpu: &Gpu, hardware: &Hardware, vertex: &'static str) -> RenderPipeline {
+fn expand_draws(context: &mut FrameContext) -> Result<()> {
+    let shared = context.bindings();
+    context.draws.expand(context.commands.compute("raster"), &shared)
+}
+
+fn pipeline(hardware: &Hardware, vertex: &'static str) -> Result<RenderPipeline> {
     let fragment = Some(("write_visibility", VISIBILITY_FORMAT.into()));
-    hardware.pipeline(gpu, Recipe { vertex, fragment, cull: None, write_depth: true })
+    hardware.pipeline(PipelineSpec { vertex, fragment, ..Default::default() }, true)
 }
 
 fn cleared<'a>(gpu: &Gpu, targets: &'a Targets) -> Attachments<'a> {
@@ -113,33 +114,23 @@ fn cleared<'a>(gpu: &Gpu, targets: &'a Targets) -> Attachments<'a> {
 
 impl ComputeRaster {
     /// Without the hardware, it fills the large triangles itself.
-    fn record(&mut self, recording: &mut Recording, with_hardware: bool) {
-        let (gpu, targets) = (recording.gpu, recording.targets);
+    fn record(&self, context: &mut FrameContext, hardware: Option<&Hardware>) -> Result<()> {
+        let (gpu, targets) = (context.gpu, context.targets);
         gpu.write(&self.large_counts, &NO_LARGE_TRIANGLES);
-        recording.commands.encoder().clear_buffer(&targets.compute_visibility.raw, 0, None);
+        context.commands.encoder().clear_buffer(&targets.compute_visibility.raw, 0, None);
 
-        let mut bindings = recording.chunk_bindings();
-        bindings.extend([
-            (3, targets.compute_visibility.binding()),
-            (4, self.large_counts.binding()),
-            (5, self.large_triangles.binding()),
-        ]);
-        let pass = recording.commands.compute("raster");
-        recording.draws.expand(gpu, pass, &targets.frame, recording.vertex_cache);
-        self.small.set(gpu, pass, &Vec::new(), &bindings);
-        pass.dispatch_workgroups(16, recording.draws.count(), 1);
-        if !with_hardware {
-            bindings.retain(|(binding, _)| ![1, 2].contains(binding));
-            self.unclipped.set(gpu, pass, &Vec::new(), &bindings);
-            pass.dispatch_workgroups(if gpu.is_software() { 8 } else { 512 }, 1, 1);
-            return;
-        }
-
-        let bindings = [(0, targets.frame.binding()), (5, self.large_triangles.binding())];
-
-        let mut pass = cleared(gpu, targets).begin(recording);
-        pass.set_pipeline(&self.large);
-        pass.set_bind_group(0, &bind(gpu, &self.large.get_bind_group_layout(0), &bindings), &[]);
+        expand_draws(context)?;
+        let own = [
+            ("large_counts", self.large_counts.binding()),
+            ("large_triangles", self.large_triangles.binding()),
+        ];
+        context.dispatch("raster", &self.small, &[], &own, [16, context.draws.count(), 1])?;
+        let Some(hardware) = hardware else {
+            let workgroups = if gpu.is_software() { 8 } else { 512 };
+            return context.dispatch("raster", &self.unclipped, &[], &own, [workgroups, 1, 1]);
+        };
+        let mut pass = hardware.begin(context, &self.large, &own, cleared(gpu, targets))?;
         pass.draw_indirect(&self.large_counts.raw, 0);
+        Ok(())
     }
 }

@@ -1,7 +1,8 @@
 //! Taking the last frame out of a renderer.
 
-use super::composite::DepthTarget;
-use super::renderer::{Renderer, record};
+use super::composite::{DepthTarget, FrameTarget, Output};
+use super::renderer::{Renderer, frame_context};
+use super::shared;
 use crate::gpu::Timer;
 use crate::{Error, Result};
 
@@ -11,7 +12,11 @@ impl Renderer {
     /// # Errors
     /// If the GPU fails.
     pub fn read_picture(&self) -> Result<Vec<u8>> {
-        Ok(self.gpu.read_texture::<[u8; 4]>(self.picture())?.into_flattened())
+        self.read_pixels().map(Vec::into_flattened)
+    }
+
+    pub(crate) fn read_pixels(&self) -> Result<Vec<[u8; 4]>> {
+        self.gpu.read_texture(self.picture())
     }
 
     /// For each pixel of the last frame, metres from the eye to the terrain along the ray through
@@ -21,14 +26,18 @@ impl Renderer {
     /// If the GPU fails.
     pub fn read_depth(&mut self) -> Result<Vec<f32>> {
         self.remove_jitter()?;
-        let timer = &mut Timer::default();
-        self.survey.depth_m(record(
-            &self.gpu,
-            timer,
-            &self.targets,
-            &self.chunks,
-            &self.culling.draws,
-        ))
+        let (timer, usage) = (
+            &mut Timer::default(),
+            wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC,
+        );
+        let target =
+            self.gpu.target("depth", self.targets.size, wgpu::TextureFormat::R32Float, usage);
+        let kernel = shared::shader(&self.gpu, "render/statistics.wgsl")?.kernel("write_depth")?;
+        let mut context = frame_context!(self, timer, None);
+        context.for_each_pixel("depth", &kernel, &[], &[("depth_m", target.binding())])?;
+        context.commands.finish()?;
+        let depths_m = self.gpu.read_texture::<f32>(&target)?;
+        Ok(depths_m.into_iter().map(|m| if m < 0.0 { f32::INFINITY } else { m }).collect())
     }
 
     /// Copies the last frame over all of a host's colour texture, and the depth of its terrain and
@@ -46,14 +55,10 @@ impl Renderer {
             return Err(Error::Invalid("there is no frame to copy; draw one first".to_owned()));
         }
         let timer = &mut Timer::default();
-        let mut recording =
-            record(&self.gpu, timer, &self.targets, &self.chunks, &self.culling.draws);
-        if depth.is_some() && !self.options.is_lit() {
-            self.shade.record_surface(&mut recording);
-        }
-        let picture = self.targets.shown(self.billboards.has_drawn());
-        self.composite.record(&mut recording, picture, colour, depth)?;
-        recording.commands.submit()
+        let mut context = frame_context!(self, timer, None);
+        let target = FrameTarget { colour, output: Output::ToneMapped, depth };
+        self.passes.record_output(&mut context, self.options.is_lit(), target)?;
+        context.commands.finish()
     }
 
     /// Rasterises the last frame again through its pixels' centres, if it was jittered.
@@ -64,9 +69,8 @@ impl Renderer {
         }
         self.gpu.write(&self.targets.frame, &[self.frame]);
         let timer = &mut Timer::default();
-        let mut recording =
-            record(&self.gpu, timer, &self.targets, &self.chunks, &self.culling.draws);
-        self.raster.record(&mut recording, &self.hardware, &self.frame, false)?;
-        recording.commands.submit()
+        let mut context = frame_context!(self, timer, None);
+        self.passes.raster.record(&mut context, &self.passes.hardware, &self.frame, false)?;
+        context.commands.finish()
     }
 }

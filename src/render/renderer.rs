@@ -1,68 +1,65 @@
-//! The frame.
+//! A frame's two halves: preparing it, which streams and culls chunks, and recording its passes.
 
-use super::billboards::BillboardPass;
-use super::chunks::Chunks;
-use super::composite::CompositePass;
+use super::billboards::Urgency;
+use super::composite::FrameTarget;
 use super::culling::Culling;
-use super::draws::DrawList;
 use super::fit::{fit, grown_capacity};
-use super::folds::FoldPass;
-use super::hardware::Hardware;
-use super::history::{History, Subject};
-use super::raster::RasterPass;
-use super::resolve::{ResolvePass, Sample};
-use super::shade::ShadePasses;
-use super::shadows::ShadowPass;
+use super::history::{History, HistoryKey};
+use super::passes::{FrameInputs, Passes};
 use super::shared::Frame;
-use super::survey::SurveyPass;
-use super::targets::{Recording, Targets};
-use super::{Layer, Raster, RenderOptions, sight};
-use crate::gpu::{Commands, Gpu, Texture, Timer};
-use crate::lod::Sight;
+use super::targets::Targets;
+use super::{FrameStats, Layer, RenderOptions, lod_view};
+use crate::gpu::{Gpu, Texture, Timer};
+use crate::lod::LodView;
 use crate::sphere::CHUNK_CELLS;
+use crate::streaming::{ChunkStreamer, Waiting};
+use crate::terrain::{Surface, Terrain};
 use crate::{Error, Planet, Result, View};
+use std::sync::Arc;
+use wgpu::CommandEncoder;
 
-/// What one frame drew.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct FrameStats {
-    /// Chunks drawn, after culling.
-    pub chunks: usize,
-    /// Their triangles.
-    pub triangles: usize,
-    /// Chunks generated for this frame.
-    pub generated: usize,
-    /// Chunks in the cache.
-    pub resident: usize,
-    /// Whether the view has all its detail, so that drawing it again would give the same picture.
-    pub settled: bool,
-    /// Whether a billboard in the picture would look different at another time.
-    pub animated: bool,
-}
-
-/// Draws planets into a picture of its own, and keeps their chunks from frame to frame.
+/// Draws planets, and keeps their chunks from frame to frame.
+///
+/// Inside an engine's frame, call [`prepare`](Self::prepare) and [`record`](Self::record).
+/// [`draw`](Self::draw) and [`draw_still`](Self::draw_still) submit by themselves, into a picture of its own.
 pub struct Renderer {
-    pub(crate) gpu: Gpu,
+    pub(super) gpu: Gpu,
     pub(super) options: RenderOptions,
-    pub(super) chunks: Chunks,
+    pub(super) chunks: ChunkStreamer,
+    pub(super) culling: Culling,
     pub(crate) targets: Targets,
-    pub(super) hardware: Hardware,
-    pub(super) raster: RasterPass,
-    pub(super) folds: FoldPass,
-    shadows: ShadowPass,
-    pub(super) shade: ShadePasses,
-    resolve: ResolvePass,
-    pub(crate) history: History,
-    pub(super) billboards: BillboardPass,
-    pub(super) survey: SurveyPass,
-    pub(super) composite: CompositePass,
+    pub(super) passes: Passes,
+    pub(super) history: History,
     pub(crate) timer: Timer,
+    prepared: Option<PreparedFrame>,
     /// The last sample's uniforms.
     pub(super) frame: Frame,
-    pub(super) culling: Culling,
-    /// The sight that chunks are selected and culled for, if not the camera's own.
-    pub(super) frozen: Option<Sight>,
+    /// The view that chunks are selected and culled for, if not the camera's own.
+    pub(super) frozen: Option<LodView>,
 }
+
+/// A frame whose chunks have been listed.
+struct PreparedFrame {
+    surface: Arc<Surface>,
+    view: View,
+    uniforms: Frame,
+    /// As far as they are known.
+    stats: FrameStats,
+}
+
+/// Borrows what passes are recorded with, and leaves the passes themselves free.
+macro_rules! frame_context {
+    ($renderer:ident, $timer:expr, $host:expr) => {
+        $crate::render::context::FrameContext {
+            gpu: &$renderer.gpu,
+            commands: $crate::gpu::Commands::new(&$renderer.gpu, $timer, $host),
+            targets: &$renderer.targets,
+            vertex_cache: &$renderer.chunks.vertex_cache,
+            draws: &$renderer.culling.draws,
+        }
+    };
+}
+pub(super) use frame_context;
 
 impl Renderer {
     /// A renderer with an empty cache.
@@ -72,27 +69,19 @@ impl Renderer {
     pub fn new(gpu: &Gpu, options: RenderOptions) -> Result<Self> {
         let (compute_raster, capacity) = fit(gpu, &options)?;
         if options.is_lit() {
-            crate::materials::prepare_grain();
+            crate::textures::prepare_detail_textures();
         }
-        let hardware = Hardware::new(gpu)?;
         let renderer = Self {
             gpu: gpu.clone(),
             options,
-            chunks: Chunks::new(gpu, capacity),
-            targets: Targets::new(gpu, options.size, compute_raster),
-            raster: RasterPass::new(gpu, &hardware)?,
-            hardware,
-            folds: FoldPass::new(gpu),
-            shadows: ShadowPass::new(gpu)?,
-            shade: ShadePasses::new(gpu)?,
-            resolve: ResolvePass::new(gpu)?,
-            history: History::default(),
-            frame: Frame::default(),
-            billboards: BillboardPass::new(gpu)?,
-            survey: SurveyPass::new(gpu)?,
-            composite: CompositePass::default(),
-            timer: Timer::default(),
+            chunks: ChunkStreamer::new(gpu, capacity),
             culling: Culling::new(gpu)?,
+            targets: Targets::new(gpu, options.size, compute_raster),
+            passes: Passes::new(gpu)?,
+            history: History::default(),
+            timer: Timer::default(),
+            prepared: None,
+            frame: Frame::default(),
             frozen: None,
         };
         gpu.check().map(|()| renderer)
@@ -120,8 +109,8 @@ impl Renderer {
     fn rebuild(&mut self, options: RenderOptions, compute_raster: bool, capacity: u32) {
         let held = self.chunks.cache.capacity() as u32;
         if capacity != held {
-            self.chunks = Chunks::new(&self.gpu, capacity);
-            self.shadows.forget();
+            self.chunks = ChunkStreamer::new(&self.gpu, capacity);
+            self.passes.shadows.forget();
         }
         if (options.size, compute_raster, capacity)
             != (self.targets.size, self.targets.compute_raster, held)
@@ -129,8 +118,62 @@ impl Renderer {
             self.targets = Targets::new(&self.gpu, options.size, compute_raster);
             self.history = History::default();
         }
-        self.options = options;
+        (self.options, self.prepared) = (options, None);
         self.culling.forget();
+    }
+
+    /// The first half of a frame: moves the terrain's detail on toward a view, and lists what to draw.
+    ///
+    /// It never waits for the GPU or the disk, so after a jump or a change of scene some frames are
+    /// [`provisional`](FrameStats::provisional). New chunks are submitted to the queue. The commands
+    /// of the frame before must have been submitted.
+    ///
+    /// # Errors
+    /// If the view is not finite, a billboard's file could not be read, or the GPU fails.
+    pub fn prepare(&mut self, planet: &Planet, view: &View) -> Result<()> {
+        let lod_view = self.begin(planet, view)?;
+        let placed = self.follow_billboards(planet, Urgency::InBackground)?;
+        let generated = self.advance(&planet.terrain, &lod_view, Waiting::Never)?;
+        let provisional = !self.chunks.has_essentials(&planet.terrain);
+        let shown = self.chunks.terrain().filter(|_| provisional).unwrap_or(&planet.terrain);
+        let stats = FrameStats {
+            generated,
+            provisional,
+            settled: placed && !provisional,
+            ..FrameStats::default()
+        };
+        self.prepared = Some(self.list_draws(Arc::clone(&shown.surface), view, &lod_view, stats));
+        Ok(())
+    }
+
+    /// The second half: records the prepared frame into the host's encoder, and submits none of it.
+    /// The host must submit the encoder before it next uses this renderer.
+    ///
+    /// # Errors
+    /// If no frame is prepared, the target cannot be drawn to, or the GPU fails.
+    pub fn record(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        target: FrameTarget,
+    ) -> Result<FrameStats> {
+        target.formats()?;
+        let unprepared = || {
+            Error::Invalid(
+                "there is no frame to record; call `prepare` before each `record`".to_owned(),
+            )
+        };
+        let frame = self.prepared.take().ok_or_else(unprepared)?;
+        self.record_frame(&frame, false, Some(encoder))?;
+        let timer = &mut Timer::default();
+        let mut context = frame_context!(self, timer, Some(encoder));
+        self.passes.record_output(&mut context, self.options.is_lit(), target)?;
+        context.commands.finish().map(|()| self.finish(frame.stats))
+    }
+
+    /// What the last frame's light is multiplied by, where the sun's irradiance in space is 1. A host
+    /// that multiplies its own objects' light by it matches [`Output::LinearHdr`](crate::Output::LinearHdr).
+    pub fn exposure(&self) -> f32 {
+        self.frame.exposure
     }
 
     /// Draws one frame of a flight. Detail streams in over later frames, within the budget.
@@ -139,32 +182,25 @@ impl Renderer {
     ///
     /// # Errors
     /// If the view is not finite, a billboard's file cannot be read, or the GPU fails.
-    pub fn draw(&mut self, planet: &mut Planet, view: &View) -> Result<FrameStats> {
-        let sight = self.begin(planet, view)?;
-        let placed = !self.shows_billboards(planet) || self.billboards.follow(planet, false)?;
-        let budget = self.options.chunks_per_frame.max(1) as usize;
-        let fit = self.chunks.is_fit_for(planet, &sight);
-        let mut generated = 0;
-        if !fit {
-            generated = self.chunks.advance(planet, &sight, fit, budget, &mut self.timer)?;
-        }
-        let subject = self.subject(planet, view);
-        let samples = if self.is_temporal() {
-            let shadows_settled = self.shadows.is_settled(&self.chunks);
-            self.history
-                .next(subject, shadows_settled, self.samples_at_rest())
-                .into_iter()
-                .collect()
-        } else {
-            self.history.still(subject, 1)
+    pub fn draw(&mut self, planet: &Planet, view: &View) -> Result<FrameStats> {
+        let (terrain, lod_view) = (&planet.terrain, self.begin(planet, view)?);
+        let mut stats = FrameStats {
+            settled: self.follow_billboards(planet, Urgency::OnceAtRest)?,
+            ..FrameStats::default()
         };
-        let drawn = self.draw_chunks(planet, view, &sight, &samples, self.options.culling)?;
-        if let (true, Some(last)) = (fit, self.chunks.last_sight) {
-            generated = self.chunks.advance(planet, &sight, fit, budget, &mut self.timer)?;
-            self.culling.look_ahead(&self.chunks, &sight, sight.motion_since(&last));
+        // A tree that is fit to draw takes its step afterwards, while the GPU is busy.
+        let drawn_first =
+            self.chunks.last_lod_view.filter(|_| self.chunks.is_fit_for(terrain, &lod_view));
+        if drawn_first.is_none() {
+            stats.generated = self.advance(terrain, &lod_view, Waiting::ForEssentials)?;
         }
-        let stats = self.finish(drawn, generated);
-        Ok(FrameStats { settled: stats.settled && placed, ..stats })
+        let mut frame = self.list_draws(Arc::clone(&terrain.surface), view, &lod_view, stats);
+        self.record_frame(&frame, false, None)?;
+        if let Some(last) = drawn_first {
+            frame.stats.generated = self.advance(terrain, &lod_view, Waiting::ForEssentials)?;
+            self.culling.look_ahead(&self.chunks, &lod_view, lod_view.motion_since(&last));
+        }
+        Ok(self.finish(frame.stats))
     }
 
     /// Draws a view in full detail. The picture does not depend on what was drawn before.
@@ -172,17 +208,24 @@ impl Renderer {
     /// # Errors
     /// If the view is not finite or needs more chunks than the adapter can hold, a billboard's file
     /// cannot be read, or the GPU fails.
-    pub fn draw_still(&mut self, planet: &mut Planet, view: &View) -> Result<FrameStats> {
-        let sight = self.begin(planet, view)?;
-        if self.shows_billboards(planet) {
-            self.billboards.follow(planet, true)?;
-        }
-        let generated = loop {
+    pub fn draw_still(&mut self, planet: &Planet, view: &View) -> Result<FrameStats> {
+        let lod_view = self.begin(planet, view)?;
+        self.follow_billboards(planet, Urgency::Now)?;
+        let generated = self.settle(&planet.terrain, &lod_view)?;
+        self.passes.shadows.forget();
+        let stats = FrameStats { generated, settled: true, ..FrameStats::default() };
+        let frame = self.list_draws(Arc::clone(&planet.terrain.surface), view, &lod_view, stats);
+        self.record_frame(&frame, true, None).map(|()| self.finish(frame.stats))
+    }
+
+    /// Refines fully, and grows the cache until the view fits. Returns how many chunks it generated.
+    fn settle(&mut self, terrain: &Terrain, lod_view: &LodView) -> Result<usize> {
+        loop {
             let held = self.chunks.cache.capacity() as u32;
             let larger = grown_capacity(&self.gpu, &self.options, held);
             let may_coarsen = larger == held && self.options.may_coarsen();
-            match self.chunks.settle(planet, &sight, may_coarsen, &mut self.timer)? {
-                Some(generated) => break generated,
+            match self.chunks.settle(terrain, lod_view, may_coarsen, &mut self.timer)? {
+                Some(generated) => return Ok(generated),
                 None if larger == held => {
                     let way_out = if self.options.cache_chunks.is_some() {
                         "raise --cache-chunks, or "
@@ -195,115 +238,123 @@ impl Renderer {
                 }
                 None => self.rebuild(self.options, self.targets.compute_raster, larger),
             }
+        }
+    }
+
+    pub(super) fn begin(&mut self, planet: &Planet, view: &View) -> Result<LodView> {
+        self.prepared = None;
+        view.check()?;
+        if !planet.gpu().is_same_device(&self.gpu) {
+            return Err(Error::Invalid(
+                "a planet and its renderer must share one `Gpu`".to_owned(),
+            ));
+        }
+        self.timer.reset();
+        Ok(self.frozen.unwrap_or_else(|| lod_view::of_whole(planet.surface(), view, &self.options)))
+    }
+
+    /// Returns whether they are where they belong.
+    fn follow_billboards(&mut self, planet: &Planet, urgency: Urgency) -> Result<bool> {
+        let placement = &mut self.passes.billboards.placement;
+        if self.options.shows_billboards(planet.scene()) {
+            return placement.follow(planet, urgency);
+        }
+        placement.idle(planet);
+        Ok(true)
+    }
+
+    fn advance(
+        &mut self,
+        terrain: &Terrain,
+        lod_view: &LodView,
+        waiting: Waiting,
+    ) -> Result<usize> {
+        let budget = self.options.chunks_per_frame.max(1) as usize;
+        self.chunks.advance(terrain, lod_view, budget, waiting, &mut self.timer)
+    }
+
+    /// Culls the tree as it stands, and works out the uniforms.
+    fn list_draws(
+        &mut self,
+        surface: Arc<Surface>,
+        view: &View,
+        lod_view: &LodView,
+        stats: FrameStats,
+    ) -> PreparedFrame {
+        let focal_px = view.focal_px(self.options.whole_size()) as f32;
+        let mut uniforms = Frame { focal_px, ..Frame::new(&surface, view, self.options.size) };
+        let lod_view = &lod_view::of_tile(*lod_view, view, &self.options);
+        let unclipped =
+            self.culling.list(&self.gpu, &self.chunks, lod_view, &uniforms, self.options.culling);
+        uniforms.hardware_raster =
+            (!self.targets.compute_raster || !unclipped || self.frozen.is_some()).into();
+        uniforms.compute_raster = self.targets.compute_raster.into();
+        if self.options.layer != Layer::Color {
+            (uniforms.sea.enabled, uniforms.sea.submerged) = (0, 0);
+        }
+        let chunks = self.culling.draws.count() as usize;
+        let triangles = chunks * (2 * CHUNK_CELLS * CHUNK_CELLS) as usize;
+        PreparedFrame {
+            surface,
+            view: *view,
+            uniforms,
+            stats: FrameStats { chunks, triangles, ..stats },
+        }
+    }
+
+    /// Draws the listed chunks once for each sample that is due, and then the billboards. Only a
+    /// still has more than one sample, and it has no `host`.
+    fn record_frame(
+        &mut self,
+        frame: &PreparedFrame,
+        is_still: bool,
+        mut host: Option<&mut CommandEncoder>,
+    ) -> Result<()> {
+        let PreparedFrame { surface, view, .. } = frame;
+        let key = HistoryKey::new(surface, view, self.options, self.chunks.version);
+        let samples = if self.is_temporal() && !is_still {
+            let shadows_settled = self.passes.shadows.is_settled(&self.chunks);
+            Vec::from_iter(self.history.next(key, shadows_settled, self.samples_at_rest()))
+        } else {
+            self.history.still(
+                key,
+                if is_still && self.options.is_lit() { self.options.samples } else { 1 },
+            )
         };
-        self.shadows.forget();
-        let count = if self.options.is_lit() { self.options.samples } else { 1 };
-        let samples = self.history.still(self.subject(planet, view), count);
-        let drawn = self.draw_chunks(planet, view, &sight, &samples, false)?;
-        Ok(self.finish(drawn, generated))
-    }
-
-    /// Whether the terrain has stopped changing, whatever shadows and samples are still to come.
-    pub(crate) fn has_all_detail(&self) -> bool {
-        !self.chunks.is_changing()
-    }
-
-    /// The rasteriser that `Auto` came to.
-    pub(crate) fn raster_in_use(&self) -> Raster {
-        if self.targets.compute_raster { Raster::Compute } else { Raster::Hardware }
-    }
-
-    pub(crate) fn picture(&self) -> &Texture {
-        self.targets.shown(self.billboards.has_drawn())
+        let (chunks, options) = (&self.chunks, &self.options);
+        let inputs = FrameInputs {
+            surface,
+            view,
+            chunks,
+            options,
+            cull_hidden: options.culling && !is_still,
+        };
+        for sample in &samples {
+            self.frame = frame.uniforms;
+            sample.describe(view, &mut self.frame);
+            self.frame.shift_px += options.shift_px().as_vec2();
+            let mut context = frame_context!(self, &mut self.timer, host.as_deref_mut());
+            self.passes.record_sample(&mut context, inputs, &mut self.frame, sample)?;
+            context.commands.finish()?;
+        }
+        // Apart, so that they are laid out while the GPU is busy with the terrain.
+        self.record_billboards(surface, view, host)
     }
 
     /// Draws billboards over the last frame's terrain. Alone, it moves them on to another time.
-    pub(crate) fn draw_billboards(&mut self, planet: &Planet, view: &View) -> Result<()> {
-        let shown = self.shows_billboards(planet);
-        let mut frame =
-            record(&self.gpu, &mut self.timer, &self.targets, &self.chunks, &self.culling.draws);
-        self.billboards.record(&mut frame, planet, view, shown.then_some(&self.options));
-        if self.billboards.has_drawn() { frame.commands.submit() } else { Ok(()) }
-    }
-
-    /// The other layers are for judging the terrain.
-    fn shows_billboards(&self, planet: &Planet) -> bool {
-        self.options.layer == Layer::Color
-            && !self.options.sketch
-            && planet.scene().settings.billboards.enabled
-    }
-
-    /// Draws the tree as it stands, once for each sample, and then the billboards.
-    fn draw_chunks(
+    pub(crate) fn record_billboards(
         &mut self,
-        planet: &Planet,
+        surface: &Surface,
         view: &View,
-        sight: &Sight,
-        samples: &[Sample],
-        cull_hidden: bool,
-    ) -> Result<FrameStats> {
-        let focal_px = view.focal_px(self.options.whole_size()) as f32;
-        let mut frame = Frame { focal_px, ..Frame::new(planet, view, self.options.size) };
-        let sight = &sight::of_tile(*sight, view, &self.options);
-        let unclipped =
-            self.culling.list(&self.gpu, &self.chunks, sight, &frame, self.options.culling);
-        frame.hardware_raster =
-            (!self.targets.compute_raster || !unclipped || self.frozen.is_some()).into();
-        frame.compute_raster = self.targets.compute_raster.into();
-
-        if self.options.layer != Layer::Color {
-            (frame.sea.enabled, frame.sea.submerged) = (0, 0);
-        }
-        for sample in samples {
-            sample.describe(view, &mut frame);
-            frame.shift_px += self.options.shift_px().as_vec2();
-            self.draw_sample(planet, view, frame, sample, cull_hidden)?;
-        }
-        // Apart, so that they are laid out while the GPU is busy with the terrain.
-        self.draw_billboards(planet, view)?;
-
-        Ok(FrameStats {
-            chunks: self.culling.draws.count() as usize,
-            triangles: self.culling.draws.count() as usize
-                * (2 * CHUNK_CELLS * CHUNK_CELLS) as usize,
-            animated: self.billboards.is_animated(),
-            ..FrameStats::default()
-        })
-    }
-
-    /// The passes of a frame, in order.
-    fn draw_sample(
-        &mut self,
-        planet: &Planet,
-        view: &View,
-        mut frame: Frame,
-        sample: &Sample,
-        cull_hidden: bool,
+        host: Option<&mut CommandEncoder>,
     ) -> Result<()> {
-        let Self { gpu, options, targets, chunks, hardware, shade, shadows, .. } = self;
-        let mut recording = record(gpu, &mut self.timer, targets, chunks, &self.culling.draws);
-        gpu.write(&targets.frame, &[frame]);
-        self.raster.record(&mut recording, hardware, &frame, cull_hidden)?;
-        self.folds.record(&mut recording, hardware, options.layer == Layer::Folds);
-        if options.is_lit() {
-            shade.record_surface(&mut recording);
-            // The GPU starts on that while the casters are picked.
-            recording.commands.flush()?;
-            shade.air.record(&mut recording, &frame);
-            shadows.record_maps(&mut recording, (planet, view, chunks), options, &mut frame);
-            shadows.record_look_up(&mut recording);
-            let light =
-                shade.record_light(&mut recording, self.resolve.spare(targets), planet, options);
-            self.resolve.record(&mut recording, light, &shade.air.sampler, sample);
-        } else if options.layer.is_lit() {
-            shadows.forget();
-            shade.record_sketch(&mut recording, options.layer);
-        } else {
-            shadows.forget();
-            shade.record_debug(&mut recording, options.layer, &self.folds.front_faces);
-        }
-        self.frame = frame;
-        recording.commands.submit()
+        let mut context = frame_context!(self, &mut self.timer, host);
+        self.passes.billboards.record(&mut context, surface, view, &self.options)?;
+        if self.passes.billboards.has_drawn() { context.commands.finish() } else { Ok(()) }
+    }
+
+    pub(crate) fn picture(&self) -> &Texture {
+        self.targets.shown(self.passes.billboards.has_drawn())
     }
 
     fn is_temporal(&self) -> bool {
@@ -315,42 +366,15 @@ impl Renderer {
         self.options.samples.max(if self.gpu.is_software() { 4 } else { 16 })
     }
 
-    fn subject(&self, planet: &Planet, view: &View) -> Subject {
-        Subject::new(planet, view, self.options, self.chunks.version)
-    }
-
-    /// Adds what is known only once the tree has taken its step.
-    fn finish(&self, drawn: FrameStats, generated: usize) -> FrameStats {
+    /// Adds what is known only once the frame is recorded and the tree has taken its step.
+    fn finish(&self, stats: FrameStats) -> FrameStats {
         let sampled = !self.is_temporal() || self.history.held() >= self.samples_at_rest();
-        let settled =
-            !self.chunks.is_changing() && self.shadows.is_settled(&self.chunks) && sampled;
-        FrameStats { generated, resident: self.chunks.cache.resident(), settled, ..drawn }
-    }
-
-    pub(super) fn begin(&mut self, planet: &Planet, view: &View) -> Result<Sight> {
-        view.check()?;
-        if !planet.gpu.is_same_device(&self.gpu) {
-            return Err(Error::Invalid(
-                "a planet and its renderer must share one `Gpu`".to_owned(),
-            ));
+        let at_rest = !self.chunks.is_changing() && self.passes.shadows.is_settled(&self.chunks);
+        FrameStats {
+            resident: self.chunks.cache.resident(),
+            animated: self.passes.billboards.is_animated(),
+            settled: stats.settled && at_rest && sampled,
+            ..stats
         }
-        self.timer.reset();
-        Ok(self.frozen.unwrap_or_else(|| sight::of_whole(planet, view, &self.options)))
-    }
-}
-
-pub(super) fn record<'a>(
-    gpu: &'a Gpu,
-    timer: &'a mut Timer,
-    targets: &'a Targets,
-    chunks: &'a Chunks,
-    draws: &'a DrawList,
-) -> Recording<'a> {
-    Recording {
-        gpu,
-        commands: Commands::new(gpu, timer),
-        targets,
-        vertex_cache: &chunks.vertex_cache,
-        draws,
     }
 }

@@ -1,7 +1,8 @@
 //! Anti-aliasing: where each sample falls, and the pass that blends them into the picture.
 
+use super::context::FrameContext;
 use super::shared::{self, Frame};
-use super::targets::{Recording, Targets};
+use super::targets::Targets;
 use crate::gpu::{Gpu, Kernel, Texture};
 use crate::{Result, View};
 use glam::{DVec2, Vec2};
@@ -49,9 +50,14 @@ pub struct ResolvePass {
 impl ResolvePass {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         Ok(Self {
-            kernel: Kernel::new(&shared::declarations().pass(gpu, "resolve")?, "resolve"),
+            kernel: shared::shader(gpu, "render/resolve.wgsl")?.kernel("resolve")?,
             history: 0,
         })
+    }
+
+    /// The blended light of the last frame, compressed as `frame/tone.wgsl` has it.
+    pub fn history<'a>(&self, targets: &'a Targets) -> &'a Texture {
+        &targets.light[self.history]
     }
 
     /// The two light targets that the lighting passes may use.
@@ -62,23 +68,26 @@ impl ResolvePass {
     /// The one of those that does not hold the light becomes the history.
     pub fn record(
         &mut self,
-        recording: &mut Recording,
+        context: &mut FrameContext,
         light: &Texture,
         sampler: &wgpu::Sampler,
         sample: &Sample,
-    ) {
-        let targets = recording.targets;
+    ) -> Result<()> {
+        let targets = context.targets;
         let step = if std::ptr::eq(self.spare(targets)[0], light) { 2 } else { 1 };
         let before = self.history;
         self.history = (before + step) % 3;
         let own = [
-            (5, targets.picture.binding()),
-            (6, targets.light[self.history].binding()),
-            (7, targets.light[before].binding()),
-            (14, light.binding()),
-            (16, wgpu::BindingResource::Sampler(sampler)),
+            ("history_out", targets.light[self.history].binding()),
+            ("history", targets.light[before].binding()),
+            ("light", light.binding()),
+            ("history_sampler", wgpu::BindingResource::Sampler(sampler)),
         ];
-        let constants = vec![("MOVING", sample.before.is_some().into())];
-        recording.for_each_surface("resolve", &self.kernel, &constants, &own);
+        context.for_each_pixel(
+            "resolve",
+            &self.kernel,
+            &[("MOVING", sample.before.is_some().into())],
+            &own,
+        )
     }
 }

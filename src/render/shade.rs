@@ -1,107 +1,109 @@
 //! The passes that turn the visibility buffer into light, and the debug views.
 
-use super::air::AirTables;
+use super::atmosphere::AtmosphereLuts;
+use super::context::FrameContext;
 use super::material_textures::MaterialTextures;
-use super::targets::Recording;
 use super::{Layer, Quality, RenderOptions, shared};
+use crate::Result;
 use crate::gpu::{Gpu, Kernel, Texture};
-use crate::{Planet, Result};
+use crate::terrain::Surface;
 
 pub struct ShadePasses {
     debug: Kernel,
     sketch: Kernel,
-    surface: Kernel,
+    gbuffer: Kernel,
     occlusion: Kernel,
     terrain: Kernel,
     sea: Kernel,
     atmosphere: Kernel,
-    pub air: AirTables,
+    pub luts: AtmosphereLuts,
     materials: MaterialTextures,
 }
 
 impl ShadePasses {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let shared = shared::declarations();
-        let kernel = |file, entry_point| {
-            shared.pass(gpu, file).map(|module| Kernel::new(&module, entry_point))
-        };
+        let kernel = |path, entry_point| shared::shader(gpu, path)?.kernel(entry_point);
         Ok(Self {
-            debug: kernel("debug", "debug_view")?,
-            sketch: kernel("sketch", "sketch")?,
-            surface: kernel("surface", "surface")?,
-            occlusion: kernel("occlusion", "occlude")?,
-            terrain: kernel("shade", "shade")?,
-            sea: kernel("sea", "sea")?,
-            atmosphere: kernel("atmosphere", "atmosphere")?,
-            air: AirTables::new(gpu)?,
+            debug: kernel("render/debug.wgsl", "debug_view")?,
+            sketch: kernel("render/sketch.wgsl", "sketch")?,
+            gbuffer: kernel("render/gbuffer.wgsl", "fill_gbuffer")?,
+            occlusion: kernel("render/occlusion.wgsl", "occlude")?,
+            terrain: kernel("render/shade.wgsl", "shade")?,
+            sea: kernel("render/sea.wgsl", "sea")?,
+            atmosphere: kernel("render/atmosphere.wgsl", "atmosphere")?,
+            luts: AtmosphereLuts::new(gpu)?,
             materials: MaterialTextures::new(gpu)?,
         })
     }
 
-    pub fn record_debug(&mut self, recording: &mut Recording, layer: Layer, front_faces: &Texture) {
-        let bindings = [(5, recording.targets.picture.binding()), (8, front_faces.binding())];
-        recording.for_each_pixel("shade", &self.debug, &vec![("LAYER", layer as u32)], &bindings);
+    pub fn record_debug(
+        &self,
+        context: &mut FrameContext,
+        layer: Layer,
+        front_faces: &Texture,
+    ) -> Result<()> {
+        context.for_each_pixel(
+            "shade",
+            &self.debug,
+            &[("LAYER", layer as u32)],
+            &[("front_faces", front_faces.binding())],
+        )
     }
 
-    pub fn record_sketch(&mut self, recording: &mut Recording, layer: Layer) {
-        let bindings = [
-            (5, recording.targets.picture.binding()),
-            (7, recording.vertex_cache.traits.binding()),
-        ];
-        recording.for_each_pixel(
+    pub fn record_sketch(&self, context: &mut FrameContext, layer: Layer) -> Result<()> {
+        context.for_each_pixel(
             "shade",
             &self.sketch,
-            &vec![("CLAY", (layer == Layer::Clay).into())],
-            &bindings,
-        );
+            &[("CLAY", (layer == Layer::Clay).into())],
+            &[],
+        )
     }
 
-    pub fn record_surface(&mut self, recording: &mut Recording) {
-        let bindings = [
-            (5, recording.targets.distances.binding()),
-            (6, recording.targets.surfaces.binding()),
-            (7, recording.vertex_cache.traits.binding()),
-        ];
-        recording.for_each_pixel("surface", &self.surface, &Vec::new(), &bindings);
+    pub fn record_gbuffer(&self, context: &mut FrameContext) -> Result<()> {
+        context.for_each_pixel("surface", &self.gbuffer, &[], &[])
     }
 
     /// Returns the one of the two targets that the light ends up in.
     pub fn record_light<'a>(
         &mut self,
-        recording: &mut Recording,
+        context: &mut FrameContext,
         [mut light, mut spare]: [&'a Texture; 2],
-        planet: &Planet,
+        surface: &Surface,
         options: &RenderOptions,
-    ) -> &'a Texture {
-        let (targets, settings) = (recording.targets, &planet.scene().settings);
+    ) -> Result<&'a Texture> {
+        let settings = &surface.scene.settings;
         let (clay, low) = (options.layer == Layer::Clay, options.quality == Quality::Low);
-        let exposures = (12, targets.exposures().binding());
         if settings.light.occlusion {
-            let constants = vec![("DIRECTIONS", if low { 2 } else { 4 })];
-            let own = [(5, targets.occlusion().binding()), exposures.clone()];
-            recording.for_each_surface("occlusion", &self.occlusion, &constants, &own);
+            context.for_each_pixel(
+                "occlusion",
+                &self.occlusion,
+                &[("DIRECTIONS", if low { 2 } else { 4 })],
+                &[],
+            )?;
         }
 
-        let (mut constants, mut own) =
-            self.materials.inputs(recording.gpu, planet, if low { 1 } else { 3 });
-        constants.extend([("CLAY", clay.into()), ("OCCLUSION", settings.light.occlusion.into())]);
-        own.extend(self.air.bindings(&[0, 2]));
-        own.extend([(5, light.binding()), exposures.clone(), (13, targets.occlusion().binding())]);
-        recording.for_each_surface("shade", &self.terrain, &constants, &own);
+        let (mut overrides, mut own) = self.materials.inputs(surface, if low { 1 } else { 3 })?;
+        overrides.extend([("CLAY", clay.into()), ("OCCLUSION", settings.light.occlusion.into())]);
+        own.extend(self.luts.bindings().into_iter().chain([("light_out", light.binding())]));
+        context.for_each_pixel("shade", &self.terrain, &overrides, &own)?;
 
-        if planet.surface.has_sea && !clay {
-            let mut own = self.air.bindings(&[0, 1, 2]);
-            own.extend([(5, spare.binding()), exposures.clone(), (14, light.binding())]);
-            recording.for_each_surface("sea", &self.sea, &Vec::new(), &own);
+        // Each of the rest reads the light from one target and writes it to the other.
+        let mut change_light = |pass, kernel, overrides: &[_]| {
+            let targets = vec![("light_in", light.binding()), ("light_out", spare.binding())];
             (light, spare) = (spare, light);
+            context.for_each_pixel(
+                pass,
+                kernel,
+                overrides,
+                &[targets, self.luts.bindings()].concat(),
+            )
+        };
+        if surface.has_sea && !clay {
+            change_light("sea", &self.sea, &[])?;
         }
         if settings.atmosphere.enabled {
-            let mut own = self.air.bindings(&[0, 1]);
-            own.extend([(5, spare.binding()), exposures, (14, light.binding())]);
-            let constants = vec![("STEPS", if low { 10 } else { 16 })];
-            recording.for_each_surface("atmosphere", &self.atmosphere, &constants, &own);
-            light = spare;
+            change_light("atmosphere", &self.atmosphere, &[("STEPS", if low { 10 } else { 16 })])?;
         }
-        light
+        Ok(light)
     }
 }

@@ -3,14 +3,15 @@
 //! One set of maps faces the sun. Another looks straight down, and tells the materials what lies
 //! under an overhang.
 
-use super::cascades::{Cascades, Plan};
-use super::chunks::Chunks;
+use super::cascades::{CascadeConfig, Cascades};
+use super::context::FrameContext;
 use super::draws::DrawList;
-use super::shared::{self, CASTERS_PER_LAYER, Frame, Listed, OVERHEAD_MAPS, SUN_MAPS};
-use super::targets::Recording;
+use super::shared::{self, CASTERS_PER_LAYER, DrawItem, Frame, OVERHEAD_MAPS, SUN_MAPS};
 use super::{Quality, RenderOptions};
 use crate::gpu::{Buffer, Gpu, Kernel};
-use crate::{Planet, Result, View};
+use crate::streaming::ChunkStreamer;
+use crate::terrain::Surface;
+use crate::{Result, View};
 use wgpu::BufferUsages;
 
 pub struct ShadowPass {
@@ -18,20 +19,19 @@ pub struct ShadowPass {
     look_up: Kernel,
     /// The sun's, and the overhead ones.
     sets: Vec<Cascades>,
-    /// The planet's revision when they were begun.
-    revision: u64,
+    /// The chunks' `ground_version` when they were begun.
+    ground_version: u64,
     texels: Buffer,
     casters: DrawList,
 }
 
 impl ShadowPass {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let shared = shared::declarations();
         Ok(Self {
-            draw: Kernel::new(&shared.pass(gpu, "shadow_maps")?, "draw_casters"),
-            look_up: Kernel::new(&shared.pass(gpu, "shadows")?, "shadows"),
+            draw: shared::shader(gpu, "render/shadow_maps.wgsl")?.kernel("draw_casters")?,
+            look_up: shared::shader(gpu, "render/shadows.wgsl")?.kernel("shadows")?,
             sets: Vec::new(),
-            revision: 0,
+            ground_version: 0,
             texels: gpu.buffer::<u32>("shadow maps", 1, BufferUsages::STORAGE),
             casters: DrawList::new(gpu)?,
         })
@@ -43,31 +43,35 @@ impl ShadowPass {
     }
 
     /// Whether another frame of the same view would have the same shadows.
-    pub fn is_settled(&self, chunks: &Chunks) -> bool {
+    pub fn is_settled(&self, chunks: &ChunkStreamer) -> bool {
         self.sets.iter().all(|set| set.hold(chunks.version))
     }
 
     /// Brings the maps up to date, and describes them in `frame`.
     pub fn record_maps(
         &mut self,
-        recording: &mut Recording,
-        (planet, view, chunks): (&Planet, &View, &Chunks),
+        context: &mut FrameContext,
+        (surface, view, chunks): (&Surface, &View, &ChunkStreamer),
         options: &RenderOptions,
         frame: &mut Frame,
-    ) {
-        let gpu = recording.gpu;
-        let plans = plans(planet, options);
-        if !self.sets.iter().map(|set| set.plan).eq(plans) || self.revision != planet.revision {
-            (self.sets, self.revision) = (plans.map(Cascades::new).into(), planet.revision);
-            let texels = plans.iter().map(|plan| plan.count * plan.side.pow(2) as usize).sum();
+    ) -> Result<()> {
+        let gpu = context.gpu;
+        let configs = configs(surface, options);
+        if !self.sets.iter().map(|set| set.config).eq(configs)
+            || self.ground_version != chunks.ground_version
+        {
+            (self.sets, self.ground_version) =
+                (configs.map(Cascades::new).into(), chunks.ground_version);
+            let texels =
+                configs.iter().map(|config| config.count * config.side.pow(2) as usize).sum();
             gpu.make_room::<u32>(&mut self.texels, texels);
         }
 
-        let sea_m = (view.eye.length() - planet.surface.radius_m).abs();
-        let sea_m = if planet.surface.has_sea { sea_m } else { f64::MAX };
+        let sea_m = (view.eye.length() - surface.radius_m).abs();
+        let sea_m = if surface.has_sea { sea_m } else { f64::MAX };
         let distances_m =
             [chunks.tree.clearance_m(view.eye).min(sea_m), chunks.tree.farthest_m(view.eye)];
-        self.casters.listed.clear();
+        self.casters.items.clear();
         let mut described = [shared::Cascades::default(); 2];
         let lights = [(view.sun, 0), (view.eye, SUN_MAPS)];
         for ((set, (light, first)), described) in
@@ -78,59 +82,53 @@ impl ShadowPass {
             for index in due {
                 let map = frame.shadow_maps[first + index];
                 let bytes = 4 * u64::from(map.side.pow(2));
-                recording.commands.encoder().clear_buffer(
+                context.commands.encoder().clear_buffer(
                     &self.texels.raw,
                     4 * u64::from(map.first),
                     Some(bytes),
                 );
                 set.casters(index, &chunks.tree, |leaf| {
-                    self.casters.listed.push(Listed::new(leaf, (first + index) as u32))
+                    self.casters.items.push(DrawItem::new(leaf, (first + index) as u32))
                 });
             }
         }
         [frame.sun_maps, frame.overhead_maps] = described;
-        gpu.write(&recording.targets.frame, &[*frame]);
+        gpu.write(&context.targets.frame, &[*frame]);
         if self.casters.count() > 0 {
-            self.draw_casters(recording);
+            self.draw_casters(context)?;
         }
+        Ok(())
     }
 
-    pub fn record_look_up(&mut self, recording: &mut Recording) {
-        let own = [(5, recording.targets.exposures().binding()), (6, self.texels.binding())];
-        recording.for_each_surface("shadows", &self.look_up, &Vec::new(), &own);
+    pub fn record_look_up(&self, context: &mut FrameContext) -> Result<()> {
+        context.for_each_pixel(
+            "shadows",
+            &self.look_up,
+            &[],
+            &[("shadow_texels", self.texels.binding())],
+        )
     }
 
-    fn draw_casters(&mut self, recording: &mut Recording) {
-        let gpu = recording.gpu;
-        self.casters.upload(gpu);
-        let bindings = [
-            (0, recording.targets.frame.binding()),
-            (1, self.casters.draws.binding()),
-            (2, recording.vertex_cache.vertices.binding()),
-            (5, self.texels.binding()),
-            (6, self.casters.listed()),
-        ];
-        let pass = recording.commands.compute("shadows");
-        self.casters.expand(gpu, pass, &recording.targets.frame, recording.vertex_cache);
-        self.draw.set(gpu, pass, &Vec::new(), &bindings);
-        let count = self.casters.count();
-        pass.dispatch_workgroups(
-            16,
-            count.min(CASTERS_PER_LAYER),
-            count.div_ceil(CASTERS_PER_LAYER),
-        );
+    fn draw_casters(&mut self, context: &mut FrameContext) -> Result<()> {
+        self.casters.upload(context.gpu);
+        let (shared, count) = (context.bindings(), self.casters.count());
+        self.casters.expand(context.commands.compute("shadows"), &shared)?;
+        let own =
+            [&self.casters.bindings()[..], &[("shadow_texels", self.texels.binding())]].concat();
+        let workgroups = [16, count.min(CASTERS_PER_LAYER), count.div_ceil(CASTERS_PER_LAYER)];
+        context.dispatch("shadows", &self.draw, &[], &own, workgroups)
     }
 }
 
-fn plans(planet: &Planet, options: &RenderOptions) -> [Plan; 2] {
+fn configs(surface: &Surface, options: &RenderOptions) -> [CascadeConfig; 2] {
     let per_row = if options.quality == Quality::Low { 0.5 } else { 0.94 };
     // The largest still fit the 128 MiB that any adapter can bind.
     let side = ((f64::from(options.whole_size()[1]) * per_row) as u32)
         .next_multiple_of(128)
         .clamp(256, 1280);
-    let least_log2 = (8.0 * planet.surface.cliff_scale).log2().round() as i32;
-    let sun = Plan {
-        count: if planet.scene().settings.light.shadows { SUN_MAPS } else { 0 },
+    let least_log2 = (8.0 * surface.cliff_scale).log2().round() as i32;
+    let sun = CascadeConfig {
+        count: if surface.scene.settings.light.shadows { SUN_MAPS } else { 0 },
         ratio_log2: 1,
         least_log2,
         unbounded: true,
@@ -139,7 +137,7 @@ fn plans(planet: &Planet, options: &RenderOptions) -> [Plan; 2] {
         edge_texels: 3.0,
         refresh_frames: 1,
     };
-    let overhead = Plan {
+    let overhead = CascadeConfig {
         count: OVERHEAD_MAPS,
         ratio_log2: 2,
         least_log2: least_log2 + 1,

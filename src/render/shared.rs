@@ -1,10 +1,11 @@
 //! What the drawing shaders share with Rust.
 
-use crate::gpu::shader::Shared;
-use crate::gpu::{Fixed3, gpu_struct};
-use crate::materials::MATERIALS;
+use crate::Result;
+use crate::gpu::Declarations;
+use crate::gpu::{Fixed3, Gpu, Shader, gpu_struct};
 use crate::sphere::CHUNK_CELLS;
-use crate::terrain::shared::{CACHE_COLUMNS, ChunkAnchor};
+use crate::terrain::shared::{CACHE_COLUMNS, ChunkAnchor, MAX_CACHE_CHUNKS};
+use crate::textures::MATERIALS;
 use glam::{Mat3A, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
 
 /// Nothing nearer is drawn. Reversed Z makes a near plane this close cost no precision.
@@ -12,10 +13,10 @@ pub const NEAR_M: f32 = 0.005;
 
 /// The textures repeat at each of these many scales, from a hand's width to a continent.
 pub const TEXTURE_SCALES: usize = 12;
-pub const MOTTLE_OCTAVES: usize = 14;
-pub const MOTTLE_PERIOD: u32 = 256;
+pub const MACRO_OCTAVES: usize = 14;
+pub const MACRO_PERIOD: u32 = 256;
 /// The period of the stored noise, which must divide that one.
-pub const MOTTLE_VOLUME_CELLS: u32 = 32;
+pub const MACRO_VOLUME_CELLS: u32 = 32;
 
 pub const SUN_MAPS: usize = 16;
 pub const OVERHEAD_MAPS: usize = 5;
@@ -24,6 +25,13 @@ pub const CASTER_REACH: u32 = 8;
 /// Chunks along one axis of a dispatch.
 pub const CASTERS_PER_LAYER: u32 = 32_768;
 
+/// A visibility id's lowest bits name a triangle of a chunk, and the next ones the chunk's draw. The
+/// five above those are 0 for terrain, and free to name other kinds of geometry.
+pub const TRIANGLE_BITS: u32 = 11;
+pub const DRAW_BITS: u32 = 16;
+const _: () = assert!(
+    2 * CHUNK_CELLS * CHUNK_CELLS <= 1 << TRIANGLE_BITS && MAX_CACHE_CHUNKS < 1 << DRAW_BITS
+);
 /// Occlusion looks this far around a pixel: a share of the focal length, up to so many pixels.
 pub const OCCLUSION_REACH_PERCENT: u32 = 14;
 pub const OCCLUSION_REACH_PX: u32 = 1024;
@@ -39,7 +47,7 @@ gpu_struct! {
         altitude_m: f32,
         normal: Vec3,
         mask: f32,
-        traits: u32,
+        attributes: u32,
         spacing_m: f32,
         padding: Vec2,
     }
@@ -56,14 +64,14 @@ gpu_struct! {
         last_view_from_planet: Mat3A,
         /// For each scale, the eye's place within one repeat (xyz), and repeats in a metre (w).
         texture_origins: [Vec4; TEXTURE_SCALES],
-        /// The same in cells of noise, within `MOTTLE_PERIOD` of them.
-        mottle_origins: [Vec4; MOTTLE_OCTAVES],
+        /// The same in cells of noise, within `MACRO_PERIOD` of them.
+        macro_origins: [Vec4; MACRO_OCTAVES],
         /// The sun's, finest first, and from `SUN_MAPS` on the overhead ones.
         shadow_maps: [ShadowMap; SUN_MAPS + OVERHEAD_MAPS],
         sun_maps: Cascades,
         overhead_maps: Cascades,
         materials: [Material; MATERIALS],
-        air: Air,
+        atmosphere: AtmosphereParams,
         sea: Sea,
         eye_up: Vec3,
         eye_radius_m: f32,
@@ -125,25 +133,25 @@ gpu_struct! {
         roughness: f32,
         wet_colour: Vec3,
         /// Its texture fades where one repeat is wider than this.
-        largest_grain_m: f32,
+        largest_detail_m: f32,
         /// As in `texture_origins`, for its own images.
         map_origin: Vec4,
         map_layer: u32,
         maps: u32,
-        /// The octave of mottling that is a few of those images wide.
+        /// The octave of macro variation that is a few of those images wide.
         map_octave: u32,
         /// How much its colour wanders.
         variety: f32,
     }
 
     /// Coefficients are per metre, at the planet's radius.
-    struct Air {
-        gas_scattering: Vec3,
-        gas_height_m: f32,
-        haze_albedo: Vec3,
-        haze_height_m: f32,
+    struct AtmosphereParams {
+        rayleigh_scattering: Vec3,
+        rayleigh_height_m: f32,
+        mie_albedo: Vec3,
+        mie_height_m: f32,
         ozone_absorption: Vec3,
-        haze_extinction: f32,
+        mie_extinction: f32,
         ozone_middle_m: f32,
         ozone_reach_m: f32,
         floor_m: f32,
@@ -164,7 +172,7 @@ gpu_struct! {
     }
 
     /// A chunk to draw, as the CPU names it.
-    struct Listed {
+    struct DrawItem {
         morph: Vec4,
         slot: u32,
         parent: u32,
@@ -192,37 +200,44 @@ gpu_struct! {
         finest: u32,
     }
 
-    /// Each corner is its place (see `listed` in `passes/raster_compute.wgsl`), and the triangle's id.
+    /// Each corner is its place (see `listed` in `render/raster_compute.wgsl`), and the triangle's id.
     struct LargeTriangle {
         corners: [UVec4; 3],
     }
 }
 
-pub fn declarations() -> Shared {
-    Shared {
+/// Compiles a file of `shaders` that draws, with these declarations.
+pub fn shader(gpu: &Gpu, path: &str) -> Result<Shader> {
+    Shader::new(gpu, &declarations(), path)
+}
+
+pub fn declarations() -> Declarations {
+    Declarations {
         structs: vec![
             Frame::layout(),
             PaintedVertex::layout(),
             ShadowMap::layout(),
             Cascades::layout(),
             Material::layout(),
-            Air::layout(),
+            AtmosphereParams::layout(),
             Sea::layout(),
             ChunkAnchor::layout(),
-            Listed::layout(),
+            DrawItem::layout(),
             Draw::layout(),
             LargeTriangle::layout(),
         ],
         constants: vec![
             ("TEXTURE_SCALES", TEXTURE_SCALES as u32),
-            ("MOTTLE_OCTAVES", MOTTLE_OCTAVES as u32),
-            ("MOTTLE_PERIOD", MOTTLE_PERIOD),
-            ("MOTTLE_VOLUME_CELLS", MOTTLE_VOLUME_CELLS),
+            ("MACRO_OCTAVES", MACRO_OCTAVES as u32),
+            ("MACRO_PERIOD", MACRO_PERIOD),
+            ("MACRO_VOLUME_CELLS", MACRO_VOLUME_CELLS),
             ("CHUNK_CELLS", CHUNK_CELLS),
             ("CACHE_COLUMNS", CACHE_COLUMNS),
             ("MATERIALS", MATERIALS as u32),
             ("SUN_MAPS", SUN_MAPS as u32),
             ("CASTER_REACH", CASTER_REACH),
+            ("TRIANGLE_BITS", TRIANGLE_BITS),
+            ("DRAW_BITS", DRAW_BITS),
             ("OCCLUSION_REACH_PERCENT", OCCLUSION_REACH_PERCENT),
             ("OCCLUSION_REACH_PX", OCCLUSION_REACH_PX),
             ("CASTERS_PER_LAYER", CASTERS_PER_LAYER),

@@ -1,6 +1,6 @@
 //! Stills of any size, and parts of them, drawn a tile at a time.
 
-use super::options::{MOST_WHOLE_PIXELS, Tile};
+use super::options::{MOST_WHOLE_PIXELS, PictureTile};
 use super::shared::{OCCLUSION_REACH_PERCENT, OCCLUSION_REACH_PX};
 use crate::progress::Progress;
 use crate::{Error, FrameStats, Gpu, Planet, Raster, RenderOptions, Renderer, Result, View};
@@ -39,7 +39,7 @@ impl TiledStill {
     /// The region in rows from the top, of whatever `read` takes from the renderer for each pixel.
     pub fn draw<T: Copy + Default>(
         &mut self,
-        planet: &mut Planet,
+        planet: &Planet,
         view: &View,
         region: Region,
         read: fn(&mut Renderer) -> Result<Vec<T>>,
@@ -61,7 +61,7 @@ impl TiledStill {
             let [corner, far] = self.with_margin([first, end], view);
             let renderer = self.renderer_with(RenderOptions {
                 size: (far - corner).into(),
-                tile: Some(Tile { whole, corner }),
+                tile: Some(PictureTile { whole, corner }),
                 // The compute rasteriser's list could not hold so many large triangles.
                 raster: Raster::Hardware,
                 ..self.options

@@ -3,6 +3,7 @@
 //! The file reader, `--set`, the panel and the reference page all walk these declarations.
 
 use super::Colour;
+use crate::names::Choice;
 use std::ops::{RangeInclusive, RangeToInclusive};
 use std::path::PathBuf;
 
@@ -42,14 +43,6 @@ pub enum Value<'a> {
     /// Empty for none.
     Path(&'a mut PathBuf),
     Colour(&'a mut Colour),
-}
-
-/// An enum that users spell by name.
-pub trait Choice {
-    fn names(&self) -> &'static [&'static str];
-    fn index(&self) -> usize;
-    /// An index past the last name changes nothing.
-    fn choose(&mut self, index: usize);
 }
 
 /// A list of fixed length that may be left out.
@@ -175,53 +168,3 @@ macro_rules! settings {
     )*};
 }
 pub(super) use settings;
-
-/// Declares an enum that users spell by name, in files, on the command line and in the panel.
-macro_rules! choice {
-    (
-        $(#[$meta:meta])*
-        $vis:vis enum $enum:ident: $noun:literal {
-            $($(#[$variant_meta:meta])* $variant:ident = $name:literal,)*
-        }
-    ) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        $vis enum $enum { $($(#[$variant_meta])* $variant,)* }
-
-        impl $enum {
-            /// Every value, in the order that users see them.
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
-            pub(crate) const NAMES: &[&str] = &[$($name),*];
-        }
-
-        impl $crate::scene::Choice for $enum {
-            fn names(&self) -> &'static [&'static str] {
-                Self::NAMES
-            }
-            fn index(&self) -> usize {
-                *self as usize
-            }
-            fn choose(&mut self, index: usize) {
-                *self = Self::ALL.get(index).copied().unwrap_or(*self);
-            }
-        }
-
-        impl std::fmt::Display for $enum {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad(Self::NAMES[*self as usize])
-            }
-        }
-
-        impl std::str::FromStr for $enum {
-            type Err = $crate::Error;
-
-            fn from_str(text: &str) -> $crate::Result<Self> {
-                $crate::scene::find_name($noun, text, Self::NAMES)
-                    .map(|index| Self::ALL[index])
-                    .map_err($crate::Error::Invalid)
-            }
-        }
-    };
-}
-pub(crate) use choice;

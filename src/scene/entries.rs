@@ -1,7 +1,8 @@
 //! The entries of a scene that come in lists, and the settings that name sprites.
 
 use super::Colour;
-use super::declare::{Visitor, Walk, choice, settings};
+use super::declare::{Visitor, Walk, settings};
+use crate::names::choice;
 use std::path::PathBuf;
 
 pub const MAX_BILLBOARDS: usize = 2048;

@@ -1,7 +1,9 @@
 //! The settings that bring a user's own terrain in: heights, maps, a mask and a shader.
 
-use super::declare::{Inline, Visitor, Walk, choice, settings};
+use super::declare::{Inline, Visitor, Walk, settings};
 use super::value::ANY_NUMBER;
+use crate::formats::raster::Encoding;
+use crate::names::choice;
 use std::path::PathBuf;
 
 pub const MAX_ELEVATION_FILES: usize = 64;
@@ -9,33 +11,6 @@ pub const MAX_ELEVATION_FILES: usize = 64;
 pub const AUTO_AXES: &str = "auto";
 /// Room for WKT with every authority and remark in it.
 const MAX_CRS_CHARS: usize = 20_000;
-
-choice! {
-    /// How a file stores its values, where it does not say so itself.
-    pub enum Encoding: "encoding" {
-        /// As the file says, or by a guess that is announced.
-        #[default]
-        Auto = "auto",
-        /// Unsigned bytes.
-        U8 = "u8",
-        /// Unsigned 16 bits, low byte first.
-        U16Le = "u16le",
-        /// Unsigned 16 bits, high byte first.
-        U16Be = "u16be",
-        /// Signed 16 bits, low byte first.
-        I16Le = "i16le",
-        /// Signed 16 bits, high byte first.
-        I16Be = "i16be",
-        /// Floats, low byte first.
-        F32Le = "f32le",
-        /// Floats, high byte first.
-        F32Be = "f32be",
-        /// Mapzen's packing in a colour image.
-        Terrarium = "terrarium",
-        /// Mapbox's packing in a colour image.
-        TerrainRgb = "terrain-rgb",
-    }
-}
 
 choice! {
     /// What a vector map's components run along.
@@ -52,7 +27,7 @@ choice! {
 
 settings! {
     #[derive(Copy)]
-    struct Tile {
+    struct TileExtent {
         /// Latitude and longitude of its centre.
         at: Option<[f64; 2]>, in [-90.0..=90.0, -360.0..=360.0];
         /// From its first column to its last.
@@ -86,7 +61,7 @@ settings! {
         bounds: Option<[f64; 4]>, in [ANY_NUMBER; 4];
         /// The side of a pixel, to place it by its centre instead.
         pixel_m: Option<f64>, in 0.001..=1e7;
-        tile: Inline<Tile>;
+        tile: Inline<TileExtent>;
     }
 
     struct Map {
@@ -104,7 +79,7 @@ settings! {
         axes: String = AUTO_AXES.to_owned();
         /// In patch space, the altitude of the flat grid.
         altitude_m: f64 = 0.0, in -100_000.0..=100_000.0;
-        tile: Inline<Tile>;
+        tile: Inline<TileExtent>;
     }
 
     struct Protect {
@@ -112,7 +87,7 @@ settings! {
         file: PathBuf;
         /// How far from the paint they take to return.
         feather_m: f64 = 20.0, in 0.1..=1000.0;
-        tile: Inline<Tile>;
+        tile: Inline<TileExtent>;
     }
 
     struct Shader {
@@ -130,7 +105,7 @@ impl ElevationFile {
 
     /// Whether any key places it by its centre and size.
     pub fn is_tile(&self) -> bool {
-        self.tile.0 != Tile::default() || self.pixel_m.is_some()
+        self.tile.0 != TileExtent::default() || self.pixel_m.is_some()
     }
 
     /// What no single key can say.

@@ -3,7 +3,7 @@
 use super::declare::{Visitor, Walk, settings};
 
 settings! {
-    struct Terrain {
+    struct Landforms {
         /// Multiplies all procedural height; 0 is a perfect sphere.
         relief: f64 = 1.0, in 0.0..=4.0;
         /// Procedural detail on top of elevation files; 0 is the file alone.

@@ -1,8 +1,9 @@
 //! The settings of materials, light, air and sea. None of them changes the surface.
 
 use super::Colour;
-use super::declare::{Visitor, Walk, choice, settings};
+use super::declare::{Visitor, Walk, settings};
 use super::settings::Projection;
+use crate::names::choice;
 use std::path::PathBuf;
 
 choice! {

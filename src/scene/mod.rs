@@ -8,7 +8,7 @@ mod files;
 mod hosts;
 mod landforms;
 mod look;
-mod names;
+
 mod presets;
 mod read;
 #[cfg(feature = "viewer")]
@@ -22,24 +22,23 @@ mod windows_paths;
 mod write;
 
 pub(crate) use colour::Colour;
-pub(crate) use declare::{Choice, Group, choice};
-pub(crate) use declare::{Inline, Setting, Value};
+pub(crate) use declare::{Group, Setting, Value};
 pub(crate) use entries::{
     Billboard, Datum, MAX_BILLBOARDS, MAX_LAYERS, MAX_MAP_SIZE, SpriteLayer, SpriteMap,
     SpriteNoise, Stand, state_name,
 };
 pub(crate) use files::{
-    AUTO_AXES, ElevationFile, Encoding, MAX_ELEVATION_FILES, Map, Protect, Space, Tile,
+    AUTO_AXES, ElevationFile, MAX_ELEVATION_FILES, Map, Protect, Space, TileExtent,
 };
 pub(crate) use look::{Atmosphere, Materials, Toggle};
-pub(crate) use names::{find_name, same_name, unknown_key};
 pub(crate) use presets::{PRESETS, preset};
 pub use settings::Technique;
-pub(crate) use settings::{Layer, Projection, Settings, VectorSource};
+pub(crate) use settings::{DisplacementLayer, Projection, Settings, VectorSource};
 pub(crate) use value::set_key;
 pub(crate) use viewpoints::{Bookmark, Camera, Pose};
 
 use crate::formats::text::read_text;
+use crate::names::same_name;
 use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 
@@ -108,8 +107,7 @@ impl Scene {
     /// # Errors
     /// If the key is unknown or the value does not fit it. The scene is then unchanged.
     pub fn set(&mut self, key: &str, value: impl ToString) -> Result<()> {
-        let Some((_, rest)) =
-            key.split_once('.').filter(|key| names::same_name(key.0, "elevation"))
+        let Some((_, rest)) = key.split_once('.').filter(|key| same_name(key.0, "elevation"))
         else {
             let mapped = self.settings.displacement.mapped_techniques();
             set_key(&mut self.settings, key, &value.to_string())?;

@@ -1,7 +1,7 @@
 //! The built-in planets. Each is a scene file that lists how it differs from the defaults.
 
-use super::names::same_name;
 use super::{Scene, read};
+use crate::names::same_name;
 use crate::{Error, Result};
 use std::path::Path;
 

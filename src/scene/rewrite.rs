@@ -2,11 +2,11 @@
 //! order and spellings stay. The settings that it lacks are added, so later defaults cannot change it.
 
 use super::changes::{Entry, changes, entries};
-use super::names::same_name;
 use super::read::parse;
 use super::windows_paths::with_slashes;
 use super::{Billboard, FORMAT_VERSION, Group, Scene, SpriteLayer};
 use crate::formats::folder_of;
+use crate::names::same_name;
 use std::path::{Component, Path, PathBuf};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike};
 

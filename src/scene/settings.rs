@@ -1,11 +1,12 @@
 //! The tables of a scene, and the settings of its displacement.
 
-use super::declare::{Visitor, Walk, choice, settings};
+use super::declare::{Visitor, Walk, settings};
 use super::entries::{Billboards, SpriteMap};
 use super::files::{Map, Protect, Shader};
-use super::landforms::Terrain;
+use super::landforms::Landforms;
 use super::look::{Atmosphere, Light, Materials, Sea, Sun};
 use super::viewpoints::Camera;
+use crate::names::choice;
 
 choice! {
     /// How the base surface is displaced.
@@ -60,7 +61,7 @@ choice! {
 settings! {
     struct Settings {
         planet: Globe;
-        terrain: Terrain;
+        terrain: Landforms;
         displacement: Displacement;
         protect: Protect;
         shader: Shader;
@@ -99,10 +100,10 @@ settings! {
         vector_source: VectorSource;
         sprite_map: SpriteMap;
         mask: Mask;
-        vertical: Layer = Layer { wavelength_m: 70.0, strata: 1.0, ledges: 0.5, ..Layer::default() };
+        vertical: DisplacementLayer = DisplacementLayer { wavelength_m: 70.0, strata: 1.0, ledges: 0.5, ..DisplacementLayer::default() };
         separate_axis: SeparateAxis;
-        vector: Layer = Layer { octaves: 8, ..Layer::default() };
-        surface_aligned: Layer = Layer { seed: 2, strata: 3.0, roughness: 0.45, ..Layer::default() };
+        vector: DisplacementLayer = DisplacementLayer { octaves: 8, ..DisplacementLayer::default() };
+        surface_aligned: DisplacementLayer = DisplacementLayer { seed: 2, strata: 3.0, roughness: 0.45, ..DisplacementLayer::default() };
     }
 
     #[derive(Copy)]
@@ -116,12 +117,12 @@ settings! {
     }
 
     struct SeparateAxis {
-        x: Layer = Layer::one_of_three_axes(34);
-        y: Layer = Layer::one_of_three_axes(35);
-        z: Layer = Layer::one_of_three_axes(36);
+        x: DisplacementLayer = DisplacementLayer::one_of_three_axes(34);
+        y: DisplacementLayer = DisplacementLayer::one_of_three_axes(35);
+        z: DisplacementLayer = DisplacementLayer::one_of_three_axes(36);
     }
 
-    struct Layer {
+    struct DisplacementLayer {
         /// About the greatest displacement; the RMS is a third of it.
         amplitude_m: f64 = 29.0, in 0.0..=200.0;
         /// Width of the largest features.
@@ -147,7 +148,7 @@ settings! {
     }
 }
 
-impl Layer {
+impl DisplacementLayer {
     /// Three of these at right angles move the surface as far as one default layer does.
     fn one_of_three_axes(seed: u32) -> Self {
         let whole = Self::default();
@@ -167,7 +168,7 @@ impl Displacement {
     }
 
     /// The layers that the chosen technique uses.
-    pub fn layers(&self) -> Vec<&Layer> {
+    pub fn layers(&self) -> Vec<&DisplacementLayer> {
         self.layers_of(self.technique)
     }
 
@@ -178,7 +179,7 @@ impl Displacement {
         Technique::ALL.iter().copied().filter(is_mapped).collect()
     }
 
-    fn layers_of(&self, technique: Technique) -> Vec<&Layer> {
+    fn layers_of(&self, technique: Technique) -> Vec<&DisplacementLayer> {
         let SeparateAxis { x, y, z } = &self.separate_axis;
         match technique {
             Technique::Vertical => vec![&self.vertical],

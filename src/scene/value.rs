@@ -1,8 +1,8 @@
 //! A setting's value to and from TOML.
 
 use super::declare::{Group, LINE_CHARS, Setting, Value};
-use super::names::{find_name, same_name, unknown_key};
 use crate::formats::text::has_decimal_comma;
+use crate::names::{find_name, same_name, unknown_key};
 
 const AUTO: &str = "auto";
 pub const ANY_NUMBER: std::ops::RangeInclusive<f64> = f64::MIN..=f64::MAX;

@@ -1,7 +1,8 @@
 //! The camera that a scene opens with, and its bookmarks.
 
-use super::declare::{Inline, Visitor, Walk, choice, settings};
+use super::declare::{Inline, Visitor, Walk, settings};
 use super::entries::Datum;
+use crate::names::choice;
 
 choice! {
     /// What the picture shows.

@@ -2,46 +2,58 @@
 
 mod translation;
 
-use crate::gpu::shader::{FILES, Shared};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
-use std::collections::BTreeSet;
+use crate::gpu::Declarations;
+use crate::gpu::source::SHADERS;
+use naga::valid::{Capabilities, ModuleInfo};
+use naga::{AddressSpace, Module};
 
-fn passes() -> impl Iterator<Item = (&'static str, Shared, naga::Module)> {
-    FILES.iter().filter(|(path, _)| path.starts_with("passes/")).map(|&(path, text)| {
-        let shared = match path {
-            "passes/lattice.wgsl" | "passes/generate.wgsl" | "passes/store.wgsl" => {
-                crate::terrain::shared::declarations()
-            }
-            "passes/sprite.wgsl" => crate::sprite::shared::declarations(),
-            "passes/billboards.wgsl" => crate::render::billboards::declarations(),
+use std::sync::LazyLock;
+
+/// wgpu offers its 64-bit atomics only on some adapters, and on Direct3D only with DXC.
+const COMPUTE_RASTERISER: &str = "render/raster_compute.wgsl";
+
+/// Each file's path and text.
+fn files() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let all = SHADERS.dirs().flat_map(|folder| folder.files());
+    all.map(|file| (file.path().to_str().unwrap(), file.contents_utf8().unwrap()))
+}
+
+/// A file with entry points.
+struct Pass {
+    path: &'static str,
+    declarations: Declarations,
+    module: Module,
+    info: ModuleInfo,
+}
+
+/// Every pass but one is valid with no optional feature.
+static PASSES: LazyLock<Vec<Pass>> = LazyLock::new(|| {
+    let has_entry =
+        |(_, text): &(_, &str)| ["@compute", "@vertex"].iter().any(|stage| text.contains(stage));
+    let pass = |(path, _): (&'static str, _)| {
+        let declarations = match path {
+            _ if path.starts_with("terrain/") => crate::terrain::shared::declarations(),
+            _ if path.starts_with("sprite/") => crate::sprite::shared::declarations(),
+            "render/billboards.wgsl" => crate::render::billboards::declarations(),
             _ => crate::render::shared::declarations(),
         };
-        let wgsl = shared.assemble(text).unwrap();
-        let module = naga::front::wgsl::parse_str(&wgsl);
-        (
-            path,
-            shared,
-            module.unwrap_or_else(|error| panic!("{path}: {}", error.emit_to_string(&wgsl))),
-        )
-    })
-}
-
-#[test]
-fn only_the_compute_rasteriser_needs_an_optional_feature() {
-    for (path, _, module) in passes() {
         let mut capabilities = Capabilities::default();
-        if path == "passes/raster_compute.wgsl" {
-            capabilities |= Capabilities::SHADER_INT64 | Capabilities::SHADER_INT64_ATOMIC_MIN_MAX;
-        }
-        let outcome = Validator::new(ValidationFlags::all(), capabilities).validate(&module);
-        assert!(outcome.is_ok(), "{path}: {outcome:?}");
-    }
-}
+        capabilities.set(
+            Capabilities::SHADER_INT64 | Capabilities::SHADER_INT64_ATOMIC_MIN_MAX,
+            path == COMPUTE_RASTERISER,
+        );
+        let source = declarations.source(path).unwrap();
+        let (module, info) =
+            source.parse(capabilities).unwrap_or_else(|fault| panic!("{}", source.error(fault)));
+        Pass { path, declarations, module, info }
+    };
+    files().filter(has_entry).map(pass).collect()
+});
 
 #[test]
 fn shared_structs_have_one_layout_in_rust_and_wgsl() {
-    for (_, shared, module) in passes() {
-        for layout in &shared.structs {
+    for Pass { declarations, module, .. } in PASSES.iter() {
+        for layout in &declarations.structs {
             let mut types = module.types.iter().map(|(_, ty)| ty);
             let found = types.find(|ty| ty.name.as_deref() == Some(layout.name)).unwrap();
             let naga::TypeInner::Struct { members, span } = &found.inner else {
@@ -55,27 +67,46 @@ fn shared_structs_have_one_layout_in_rust_and_wgsl() {
 }
 
 #[test]
-fn every_shader_file_is_embedded_and_used() {
-    let entries = |folder| std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders");
-    let on_disk: BTreeSet<_> = entries(root.clone()).flat_map(entries).collect();
-    assert_eq!(on_disk, FILES.iter().map(|(path, _)| root.join(path)).collect());
-    for (path, _) in FILES.iter().filter(|(path, _)| !path.starts_with("passes/")) {
-        assert!(FILES.iter().any(|(_, text)| text.contains(&format!("#import {path}"))), "{path}");
+fn every_shader_file_is_a_pass_or_is_imported() {
+    for (path, _) in files().filter(|(path, _)| PASSES.iter().all(|pass| pass.path != *path)) {
+        assert!(files().any(|(_, text)| text.contains(&format!("#import {path}"))), "{path}");
+    }
+}
+
+/// WebGPU promises eight. Generating terrain leaves room for what a new landform may need.
+#[test]
+fn no_entry_point_needs_more_storage_buffers_than_every_adapter_has() {
+    for Pass { path, module, info, .. } in PASSES.iter() {
+        for (index, entry) in module.entry_points.iter().enumerate() {
+            let is_used = |&(handle, global): &(
+                naga::Handle<naga::GlobalVariable>,
+                &naga::GlobalVariable,
+            )| {
+                matches!(global.space, AddressSpace::Storage { .. })
+                    && !info.get_entry_point(index)[handle].is_empty()
+            };
+            let count = module.global_variables.iter().filter(is_used).count();
+            assert!(
+                count <= if path.starts_with("terrain/") { 6 } else { 8 },
+                "{} has {count}",
+                entry.name
+            );
+        }
     }
 }
 
 #[test]
 fn terrain_sprites_and_billboards_call_the_same_displacement_functions() {
-    let users = ["passes/generate.wgsl", "passes/sprite.wgsl", "passes/billboards.wgsl"];
     for name in ["texel_displacement", "noise_offset_m"] {
-        let homes: Vec<_> = FILES
-            .iter()
+        let homes: Vec<_> = files()
             .filter(|(_, text)| text.contains(&format!("fn {name}(")))
             .map(|file| file.0)
             .collect();
-        assert_eq!(homes, ["lib/displace.wgsl"]);
-        for (path, _, mut module) in passes().filter(|(path, ..)| users.contains(path)) {
+        assert_eq!(homes, ["common/displace.wgsl"]);
+        for path in
+            ["terrain/generate.wgsl", "sprite/displace_frames.wgsl", "render/billboards.wgsl"]
+        {
+            let mut module = PASSES.iter().find(|pass| pass.path == path).unwrap().module.clone();
             // Leaves only what the entry points reach.
             naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
             assert!(

@@ -2,17 +2,14 @@
 //!
 //! With `OVERHANG_HLSL_DIR` set, the HLSL is also written there, for `scripts/check-hlsl` to compile.
 
-use super::passes;
+use super::{COMPUTE_RASTERISER, PASSES, Pass};
 use crate::scene::Projection;
 use crate::{Layer, Technique};
 use naga::back::{PipelineConstants, hlsl, msl, pipeline_constants};
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::valid::ModuleInfo;
 use naga::{Module, ShaderStage};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
-
-/// wgpu offers 64-bit atomics only with DXC.
-const NEEDS_DXC: &str = "passes/raster_compute.wgsl";
 
 /// The values that an override is given, with the one that brings in most code last.
 fn values_of(name: &str) -> Vec<u32> {
@@ -21,6 +18,7 @@ fn values_of(name: &str) -> Vec<u32> {
         "TECHNIQUE" => all(Technique::ALL.len()),
         "DISPLACEMENT_PROJECTION" => (0..Projection::ALL.len() as u32).rev().collect(),
         "LAYER" => (Layer::Wireframe as u32..Layer::ALL.len() as u32).collect(),
+        "SOURCE" => all(3),
         "MOST_TAPS" => vec![1, 2, 3],
         "DIRECTIONS" => vec![2, 4],
         "STEPS" => vec![10, 16],
@@ -50,7 +48,7 @@ fn settings(module: &Module) -> Vec<(String, PipelineConstants)> {
 
 fn to_metal(path: &str, module: &Module, info: &ModuleInfo) {
     let options = msl::Options {
-        lang_version: if path == NEEDS_DXC { (2, 4) } else { (2, 1) },
+        lang_version: if path == COMPUTE_RASTERISER { (2, 4) } else { (2, 1) },
         ..Default::default()
     };
     let (_, written) = msl::write_string(module, info, &options, &Default::default())
@@ -93,28 +91,26 @@ fn to_hlsl(
 #[test]
 fn every_pipeline_translates_for_metal_and_direct3d_under_every_override() {
     let folder = std::env::var_os("OVERHANG_HLSL_DIR").map(std::path::PathBuf::from);
-    let translate = |(path, module): (&str, Module)| {
-        let info =
-            Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).unwrap();
+    let translate = |&Pass { path, ref module, ref info, .. }: &Pass| {
         let mut distinct = BTreeSet::new();
         for (entry, (label, constants)) in module
             .entry_points
             .iter()
-            .flat_map(|entry| settings(&module).into_iter().map(move |one| (entry, one)))
+            .flat_map(|entry| settings(module).into_iter().map(move |one| (entry, one)))
         {
             let wanted = Some((entry.stage, entry.name.as_str()));
             let (module, info) =
-                pipeline_constants::process_overrides(&module, &info, wanted, &constants).unwrap();
+                pipeline_constants::process_overrides(module, info, wanted, &constants).unwrap();
             to_metal(path, &module, &info);
             for (compiler, model) in
                 [("dxc", hlsl::ShaderModel::V6_6), ("fxc", hlsl::ShaderModel::V5_1)]
             {
-                let hlsl = (compiler == "dxc" || path != NEEDS_DXC)
+                let hlsl = (compiler == "dxc" || path != COMPUTE_RASTERISER)
                     .then(|| to_hlsl(path, &module, &info, model));
                 if let Some(hlsl) = hlsl.filter(|hlsl| distinct.insert(hlsl.clone()))
                     && let Some(folder) = &folder
                 {
-                    let pass = path.trim_start_matches("passes/").trim_end_matches(".wgsl");
+                    let pass = path.rsplit('/').next().unwrap().trim_end_matches(".wgsl");
                     std::fs::write(
                         folder.join(format!("{pass}-{}-{label}.{compiler}", entry.name)),
                         hlsl,
@@ -125,6 +121,5 @@ fn every_pipeline_translates_for_metal_and_direct3d_under_every_override() {
         }
         distinct.len()
     };
-    let modules: Vec<_> = passes().map(|(path, _, module)| (path, module)).collect();
-    assert!(modules.into_par_iter().map(translate).sum::<usize>() > 150);
+    assert!(PASSES.par_iter().map(translate).sum::<usize>() > 150);
 }

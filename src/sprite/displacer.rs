@@ -3,19 +3,19 @@
 use super::shared::{self, Effect, SheetFrame, SpriteJob};
 use crate::Result;
 use crate::formats::sheet::{Cell, MAX_PIXELS, Sheet};
-use crate::gpu::{Gpu, Kernel, Readback};
+use crate::gpu::{Gpu, Kernel, Shader};
 use image::RgbaImage;
 use wgpu::BufferUsages;
 
 /// One frame of a sprite, and the frame of the map that displaces it.
 #[derive(Clone, Copy)]
-pub struct Shot {
+pub struct FramePair {
     pub sprite: Cell,
     pub map: Option<Cell>,
     pub time_s: f64,
 }
 
-impl Shot {
+impl FramePair {
     /// Sprite and map each follow the facing, and each has its own clock.
     pub fn at(sprite: &Sheet, map: Option<&Sheet>, facing: usize, time_s: f64) -> Self {
         let cell = |sheet: &Sheet| sheet.cell_at(facing, time_s);
@@ -41,27 +41,35 @@ impl Displaced {
     }
 }
 
+/// The sprite shader, on a device.
 pub struct Displacer {
     gpu: Gpu,
     kernel: Kernel,
 }
 
 impl Displacer {
+    /// Compiles the shader.
+    ///
+    /// # Errors
+    /// If the GPU fails.
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let module = shared::declarations().pass(gpu, "sprite")?;
-        Ok(Self { gpu: gpu.clone(), kernel: Kernel::new(&module, "displace_frames") })
+        let shader = Shader::new(gpu, &shared::declarations(), "sprite/displace_frames.wgsl")?;
+        Ok(Self { gpu: gpu.clone(), kernel: shader.kernel("displace_frames")? })
     }
 
     /// The whole sheet in its own layout, each frame under the map as it is when that frame starts.
-    pub fn apply(&mut self, sprite: &Sheet, map: Option<&Sheet>, effect: &Effect) -> Result<Sheet> {
-        let shot = |cell: Cell| Shot {
+    ///
+    /// # Errors
+    /// If the GPU fails.
+    pub fn apply(&self, sprite: &Sheet, map: Option<&Sheet>, effect: &Effect) -> Result<Sheet> {
+        let pair = |cell: Cell| FramePair {
             sprite: cell,
-            ..Shot::at(sprite, map, cell.direction, cell.start_s)
+            ..FramePair::at(sprite, map, cell.direction, cell.start_s)
         };
-        let shots: Vec<_> = sprite.cells().map(shot).collect();
+        let pairs: Vec<_> = sprite.cells().map(pair).collect();
         let mut result = sprite.clone();
         result.image.fill(0);
-        for (cell, frame) in sprite.cells().zip(self.displace(sprite, map, effect, &shots)?) {
+        for (cell, frame) in sprite.cells().zip(self.displace(sprite, map, effect, &pairs)?) {
             let [x, y] = cell.origin.map(i64::from);
             image::imageops::replace(&mut result.image, &frame.image, x, y);
         }
@@ -69,18 +77,21 @@ impl Displacer {
     }
 
     /// Where each pixel of each cell of a map reads from.
-    pub fn trace(&mut self, map: &Sheet, map_size: u32) -> Result<Vec<Displaced>> {
-        let shots: Vec<_> =
-            map.cells().map(|cell| Shot { sprite: cell, map: Some(cell), time_s: 0.0 }).collect();
-        self.displace(map, Some(map), &Effect::of_size(map_size), &shots)
+    #[cfg(feature = "cli")]
+    pub(crate) fn trace(&self, map: &Sheet, map_size: u32) -> Result<Vec<Displaced>> {
+        let pairs: Vec<_> = map
+            .cells()
+            .map(|cell| FramePair { sprite: cell, map: Some(cell), time_s: 0.0 })
+            .collect();
+        self.displace(map, Some(map), &Effect::of_size(map_size), &pairs)
     }
 
-    pub fn displace(
-        &mut self,
+    pub(crate) fn displace(
+        &self,
         sprite: &Sheet,
         map: Option<&Sheet>,
         effect: &Effect,
-        shots: &[Shot],
+        pairs: &[FramePair],
     ) -> Result<Vec<Displaced>> {
         let gpu = &self.gpu;
         let bytes =
@@ -88,32 +99,33 @@ impl Displacer {
         let texels = gpu.buffer::<u8>("sheets", bytes.len(), BufferUsages::STORAGE);
         gpu.write(&texels, &bytes);
         let map_first = sprite.image.width() * sprite.image.height();
-        let job = |shot: &Shot| {
+        let job = |pair: &FramePair| {
             let map_frame =
-                map.zip(shot.map).map(|(map, cell)| SheetFrame::new(map, map_first, cell));
-            effect.job(SheetFrame::new(sprite, 0, shot.sprite), map_frame, shot.time_s)
+                map.zip(pair.map).map(|(map, cell)| SheetFrame::new(map, map_first, cell));
+            effect.job(SheetFrame::new(sprite, 0, pair.sprite), map_frame, pair.time_s)
         };
 
         let [width, height] = sprite.frame_size();
         let frame_pixels = (width * height) as usize;
         let mut frames = Vec::new();
-        for shots in shots.chunks((MAX_PIXELS as usize / frame_pixels).clamp(1, u16::MAX.into())) {
-            let jobs = gpu.buffer::<SpriteJob>("sprite jobs", shots.len(), BufferUsages::STORAGE);
-            gpu.write(&jobs, &shots.iter().map(job).collect::<Vec<_>>());
+        for pairs in pairs.chunks((MAX_PIXELS as usize / frame_pixels).clamp(1, u16::MAX.into())) {
+            let jobs = gpu.buffer::<SpriteJob>("sprite jobs", pairs.len(), BufferUsages::STORAGE);
+            gpu.write(&jobs, &pairs.iter().map(job).collect::<Vec<_>>());
             let results =
-                gpu.buffer::<Pixel>("displaced", shots.len() * frame_pixels, BufferUsages::STORAGE);
+                gpu.buffer::<Pixel>("displaced", pairs.len() * frame_pixels, BufferUsages::STORAGE);
 
-            let mut encoder = gpu.encoder();
-            let mut pass = encoder.begin_compute_pass(&Default::default());
-            let bindings = [(0, jobs.binding()), (1, results.binding()), (10, texels.binding())];
-            self.kernel.set(gpu, &mut pass, &Vec::new(), &bindings);
-            pass.dispatch_workgroups(width.div_ceil(8), height.div_ceil(8), shots.len() as u32);
-            drop(pass);
-            let pixels =
-                Readback::<Pixel>::of(gpu, &mut encoder, &results, shots.len() * frame_pixels);
-            gpu.submit(encoder)?;
-
-            frames.extend(pixels.wait(gpu)?.chunks(frame_pixels).map(|pixels| Displaced {
+            let bindings = [
+                ("jobs", jobs.binding()),
+                ("results", results.binding()),
+                ("texels", texels.binding()),
+            ];
+            self.kernel.submit(
+                &[],
+                &[&bindings],
+                [width.div_ceil(8), height.div_ceil(8), pairs.len() as u32],
+            )?;
+            let pixels = gpu.read_buffer::<Pixel>(&results, pairs.len() * frame_pixels)?;
+            frames.extend(pixels.chunks(frame_pixels).map(|pixels| Displaced {
                 image: RgbaImage::from_fn(width, height, |x, y| {
                     pixels[(y * width + x) as usize].colour.into()
                 }),

@@ -4,8 +4,7 @@ use super::edit::{Edit, Selection, edit};
 use crate::formats::rsi::{BUILTIN, NewMap, Rsi, Source};
 use crate::formats::sheet::Sheet;
 use crate::{Error, Result};
-use std::path::Path;
-use std::time::SystemTime;
+use std::path::{Path, PathBuf};
 
 /// Older edits are forgotten.
 const UNDO_STEPS: usize = 500;
@@ -13,51 +12,35 @@ const UNDO_STEPS: usize = 500;
 /// A path and a state in it; either may be left to the default.
 pub type Choice<'a> = (Option<&'a Path>, Option<&'a str>);
 
-/// An open file, and when it and its `meta.json` had last changed.
-pub struct Watched {
-    pub source: Source,
-    changed: [Option<SystemTime>; 2],
-}
-
-impl Watched {
+impl Source {
     /// With no state named: the one that is worn, or else the first.
-    pub fn open(path: &Path, state: Option<&str>) -> Result<Self> {
-        let source = Source::open_garment(path, state).or_else(|error| {
+    fn open_any(path: &Path, state: Option<&str>) -> Result<Self> {
+        Source::open_garment(path, state).or_else(|error| {
             let first = Rsi::open(path).ok().and_then(|rsi| rsi.meta.states.into_iter().next());
             Source::open(path, Some(&first.filter(|_| state.is_none()).ok_or(error)?.name))
-        })?;
-        Ok(Self { changed: change_times(&source), source })
+        })
     }
 
     /// The RSI folder or the loose picture, and the state.
     pub fn name(&self) -> (&Path, Option<&str>) {
-        match &self.source.rsi {
+        match &self.rsi {
             Some((rsi, state)) => (&rsi.folder, Some(state)),
-            None => (&self.source.file, None),
+            None => (&self.file, None),
         }
     }
 
-    /// Reads the file again if it has changed, and says whether the sheet has. A broken file leaves
-    /// the last good sheet in place.
+    /// Reads the file again, and says whether the sheet has changed. A broken file leaves the last
+    /// good sheet in place.
     fn refresh(&mut self) -> Result<bool> {
-        let changed = change_times(&self.source);
-        if std::mem::replace(&mut self.changed, changed) == changed {
-            return Ok(false);
-        }
         let (path, state) = self.name();
         let source = Source::open(path, state)?;
-        Ok(std::mem::replace(&mut self.source, source).sheet != self.source.sheet)
+        Ok(std::mem::replace(self, source).sheet != self.sheet)
     }
-}
-
-fn change_times(source: &Source) -> [Option<SystemTime>; 2] {
-    let meta = source.rsi.as_ref().map(|(rsi, _)| rsi.meta_path());
-    [Some(source.file.clone()), meta].map(|path| path?.metadata().ok()?.modified().ok())
 }
 
 pub struct Document {
     /// The map as it is on disk, the garment and the body.
-    pub files: [Option<Watched>; 3],
+    pub files: [Option<Source>; 3],
     /// The map with its edits.
     pub map: Sheet,
     undo: Vec<Sheet>,
@@ -68,14 +51,14 @@ impl Document {
     /// Without a map, the built-in example opens. A map alone is tried on the built-in jacket.
     pub fn open([map, garment, body]: [Choice; 3]) -> Result<Self> {
         let open = |(path, state): Choice, example: &str| match path {
-            Some(path) => Watched::open(path, state),
-            None => Watched::open(Path::new(BUILTIN), state.or(Some(example))),
+            Some(path) => Source::open_any(path, state),
+            None => Source::open_any(Path::new(BUILTIN), state.or(Some(example))),
         };
         let has_body = body.0.is_some() || garment.0.is_none();
         let (map, garment) = (open(map, "stout")?, open(garment, "jacket")?);
         let body = has_body.then(|| open(body, "climber")).transpose()?;
         Ok(Self {
-            map: map.source.sheet.clone(),
+            map: map.sheet.clone(),
             files: [Some(map), Some(garment), body],
             undo: Vec::new(),
             redo: Vec::new(),
@@ -83,11 +66,20 @@ impl Document {
     }
 
     pub fn sheet(&self, file: usize) -> Option<&Sheet> {
-        self.files[file].as_ref().map(|watched| &watched.source.sheet)
+        self.files[file].as_ref().map(|source| &source.sheet)
     }
 
     pub fn map_file(&self) -> &Path {
-        self.files[0].as_ref().map_or(Path::new(""), |map| &map.source.file)
+        self.files[0].as_ref().map_or(Path::new(""), |map| &map.file)
+    }
+
+    /// The files and folders that it was read from.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let paths = self.files.iter().flatten().map(|source| source.name().0);
+        paths
+            .filter(|&path| path != Path::new(BUILTIN))
+            .filter_map(|path| std::path::absolute(path).ok())
+            .collect()
     }
 
     pub fn is_saved(&self) -> bool {
@@ -102,7 +94,7 @@ impl Document {
             ));
         }
         let left_out = file == 2 && path.as_os_str().is_empty();
-        self.files[file] = (!left_out).then(|| Watched::open(path, state)).transpose()?;
+        self.files[file] = (!left_out).then(|| Source::open_any(path, state)).transpose()?;
         if file == 0 {
             self.revert();
             self.undo.clear();
@@ -150,15 +142,15 @@ impl Document {
 
     pub fn save(&mut self) -> Result<()> {
         let Some(file) = &mut self.files[0] else { return Ok(()) };
-        let edited = Source { sheet: self.map.clone(), ..file.source.clone() };
+        let edited = Source { sheet: self.map.clone(), ..file.clone() };
         edited.save_map()?;
-        *file = Watched { changed: change_times(&edited), source: edited };
+        *file = edited;
         Ok(())
     }
 
     /// Writes the map as a new file or a new state, with its credit, and goes on editing that.
     pub fn save_as(&mut self, path: &Path) -> Result<()> {
-        let rsi = self.files[0].as_ref().and_then(|file| file.source.rsi.clone());
+        let rsi = self.files[0].as_ref().and_then(|file| file.rsi.clone());
         let meta = rsi.as_ref().map(|(rsi, _)| &rsi.meta);
         let state = rsi.as_ref().map_or("map", |(_, state)| state);
         let own = rsi.as_ref().filter(|(rsi, _)| !rsi.is_builtin());
@@ -170,16 +162,16 @@ impl Document {
             guard: Default::default(),
         };
         new.write(path, state, &self.map)?;
-        self.files[0] = Some(Watched::open(path, Some(state))?);
+        self.files[0] = Some(Source::open_any(path, Some(state))?);
         Ok(())
     }
 
-    /// Takes in files that have changed on disk, and says whether any had. Unsaved edits are then
+    /// Reads the files again, and says whether any had changed. Unsaved edits are then
     /// one undo away.
     pub fn refresh(&mut self) -> Result<bool> {
         let mut any = false;
         for file in 0..self.files.len() {
-            if self.files[file].as_mut().map_or(Ok(false), Watched::refresh)? {
+            if self.files[file].as_mut().map_or(Ok(false), Source::refresh)? {
                 any = true;
                 if file == 0 {
                     self.revert();

@@ -1,6 +1,7 @@
 //! Pictures for judging a map: a sheet of garments on a body, and an animation.
 
-use super::{Displacer, Effect, Shot};
+use super::displacer::FramePair;
+use super::{Displacer, Effect};
 use crate::formats::font::label;
 use crate::formats::sheet::{Sheet, check_size};
 use crate::{Error, Result};
@@ -17,8 +18,8 @@ const MAX_FRAMES: usize = 600;
 const NOISE_FRAME_S: f64 = 0.08;
 
 /// What every preview needs.
-pub struct Stage<'a> {
-    pub displacer: &'a mut Displacer,
+pub struct Preview<'a> {
+    pub displacer: &'a Displacer,
     pub map: Option<&'a Sheet>,
     pub effect: Effect,
     /// Drawn under each sprite, undisplaced, in this order.
@@ -43,9 +44,9 @@ fn canvas(width: u32, height: u32) -> Result<RgbaImage> {
     Ok(RgbaImage::from_pixel(width, height, BACKGROUND))
 }
 
-impl Stage<'_> {
+impl Preview<'_> {
     /// One row for each garment: each direction as it was drawn, then each displaced.
-    pub fn garment_sheet(&mut self, garments: &[(String, Sheet)]) -> Result<RgbaImage> {
+    pub fn garment_sheet(&self, garments: &[(String, Sheet)]) -> Result<RgbaImage> {
         let sheets: Vec<_> = garments.iter().map(|(_, sheet)| sheet).collect();
         let (facings, frame_size) = (self.facings(&sheets), self.frame_size(&sheets));
         let [across, down] = frame_size.map(|side| side * self.zoom + GAP);
@@ -57,11 +58,11 @@ impl Stage<'_> {
 
         for (row, (name, garment)) in (0..).zip(garments) {
             let top = i64::from(row * (down + LABEL_HEIGHT));
-            let shots: Vec<_> =
-                (0..facings).map(|facing| Shot::at(garment, self.map, facing, 0.0)).collect();
-            let displaced = self.displacer.displace(garment, self.map, &self.effect, &shots)?;
+            let pairs: Vec<_> =
+                (0..facings).map(|facing| FramePair::at(garment, self.map, facing, 0.0)).collect();
+            let displaced = self.displacer.displace(garment, self.map, &self.effect, &pairs)?;
             let halves: [(&str, Vec<_>); 2] = [
-                (name, shots.iter().map(|shot| garment.frame(shot.sprite)).collect()),
+                (name, pairs.iter().map(|pair| garment.frame(pair.sprite)).collect()),
                 ("displaced", displaced.into_iter().map(|frame| frame.image).collect()),
             ];
             for (left, (title, frames)) in [GAP, GAP + half_width].into_iter().zip(halves) {
@@ -82,7 +83,7 @@ impl Stage<'_> {
     }
 
     /// The directions side by side, with a picture for each moment at which any of them changes.
-    pub fn animation(&mut self, sprite: &Sheet) -> Result<Vec<(RgbaImage, f64)>> {
+    pub fn animation(&self, sprite: &Sheet) -> Result<Vec<(RgbaImage, f64)>> {
         let (facings, frame_size) = (self.facings(&[sprite]), self.frame_size(&[sprite]));
         let [across, down] = frame_size.map(|side| side * self.zoom + GAP);
         let blank = canvas(facings as u32 * across + GAP, down + GAP)?;
@@ -98,12 +99,13 @@ impl Stage<'_> {
 
         let mut pictures = Vec::new();
         for span_s in times_s.windows(2) {
-            let shots: Vec<_> =
-                (0..facings).map(|facing| Shot::at(sprite, self.map, facing, span_s[0])).collect();
+            let pairs: Vec<_> = (0..facings)
+                .map(|facing| FramePair::at(sprite, self.map, facing, span_s[0]))
+                .collect();
             let mut picture = blank.clone();
             for (facing, frame) in self
                 .displacer
-                .displace(sprite, self.map, &self.effect, &shots)?
+                .displace(sprite, self.map, &self.effect, &pairs)?
                 .into_iter()
                 .enumerate()
             {

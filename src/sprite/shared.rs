@@ -1,9 +1,10 @@
 //! What the sprite shaders share with Rust.
 
+use crate::Result;
 use crate::formats::sheet::{Cell, Sheet};
+use crate::gpu::Declarations;
 use crate::gpu::gpu_struct;
-use crate::gpu::shader::Shared;
-use crate::scene::SpriteNoise;
+use crate::scene::{SpriteNoise, set_key};
 use glam::{UVec2, Vec2};
 
 gpu_struct! {
@@ -31,27 +32,51 @@ gpu_struct! {
     }
 }
 
-pub fn declarations() -> Shared {
-    let structs =
-        vec![crate::terrain::shared::Layer::layout(), SheetFrame::layout(), SpriteJob::layout()];
-    Shared { structs, constants: Vec::new() }
+pub fn declarations() -> Declarations {
+    let structs = vec![
+        crate::terrain::shared::LayerParams::layout(),
+        SheetFrame::layout(),
+        SpriteJob::layout(),
+    ];
+    Declarations { structs, constants: Vec::new() }
 }
 
 /// How strongly a map acts, and what else is done to a sprite.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Effect {
+    /// Pixels that a map value of 255 moves. At the game's 127, one step is one pixel.
     pub map_size: u32,
+    /// Multiplies the sprite's RGBA.
     pub tint: [u8; 4],
-    pub noise: SpriteNoise,
+    pub(crate) noise: SpriteNoise,
+}
+
+impl Default for Effect {
+    fn default() -> Self {
+        Self::of_size(127)
+    }
 }
 
 impl Effect {
-    /// The map alone. The game's size is 127.
+    /// The map alone.
     pub fn of_size(map_size: u32) -> Self {
         Self { map_size, tint: [255; 4], noise: SpriteNoise::default() }
     }
 
-    pub fn job(&self, sprite: SheetFrame, map: Option<SheetFrame>, time_s: f64) -> SpriteJob {
+    /// Adds the terrain's tiling noise, which moves a pixel up to about this far.
+    ///
+    /// # Errors
+    /// If that is not from 0 to 64.
+    pub fn with_noise(mut self, amplitude_px: f64) -> Result<Self> {
+        set_key(&mut self.noise, "amplitude_px", &amplitude_px.to_string()).map(|_| self)
+    }
+
+    pub(crate) fn job(
+        &self,
+        sprite: SheetFrame,
+        map: Option<SheetFrame>,
+        time_s: f64,
+    ) -> SpriteJob {
         let SpriteNoise { amplitude_px, wavelength_px, loop_s } = self.noise;
         SpriteJob {
             sprite,

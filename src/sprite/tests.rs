@@ -1,5 +1,6 @@
 //! The arithmetic, the edits and the fit. `tests/` has the commands and the billboards.
 
+use super::displacer::FramePair;
 use super::document::Document;
 use super::edit::{Edit, Selection, edit};
 use super::*;
@@ -32,7 +33,7 @@ fn all_256_values_move_as_the_formula_says_at_every_size() {
     let offset =
         |value: u32, size: u32| (2 * (value as i32 - 128) * size as i32 + 127).div_euclid(254);
     let map = picture(256, 2, |x, _| [x as u8, 255 - x as u8, 99, 255]);
-    let mut displacer = Displacer::new(test_gpu()).unwrap();
+    let displacer = Displacer::new(test_gpu()).unwrap();
     for size in (0..=254).chain([255, 256, 508, 1000, 1024]) {
         let traced = displacer.trace(&map, size).unwrap().remove(0);
         for value in 0..256 {
@@ -116,9 +117,9 @@ fn the_terrains_tiling_noise_animates_a_sprite_and_loops() {
     let sprite = picture(96, 96, |x, y| [x as u8, y as u8, 0, 255]);
     let mut effect = Effect::of_size(127);
     (effect.noise.amplitude_px, effect.noise.wavelength_px, effect.noise.loop_s) = (6.0, 8.0, 2.0);
-    let shots = [0.0, 0.5, 2.0].map(|time_s| Shot::at(&sprite, None, 0, time_s));
+    let pairs = [0.0, 0.5, 2.0].map(|time_s| FramePair::at(&sprite, None, 0, time_s));
     let frames =
-        Displacer::new(test_gpu()).unwrap().displace(&sprite, None, &effect, &shots).unwrap();
+        Displacer::new(test_gpu()).unwrap().displace(&sprite, None, &effect, &pairs).unwrap();
     assert!(frames[0].image != frames[1].image && frames[0].image == frames[2].image);
 
     let tile = || (0..32).flat_map(|y| (0..32).map(move |x| [x, y]));

@@ -1,221 +1,160 @@
-//! Runs the surface shader over batches of grids.
+//! Runs a surface's shaders over batches of grids.
+//!
+//! Any number of threads may share a generator. Each holds its buffers only from writing a batch to
+//! submitting it, and the queue's order does the rest, so none waits for another's results.
 
 use super::batch::{BATCH_JOBS, BATCH_NODES, Batch};
-use super::rock_map::rock_map;
-use super::scene_files::SceneFiles;
+use super::grid::Detail;
 use super::shared::{
-    self, APRON_SIDE, Anchor, CACHE_COLUMNS, ChunkAnchor, GROUP_SIZE, Job, MAX_OVERLAYS, Measured,
-    Overlay, SurfaceParams, Window,
+    self, GROUP_SIZE, GeneratedGrid, Job, MAX_OVERLAYS, Measured, Node, Overlay, SAMPLES_PER_GRID,
+    SurfaceParams, Window,
 };
 use super::surface::Surface;
-use super::user_shader::UserShader;
+use super::vertex_cache::VertexCache;
 use crate::Result;
-use crate::gpu::{Buffer, Fixed3, Gpu, Kernel, Readback, Texture};
-use crate::sphere::CHUNK_VERTICES;
-use glam::UVec4;
-use image::RgbaImage;
-use wgpu::{BufferUsages, CommandEncoder, ComputePass};
-
-pub const SAMPLES_PER_JOB: usize = (APRON_SIDE * APRON_SIDE) as usize;
-
-/// Where generated chunks are kept. It is textures because a storage buffer may be limited to
-/// 128 MiB, which is less than a 1080p view needs.
-pub struct VertexCache {
-    /// Position, normal and slope mask: all that a rasteriser reads.
-    pub vertices: Texture,
-    /// What the materials need to know of the ground.
-    pub traits: Texture,
-    /// By slot.
-    pub anchors: Buffer,
-    pub capacity: usize,
-}
-
-impl VertexCache {
-    /// The most chunks that this adapter's textures and dispatches allow.
-    pub fn greatest_capacity(gpu: &Gpu) -> u32 {
-        let rows = gpu.device.limits().max_texture_dimension_2d / CHUNK_VERTICES;
-        (rows * CACHE_COLUMNS).min(u32::from(u16::MAX))
-    }
-
-    pub fn new(gpu: &Gpu, capacity: u32) -> Self {
-        let size = [CACHE_COLUMNS, capacity.div_ceil(CACHE_COLUMNS)].map(|n| n * CHUNK_VERTICES);
-        let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC;
-        Self {
-            vertices: gpu.target("vertices", size, wgpu::TextureFormat::Rgba32Uint, usage),
-            traits: gpu.target("traits", size, wgpu::TextureFormat::Rgba8Unorm, usage),
-            anchors: gpu.buffer::<ChunkAnchor>("anchors", capacity as usize, BufferUsages::STORAGE),
-            capacity: capacity as usize,
-        }
-    }
-}
+use crate::gpu::{
+    Binding, Buffer, Commands, Fixed3, Gpu, Kernel, Readback, Shader, Texture, Timer,
+};
+use crate::sync::lock;
+use std::sync::Mutex;
+use wgpu::BufferUsages;
 
 pub struct Generator {
-    gpu: Gpu,
-    lattice: Kernel,
-    generate: Kernel,
     store: Kernel,
-    params: Buffer,
-    jobs: Buffer,
-    windows: Buffer,
-    node_heights: Buffer,
-    node_traits: Buffer,
-    group_windows: Buffer,
-    samples: Buffer,
-    sample_traits: Buffer,
-    anchors: Buffer,
-    measured: Buffer,
-    overlays: Buffer,
-    points: Buffer,
     rock_map: Texture,
-    sprite_map: Texture,
-    /// What `params` and `overlays` hold.
-    written: Option<Surface>,
+    buffers: Mutex<Buffers>,
+}
+
+struct Buffers {
+    params: Buffer,
+    overlays: Buffer,
+    jobs: Buffer,
+    points: Buffer,
+    windows: Buffer,
+    group_windows: Buffer,
+    nodes: Buffer,
+    grids: Buffer,
+    measured: Buffer,
 }
 
 impl Generator {
-    pub fn new(gpu: &Gpu, shader: &UserShader) -> Result<Self> {
-        let [lattice, generate] = surface_kernels(gpu, shader)?;
-        let storage = BufferUsages::STORAGE;
-        let groups = BATCH_NODES / GROUP_SIZE as usize;
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let (storage, uniform) = (BufferUsages::STORAGE, BufferUsages::UNIFORM);
         Ok(Self {
-            gpu: gpu.clone(),
-            lattice,
-            generate,
-            store: Kernel::new(&shared::declarations().pass(gpu, "store")?, "store"),
-            params: gpu.buffer::<SurfaceParams>("surface", 1, BufferUsages::UNIFORM),
-            jobs: gpu.buffer::<Job>("jobs", BATCH_JOBS, storage),
-            windows: gpu.buffer::<Window>("windows", 12 * BATCH_JOBS, storage),
-            node_heights: gpu.buffer::<f32>("lattice nodes", BATCH_NODES, storage),
-            node_traits: gpu.buffer::<u32>("lattice traits", BATCH_NODES, storage),
-            group_windows: gpu.buffer::<u32>("lattice groups", groups, storage),
-            samples: gpu.buffer::<UVec4>("samples", BATCH_JOBS * SAMPLES_PER_JOB, storage),
-            sample_traits: gpu.buffer::<u32>("traits", BATCH_JOBS * SAMPLES_PER_JOB, storage),
-            anchors: gpu.buffer::<Anchor>("anchors", BATCH_JOBS, storage),
-            measured: gpu.buffer::<Measured>("measured", BATCH_JOBS, storage),
-            overlays: gpu.buffer::<Overlay>(
-                "overlays",
-                MAX_OVERLAYS as usize,
-                BufferUsages::UNIFORM,
-            ),
-            points: gpu.buffer::<Fixed3>("points", 1, storage),
-            rock_map: rock_map(gpu),
-            sprite_map: upload_sprite_map(gpu, &RgbaImage::new(1, 1)),
-            written: None,
+            store: Shader::new(gpu, &shared::declarations(), "terrain/store.wgsl")?
+                .kernel("store")?,
+            rock_map: crate::textures::rock_map(gpu),
+            buffers: Mutex::new(Buffers {
+                params: gpu.buffer::<SurfaceParams>("surface", 1, uniform),
+                overlays: gpu.buffer::<Overlay>("overlays", MAX_OVERLAYS as usize, uniform),
+                jobs: gpu.buffer::<Job>("jobs", BATCH_JOBS, storage),
+                points: gpu.buffer::<Fixed3>("points", 1, storage),
+                windows: gpu.buffer::<Window>("windows", 12 * BATCH_JOBS, storage),
+                group_windows: gpu.buffer::<u32>(
+                    "lattice groups",
+                    BATCH_NODES / GROUP_SIZE as usize,
+                    storage,
+                ),
+                nodes: gpu.buffer::<Node>("lattice nodes", BATCH_NODES, storage),
+                grids: gpu.buffer::<GeneratedGrid>("grids", BATCH_JOBS, storage),
+                measured: gpu.buffer::<Measured>("measured", BATCH_JOBS, storage),
+            }),
         })
     }
 
-    pub fn set_shader(&mut self, shader: &UserShader) -> Result<()> {
-        [self.lattice, self.generate] = surface_kernels(&self.gpu, shader)?;
-        Ok(())
-    }
-
-    pub fn set_sprite_map(&mut self, frame: &RgbaImage) {
-        self.sprite_map = upload_sprite_map(&self.gpu, frame);
-    }
-
-    /// Fills the sample buffer, which is good until the next batch. Submit the encoder before then.
+    /// Submits a batch, whose vertices come back to the CPU.
     pub fn generate(
-        &mut self,
-        pass: &mut ComputePass,
-        (surface, files): (&Surface, &SceneFiles),
+        &self,
+        surface: &Surface,
         batch: &Batch,
-        displaced: bool,
-    ) {
-        let gpu = &self.gpu;
-        if self.written.as_ref() != Some(surface) {
-            gpu.write(&self.params, &[surface.params]);
-            gpu.write(&self.overlays, &surface.overlays);
-            self.written = Some(surface.clone());
-        }
+        detail: Detail,
+    ) -> Result<Readback<GeneratedGrid>> {
+        self.submit(surface, batch, detail, &mut Timer::default(), |commands, buffers| {
+            Ok(Readback::of(&surface.gpu, commands.encoder(), &buffers.grids, batch.jobs.len()))
+        })
+    }
+
+    /// Submits a batch, whose vertices go into a cache. Only their measurements come back.
+    pub fn generate_into(
+        &self,
+        cache: &VertexCache,
+        surface: &Surface,
+        batch: &Batch,
+        timer: &mut Timer,
+    ) -> Result<Readback<Measured>> {
+        self.submit(surface, batch, Detail::Spacing, timer, |commands, buffers| {
+            let quarters = [4, batch.jobs.len() as u32, 1];
+            self.store.dispatch(
+                commands.compute("generate"),
+                &[],
+                &[&buffers.bindings(), &cache.bindings()],
+                quarters,
+            )?;
+            Ok(Readback::of(&surface.gpu, commands.encoder(), &buffers.measured, batch.jobs.len()))
+        })
+    }
+
+    fn submit<T>(
+        &self,
+        surface: &Surface,
+        batch: &Batch,
+        detail: Detail,
+        timer: &mut Timer,
+        then: impl FnOnce(&mut Commands, &Buffers) -> Result<T>,
+    ) -> Result<T> {
+        let (gpu, shader) = (&surface.gpu, &surface.files.shader);
+        let (landforms, vertices) =
+            (&surface.landform_overrides, &surface.vertex_overrides(detail != Detail::Base));
+        // Before the lock is taken, since it can take seconds.
+        shader.fill_lattice.compile(landforms);
+        shader.generate.compile(vertices);
+
+        let mut buffers = lock(&self.buffers);
+        buffers.write(surface, batch);
+        let bindings: [&[Binding]; 3] = [
+            &buffers.bindings(),
+            &surface.files.bindings(),
+            &[("rock_map", self.rock_map.binding())],
+        ];
+        let mut commands = Commands::new(gpu, timer, None);
+        let pass = commands.compute("generate");
+        shader.fill_lattice.dispatch(
+            pass,
+            landforms,
+            &bindings,
+            [batch.group_windows.len() as u32, 1, 1],
+        )?;
+        let workgroups =
+            [(SAMPLES_PER_GRID as u32).div_ceil(GROUP_SIZE), batch.jobs.len() as u32, 1];
+        shader.generate.dispatch(pass, vertices, &bindings, workgroups)?;
+        let result = then(&mut commands, &buffers)?;
+        commands.finish().map(|()| result)
+    }
+}
+
+impl Buffers {
+    fn write(&mut self, surface: &Surface, batch: &Batch) {
+        let gpu = &surface.gpu;
+        gpu.write(&self.params, &[surface.params]);
+        gpu.write(&self.overlays, &surface.overlays);
         gpu.make_room::<Fixed3>(&mut self.points, batch.points.len());
         gpu.write(&self.points, &batch.points);
         gpu.write(&self.jobs, &batch.jobs);
         gpu.write(&self.windows, &batch.windows);
         gpu.write(&self.group_windows, &batch.group_windows);
-
-        let landforms = [
-            (0, self.params.binding()),
-            (2, self.windows.binding()),
-            (3, self.node_heights.binding()),
-            (1, self.jobs.binding()),
-            (12, self.node_traits.binding()),
-            (5, files.elevation.pool.binding()),
-            (15, self.overlays.binding()),
-            (16, files.maps.pool.binding()),
-            (17, self.points.binding()),
-        ];
-        let resources = [&landforms[..], &[(4, self.group_windows.binding())]].concat();
-        self.lattice.set(gpu, pass, &surface.landform_constants, &resources);
-        pass.dispatch_workgroups(batch.group_windows.len() as u32, 1, 1);
-
-        let vertices = [
-            (6, self.rock_map.binding()),
-            (11, self.sprite_map.binding()),
-            (7, self.samples.binding()),
-            (8, self.anchors.binding()),
-            (13, self.sample_traits.binding()),
-        ];
-        self.generate.set(
-            gpu,
-            pass,
-            &surface.constants(displaced),
-            &[&landforms[..], &vertices].concat(),
-        );
-        let groups = (SAMPLES_PER_JOB as u32).div_ceil(GROUP_SIZE);
-        pass.dispatch_workgroups(groups, batch.jobs.len() as u32, 1);
     }
 
-    /// The anchors of the batch just generated, its samples, and their traits.
-    pub fn read_samples(
-        &self,
-        encoder: &mut CommandEncoder,
-        batch: &Batch,
-    ) -> (Readback<Anchor>, Readback<UVec4>, Readback<u32>) {
-        let count = batch.jobs.len() * SAMPLES_PER_JOB;
-        let samples = Readback::of(&self.gpu, encoder, &self.samples, count);
-        let anchors = Readback::of(&self.gpu, encoder, &self.anchors, batch.jobs.len());
-        (anchors, samples, Readback::of(&self.gpu, encoder, &self.sample_traits, count))
+    fn bindings(&self) -> [Binding<'_>; 9] {
+        [
+            ("planet", self.params.binding()),
+            ("overlays", self.overlays.binding()),
+            ("jobs", self.jobs.binding()),
+            ("points", self.points.binding()),
+            ("windows", self.windows.binding()),
+            ("group_windows", self.group_windows.binding()),
+            ("nodes", self.nodes.binding()),
+            ("grids", self.grids.binding()),
+            ("measured", self.measured.binding()),
+        ]
     }
-
-    /// Stores the batch just generated in a vertex cache, and measures it.
-    pub fn store(&self, pass: &mut ComputePass, batch: &Batch, cache: &VertexCache) {
-        let resources = [
-            (1, self.jobs.binding()),
-            (7, self.samples.binding()),
-            (8, self.anchors.binding()),
-            (9, self.measured.binding()),
-            (11, cache.anchors.binding()),
-            (10, cache.vertices.binding()),
-            (13, self.sample_traits.binding()),
-            (14, cache.traits.binding()),
-        ];
-
-        self.store.set(&self.gpu, pass, &Vec::new(), &resources);
-        pass.dispatch_workgroups(4, batch.jobs.len() as u32, 1);
-    }
-
-    /// The measurements of the batch just stored.
-    pub fn read_measured(&self, encoder: &mut CommandEncoder, batch: &Batch) -> Readback<Measured> {
-        Readback::of(&self.gpu, encoder, &self.measured, batch.jobs.len())
-    }
-}
-
-fn surface_kernels(gpu: &Gpu, shader: &UserShader) -> Result<[Kernel; 2]> {
-    let module = |name| {
-        gpu.compile(name, shader.joined_to(&format!("passes/{name}.wgsl"))?, shader.author())
-    };
-    Ok([
-        Kernel::new(&module("lattice")?, "fill_lattice"),
-        Kernel::new(&module("generate")?, "generate"),
-    ])
-}
-
-fn upload_sprite_map(gpu: &Gpu, frame: &RgbaImage) -> Texture {
-    let texels: &[[u8; 4]] = frame.as_chunks().0;
-    gpu.upload(
-        "sprite map",
-        [frame.width(), frame.height(), 1],
-        wgpu::TextureFormat::Rgba8Uint,
-        &[texels],
-    )
 }

@@ -1,36 +1,36 @@
-//! Runs the surface shader: chunks for drawing, and patches and queries for the CPU.
+//! A scene's surface, the generator that runs its shaders, and the queries on top of those.
 
 mod batch;
-#[cfg(feature = "viewer")]
-mod blueprint;
 mod generator;
 mod grid;
+mod handle;
+mod invalidation;
+#[cfg(feature = "viewer")]
 mod nearest;
 mod overlays;
 mod patch;
-mod planet;
 mod pool;
 mod query;
 mod results;
-mod rock_map;
+mod scale;
 mod scene_files;
-pub(crate) mod shared;
+pub mod shared;
 mod surface;
 #[cfg(test)]
 mod tests;
-pub(crate) mod tileable;
 mod user_shader;
+mod vertex_cache;
 mod vertical;
 
+pub use grid::{Detail, Grid};
+pub use handle::Terrain;
+pub use invalidation::{Invalidation, StaleChunks, meshes_flats_alike};
 #[cfg(feature = "viewer")]
-pub(crate) use blueprint::Blueprint;
-pub(crate) use generator::VertexCache;
-pub(crate) use grid::{Detail, Grid};
-pub(crate) use nearest::Nearest;
-pub use patch::Patch;
-pub use planet::Planet;
-pub use query::{Hit, Ray};
-pub(crate) use results::{PendingChunks, Tile};
-pub(crate) use surface::Surface;
+pub use nearest::{Nearest, NearestSearch};
+pub use patch::{Patch, patch, patch_grids, patch_of};
+pub use query::{Hit, Ray, cast_rays, crossings, ground_heights_m};
+pub use results::{GridVertices, PendingChunks};
+pub use surface::Surface;
 #[cfg(test)]
-pub(crate) use user_shader::UserShader;
+pub use user_shader::UserShader;
+pub use vertex_cache::VertexCache;

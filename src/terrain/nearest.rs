@@ -4,7 +4,7 @@
 //! tiles, so a point that moves costs a few new ones now and then. One patch around the point would
 //! have to be as wide as the displacement reaches and as fine as the point is near.
 
-use super::{Detail, Grid, Planet, Tile};
+use super::{Detail, Grid, GridVertices, Invalidation, StaleChunks, Terrain};
 use crate::Result;
 use crate::sphere::{CHUNK_CELLS, ChunkId, Face};
 use glam::DVec3;
@@ -30,10 +30,9 @@ pub struct Nearest {
     pub distance_m: f64,
 }
 
-#[derive(Default)]
-pub struct NearTiles {
-    revision: u64,
-    tiles: FxHashMap<ChunkId, (Tile, Vec<Block>)>,
+pub struct NearestSearch {
+    terrain: Terrain,
+    tiles: FxHashMap<ChunkId, (GridVertices, Vec<Block>)>,
 }
 
 struct Block {
@@ -43,11 +42,29 @@ struct Block {
     edge_m: f64,
 }
 
-impl Planet {
-    /// Distances under `least_m` are found no more finely than that one is.
-    pub(crate) fn nearest_rock(&mut self, point: DVec3, least_m: f64) -> Result<Nearest> {
-        if self.near_tiles.revision != self.revision || self.near_tiles.tiles.len() > KEPT_TILES {
-            self.near_tiles = NearTiles { revision: self.revision, ..NearTiles::default() };
+impl NearestSearch {
+    pub fn new(terrain: &Terrain) -> Self {
+        Self { terrain: terrain.clone(), tiles: FxHashMap::default() }
+    }
+
+    pub fn terrain(&self) -> &Terrain {
+        &self.terrain
+    }
+
+    /// Keeps its tiles if the ground is the same.
+    pub fn set_terrain(&mut self, terrain: &Terrain) {
+        if Invalidation::between(&self.terrain.surface, &terrain.surface).chunks
+            != StaleChunks::None
+        {
+            self.tiles.clear();
+        }
+        self.terrain = terrain.clone();
+    }
+
+    /// Distances under `least_m` are found no more finely than that one is. Blocks.
+    pub fn nearest(&mut self, point: DVec3, least_m: f64) -> Result<Nearest> {
+        if self.tiles.len() > KEPT_TILES {
+            self.tiles.clear();
         }
         let mut best = Nearest {
             position: DVec3::ZERO,
@@ -78,10 +95,13 @@ impl Planet {
         best: &mut Nearest,
         open: &mut Vec<(f64, ChunkId)>,
     ) {
-        let Some((tile, blocks)) = self.near_tiles.tiles.get(&id) else { return };
-        let spacing_m = self.surface.spacing_m(id.level);
-        let missing_m =
-            if spacing_m > self.surface.guided_spacing_m() { self.surface.reach_m } else { 0.0 };
+        let Some((tile, blocks)) = self.tiles.get(&id) else { return };
+        let spacing_m = self.terrain.surface.spacing_m(id.level);
+        let missing_m = if spacing_m > self.terrain.surface.guided_spacing_m() {
+            self.terrain.surface.reach_m
+        } else {
+            0.0
+        };
         for (index, block) in blocks.iter().enumerate() {
             let (distance_m, stray_m) =
                 (point.distance(point.clamp(block.low, block.high)), block.edge_m + missing_m);
@@ -106,20 +126,21 @@ impl Planet {
     }
 
     fn fetch_tiles(&mut self, ids: impl Iterator<Item = ChunkId>) -> Result<()> {
-        let ids: Vec<_> = ids.filter(|id| !self.near_tiles.tiles.contains_key(id)).collect();
-        let grids: Vec<_> = ids.iter().map(|&id| Grid::of_chunk(&self.surface, id)).collect();
+        let ids: Vec<_> = ids.filter(|id| !self.tiles.contains_key(id)).collect();
+        let grids: Vec<_> =
+            ids.iter().map(|&id| Grid::of_chunk(&self.terrain.surface, id)).collect();
         let mut tiles = Vec::new();
-        self.generate_tiles(&grids, Detail::Full, |_, tile| {
+        self.terrain.generate_grids(&grids, Detail::Full, |_, tile| {
             let blocks = (0..BLOCKS * BLOCKS).map(|index| Block::of(&tile, index)).collect();
             tiles.push((tile, blocks));
         })?;
-        self.near_tiles.tiles.extend(ids.into_iter().zip(tiles));
+        self.tiles.extend(ids.into_iter().zip(tiles));
         Ok(())
     }
 }
 
 impl Block {
-    fn of(tile: &Tile, index: usize) -> Self {
+    fn of(tile: &GridVertices, index: usize) -> Self {
         let mut block = Self { low: DVec3::INFINITY, high: DVec3::NEG_INFINITY, edge_m: 0.0 };
         for (i, j) in vertices(index) {
             let position = tile.position((i, j));

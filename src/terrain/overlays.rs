@@ -1,8 +1,8 @@
 //! Puts a scene's elevation files, maps and mask on the GPU.
 
 use super::pool::Pool;
+use super::scale::ground_cell_log2;
 use super::shared::Overlay;
-use super::surface::ground_cell_log2;
 use crate::elevation::{self, Chart, DisplacementMap, Georeference, Heights, Protection, Rim};
 use crate::gpu::{Gpu, Texture};
 use crate::scene::{Map, Protect, Settings, Technique, Toggle};

@@ -1,6 +1,6 @@
 //! A square of terrain as a mesh on the CPU.
 
-use super::{Detail, Grid, Planet};
+use super::{Detail, Grid, Surface, Terrain};
 use crate::sphere::{CHUNK_CELLS, Place, cell_triangles};
 use crate::{Error, Result};
 use glam::{DVec3, IVec2};
@@ -41,42 +41,36 @@ impl Patch {
     }
 }
 
-impl Planet {
-    /// The surface over a square of the plane that touches the sphere at `centre`, without detail
-    /// finer than the spacing. The extent is rounded to whole cells.
-    ///
-    /// # Errors
-    /// If the spacing is under 1 mm, the extent is over the radius, or a side would have no cell or
-    /// more than 4,096.
-    pub fn patch(&mut self, centre: Place, extent_m: f64, spacing_m: f64) -> Result<Patch> {
-        let cells = (extent_m / spacing_m).round();
-        let fits = spacing_m >= 1e-3 && extent_m <= self.surface.radius_m;
-        if !(fits && (1.0..=MAX_CELLS).contains(&cells)) {
-            return Err(Error::Invalid(format!(
-                "cannot make a patch {extent_m} m wide at a spacing of {spacing_m} m: it needs \
+/// Refuses a size that is past the limits.
+pub fn patch(terrain: &Terrain, centre: Place, extent_m: f64, spacing_m: f64) -> Result<Patch> {
+    let cells = (extent_m / spacing_m).round();
+    let fits = spacing_m >= 1e-3 && extent_m <= terrain.surface.radius_m;
+    if !(fits && (1.0..=MAX_CELLS).contains(&cells)) {
+        return Err(Error::Invalid(format!(
+            "cannot make a patch {extent_m} m wide at a spacing of {spacing_m} m: it needs \
                  1 to {MAX_CELLS} cells of 1 mm or more, and a width within the planet's radius"
-            )));
-        }
-        self.patch_of(centre, cells as usize, spacing_m, Detail::Spacing)
+        )));
     }
+    patch_of(terrain, centre, cells as usize, spacing_m, Detail::Spacing)
+}
 
-    pub(crate) fn patch_of(
-        &mut self,
-        centre: Place,
-        cells: usize,
-        spacing_m: f64,
-        detail: Detail,
-    ) -> Result<Patch> {
-        let side = cells + 1;
-        let mut patch = Patch {
-            side,
-            positions: vec![DVec3::ZERO; side * side],
-            masks: vec![0.0; side * side],
-        };
-        let tile_cells = CHUNK_CELLS as usize;
-        let across = cells.div_ceil(tile_cells);
-        let first = |tile: usize| (tile % across * tile_cells, tile / across * tile_cells);
-        self.generate_tiles(&self.patch_grids(centre, cells, spacing_m), detail, |index, tile| {
+pub fn patch_of(
+    terrain: &Terrain,
+    centre: Place,
+    cells: usize,
+    spacing_m: f64,
+    detail: Detail,
+) -> Result<Patch> {
+    let side = cells + 1;
+    let mut patch =
+        Patch { side, positions: vec![DVec3::ZERO; side * side], masks: vec![0.0; side * side] };
+    let tile_cells = CHUNK_CELLS as usize;
+    let across = cells.div_ceil(tile_cells);
+    let first = |tile: usize| (tile % across * tile_cells, tile / across * tile_cells);
+    terrain.generate_grids(
+        &patch_grids(&terrain.surface, centre, cells, spacing_m),
+        detail,
+        |index, tile| {
             let (x, y) = first(index);
             for j in 0..=tile_cells.min(cells - y) {
                 for i in 0..=tile_cells.min(cells - x) {
@@ -84,18 +78,17 @@ impl Planet {
                     patch.masks[(y + j) * side + x + i] = tile.mask((i, j));
                 }
             }
-        })?;
-        Ok(patch)
-    }
+        },
+    )?;
+    Ok(patch)
+}
 
-    /// The grids that cover a patch, row by row.
-    pub(crate) fn patch_grids(&self, centre: Place, cells: usize, spacing_m: f64) -> Vec<Grid> {
-        let frame = centre.frame();
-        let steps = [frame.east * spacing_m, frame.north * spacing_m];
-        let corner =
-            frame.up * self.surface.radius_m - (steps[0] + steps[1]) * (cells as f64 / 2.0);
-        let firsts = || (0..cells as i32).step_by(CHUNK_CELLS as usize);
-        let grid = |x, y| Grid::on_plane(corner, steps, IVec2::new(x, y));
-        firsts().flat_map(|y| firsts().map(move |x| grid(x, y))).collect()
-    }
+/// The grids that cover a patch, row by row.
+pub fn patch_grids(surface: &Surface, centre: Place, cells: usize, spacing_m: f64) -> Vec<Grid> {
+    let frame = centre.frame();
+    let steps = [frame.east * spacing_m, frame.north * spacing_m];
+    let corner = frame.up * surface.radius_m - (steps[0] + steps[1]) * (cells as f64 / 2.0);
+    let firsts = || (0..cells as i32).step_by(CHUNK_CELLS as usize);
+    let grid = |x, y| Grid::on_plane(corner, steps, IVec2::new(x, y));
+    firsts().flat_map(|y| firsts().map(move |x| grid(x, y))).collect()
 }

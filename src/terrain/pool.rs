@@ -1,4 +1,4 @@
-//! Packs images of any size and number into one texture, as `lib/pool.wgsl` reads it. A texture of
+//! Packs images of any size and number into one texture, as `overlays/pool.wgsl` reads it. A texture of
 //! their own could be no wider than 8,192 pixels on some adapters, and a buffer no larger than 128 MiB.
 
 use super::shared::{Image, POOL_SIDE};

@@ -5,7 +5,7 @@
 //! whose padded bounds it crosses, down to triangles of a centimetre or so.
 
 use super::vertical::{chunks_near, is_undisplaced_near};
-use super::{Detail, Grid, Planet, Tile};
+use super::{Detail, Grid, GridVertices, Surface, Terrain};
 use crate::sphere::{CHUNK_CELLS, ChunkId, Face, Place, cell_triangles};
 use crate::{Error, Result};
 use glam::{DMat3, DVec3};
@@ -41,94 +41,84 @@ pub struct Hit {
     pub normal: DVec3,
 }
 
-impl Planet {
-    /// The first hit of each ray, in order. Water does not count.
-    ///
-    /// # Errors
-    /// If a ray is not finite or has no direction, the terrain is too rough to search, or the GPU fails.
-    pub fn cast_rays(&mut self, rays: &[Ray]) -> Result<Vec<Option<Hit>>> {
-        let searches = rays.iter().map(|&ray| Search::new(ray, f64::INFINITY, true));
-        let hits = self.search(searches.collect::<Result<_>>()?)?;
-        Ok(hits.into_iter().map(|hits| hits.first().copied()).collect())
-    }
+/// The first hit of each ray.
+pub fn cast_rays(terrain: &Terrain, rays: &[Ray]) -> Result<Vec<Option<Hit>>> {
+    let searches = rays.iter().map(|&ray| Search::new(ray, f64::INFINITY, true));
+    let hits = search(terrain, searches.collect::<Result<_>>()?)?;
+    Ok(hits.into_iter().map(|hits| hits.first().copied()).collect())
+}
 
-    /// For each place, every height above the radius at which its vertical crosses the terrain,
-    /// highest first: one on open ground, and three or more at an overhang.
-    ///
-    /// # Errors
-    /// If the terrain is too rough to search, or the GPU fails.
-    pub fn crossings(&mut self, places: &[Place]) -> Result<Vec<Vec<f64>>> {
-        self.verticals(places, false)
-    }
+/// For each place, every height at which its vertical crosses the terrain, highest first.
+pub fn crossings(terrain: &Terrain, places: &[Place]) -> Result<Vec<Vec<f64>>> {
+    verticals(terrain, places, false)
+}
 
-    /// The highest crossing at each place, which takes less searching than all of them.
-    pub(crate) fn ground_heights_m(&mut self, places: &[Place]) -> Result<Vec<f64>> {
-        let highest = |hits_m: Vec<f64>| hits_m.first().copied().unwrap_or(0.0);
-        Ok(self.verticals(places, true)?.into_iter().map(highest).collect())
-    }
+/// The highest crossing at each place, which takes less searching than all of them.
+pub fn ground_heights_m(terrain: &Terrain, places: &[Place]) -> Result<Vec<f64>> {
+    let highest = |hits_m: Vec<f64>| hits_m.first().copied().unwrap_or(0.0);
+    Ok(verticals(terrain, places, true)?.into_iter().map(highest).collect())
+}
 
-    fn verticals(&mut self, places: &[Place], first_only: bool) -> Result<Vec<Vec<f64>>> {
-        let radius_m = self.surface.radius_m;
-        let top_m = 2.0 * radius_m + 200_000.0;
-        let down = |place: &Place| Ray { origin: place.up() * top_m, direction: -place.up() };
-        let (surface, [displaced_level, final_level]) = (&self.surface, self.search_levels());
-        let searches = places.iter().map(|place| {
-            let (search, up) = (Search::new(down(place), top_m, first_only)?, place.up());
-            // Twice the reach holds for ground down to half the radius.
-            let near = chunks_near(surface, up, displaced_level, 2.0 * surface.reach_m);
-            Ok(match near.zip(chunks_near(surface, up, final_level, 0.0)) {
-                Some((near, finest)) => {
-                    let open = near.into_iter().map(|id| (0.0, id)).collect();
-                    Search { open, short_cut: Some((up, finest)), ..search }
-                }
-                None => search,
-            })
-        });
-        let hits = self.search(searches.collect::<Result<_>>()?)?;
-        let heights =
-            |hits: Vec<Hit>| hits.iter().map(|hit| hit.position.length() - radius_m).collect();
-        Ok(hits.into_iter().map(heights).collect())
-    }
-
-    /// The descent stops at the first level that holds all the displacement, because until then it
-    /// must open everything within the displacement's reach. It ends at the second of these.
-    fn search_levels(&self) -> [u8; 2] {
-        let surface = &self.surface;
-        let level_of = |spacing_m: f64| (surface.spacing_m(0) / spacing_m).log2().ceil() as u8;
-        [surface.guided_spacing_m(), surface.finest_spacing_m() / 2.0].map(level_of)
-    }
-
-    fn search(&mut self, mut searches: Vec<Search>) -> Result<Vec<Vec<Hit>>> {
-        let (surface, [displaced_level, final_level]) =
-            (self.surface.clone(), self.search_levels());
-        loop {
-            let mut askers: FxHashMap<ChunkId, Vec<usize>> = FxHashMap::default();
-            for (index, search) in searches.iter_mut().enumerate() {
-                search.next_chunks()?.for_each(|id| askers.entry(id).or_default().push(index));
+fn verticals(terrain: &Terrain, places: &[Place], first_only: bool) -> Result<Vec<Vec<f64>>> {
+    let radius_m = terrain.surface.radius_m;
+    let top_m = 2.0 * radius_m + 200_000.0;
+    let down = |place: &Place| Ray { origin: place.up() * top_m, direction: -place.up() };
+    let (surface, [displaced_level, final_level]) =
+        (&terrain.surface, search_levels(&terrain.surface));
+    let searches = places.iter().map(|place| {
+        let (search, up) = (Search::new(down(place), top_m, first_only)?, place.up());
+        // Twice the reach holds for ground down to half the radius.
+        let near = chunks_near(surface, up, displaced_level, 2.0 * surface.reach_m);
+        Ok(match near.zip(chunks_near(surface, up, final_level, 0.0)) {
+            Some((near, finest)) => {
+                let open = near.into_iter().map(|id| (0.0, id)).collect();
+                Search { open, short_cut: Some((up, finest)), ..search }
             }
-            if askers.is_empty() {
-                return Ok(searches.into_iter().map(Search::finish).collect());
-            }
-            let askers: Vec<_> = askers.into_iter().collect();
-            let grids: Vec<_> =
-                askers.iter().map(|(id, _)| Grid::of_chunk(&surface, *id)).collect();
-            self.generate_tiles(&grids, Detail::Full, |index, tile| {
-                let (id, askers) = &askers[index];
-                let (margin_m, next_stop) = match id.level < displaced_level {
-                    true => (surface.reach_m, displaced_level),
-                    false => (0.0, final_level),
-                };
-                for &asker in askers {
-                    searches[asker]
-                        .short_cut
-                        .take_if(|(up, _)| !is_undisplaced_near(&surface, *up, *id, &tile));
-                    match (next_stop - id.level).min(STRIDE) {
-                        0 => searches[asker].hit_triangles(&tile),
-                        levels => searches[asker].open_blocks(*id, &tile, levels, margin_m),
-                    }
-                }
-            })?;
+            None => search,
+        })
+    });
+    let hits = search(terrain, searches.collect::<Result<_>>()?)?;
+    let heights =
+        |hits: Vec<Hit>| hits.iter().map(|hit| hit.position.length() - radius_m).collect();
+    Ok(hits.into_iter().map(heights).collect())
+}
+
+/// The descent stops at the first level that holds all the displacement, because until then it
+/// must open everything within the displacement's reach. It ends at the second of these.
+fn search_levels(surface: &Surface) -> [u8; 2] {
+    let level_of = |spacing_m: f64| (surface.spacing_m(0) / spacing_m).log2().ceil() as u8;
+    [surface.guided_spacing_m(), surface.finest_spacing_m() / 2.0].map(level_of)
+}
+
+fn search(terrain: &Terrain, mut searches: Vec<Search>) -> Result<Vec<Vec<Hit>>> {
+    let (surface, [displaced_level, final_level]) =
+        (&terrain.surface, search_levels(&terrain.surface));
+    loop {
+        let mut askers: FxHashMap<ChunkId, Vec<usize>> = FxHashMap::default();
+        for (index, search) in searches.iter_mut().enumerate() {
+            search.next_chunks()?.for_each(|id| askers.entry(id).or_default().push(index));
         }
+        if askers.is_empty() {
+            return Ok(searches.into_iter().map(Search::finish).collect());
+        }
+        let askers: Vec<_> = askers.into_iter().collect();
+        let grids: Vec<_> = askers.iter().map(|(id, _)| Grid::of_chunk(surface, *id)).collect();
+        terrain.generate_grids(&grids, Detail::Full, |index, tile| {
+            let (id, askers) = &askers[index];
+            let (margin_m, next_stop) = match id.level < displaced_level {
+                true => (surface.reach_m, displaced_level),
+                false => (0.0, final_level),
+            };
+            for &asker in askers {
+                searches[asker]
+                    .short_cut
+                    .take_if(|(up, _)| !is_undisplaced_near(surface, *up, *id, &tile));
+                match (next_stop - id.level).min(STRIDE) {
+                    0 => searches[asker].hit_triangles(&tile),
+                    levels => searches[asker].open_blocks(*id, &tile, levels, margin_m),
+                }
+            }
+        })?;
     }
 }
 
@@ -203,7 +193,7 @@ impl Search {
     }
 
     /// Opens each descendant `levels` down that the ray may meet.
-    fn open_blocks(&mut self, id: ChunkId, tile: &Tile, levels: u8, margin_m: f64) {
+    fn open_blocks(&mut self, id: ChunkId, tile: &GridVertices, levels: u8, margin_m: f64) {
         let (blocks, cells) = (1_usize << levels, CHUNK_CELLS as usize >> levels);
         for (x, y) in (0..blocks * blocks).map(|block| (block % blocks, block / blocks)) {
             let (mut low, mut high, mut edge_m) = (DVec3::INFINITY, DVec3::NEG_INFINITY, 0_f64);
@@ -225,7 +215,7 @@ impl Search {
 
     /// The test of Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013): both
     /// triangles at an edge compute the same number for it, so no ray slips between them.
-    fn hit_triangles(&mut self, tile: &Tile) {
+    fn hit_triangles(&mut self, tile: &GridVertices) {
         let cells = CHUNK_CELLS as usize;
         for corners in
             (0..cells * cells).flat_map(|cell| cell_triangles(cell % cells, cell / cells))

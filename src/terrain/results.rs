@@ -1,6 +1,6 @@
 //! What comes back from the generator: measurements of chunks, and vertices of patches.
 
-use super::shared::{APRON_SIDE, Measured};
+use super::shared::{APRON_SIDE, GeneratedGrid, Measured};
 use crate::Result;
 use crate::gpu::{Gpu, Readback};
 use crate::lod::{Extent, Measurement};
@@ -8,7 +8,7 @@ use crate::sphere::FixedVec;
 use glam::{DVec3, UVec4};
 
 /// Chunks that are being generated, whose measurements are on their way.
-pub(crate) struct PendingChunks(pub(super) Vec<Readback<Measured>>);
+pub struct PendingChunks(pub(super) Vec<Readback<Measured>>);
 
 impl PendingChunks {
     pub fn is_ready(&self) -> bool {
@@ -42,11 +42,11 @@ fn measurement(Measured { anchor, quarters }: &Measured) -> Measurement {
 }
 
 /// The vertices of one grid on the CPU, by column and row.
-pub(crate) struct Tile {
+pub struct GridVertices {
     /// Each with the apron.
     positions: Vec<DVec3>,
     masks: Vec<f32>,
-    traits: Vec<u32>,
+    attributes: Vec<u32>,
 }
 
 const ROW: usize = APRON_SIDE as usize;
@@ -55,20 +55,16 @@ fn index((i, j): (usize, usize)) -> usize {
     (j + 1) * ROW + i + 1
 }
 
-impl Tile {
-    pub(super) fn decode(
-        anchor: FixedVec,
-        quantum_log2: i32,
-        samples: &[UVec4],
-        traits: &[u32],
-    ) -> Self {
-        let (anchor, quantum_m) = (anchor.quantise(quantum_log2), 2_f64.powi(quantum_log2));
+impl GridVertices {
+    pub(super) fn decode(grid: &GeneratedGrid, quantum_log2: i32) -> Self {
+        let (anchor, quantum_m) =
+            (FixedVec::from(grid.anchor).quantise(quantum_log2), 2_f64.powi(quantum_log2));
         let decode = |sample: &UVec4| {
             let offset = sample.truncate().wrapping_sub(anchor.as_uvec3()).as_ivec3();
             ((anchor + offset.as_i64vec3()).as_dvec3() * quantum_m, f32::from_bits(sample.w))
         };
-        let (positions, masks) = samples.iter().map(decode).unzip();
-        Self { positions, masks, traits: traits.to_vec() }
+        let (positions, masks) = grid.samples.iter().map(decode).unzip();
+        Self { positions, masks, attributes: grid.attributes.to_vec() }
     }
 
     pub fn position(&self, at: (usize, usize)) -> DVec3 {
@@ -80,11 +76,11 @@ impl Tile {
     }
 
     /// Moisture, convexity, debris and the rock's tone, a byte each.
-    pub fn traits(&self, at: (usize, usize)) -> u32 {
-        self.traits[index(at)]
+    pub fn attributes(&self, at: (usize, usize)) -> u32 {
+        self.attributes[index(at)]
     }
 
-    /// The twin of `normal_at` in `passes/store.wgsl`.
+    /// The twin of `normal_at` in `terrain/store.wgsl`.
     pub fn normal(&self, at: (usize, usize)) -> DVec3 {
         let across =
             |step: usize| self.positions[index(at) + step] - self.positions[index(at) - step];

@@ -1,24 +1,43 @@
 //! The files that shape and colour a scene's surface. Each is read again only when what it depends on changes.
 
 use super::overlays::{Elevation, Maps};
-use super::surface::Files;
+
 use super::user_shader::UserShader;
 use crate::formats::rsi::Source;
-use crate::gpu::Gpu;
-use crate::materials::OwnMaps;
+use crate::gpu::{Binding, Gpu, Kernel, Texture};
 use crate::scene::{SpriteMap, state_name};
+use crate::textures::OwnMaps;
 use crate::{Error, Result, Scene};
 use image::RgbaImage;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-#[derive(Clone)]
 pub struct SceneFiles {
+    /// Differs between any two sets of files, but for one that has taken all of another's over
+    /// with no word of a change on disk.
+    pub revision: u64,
+    /// How often the protecting mask has changed on disk. It is also read whenever another map is.
+    pub protection_changes: u32,
     pub elevation: Arc<Elevation>,
     pub maps: Arc<Maps>,
-    pub shader: Arc<UserShader>,
-    pub sprite_map: Arc<Option<RgbaImage>>,
+    pub shader: Arc<SurfaceShader>,
+    pub sprite_map: Arc<SpriteMapTexture>,
     pub materials: Arc<Option<OwnMaps>>,
+}
+
+/// The two passes that make a surface, with the user's functions in them.
+pub struct SurfaceShader {
+    /// Whether the user's file has `height`, and whether it has `displacement`.
+    pub user_hooks: [bool; 2],
+    pub fill_lattice: Kernel,
+    pub generate: Kernel,
+}
+
+pub struct SpriteMapTexture {
+    texture: Texture,
+    /// The most steps from 128, if the scene has a map.
+    pub greatest_step: Option<u8>,
 }
 
 impl SceneFiles {
@@ -36,14 +55,14 @@ impl SceneFiles {
         let is_fresh = |file: &Path| !changed.iter().any(|one| one == file);
         let file = &settings.shader.file;
         let same_shader = old.filter(|old| old.1.settings.shader.file == *file && is_fresh(file));
-        let shader = keep(same_shader.map(|old| &old.0.shader), || UserShader::read(file))?;
+        let shader = keep(same_shader.map(|old| &old.0.shader), || load_shader(gpu, file))?;
 
         let map = &settings.displacement.sprite_map;
         let same_map = old.filter(|old| {
             let other = &old.1.settings.displacement.sprite_map;
             (&other.file, &other.state) == (&map.file, &map.state) && is_fresh(&map.file)
         });
-        let sprite_map = keep(same_map.map(|old| &old.0.sprite_map), || read_sprite_map(map))?;
+        let sprite_map = keep(same_map.map(|old| &old.0.sprite_map), || load_sprite_map(gpu, map))?;
 
         let images = OwnMaps::files(&settings.materials);
         let same_materials = old.filter(|old| {
@@ -69,7 +88,24 @@ impl SceneFiles {
         let maps = keep(same_maps.map(|old| &old.0.maps), || {
             Maps::load(gpu, settings, elevation.places.last())
         })?;
-        Ok(Self { elevation, maps, shader, sprite_map, materials })
+        static NEXT_REVISION: AtomicU64 = AtomicU64::new(0);
+        let protection_changes = old.map_or(0, |old| old.0.protection_changes)
+            + u32::from(!is_fresh(&settings.protect.file));
+        let files = Self {
+            revision: 0,
+            protection_changes,
+            elevation,
+            maps,
+            shader,
+            sprite_map,
+            materials,
+        };
+        let same = old.filter(|old| changed.is_empty() && files.are_those_of(old.0));
+        Ok(Self {
+            revision: same
+                .map_or_else(|| NEXT_REVISION.fetch_add(1, Relaxed), |old| old.0.revision),
+            ..files
+        })
     }
 
     pub fn are_those_of(&self, other: &Self) -> bool {
@@ -80,16 +116,31 @@ impl SceneFiles {
             && Arc::ptr_eq(&self.materials, &other.materials)
     }
 
-    pub fn summary(&self) -> Files<'_> {
-        Files {
-            elevation: &self.elevation.overlays,
-            is_alien: self.elevation.is_alien,
-            maps: self.maps.layers,
-            protection: self.maps.protection.as_ref().map(|(overlay, _)| *overlay),
-            sprite_map_steps: Option::as_ref(&self.sprite_map).map(greatest_step),
-            user_hooks: self.shader.hooks(),
-        }
+    pub fn bindings(&self) -> [Binding<'_>; 3] {
+        [
+            ("elevation_pool", self.elevation.pool.binding()),
+            ("map_pool", self.maps.pool.binding()),
+            ("sprite_map", self.sprite_map.texture.binding()),
+        ]
     }
+}
+
+fn load_shader(gpu: &Gpu, file: &Path) -> Result<SurfaceShader> {
+    let user = UserShader::read(file)?;
+    Ok(SurfaceShader {
+        user_hooks: user.hooks(),
+        fill_lattice: user.kernel(gpu, "terrain/fill_lattice.wgsl", "fill_lattice")?,
+        generate: user.kernel(gpu, "terrain/generate.wgsl", "generate")?,
+    })
+}
+
+fn load_sprite_map(gpu: &Gpu, map: &SpriteMap) -> Result<SpriteMapTexture> {
+    let frame = read_sprite_map(map)?;
+    let greatest_step = frame.as_ref().map(greatest_step);
+    let frame = frame.unwrap_or_else(|| RgbaImage::new(1, 1));
+    let (size, texels) = ([frame.width(), frame.height(), 1], frame.as_chunks::<4>().0);
+    let texture = gpu.upload("sprite map", size, wgpu::TextureFormat::Rgba8Uint, &[texels]);
+    Ok(SpriteMapTexture { texture, greatest_step })
 }
 
 /// The first frame, facing south, if the scene names a map.

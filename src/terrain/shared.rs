@@ -1,6 +1,6 @@
 //! What the generating shaders share with Rust.
 
-use crate::gpu::shader::Shared;
+use crate::gpu::Declarations;
 use crate::gpu::{Fixed3, gpu_struct};
 use crate::sphere::{CHUNK_CELLS, CHUNK_VERTICES};
 use glam::{IVec2, IVec4, UVec2, UVec4, Vec2, Vec3, Vec4};
@@ -8,6 +8,7 @@ use glam::{IVec2, IVec4, UVec2, UVec4, Vec2, Vec3, Vec4};
 pub const GROUP_SIZE: u32 = 64;
 /// Samples along a grid's side: its vertices, and one more each way for normals.
 pub const APRON_SIDE: u32 = CHUNK_VERTICES + 2;
+pub const SAMPLES_PER_GRID: usize = (APRON_SIDE * APRON_SIDE) as usize;
 /// In place of a job's first window, when it has none.
 pub const NO_WINDOWS: u32 = i32::MAX as u32;
 pub const OWN_VERTICES: u32 = 6;
@@ -15,6 +16,8 @@ pub const OWN_VERTICES: u32 = 6;
 pub const NO_POINTS: u32 = i32::MAX as u32;
 /// Chunks in a row of the vertex cache.
 pub const CACHE_COLUMNS: u32 = 128;
+/// The most workgroups along one axis of a dispatch.
+pub const MAX_CACHE_CHUNKS: u32 = u16::MAX as u32;
 /// Texels along a side of each layer of a pool.
 pub const POOL_SIDE: u32 = 2048;
 /// Indices of overlays. The maps of the three layers come first.
@@ -27,7 +30,7 @@ pub const NO_MAP: u32 = 4;
 
 gpu_struct! {
     /// One displacement layer, with the planet's scale and the strength applied.
-    struct Layer {
+    struct LayerParams {
         first_octave_m: f32,
         wavelength_m: f32,
         /// Wavelengths in one noise tile.
@@ -105,7 +108,7 @@ gpu_struct! {
         per_radius: Fixed3,
         /// 2^24 over the tile length.
         per_tile: Fixed3,
-        layers: [Layer; 3],
+        layers: [LayerParams; 3],
         radius_m: f32,
         seed: u32,
         tile_m: u32,
@@ -192,12 +195,24 @@ gpu_struct! {
         cell_log2: i32,
     }
 
-    /// A grid's middle vertex in full, which gives meaning to the low bits stored for the others.
-    struct Anchor {
-        position: Fixed3,
+    /// What the landforms give at one point of a lattice.
+    struct Node {
+        height_m: f32,
+        /// As in `Ground`, a byte each.
+        attributes: u32,
     }
 
-    /// The same, for a chunk in the vertex cache.
+    /// The vertices of one job, with their apron.
+    struct GeneratedGrid {
+        /// The middle vertex in full, which gives meaning to the low bits stored for the others.
+        anchor: Fixed3,
+        /// The low 32 bits of each coordinate in the job's quanta, and the mask's f32 bits.
+        samples: [UVec4; SAMPLES_PER_GRID],
+        /// A byte for each of the four, padded to a multiple of 16 bytes.
+        attributes: [u32; SAMPLES_PER_GRID.next_multiple_of(4)],
+    }
+
+    /// The anchor of a chunk in the vertex cache.
     struct ChunkAnchor {
         position: Fixed3,
         padding: Vec3,
@@ -224,16 +239,17 @@ gpu_struct! {
     }
 }
 
-pub fn declarations() -> Shared {
-    Shared {
+pub fn declarations() -> Declarations {
+    Declarations {
         structs: vec![
-            Layer::layout(),
+            LayerParams::layout(),
             Image::layout(),
             Overlay::layout(),
             SurfaceParams::layout(),
             Job::layout(),
             Window::layout(),
-            Anchor::layout(),
+            Node::layout(),
+            GeneratedGrid::layout(),
             ChunkAnchor::layout(),
             Measured::layout(),
             Quarter::layout(),

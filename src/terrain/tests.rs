@@ -1,7 +1,7 @@
 //! The shader's arithmetic, and chunks bit by bit. `tests/` checks the surface as a whole.
 
 use super::*;
-use crate::gpu::{Fixed3, Kernel, Readback, test_gpu};
+use crate::gpu::{Fixed3, test_gpu, test_kernel};
 use crate::sphere::{ChunkId, Face, FixedVec};
 use crate::{Scene, Technique};
 use glam::{DVec3, I64Vec3};
@@ -10,11 +10,10 @@ use rustc_hash::FxHashMap;
 /// Evaluates a WGSL expression of the fixed-point vectors `a` and `b`, for each pair.
 fn evaluate(settings: &[(&str, &str)], expression: &str, pairs: &[[FixedVec; 2]]) -> Vec<FixedVec> {
     let source = format!(
-        "#import lib/planet.wgsl
-        @group(0) @binding(1) var<storage, read> pairs: array<array<Fixed3, 2>>;
-        @group(0) @binding(2) var<storage, read_write> results: array<Fixed3>;
+        "#import planet/planet.wgsl
+        var<storage, read> pairs: array<array<Fixed3, 2>>;
+        var<storage, read_write> results: array<Fixed3>;
         @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) {{
-            let used = planet.seed;
             let a = pairs[id.x][0];
             let b = pairs[id.x][1];
             results[id.x] = {expression};
@@ -26,25 +25,19 @@ fn evaluate(settings: &[(&str, &str)], expression: &str, pairs: &[[FixedVec; 2]]
     let params = gpu.buffer::<shared::SurfaceParams>("", 1, wgpu::BufferUsages::UNIFORM);
     let input = gpu.buffer::<[Fixed3; 2]>("", pairs.len(), wgpu::BufferUsages::STORAGE);
     let output = gpu.buffer::<Fixed3>("", pairs.len(), wgpu::BufferUsages::STORAGE);
-    gpu.write(&params, &[surface::Surface::new(&scene.settings, Default::default()).params]);
+    gpu.write(&params, &[Surface::load(gpu, &scene, None, &[]).unwrap().params]);
     gpu.write(&input, &pairs.iter().map(|pair| pair.map(Fixed3::from)).collect::<Vec<_>>());
 
-    let kernel =
-        Kernel::new(&shared::declarations().compile(gpu, "test", &source).unwrap(), "main");
-    let mut encoder = gpu.encoder();
-    let mut pass = encoder.begin_compute_pass(&Default::default());
-    let constants = vec![("TILING", u32::from(scene.settings.noise.tiling))];
-    kernel.set(
-        gpu,
-        &mut pass,
-        &constants,
-        &[(0, params.binding()), (1, input.binding()), (2, output.binding())],
-    );
-    pass.dispatch_workgroups(pairs.len() as u32, 1, 1);
-    drop(pass);
-    let results = Readback::<Fixed3>::of(gpu, &mut encoder, &output, pairs.len());
-    gpu.submit(encoder).unwrap();
-    results.wait(gpu).unwrap().into_iter().map(FixedVec::from).collect()
+    let overrides = [("TILING", u32::from(scene.settings.noise.tiling))];
+    let bindings =
+        [("planet", params.binding()), ("pairs", input.binding()), ("results", output.binding())];
+    let kernel = test_kernel(&shared::declarations(), &source);
+    kernel.submit(&overrides, &[&bindings], [pairs.len() as u32, 1, 1]).unwrap();
+    gpu.read_buffer::<Fixed3>(&output, pairs.len())
+        .unwrap()
+        .into_iter()
+        .map(FixedVec::from)
+        .collect()
 }
 
 /// Pairs of vectors whose components are spread over plus and minus 2^`bits` of the last place.
@@ -162,7 +155,7 @@ fn chunks_share_edge_vertices_across_cube_faces() {
         let mut scene = Scene::default();
         scene.set("displacement.technique", technique).unwrap();
         scene.set("displacement.mask.enabled", false).unwrap();
-        let mut planet = Planet::new(test_gpu(), &scene).unwrap();
+        let terrain = Terrain::new(test_gpu(), &scene).unwrap();
         for level in [0, 6, 13, 15, 18, 25, 28] {
             // Each face's corners, the middles of its edges and its centre, which may be a pole.
             let last = (1_u32 << level) - 1;
@@ -171,10 +164,11 @@ fn chunks_share_edge_vertices_across_cube_faces() {
                 stops.into_iter().flat_map(move |x| stops.map(|y| ChunkId { level, face, x, y }))
             };
             let ids: Vec<_> = Face::ALL.into_iter().flat_map(on_face).collect();
-            let grids: Vec<_> = ids.iter().map(|&id| Grid::of_chunk(&planet.surface, id)).collect();
+            let grids: Vec<_> =
+                ids.iter().map(|&id| Grid::of_chunk(&terrain.surface, id)).collect();
 
             let (mut seen, mut across_faces) = (FxHashMap::default(), 0);
-            let check = |index: usize, tile: Tile| {
+            let check = |index: usize, tile: GridVertices| {
                 for (i, j) in (0..=32).flat_map(|n| [(n, 0), (n, 32), (0, n), (32, n)]) {
                     let key = (ids[index].cube_point(i as f64, j as f64) + 0.0)
                         .to_array()
@@ -185,7 +179,7 @@ fn chunks_share_edge_vertices_across_cube_faces() {
                     across_faces += usize::from(face != ids[index].face);
                 }
             };
-            planet.generate_tiles(&grids, Detail::Spacing, check).unwrap();
+            terrain.generate_grids(&grids, Detail::Spacing, check).unwrap();
             assert!(across_faces >= 12 * 4 * 33);
         }
     }

@@ -5,9 +5,10 @@
 
 use super::shared;
 use crate::formats::text::read_text;
-use crate::gpu::shader::Author;
+use crate::gpu::source::{Fault, line_at};
+use crate::gpu::{Author, Gpu, Kernel, Shader, Source};
 use crate::{Error, Result};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::Capabilities;
 use std::path::{Path, PathBuf};
 
 const PREFIX: &str = "user_";
@@ -50,45 +51,32 @@ impl UserShader {
         self.lines.map(|line| line.is_some())
     }
 
-    /// Of what `joined_to` returns.
-    pub fn author(&self) -> Author {
-        if self.wgsl.is_empty() { Author::Overhang } else { Author::User }
+    /// An entry point of a file of `shaders`, which calls the user's functions.
+    pub fn kernel(&self, gpu: &Gpu, file: &str, entry_point: &'static str) -> Result<Kernel> {
+        let author = if self.wgsl.is_empty() { Author::Overhang } else { Author::User };
+        Shader::from_source(gpu, file, self.joined_to(file)?, author)?.kernel(entry_point)
     }
 
     /// A file of `shaders`, with the user's at its end.
-    pub fn joined_to(&self, file: &str) -> Result<String> {
+    fn joined_to(&self, file: &str) -> Result<Source> {
         let replaced = HOOKS.iter().zip(self.hooks()).filter(|hook| hook.1).map(|hook| hook.0.2);
-        let own = shared::declarations()
-            .assemble_without(&format!("#import {file}"), replaced.collect())?;
-        Ok(own + &self.wgsl)
+        let mut source = shared::declarations()
+            .assemble(&format!("#import {file}"), &replaced.collect::<Vec<_>>())?;
+        source.wgsl += &self.wgsl;
+        Ok(source)
     }
 
     fn check(&self) -> Result<()> {
-        let wgsl = self.joined_to("lib/user.wgsl")?;
-        let start = wgsl.len() - self.wgsl.len();
-        let fault = |spans: Vec<naga::Span>, cause: String| {
-            let mut own = spans.iter().filter_map(|span| span.to_range()?.start.checked_sub(start));
-            let (line, cause) = match own.next_back() {
+        let source = self.joined_to("user/api.wgsl")?;
+        let start = source.wgsl.len() - self.wgsl.len();
+        let error = |Fault { offsets, cause }| {
+            let (line, cause) = match offsets.iter().rev().find_map(|at| at.checked_sub(start)) {
                 Some(at) => (line_at(&self.wgsl, at), cause.replace(PREFIX, "")),
                 None => self.wrong_signature(&cause),
             };
             Error::Scene { path: self.path.clone(), line, cause }
         };
-        let module = naga::front::wgsl::parse_str(&wgsl).map_err(|error| {
-            let mut spans: Vec<_> = error.labels().map(|label| label.0).collect();
-            spans.reverse();
-            fault(spans, error.message().to_owned())
-        })?;
-        Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).map_err(
-            |error| {
-                let causes =
-                    std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |e| {
-                        e.source()
-                    });
-                let cause = causes.last().map(ToString::to_string).unwrap_or_default();
-                fault(error.spans().map(|span| span.0).collect(), cause)
-            },
-        )?;
+        let (module, _) = source.parse(Capabilities::default()).map_err(error)?;
 
         let shared =
             |(_, one): &(_, &naga::GlobalVariable)| one.space != naga::AddressSpace::Private;
@@ -96,12 +84,16 @@ impl UserShader {
         let mut spans: Vec<_> =
             globals.map(|(one, _)| module.global_variables.get_span(one)).collect();
         spans.extend(module.overrides.iter().map(|(one, _)| module.overrides.get_span(one)));
-        spans.retain(|span| span.to_range().is_some_and(|range| range.start >= start));
+        let offsets: Vec<_> = spans
+            .iter()
+            .filter_map(|span| Some(span.to_range()?.start))
+            .filter(|&at| at >= start)
+            .collect();
         let cause = "a terrain shader cannot have bindings, overrides or entry points";
-        match (spans.is_empty(), module.entry_points.is_empty()) {
+        match (offsets.is_empty(), module.entry_points.is_empty()) {
             (true, true) => Ok(()),
             (true, false) => Err(Error::file(&self.path, cause)),
-            _ => Err(fault(spans, cause.to_owned())),
+            _ => Err(error(Fault { offsets, cause: cause.to_owned() })),
         }
     }
 
@@ -118,10 +110,6 @@ impl UserShader {
 
 fn signature((name, result, _): (&str, &str, &str)) -> String {
     format!("`fn {name}(at: Point) -> {result}`")
-}
-
-fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
 type Token<'a> = (usize, &'a str);

@@ -4,7 +4,7 @@
 //! addresses alone: those within the displacement's reach of its foot. Where none of that ground is
 //! displaced, it meets only the finest chunk right under it.
 
-use super::Tile;
+use super::GridVertices;
 use super::surface::Surface;
 use crate::sphere::{CHUNK_CELLS, ChunkId, Face};
 use glam::DVec3;
@@ -39,7 +39,7 @@ pub fn chunks_near(surface: &Surface, up: DVec3, level: u8, reach_m: f64) -> Opt
 }
 
 /// Whether no rock of a tile could be displaced onto a vertical, or off it.
-pub fn is_undisplaced_near(surface: &Surface, up: DVec3, id: ChunkId, tile: &Tile) -> bool {
+pub fn is_undisplaced_near(surface: &Surface, up: DVec3, id: ChunkId, tile: &GridVertices) -> bool {
     let near_m = surface.reach_m + 2.0 * surface.spacing_m(id.level);
     let side = CHUNK_CELLS as usize + 1;
     let mut vertices = (0..side * side).map(|index| (index % side, index / side));

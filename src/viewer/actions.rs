@@ -1,11 +1,6 @@
 //! What a key or a menu item does. The menus, the keys and the help all come from this one list.
 
-use super::dialogs::{Dialog, Purpose};
-use super::layout::Mode;
-use super::session::Session;
-use super::stage::{Gesture, Order};
-use crate::camera::Viewpoint;
-use crate::{Result, Technique};
+use crate::Technique;
 use egui::{Key, KeyboardShortcut, Modifiers, Ui};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -107,80 +102,30 @@ pub fn pressed(ui: &Ui) -> Vec<Action> {
     ui.input(|input| input.events.iter().filter_map(action).collect())
 }
 
-/// Returns whether the user chose Quit, which works even while the rest are not `enabled`.
-pub fn menus(ui: &mut Ui, session: &mut Session, enabled: bool) -> bool {
-    let mut quits = false;
+pub enum MenuChoice {
+    Act(Action),
+    /// Quit works even while nothing else can be done.
+    Quit,
+}
+
+pub fn menus(ui: &mut Ui, can: impl Fn(Action) -> bool) -> Option<MenuChoice> {
+    let mut choice = None;
     for (title, entries) in MENUS {
         ui.menu_button(title, |ui| {
             for entry @ &(action, label, ..) in entries {
                 let button = egui::Button::new(label).shortcut_text(shortcut_text(ui, entry));
-                if ui.add_enabled(enabled && session.can(action), button).clicked() {
-                    session.act(action);
+                if ui.add_enabled(can(action), button).clicked() {
+                    choice = Some(MenuChoice::Act(action));
                 }
             }
             if title == "File" {
                 ui.separator();
                 let keys = ui.ctx().format_shortcut(&KeyboardShortcut::new(COMMAND, Key::Q));
-                quits = ui.add(egui::Button::new("Quit").shortcut_text(keys)).clicked();
+                if ui.add(egui::Button::new("Quit").shortcut_text(keys)).clicked() {
+                    choice = Some(MenuChoice::Quit);
+                }
             }
         });
     }
-    quits
-}
-
-impl Session {
-    pub fn can(&self, action: Action) -> bool {
-        match action {
-            Action::Undo => self.document.can_undo(),
-            Action::Redo => self.document.can_redo(),
-            Action::Help | Action::Use(_) | Action::Open => true,
-            _ => self.frame.is_some(),
-        }
-    }
-
-    pub fn act(&mut self, action: Action) {
-        if self.can(action) {
-            let outcome = self.carry_out(action);
-            self.report(outcome);
-        }
-    }
-
-    fn carry_out(&mut self, action: Action) -> Result<()> {
-        match (action, self.document.file().map(std::path::Path::to_owned)) {
-            (Action::Open, _) => self.pick(Purpose::Open),
-            (Action::Add, _) => self.pick(Purpose::Add),
-            (Action::Save, Some(file)) => self.save_as(&file)?,
-            (Action::Save | Action::SaveAs, _) => self.pick(Purpose::Save),
-            (Action::Screenshot, _) => self.take_screenshot(),
-            (Action::Export, _) => self.dialog = Some(Dialog::Export),
-            (Action::Record, _) => {
-                self.recording = !self.recording;
-                self.stage.order(Order::Record(self.recording));
-            }
-            (Action::Undo | Action::Redo, _) => {
-                self.document.travel(action == Action::Undo, self.camera())?
-            }
-            (Action::Use(technique), _) => {
-                self.document.scene.settings.displacement.technique = technique
-            }
-            (Action::Compare, _) => self.layout.choose(
-                Mode::ALL[(self.layout.mode as usize + 1) % Mode::ALL.len()],
-                &self.document.scene,
-            ),
-            (Action::NextCliff, _) => {
-                self.go(Viewpoint::OtherCliff(self.cliffs_seen));
-                self.cliffs_seen += 1;
-            }
-            (Action::Bookmark, _) => self.add_bookmark(),
-            (Action::FaceNorth, _) => self.stage.steer(Gesture::FaceNorth),
-            (Action::BringSun, _) => {
-                self.document.scene.settings.sun.time_h = None;
-                self.stage.steer(Gesture::BringSun);
-            }
-            (Action::Freeze, _) => self.frozen = !self.frozen,
-            (Action::Unmark, _) => (self.marker, self.placing) = (None, false),
-            (Action::Help, _) => self.dialog = Some(Dialog::Help),
-        }
-        Ok(())
-    }
+    choice
 }

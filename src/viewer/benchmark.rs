@@ -1,8 +1,8 @@
 //! Times the viewer itself: it flies along the cliff as the keys would, and then lets it sharpen.
 
+use super::render_thread::Gesture;
 use super::session::Session;
-use super::stage::Gesture;
-use crate::tools::bench::Spread;
+use crate::bench::Spread;
 use glam::DVec3;
 use serde_json::{Value, json};
 use std::time::{Duration, Instant};
@@ -26,8 +26,8 @@ pub struct Benchmark {
 impl Benchmark {
     /// Call it in every pass of the window. Returns the figures once it is over.
     pub fn step(&mut self, ui: &egui::Ui, session: &Session) -> Option<Value> {
-        let (now, frame) = (Instant::now(), session.frame.as_ref()?);
-        if self.began.is_none() && !session.is_finished() {
+        let (now, frame) = (Instant::now(), session.renderer.frame()?);
+        if self.began.is_none() && !session.renderer.is_finished() {
             return None;
         }
         let flown = now - *self.began.get_or_insert(now);
@@ -40,25 +40,26 @@ impl Benchmark {
             THRUST * DVec3::new(-1.0, 1.0, 1.0),
             THRUST * DVec3::new(1.0, -1.0, 1.0),
         ];
-        session.stage.steer(Gesture::Thrust(thrust.get(leg).copied().unwrap_or_default(), now));
+        session.renderer.steer(Gesture::Thrust(thrust.get(leg).copied().unwrap_or_default(), now));
         if flown < FLIGHT {
-            if self.arrivals.last().is_none_or(|last| last.1 != session.frame_count) {
-                self.arrivals.push((now, session.frame_count));
+            if self.arrivals.last().is_none_or(|last| last.1 != session.renderer.output.frame_count)
+            {
+                self.arrivals.push((now, session.renderer.output.frame_count));
                 self.least_size = self.least_size.into_iter().chain([frame.options.size]).min();
             }
-        } else if session.is_finished() {
+        } else if session.renderer.is_finished() {
             let gaps_ms =
                 self.arrivals.windows(2).map(|pair| (pair[1].0 - pair[0].0).as_secs_f64() * 1e3);
             let window = ui.ctx().content_rect().size() * ui.pixels_per_point();
             return Some(json!({
-                "adapter": frame.blueprint.gpu.description(),
+                "adapter": frame.planet.gpu().description(),
                 "window": [window.x as u32, window.y as u32],
                 "least_size": self.least_size,
                 "frames_per_second": (self.arrivals.len() - 1) as f64 / FLIGHT.as_secs_f64(),
                 "frame_ms": Spread::of(gaps_ms),
                 "panel_gap_ms": Spread::of(self.panel_gaps_ms.iter().copied()),
-                "sharp_size": session.options.size,
-                "sharp_quality": session.options.quality.to_string(),
+                "sharp_size": session.display.options.size,
+                "sharp_quality": session.display.options.quality.to_string(),
                 "sharpen_ms": (flown - FLIGHT).as_secs_f64() * 1e3,
             }));
         }

@@ -1,14 +1,14 @@
 //! How the picture is shared between the scenes that are being compared.
 
-use super::panel::controls::describe;
+use super::labels::describe;
+use crate::names::choice;
 use crate::scene::Group;
 use crate::scene::changes::changes;
-use crate::scene::choice;
 use crate::{Scene, Technique};
 use egui::{Rect, pos2, vec2};
 
 choice! {
-    pub enum Mode: "comparison" {
+    pub enum CompareMode: "comparison" {
         #[default]
         Off = "off",
         Wipe = "wipe",
@@ -25,8 +25,8 @@ pub enum Reference {
 }
 
 #[derive(Clone)]
-pub struct Layout {
-    pub mode: Mode,
+pub struct PaneLayout {
+    pub mode: CompareMode,
     pub reference: Reference,
     /// From 0 to 1 across the picture.
     pub wipe: f32,
@@ -41,15 +41,19 @@ pub struct Pane {
 
 pub const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 
-impl Default for Layout {
+impl Default for PaneLayout {
     fn default() -> Self {
-        Self { mode: Mode::Off, reference: Reference::Technique(Technique::Vertical), wipe: 0.5 }
+        Self {
+            mode: CompareMode::Off,
+            reference: Reference::Technique(Technique::Vertical),
+            wipe: 0.5,
+        }
     }
 }
 
-impl Layout {
+impl PaneLayout {
     /// A wipe does not begin with one technique on both sides.
-    pub fn choose(&mut self, mode: Mode, live: &Scene) {
+    pub fn choose(&mut self, mode: CompareMode, live: &Scene) {
         let technique = live.settings.displacement.technique;
         if self.reference == Reference::Technique(technique) {
             let other = if technique == Technique::Vertical {
@@ -63,7 +67,7 @@ impl Layout {
     }
 
     pub fn across(&self) -> u32 {
-        if self.mode == Mode::FourUp { 2 } else { 1 }
+        if self.mode == CompareMode::FourUp { 2 } else { 1 }
     }
 
     /// Each pane's scene, and which of them is `live` itself.
@@ -74,17 +78,17 @@ impl Layout {
             scene
         };
         match (self.mode, &self.reference) {
-            (Mode::Off, _) => (vec![live.clone()], 0),
-            (Mode::Wipe, Reference::Technique(technique)) => {
+            (CompareMode::Off, _) => (vec![live.clone()], 0),
+            (CompareMode::Wipe, Reference::Technique(technique)) => {
                 (vec![live.clone(), under(technique)], 0)
             }
-            (Mode::Wipe, Reference::Pinned(pinned)) => {
+            (CompareMode::Wipe, Reference::Pinned(pinned)) => {
                 // One camera cannot stand on two planets.
                 let mut pinned = Scene::clone(pinned);
                 pinned.settings.planet = live.settings.planet;
                 (vec![live.clone(), pinned], 0)
             }
-            (Mode::FourUp, _) => (
+            (CompareMode::FourUp, _) => (
                 Technique::ALL.iter().map(under).collect(),
                 live.settings.displacement.technique as usize,
             ),
@@ -93,7 +97,7 @@ impl Layout {
 
     pub fn technique_of(&self, pane: usize, live: &Scene) -> Technique {
         match (self.mode, &self.reference, pane) {
-            (Mode::FourUp, ..) => Technique::ALL[pane],
+            (CompareMode::FourUp, ..) => Technique::ALL[pane],
             (_, _, 0) => live.settings.displacement.technique,
             (_, Reference::Technique(technique), _) => *technique,
             (_, Reference::Pinned(pinned), _) => pinned.settings.displacement.technique,
@@ -105,9 +109,11 @@ impl Layout {
         let quarter =
             |n: u8| Rect::from_min_size(pos2((n % 2).into(), (n / 2).into()) * 0.5, vec2(0.5, 0.5));
         match self.mode {
-            Mode::Off => vec![Pane { frame: WHOLE, shown: WHOLE }],
-            Mode::Wipe => [right, left].map(|shown| Pane { frame: WHOLE, shown }).into(),
-            Mode::FourUp => (0..4).map(quarter).map(|frame| Pane { frame, shown: frame }).collect(),
+            CompareMode::Off => vec![Pane { frame: WHOLE, shown: WHOLE }],
+            CompareMode::Wipe => [right, left].map(|shown| Pane { frame: WHOLE, shown }).into(),
+            CompareMode::FourUp => {
+                (0..4).map(quarter).map(|frame| Pane { frame, shown: frame }).collect()
+            }
         }
     }
 
@@ -115,8 +121,8 @@ impl Layout {
         let mut captions: Vec<_> =
             (0..self.panes().len()).map(|pane| self.technique_of(pane, live).to_string()).collect();
         match (self.mode, &self.reference) {
-            (Mode::Off, _) => captions.clear(),
-            (Mode::Wipe, Reference::Pinned(pinned)) => {
+            (CompareMode::Off, _) => captions.clear(),
+            (CompareMode::Wipe, Reference::Pinned(pinned)) => {
                 let some = |title: &str, lines: Vec<String>| {
                     let more = (lines.len() > 3).then(|| format!("\nand {} more", lines.len() - 3));
                     let lines = lines.iter().take(3).map(|line| format!("\n{line}"));

@@ -1,6 +1,6 @@
 //! The window and its surface, onto which egui paints the planet's picture and the panel.
 
-use super::gallery::Gallery;
+use super::pane_textures::PaneTextures;
 use super::workspace::Workspace;
 use crate::{Error, Gpu, Result};
 use egui::{Key, Modifiers, ViewportId};
@@ -78,7 +78,7 @@ impl Screen {
         let longest = Some(gpu.device.limits().max_texture_dimension_2d as usize);
         let input = egui_winit::State::new(context, ViewportId::ROOT, &window, None, None, longest);
         let mut painter = egui_wgpu::Renderer::new(&gpu.device, config.format, Default::default());
-        painter.callback_resources.insert(Gallery::new(&gpu, config.format)?);
+        painter.callback_resources.insert(PaneTextures::new(&gpu, config.format)?);
         let title = String::new();
         Ok(Self {
             gpu,
@@ -130,7 +130,7 @@ impl Screen {
             .input_mut(|input| input.consume_key(Modifiers::COMMAND | Modifiers::SHIFT, Key::G))
         {
             self.gpu.destroy();
-            workspace.planet.iter().for_each(|session| session.opening.gpu.destroy());
+            workspace.planet.iter().for_each(|session| session.renderer.setup.gpu.destroy());
         }
         for (id, deltas) in output.textures_delta.set.drain() {
             deltas
@@ -140,7 +140,7 @@ impl Screen {
         let unused: Vec<_> = output.textures_delta.free.drain().collect();
         self.gpu.check()?;
 
-        self.take_pictures(workspace);
+        self.take_pictures(workspace)?;
         self.paint(
             target,
             &context.tessellate(output.shapes, output.pixels_per_point),
@@ -157,12 +157,16 @@ impl Screen {
         Ok(panel_delay.unwrap_or(Duration::MAX))
     }
 
-    fn take_pictures(&mut self, workspace: &mut Workspace) {
-        if let Some(session) =
-            workspace.planet.as_mut().filter(|session| !session.pictures.is_empty())
-            && let Some(gallery) = self.painter.callback_resources.get_mut::<Gallery>()
-        {
-            gallery.hang(&self.gpu, std::mem::take(&mut session.pictures));
+    fn take_pictures(&mut self, workspace: &mut Workspace) -> Result<()> {
+        let pictures = workspace
+            .planet
+            .as_mut()
+            .map(|session| std::mem::take(&mut session.renderer.output.pictures));
+        match (pictures, self.painter.callback_resources.get_mut::<PaneTextures>()) {
+            (Some(pictures), Some(textures)) if !pictures.is_empty() => {
+                textures.set(&self.gpu, pictures)
+            }
+            _ => Ok(()),
         }
     }
 

@@ -1,19 +1,18 @@
 //! Where the camera is, what is under the cursor, and what is going on.
 
-use super::session::Session;
-use super::stage::Spot;
-use crate::{Place, RenderOptions};
+use super::render_thread::{PickedPoint, RenderClient};
+use crate::{Place, Quality, RenderOptions};
 use egui::Ui;
 use glam::DVec3;
 
-pub fn show(ui: &mut Ui, session: &Session) {
-    let Some(frame) = &session.frame else { return drop(ui.label("")) };
+pub fn show(ui: &mut Ui, renderer: &RenderClient, doing: Option<&str>, quality: Quality) {
+    let Some(frame) = renderer.frame() else { return drop(ui.label("")) };
     let position = |point: DVec3| {
         let (place, altitude_m) =
-            (Place::under(point), point.length() - frame.blueprint.scene.radius_m());
+            (Place::under(point), point.length() - frame.planet.scene().radius_m());
         format!("{:.5}, {:.5}, altitude {}", place.lat_deg(), place.lon_deg(), length(altitude_m))
     };
-    let under = |spot: Spot| {
+    let under = |spot: PickedPoint| {
         let slope = match spot.slope_deg {
             Some(deg) if deg > 90.0 => format!("slope {deg:.0}°, overhanging"),
             Some(deg) => format!("slope {deg:.0}°"),
@@ -21,10 +20,10 @@ pub fn show(ui: &mut Ui, session: &Session) {
         };
         format!("{}, {slope}, {} away", position(spot.position), length(spot.distance_m))
     };
-    let state = match session.errands.doing().next() {
+    let state = match doing {
         Some(doing) => format!("{doing}…"),
-        None if session.is_finished() => match frame.options {
-            _ if frame.is_draft => format!("{} quality", session.options.quality),
+        None if renderer.is_finished() => match frame.options {
+            _ if frame.is_draft => format!("{quality} quality"),
             RenderOptions { sketch: true, .. } => "sketch".to_owned(),
             RenderOptions { quality, .. } => format!("{quality} quality"),
         },
@@ -37,7 +36,7 @@ pub fn show(ui: &mut Ui, session: &Session) {
             "{} from the nearest ground or sea.",
             length(frame.clearance_m)
         ));
-        if let Some(spot) = session.hovered {
+        if let Some(spot) = renderer.output.hovered {
             ui.separator();
             ui.weak("Cursor");
             ui.label(under(spot));

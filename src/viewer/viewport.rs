@@ -1,12 +1,12 @@
 //! The picture: the mouse and keys that move its camera.
 
-use super::layout::{Mode, WHOLE};
-use super::session::Session;
-use super::stage::{Drag, Gesture, Order, Pointer};
+use super::display::Display;
+use super::layout::{CompareMode, PaneLayout, WHOLE};
+use super::render_thread::{Drag, Gesture, Pointer, RenderClient, RenderCommand};
 use egui::emath::RectTransform;
 use egui::{Key, PointerButton, Pos2, Rect, Response, Ui};
 use glam::{DVec2, DVec3};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// The camera covers this share of its distance from the ground in a second.
 const SPEED: f64 = 0.9;
@@ -18,7 +18,10 @@ const MOST_PIXELS: f32 = 5120.0 * 2880.0;
 const LONGEST_SIDE_PX: f32 = 8192.0;
 const HANDLE_WIDTH: f32 = 18.0;
 
-/// What the stage was last told.
+/// Billboards hold still after this long with no input.
+const IDLE_AFTER: Duration = Duration::from_secs(6);
+
+/// What the render thread was last told.
 #[derive(Default)]
 pub struct Viewport {
     hover: Option<Pointer>,
@@ -27,11 +30,29 @@ pub struct Viewport {
     dragged: Option<usize>,
     /// Whether a field had the keys when the last frame ended. One slow frame can hold a word and its Enter.
     was_typing: bool,
+    last_input: Option<Instant>,
+    /// Whether the user has done anything since the first picture.
+    pub has_been_used: bool,
 }
 
 impl Viewport {
     /// Fills what is left of `ui`, and returns that area.
-    pub fn take_input(&mut self, ui: &mut Ui, session: &mut Session) -> Rect {
+    pub fn take_input(
+        &mut self,
+        ui: &mut Ui,
+        display: &mut Display,
+        renderer: &RenderClient,
+        marker: Option<DVec3>,
+        has_dialog: bool,
+    ) -> Rect {
+        ui.input(|input| {
+            if !input.events.is_empty() || self.last_input.is_none() {
+                self.last_input = Some(Instant::now());
+            }
+            let is_used =
+                input.pointer.any_pressed() || !input.keys_down.is_empty() || input.is_scrolling();
+            self.has_been_used |= is_used && renderer.frame().is_some();
+        });
         let (area, response) = ui.allocate_exact_size(
             ui.available_size().max(egui::Vec2::splat(1.0)),
             egui::Sense::click_and_drag(),
@@ -40,12 +61,12 @@ impl Viewport {
         let scale = (MOST_PIXELS / (size_px.x * size_px.y))
             .sqrt()
             .min(LONGEST_SIDE_PX / size_px.max_elem())
-            .min(session.resolution);
-        session.options.pixels_per_point = ui.pixels_per_point() * scale;
-        session.options.size =
+            .min(display.resolution);
+        display.options.pixels_per_point = ui.pixels_per_point() * scale;
+        display.options.size =
             [size_px.x, size_px.y].map(|side| ((side * scale).round() as u32).max(1));
-        if session.layout.mode == Mode::Wipe {
-            let at = area.lerp_inside([session.layout.wipe, 0.5]);
+        if display.layout.mode == CompareMode::Wipe {
+            let at = area.lerp_inside([display.layout.wipe, 0.5]);
             let handle = Rect::from_center_size(at, egui::vec2(HANDLE_WIDTH, area.height()));
             let handle = ui
                 .interact(handle, ui.scope_id().with("wipe"), egui::Sense::drag())
@@ -55,17 +76,32 @@ impl Viewport {
             });
             // Not by the frame's motion, which on a slow adapter includes the way to the handle.
             if let Some(pointer) = handle.interact_pointer_pos() {
-                session.layout.wipe = ((pointer.x - area.left()) / area.width()).clamp(0.01, 0.99);
+                display.layout.wipe = ((pointer.x - area.left()) / area.width()).clamp(0.01, 0.99);
             }
         }
-        self.take_mouse(ui, &response, session);
-        self.take_keys(ui, session);
+        self.take_mouse(ui, &response, &display.layout, renderer, marker);
+        self.take_keys(ui, renderer, has_dialog);
         area
     }
 
-    fn take_mouse(&mut self, ui: &Ui, response: &Response, session: &Session) {
-        let (panes, shares) =
-            (session.layout.panes(), RectTransform::from_to(response.rect, WHOLE));
+    pub fn is_user_active(&self) -> bool {
+        self.last_input.is_none_or(|last| last.elapsed() < IDLE_AFTER)
+    }
+
+    /// A new render thread knows of no hover, drag or thrust.
+    pub fn forget_render_thread(&mut self) {
+        (self.hover, self.thrust, self.dragged) = (None, DVec3::ZERO, None);
+    }
+
+    fn take_mouse(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        layout: &PaneLayout,
+        renderer: &RenderClient,
+        marker: Option<DVec3>,
+    ) {
+        let (panes, shares) = (layout.panes(), RectTransform::from_to(response.rect, WHOLE));
         let within = |pane: usize, at: Pos2| {
             let at =
                 RectTransform::from_to(panes.get(pane).map_or(WHOLE, |pane| pane.frame), WHOLE)
@@ -78,7 +114,7 @@ impl Viewport {
                 .position(|pane| pane.shown.contains(shares * at))
                 .map(|pane| Pointer { pane, at: within(pane, at) })
         };
-        let (stage, latest) = (&session.stage, response.interact_pointer_pos());
+        let latest = response.interact_pointer_pos();
 
         if let Some(start) = ui
             .input(|input| input.pointer.press_origin())
@@ -86,7 +122,7 @@ impl Viewport {
             .and_then(pointer)
         {
             let is_seen = |point: &DVec3| {
-                session.frame.as_ref().is_some_and(|frame| {
+                renderer.frame().is_some_and(|frame| {
                     (point - frame.view.eye).normalize().dot(frame.view.forward) > 0.7
                 })
             };
@@ -94,40 +130,40 @@ impl Viewport {
             let kind = match () {
                 () if response.dragged_by(PointerButton::Secondary) => Drag::Look,
                 () if response.dragged_by(PointerButton::Middle) || modified => {
-                    Drag::Orbit(session.marker.filter(is_seen))
+                    Drag::Orbit(marker.filter(is_seen))
                 }
                 () => Drag::Grab,
             };
-            stage.steer(Gesture::Press(start, kind));
+            renderer.steer(Gesture::Press(start, kind));
             self.dragged = Some(start.pane);
         }
         if let Some((pane, at)) = self.dragged.zip(latest) {
-            stage.steer(Gesture::Move(within(pane, at)));
+            renderer.steer(Gesture::Move(within(pane, at)));
         }
         if self.dragged.take_if(|_| !response.dragged()).is_some() {
-            stage.steer(Gesture::Release);
+            renderer.steer(Gesture::Release);
         }
         latest
             .filter(|_| response.clicked())
             .and_then(pointer)
             .into_iter()
-            .for_each(|at| stage.order(Order::Click(at)));
+            .for_each(|at| renderer.send(RenderCommand::Click(at)));
 
         let hover = response.hover_pos().filter(|_| self.dragged.is_none()).and_then(pointer);
         if std::mem::replace(&mut self.hover, hover) != hover {
-            stage.order(Order::Hover(hover));
+            renderer.send(RenderCommand::Hover(hover));
         }
         let amount = ui.input(|input| {
             f64::from(input.smooth_scroll_delta.y) * ZOOM_PER_POINT
                 + f64::from(input.zoom_delta().ln())
         });
         if let Some(at) = hover.filter(|_| amount != 0.0) {
-            stage.steer(Gesture::Zoom(at, -amount));
+            renderer.steer(Gesture::Zoom(at, -amount));
         }
     }
 
-    fn take_keys(&mut self, ui: &Ui, session: &Session) {
-        let is_typing = ui.egui_wants_keyboard_input() || session.dialog.is_some();
+    fn take_keys(&mut self, ui: &Ui, renderer: &RenderClient, has_dialog: bool) {
+        let is_typing = ui.egui_wants_keyboard_input() || has_dialog;
         let is_free = !(std::mem::replace(&mut self.was_typing, is_typing) || is_typing);
         let thrust = ui.input(|input| {
             // A tap can begin and end within one frame.
@@ -140,15 +176,15 @@ impl Viewport {
             let is_shortcut = input.modifiers.command || input.events.iter().any(|event| matches!(event, egui::Event::Key { modifiers, .. } if modifiers.command));
             keys * SPEED * f64::from(is_free && !is_shortcut) * if input.modifiers.shift { SHIFT_SPEED_UP } else { 1.0 }
         });
-        self.set_thrust(thrust, session);
+        self.set_thrust(thrust, renderer);
         if thrust != DVec3::ZERO && ui.input(|input| !input.events.is_empty()) {
             ui.request_repaint();
         }
     }
 
-    pub fn set_thrust(&mut self, thrust: DVec3, session: &Session) {
+    pub fn set_thrust(&mut self, thrust: DVec3, renderer: &RenderClient) {
         if std::mem::replace(&mut self.thrust, thrust) != thrust {
-            session.stage.steer(Gesture::Thrust(thrust, Instant::now()));
+            renderer.steer(Gesture::Thrust(thrust, Instant::now()));
         }
     }
 }

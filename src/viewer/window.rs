@@ -1,6 +1,6 @@
 //! The event loop. It sleeps unless something on screen is changing.
 
-use super::post::Wake;
+use super::mailbox::Wake;
 use super::screen::Screen;
 use super::workspace::Workspace;
 use crate::{Error, Gpu, Result};
@@ -69,12 +69,12 @@ impl App<'_> {
         if screen.gpu.is_software() {
             self.next_allowed = Instant::now() + SOFTWARE_REST;
         }
-        let Some(mishap) = screen.gpu.mishap() else {
+        let Some(device_error) = screen.gpu.device_error() else {
             return outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         };
         if let Some((screen, mut workspace)) = self.open.take() {
             let screen = screen.renewed()?;
-            workspace.revive(&screen.gpu, mishap)?;
+            workspace.recover(&screen.gpu, device_error)?;
             self.open = Some((screen, workspace));
         }
         Ok(Duration::ZERO)

@@ -8,7 +8,7 @@ const SIZE: [u32; 2] = [128, 72];
 
 #[test]
 fn a_sampled_edge_shows_the_share_of_each_pixel_that_the_planet_covers() {
-    let mut planet =
+    let planet =
         planet("terrain.relief=0 atmosphere.enabled=false light.stars=false light.exposure=-3");
     let mut view = View::new(place(10.0, 20.0), 3.0 * EARTH_RADIUS_M, 0.0, -90.0);
     (view.sun, view.fov_deg) = (view.eye, 50.0);
@@ -27,7 +27,7 @@ fn a_sampled_edge_shows_the_share_of_each_pixel_that_the_planet_covers() {
     let mut depths = Vec::new();
     let [single, many] = [1, 32].map(|samples| {
         change(&mut renderer, |options| options.samples = samples);
-        let shown = colours(&picture(&mut renderer, &mut planet, &view));
+        let shown = colours(&picture(&mut renderer, &planet, &view));
         depths.push(renderer.read_depth().unwrap());
         // Pixels that are about half covered, and yet are black.
         let half: Vec<_> =
@@ -48,11 +48,11 @@ fn sharpness(picture: &[u8]) -> f64 {
 
 #[test]
 fn a_blended_flight_is_nearer_the_truth_than_single_frames_and_does_not_smear() {
-    let mut planet = planet("");
+    let planet = planet("");
     let end = CLIFF.0;
     let mut renderer = renderer(SIZE, |options| options.layer = Layer::Color);
     change(&mut renderer, |options| options.samples = 16);
-    let truth = picture(&mut renderer, &mut planet, &end);
+    let truth = picture(&mut renderer, &planet, &end);
     let depth = renderer.read_depth().unwrap();
 
     let right = end.forward.cross(end.up);
@@ -63,7 +63,7 @@ fn a_blended_flight_is_nearer_the_truth_than_single_frames_and_does_not_smear() 
             view.eye -= right * 0.7 * f64::from(left);
             view.forward += right * 0.011 * f64::from(left);
             let draw = if left == 11 { Renderer::draw_still } else { Renderer::draw };
-            draw(&mut renderer, &mut planet, &view).unwrap();
+            draw(&mut renderer, &planet, &view).unwrap();
         }
         renderer.read_picture().unwrap()
     });
@@ -72,9 +72,9 @@ fn a_blended_flight_is_nearer_the_truth_than_single_frames_and_does_not_smear() 
     println!("{errors:.2?}, {kept:.2} of the contrast");
     assert!(errors[0] < errors[1] && kept > 0.8, "{errors:?}, {kept}");
 
-    assert!((0..200).any(|_| renderer.draw(&mut planet, &end).unwrap().settled));
+    assert!((0..200).any(|_| renderer.draw(&planet, &end).unwrap().settled));
     let rested = renderer.read_picture().unwrap();
     assert!(mean_difference(&rested, &truth) < 0.7 * errors[1]);
-    renderer.draw(&mut planet, &end).unwrap();
+    renderer.draw(&planet, &end).unwrap();
     assert!(renderer.read_picture().unwrap() == rested && renderer.read_depth().unwrap() == depth);
 }

@@ -47,7 +47,7 @@ impl Studio {
 
     /// The pixels that a billboard covers, by their blue.
     fn shoot(&mut self, view: &View) -> Vec<([u32; 2], [u8; 4])> {
-        let picture = picture(&mut self.renderer, &mut self.planet, view);
+        let picture = picture(&mut self.renderer, &self.planet, view);
         let pixels = (0..)
             .zip(picture.as_chunks::<4>().0)
             .map(|(n, &colour)| ([n % SIZE[0], n / SIZE[0]], colour));
@@ -222,7 +222,7 @@ fn the_default_scene_marks_its_viewpoints_with_labelled_flags_that_wave() {
             planet
                 .set_scene(&scene(&format!("billboards.viewpoints=true billboards.{setting}")))
                 .unwrap();
-            picture(&mut renderer, &mut planet, &view)
+            picture(&mut renderer, &planet, &view)
         });
     let count = |picture: &[u8], colour: [u8; 4]| {
         picture.as_chunks().0.iter().filter(|&&pixel| pixel == colour).count()
@@ -237,8 +237,7 @@ fn the_default_scene_marks_its_viewpoints_with_labelled_flags_that_wave() {
 fn a_missing_state_in_a_scene_lists_those_that_exist() {
     let mut studio = Studio::new();
     studio.load("[[billboard]]\nscreen = [0.5, 0.5]\nsprite = 'grid.png'\nmap = 'builtin'\nmap_state = 'thin'");
-    let error =
-        studio.renderer.draw_still(&mut studio.planet, &from_orbit()).unwrap_err().to_string();
+    let error = studio.renderer.draw_still(&studio.planet, &from_orbit()).unwrap_err().to_string();
     assert!(error.contains("no state `thin`; it has") && error.contains("stout"), "{error}");
 }
 

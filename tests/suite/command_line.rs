@@ -1,37 +1,11 @@
 //! The program, as scripts use it.
 
+use crate::program::*;
 use serde_json::Value;
 use std::path::Path;
-use std::process::{Command, Output};
-
-pub fn command(folder: &Path, arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_overhang"));
-    command.current_dir(folder).args(arguments.split_whitespace());
-    for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "RUST_LOG"] {
-        command.env_remove(name);
-    }
-    command
-}
-
-pub fn succeed(folder: &Path, arguments: &str) -> Output {
-    let output = command(folder, arguments).output().unwrap();
-    assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
-    output
-}
 
 fn json(folder: &Path, arguments: &str) -> Value {
-    serde_json::from_slice(&succeed(folder, arguments).stdout).unwrap()
-}
-
-pub fn assert_one_error(mut command: Command, code: i32, expected: &str) {
-    let output = command.output().unwrap();
-    let stderr = String::from_utf8_lossy(&output.stderr);
-    assert_eq!(output.status.code(), Some(code), "{command:?}: {stderr}");
-    assert!(
-        stderr.matches("error:").count() == 1 && stderr.contains(expected),
-        "{command:?}: {stderr}"
-    );
-    assert!(output.stdout.is_empty() && !stderr.contains("panicked"));
+    serde_json::from_str(&succeed(folder, arguments).stdout).unwrap()
 }
 
 #[test]
@@ -78,7 +52,7 @@ fn no_command_writes_over_an_elevation_file() {
     image::GrayImage::new(8, 4).save(folder.path().join("land.png")).unwrap();
     for name in ["render", "compare", "init --force"] {
         let arguments = format!("{name} --elevation land.png -o land.png");
-        assert_one_error(command(folder.path(), &arguments), 1, "one of the inputs");
+        refuse(folder.path(), &arguments, 1, "one of the inputs");
     }
 }
 
@@ -90,7 +64,7 @@ fn another_seed_drops_the_saved_camera_but_not_the_keys_given_with_it() {
         succeed(folder.path(), "init saved.toml --seed 7 --set camera.fov_deg=33 -o new.toml");
     let text = std::fs::read_to_string(folder.path().join("new.toml")).unwrap();
     assert!(text.contains("fov_deg = 33") && !text.contains("[12"), "{text}");
-    assert!(String::from_utf8_lossy(&output.stderr).contains("unused without `camera.at`"));
+    assert!(output.stderr.contains("unused without `camera.at`"));
 }
 
 #[test]
@@ -141,10 +115,7 @@ fn a_path_writes_numbered_frames_and_a_benchmark_with_a_small_cache_warns_once()
     let flight = "--size 64x36 --path descent --frames 3";
     succeed(folder.path(), &format!("render -o shot.png {flight} --quality low"));
     let output = succeed(folder.path(), &format!("bench {flight} --cache-chunks 200"));
-    assert_eq!(
-        String::from_utf8_lossy(&output.stderr).matches("warning: the chunk cache is full").count(),
-        1
-    );
+    assert_eq!(output.stderr.matches("warning: the chunk cache is full").count(), 1);
     assert!((1..=3).all(|frame| folder.path().join(format!("shot_{frame:04}.png")).exists()));
 }
 
@@ -218,10 +189,9 @@ fn bench_times_all_techniques_plots_them_and_fails_against_a_faster_baseline() {
     let mut faster = reports[3].clone();
     faster["frame_ms"]["p50"] = 1e-3.into();
     std::fs::write(folder.path().join("faster.json"), faster.to_string()).unwrap();
-    let output =
-        command(folder.path(), &format!("{bench} --baseline faster.json")).output().unwrap();
-    let refusal = String::from_utf8_lossy(&output.stderr);
-    assert_eq!(output.status.code(), Some(1));
+    let output = run(folder.path(), &format!("{bench} --baseline faster.json"));
+    let refusal = output.stderr;
+    assert_eq!(output.status, 1);
     assert!(refusal.contains("frame_ms/p50 was 0.00"), "{refusal}");
 }
 

@@ -7,14 +7,14 @@ use overhang::{Layer, Planet, Renderer, Technique, View};
 #[test]
 fn depth_from_2_m_up_is_within_1_mm_of_the_sphere_out_to_100_m() {
     const SIZE: [u32; 2] = [240, 180];
-    let mut planet = planet("terrain.relief=0");
+    let planet = planet("terrain.relief=0");
     let mut renderer = renderer(SIZE, |_| ());
     let mut worst_m: f64 = 0.0;
     for (place, pitch_deg) in awkward_places().into_iter().zip([-20.0, -5.0, 0.0, -28.0, -12.0]) {
         let view = View::new(place, EARTH_RADIUS_M + 2.0, 33.0, pitch_deg);
         for raster in RASTERS {
             change(&mut renderer, |options| options.raster = raster);
-            renderer.draw_still(&mut planet, &view).unwrap();
+            renderer.draw_still(&planet, &view).unwrap();
             let mut farthest_m: f64 = 0.0;
             for (ray, depth_m) in
                 pixel_rays(&view, SIZE).into_iter().zip(renderer.read_depth().unwrap())
@@ -36,7 +36,7 @@ fn depth_from_2_m_up_is_within_1_mm_of_the_sphere_out_to_100_m() {
 
 /// Draws a view, then slides the eye a millimetre at a time along the middle ray. That ray must go
 /// on hitting the same point, in the same colour.
-fn assert_steady(planet: &mut Planet, renderer: &mut Renderer, view: View) {
+fn assert_steady(planet: &Planet, renderer: &mut Renderer, view: View) {
     let [width, height] = renderer.options().size;
     let middle = (height / 2 * width + width / 2) as usize;
     let mut frames = (0..6).map(|step| {
@@ -57,11 +57,11 @@ fn assert_steady(planet: &mut Planet, renderer: &mut Renderer, view: View) {
 
 #[test]
 fn nothing_jitters_in_steps_of_1_mm_with_the_eye_at_2_m() {
-    let mut planet = planet("sea.enabled=false");
+    let planet = planet("sea.enabled=false");
     let mut renderer = renderer([101, 75], |options| options.layer = Layer::Color);
     for place in awkward_places() {
         let view = planet.view_above(place, 2.0, 70.0, -50.0).unwrap();
-        assert_steady(&mut planet, &mut renderer, view);
+        assert_steady(&planet, &mut renderer, view);
     }
 }
 
@@ -83,15 +83,15 @@ fn rock_is_steady_and_has_no_stair_steps_at_30_cm_unless_tiling_is_off() {
         planet.set_scene(&scene(&format!("displacement.technique={technique}"))).unwrap();
         let mut view = CLIFF.0;
         view.forward = (view.forward - view.up * 0.1).normalize();
-        view = square_on(&mut planet, view, 0.3);
-        assert_steady(&mut planet, &mut renderer, view);
+        view = square_on(&planet, view, 0.3);
+        assert_steady(&planet, &mut renderer, view);
         let kink_m = typical_kink_m(&mut renderer);
         assert!(kink_m < 1e-3, "{technique}: {kink_m} m");
 
         if technique == Technique::SurfaceAligned {
             planet.set_scene(&scene("noise.tiling=false")).unwrap();
             view.eye -= view.forward;
-            renderer.draw_still(&mut planet, &view).unwrap();
+            renderer.draw_still(&planet, &view).unwrap();
             assert!(typical_kink_m(&mut renderer) > 1e-2);
         }
     }
@@ -103,21 +103,21 @@ fn rock_is_steady_and_has_no_stair_steps_at_30_cm_unless_tiling_is_off() {
 fn triplanar_texture_is_sharp_and_still_at_a_cube_corner() {
     const SIDE: usize = 121;
     // Bumps would shift by more than the hollows between them.
-    let mut planet = planet(
+    let planet = planet(
         "displacement.mask.enabled=false sea.enabled=false terrain.bumps.height_m=0 terrain.stones.density=0",
     );
     let mut renderer = renderer([SIDE as u32; 2], |options| options.layer = Layer::Color);
     let mut view = planet.view_above(awkward_places()[0], 0.3, 0.0, -90.0).unwrap();
-    view = square_on(&mut planet, view, 0.3);
-    assert_steady(&mut planet, &mut renderer, view);
+    view = square_on(&planet, view, 0.3);
+    assert_steady(&planet, &mut renderer, view);
 
     let red = |picture: &[u8], x: usize, y: usize| f64::from(picture[(y * SIDE + x) * 4]);
-    let before = picture(&mut renderer, &mut planet, &view);
+    let before = picture(&mut renderer, &planet, &view);
     // Sideways by what is four pixels on the ground under the middle.
     let mut moved = view;
     let right: DVec3 = view.forward.cross(view.up).normalize();
     moved.eye += right * 4.0 * 0.3 * 2.0 * 30_f64.to_radians().tan() / SIDE as f64;
-    let after = picture(&mut renderer, &mut planet, &moved);
+    let after = picture(&mut renderer, &planet, &moved);
     let mismatch = |shift: usize| {
         let middle = (45..75).flat_map(|y| (45..75).map(move |x| (x, y)));
         middle.map(|(x, y)| (red(&before, x + shift, y) - red(&after, x, y)).abs()).sum::<f64>()

@@ -1,6 +1,6 @@
 //! The program when things go wrong, and jobs that are split or taken up again.
 
-use crate::command_line::{assert_one_error, command, succeed};
+use crate::program::*;
 use std::fs::{read, write};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -39,13 +39,13 @@ fn a_killed_sequence_resumes_and_a_range_alone_gives_the_same_bytes() {
     }
     program.kill().unwrap();
     program.wait().unwrap();
-    let resumed = String::from_utf8(succeed(folder, &render("-o a.png --resume")).stderr).unwrap();
+    let resumed = succeed(folder, &render("-o a.png --resume")).stderr;
     assert!(!resumed.contains("a_0001") && folder.join("a_0004.png").exists(), "{resumed}");
 
     succeed(folder, &render("-o b.png --range 4"));
     assert_eq!(read(folder.join("a_0004.png")).unwrap(), read(folder.join("b_0004.png")).unwrap());
     assert!(!folder.join("b_0003.png").exists());
-    assert_one_error(command(folder, &render("-o b.png --range 2-5")), 2, "the job ends at 4");
+    refuse(folder, &render("-o b.png --range 2-5"), 2, "the job ends at 4");
 }
 
 #[test]
@@ -127,11 +127,7 @@ fn a_still_that_does_not_fit_the_memory_or_the_cache_fails_and_is_never_drawn_co
         let arguments = format!(
             "{subcommand} -o a.png --camera 0,0,50,0,0 --size 320x180 --layer normals --cache-chunks 128"
         );
-        assert_one_error(
-            command(folder.path(), &arguments),
-            1,
-            "does not fit the cache of 128 chunks",
-        );
+        refuse(folder.path(), &arguments, 1, "does not fit the cache of 128 chunks");
     }
     assert!(names(folder.path()).is_empty());
 }
@@ -164,7 +160,7 @@ fn past_a_limit_the_refusal_is_immediate() {
         ("bake -o b --size 100000", 2, "vertices to a file"),
     ] {
         let start = Instant::now();
-        assert_one_error(command(folder.path(), arguments), code, expected);
+        refuse(folder.path(), arguments, code, expected);
         assert!(start.elapsed() < Duration::from_secs(1), "{arguments}: {:?}", start.elapsed());
     }
     assert_eq!(names(folder.path()), ["a.asc", "a.png", "a.toml", "large.png"]);
@@ -205,7 +201,7 @@ fn a_strangers_scene_writes_nothing_and_cannot_make_it_read_for_ever() {
     for key in ["shader.file", "elevation.file", "materials.rock.albedo_map"] {
         write(folder.path().join("a.toml"), format!("{key} = 'pipe'")).unwrap();
         for arguments in ["query a.toml --at 0,0", "info a.toml"] {
-            assert_one_error(command(folder.path(), arguments), 1, "pipe: is no ordinary file");
+            refuse(folder.path(), arguments, 1, "pipe: is no ordinary file");
         }
     }
     assert_eq!(names(folder.path()), ["a.toml", "pipe"]);

@@ -99,7 +99,7 @@ fn level_ground_never_shades_itself() {
                     "terrain.relief=0 light.shadows={on} light.occlusion={on}"
                 )))
                 .unwrap();
-            picture(&mut renderer, &mut planet, &view)
+            picture(&mut renderer, &planet, &view)
         });
         let worst = plain.iter().zip(&shaded).map(|(a, b)| a.abs_diff(*b)).max();
         assert!(worst <= Some(3), "{worst:?} from {height_m} m");
@@ -108,18 +108,18 @@ fn level_ground_never_shades_itself() {
 
 #[test]
 fn kept_shadow_maps_give_the_picture_that_fresh_ones_do() {
-    let mut planet = planet("");
+    let planet = planet("");
     let end = CLIFF.0;
     let mut renderer = renderer([160, 90], |options| options.layer = Layer::Clay);
     let mut view = end;
     for step in (0..8).rev() {
         view.eye = end.eye - end.forward.cross(end.up) * 5.0 * f64::from(step);
         let draw = if step == 7 { Renderer::draw_still } else { Renderer::draw };
-        draw(&mut renderer, &mut planet, &view).unwrap();
+        draw(&mut renderer, &planet, &view).unwrap();
     }
-    let settled = (0..200).any(|_| renderer.draw(&mut planet, &end).unwrap().settled);
+    let settled = (0..200).any(|_| renderer.draw(&planet, &end).unwrap().settled);
     let flown = renderer.read_picture().unwrap();
-    let difference = mean_difference(&flown, &picture(&mut renderer, &mut planet, &end));
+    let difference = mean_difference(&flown, &picture(&mut renderer, &planet, &end));
     assert!(settled && difference < 0.1, "{difference}");
 }
 
@@ -148,7 +148,7 @@ fn the_sun_stands_where_the_time_of_day_and_the_season_put_it() {
 
 #[test]
 fn the_sky_is_blue_by_day_red_at_sunset_and_dim_at_night_and_from_below_the_datum_too() {
-    let (mut planet, mut renderer) =
+    let (planet, mut renderer) =
         (planet("terrain.continents.land=0 sea.enabled=false"), colour_renderer());
     let mut deep = planet.view_above(place(-13.9, -59.2), 300.0, 0.0, 0.0).unwrap();
     assert!(deep.eye.length() < EARTH_RADIUS_M - 3000.0);
@@ -156,8 +156,8 @@ fn the_sky_is_blue_by_day_red_at_sunset_and_dim_at_night_and_from_below_the_datu
     let mut high = deep;
     high.eye = deep.eye.normalize() * EARTH_RADIUS_M;
     for view in [deep, high] {
-        let [day, sunset, night] = [60.0, 1.5, -30.0]
-            .map(|deg| picture(&mut renderer, &mut planet, &with_sun_at(view, deg)));
+        let [day, sunset, night] =
+            [60.0, 1.5, -30.0].map(|deg| picture(&mut renderer, &planet, &with_sun_at(view, deg)));
         let rows = |picture: &[u8], rows: std::ops::Range<usize>| {
             mean_colour(&picture[rows.start * 384..rows.end * 384])
         };
@@ -171,9 +171,9 @@ fn the_sky_is_blue_by_day_red_at_sunset_and_dim_at_night_and_from_below_the_datu
 
 #[test]
 fn the_night_side_is_dark_from_orbit() {
-    let (mut planet, mut renderer) = (planet(""), colour_renderer());
+    let (planet, mut renderer) = (planet(""), colour_renderer());
     let view = with_sun_at(planet.view(NamedView::Orbit).unwrap(), 0.0);
-    let shown = colours(&picture(&mut renderer, &mut planet, &view));
+    let shown = colours(&picture(&mut renderer, &planet, &view));
     let mut sides = [0, 0];
     for (point, colour) in pixel_points(&mut renderer, &view).into_iter().zip(shown) {
         let rise = point.map_or(0.0, |at| at.normalize().dot(view.sun));
@@ -193,7 +193,7 @@ fn the_sea_glints_where_a_mirror_would_and_darkens_with_depth() {
     let [shallow, deep] = [3, 3000].map(|depth_m| {
         let bed = "terrain.continents.land=0 terrain.hills.height_m=0 sea.waves=0";
         planet.set_scene(&scene(&format!("{bed} terrain.continents.depth_m={depth_m}"))).unwrap();
-        colours(&picture(&mut renderer, &mut planet, &view))
+        colours(&picture(&mut renderer, &planet, &view))
     });
     let glint: Vec<_> = (0..96 * 54)
         .filter(|&n| deep[n].x > 200.0)
@@ -207,13 +207,13 @@ fn the_sea_glints_where_a_mirror_would_and_darkens_with_depth() {
 
 #[test]
 fn coasts_and_air_are_the_same_through_a_telescope_from_far_away() {
-    let (mut planet, mut renderer) = (planet("light.stars=false"), colour_renderer());
+    let (planet, mut renderer) = (planet("light.stars=false"), colour_renderer());
     let orbit = planet.view(NamedView::Orbit).unwrap();
     let [near, far] = [3e8, 7e8].map(|distance_m: f64| {
         let mut view = orbit;
         view.eye = orbit.eye.normalize() * distance_m;
         view.fov_deg = 2.0 * (EARTH_RADIUS_M / distance_m).atan().to_degrees();
-        picture(&mut renderer, &mut planet, &view)
+        picture(&mut renderer, &planet, &view)
     });
     assert!(mean_difference(&near, &far) < 1.0, "{}", mean_difference(&near, &far));
 }
@@ -227,7 +227,7 @@ fn low_land_stays_dry_from_orbit_while_its_chunks_morph() {
         let view = View::new(place(20.0, 30.0), radii * EARTH_RADIUS_M, 0.0, -90.0);
         let [dry, flooded] = [false, true].map(|sea| {
             planet.set_scene(&scene(&format!("{low} sea.enabled={sea}"))).unwrap();
-            picture(&mut renderer, &mut planet, &view)
+            picture(&mut renderer, &planet, &view)
         });
         let changed = dry.iter().zip(&flooded).filter(|(a, b)| a.abs_diff(**b) > 20).count();
         assert!(changed < 10, "{changed} from {radii} radii");
@@ -252,7 +252,7 @@ fn every_effect_has_a_switch() {
     for (view, keys) in switches {
         let mut draw = |scene: Scene| {
             planet.set_scene(&scene).unwrap();
-            picture(&mut renderer, &mut planet, &view)
+            picture(&mut renderer, &planet, &view)
         };
         let all_on = draw(scene(""));
         for key in keys {

@@ -17,6 +17,8 @@ mod materials;
 mod overwriting;
 mod own_terrain;
 mod presets;
+#[cfg(feature = "cli")]
+mod program;
 mod queries;
 #[cfg(feature = "cli")]
 mod query_command;

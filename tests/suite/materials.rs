@@ -23,13 +23,13 @@ fn snow_and_grass_lie_on_open_ground_but_not_under_an_overhang() {
     let mut planet = planet("");
     let cliff = CLIFF.0;
     let mut renderer = renderer([WIDTH as u32, 225], |options| options.layer = Layer::Color);
-    let mut view = close_to(&mut planet, cliff, 130.0);
+    let mut view = close_to(&planet, cliff, 130.0);
     view.eye += view.eye.normalize() * 50.0;
     view.forward -= view.eye.normalize() * 0.6;
     let [snow, grass] =
         [("snow", "snow_line_m=-10000"), ("grass", "moisture=1")].map(|(name, climate)| {
             planet.set_scene(&scene(&format!("{} materials.{climate}", painted(name)))).unwrap();
-            colours(&picture(&mut renderer, &mut planet, &view))
+            colours(&picture(&mut renderer, &planet, &view))
         });
 
     let points = pixel_points(&mut renderer, &view);
@@ -93,7 +93,7 @@ fn snow_follows_latitude_and_grass_moisture() {
             .set_scene(&scene(&format!("{} {flat} materials.moisture={moisture}", painted(name))))
             .unwrap();
         let view = View::new(place(lat_deg, 30.0), EARTH_RADIUS_M + 500.0, 0.0, -90.0);
-        let colour = mean_colour(&picture(&mut renderer, &mut planet, &view));
+        let colour = mean_colour(&picture(&mut renderer, &planet, &view));
         assert_eq!(colour.y > colour.x, expected, "{name} at {lat_deg}: {colour}");
     }
 }
@@ -129,7 +129,7 @@ fn a_scene_can_bring_its_own_textures() {
     let mut draw = |keys: &str, sun: DVec3| {
         planet.set_scene(&open(keys)).unwrap();
         view.sun = sun;
-        picture(&mut renderer, &mut planet, &view)
+        picture(&mut renderer, &planet, &view)
     };
 
     // The picture is 2.31 m wide, so a stripe of 0.25 m is 10.4 pixels, but where two copies blend.

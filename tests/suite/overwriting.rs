@@ -1,6 +1,6 @@
 //! What a command may replace, and what is left when it is stopped.
 
-use crate::command_line::{assert_one_error, command, succeed};
+use crate::program::*;
 use std::collections::BTreeMap;
 use std::fs::{read, write};
 use std::path::{Path, PathBuf};
@@ -109,10 +109,7 @@ fn a_resumed_job_keeps_only_its_own_files() {
         format!("bake -o a {AREA}"),
     ] {
         let written = |rest: &str| {
-            String::from_utf8(succeed(folder, &format!("{job} {ground} {rest}")).stderr)
-                .unwrap()
-                .matches("wrote")
-                .count()
+            succeed(folder, &format!("{job} {ground} {rest}")).stderr.matches("wrote").count()
         };
         tile(1);
         let all = written("");

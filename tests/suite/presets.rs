@@ -23,7 +23,7 @@ fn every_preset_looks_as_its_reference_pictures_do() {
         let mut sheet = RgbaImage::new(SIZE[0] * 4, SIZE[1]);
         for (index, &name) in (0..).zip(NamedView::ALL) {
             let view = planet.view(name).unwrap();
-            let shown = picture(&mut renderer, &mut planet, &view);
+            let shown = picture(&mut renderer, &planet, &view);
             let points = pixel_points(&mut renderer, &view);
             let terrain: Vec<_> = colours(&shown)
                 .into_iter()

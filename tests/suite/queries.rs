@@ -6,7 +6,7 @@ use overhang::{NamedView, Place, Ray, Technique};
 
 #[test]
 fn a_perfect_sphere_is_crossed_once_at_its_radius() {
-    let mut planet = planet("terrain.relief=0");
+    let planet = planet("terrain.relief=0");
     for hits_m in planet.crossings(&awkward_places()).unwrap() {
         assert!(hits_m.len() == 1 && hits_m[0].abs() < 1e-5, "{hits_m:?}");
     }
@@ -79,9 +79,9 @@ fn hits_within_10_m_of_the_eye_lie_within_1_cm_of_the_drawn_surface() {
         for (aside, distance_m) in [(-0.2, 9.0), (0.0, 9.5)].into_iter().take(views) {
             let mut view = cliff;
             view.forward = (cliff.forward + cliff.up * aside).normalize();
-            let mut view = close_to(&mut planet, view, distance_m);
+            let mut view = close_to(&planet, view, distance_m);
             view.fov_deg = 2.0 * (30_f64.to_radians().tan() * 120.0 / 1080.0).atan().to_degrees();
-            renderer.draw_still(&mut planet, &view).unwrap();
+            renderer.draw_still(&planet, &view).unwrap();
             let rays: Vec<_> = pixel_rays(&view, SIZE).into_iter().step_by(step).collect();
             let drawn = renderer.read_depth().unwrap().into_iter().step_by(step);
             for ((hit, depth_m), ray) in
@@ -101,7 +101,7 @@ fn hits_within_10_m_of_the_eye_lie_within_1_cm_of_the_drawn_surface() {
 
 #[test]
 fn rays_that_are_not_finite_are_refused() {
-    let mut planet = planet("");
+    let planet = planet("");
     for (origin, direction) in
         [(DVec3::NAN, DVec3::X), (DVec3::X, DVec3::ZERO), (DVec3::X, DVec3::INFINITY)]
     {
@@ -115,19 +115,19 @@ fn extreme_settings_give_an_answer_or_an_error_and_still_draw() {
     let far_flung = "displacement.strength=8 displacement.surface_aligned.amplitude_m=200";
     assert_eq!(planet(far_flung).crossings(&[place(10.0, 10.0)]).unwrap()[0].len() % 2, 1);
 
-    let mut spiky = planet(
+    let spiky = planet(
         "terrain.hills.height_m=5000 terrain.hills.wavelength_m=100 terrain.plains.share=0 \
          displacement.technique=vertical billboards.viewpoints=true",
     );
     assert!(spiky.crossings(&[place(10.0, 10.0)]).unwrap_err().to_string().contains("too rough"));
     let view = spiky.view(NamedView::Orbit).unwrap();
     let mut renderer = renderer([32, 32], |options| options.layer = overhang::Layer::Color);
-    assert!(renderer.draw_still(&mut spiky, &view).unwrap().chunks > 0);
+    assert!(renderer.draw_still(&spiky, &view).unwrap().chunks > 0);
 }
 
 #[test]
 fn a_vertical_takes_its_short_cuts_to_the_very_point_that_a_ray_finds() {
-    let mut planet = planet("");
+    let planet = planet("");
     let mut rng = fastrand::Rng::with_seed(5);
     let mut offset = || DVec3::new(rng.f64(), rng.f64(), rng.f64()) - 0.5;
     let mut places = awkward_places().to_vec();

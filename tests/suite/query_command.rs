@@ -1,6 +1,6 @@
 //! `overhang query`, with its places from a file or a pipe.
 
-use crate::command_line::{assert_one_error, command, succeed};
+use crate::program::*;
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
@@ -9,7 +9,7 @@ fn places_from_a_file_in_any_spelling_give_what_they_give_as_options() {
     let folder = tempfile::tempdir().unwrap();
     let (folder, file) = (folder.path(), folder.path().join("a.csv"));
     let clean = succeed(folder, "query --json --at 46.2,-122.25 --at -13.5,7").stdout;
-    assert_eq!(serde_json::from_slice::<Vec<serde_json::Value>>(&clean).unwrap().len(), 2);
+    assert_eq!(serde_json::from_str::<Vec<serde_json::Value>>(&clean).unwrap().len(), 2);
     for text in [
         "name,x,y,lat,lon\n\"Ape, Cave\",1,2,46.2,-122.25\nb,3,4,-13.5,7",
         "# mine\n46.2 -122.25\n\n-13.5, 7",
@@ -19,8 +19,8 @@ fn places_from_a_file_in_any_spelling_give_what_they_give_as_options() {
         assert_eq!(succeed(folder, "query --json --points a.csv").stdout, clean);
     }
     std::fs::write(&file, "\n46,2,-122,25").unwrap();
-    assert_one_error(command(folder, "query --points a.csv"), 1, "a.csv:2: it has 4 values, not 2");
-    assert_one_error(command(folder, "query"), 2, "give places with --at");
+    refuse(folder, "query --points a.csv", 1, "a.csv:2: it has 4 values, not 2");
+    refuse(folder, "query", 2, "give places with --at");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `overhang sprite`, on RSIs made here.
 
-use crate::command_line::{assert_one_error, command, succeed};
+use crate::program::*;
 use image::{AnimationDecoder, Rgba, RgbaImage};
 use serde_json::Value;
 use std::path::Path;
@@ -112,8 +112,9 @@ fn a_failed_write_leaves_the_old_files_whole() {
     std::fs::remove_file(out.join("equipped-SHIRT.png")).unwrap();
     std::fs::create_dir(out.join("equipped-SHIRT.png")).unwrap();
     let before = all_bytes(&out);
-    assert_one_error(
-        command(folder.path(), "sprite apply shirt.rsi --map maps.rsi --map-state suit -o out.rsi"),
+    refuse(
+        folder.path(),
+        "sprite apply shirt.rsi --map maps.rsi --map-state suit -o out.rsi",
         1,
         "is a folder",
     );
@@ -129,9 +130,9 @@ fn check_names_each_fault_and_fix_mends_those_that_it_can() {
     std::fs::write(maps.join("meta.json"), plain.to_string()).unwrap();
     std::fs::remove_file(folder.path().join("shirt.rsi/icon.png")).unwrap();
 
-    let output = command(folder.path(), "sprite check .").output().unwrap();
-    let report = String::from_utf8(output.stdout).unwrap();
-    assert_eq!((output.status.code(), report.lines().count()), (Some(1), 18), "{report}");
+    let output = run(folder.path(), "sprite check .");
+    let report = output.stdout;
+    assert_eq!((output.status, report.lines().count()), (1, 18), "{report}");
     for line in [
         "maps.rsi: state suit: west frame 0, pixel 0,3: reads -1,3, outside",
         "\"srgb\": false",
@@ -148,10 +149,7 @@ fn check_names_each_fault_and_fix_mends_those_that_it_can() {
             .all(|(x, _, p)| (p[3] == 0) == (x % 4 == 0))
     );
     let shirt = all_bytes(&folder.path().join("shirt.rsi"));
-    assert_eq!(
-        command(folder.path(), "sprite check . --fix").output().unwrap().status.code(),
-        Some(1)
-    );
+    assert_eq!(run(folder.path(), "sprite check . --fix").status, 1);
     assert_eq!(
         all_bytes(&folder.path().join("shirt.rsi")),
         shirt,
@@ -164,11 +162,7 @@ fn fit_and_preview_work_from_the_command_line() {
     let folder = wardrobe();
     succeed(folder.path(), "sprite apply shirt.rsi --map maps.rsi --map-state suit -o redrawn.rsi");
     let fit = "sprite fit --pair shirt.rsi redrawn.rsi --state equipped-SHIRT -o maps.rsi --map-state fitted";
-    assert!(
-        String::from_utf8(succeed(folder.path(), fit).stdout)
-            .unwrap()
-            .contains("100.0% of its pixels match")
-    );
+    assert!(succeed(folder.path(), fit).stdout.contains("100.0% of its pixels match"));
     assert_eq!(
         pixels(&folder.path().join("maps.rsi/fitted.png")).get_pixel(2, 2).0,
         [127, 128, 0, 255]
@@ -263,7 +257,7 @@ fn bad_sprites_get_an_error_with_the_file_and_the_cause() {
         ("sprite flip maps.rsi --state suit --rect 3,3,2,2".into(), 2, "leaves the 4x4 frame"),
         ("sprite flip maps.rsi --state hat --west-from-east".into(), 2, "no west frame"),
     ] {
-        assert_one_error(command(folder.path(), &arguments), code, expected);
+        refuse(folder.path(), &arguments, code, expected);
     }
     assert!(
         !folder.path().join("out.png").exists()
@@ -277,11 +271,8 @@ fn fix_does_not_erase_a_picture_that_claims_to_be_a_map() {
     let claim = SHIRT.replace("\"size\"", r#""load": {"srgb": false}, "size""#);
     std::fs::write(folder.path().join("shirt.rsi/meta.json"), claim).unwrap();
     let before = all_bytes(&folder.path().join("shirt.rsi"));
-    let output = command(folder.path(), "sprite check --fix shirt.rsi").output().unwrap();
-    assert!(
-        output.status.code() == Some(1)
-            && String::from_utf8_lossy(&output.stdout).contains("is it a map?")
-    );
+    let output = run(folder.path(), "sprite check --fix shirt.rsi");
+    assert!(output.status == 1 && output.stdout.contains("is it a map?"));
     assert_eq!(all_bytes(&folder.path().join("shirt.rsi")), before);
 }
 

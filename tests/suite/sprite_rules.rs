@@ -1,7 +1,7 @@
 //! `overhang sprite` does what a spriter means, and makes RSIs that the game accepts.
 
-use crate::command_line::{assert_one_error, command, succeed};
 use crate::overwriting::contents;
+use crate::program::*;
 use crate::sprite_commands::{meta, pixels, wardrobe};
 use image::{Rgba, RgbaImage};
 use std::path::Path;
@@ -60,7 +60,7 @@ fn a_map_never_gives_art_the_key_that_would_change_its_colours() {
     let folder = wardrobe();
     let (folder, shirt) = (folder.path(), folder.path().join("shirt.rsi"));
     let before = contents(folder);
-    assert_one_error(command(folder, "sprite new shirt.rsi --force"), 1, "holds art");
+    refuse(folder, "sprite new shirt.rsi --force", 1, "holds art");
     assert!(contents(folder) == before);
 
     std::fs::copy(folder.join("maps.rsi/hat.png"), shirt.join("icon.png")).unwrap();
@@ -85,18 +85,10 @@ fn a_fitted_map_keeps_the_conditions_and_the_credit_of_its_art() {
         let written = meta(&folder.join(format!("{art}.rsi")));
         assert_eq!((&written["license"], &written["copyright"]), (&map.into(), &"Ada".into()));
         if art.contains("NC") {
-            assert_one_error(
-                command(folder, &format!("{fit} maps.rsi")),
-                1,
-                &format!("comes from is under {art}"),
-            );
+            refuse(folder, &format!("{fit} maps.rsi"), 1, &format!("comes from is under {art}"));
         }
     }
-    assert_one_error(
-        command(folder, "sprite new a.rsi --license WTFPL"),
-        2,
-        "does not accept the licence",
-    );
+    refuse(folder, "sprite new a.rsi --license WTFPL", 2, "does not accept the licence");
 }
 
 #[test]
@@ -111,8 +103,8 @@ fn check_finds_what_the_games_validator_would() {
         meta["states"].as_array_mut().unwrap().push(serde_json::json!({"name": "icon"}));
         meta.as_object_mut().unwrap().remove("copyright");
     });
-    let output = command(folder, "sprite check shirt.rsi").output().unwrap();
-    let said = String::from_utf8(output.stdout).unwrap();
+    let output = run(folder, "sprite check shirt.rsi");
+    let said = output.stdout;
     let faults = [
         "lacks `copyright`",
         "`Proprietary`",
@@ -121,7 +113,7 @@ fn check_finds_what_the_games_validator_would() {
         "icon: is a duplicate",
     ];
     assert!(faults.iter().all(|fault| said.contains(fault)) && said.lines().count() == 5, "{said}");
-    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(output.status, 1);
 }
 
 #[test]

@@ -21,7 +21,7 @@ pub fn scene(settings: &str) -> Scene {
 
 /// The `cliff` view of the default terrain, and the place that it looks at. The search takes seconds.
 pub static CLIFF: LazyLock<(View, Place)> = LazyLock::new(|| {
-    let mut planet = planet("");
+    let planet = planet("");
     (planet.view(NamedView::Cliff).unwrap(), planet.view_target(NamedView::Cliff).unwrap())
 });
 
@@ -45,7 +45,7 @@ pub fn change(renderer: &mut Renderer, change: impl FnOnce(&mut RenderOptions)) 
     renderer.set_options(options).unwrap();
 }
 
-pub fn picture(renderer: &mut Renderer, planet: &mut Planet, view: &View) -> Vec<u8> {
+pub fn picture(renderer: &mut Renderer, planet: &Planet, view: &View) -> Vec<u8> {
     renderer.draw_still(planet, view).unwrap();
     renderer.read_picture().unwrap()
 }
@@ -69,18 +69,18 @@ pub fn pixel_rays(view: &View, size: [u32; 2]) -> Vec<Ray> {
         .collect()
 }
 
-fn middle_hit(planet: &mut Planet, view: &View) -> overhang::Hit {
+fn middle_hit(planet: &Planet, view: &View) -> overhang::Hit {
     planet.cast_rays(&[Ray { origin: view.eye, direction: view.forward }]).unwrap()[0].unwrap()
 }
 
 /// Moves the eye along the view's middle ray, to this far short of the terrain.
-pub fn close_to(planet: &mut Planet, mut view: View, distance_m: f64) -> View {
+pub fn close_to(planet: &Planet, mut view: View, distance_m: f64) -> View {
     view.eye = middle_hit(planet, &view).position - view.forward * distance_m;
     view
 }
 
 /// Faces the point in the middle of the view along its normal, from this far away.
-pub fn square_on(planet: &mut Planet, mut view: View, distance_m: f64) -> View {
+pub fn square_on(planet: &Planet, mut view: View, distance_m: f64) -> View {
     let hit = middle_hit(planet, &view);
     (view.eye, view.forward) = (hit.position + hit.normal * distance_m, -hit.normal);
     view

@@ -209,7 +209,7 @@ fn the_poles_have_no_pinch_seam_or_nan() {
 
 #[test]
 fn impossible_patches_are_refused() {
-    let mut planet = planet("");
+    let planet = planet("");
     for (extent_m, spacing_m) in
         [(1e6, 0.001), (10.0, 0.0), (-10.0, -1.0), (f64::NAN, 1.0), (1e9, 1e8)]
     {

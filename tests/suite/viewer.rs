@@ -128,7 +128,7 @@ fn the_viewer_answers_keys_and_the_mouse_saves_what_it_shows_rests_and_survives_
     assert!(cpu_ticks(&viewer) - before <= 2, "a still scene uses the CPU");
     let [left, top, width, height] = PICTURE;
     let render = format!("render a.toml -o a.png --quality medium --size {width}x{height}");
-    crate::command_line::succeed(desktop.folder.path(), &render);
+    crate::program::succeed(desktop.folder.path(), &render);
     let rendered = image::open(desktop.folder.path().join("a.png")).unwrap().into_rgb8();
     let red: Vec<_> = rendered
         .enumerate_pixels()

@@ -36,7 +36,7 @@ fn the_cliff_view_shows_a_sunlit_wall_in_profile_against_the_sky() {
     for seed in 1..=3 {
         planet.set_scene(&scene(&format!("planet.seed={seed}"))).unwrap();
         let view = planet.view(NamedView::Cliff).unwrap();
-        renderer.draw_still(&mut planet, &view).unwrap();
+        renderer.draw_still(&planet, &view).unwrap();
         let depth = renderer.read_depth().unwrap();
         let in_profile = |row: &&[f32]| {
             row.windows(2).any(|d| d[0].min(d[1]) < 600.0 && d[0].max(d[1]).is_infinite())
@@ -59,7 +59,7 @@ fn the_cliff_view_shows_a_sunlit_wall_in_profile_against_the_sky() {
 
 #[test]
 fn flights_stay_above_the_ground() {
-    let mut planet = planet("");
+    let planet = planet("");
     for flight in [Flight::Descent, Flight::Skim] {
         let views = planet.flight(flight, 240).unwrap();
         let eyes: Vec<_> = views.iter().step_by(10).map(|view| view.eye).collect();
@@ -90,7 +90,7 @@ fn radii_from_100_m_to_100_000_km_give_a_sensible_body() {
             let view = planet.view(name).unwrap();
             let ground_m = planet.crossings(&[Place::under(view.eye)]).unwrap()[0][0];
             assert!(view.eye.length() > radius_m + ground_m, "{radius_m} m, {name}");
-            let picture = picture(&mut renderer, &mut planet, &view);
+            let picture = picture(&mut renderer, &planet, &view);
             let depth = renderer.read_depth().unwrap();
             let terrain = depth.iter().filter(|m| m.is_finite()).count();
             assert!((600..4700).contains(&terrain), "{radius_m} m, {name}: {terrain}");
@@ -116,7 +116,7 @@ fn every_layer_and_projection_draws_a_picture_of_its_own() {
     for (layer, projection) in layers.chain(projections) {
         planet.set_scene(&scene(&format!("materials.projection={projection}"))).unwrap();
         change(&mut renderer, |options| options.layer = layer);
-        let new = picture(&mut renderer, &mut planet, &view);
+        let new = picture(&mut renderer, &planet, &view);
         assert!(
             pictures.iter().all(|old: &Vec<u8>| mean_difference(old, &new) > 0.1),
             "{layer}, {projection}"
@@ -127,7 +127,7 @@ fn every_layer_and_projection_draws_a_picture_of_its_own() {
 
 #[test]
 fn cameras_and_sizes_that_cannot_work_are_refused() {
-    let mut planet = planet("");
+    let planet = planet("");
     let good = overhang::View::new(place(0.0, 0.0), 2e7, 0.0, -90.0);
     let mut renderer = renderer([1, 1], |_| ());
     let breaks: [fn(&mut overhang::View); 4] =
@@ -135,12 +135,12 @@ fn cameras_and_sizes_that_cannot_work_are_refused() {
     for spoil in breaks {
         let mut view = good;
         spoil(&mut view);
-        assert!(renderer.draw(&mut planet, &view).is_err());
+        assert!(renderer.draw(&planet, &view).is_err());
     }
     let mut options = renderer.options();
     for size in [[0, 5], [100_000, 5]] {
         options.size = size;
         assert!(renderer.set_options(options).is_err());
     }
-    assert_eq!(picture(&mut renderer, &mut planet, &good).len(), 4);
+    assert_eq!(picture(&mut renderer, &planet, &good).len(), 4);
 }

@@ -22,7 +22,7 @@ fn holes(renderer: &mut Renderer, view: &View, ball_radius_m: f64) -> usize {
 const DEEP_M: f64 = EARTH_RADIUS_M - 30_000.0;
 
 fn fly_without_holes(
-    planet: &mut Planet,
+    planet: &Planet,
     renderer: &mut Renderer,
     views: impl IntoIterator<Item = View>,
 ) -> usize {
@@ -53,31 +53,31 @@ fn a_descent_has_no_hole_at_cube_corners_edges_or_poles() {
             .map(|n| View::new(place, ground_m + 5e6 * 0.6_f64.powi(n), f64::from(n) * 4.0, -80.0));
         for (view, raster) in views.zip(RASTERS.into_iter().cycle()) {
             change(&mut renderer, |options| options.raster = raster);
-            fly_without_holes(&mut planet, &mut renderer, [view]);
+            fly_without_holes(&planet, &mut renderer, [view]);
         }
     }
 }
 
 #[test]
 fn a_slow_flight_on_a_tiny_budget_has_no_hole_in_any_frame() {
-    let mut planet = planet("");
+    let planet = planet("");
     let cliff = CLIFF.0;
     for raster in RASTERS {
         let mut renderer =
             renderer(SIZE, |options| (options.raster, options.chunks_per_frame) = (raster, 1));
-        renderer.draw_still(&mut planet, &cliff).unwrap();
+        renderer.draw_still(&planet, &cliff).unwrap();
         let views = (0..30).map(|frame| {
             let mut view = cliff;
             view.eye += cliff.forward * f64::from(frame) * 3.0;
             view
         });
-        assert!((20..=30).contains(&fly_without_holes(&mut planet, &mut renderer, views)));
+        assert!((20..=30).contains(&fly_without_holes(&planet, &mut renderer, views)));
     }
 }
 
 #[test]
 fn the_ground_is_always_drawn_at_a_kilometre_a_second_and_in_a_dive() {
-    let mut planet = planet("");
+    let planet = planet("");
     let start = CLIFF.1;
     let step_deg = (1000.0 / 60.0 / EARTH_RADIUS_M).to_degrees();
     let route: Vec<_> = (0..30)
@@ -92,14 +92,14 @@ fn the_ground_is_always_drawn_at_a_kilometre_a_second_and_in_a_dive() {
     for raster in RASTERS {
         let mut renderer =
             renderer(SIZE, |options| (options.raster, options.chunks_per_frame) = (raster, 32));
-        renderer.draw_still(&mut planet, &views[0]).unwrap();
-        fly_without_holes(&mut planet, &mut renderer, views.iter().copied());
+        renderer.draw_still(&planet, &views[0]).unwrap();
+        fly_without_holes(&planet, &mut renderer, views.iter().copied());
     }
 }
 
 #[test]
 fn a_jump_from_orbit_to_the_ground_leaves_no_hole_even_on_a_tiny_budget() {
-    let mut planet = planet("");
+    let planet = planet("");
     let mut views = planet.flight(Flight::Teleport, 12).unwrap();
     for place in awkward_places() {
         views.extend(
@@ -109,7 +109,7 @@ fn a_jump_from_orbit_to_the_ground_leaves_no_hole_even_on_a_tiny_budget() {
     for raster in RASTERS {
         let mut renderer =
             renderer(SIZE, |options| (options.raster, options.chunks_per_frame) = (raster, 1));
-        fly_without_holes(&mut planet, &mut renderer, views.iter().copied());
+        fly_without_holes(&planet, &mut renderer, views.iter().copied());
     }
 }
 
@@ -123,7 +123,7 @@ fn level_borders_on_a_displaced_wall_leak_no_pixel() {
         planet.set_scene(&scene(&format!("displacement.technique={technique}"))).unwrap();
         let cliff = CLIFF.0;
         let target = CLIFF.1;
-        let facing = close_to(&mut planet, cliff, 6.0);
+        let facing = close_to(&planet, cliff, 6.0);
         let mut along = facing;
         along.forward = (cliff.forward.cross(cliff.up) - cliff.up * 0.7).normalize();
         let down = planet.view_above(target, 15.0, 0.0, -90.0).unwrap();
@@ -131,7 +131,7 @@ fn level_borders_on_a_displaced_wall_leak_no_pixel() {
             [facing, along, down].into_iter().flat_map(|view| RASTERS.map(|raster| (view, raster)))
         {
             change(&mut renderer, |options| options.raster = raster);
-            renderer.draw_still(&mut planet, &view).unwrap();
+            renderer.draw_still(&planet, &view).unwrap();
             assert_eq!(holes(&mut renderer, &view, DEEP_M), 0, "{technique} {raster}");
             let depth = renderer.read_depth().unwrap();
             let is_pinhole = |&n: &usize| {
@@ -152,7 +152,7 @@ fn level_borders_on_a_displaced_wall_leak_no_pixel() {
 fn culling_never_changes_the_picture() {
     let mut planet = planet("");
     let mut renderer = renderer([96, 72], |_| ());
-    let mut same_both_ways = |planet: &mut Planet, view: &View, raster: Raster| {
+    let mut same_both_ways = |planet: &Planet, view: &View, raster: Raster| {
         let [(culled, few), (whole, all)] = [true, false].map(|culling| {
             change(&mut renderer, |options| (options.culling, options.raster) = (culling, raster));
             let stats = renderer.draw_still(planet, view).unwrap();
@@ -163,7 +163,7 @@ fn culling_never_changes_the_picture() {
     };
     for &name in NamedView::ALL {
         let view = planet.view(name).unwrap();
-        assert!(same_both_ways(&mut planet, &view, Raster::Compute) > 0, "{name}");
+        assert!(same_both_ways(&planet, &view, Raster::Compute) > 0, "{name}");
     }
 
     // Looking up from the cliff's foot, at the greatest strength and at the greatest amplitude too.
@@ -176,21 +176,21 @@ fn culling_never_changes_the_picture() {
                 "displacement.technique={technique} displacement.strength=8 {greatest}"
             )))
             .unwrap();
-        same_both_ways(&mut planet, &foot, raster);
+        same_both_ways(&planet, &foot, raster);
     }
 }
 
 #[test]
 fn both_rasterisers_draw_the_same_terrain() {
-    let mut planet = planet("");
+    let planet = planet("");
     let cliff = CLIFF.0;
     // Up close, most triangles are large or cut by the near plane.
-    let views = [cliff, planet.view(NamedView::Orbit).unwrap(), close_to(&mut planet, cliff, 0.02)];
+    let views = [cliff, planet.view(NamedView::Orbit).unwrap(), close_to(&planet, cliff, 0.02)];
     let mut renderer = renderer([301, 203], |options| options.cache_chunks = None);
     for view in views {
         let [compute, hardware] = RASTERS.map(|raster| {
             change(&mut renderer, |options| options.raster = raster);
-            renderer.draw_still(&mut planet, &view).unwrap();
+            renderer.draw_still(&planet, &view).unwrap();
             renderer.read_depth().unwrap()
         });
         let differing =
@@ -202,18 +202,18 @@ fn both_rasterisers_draw_the_same_terrain() {
 
 #[test]
 fn a_tiny_cache_gives_coarser_terrain_without_holes() {
-    let mut planet = planet("");
+    let planet = planet("");
     let view = planet.view(NamedView::Ground).unwrap();
     let mut roomy = renderer(SIZE, |_| ());
-    let full = roomy.draw_still(&mut planet, &view).unwrap();
+    let full = roomy.draw_still(&planet, &view).unwrap();
     let mut tiny = renderer(SIZE, |options| options.cache_chunks = Some(700));
-    let still = tiny.draw_still(&mut planet, &view).unwrap();
+    let still = tiny.draw_still(&planet, &view).unwrap();
     assert!(still.settled && still.resident <= 700 && still.chunks < full.chunks);
     assert_eq!(holes(&mut tiny, &view, DEEP_M), 0);
 
     let mut flying = renderer(SIZE, |options| options.cache_chunks = Some(700));
     let settled = (0..400).any(|_| {
-        let stats = flying.draw(&mut planet, &view).unwrap();
+        let stats = flying.draw(&planet, &view).unwrap();
         flying.read_picture().unwrap();
         assert!(stats.resident <= 700);
         stats.settled
@@ -224,12 +224,12 @@ fn a_tiny_cache_gives_coarser_terrain_without_holes() {
 
 #[test]
 fn a_still_does_not_depend_on_what_was_drawn_before() {
-    let mut planet = planet("");
+    let planet = planet("");
     let [cliff, ground] =
         [NamedView::Cliff, NamedView::Ground].map(|name| planet.view(name).unwrap());
     let mut renderer = renderer(SIZE, |_| ());
-    let first = picture(&mut renderer, &mut planet, &cliff);
-    renderer.draw_still(&mut planet, &ground).unwrap();
-    renderer.draw(&mut crate::support::planet("planet.seed=5"), &cliff).unwrap();
-    assert!(picture(&mut renderer, &mut planet, &cliff) == first);
+    let first = picture(&mut renderer, &planet, &cliff);
+    renderer.draw_still(&planet, &ground).unwrap();
+    renderer.draw(&crate::support::planet("planet.seed=5"), &cliff).unwrap();
+    assert!(picture(&mut renderer, &planet, &cliff) == first);
 }

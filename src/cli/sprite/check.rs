@@ -1,10 +1,10 @@
 //! `overhang sprite check`
 
 use super::options::SizeArg;
-use crate::cli::console::{print, print_json};
+use crate::cli::context::Context;
 use crate::sprite::Displacer;
 use crate::sprite::check::Checker;
-use crate::{Error, Gpu, Result};
+use crate::{Error, Result};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -22,11 +22,15 @@ pub struct Args {
     size: SizeArg,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let mut checker = Checker::new(Displacer::new(&Gpu::new()?)?, args.size.size, args.fix);
+pub fn run(args: &Args, context: &mut Context) -> Result<()> {
+    let mut checker = Checker::new(Displacer::new(&context.gpu()?)?, args.size.size, args.fix);
     args.paths.iter().try_for_each(|path| checker.check(path))?;
     let Checker { findings, rsis, maps, .. } = checker;
-    if args.json { print_json(&findings) } else { findings.iter().try_for_each(print) }?;
+    if args.json {
+        context.print_json(&findings)
+    } else {
+        findings.iter().try_for_each(|finding| context.print(finding))
+    }?;
     let summary = format!("{} finding(s) in {rsis} RSI(s) with {maps} map(s)", findings.len());
     match (findings.iter().filter(|finding| !finding.fixed).count(), args.paths.as_slice()) {
         (0, _) | (_, []) => log::info!("{summary}"),

@@ -4,7 +4,7 @@ use crate::Result;
 use crate::cli::options::numbers;
 use crate::formats::rsi::Source;
 use crate::formats::sheet::FACINGS;
-use crate::scene::find_name;
+use crate::names::find_name;
 use crate::sprite::edit::{Edit, Selection, edit};
 use std::path::PathBuf;
 

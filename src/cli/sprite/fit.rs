@@ -1,11 +1,11 @@
 //! `overhang sprite fit`
 
 use super::options::NewMapArgs;
-use crate::cli::console::print;
+use crate::Result;
+use crate::cli::context::Context;
 use crate::formats::rsi::Source;
 use crate::sprite::fit::{agreement, fit};
 use crate::sprite::{Displacer, Effect};
-use crate::{Gpu, Result};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ pub struct Args {
     new: NewMapArgs,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, context: &mut Context) -> Result<()> {
     let open =
         |path: &PathBuf, state: Option<&String>| Source::open(path, state.map(String::as_str));
     let (state, named) = (args.state.as_ref(), args.pair.as_chunks::<2>().0);
@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> Result<()> {
         sources.iter().map(|pair| pair.clone().map(|source| source.sheet)).collect();
     let new = args.new.made_from(sources.as_flattened());
     new.check(&args.output, &args.map_state, pairs[0][0].frame_size())?;
-    let mut displacer = Displacer::new(&Gpu::new()?)?;
+    let displacer = Displacer::new(&context.gpu()?)?;
 
     let map = fit(&pairs, args.reach)?;
     new.write(&args.output, &args.map_state, &map)?;
@@ -52,7 +52,7 @@ pub fn run(args: &Args) -> Result<()> {
     for ([before, after], [_, name]) in pairs.iter().zip(named) {
         let fitted = agreement(after, &displacer.apply(before, Some(&map), &Effect::of_size(127))?);
         let neutral = agreement(after, before);
-        print(format_args!(
+        context.print(format_args!(
             "{}: {:.1}% of its pixels match, and {:.1}% with no map",
             name.display(),
             fitted * 100.0,

@@ -10,6 +10,7 @@ mod options;
 mod preview;
 
 use crate::Result;
+use crate::cli::context::Context;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -33,16 +34,16 @@ pub enum Command {
     Edit(editor::Args),
 }
 
-pub fn run(command: &Command) -> Result<()> {
+pub fn run(command: &Command, context: &mut Context) -> Result<()> {
     match command {
-        Command::Apply(args) => apply::run(args),
-        Command::Check(args) => check::run(args),
+        Command::Apply(args) => apply::run(args, context),
+        Command::Check(args) => check::run(args, context),
         Command::New(args) => new::run(args),
         Command::Nudge(args) => edits::nudge(args),
         Command::Flip(args) => edits::flip(args),
         Command::Mask(args) => edits::mask(args),
-        Command::Fit(args) => fit::run(args),
-        Command::Preview(args) => preview::run(args),
+        Command::Fit(args) => fit::run(args, context),
+        Command::Preview(args) => preview::run(args, context),
         Command::Edit(args) => editor::run(args),
     }
 }

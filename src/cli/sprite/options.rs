@@ -14,7 +14,7 @@ pub struct SizeArg {
 }
 
 #[derive(clap::Args)]
-pub struct StageArgs {
+pub struct PreviewArgs {
     /// Drawn under the sprite, undisplaced; repeatable. A PNG inside an RSI picks that state
     #[arg(long, value_name = "SPRITE")]
     pub body: Vec<PathBuf>,
@@ -26,7 +26,7 @@ pub struct StageArgs {
     pub zoom: u32,
 }
 
-impl StageArgs {
+impl PreviewArgs {
     pub fn open_body(&self) -> Result<Vec<Source>> {
         self.body.iter().map(|path| Source::open(path, self.body_state.as_deref())).collect()
     }

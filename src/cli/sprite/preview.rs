@@ -1,12 +1,13 @@
 //! `overhang sprite preview`
 
-use super::options::{SizeArg, StageArgs};
+use super::options::{PreviewArgs, SizeArg};
+use crate::Result;
+use crate::cli::context::Context;
 use crate::cli::options::ForceArg;
 use crate::formats::rsi::Source;
 use crate::formats::{check_extension, png};
-use crate::sprite::preview::Stage;
+use crate::sprite::preview::Preview;
 use crate::sprite::{Displacer, Effect};
-use crate::{Gpu, Result};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -31,30 +32,30 @@ pub struct Args {
     #[command(flatten)]
     size: SizeArg,
     #[command(flatten)]
-    stage: StageArgs,
+    preview: PreviewArgs,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args, context: &mut Context) -> Result<()> {
     check_extension(&args.output, "png", "the sheet")?;
     let map_state = args.map_state.as_deref();
     let map = Source::open_map(&args.map, map_state)?.being(map_state)?;
     let garments =
         args.garments.iter().map(|path| Source::open_garment(path, args.state.as_deref()));
-    let (garments, body) = (garments.collect::<Result<Vec<_>>>()?, args.stage.open_body()?);
+    let (garments, body) = (garments.collect::<Result<Vec<_>>>()?, args.preview.open_body()?);
     let inputs = garments.iter().chain(&body).chain([&map]).flat_map(Source::paths);
     let output = args.force.guard(inputs).named(&args.output)?;
 
     let names =
         args.garments.iter().map(|path| path.file_stem().unwrap_or_default().display().to_string());
     let garments: Vec<_> = names.zip(garments.into_iter().map(|source| source.sheet)).collect();
-    let mut stage = Stage {
+    let preview = Preview {
         body: &body.into_iter().map(|source| source.sheet).collect::<Vec<_>>(),
-        displacer: &mut Displacer::new(&Gpu::new()?)?,
+        displacer: &Displacer::new(&context.gpu()?)?,
         map: Some(&map.sheet),
         effect: Effect::of_size(args.size.size),
-        zoom: args.stage.zoom,
+        zoom: args.preview.zoom,
     };
-    output.write(&png::encode_rgba(&stage.garment_sheet(&garments)?)?)?;
+    output.write(&png::encode_rgba(&preview.garment_sheet(&garments)?)?)?;
     log::info!("wrote {}", args.output.display());
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The `.prj` of ArcInfo, which is lines of keywords and not WKT.
 
-use crate::formats::bands::{US_FOOT_M, unit_m};
+use crate::formats::raster::{US_FOOT_M, unit_m};
 
 pub fn is_arcinfo(text: &str) -> bool {
     value(text, "projection").is_some()

@@ -14,19 +14,24 @@ use std::path::Path;
 pub type Notes = serde_json::Map<String, serde_json::Value>;
 
 /// In metres, with +Z up and +Y north. Triangles are anticlockwise from outside.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Mesh {
+    /// From the origin of its area.
     pub positions: Vec<Vec3>,
+    /// Of unit length.
     pub normals: Vec<Vec3>,
     /// Linear RGBA.
     pub colours: Vec<[u16; 4]>,
+    /// The slope mask, from 0 to 1.
     pub masks: Vec<f32>,
+    /// Indices of vertices.
     pub triangles: Vec<[u32; 3]>,
 }
 
 impl Mesh {
     /// Keeps the order of the rest.
-    pub fn drop_unused_vertices(&mut self) {
+    pub(crate) fn drop_unused_vertices(&mut self) {
         let mut used = vec![false; self.positions.len()];
         self.triangles.as_flattened().iter().for_each(|&index| used[index as usize] = true);
         let before = |count: &mut u32, &kept: &bool| {

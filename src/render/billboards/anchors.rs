@@ -1,6 +1,8 @@
 //! Where a scene's billboards stand on its planet.
 
+use crate::camera::base_altitude_m;
 use crate::scene::{Billboard, Datum, Stand};
+use crate::terrain::ground_heights_m;
 use crate::{NamedView, Place, Planet, Result};
 use glam::DVec3;
 
@@ -17,15 +19,15 @@ pub enum Anchor {
 }
 
 /// The scene's own billboards, and a flag for each named view if `flags`.
-pub fn billboards_of(planet: &mut Planet, flags: bool) -> Result<Vec<Billboard>> {
+pub fn billboards_of(planet: &Planet, flags: bool) -> Result<Vec<Billboard>> {
     let mut billboards = planet.scene().billboards.clone();
     if !flags {
         return Ok(billboards);
     }
-    let (cliff, cliff_target) = planet.view_and_target(NamedView::Cliff)?;
+    let (cliff, cliff_target) = planet.views.view_and_target(&planet.terrain, NamedView::Cliff)?;
     let wall_foot = Place::under(cliff.eye.normalize().lerp(cliff_target.up(), 0.66));
     let ground = Place::under(planet.view(NamedView::Ground)?.eye);
-    let small = planet.surface.cliff_scale;
+    let small = planet.surface().cliff_scale;
     for (name, place, range_m, tint) in [
         (NamedView::Orbit, planet.view_target(NamedView::Orbit)?, 0.0, [190, 150, 255, 255]),
         (NamedView::Horizon, planet.view_target(NamedView::Horizon)?, 0.0, [110, 200, 255, 255]),
@@ -34,7 +36,7 @@ pub fn billboards_of(planet: &mut Planet, flags: bool) -> Result<Vec<Billboard>>
         (NamedView::Ground, ground, 1200.0 * small, [140, 230, 130, 255]),
     ] {
         // These places are gentle, so the base will do, and no setting can make that slow to find.
-        let (altitude_m, above) = (planet.base_altitude_m(place)?, Datum::Radius);
+        let (altitude_m, above) = (base_altitude_m(&planet.terrain, place)?, Datum::Radius);
         let at = Some([place.lat_deg(), place.lon_deg()]);
         billboards.push(Billboard::flag(
             Stand { at, altitude_m, above, range_m, label: name.to_string(), ..Stand::default() },
@@ -44,13 +46,13 @@ pub fn billboards_of(planet: &mut Planet, flags: bool) -> Result<Vec<Billboard>>
     Ok(billboards)
 }
 
-pub fn find_anchors(planet: &mut Planet, billboards: &[Billboard]) -> Result<Vec<Anchor>> {
+pub fn find_anchors(planet: &Planet, billboards: &[Billboard]) -> Result<Vec<Anchor>> {
     let place = |stand: &Stand| stand.at.map(|[lat, lon]| Place::new(lat, lon)).transpose();
     let grounded = billboards.iter().filter(|billboard| billboard.stand.above == Datum::Ground);
     let places: Vec<_> = grounded
         .filter_map(|billboard| place(&billboard.stand).transpose())
         .collect::<Result<_>>()?;
-    let mut grounds_m = planet.ground_heights_m(&places)?.into_iter();
+    let mut grounds_m = ground_heights_m(&planet.terrain, &places)?.into_iter();
 
     let anchor = |Billboard { stand, .. }: &Billboard| {
         let Some(place) = place(stand)? else {
@@ -59,7 +61,7 @@ pub fn find_anchors(planet: &mut Planet, billboards: &[Billboard]) -> Result<Vec
         let ground_m = if stand.above == Datum::Ground { grounds_m.next() } else { None };
         let frame = place.frame();
         let position =
-            frame.up * (planet.surface.radius_m + ground_m.unwrap_or(0.0) + stand.altitude_m);
+            frame.up * (planet.surface().radius_m + ground_m.unwrap_or(0.0) + stand.altitude_m);
         Ok(Anchor::Planet {
             position,
             up: frame.up,

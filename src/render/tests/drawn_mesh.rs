@@ -1,16 +1,16 @@
 //! Reads back every vertex of the tree through the shader function that the rasterisers use.
 
 use crate::Renderer;
-use crate::gpu::{Fixed3, Kernel, Readback, test_gpu};
+use crate::gpu::{Fixed3, test_gpu, test_kernel};
 use crate::lod::Leaf;
 use crate::render::draws::DrawList;
-use crate::render::shared::{self, Frame, Listed};
+use crate::render::shared::{self, DrawItem, Frame};
 use crate::sphere::{ChunkId, FixedVec};
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
-const SHADER: &str = "#import lib/chunk.wgsl
-@group(0) @binding(3) var<storage, read_write> positions: array<Fixed3>;
+const SHADER: &str = "#import frame/chunk.wgsl
+var<storage, read_write> positions: array<Fixed3>;
 @compute @workgroup_size(33) fn main(@builtin(global_invocation_id) id: vec3u) {
     positions[(id.z * 33u + id.y) * 33u + id.x] = from_eye(draws[id.z], chunk_vertex(draws[id.z], id.xy));
 }";
@@ -25,28 +25,21 @@ impl DrawnMesh {
         let gpu = test_gpu();
         let leaves = renderer.chunks.tree.leaves();
         let mut list = DrawList::new(gpu).unwrap();
-        list.listed = leaves.iter().map(|&leaf| Listed::new(leaf, 0)).collect();
+        list.items = leaves.iter().map(|&leaf| DrawItem::new(leaf, 0)).collect();
         list.upload(gpu);
         let at_centre = gpu.buffer::<Frame>("", 1, wgpu::BufferUsages::UNIFORM);
         let count = leaves.len() * 33 * 33;
         let positions = gpu.buffer::<Fixed3>("", count, wgpu::BufferUsages::STORAGE);
 
-        let kernel =
-            Kernel::new(&shared::declarations().compile(gpu, "test", SHADER).unwrap(), "main");
+        let own = [("frame", at_centre.binding()), ("positions", positions.binding())];
+        let bindings =
+            [&own[..], &list.bindings(), &renderer.chunks.vertex_cache.bindings()].concat();
         let mut encoder = gpu.encoder();
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        list.expand(gpu, &mut pass, &at_centre, &renderer.chunks.vertex_cache);
-        let bindings = [
-            (1, list.draws.binding()),
-            (2, renderer.chunks.vertex_cache.vertices.binding()),
-            (3, positions.binding()),
-        ];
-        kernel.set(gpu, &mut pass, &Vec::new(), &bindings);
-        pass.dispatch_workgroups(1, 33, leaves.len() as u32);
-        drop(pass);
-        let readback = Readback::of(gpu, &mut encoder, &positions, count);
+        list.expand(&mut encoder.begin_compute_pass(&Default::default()), &bindings).unwrap();
         gpu.submit(encoder).unwrap();
-        Self { leaves, positions: readback.wait(gpu).unwrap() }
+        let kernel = test_kernel(&shared::declarations(), SHADER);
+        kernel.submit(&[], &[&bindings], [1, 33, leaves.len() as u32]).unwrap();
+        Self { leaves, positions: gpu.read_buffer(&positions, count).unwrap() }
     }
 
     fn vertex(&self, leaf: usize, (i, j): (usize, usize)) -> FixedVec {

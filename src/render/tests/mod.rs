@@ -1,6 +1,6 @@
 //! The mesh that a frame draws, vertex by vertex. `tests/` checks the pictures.
 
-mod air;
+mod atmosphere;
 mod drawn_mesh;
 
 use super::*;
@@ -32,15 +32,15 @@ fn the_drawn_mesh_is_closed_in_every_frame_while_chunks_arrive() {
     let corner = Place::under(glam::DVec3::new(1.0, -1.0, 1.0));
     let places = [corner, Place::new(0.0, 135.0).unwrap(), Place::new(-90.0, 0.0).unwrap(), corner];
     for (&technique, place) in Technique::ALL.iter().zip(places) {
-        let mut planet = planet(technique, false);
+        let planet = planet(technique, false);
         let mut renderer = whole_planet(20);
         renderer.set_options(RenderOptions { size: [128, 96], ..renderer.options() }).unwrap();
         let start = planet.view_above(place, 400.0, 20.0, -50.0).unwrap();
-        renderer.draw_still(&mut planet, &start).unwrap();
+        renderer.draw_still(&planet, &start).unwrap();
         let mut morphing = 0;
         for frame in 0..34 {
             let view = View { eye: start.eye - place.up() * 12.0 * f64::from(frame), ..start };
-            renderer.draw(&mut planet, &view).unwrap();
+            renderer.draw(&planet, &view).unwrap();
             let mesh = DrawnMesh::read(&renderer);
             assert_eq!(mesh.open_edges(), 0, "{technique}, frame {frame}");
             morphing += mesh.leaves.iter().filter(|leaf| leaf.morph[0] < 1.0).count();
@@ -54,9 +54,9 @@ fn the_drawn_mesh_stays_closed_when_the_technique_changes() {
     let mut planet = planet(Technique::Vertical, true);
     let mut renderer = whole_planet(20);
     let view = planet.view(NamedView::Cliff).unwrap();
-    let before = renderer.draw_still(&mut planet, &view).unwrap();
+    let before = renderer.draw_still(&planet, &view).unwrap();
     planet.set_scene(&Scene::default()).unwrap();
-    let after = renderer.draw(&mut planet, &view).unwrap();
+    let after = renderer.draw(&planet, &view).unwrap();
     assert!(after.generated > before.chunks && after.chunks * 10 > before.chunks * 9);
     assert_eq!(DrawnMesh::read(&renderer).open_edges(), 0);
 }
@@ -66,7 +66,7 @@ fn a_change_of_displacement_generates_only_walls_and_gives_what_generating_all_w
     let mut planet = planet(Technique::SurfaceAligned, true);
     let mut renderer = whole_planet(20);
     let view = planet.view(NamedView::Cliff).unwrap();
-    renderer.draw_still(&mut planet, &view).unwrap();
+    renderer.draw_still(&planet, &view).unwrap();
     let all = renderer.chunks.tree.chunks().count();
     let mut scene = planet.scene().clone();
     for (key, value, spares_some) in [
@@ -79,14 +79,14 @@ fn a_change_of_displacement_generates_only_walls_and_gives_what_generating_all_w
         scene.set(key, value).unwrap();
         planet.set_scene(&scene).unwrap();
         let [(few, partly), (every, wholly)] = [(); 2].map(|()| {
-            let generated = renderer.chunks.follow(&mut planet, &mut renderer.timer).unwrap();
-            planet.invalidate();
+            let generated = renderer.chunks.follow(&planet.terrain, &mut renderer.timer).unwrap();
+            renderer.discard_chunks();
             let cache = &renderer.chunks.vertex_cache;
             (generated, test_gpu().read_texture::<[u32; 4]>(&cache.vertices).unwrap())
         });
         assert!(partly == wholly, "{key}");
         assert_eq!((every, few * 4 < all * 3), (all, spares_some), "{key}: {few} of {all}");
-        renderer.chunks.follow(&mut planet, &mut renderer.timer).unwrap();
+        renderer.chunks.follow(&planet.terrain, &mut renderer.timer).unwrap();
     }
 }
 
@@ -94,14 +94,14 @@ fn a_change_of_displacement_generates_only_walls_and_gives_what_generating_all_w
 #[test]
 fn a_split_or_merge_moves_no_vertex_by_half_a_pixel_and_changes_no_shading() {
     for &technique in Technique::ALL {
-        let mut planet = planet(technique, true);
+        let planet = planet(technique, true);
         let mut renderer = whole_planet(512);
         let cliff = planet.view(NamedView::Cliff).unwrap();
         let at = |metres: f64| View { eye: cliff.eye + cliff.forward * metres, ..cliff };
         renderer.set_options(RenderOptions { culling: true, ..renderer.options() }).unwrap();
         for start_m in [-900.0, -200.0, 0.0, 60.0] {
             let mut leaves_at = |metres| {
-                renderer.draw_still(&mut planet, &at(metres)).unwrap();
+                renderer.draw_still(&planet, &at(metres)).unwrap();
                 renderer.chunks.tree.leaves().iter().map(|leaf| leaf.id).collect::<Vec<_>>()
             };
             let (mut far_m, mut near_m) = (start_m, start_m + 40.0);
@@ -116,7 +116,7 @@ fn a_split_or_merge_moves_no_vertex_by_half_a_pixel_and_changes_no_shading() {
             }
 
             let [(merged, before), (split, after)] = [far_m, near_m].map(|metres| {
-                renderer.draw_still(&mut planet, &at(metres)).unwrap();
+                renderer.draw_still(&planet, &at(metres)).unwrap();
                 let picture = renderer.read_picture().unwrap();
                 (DrawnMesh::read(&renderer), picture)
             });
@@ -134,15 +134,15 @@ fn a_split_or_merge_moves_no_vertex_by_half_a_pixel_and_changes_no_shading() {
 
 #[test]
 fn chunks_that_arrive_late_morph_in_over_several_frames() {
-    let mut planet = planet(Technique::SurfaceAligned, true);
+    let planet = planet(Technique::SurfaceAligned, true);
     let mut renderer = whole_planet(12);
     let far = planet.view(NamedView::Cliff).unwrap();
-    renderer.draw_still(&mut planet, &far).unwrap();
+    renderer.draw_still(&planet, &far).unwrap();
     let near = View { eye: far.eye + far.forward * 70.0, ..far };
     let mut known: Vec<_> = renderer.chunks.tree.leaves().iter().map(|leaf| leaf.id).collect();
     let mut arrivals = 0;
     for _ in 0..30 {
-        renderer.draw(&mut planet, &near).unwrap();
+        renderer.draw(&planet, &near).unwrap();
         test_gpu().wait().unwrap();
         let leaves = renderer.chunks.tree.leaves();
         let is_new_child =
@@ -159,15 +159,15 @@ fn chunks_that_arrive_late_morph_in_over_several_frames() {
 /// The one test at 1080p, since that is where the limits are set.
 #[test]
 fn walls_are_as_finely_meshed_as_flats() {
-    let mut planet = planet(Technique::SurfaceAligned, true);
+    let planet = planet(Technique::SurfaceAligned, true);
     let view = planet.view(NamedView::Cliff).unwrap();
     let mut renderer =
         Renderer::new(test_gpu(), RenderOptions { layer: Layer::Normals, ..Default::default() })
             .unwrap();
-    renderer.draw_still(&mut planet, &view).unwrap();
+    renderer.draw_still(&planet, &view).unwrap();
     let counts = renderer.read_counts(false).unwrap();
     let [p50, p99] =
-        [0.5, 0.99].map(|share| survey::percentile(counts.edge_px.bins(), share).unwrap());
+        [0.5, 0.99].map(|share| statistics::percentile(counts.edge_px.bins(), share).unwrap());
     assert!(counts.steep * 3 > counts.terrain, "the picture is largely wall");
     assert!(p50 <= 4.0 && p99 <= 12.0, "{p50} and {p99} pixels");
 }
@@ -182,9 +182,9 @@ fn the_fold_figure_finds_folds_only_where_the_guard_is_off() {
         scene.set("displacement.technique", technique).unwrap();
         scene.set("displacement.fold_guard", guard).unwrap();
         scene.set("displacement.strength", 2).unwrap();
-        let mut planet = Planet::new(test_gpu(), &scene).unwrap();
+        let planet = Planet::new(test_gpu(), &scene).unwrap();
         let view = planet.view(NamedView::Cliff).unwrap();
-        renderer.draw_still(&mut planet, &view).unwrap();
+        renderer.draw_still(&planet, &view).unwrap();
         let counts = renderer.read_counts(true).unwrap();
         f64::from(counts.folded) / f64::from(counts.terrain)
     };
@@ -203,10 +203,10 @@ fn an_adapter_without_64_bit_atomics_draws_with_the_hardware() {
 
     let [on_plain, on_full] =
         [(&plain, Raster::Auto), (test_gpu(), Raster::Hardware)].map(|(gpu, raster)| {
-            let mut planet = Planet::new(gpu, &Scene::default()).unwrap();
+            let planet = Planet::new(gpu, &Scene::default()).unwrap();
             let view = planet.flight(Flight::Descent, 8).unwrap()[6];
             let mut renderer = Renderer::new(gpu, RenderOptions { raster, ..options }).unwrap();
-            renderer.draw_still(&mut planet, &view).unwrap();
+            renderer.draw_still(&planet, &view).unwrap();
             renderer.read_picture().unwrap()
         });
     assert!(on_plain == on_full);
@@ -214,7 +214,7 @@ fn an_adapter_without_64_bit_atomics_draws_with_the_hardware() {
 
 #[test]
 fn culling_hidden_clusters_changes_no_pixel_of_a_flight() {
-    let mut planet = planet(Technique::SurfaceAligned, true);
+    let planet = planet(Technique::SurfaceAligned, true);
     let cliff = planet.view(NamedView::Cliff).unwrap();
     let options = RenderOptions {
         size: [160, 90],
@@ -223,7 +223,7 @@ fn culling_hidden_clusters_changes_no_pixel_of_a_flight() {
         ..Default::default()
     };
     let mut renderer = Renderer::new(test_gpu(), options).unwrap();
-    renderer.draw_still(&mut planet, &cliff).unwrap();
+    renderer.draw_still(&planet, &cliff).unwrap();
     // Frozen, so that both ways draw the same chunks.
     renderer.freeze(true);
     let aside = cliff.forward.cross(cliff.eye).normalize();
@@ -232,10 +232,10 @@ fn culling_hidden_clusters_changes_no_pixel_of_a_flight() {
             eye: cliff.eye + (aside + cliff.eye.normalize()) * 15.0 * f64::from(step),
             ..cliff
         };
-        renderer.draw(&mut planet, &view).unwrap();
+        renderer.draw(&planet, &view).unwrap();
         let culled = renderer.read_picture().unwrap();
-        let drawn: u32 = renderer.raster.clusters_drawn(test_gpu());
-        let all = renderer.draw_still(&mut planet, &view).unwrap().chunks as u32 * 16;
+        let drawn: u32 = renderer.passes.raster.clusters_drawn(test_gpu());
+        let all = renderer.draw_still(&planet, &view).unwrap().chunks as u32 * 16;
         assert!(culled == renderer.read_picture().unwrap(), "step {step}");
         // The first frame draws all, and the second finds which of those showed.
         assert!(drawn > 0 && drawn * 2 < all || step < 2, "{drawn} of {all} clusters");
@@ -246,14 +246,68 @@ fn culling_hidden_clusters_changes_no_pixel_of_a_flight() {
 fn a_billboard_of_a_size_on_screen_grows_with_the_displays_scale() {
     let text = "billboards.viewpoints = false\n[[billboard]]\nscreen = [0.5, 0.9]\nsprite = 'builtin'\nstate = 'flag'\nsize_px = 32\ntint = '#ff0000'";
     let scene = crate::Scene::from_text(text, "a.toml".as_ref()).unwrap();
-    let mut planet = crate::Planet::new(crate::gpu::test_gpu(), &scene).unwrap();
+    let planet = crate::Planet::new(crate::gpu::test_gpu(), &scene).unwrap();
     let into_space = crate::View::new(crate::Place::new(0.0, 0.0).unwrap(), 1e8, 0.0, 90.0);
     let [plain, doubled] = [1.0, 2.0].map(|pixels_per_point| {
         let options =
             RenderOptions { size: [96, 96], pixels_per_point, ..RenderOptions::default() };
-        let mut renderer = Renderer::new(&planet.gpu, options).unwrap();
-        renderer.draw_still(&mut planet, &into_space).unwrap();
+        let mut renderer = Renderer::new(planet.gpu(), options).unwrap();
+        renderer.draw_still(&planet, &into_space).unwrap();
         renderer.read_picture().unwrap().chunks(4).filter(|rgb| rgb[0] > 30 && rgb[1] == 0).count()
     });
     assert!(plain > 50 && doubled == 4 * plain, "{plain}, {doubled}");
+}
+
+#[test]
+fn preparing_and_recording_never_wait_and_leave_files_to_another_thread() {
+    let text = "billboards.viewpoints = false\n[[billboard]]\nat = [0, 0]\nsprite = 'missing.png'";
+    let mut planet = planet(Technique::SurfaceAligned, true);
+    let mut scene = Scene::from_text("billboards.viewpoints = false", "a.toml".as_ref()).unwrap();
+    let options = RenderOptions {
+        size: [32, 24],
+        temporal: true,
+        quality: Quality::Low,
+        ..Default::default()
+    };
+    let mut renderer = Renderer::new(test_gpu(), options).unwrap();
+    let colour = test_gpu().device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d::default(),
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba8Unorm,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+        view_formats: &[],
+    });
+    let colour = colour.create_view(&Default::default());
+    let mut frame = |planet: &Planet, view: &View| {
+        let (mut encoder, waits) = (test_gpu().encoder(), crate::gpu::WAITS.get());
+        renderer.prepare(planet, view)?;
+        let stats = renderer.record(
+            &mut encoder,
+            FrameTarget { colour: &colour, output: Output::ToneMapped, depth: None },
+        )?;
+        assert_eq!(crate::gpu::WAITS.get(), waits);
+        test_gpu().submit(encoder).and_then(|()| test_gpu().wait()).map(|()| stats)
+    };
+    // A first frame, a jump, and two kinds of edit.
+    let [orbit, near] = [2e7, 6.38e6]
+        .map(|radius_m| View::new(Place::new(0.0, 0.0).unwrap(), radius_m, 0.0, -90.0));
+    for (view, key, value) in [
+        (orbit, "planet.seed", 1),
+        (near, "planet.seed", 1),
+        (near, "displacement.strength", 2),
+        (near, "planet.seed", 2),
+    ] {
+        scene.set(key, value).unwrap();
+        planet.set_scene(&scene).unwrap();
+        assert!((0..500).any(|_| {
+            frame(&planet, &view).is_ok_and(|stats| stats.chunks > 0 && !stats.provisional)
+        }));
+    }
+    planet.set_scene(&Scene::from_text(text, "a.toml".as_ref()).unwrap()).unwrap();
+    frame(&planet, &orbit).unwrap();
+    let error = (0..5000).find_map(|_| frame(&planet, &orbit).err()).unwrap();
+    assert!(error.to_string().contains("missing.png"), "{error}");
 }

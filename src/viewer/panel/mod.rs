@@ -1,28 +1,47 @@
 //! The panel: the technique and its main controls first, and the rest folded away.
 
-mod comparing;
-pub mod controls;
-mod going;
+mod comparison;
+mod navigation;
 mod performance;
 mod scene;
 
-use super::session::Session;
-use egui::{CollapsingHeader, RichText, Ui};
+use super::command::Command;
+use super::display::Display;
+use super::document::Document;
+use super::render_thread::RenderClient;
+use super::widgets::fold;
+use egui::{RichText, Ui};
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
-    alerts(ui, session);
-    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        heading(ui, "Technique");
-        scene::main_controls(ui, session);
-        heading(ui, "Compare");
-        comparing::show(ui, session);
-        heading(ui, "Go to");
-        going::show(ui, session);
-        ui.add_space(4.0);
-        ui.separator();
-        scene::folded_controls(ui, session);
-        session.measure = fold(ui, "Performance", |ui| performance::show(ui, session));
-    });
+/// What the panel edits in place. It asks for anything else with a command.
+pub struct Panel<'a> {
+    pub document: &'a mut Document,
+    pub display: &'a mut Display,
+    pub is_placing: &'a mut bool,
+    pub shows_cross_section: &'a mut bool,
+    pub renderer: &'a RenderClient,
+}
+
+impl Panel<'_> {
+    pub fn show(self, ui: &mut Ui) -> Vec<Command> {
+        let Self { document, display, is_placing, shows_cross_section, renderer } = self;
+        let mut commands = Vec::from_iter(alerts(ui, document, &renderer.output.fault));
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            heading(ui, "Technique");
+            commands.extend(scene::main_controls(ui, document, &mut display.options.layer));
+            heading(ui, "Compare");
+            comparison::show(ui, &mut display.layout, &document.scene, shows_cross_section);
+            heading(ui, "Go to");
+            commands.extend(navigation::show(ui, &mut document.scene.bookmarks));
+            ui.add_space(4.0);
+            ui.separator();
+            commands.extend(scene::folded_controls(ui, document, display, is_placing));
+            display.measure = fold(ui, "Performance", |ui| {
+                commands.extend(performance::controls(ui, display, renderer.view()));
+                performance::figures(ui, renderer);
+            });
+        });
+        commands
+    }
 }
 
 fn heading(ui: &mut Ui, text: &str) {
@@ -30,15 +49,8 @@ fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).strong().size(14.0));
 }
 
-/// Returns whether it is open.
-fn fold(ui: &mut Ui, title: &str, body: impl FnOnce(&mut Ui)) -> bool {
-    CollapsingHeader::new(RichText::new(title).strong())
-        .show_unindented(ui, body)
-        .body_returned
-        .is_some()
-}
-
-fn alerts(ui: &mut Ui, session: &mut Session) {
+fn alerts(ui: &mut Ui, document: &mut Document, render_fault: &Option<String>) -> Option<Command> {
+    let mut command = None;
     let boxed = |ui: &mut Ui, colour: egui::Color32, body: &mut dyn FnMut(&mut Ui)| {
         ui.add_space(4.0);
         egui::Frame::group(ui.style())
@@ -49,8 +61,8 @@ fn alerts(ui: &mut Ui, session: &mut Session) {
                 body(ui);
             });
     };
-    let folder = format!("{}{}", session.document.folder().display(), std::path::MAIN_SEPARATOR);
-    for fault in [&session.document.fault, &session.fault].into_iter().flatten() {
+    let folder = format!("{}{}", document.folder().display(), std::path::MAIN_SEPARATOR);
+    for fault in [&document.fault, render_fault].into_iter().flatten() {
         boxed(ui, ui.visuals().error_fg_color, &mut |ui| {
             egui::ScrollArea::vertical()
                 .id_salt(fault)
@@ -59,20 +71,18 @@ fn alerts(ui: &mut Ui, session: &mut Session) {
             ui.label("The picture shows the last state that worked.");
         });
     }
-    if session.document.has_leftovers() {
+    if document.has_leftovers() {
         boxed(ui, ui.visuals().warn_fg_color, &mut |ui| {
             ui.strong("This scene has unsaved edits from an earlier run.");
             ui.horizontal(|ui| {
                 if ui.button("Restore them").clicked() {
-                    let outcome = session.document.restore_leftovers();
-                    let outcome = outcome
-                        .map(|camera| camera.into_iter().for_each(|camera| session.cut_to(camera)));
-                    session.report(outcome);
+                    command = Some(Command::RestoreUnsaved);
                 }
                 if ui.button("Discard them").clicked() {
-                    session.document.discard_leftovers();
+                    document.discard_leftovers();
                 }
             });
         });
     }
+    command
 }

@@ -1,32 +1,34 @@
 //! How the picture is drawn, and what that costs.
 
-use super::controls::{labelled, menu, number};
-use crate::render::survey::{Counts, percentile};
-use crate::viewer::session::Session;
-use crate::viewer::stage::Gesture;
+use crate::View;
+use crate::render::statistics::{PixelCounts, percentile};
+use crate::viewer::command::Command;
+use crate::viewer::display::Display;
+use crate::viewer::render_thread::{Gesture, RenderClient};
+use crate::viewer::widgets::{labelled, menu, number};
 use egui::Ui;
 use egui_plot::{Line, Plot, PlotPoints};
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
-    let options = &mut session.options;
+pub fn controls(ui: &mut Ui, display: &mut Display, view: Option<View>) -> Option<Command> {
+    let (options, mut command) = (&mut display.options, None);
     labelled(ui, "quality", "How finely the terrain is meshed at rest.", |ui, id| {
         menu(ui, &mut options.quality).labelled_by(id)
     });
     labelled(ui, "rasteriser", "Compute needs 64-bit atomics.", |ui, id| {
         menu(ui, &mut options.raster).labelled_by(id)
     });
-    if let Some(mut fov_deg) = session.frame.as_ref().map(|frame| frame.view.fov_deg) {
+    if let Some(mut fov_deg) = view.map(|view| view.fov_deg) {
         let before = fov_deg;
         labelled(ui, "field of view", "From the bottom of the picture to its top.", |ui, id| {
             number(ui, id, &mut fov_deg, 10.0..=120.0, "°")
         });
         if fov_deg != before {
-            session.stage.steer(Gesture::Lens(fov_deg));
+            command = Some(Command::Steer(Gesture::Lens(fov_deg)));
         }
     }
     for (value, label, help) in [
         (
-            &mut session.adapt,
+            &mut display.adapt,
             "adapt while moving",
             "Lowers quality and resolution when frames are slow.",
         ),
@@ -37,7 +39,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         ),
         (&mut options.culling, "frustum and horizon culling", "Skips chunks that cannot be seen."),
         (
-            &mut session.frozen,
+            &mut display.frozen,
             "freeze LOD and culling",
             "Keeps the chunks of this view, so that you can fly out and look at them.",
         ),
@@ -45,9 +47,13 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         ui.checkbox(value, label).on_hover_text(help);
     }
 
-    let Some(frame) = &session.frame else { return };
+    command
+}
+
+pub fn figures(ui: &mut Ui, renderer: &RenderClient) {
+    let Some(frame) = renderer.frame() else { return };
     let times: PlotPoints =
-        (0..).zip(&session.frames_ms).map(|(index, &ms)| [f64::from(index), ms]).collect();
+        (0..).zip(&renderer.output.frames_ms).map(|(index, &ms)| [f64::from(index), ms]).collect();
     let plot = Plot::new("frame time")
         .height(80.0)
         .include_y(0.0)
@@ -68,7 +74,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         ("chunks", format!("{} drawn, {} cached", stats.chunks, stats.resident)),
         (
             "GPU memory",
-            format!("{:.0} MiB", frame.memory_mib + session.errands.studio.own_memory_mib()),
+            format!("{:.0} MiB", frame.memory_mib + renderer.setup.background.own_memory_mib()),
         ),
     ]);
     rows.extend(frame.counts.iter().flat_map(|counts| on_screen(counts)));
@@ -81,7 +87,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     });
 }
 
-fn on_screen(counts: &Counts) -> [(&'static str, String); 4] {
+fn on_screen(counts: &PixelCounts) -> [(&'static str, String); 4] {
     let share = |part: u32, whole: u32| 100.0 * f64::from(part) / f64::from(whole.max(1));
     let median = |bins| percentile(bins, 0.5).map_or("-".to_owned(), |value| format!("{value:.1}"));
     [

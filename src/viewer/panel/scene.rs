@@ -1,12 +1,12 @@
 //! The scene's own settings.
 
-use super::controls::{Form, labelled, menu};
-use super::fold;
-use crate::Technique;
 use crate::scene::{ElevationFile, PRESETS, Settings};
 use crate::viewer::actions::Action;
-use crate::viewer::dialogs::Purpose;
-use crate::viewer::session::Session;
+use crate::viewer::command::{Command, Purpose};
+use crate::viewer::display::Display;
+use crate::viewer::document::Document;
+use crate::viewer::widgets::{Form, fold, labelled, menu};
+use crate::{Layer, Technique};
 use egui::Ui;
 
 const TECHNIQUE_HELP: [&str; 4] = [
@@ -18,18 +18,23 @@ const TECHNIQUE_HELP: [&str; 4] = [
 /// Of a layer.
 const MAIN_KEYS: [&str; 4] = ["amplitude_m", "wavelength_m", "roughness", "strata"];
 
-fn with_form(ui: &mut Ui, session: &mut Session, body: impl FnOnce(&mut Ui, &mut Form<Settings>)) {
-    let mut form = Form::new(&mut session.document.scene.settings, &session.document.usual);
+/// Returns the command to pick a file, if one of the form's was clicked.
+fn with_form(
+    ui: &mut Ui,
+    document: &mut Document,
+    body: impl FnOnce(&mut Ui, &mut Form<Settings>),
+) -> Option<Command> {
+    let mut form = Form::new(&mut document.scene.settings, &document.usual);
     body(ui, &mut form);
-    form.browsed.into_iter().for_each(|key| session.pick(Purpose::Setting(key)));
+    form.browsed.map(|key| Command::PickFile(Purpose::Setting(key)))
 }
 
 fn layer_table(technique: Technique) -> String {
     format!("displacement.{technique}").replace('-', "_")
 }
 
-pub fn main_controls(ui: &mut Ui, session: &mut Session) {
-    let chosen = &mut session.document.scene.settings.displacement.technique;
+pub fn main_controls(ui: &mut Ui, document: &mut Document, layer: &mut Layer) -> Option<Command> {
+    let chosen = &mut document.scene.settings.displacement.technique;
     let size = egui::vec2((ui.available_width() - ui.spacing().item_spacing.x) / 2.0, 24.0);
     for row in Technique::ALL.chunks(2) {
         ui.horizontal(|ui| {
@@ -46,7 +51,7 @@ pub fn main_controls(ui: &mut Ui, session: &mut Session) {
     }
     ui.add_space(4.0);
     let technique = *chosen;
-    with_form(ui, session, |ui, form| {
+    let command = with_form(ui, document, |ui, form| {
         let table = layer_table(technique);
         form.row(ui, "displacement.strength", "strength");
         if technique == Technique::SeparateAxis {
@@ -61,12 +66,18 @@ pub fn main_controls(ui: &mut Ui, session: &mut Session) {
         form.row(ui, "displacement.mask.start_deg", "from slope");
     });
     labelled(ui, "show", "The picture itself, or a view that explains it.", |ui, label| {
-        menu(ui, &mut session.options.layer).labelled_by(label)
+        menu(ui, layer).labelled_by(label)
     });
+    command
 }
 
-pub fn folded_controls(ui: &mut Ui, session: &mut Session) {
-    with_form(ui, session, |ui, form| {
+pub fn folded_controls(
+    ui: &mut Ui,
+    document: &mut Document,
+    display: &mut Display,
+    is_placing: &mut bool,
+) -> Vec<Command> {
+    let displacement = with_form(ui, document, |ui, form| {
         let technique = form.group().displacement.technique;
         fold(ui, "More displacement", |ui| {
             let table = layer_table(technique);
@@ -88,14 +99,15 @@ pub fn folded_controls(ui: &mut Ui, session: &mut Session) {
             }
         });
     });
+    let mut commands = Vec::from_iter(displacement);
     fold(ui, "Planet", |ui| {
-        presets(ui, session);
-        with_form(ui, session, |ui, form| {
+        commands.extend(presets(ui, document, display.options.layer));
+        commands.extend(with_form(ui, document, |ui, form| {
             ["planet", "terrain"].into_iter().for_each(|table| form.table(ui, table, &[]))
-        });
+        }));
     });
-    fold(ui, "Your own terrain", |ui| own_terrain(ui, session));
-    with_form(ui, session, |ui, form| {
+    fold(ui, "Your own terrain", |ui| commands.extend(own_terrain(ui, document)));
+    commands.extend(with_form(ui, document, |ui, form| {
         for (title, tables) in [
             ("Light", &["sun", "light"][..]),
             ("Materials", &["materials"]),
@@ -104,57 +116,56 @@ pub fn folded_controls(ui: &mut Ui, session: &mut Session) {
         ] {
             fold(ui, title, |ui| tables.iter().for_each(|table| form.table(ui, table, &[])));
         }
-    });
+    }));
     fold(ui, "Billboards", |ui| {
-        with_form(ui, session, |ui, form| form.table(ui, "billboards", &[]));
-        ui.checkbox(&mut session.keep_animating, "keep animating")
+        commands.extend(with_form(ui, document, |ui, form| form.table(ui, "billboards", &[])));
+        ui.checkbox(&mut display.keep_animating, "keep animating")
             .on_hover_text("Otherwise they rest when you do.");
         ui.horizontal(|ui| {
-            session.placing ^=
-                ui.add(egui::Button::new("Place by clicking").selected(session.placing)).clicked();
-            let all = &mut session.document.scene.billboards;
+            *is_placing ^=
+                ui.add(egui::Button::new("Place by clicking").selected(*is_placing)).clicked();
+            let all = &mut document.scene.billboards;
             if ui.add_enabled(!all.is_empty(), egui::Button::new("Remove the last")).clicked() {
                 all.pop();
             }
         });
     });
+    commands
 }
 
-fn presets(ui: &mut Ui, session: &mut Session) {
+fn presets(ui: &mut Ui, document: &mut Document, layer: Layer) -> Option<Command> {
+    let mut command = None;
     ui.horizontal_wrapped(|ui| {
         for (name, _) in PRESETS {
             let button = ui.button(name).on_hover_text("Replaces every setting but the technique.");
             if let Some(Ok(mut preset)) = button.clicked().then(|| crate::Scene::open(name)) {
-                let document = &mut session.document;
                 preset.settings.displacement.technique =
                     document.scene.settings.displacement.technique;
                 (document.usual, document.scene.settings) =
                     (preset.settings.clone(), preset.settings);
-                session.cut_to(crate::scene::Camera {
-                    layer: session.options.layer,
-                    ..Default::default()
-                });
+                command =
+                    Some(Command::CutTo(crate::scene::Camera { layer, ..Default::default() }));
             }
         }
     });
+    command
 }
 
-fn own_terrain(ui: &mut Ui, session: &mut Session) {
+fn own_terrain(ui: &mut Ui, document: &mut Document) -> Option<Command> {
     let mut removed = None;
-    for (index, entry) in session.document.scene.elevation.iter_mut().enumerate() {
+    for (index, entry) in document.scene.elevation.iter_mut().enumerate() {
         let name = entry.file.file_name().unwrap_or_default().display().to_string();
         egui::CollapsingHeader::new(name).id_salt(index).show_unindented(ui, |ui| {
             Form::new(entry, &ElevationFile::default()).table(ui, "", &["file"]);
             removed = removed.or(ui.button("Remove this file").clicked().then_some(index));
         });
     }
-    removed.map(|index| session.document.scene.elevation.remove(index));
-    if ui.button("Add a file…").on_hover_text("Or drop one on the window.").clicked() {
-        session.act(Action::Add);
-    }
-    with_form(ui, session, |ui, form| {
+    removed.map(|index| document.scene.elevation.remove(index));
+    let add = ui.button("Add a file…").on_hover_text("Or drop one on the window.");
+    let command = with_form(ui, document, |ui, form| {
         for (title, table) in [("protecting mask", "protect"), ("shader", "shader")] {
             egui::CollapsingHeader::new(title).show_unindented(ui, |ui| form.table(ui, table, &[]));
         }
     });
+    command.or(add.clicked().then_some(Command::Act(Action::Add)))
 }

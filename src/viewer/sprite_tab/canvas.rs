@@ -1,9 +1,10 @@
 //! The sprite tab's three zoomed pictures.
 
 use crate::Result;
+use crate::sprite::displacer::{Displaced, FramePair};
 use crate::sprite::document::Document;
 use crate::sprite::preview::stack;
-use crate::sprite::{Displaced, Displacer, Effect, Shot};
+use crate::sprite::{Displacer, Effect};
 use egui::{Color32, Pos2, Rect, Stroke, StrokeKind, TextureHandle, Ui, Vec2, vec2};
 use image::RgbaImage;
 
@@ -30,7 +31,7 @@ impl Canvases {
     pub fn update(
         &mut self,
         context: &egui::Context,
-        displacer: &mut Displacer,
+        displacer: &Displacer,
         document: &Document,
         effect: Effect,
         (facing, time_s): (usize, f64),
@@ -44,12 +45,12 @@ impl Canvases {
         if self.shown.as_ref().is_some_and(|shown| shown.from == from) {
             return Ok(());
         }
-        let mut displace = |sprite| {
+        let displace = |sprite| {
             displacer.displace(
                 sprite,
                 Some(map),
                 &effect,
-                &[Shot::at(sprite, Some(map), facing, time_s)],
+                &[FramePair::at(sprite, Some(map), facing, time_s)],
             )
         };
         let (Some(result), Some(traced)) = (displace(garment)?.pop(), displace(map)?.pop()) else {

@@ -1,17 +1,10 @@
 //! The sprite tab's side panel.
 
-use super::SpriteTab;
+use super::tab::{NUDGES, SpriteTab};
 use crate::formats::sheet::FACINGS;
 use crate::sprite::edit::Edit;
 use egui::{Key, Ui};
 use std::path::Path;
-
-pub const NUDGES: [(&str, Key, [i32; 2]); 4] = [
-    ("left", Key::ArrowLeft, [-1, 0]),
-    ("right", Key::ArrowRight, [1, 0]),
-    ("up", Key::ArrowUp, [0, -1]),
-    ("down", Key::ArrowDown, [0, 1]),
-];
 
 const KEYS: &str = "Drag on a picture to select, and Esc to select all. The arrow keys nudge. \
                     Ctrl+Z undoes, Ctrl+Y redoes, Ctrl+S saves. Files reload when they change.";
@@ -78,7 +71,7 @@ fn file_row(ui: &mut Ui, tab: &mut SpriteTab, file: usize) {
     let mut wanted = entered.then(|| (tab.paths[file].trim().into(), None));
 
     if let Some((rsi, current)) =
-        tab.document.files[file].as_ref().and_then(|open| open.source.rsi.as_ref())
+        tab.document.files[file].as_ref().and_then(|open| open.rsi.as_ref())
     {
         egui::ComboBox::from_id_salt(file).selected_text(current).truncate().show_ui(ui, |ui| {
             for state in &rsi.meta.states {

@@ -4,30 +4,30 @@ use crate::Result;
 use crate::formats::png;
 use crate::formats::sheet::{Sheet, read_image};
 use crate::sprite::document::Document;
-use crate::viewer::recovery::Recovery;
+use crate::viewer::autosave::Autosave;
 use std::path::{Path, PathBuf};
 
 pub struct Unsaved {
     folder: Option<PathBuf>,
     /// The map's file, and where its edits go.
     file: PathBuf,
-    recovery: Recovery,
+    autosave: Autosave,
     kept: Option<Sheet>,
 }
 
 impl Unsaved {
     pub fn new(folder: Option<PathBuf>, document: &Document) -> Self {
         let file = document.map_file().to_owned();
-        let recovery =
-            Recovery::new(folder.as_deref(), &file.canonicalize().unwrap_or(file.clone()), "png");
-        Self { folder, file, recovery, kept: None }
+        let autosave =
+            Autosave::new(folder.as_deref(), &file.canonicalize().unwrap_or(file.clone()), "png");
+        Self { folder, file, autosave, kept: None }
     }
 
     /// Writes the map if it has changed, and forgets it once it is saved.
     pub fn follow(&mut self, document: &Document) -> Result<()> {
         let unsaved = Some(&document.map).filter(|_| !document.is_saved());
         if self.file != document.map_file() {
-            self.recovery.forget();
+            self.autosave.forget();
             *self = Self::new(self.folder.take(), document);
         }
         if self.kept.as_ref() == unsaved {
@@ -35,9 +35,9 @@ impl Unsaved {
         }
         self.kept = unsaved.cloned();
         match unsaved {
-            Some(map) => self.recovery.keep(&png::encode_rgba(&map.image)?),
+            Some(map) => self.autosave.keep(&png::encode_rgba(&map.image)?),
             None => {
-                self.recovery.forget();
+                self.autosave.forget();
                 Ok(())
             }
         }
@@ -45,7 +45,7 @@ impl Unsaved {
 
     /// The newest edits that an earlier run left.
     pub fn leftover(&self) -> Option<&Path> {
-        self.recovery.left.last().map(PathBuf::as_path)
+        self.autosave.left.last().map(PathBuf::as_path)
     }
 
     /// Takes them up, as a step that can be undone.
@@ -53,11 +53,11 @@ impl Unsaved {
         let Some(file) = self.leftover() else { return Ok(()) };
         document.repaint(read_image(file)?)?;
         self.follow(document)?;
-        self.recovery.finish_restoring();
+        self.autosave.finish_restoring();
         Ok(())
     }
 
     pub fn discard(&mut self) {
-        self.recovery.discard_newest();
+        self.autosave.discard_newest();
     }
 }

@@ -4,13 +4,13 @@ use crate::{Place, Ray};
 use glam::DVec3;
 
 /// What is under the pointer there.
-fn hover(desk: &mut Desk, at: Pos2) -> stage::Spot {
+fn hover(desk: &mut Desk, at: Pos2) -> render_thread::PickedPoint {
     desk.window.remove_cursor();
     desk.settle();
-    desk.window.state_mut().planet.as_mut().unwrap().hovered = None;
+    desk.window.state_mut().planet.as_mut().unwrap().renderer.output.hovered = None;
     desk.window.hover_at(at);
-    desk.until("a spot", |desk| desk.session().hovered.is_some());
-    desk.session().hovered.unwrap()
+    desk.until("a spot", |desk| desk.session().renderer.output.hovered.is_some());
+    desk.session().renderer.output.hovered.unwrap()
 }
 
 fn gesture(desk: &mut Desk, make: impl FnOnce(&mut Desk)) {
@@ -109,10 +109,9 @@ fn typing_moves_nothing_and_a_recorded_trip_to_a_place_and_back_to_a_bookmark_re
     desk.press(Modifiers::NONE, Key::R);
     desk.until("the flight's file", |desk| desk.path("flight-0001.json").exists());
 
-    let planet = Planet::new(test_gpu(), &scene).unwrap();
     let views = Recording::read(&desk.path("flight-0001.json"), 6_371_000.0)
         .unwrap()
-        .views(&planet, None)
+        .views(&scene, None)
         .unwrap();
     assert!([0, views.len() - 1].iter().all(|&end| views[end].eye.distance(start.eye) < 1e-3));
     assert!(views.iter().any(|view| view.eye.distance(far.eye) < 30.0));
@@ -122,7 +121,12 @@ fn typing_moves_nothing_and_a_recorded_trip_to_a_place_and_back_to_a_bookmark_re
 fn frozen_chunks_stay_as_they_are_while_the_camera_turns_away() {
     let mut desk = Desk::new("");
     let chunks = |desk: &Desk| {
-        desk.session().frame.as_ref().map(|frame| (frame.stats.chunks, frame.stats.resident))
+        desk.session()
+            .renderer
+            .output
+            .frame
+            .as_ref()
+            .map(|frame| (frame.stats.chunks, frame.stats.resident))
     };
     let before = chunks(&desk);
     desk.press(Modifiers::NONE, Key::F);

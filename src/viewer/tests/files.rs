@@ -38,14 +38,14 @@ fn a_saved_scene_keeps_its_comments_and_gives_the_screenshot_and_the_patch_in_vi
     assert!(saved.contains("\n[displacement]\nstrength = 1.25  # gently\n"), "{saved}");
 
     let scene = Scene::open(desk.path("scene.toml")).unwrap();
-    let mut planet = Planet::new(test_gpu(), &scene).unwrap();
+    let planet = Planet::new(test_gpu(), &scene).unwrap();
     let view = planet.view_from(Viewpoint::in_scene(&scene, None).unwrap()).unwrap();
     let mut renderer = Renderer::new(
         test_gpu(),
-        RenderOptions { layer: scene.settings.camera.layer, ..desk.session().options },
+        RenderOptions { layer: scene.settings.camera.layer, ..desk.session().display.options },
     )
     .unwrap();
-    renderer.draw_still(&mut planet, &view).unwrap();
+    renderer.draw_still(&planet, &view).unwrap();
     let screenshot = image::open(desk.path("screenshot-0001.png")).unwrap().into_rgba8();
     assert!(
         difference(&screenshot, &renderer.read_picture().unwrap()) < 0.01

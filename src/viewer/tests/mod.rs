@@ -3,17 +3,18 @@
 mod camera;
 mod files;
 mod panel;
-mod revival;
+mod recovery;
 
-use super::session::Session;
-use super::stage::Picture;
+use super::render_thread::Picture;
 use super::*;
+use crate::camera::Viewpoint;
 use crate::gpu::test_gpu;
-use crate::{Layer, NamedView, Planet, Quality, View};
+use crate::{Layer, NamedView, Planet, Quality, RenderOptions, Scene, View};
 use egui::accesskit::Role;
 use egui::{Key, Modifiers, PointerButton, Pos2, pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
@@ -69,14 +70,14 @@ impl Desk {
                 ..RenderOptions::default()
             },
             fov_deg: None,
-            recovery_folder: Some(folder.path().join("unsaved")),
+            autosave_folder: Some(folder.path().join("unsaved")),
             native_dialogs: false,
         };
-        let session = Session::new(gpu, start, &(Arc::new(|| {}) as post::Wake)).unwrap();
-        let workspace = Workspace::new(
-            Some(session),
-            SpriteTab::with_example(test_gpu(), Some(folder.path().join("unsaved"))).unwrap(),
-        );
+        let wake = &(Arc::new(|| {}) as mailbox::Wake);
+        let example = Document::open(Default::default()).unwrap();
+        let sprites =
+            SpriteTab::new(test_gpu(), example, start.autosave_folder.clone(), wake).unwrap();
+        let workspace = Workspace::new(Some(Session::new(gpu, start, wake).unwrap()), sprites);
         let window =
             Harness::builder().with_size([1280.0, 720.0]).with_pixels_per_point(PIXELS_PER_POINT);
         let window =
@@ -100,7 +101,7 @@ impl Desk {
     }
 
     fn view(&self) -> View {
-        self.session().frame.as_ref().unwrap().view
+        self.session().renderer.output.frame.as_ref().unwrap().view
     }
 
     fn until(&mut self, what: &str, done: impl Fn(&Self) -> bool) {
@@ -111,11 +112,11 @@ impl Desk {
             if done(self) {
                 return;
             }
-            let notice = self.session().notice.as_ref().map(|notice| &notice.text);
+            let notice = self.session().notices.latest.as_ref().map(|notice| &notice.text);
             assert!(
                 start.elapsed() < Duration::from_secs(240),
                 "no {what}: {notice:?} {:?}",
-                self.session().fault
+                self.session().renderer.output.fault
             );
             std::thread::sleep(Duration::from_millis(20));
         }
@@ -124,7 +125,7 @@ impl Desk {
     fn settle(&mut self) {
         self.window.run_steps(3);
         self.until("finished picture", |desk| {
-            desk.session().is_finished() && desk.session().errands.doing().count() == 0
+            desk.session().renderer.is_finished() && desk.session().jobs.doing().count() == 0
         });
     }
 
@@ -135,7 +136,7 @@ impl Desk {
             }
             Picture::Pixels(_, pixels) => pixels.clone(),
         };
-        self.session().pictures.iter().map(read).collect()
+        self.session().renderer.output.pictures.iter().map(read).collect()
     }
 
     fn click(&mut self, label: &str) {

@@ -4,16 +4,29 @@ use crate::Technique;
 #[test]
 fn a_slider_reshapes_the_terrain_as_it_moves_and_is_one_step_to_undo_or_reset() {
     let mut desk = Desk::new("");
-    let (opening, chunks) =
-        (desk.pictures().remove(0), desk.session().frame.as_ref().unwrap().stats.chunks);
+    let (opening, chunks) = (
+        desk.pictures().remove(0),
+        desk.session().renderer.output.frame.as_ref().unwrap().stats.chunks,
+    );
     let rail = desk.window.query_all_by_role(Role::Slider).next().unwrap().rect();
     desk.window.drag_at(rail.center());
     desk.window.hover_at(rail.left_center());
     desk.until("a frame with no displacement", |desk| {
-        desk.session().frame.as_ref().unwrap().blueprint.scene.settings.displacement.strength == 0.0
+        desk.session()
+            .renderer
+            .output
+            .frame
+            .as_ref()
+            .unwrap()
+            .planet
+            .scene()
+            .settings
+            .displacement
+            .strength
+            == 0.0
     });
     // That very first frame is whole, while the slider is still held.
-    assert!(desk.session().frame.as_ref().unwrap().stats.chunks * 10 > chunks * 7);
+    assert!(desk.session().renderer.output.frame.as_ref().unwrap().stats.chunks * 10 > chunks * 7);
     assert!(difference(&desk.pictures()[0], &opening) > 3.0);
     desk.window.drop_at(rail.left_center());
     desk.window.run_steps(2);
@@ -76,7 +89,7 @@ fn a_wipe_and_four_up_draw_each_technique_and_a_click_measures_the_overhang() {
         PointerButton::Primary,
         &[handle, handle + egui::vec2(100.0, 0.0), handle + egui::vec2(240.0, 0.0)],
     );
-    assert!((desk.session().layout.wipe - 0.75).abs() < 0.02 && desk.view() == view);
+    assert!((desk.session().display.layout.wipe - 0.75).abs() < 0.02 && desk.view() == view);
 
     desk.click("Pin these settings");
     desk.press(Modifiers::NONE, Key::Num1);
@@ -89,7 +102,7 @@ fn a_wipe_and_four_up_draw_each_technique_and_a_click_measures_the_overhang() {
 
     let mut edited = desk.scene().clone();
     edited.set("displacement.mask.start_deg", 41.5).unwrap();
-    let captions = desk.session().layout.captions(&edited);
+    let captions = desk.session().display.layout.captions(&edited);
     assert_eq!(captions[0], "now\ntechnique: vertical\nmask start: 41.5°");
 
     desk.click("four-up");

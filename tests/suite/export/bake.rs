@@ -1,5 +1,5 @@
 use super::*;
-use crate::command_line::{assert_one_error, command};
+use crate::program::*;
 
 #[test]
 fn baked_images_rebuild_the_exported_vertices_by_their_formula_and_in_overhang() {
@@ -62,11 +62,7 @@ fn baked_images_rebuild_the_exported_vertices_by_their_formula_and_in_overhang()
             assert!((rgb(&masks).x - f64::from(mesh.masks[index])).abs() < 1e-4);
         }
     }
-    assert_one_error(
-        command(files.0.path(), "bake out/scene.toml -o out --footprint"),
-        1,
-        "is one of the inputs",
-    );
+    refuse(files.0.path(), "bake out/scene.toml -o out --footprint", 1, "is one of the inputs");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use super::*;
-use crate::command_line::{assert_one_error, command};
 use crate::own_terrain::height_m;
+use crate::program::*;
 use parry3d_f64::query::PointQuery;
 
 #[test]
@@ -8,7 +8,7 @@ fn a_patch_is_the_librarys_surface_around_an_origin_on_the_base_in_all_three_for
     let (files, area) = (Files::new(), format!("{} --extent 70 --spacing 1", at_cliff()));
     let mesh = export(&files, &area);
     let origin_m = mesh.notes["origin_altitude_m"].as_f64().unwrap();
-    assert!((origin_m - height_m(&mut planet("displacement.strength=0"), CLIFF.1)).abs() < 0.3);
+    assert!((origin_m - height_m(&planet("displacement.strength=0"), CLIFF.1)).abs() < 0.3);
     assert_eq!(mesh.notes["lat_deg"], CLIFF.1.lat_deg());
     let scale = EARTH_RADIUS_M / (EARTH_RADIUS_M + origin_m);
     let patch = planet("").patch(CLIFF.1, 70.0 * scale, scale).unwrap();
@@ -140,7 +140,7 @@ fn an_impossible_export_is_refused_and_writes_nothing() {
         ("export -o a.glb --at 0,0 --radius 100 --extent 300", 2, "--planet"),
         ("bake -o a --size 1025 --extent 400 --spacing 1", 2, "disagree"),
     ] {
-        assert_one_error(command(files.0.path(), arguments), code, expected);
+        refuse(files.0.path(), arguments, code, expected);
     }
     assert_eq!(files.0.path().read_dir().unwrap().count(), 0);
 }

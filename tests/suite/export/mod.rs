@@ -5,8 +5,8 @@ mod meshes;
 mod read;
 mod walls;
 
-use crate::command_line::succeed;
 use crate::own_terrain::Files;
+use crate::program::*;
 use crate::support::*;
 use overhang::glam::{DVec2, DVec3};
 use read::Mesh;

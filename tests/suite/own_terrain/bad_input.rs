@@ -1,5 +1,5 @@
 use super::*;
-use crate::command_line::{assert_one_error, command, succeed};
+use crate::program::*;
 
 fn samples() -> Files {
     let files = Files::new();
@@ -57,7 +57,7 @@ fn a_truncated_file_of_any_format_is_an_error_that_says_so() {
         for kept in [1, 9, 40, whole.len() / 2, whole.len() * 4 / 5 - 1] {
             files.write(name, &whole[..kept]);
             let expected = if kept > 40 { "truncated" } else { name };
-            assert_one_error(command(files.0.path(), &format!("info {name}")), 1, expected);
+            refuse(files.0.path(), &format!("info {name}"), 1, expected);
         }
     }
 }
@@ -101,7 +101,7 @@ fn an_error_names_the_key_that_would_settle_it() {
         ),
         ("query --at 0,0 --set protect.file=eight.png", 1, "set `protect.at`"),
     ] {
-        assert_one_error(command(files.0.path(), arguments), code, expected);
+        refuse(files.0.path(), arguments, code, expected);
     }
 }
 
@@ -123,9 +123,7 @@ fn every_guess_is_announced_and_info_shows_what_was_understood() {
         ("N10E020.hgt", "", "around 10.50000, 20.50000"),
         ("a.asc --set elevation.crs=EPSG:32612", "", "around 36.14499, -110.99967"),
     ] {
-        let output = succeed(files.0.path(), &format!("info {arguments}"));
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let Output { stdout, stderr, .. } = succeed(files.0.path(), &format!("info {arguments}"));
         assert!(
             stderr.is_empty() && stdout.contains("assumed") != warning.is_empty(),
             "{arguments}: {stderr}"
@@ -133,9 +131,5 @@ fn every_guess_is_announced_and_info_shows_what_was_understood() {
         assert!(stdout.contains(shown) && stdout.contains(warning), "{arguments}: {stdout}");
     }
     let said = succeed(files.0.path(), "query --at 0,0 --elevation holes.r32").stderr;
-    assert!(
-        String::from_utf8(said)
-            .unwrap()
-            .contains("warning: holes.r32: -9999 is taken to mark voids")
-    );
+    assert!(said.contains("warning: holes.r32: -9999 is taken to mark voids"));
 }

@@ -11,9 +11,9 @@ fn formula(x: f64, y: f64) -> f64 {
 }
 
 fn assert_true_to_pixels(files: &Files, name: &str, keys: &str, at: impl Fn(f64, f64) -> Place) {
-    let mut planet = files.planet(&format!("[[elevation]]\nfile = '{name}'\n{keys}"), PLAIN);
+    let planet = files.planet(&format!("[[elevation]]\nfile = '{name}'\n{keys}"), PLAIN);
     for (x, y) in [(0.0, 0.0), (20.0, 0.0), (0.0, 12.0), (20.0, 12.0), (7.0, 4.0)] {
-        let found_m = height_m(&mut planet, at(x, y));
+        let found_m = height_m(&planet, at(x, y));
         assert!((found_m - formula(x, y)).abs() < 0.005, "{name} at {x}, {y}: {found_m}");
     }
 }
@@ -133,7 +133,7 @@ fn voids_of_every_spelling_are_filled_with_no_pit_or_spike() {
             (x - 20.0).hypot(y - 20.0) < 9.0 || (x, y) == (3.0, 5.0) || x + y > 78.0
         };
         files.floats("a.r32", [41, 41], |x, y| if hole(x, y) { void } else { ramp(x, y) });
-        let mut planet =
+        let planet =
             files.planet(&format!("[[elevation]]\nfile = 'a.r32'\n{PLACED}\n{keys}"), PLAIN);
         let patch = planet.patch(place(40.0, -100.0), 1200.0, 30.0).unwrap();
         for (index, point) in patch.positions().iter().enumerate() {
@@ -161,11 +161,11 @@ fn eight_bits_and_swapped_bytes_make_no_cliffs() {
         let toml = format!(
             "[[elevation]]\nfile = '{name}'\nat = [40, -100]\nwidth_m = 512\nheight_m = 1200"
         );
-        let mut planet = files.planet(&toml, PLAIN);
-        let slope = steepest(&mut planet, place(40.0, -100.0), 400.0, 2.0);
+        let planet = files.planet(&toml, PLAIN);
+        let slope = steepest(&planet, place(40.0, -100.0), 400.0, 2.0);
         assert!((0.07..0.2).contains(&slope), "{name}: {slope}");
         assert!(
-            (height_m(&mut planet, place(40.0, -100.0)) - 1200.0 * share(128.0, 128.0)).abs() < 2.4
+            (height_m(&planet, place(40.0, -100.0)) - 1200.0 * share(128.0, 128.0)).abs() < 2.4
         );
     }
 }

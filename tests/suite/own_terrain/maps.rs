@@ -18,11 +18,11 @@ fn normal() -> DVec3 {
 /// How far the ground over a point moves, in east, north and up.
 fn mover(files: &Files, toml: &str, settings: &str) -> impl FnMut([f64; 2]) -> DVec3 + use<> {
     let toml = format!("{WALL}{toml}");
-    let [mut moved, mut base] = ["", " displacement.strength=0"]
+    let [moved, base] = ["", " displacement.strength=0"]
         .map(|more| files.planet(&toml, &format!("{settings}{more}")));
     move |at| {
         let (centre, at) = (place(0.0, 0.0), beside(place(0.0, 0.0), at));
-        centre.axes().transpose() * (point(&mut moved, at) - point(&mut base, at))
+        centre.axes().transpose() * (point(&moved, at) - point(&base, at))
     }
 }
 
@@ -117,7 +117,7 @@ fn painted_ground_gets_neither_displacement_nor_detail() {
     // A road 6 m wide, in a mask that is finer than the file it lies on.
     let road = |x: u32, _| image::Luma([if (204..207).contains(&x) { 255_u8 } else { 0 }]);
     image::GrayImage::from_fn(410, 410, road).save(files.path("road.png")).unwrap();
-    let [mut plain, mut open, mut protected] = [
+    let [plain, open, protected] = [
         PLAIN,
         "terrain.detail=1",
         &format!("terrain.detail=1 protect.file={}", files.path("road.png").display()),
@@ -126,9 +126,9 @@ fn painted_ground_gets_neither_displacement_nor_detail() {
     let mut most_moved_m = 0_f64;
     for north_m in [-300.0, -100.0, 0.0, 50.0, 250.0] {
         let [road, far] = [1.0, 200.0].map(|east_m| beside(place(0.0, 0.0), [east_m, north_m]));
-        assert!(point(&mut protected, road).distance(point(&mut plain, road)) < 0.002, "{north_m}");
-        assert!(point(&mut protected, far).distance(point(&mut open, far)) < 0.002, "{north_m}");
-        most_moved_m = most_moved_m.max(point(&mut open, road).distance(point(&mut plain, road)));
+        assert!(point(&protected, road).distance(point(&plain, road)) < 0.002, "{north_m}");
+        assert!(point(&protected, far).distance(point(&open, far)) < 0.002, "{north_m}");
+        most_moved_m = most_moved_m.max(point(&open, road).distance(point(&plain, road)));
     }
     assert!(most_moved_m > 5.0);
 }

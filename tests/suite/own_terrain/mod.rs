@@ -67,11 +67,11 @@ pub fn pixels(size: [u32; 2], value: impl Fn(f64, f64) -> f64) -> impl Iterator<
 }
 
 /// The surface's point over a place, in all its detail.
-fn point(planet: &mut Planet, place: Place) -> DVec3 {
+fn point(planet: &Planet, place: Place) -> DVec3 {
     planet.patch(place, 0.02, 0.01).unwrap().positions()[4]
 }
 
-pub fn height_m(planet: &mut Planet, place: Place) -> f64 {
+pub fn height_m(planet: &Planet, place: Place) -> f64 {
     point(planet, place).length() - planet.scene().radius_m()
 }
 
@@ -81,7 +81,7 @@ pub fn beside(centre: Place, offset_m: impl Into<DVec2>) -> Place {
 }
 
 /// The greatest rise over run between neighbours of a patch.
-fn steepest(planet: &mut Planet, centre: Place, extent_m: f64, spacing_m: f64) -> f64 {
+fn steepest(planet: &Planet, centre: Place, extent_m: f64, spacing_m: f64) -> f64 {
     let patch = planet.patch(centre, extent_m, spacing_m).unwrap();
     let (points, side) = (patch.positions(), patch.side());
     let pairs = (0..points.len() - side)

@@ -22,7 +22,7 @@ fn a_file_finer_than_the_lattice_is_true_to_its_pixels_on_a_cube_corner_and_a_po
     files.floats("lidar.r32", [65, 65], rough_m);
     for centre in awkward_places() {
         let at = format!("at = [{}, {}]", centre.lat_deg(), centre.lon_deg());
-        let mut planet =
+        let planet =
             files.planet(&format!("[[elevation]]\nfile = 'lidar.r32'\npixel_m = 0.5\n{at}"), PLAIN);
         for (index, point) in
             planet.patch(centre, 32.0, 0.5).unwrap().positions().iter().enumerate()
@@ -38,20 +38,17 @@ fn a_file_finer_than_the_lattice_is_true_to_its_pixels_on_a_cube_corner_and_a_po
 #[test]
 fn a_regional_file_stands_on_no_pedestal_and_its_rim_is_no_cliff() {
     let (files, centre) = cone();
-    assert!(height_m(&mut planet(""), centre) < -2000.0);
-    let mut planet = files.planet(CONE, PLAIN);
+    assert!(height_m(&planet(""), centre) < -2000.0);
+    let planet = files.planet(CONE, PLAIN);
     for way in [DVec2::X, DVec2::NEG_Y, DVec2::NEG_ONE] {
-        assert!(steepest(&mut planet, beside(centre, way * 1515.0), 128.0, 2.0) < 0.05);
+        assert!(steepest(&planet, beside(centre, way * 1515.0), 128.0, 2.0) < 0.05);
         for distance_m in [2500.0, 6000.0, 20_000.0, 50_000.0] {
-            let outside_m = height_m(&mut planet, beside(centre, way * distance_m));
+            let outside_m = height_m(&planet, beside(centre, way * distance_m));
             assert!((outside_m - 2000.0).abs() < 900.0, "{outside_m} m at {distance_m} m");
         }
     }
     let far = beside(centre, [400_000.0, 0.0]);
-    assert!(
-        (height_m(&mut planet, far) - height_m(&mut crate::support::planet(PLAIN), far)).abs()
-            < 0.01
-    );
+    assert!((height_m(&planet, far) - height_m(&crate::support::planet(PLAIN), far)).abs() < 0.01);
 }
 
 #[test]
@@ -73,26 +70,26 @@ fn tiles_side_by_side_stay_true_and_a_later_file_lies_over_them() {
     let tiles = "[[elevation]]\nfile = 'west.r32'\nbounds = [179.96, 10, 180, 10.04]
                  [[elevation]]\nfile = 'east.r32'\nbounds = [-180, 10, -179.96, 10.04]";
     let at = |x: f64, y: f64| place(10.04 - (y + 0.5) / 1000.0, 179.96 + (x + 0.5) / 1000.0);
-    let mut planet = files.planet(tiles, PLAIN);
+    let planet = files.planet(tiles, PLAIN);
     for (x, y) in [(0.0, 0.0), (38.0, 7.0), (39.0, 7.0), (39.0, 39.0), (40.0, 7.0), (79.0, 20.0)] {
-        assert!((height_m(&mut planet, at(x, y)) - hills_m(x, y)).abs() < 0.02, "{x}, {y}");
+        assert!((height_m(&planet, at(x, y)) - hills_m(x, y)).abs() < 0.02, "{x}, {y}");
     }
-    assert!(steepest(&mut planet, at(39.5, 16.0), 256.0, 4.0) < 0.7);
+    assert!(steepest(&planet, at(39.5, 16.0), 256.0, 4.0) < 0.7);
 
     let pad =
         format!("{tiles}\n[[elevation]]\nfile = 'pad.r32'\nat = [10.02, 179.98]\npixel_m = 5");
-    let (mut planet, centre) = (files.planet(&pad, PLAIN), place(10.02, 179.98));
-    assert!((height_m(&mut planet, beside(centre, [20.0, -20.0])) - 900.0).abs() < 0.01);
+    let (planet, centre) = (files.planet(&pad, PLAIN), place(10.02, 179.98));
+    assert!((height_m(&planet, beside(centre, [20.0, -20.0])) - 900.0).abs() < 0.01);
     // Ground that is level at the pad must be steeper than the hills, to meet them again.
-    let hills = steepest(&mut files.planet(tiles, PLAIN), centre, 1024.0, 8.0);
-    assert!(steepest(&mut planet, centre, 1024.0, 8.0) < 2.0 * hills);
-    assert!((height_m(&mut planet, at(60.0, 20.0)) - hills_m(60.0, 20.0)).abs() < 0.02);
+    let hills = steepest(&files.planet(tiles, PLAIN), centre, 1024.0, 8.0);
+    assert!(steepest(&planet, centre, 1024.0, 8.0) < 2.0 * hills);
+    assert!((height_m(&planet, at(60.0, 20.0)) - hills_m(60.0, 20.0)).abs() < 0.02);
 }
 
 #[test]
 fn an_even_slope_in_a_30_m_survey_gets_walls_that_overhang_and_the_views_go_there() {
     let (files, centre) = cone();
-    let mut planet = files.planet(CONE, "");
+    let planet = files.planet(CONE, "");
     for &name in NamedView::ALL {
         let target = planet.view_target(name).unwrap();
         assert!(target.up().distance(centre.up()) * EARTH_RADIUS_M < 1100.0, "{name}: {target:?}");
@@ -106,7 +103,7 @@ fn an_even_slope_in_a_30_m_survey_gets_walls_that_overhang_and_the_views_go_ther
     assert!(patch.triangles().filter(facing_down).count() > 1000);
 
     // The detail stays within about a pixel of the survey, and leaves its plain alone.
-    let mut base = files.planet(CONE, "displacement.strength=0");
+    let base = files.planet(CONE, "displacement.strength=0");
     for (index, point) in base.patch(centre, 3000.0, 15.0).unwrap().positions().iter().enumerate() {
         let (x, y) = ((index % 201) as f64 / 2.0, (index / 201) as f64 / 2.0);
         let limit_m = if (x - 50.0).hypot(y - 50.0) > 38.0 { 1.0 } else { 45.0 };
@@ -120,11 +117,11 @@ fn a_sculpted_tile_needs_only_its_width_and_height_and_stands_on_dry_land() {
     let steps =
         pixels([65; 2], |x, y| ((x - 32.0).hypot(y - 32.0) / -20.0 + 1.0).max(0.0) * 65535.0);
     files.write("tile.r16", steps.flat_map(|v| (v as u16).to_le_bytes()).collect::<Vec<_>>());
-    let mut planet =
+    let planet =
         files.planet("[[elevation]]\nfile = 'tile.r16'\nwidth_m = 4000\nheight_m = 1200", PLAIN);
     let centre = planet.view_target(NamedView::Orbit).unwrap();
     let [top_m, foot_m, corner_m] = [[0.0, 0.0], [1250.0, 0.0], [2000.0, 2000.0]]
-        .map(|at| height_m(&mut planet, beside(centre, at)));
+        .map(|at| height_m(&planet, beside(centre, at)));
     assert!(
         (top_m - corner_m - 1200.0).abs() < 0.01
             && (foot_m - corner_m).abs() < 0.01

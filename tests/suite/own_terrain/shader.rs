@@ -16,24 +16,23 @@ fn a_users_functions_shape_the_ground_even_with_names_that_overhang_uses() {
             return select(at.north * north_m * 0.1, vec3f(sqrt(-north_m)), north_m > 900.0);
         }",
     );
-    let (mut planet, centre) =
-        (files.planet(SCENE, "displacement.strength=2"), place(45.5, -120.25));
+    let (planet, centre) = (files.planet(SCENE, "displacement.strength=2"), place(45.5, -120.25));
     // The third is held to its reach, and the last is no number.
     for ([east_m, north_m], moved_m) in
         [([0.0, 0.0], 0.0), ([400.0, -30.0], -6.0), ([0.0, 500.0], 20.0), ([0.0, 1000.0], 0.0)]
     {
         let at = beside(centre, [east_m, north_m]);
         let expected = at.axes() * DVec3::new(0.0, moved_m, EARTH_RADIUS_M + 300.0 + 0.25 * east_m);
-        let error_m = point(&mut planet, at).distance(expected);
+        let error_m = point(&planet, at).distance(expected);
         assert!(error_m < 0.02, "{east_m}, {north_m}: {error_m}");
     }
 }
 
 #[test]
 fn the_example_shader_works() {
-    let mut own =
+    let own =
         planet(concat!("shader.file=", env!("CARGO_MANIFEST_DIR"), "/examples/terraces.wgsl"));
-    assert!(point(&mut own, CLIFF.1).distance(point(&mut planet(""), CLIFF.1)) > 0.5);
+    assert!(point(&own, CLIFF.1).distance(point(&planet(""), CLIFF.1)) > 0.5);
 }
 
 #[test]

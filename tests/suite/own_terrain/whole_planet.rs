@@ -30,9 +30,9 @@ fn a_map_of_the_whole_planet_lies_the_right_way_round_and_gets_detail() {
         place(-60.0, 100.0),
     ]);
     let errors_m = |settings| {
-        let mut planet = files.planet(WORLD, settings);
+        let planet = files.planet(WORLD, settings);
         let errors =
-            places.iter().map(|&place| (height_m(&mut planet, place) - formula_m(place)).abs());
+            places.iter().map(|&place| (height_m(&planet, place) - formula_m(place)).abs());
         errors.fold(0.0, f64::max)
     };
     assert!(errors_m(PLAIN) < 0.5, "{}", errors_m(PLAIN));
@@ -41,7 +41,7 @@ fn a_map_of_the_whole_planet_lies_the_right_way_round_and_gets_detail() {
 
 #[test]
 fn a_one_degree_map_has_no_trench_or_line_at_the_cubes_edges_and_corners() {
-    let mut planet = world().planet(WORLD, PLAIN);
+    let planet = world().planet(WORLD, PLAIN);
     let ways =
         (0..27).map(|n| DVec3::new((n % 3).into(), (n / 3 % 3).into(), (n / 9).into()) - 1.0);
     let seams: Vec<_> = ways.filter(|way| way.length_squared() > 1.5).map(Place::under).collect();
@@ -49,7 +49,7 @@ fn a_one_degree_map_has_no_trench_or_line_at_the_cubes_edges_and_corners() {
     for place in seams {
         // The formula's own slope is under 0.0012, and a low sun would show a line of twice that.
         for spacing_m in [0.5, 20.0, 3000.0] {
-            let slope = steepest(&mut planet, place, 32.0 * spacing_m, spacing_m);
+            let slope = steepest(&planet, place, 32.0 * spacing_m, spacing_m);
             assert!(slope < 0.0024, "{place:?} at {spacing_m} m: {slope}");
         }
     }
@@ -62,7 +62,7 @@ fn heights_times_twenty_make_no_wall_at_the_date_line_or_the_poles() {
     files.floats("grid.r32", [361, 181], |x, y| formula_m(place(90.0 - y, x)));
     let grid = "[[elevation]]\nfile = 'grid.r32'\nsize = [361, 181]\nbounds = [-0.5, -90.5, 360.5, 90.5]\nscale_m = 20";
     for toml in [&WORLD.replace("0.25", "5").replace("-8000", "-160000"), grid] {
-        let mut planet = files.planet(toml, PLAIN);
+        let planet = files.planet(toml, PLAIN);
         for place in [
             place(10.0, 180.0),
             place(-50.0, 180.0),
@@ -70,12 +70,9 @@ fn heights_times_twenty_make_no_wall_at_the_date_line_or_the_poles() {
             place(90.0, 0.0),
             place(-90.0, 0.0),
         ] {
-            assert!(
-                (height_m(&mut planet, place) - 20.0 * formula_m(place)).abs() < 12.0,
-                "{place:?}"
-            );
+            assert!((height_m(&planet, place) - 20.0 * formula_m(place)).abs() < 12.0, "{place:?}");
             for spacing_m in [1.0, 100.0, 10_000.0] {
-                let slope = steepest(&mut planet, place, 32.0 * spacing_m, spacing_m);
+                let slope = steepest(&planet, place, 32.0 * spacing_m, spacing_m);
                 assert!(slope < 0.04, "{place:?} at {spacing_m} m: {slope}");
             }
         }
@@ -86,12 +83,11 @@ fn heights_times_twenty_make_no_wall_at_the_date_line_or_the_poles() {
 fn ground_far_below_the_radius_is_drawn_with_the_sky_over_it() {
     let files = Files::new();
     files.floats("deep.r32", [64, 64], |x, y| -7000.0 + 3.0 * x + y);
-    let mut planet =
-        files.planet("planet.radius_m = 3396000\n[[elevation]]\nfile = 'deep.r32'", PLAIN);
+    let planet = files.planet("planet.radius_m = 3396000\n[[elevation]]\nfile = 'deep.r32'", PLAIN);
     let view = planet.view_above(place(-13.9, -59.2), 200.0, 90.0, 0.0).unwrap();
     assert!(view.eye.length() < 3_390_000.0);
     let mut renderer = renderer([48, 48], |options| options.layer = overhang::Layer::Color);
-    let picture = picture(&mut renderer, &mut planet, &view);
+    let picture = picture(&mut renderer, &planet, &view);
     let depth = renderer.read_depth().unwrap();
     assert!(
         depth[..48 * 22].iter().all(|m| m.is_infinite())

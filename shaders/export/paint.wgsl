@@ -1,0 +1,24 @@
+// The materials' colour at the vertices of a mesh, with no light on it.
+
+#import materials/material.wgsl
+
+var<storage, read> vertices: array<PaintedVertex>;
+var<storage, read_write> colours: array<vec2u>;
+
+@compute @workgroup_size(64)
+fn paint(@builtin(global_invocation_id) thread: vec3u) {
+    if thread.x >= arrayLength(&vertices) {
+        return;
+    }
+    let vertex = vertices[thread.x];
+    let attributes = unpack4x8unorm(vertex.attributes);
+    // Seen square on, from where a pixel is as wide as the mesh's cells.
+    let distance_m = vertex.spacing_m * frame.focal_px;
+    let up = vertical_at(vertex.from_eye_m).up;
+    let seen = GBufferSample(
+        true, -vertex.normal, distance_m, vertex.from_eye_m, vertex.normal, vertex.mask, up, vertex.altitude_m,
+        attributes.x, attributes.y, attributes.z, attributes.w, NO_TERRAIN_M,
+    );
+    let albedo = ground_material(seen, 1.0).albedo;
+    colours[thread.x] = vec2u(pack2x16unorm(albedo.rg), pack2x16unorm(vec2f(albedo.b, 1.0)));
+}

@@ -1,0 +1,41 @@
+// The light that reaches a point of the ground, and how a rough surface reflects the sun.
+
+#import lighting/atmosphere.wgsl
+
+var sky_light: texture_2d<f32>;
+
+fn sky_face(place: vec2f, face: f32) -> vec3f {
+    let rows = f32(textureDimensions(sky_light).y);
+    let row = face * rows / 4.0 + place.y * (rows / 4.0 - 1.0);
+    return read_table(sky_light, vec2f(place.x, row / (rows - 1.0))) / TABLE_GAIN;
+}
+
+// The sky's irradiance on level ground.
+fn sky_from_above(altitude_m: f32, up: vec3f) -> vec3f {
+    return sky_face(scattering_place(altitude_m, dot(up, frame.sun)), 0.0) + NIGHT_LIGHT;
+}
+
+// The same on an upright face, for the direction that a normal leans in.
+fn sky_from_beside(altitude_m: f32, up: vec3f, normal: vec3f) -> vec3f {
+    let place = scattering_place(altitude_m, dot(up, frame.sun));
+    let lean = along_ground(normal, up);
+    let sunward = along_ground(frame.sun, up);
+    let cosine = dot(lean, sunward) * inverseSqrt(dot(lean, lean) * dot(sunward, sunward) + 1e-9);
+    return mix(sky_face(place, 3.0), sky_face(place, select(2.0, 1.0, cosine > 0.0)), cosine * cosine) + 0.5 * NIGHT_LIGHT;
+}
+
+fn fresnel(straight_on: f32, cosine: f32) -> f32 {
+    let rest = saturate(1.0 - cosine);
+    return straight_on + (1.0 - straight_on) * rest * rest * rest * rest * rest;
+}
+
+// GGX with Smith's masking in Hammon's approximation, times the cosine of the sun.
+fn sun_reflection(normal: vec3f, ray: vec3f, alpha: f32, straight_on: f32) -> f32 {
+    let halfway = normalize(frame.sun - ray * 0.9999);
+    let to_sun = saturate(dot(normal, frame.sun));
+    let to_eye = max(-dot(normal, ray), 0.02);
+    let aside = cross(normal, halfway);
+    let peak = alpha / (dot(aside, aside) * (1.0 - alpha * alpha) + alpha * alpha);
+    let masking = 0.5 / mix(2.0 * to_sun * to_eye, to_sun + to_eye, alpha);
+    return peak * peak / PI * masking * fresnel(straight_on, dot(halfway, frame.sun)) * to_sun;
+}

@@ -1,0 +1,60 @@
+// Noise that is fixed to the planet, at wavelengths a third of one another. It lays out patches,
+// which must stay where they are however near the camera comes.
+
+#import frame/frame.wgsl
+
+var repeat_sampler: sampler;
+var macro_volume: texture_3d<f32>;
+
+fn macro_wavelength_m(octave: u32) -> f32 {
+    return 1.0 / frame.macro_origins[octave].w;
+}
+
+fn macro_cells(from_eye_m: vec3f, octave: u32) -> vec3f {
+    let origin = frame.macro_origins[octave];
+    return origin.xyz + from_eye_m * origin.w;
+}
+
+// The gradient (xyz, per cell) and the value (w). A pixel reads up to 18 octaves, and hashing each
+// would take longer than all the rest of its shading.
+fn macro_octave(from_eye_m: vec3f, octave: u32) -> vec4f {
+    return textureSampleLevel(macro_volume, repeat_sampler, macro_cells(from_eye_m, octave) / MACRO_VOLUME_CELLS, 0.0);
+}
+
+// 1 if a pixel of this size can show the octave, and 0 if it would shimmer.
+fn macro_weight(octave: u32, pixel_m: f32) -> f32 {
+    return saturate(macro_wavelength_m(octave) / pixel_m * 0.4 - 0.6);
+}
+
+struct MacroVariation {
+    // Two unrelated patterns with an RMS of about 1: mostly clumps of up to 10 m, and mostly tracts.
+    clumps: vec2f,
+    tracts: vec2f,
+    // The RMS of what the pixel is too large to show of the clumps.
+    blur: f32,
+    // The slopes of hummocks, and of creased ridges, that are too small for the mesh.
+    slope: vec3f,
+    creases: vec3f,
+    // About 1 along those ridges, and -1 between them.
+    crests: f32,
+}
+
+fn macro_variation(from_eye_m: vec3f, pixel_m: f32) -> MacroVariation {
+    var sum = MacroVariation();
+    var shown = 0.0;
+    for (var octave = u32(MACRO_OCTAVES - 1); octave < MACRO_OCTAVES && macro_weight(octave, pixel_m) > 0.0; octave--) {
+        let weight = macro_weight(octave, pixel_m);
+        let sampled = macro_octave(from_eye_m, octave) * weight;
+        let pair = vec2f(sampled.w, dot(sampled.xyz, vec3f(0.2)));
+        let clump_share = 0.47 * saturate(2.2 - 0.36 * f32(octave));
+        sum.clumps += pair * clump_share;
+        sum.tracts += pair * 0.36 * saturate(0.22 * f32(octave) - 0.1) * saturate(2.4 - 0.15 * f32(octave));
+        let unmeshed = saturate(1.3 - macro_wavelength_m(octave) / (pixel_m * 40.0));
+        sum.slope += sampled.xyz * unmeshed * saturate(1.5 - 0.15 * f32(octave));
+        sum.creases -= sampled.xyz * clamp(sampled.w * 4.0, -1.0, 1.0) * unmeshed * saturate(0.4 * f32(octave) - 0.7);
+        sum.crests += (0.8 * weight - abs(sampled.w)) * unmeshed;
+        shown += clump_share * clump_share * weight * weight;
+    }
+    sum.blur = sqrt(max(1.05 - shown, 0.0));
+    return sum;
+}

@@ -1,0 +1,69 @@
+// The landforms, cached on a lattice around each chunk and read back as a cubic B-spline.
+//
+// A fine lattice is the base surface up close. Its nodes carry f32 rounding of a millimetre or so,
+// but the spline through them is smooth, so landforms are written in plain f32 and normals still
+// hold at 2 cm. A coarse lattice, the guide, is the smoothed base that gives displacement its
+// normal and its mask. Nodes are fixed to the planet, so every chunk reads the same surface.
+
+#import common/face_grid.wgsl
+#import planet/planet.wgsl
+
+var<storage, read> windows: array<Window>;
+var<storage, read_write> nodes: array<Node>;
+
+// The height is `node_m + rest_m`: one node's exactly, and a small difference from it.
+struct Spline {
+    node_m: f32,
+    rest_m: f32,
+    // Along the planet's axes; only its part along the ground means anything.
+    gradient: vec3f,
+    // As in `Ground`.
+    attributes: vec4f,
+}
+
+fn node_row(first: u32) -> vec4f {
+    return vec4f(nodes[first].height_m, nodes[first + 1u].height_m, nodes[first + 2u].height_m, nodes[first + 3u].height_m);
+}
+
+fn attributes_between(first: u32, across: f32) -> vec4f {
+    return mix(unpack4x8unorm(nodes[first].attributes), unpack4x8unorm(nodes[first + 1u].attributes), across);
+}
+
+fn window_spline(window: Window, point: Fixed3) -> Spline {
+    let axes = grid_axes(window.face);
+    let at = grid_point(fixed_ldexp(point, -window.cell_log2), axes);
+    let corner = vec2u(at.cell - 1 - window.first);
+    let first = window.offset + corner.y * window.columns + corner.x;
+    let second_row = node_row(first + window.columns);
+    let node_m = second_row.y;
+    let rows = mat4x4f(
+        node_row(first) - node_m,
+        second_row - node_m,
+        node_row(first + 2u * window.columns) - node_m,
+        node_row(first + 3u * window.columns) - node_m,
+    );
+    let across = spline_weights(at.across.x);
+    let columns = rows * spline_weights(at.across.y);
+    let slope = vec2f(dot(columns, spline_slopes(at.across.x)), dot(rows * spline_slopes(at.across.y), across));
+    let gradient = (unit_axis(axes.x) * slope.x + unit_axis(axes.y) * slope.y) * ldexp(1.0, -window.cell_log2);
+    let middle = first + window.columns + 1u;
+    let attributes = mix(attributes_between(middle, at.across.x), attributes_between(middle + window.columns, at.across.x), at.across.y);
+    return Spline(node_m, dot(columns, across), gradient, attributes);
+}
+
+// `first_window` is the first of six, one for each face.
+fn lattice_spline(first_window: u32, point: Fixed3) -> Spline {
+    var weights = axis_weights(point, planet.face_blend_m);
+    var sum = Spline();
+    for (var faces = 0; faces < 3 && any(weights > vec3f()); faces++) {
+        let axis = next_axis(weights);
+        let spline = window_spline(windows[first_window + face_of(point, axis)], point);
+        let weight = dot(weights, unit_axis(axis));
+        sum.node_m = select(sum.node_m, spline.node_m, faces == 0);
+        sum.rest_m += weight * (spline.node_m - sum.node_m + spline.rest_m);
+        sum.gradient += weight * spline.gradient;
+        sum.attributes += weight * spline.attributes;
+        weights *= 1.0 - unit_axis(axis);
+    }
+    return sum;
+}

@@ -1,0 +1,52 @@
+// Looks each pixel's triangle up once, and stores what the lighting passes need of it.
+
+#import frame/visible.wgsl
+
+var gbuffer_distances_m: texture_storage_2d<r32float, write>;
+var gbuffer_attributes: texture_storage_2d<rgba32uint, write>;
+var attribute_cache: texture_2d<f32>;
+
+fn vertex_attributes(draw: Draw, at: vec2u) -> vec4f {
+    var attributes = textureLoad(attribute_cache, draw.cache_texel + at, 0);
+    let morph = morph_at(draw, at);
+    if morph < 1.0 {
+        let edge = parent_edge(draw, at);
+        attributes = mix(0.5 * (textureLoad(attribute_cache, edge.xy, 0) + textureLoad(attribute_cache, edge.zw, 0)), attributes, morph);
+    }
+    return attributes;
+}
+
+// A vertex that is still morphing lies below the curved ground, on the way up from its parent's edge.
+fn vertex_sag_m(draw: Draw, at: vec2u) -> f32 {
+    let left = 1.0 - morph_at(draw, at);
+    if left == 0.0 {
+        return 0.0;
+    }
+    let edge = parent_edge(draw, at);
+    let quanta = textureLoad(vertex_cache, edge.zw, 0).xyz - textureLoad(vertex_cache, edge.xy, 0).xyz;
+    let edge_m = vec3f(bitcast<vec3i>(quanta << vec3u(draw.parent_shift))) * ldexp(1.0, draw.quantum_log2);
+    return left * dot(edge_m, edge_m) / (8.0 * frame.radius_m);
+}
+
+@compute @workgroup_size(8, 8)
+fn fill_gbuffer(@builtin(global_invocation_id) thread: vec3u) {
+    if any(thread.xy >= frame.size) {
+        return;
+    }
+    let seen = visible_at(thread.xy);
+    var stored = vec4u();
+    if seen.found {
+        let draw = draws[seen.draw];
+        let at = triangle_corners(seen.triangle);
+        let attributes = mat3x4f(vertex_attributes(draw, at[0]), vertex_attributes(draw, at[1]), vertex_attributes(draw, at[2])) * seen.weights;
+        let sags_m = vec3f(vertex_sag_m(draw, at[0]), vertex_sag_m(draw, at[1]), vertex_sag_m(draw, at[2]));
+        stored = vec4u(
+            pack_shading(seen.normal, seen.mask),
+            pack2x16unorm(attributes.xy),
+            pack2x16unorm(attributes.zw),
+            bitcast<u32>(sag_m(seen) + dot(sags_m, seen.weights)),
+        );
+    }
+    textureStore(gbuffer_distances_m, thread.xy, vec4f(select(NO_TERRAIN_M, seen.distance_m, seen.found)));
+    textureStore(gbuffer_attributes, thread.xy, stored);
+}

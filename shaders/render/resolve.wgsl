@@ -1,0 +1,94 @@
+// Blends this sample with those before it, and maps the light to the picture.
+//
+// In motion the history is fetched from where each point was, and kept only as far as it resembles
+// this frame, after Karis, "High-Quality Temporal Supersampling" (2014) and Salvi, "An Excursion in
+// Temporal Supersampling" (2016).
+
+#import frame/display.wgsl
+#import frame/gbuffer.wgsl
+#import frame/tone.wgsl
+
+var history_out: texture_storage_2d<rgba16float, write>;
+var history: texture_2d<f32>;
+var light: texture_2d<f32>;
+var history_sampler: sampler;
+
+override MOVING = false;
+
+fn sample_at(pixel: vec2u) -> vec3f {
+    return compress(textureLoad(light, pixel, 0).rgb);
+}
+
+// A film's S curve on each channel. The channels leak into one another as they brighten, so that a
+// very bright colour goes to white.
+fn tone_map(exposed: vec3f) -> vec3f {
+    let grey = luminance(exposed);
+    let leaked = mix(exposed, vec3f(grey), 0.25 * grey / (grey + 2.0));
+    // The toe is held up, so that shadows stay readable.
+    let lit = max(leaked, vec3f(1e-9));
+    let raised = pow(lit, vec3f(1.36)) + 0.07 * lit / (1.0 + 8.0 * lit);
+    return saturate(1.01 * raised * pow(pow(raised, vec3f(1.35)) + 0.38, vec3f(-1.0 / 1.35)));
+}
+
+fn history_tap(at_px: vec2f, weight: f32) -> vec4f {
+    return vec4f(textureSampleLevel(history, history_sampler, at_px / vec2f(frame.size), 0.0).rgb, 1.0) * weight;
+}
+
+// Catmull-Rom, without its corners. Bilinear would blur a little more with every frame.
+fn history_at(at_px: vec2f) -> vec3f {
+    let centre = floor(at_px - 0.5) + 0.5;
+    let t = at_px - centre;
+    let s = 1.0 - t;
+    let before = -0.5 * t * s * s;
+    let after = -0.5 * s * t * t;
+    let inner = 1.0 - before - after;
+    let middle = centre + (1.0 + s * s * (1.5 * s - 2.5)) / inner;
+    let sum = history_tap(middle, inner.x * inner.y)
+        + history_tap(vec2f(centre.x - 1.0, middle.y), before.x * inner.y)
+        + history_tap(vec2f(centre.x + 2.0, middle.y), after.x * inner.y)
+        + history_tap(vec2f(middle.x, centre.y - 1.0), inner.x * before.y)
+        + history_tap(vec2f(middle.x, centre.y + 2.0), inner.x * after.y);
+    return sum.rgb / sum.a;
+}
+
+fn blend_moving(pixel: vec2u, own: vec3f) -> vec3f {
+    var moments = mat2x3f();
+    // An edge moves with whatever is in front.
+    var distance_m = nearest_m(gbuffer_at(pixel));
+    for (var tap = 0; tap < 9; tap++) {
+        let other = inside(vec2i(pixel) + vec2i(tap % 3, tap / 3) - 1);
+        let value = sample_at(other);
+        moments += mat2x3f(value, value * value) * (1.0 / 9.0);
+        distance_m = min(distance_m, distance_at_m(other));
+    }
+    let centre = normalize(view_ray(pixel) + vec3f(frame.shift_px, 0.0)) * frame.view_from_planet;
+    let before = frame.last_view_from_planet * (centre + frame.eye_moved_m / distance_m);
+    let at_px = before.xy / max(before.z, 1e-6) * frame.last_focal_px + 0.5 * vec2f(frame.size);
+    if any(at_px < vec2f()) || any(at_px > vec2f(frame.size)) || before.z <= 0.0 {
+        return own;
+    }
+
+    let spread = 1.15 * sqrt(max(moments[1] - moments[0] * moments[0], vec3f()));
+    let kept = clamp(history_at(at_px), min(moments[0] - spread, own), max(moments[0] + spread, own));
+    // Each move blurs the history a little, so a fast one keeps less of it and adds a sharper sample.
+    let moving = saturate(2.0 * distance(at_px, vec2f(pixel) + 0.5));
+    let sharpened = clamp(own + 0.3 * moving * (own - moments[0]), 0.5 * own, 0.5 + 0.5 * own);
+    // A sample counts for more the nearer it fell to the pixel's centre.
+    let centred = 1.6 * exp(-3.0 * dot(frame.shift_px, frame.shift_px));
+    return mix(kept, sharpened, frame.sample_share * (1.0 + 0.7 * moving) * centred);
+}
+
+@compute @workgroup_size(8, 8)
+fn resolve(@builtin(global_invocation_id) thread: vec3u) {
+    if any(thread.xy >= frame.size) {
+        return;
+    }
+    var blended = sample_at(thread.xy);
+    if MOVING {
+        blended = blend_moving(thread.xy, blended);
+    } else if frame.sample_share < 1.0 {
+        blended = mix(textureLoad(history, thread.xy, 0).rgb, blended, frame.sample_share);
+    }
+    textureStore(history_out, thread.xy, vec4f(blended, 1.0));
+    store_pixel(thread.xy, tone_map(expand(blended)));
+}

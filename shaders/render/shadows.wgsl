@@ -1,0 +1,83 @@
+// How much of the sun each pixel gets, and whether there is rock over it.
+
+#import frame/gbuffer.wgsl
+
+var sun_visibility: texture_storage_2d<rgba8unorm, write>;
+var<storage, read> shadow_texels: array<u32>;
+
+// The last part of a map's range, as a share of a level, over which the next takes over.
+const BLEND = 0.25;
+
+// The share of the texels around a point that have nothing over them. `at` is in texels, and
+// `tilt` is the receiving surface's rise toward the light along each of the map's axes.
+fn unblocked(map: ShadowMap, at: vec3f, tilt: vec2f, softness: f32) -> f32 {
+    let middle = clamp(round(at.xy), vec2f(1.0), vec2f(f32(map.side) - 2.0));
+    let t = clamp(at.xy - middle, vec2f(-0.5), vec2f(0.5));
+    // A quadratic B-spline.
+    let before = 0.5 * (0.5 - t) * (0.5 - t);
+    let after = 0.5 * (0.5 + t) * (0.5 + t);
+    let across = vec3f(before.x, 1.0 - before.x - after.x, after.x);
+    let heights = at.z + tilt.x * (vec3f(-1.0, 0.0, 1.0) - t.x) - tilt.y * t.y;
+    let first = map.first + u32(middle.y - 1.0) * map.side + u32(middle.x - 1.0);
+    let rows = vec3f(
+        dot(across, saturate(1.0 + (heights - tilt.y - texel_row(first)) / softness)),
+        dot(across, saturate(1.0 + (heights - texel_row(first + map.side)) / softness)),
+        dot(across, saturate(1.0 + (heights + tilt.y - texel_row(first + 2u * map.side)) / softness)),
+    );
+    return dot(rows, vec3f(before.y, 1.0 - before.y - after.y, after.y));
+}
+
+fn texel_row(first: u32) -> vec3f {
+    return bitcast<vec3f>(vec3u(shadow_texels[first], shadow_texels[first + 1u], shadow_texels[first + 2u]));
+}
+
+// The maps hold a coarser mesh than the picture, so the point is lifted off its own surface.
+fn unblocked_surface(map: ShadowMap, from_eye_m: vec3f, normal: vec3f, lift: f32, softness: f32) -> f32 {
+    let facing = normalize(map.from_planet * normal);
+    let at = map.eye + map.from_planet * from_eye_m + facing * lift;
+    return unblocked(map, at + vec3f(0.0, 0.0, lift), -facing.xy / max(facing.z, 0.35), softness);
+}
+
+// A map holds only the casters near it. Those farther toward the sun come from every third coarser
+// map, whose wider texels blur them about as much as the sun's disc would.
+fn sunlight_share(level: u32, from_eye_m: vec3f, normal: vec3f) -> f32 {
+    var share = unblocked_surface(frame.shadow_maps[level], from_eye_m, normal, 1.1, 1.5);
+    let last = frame.sun_maps.count - 1u;
+    for (var finer = level; finer < last && share > 0.0; finer += 3u) {
+        let map = frame.shadow_maps[min(finer + 3u, last)];
+        let covered_m = frame.sun_maps.range_m * exp2(f32(finer)) * (CASTER_REACH - 2.0);
+        share = min(share, unblocked(map, map.eye + map.from_planet * (from_eye_m + frame.sun * covered_m), vec2f(), 8.0));
+    }
+    return share;
+}
+
+// The map for a distance (x), and the share that the next one takes (y).
+fn pick_map(maps: Cascades, distance_m: f32) -> vec2f {
+    let level = max(log2(distance_m / maps.range_m) / maps.ratio_log2 + 1.0, 0.0);
+    return vec2f(floor(level), saturate((fract(level) - 1.0) / BLEND + 1.0));
+}
+
+@compute @workgroup_size(8, 8)
+fn shadows(@builtin(global_invocation_id) thread: vec3u) {
+    if any(thread.xy >= frame.size) {
+        return;
+    }
+    let seen = gbuffer_at(thread.xy);
+    let distance_m = nearest_m(seen);
+    let from_eye_m = seen.ray * distance_m;
+    let normal = select(seen.normal, vertical_at(from_eye_m).up, seen.sea_m < seen.distance_m);
+
+    var sun = 1.0;
+    var pick = pick_map(frame.sun_maps, distance_m);
+    for (var step = 0u; step <= u32(pick.y > 0.0) && u32(pick.x) + step < frame.sun_maps.count; step++) {
+        sun -= select(1.0 - pick.y, pick.y, step == 1u) * (1.0 - sunlight_share(u32(pick.x) + step, from_eye_m, normal));
+    }
+
+    var open = 1.0;
+    pick = pick_map(frame.overhead_maps, distance_m);
+    for (var step = 0u; step <= u32(pick.y > 0.0) && u32(pick.x) + step < frame.overhead_maps.count; step++) {
+        let map = frame.shadow_maps[SUN_MAPS + u32(pick.x) + step];
+        open -= select(1.0 - pick.y, pick.y, step == 1u) * (1.0 - unblocked_surface(map, from_eye_m, normal, 0.6, 2.0));
+    }
+    textureStore(sun_visibility, thread.xy, vec4f(sun, open, sun * saturate(dot(normal, frame.sun)), 0.0));
+}

@@ -1,0 +1,42 @@
+// Evaluates the landforms at the lattice nodes that a batch of grids will read. No other pass
+// holds them: they are most of the code, and a change of technique need not compile them again.
+
+#import landforms/base.wgsl
+#import planet/job.wgsl
+#import planet/lattice.wgsl
+
+// For each workgroup, the window whose nodes it fills.
+var<storage, read> group_windows: array<u32>;
+
+// The point of the sphere over a node.
+fn node_point(window: Window, node: vec2i) -> Fixed3 {
+    let axes = grid_axes(window.face);
+    let cells = vec3i(unit_axis(axes.x)) * node.x + vec3i(unit_axis(axes.y)) * node.y;
+    let flat = fixed_ldexp(Fixed3(cells, vec3u()), window.cell_log2);
+    let outward = unit_axis(window.face / 2u) * select(1.0, -1.0, (window.face & 1u) == 1u);
+
+    let rough = fixed_to_f32(flat) / planet.radius_m;
+    let height_squared = 1.0 - dot(rough, rough);
+    // On a tiny planet a window's margin can pass the rim of the sphere.
+    let height_m = sqrt(max(height_squared, 0.1)) * planet.radius_m;
+    let guess = fixed_offset(flat, outward * height_m);
+    let short_m = select(0.0, sphere_residual_m2(guess) / (2.0 * height_m), height_squared > 0.1);
+    return fixed_offset(guess, outward * short_m);
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn fill_lattice(@builtin(workgroup_id) group: vec3u, @builtin(global_invocation_id) thread: vec3u) {
+    let window = windows[group_windows[group.x]];
+    let index = thread.x - window.offset;
+    var at: Vertex;
+    if window.face == OWN_VERTICES {
+        at = job_vertex(jobs[window.columns], min(index, APRON_SIDE * APRON_SIDE - 1));
+    } else {
+        at.sphere = node_point(window, window.first + vec2i(vec2u(index % window.columns, index / window.columns)));
+        at.footprint_m = ldexp(1.0, window.cell_log2);
+    }
+    let ground = landforms(at.sphere, at.footprint_m);
+    let finest = window.face != OWN_VERTICES && window.cell_log2 == planet.ground_cell_log2;
+    nodes[thread.x].height_m = ground.height_m - select(0.0, ground.fine_m, finest);
+    nodes[thread.x].attributes = pack4x8unorm(ground.attributes);
+}

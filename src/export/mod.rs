@@ -1,0 +1,33 @@
+//! The displaced surface as a mesh, in memory or in files for other programs.
+//!
+//! ```no_run
+//! use overhang::export::{Area, Export, ExportOptions, Site};
+//! use overhang::{Gpu, Place, Planet, Scene};
+//!
+//! let planet = Planet::new(&Gpu::new()?, &Scene::default())?;
+//! let mut options = ExportOptions::default();
+//! options.area.site = Site::At(Place::new(-13.9, -59.2)?);
+//! options.area.spacing_m = Some(0.5);
+//!
+//! let mesh = Area::new(&planet, &options.area)?.mesh(&planet)?;
+//! println!("{} triangles", mesh.triangles.len());
+//!
+//! options.simplify_m = Some(0.05);
+//! Export::new("cliff.glb", planet.scene(), &options)?.write(&planet)?;
+//! # Ok::<(), overhang::Error>(())
+//! ```
+
+pub(crate) mod area;
+mod area_options;
+mod cliffs_only;
+mod files;
+mod globe;
+pub(crate) mod images;
+mod paint;
+mod protected;
+mod simplify;
+
+pub use crate::formats::mesh::Mesh;
+pub use area::Area;
+pub use area_options::{AreaOptions, Site};
+pub use files::{Export, ExportOptions, Pieces};

@@ -1,0 +1,110 @@
+//! What a device has compiled, so that another planet or renderer on it starts at once.
+
+use super::source::Source;
+use crate::Result;
+use crate::sync::lock;
+use rustc_hash::FxHashMap;
+use std::borrow::Cow;
+use std::sync::{Arc, Mutex, OnceLock};
+
+/// The value for one of a shader's `override` constants.
+pub type Override = (&'static str, u32);
+
+/// Who wrote a shader.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Author {
+    Overhang,
+    /// In whole or in part.
+    User,
+}
+
+/// A resource that an entry point uses: its name, and its binding's number.
+pub type Slot = (String, u32);
+
+type ComputePipeline = (wgpu::ComputePipeline, wgpu::BindGroupLayout);
+type PipelineKey = (&'static str, Vec<Override>);
+
+pub struct CompiledModule {
+    pub raw: wgpu::ShaderModule,
+    /// By entry point.
+    pub slots: FxHashMap<String, Vec<Slot>>,
+    /// Each is compiled outside the lock, so that no other pipeline waits for it.
+    pipelines: Mutex<FxHashMap<PipelineKey, Arc<OnceLock<ComputePipeline>>>>,
+}
+
+/// Modules by their source.
+#[derive(Default)]
+pub struct ModuleCache(Mutex<FxHashMap<String, Arc<CompiledModule>>>);
+
+impl ModuleCache {
+    pub fn get(
+        &self,
+        device: &wgpu::Device,
+        label: &str,
+        source: Source,
+        author: Author,
+    ) -> Result<Arc<CompiledModule>> {
+        if let Some(known) = lock(&self.0).get(&source.wgsl) {
+            return Ok(Arc::clone(known));
+        }
+        let compiled = CompiledModule::new(device, label, &source, author)?;
+        Ok(Arc::clone(lock(&self.0).entry(source.wgsl).or_insert(Arc::new(compiled))))
+    }
+}
+
+impl CompiledModule {
+    fn new(device: &wgpu::Device, label: &str, source: &Source, author: Author) -> Result<Self> {
+        let (module, info) =
+            source.parse(naga::valid::Capabilities::all()).map_err(|fault| source.error(fault))?;
+        let slots_of = |(index, entry): (usize, &naga::EntryPoint)| {
+            let globals = module.global_variables.iter();
+            let used =
+                globals.filter(|&(handle, _)| !info.get_entry_point(index)[handle].is_empty());
+            let slots = used
+                .filter_map(|(_, global)| Some((global.name.clone()?, global.binding?.binding)));
+            (entry.name.clone(), slots.collect())
+        };
+        let slots = module.entry_points.iter().enumerate().map(slots_of).collect();
+
+        let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
+        // wgpu counts the turns of every loop, which keeps drivers from unrolling any.
+        let checks = wgpu::ShaderRuntimeChecks {
+            force_loop_bounding: author == Author::User,
+            ..wgpu::ShaderRuntimeChecks::checked()
+        };
+        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(label), source };
+        // SAFETY: every loop in `shaders/` ends, whatever the uniforms hold, and all other checks stay on.
+        let raw = unsafe { device.create_shader_module_trusted(descriptor, checks) };
+        Ok(Self { raw, slots, pipelines: Mutex::default() })
+    }
+
+    pub fn compute_pipeline(
+        &self,
+        device: &wgpu::Device,
+        entry_point: &'static str,
+        overrides: &[Override],
+    ) -> ComputePipeline {
+        let compile = || {
+            let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(entry_point),
+                layout: None,
+                module: &self.raw,
+                entry_point: Some(entry_point),
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    constants: &as_constants(overrides),
+                    zero_initialize_workgroup_memory: false,
+                },
+                cache: None,
+            });
+            let layout = pipeline.get_bind_group_layout(0);
+            (pipeline, layout)
+        };
+        let cell =
+            Arc::clone(lock(&self.pipelines).entry((entry_point, overrides.to_vec())).or_default());
+        cell.get_or_init(compile).clone()
+    }
+}
+
+pub fn as_constants(overrides: &[Override]) -> Vec<(&'static str, f64)> {
+    overrides.iter().map(|&(name, value)| (name, value.into())).collect()
+}

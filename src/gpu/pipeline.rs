@@ -1,0 +1,173 @@
+//! Shaders, and the compute and render pipelines that run their entry points.
+
+use super::compiled::{Author, CompiledModule, Override, Slot, as_constants};
+use super::{Binding, Declarations, Gpu, Source};
+use crate::{Error, Result};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Shader {
+    gpu: Gpu,
+    module: Arc<CompiledModule>,
+}
+
+impl Shader {
+    /// Compiles a file of `shaders`.
+    pub fn new(gpu: &Gpu, declarations: &Declarations, path: &str) -> Result<Self> {
+        Self::from_source(gpu, path, declarations.source(path)?, Author::Overhang)
+    }
+
+    pub fn from_source(gpu: &Gpu, label: &str, source: Source, author: Author) -> Result<Self> {
+        let module = gpu.modules.get(&gpu.device, label, source, author)?;
+        gpu.check().map(|()| Self { gpu: gpu.clone(), module })
+    }
+
+    pub fn kernel(&self, entry_point: &'static str) -> Result<Kernel> {
+        Ok(Kernel { shader: self.clone(), entry_point, slots: self.slots(entry_point)?.to_vec() })
+    }
+
+    pub fn render_pipeline(&self, spec: PipelineSpec) -> Result<RenderPipeline> {
+        let (fragment, target) = spec.fragment.unzip();
+        let mut slots =
+            [self.slots(spec.vertex)?, fragment.map_or(Ok(&[][..]), |name| self.slots(name))?]
+                .concat();
+        slots.sort();
+        slots.dedup();
+        let (module, constants, targets) =
+            (&self.module.raw, as_constants(spec.overrides), [target]);
+        let options =
+            wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        let raw = self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(spec.vertex),
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(spec.vertex),
+                compilation_options: options.clone(),
+                buffers: &[],
+            },
+            fragment: fragment.map(|name| wgpu::FragmentState {
+                module,
+                entry_point: Some(name),
+                compilation_options: options,
+                targets: &targets,
+            }),
+            primitive: wgpu::PrimitiveState { cull_mode: spec.cull, ..Default::default() },
+            depth_stencil: spec.depth.map(|(format, compare, writes)| wgpu::DepthStencilState {
+                format,
+                depth_write_enabled: Some(writes),
+                depth_compare: Some(compare),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: wgpu::MultisampleState {
+                count: spec.samples.unwrap_or(1),
+                ..Default::default()
+            },
+            multiview_mask: None,
+            cache: None,
+        });
+        let layout = raw.get_bind_group_layout(0);
+        Ok(RenderPipeline { gpu: self.gpu.clone(), label: spec.vertex, raw, layout, slots })
+    }
+
+    fn slots(&self, entry_point: &str) -> Result<&[Slot]> {
+        let missing = || Error::Gpu(format!("the shader has no entry point `{entry_point}`"));
+        self.module.slots.get(entry_point).map(Vec::as_slice).ok_or_else(missing)
+    }
+}
+
+/// A compute entry point, compiled on first use for each set of overrides.
+///
+/// Choices are overrides rather than uniforms because lavapipe runs both sides of every branch.
+pub struct Kernel {
+    shader: Shader,
+    entry_point: &'static str,
+    slots: Vec<Slot>,
+}
+
+impl Kernel {
+    /// Compiles the pipeline ahead of its first dispatch.
+    pub fn compile(
+        &self,
+        overrides: &[Override],
+    ) -> (wgpu::ComputePipeline, wgpu::BindGroupLayout) {
+        self.shader.module.compute_pipeline(&self.shader.gpu.device, self.entry_point, overrides)
+    }
+
+    /// The `bindings` may hold more than the shader uses. Of two with one name, the first counts.
+    pub fn dispatch(
+        &self,
+        pass: &mut wgpu::ComputePass,
+        overrides: &[Override],
+        bindings: &[&[Binding]],
+        [x, y, z]: [u32; 3],
+    ) -> Result<()> {
+        let (gpu, (pipeline, layout)) = (&self.shader.gpu, self.compile(overrides));
+        let group = gpu.memory.bind_groups.get(
+            &gpu.device,
+            self.entry_point,
+            (&layout, &self.slots),
+            bindings,
+        )?;
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(0, &group, &[]);
+        pass.dispatch_workgroups(x, y, z);
+        Ok(())
+    }
+
+    /// The same, in a submission of its own.
+    pub fn submit(
+        &self,
+        overrides: &[Override],
+        bindings: &[&[Binding]],
+        workgroups: [u32; 3],
+    ) -> Result<()> {
+        let mut encoder = self.shader.gpu.encoder();
+        self.dispatch(
+            &mut encoder.begin_compute_pass(&Default::default()),
+            overrides,
+            bindings,
+            workgroups,
+        )?;
+        self.shader.gpu.submit(encoder)
+    }
+}
+
+#[derive(Default)]
+pub struct PipelineSpec<'a> {
+    pub vertex: &'static str,
+    /// The entry point and its target, unless only depth is drawn.
+    pub fragment: Option<(&'static str, wgpu::ColorTargetState)>,
+    pub overrides: &'a [Override],
+    pub cull: Option<wgpu::Face>,
+    /// The format, the test, and whether depth is written.
+    pub depth: Option<(wgpu::TextureFormat, wgpu::CompareFunction, bool)>,
+    pub samples: Option<u32>,
+}
+
+pub struct RenderPipeline {
+    gpu: Gpu,
+    label: &'static str,
+    pub raw: wgpu::RenderPipeline,
+    layout: wgpu::BindGroupLayout,
+    slots: Vec<Slot>,
+}
+
+impl RenderPipeline {
+    /// From `bindings` as [`Kernel::dispatch`] takes them.
+    pub fn bind_group(&self, bindings: &[&[Binding]]) -> Result<wgpu::BindGroup> {
+        self.gpu.memory.bind_groups.get(
+            &self.gpu.device,
+            self.label,
+            (&self.layout, &self.slots),
+            bindings,
+        )
+    }
+
+    /// Makes a pass ready to draw.
+    pub fn set(&self, pass: &mut wgpu::RenderPass, bindings: &[&[Binding]]) -> Result<()> {
+        pass.set_pipeline(&self.raw);
+        self.bind_group(bindings).map(|group| pass.set_bind_group(0, &group, &[]))
+    }
+}

@@ -1,0 +1,111 @@
+//! The passes of a frame, in order.
+
+use super::billboards::BillboardPass;
+use super::composite::{CompositePass, FrameTarget, Output, SourceEncoding};
+use super::context::FrameContext;
+use super::folds::FoldPass;
+use super::hardware::Hardware;
+use super::raster::RasterPass;
+use super::resolve::{ResolvePass, Sample};
+use super::shade::ShadePasses;
+use super::shadows::ShadowPass;
+use super::shared::Frame;
+use super::{Layer, RenderOptions};
+use crate::streaming::ChunkStreamer;
+use crate::terrain::Surface;
+use crate::{Gpu, Result, View};
+
+pub struct Passes {
+    pub hardware: Hardware,
+    pub raster: RasterPass,
+    pub folds: FoldPass,
+    pub shadows: ShadowPass,
+    pub shade: ShadePasses,
+    resolve: ResolvePass,
+    pub billboards: BillboardPass,
+    composite: CompositePass,
+}
+
+/// What a frame shows, and how.
+#[derive(Clone, Copy)]
+pub struct FrameInputs<'a> {
+    pub surface: &'a Surface,
+    pub view: &'a View,
+    pub chunks: &'a ChunkStreamer,
+    pub options: &'a RenderOptions,
+    /// Whether the hardware rasteriser may go by what showed in the last frame.
+    pub cull_hidden: bool,
+}
+
+impl Passes {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let hardware = Hardware::new(gpu)?;
+        Ok(Self {
+            raster: RasterPass::new(gpu, &hardware)?,
+            hardware,
+            folds: FoldPass::new(gpu),
+            shadows: ShadowPass::new(gpu)?,
+            shade: ShadePasses::new(gpu)?,
+            resolve: ResolvePass::new(gpu)?,
+            billboards: BillboardPass::new(gpu)?,
+            composite: CompositePass::new(gpu),
+        })
+    }
+
+    /// One sample of the terrain's picture. A submission can hold only one, since `frame` is written for it.
+    pub fn record_sample(
+        &mut self,
+        context: &mut FrameContext,
+        inputs: FrameInputs,
+        frame: &mut Frame,
+        sample: &Sample,
+    ) -> Result<()> {
+        let FrameInputs { surface, view, chunks, options, cull_hidden } = inputs;
+        context.gpu.write(&context.targets.frame, &[*frame]);
+        self.raster.record(context, &self.hardware, frame, cull_hidden)?;
+        self.folds.record(context, &self.hardware, options.layer == Layer::Folds)?;
+        if !options.is_lit() {
+            self.shadows.forget();
+            return match options.layer.is_lit() {
+                true => self.shade.record_sketch(context, options.layer),
+                false => self.shade.record_debug(context, options.layer, &self.folds.front_faces),
+            };
+        }
+        self.shade.record_gbuffer(context)?;
+        // The GPU starts on that while the casters are picked.
+        context.commands.flush()?;
+        self.shade.luts.record(context, frame)?;
+        self.shadows.record_maps(context, (surface, view, chunks), options, frame)?;
+        self.shadows.record_look_up(context)?;
+        let light = self.shade.record_light(
+            context,
+            self.resolve.spare(context.targets),
+            surface,
+            options,
+        )?;
+        self.resolve.record(context, light, &self.shade.luts.sampler, sample)
+    }
+
+    /// Copies the last frame to a host's textures. One that is not `lit` has no light and no G-buffer.
+    pub fn record_output(
+        &mut self,
+        context: &mut FrameContext,
+        lit: bool,
+        target: FrameTarget,
+    ) -> Result<()> {
+        let (targets, has_billboards) = (context.targets, self.billboards.has_drawn());
+        if target.depth.is_some() && !lit {
+            self.shade.record_gbuffer(context)?;
+        }
+        let (history, [spare, _]) = (self.resolve.history(targets), self.resolve.spare(targets));
+        let source = if target.output == Output::ToneMapped || !lit {
+            (targets.shown(has_billboards), SourceEncoding::Srgb)
+        } else if has_billboards {
+            self.billboards.record_over_light(context, history, spare)?;
+            (spare, SourceEncoding::Light)
+        } else {
+            (history, SourceEncoding::CompressedLight)
+        };
+        self.composite.record(context, source, target)
+    }
+}

@@ -1,0 +1,73 @@
+//! A surface, with the generator that runs it.
+
+use super::batch::{BATCH_JOBS, Batch};
+use super::generator::Generator;
+use super::grid::{Detail, Grid};
+use super::results::{GridVertices, PendingChunks};
+use super::surface::Surface;
+use super::vertex_cache::VertexCache;
+use crate::gpu::Timer;
+use crate::{Gpu, Result, Scene};
+use rayon::prelude::*;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// All that queries, searches and streaming need. It never changes, and clones share it.
+#[derive(Clone)]
+pub struct Terrain {
+    pub surface: Arc<Surface>,
+    generator: Arc<Generator>,
+}
+
+impl Terrain {
+    pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+        let (surface, generator) =
+            (Arc::new(Surface::load(gpu, scene, None, &[])?), Arc::new(Generator::new(gpu)?));
+        gpu.check().map(|()| Self { surface, generator })
+    }
+
+    /// The terrain of another scene, which shares this one's files unless they have `changed` on disk.
+    pub fn with_scene(&self, scene: &Scene, changed: &[PathBuf]) -> Result<Self> {
+        let surface = Surface::load(&self.surface.gpu, scene, Some(&self.surface), changed)?;
+        surface.gpu.check().map(|()| Self { surface: Arc::new(surface), ..self.clone() })
+    }
+
+    /// Generates grids into their slots of a vertex cache. Does not wait for them.
+    pub fn generate_chunks(
+        &self,
+        grids: &[Grid],
+        cache: &VertexCache,
+        timer: &mut Timer,
+    ) -> Result<PendingChunks> {
+        let plan = |grids| Batch::all(&self.surface, grids, Detail::Spacing);
+        // The GPU starts on the first while the rest are planned.
+        let (first, rest) = grids.split_at(grids.len().min(BATCH_JOBS));
+        let rest = std::iter::once_with(|| match rest {
+            [] => Vec::new(),
+            _ => rest.par_chunks(BATCH_JOBS).flat_map_iter(plan).collect(),
+        });
+        let batches = plan(first).into_iter().chain(rest.flatten());
+        let submit = |batch| self.generator.generate_into(cache, &self.surface, &batch, timer);
+        batches.map(submit).collect::<Result<_>>().map(PendingChunks)
+    }
+
+    /// Generates grids and hands each to `each` with its index. Blocks.
+    pub fn generate_grids(
+        &self,
+        grids: &[Grid],
+        detail: Detail,
+        mut each: impl FnMut(usize, GridVertices),
+    ) -> Result<()> {
+        let mut done = 0;
+        while done < grids.len() {
+            let batch = Batch::take(&self.surface, &grids[done..], detail);
+            let generated =
+                self.generator.generate(&self.surface, &batch, detail)?.wait(&self.surface.gpu)?;
+            for (job, grid) in batch.jobs.iter().zip(&generated) {
+                each(done, GridVertices::decode(grid, job.quantum_log2));
+                done += 1;
+            }
+        }
+        Ok(())
+    }
+}

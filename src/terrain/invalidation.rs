@@ -1,0 +1,74 @@
+//! What a change from one surface to another makes out of date.
+
+use super::shared::SurfaceParams;
+use super::surface::Surface;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum StaleChunks {
+    #[default]
+    None,
+    /// Those that the slope mask touches, and those of the levels that fail [`meshes_flats_alike`].
+    Masked,
+    All,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Invalidation {
+    pub chunks: StaleChunks,
+    /// The named views, which go by the base surface alone.
+    pub views: bool,
+    /// The list of billboards, and their art. Where they stand goes by the chunks.
+    pub billboards: bool,
+}
+
+impl Invalidation {
+    pub const ALL: Self = Self { chunks: StaleChunks::All, views: true, billboards: true };
+
+    pub fn between(old: &Surface, new: &Surface) -> Self {
+        if std::ptr::eq(old, new) {
+            return Self::default();
+        }
+        let (a, b) = (&old.scene.settings, &new.scene.settings);
+        let same_base = Arc::ptr_eq(&old.files.shader, &new.files.shader)
+            && Arc::ptr_eq(&old.files.elevation, &new.files.elevation)
+            && (a.planet, &a.terrain, &a.noise) == (b.planet, &b.terrain, &b.noise)
+            && (a.sea.enabled, &a.protect) == (b.sea.enabled, &b.protect)
+            && old.files.protection_changes == new.files.protection_changes;
+        let same_billboards = old.files.revision == new.files.revision
+            && old.scene.billboards == new.scene.billboards
+            && a.billboards.viewpoints == b.billboards.viewpoints;
+        Self { chunks: stale_chunks(old, new), views: !same_base, billboards: !same_billboards }
+    }
+}
+
+fn stale_chunks(old: &Surface, new: &Surface) -> StaleChunks {
+    // Another pipeline may round differently, and chunks of the two would then crack.
+    let same_pipelines = old.landform_overrides == new.landform_overrides
+        && old.vertex_overrides(true) == new.vertex_overrides(true);
+    let displacement = |of: &Surface| (of.params, of.reach_m, of.longest_wavelength_m);
+    let unmasked = |of: &Surface| SurfaceParams {
+        layers: Default::default(),
+        guard_steps: 0,
+        guide_reach_m: 0.0,
+        sprite_map_size_m: 0.0,
+        ..of.params
+    };
+    if !(same_pipelines && old.files.are_those_of(&new.files) && old.overlays == new.overlays) {
+        StaleChunks::All
+    } else if displacement(old) == displacement(new) {
+        StaleChunks::None
+    } else if new.obeys_mask() && unmasked(old) == unmasked(new) {
+        StaleChunks::Masked
+    } else {
+        StaleChunks::All
+    }
+}
+
+/// Of two surfaces that differ only under the mask, whether an unmasked chunk of this level has the
+/// very same vertices in both.
+pub fn meshes_flats_alike(old: &Surface, new: &Surface, level: u8) -> bool {
+    let spacing_m = new.spacing_m(level);
+    old.quantum_log2(spacing_m) == new.quantum_log2(spacing_m)
+        && old.is_displaced_at(spacing_m) == new.is_displaced_at(spacing_m)
+}

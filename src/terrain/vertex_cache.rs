@@ -1,0 +1,45 @@
+//! The GPU's store of generated chunks.
+
+use super::shared::{CACHE_COLUMNS, ChunkAnchor, MAX_CACHE_CHUNKS};
+use crate::gpu::{Binding, Buffer, Gpu, Texture};
+use crate::sphere::CHUNK_VERTICES;
+use wgpu::BufferUsages;
+
+/// Where generated chunks are kept. It is textures because a storage buffer may be limited to
+/// 128 MiB, which is less than a 1080p view needs.
+pub struct VertexCache {
+    /// Position, normal and slope mask: all that a rasteriser reads.
+    pub vertices: Texture,
+    /// What the materials need to know of the ground.
+    pub attributes: Texture,
+    /// By slot.
+    pub anchors: Buffer,
+    pub capacity: usize,
+}
+
+impl VertexCache {
+    /// The most chunks that this adapter's textures and dispatches allow.
+    pub fn greatest_capacity(gpu: &Gpu) -> u32 {
+        let rows = gpu.device.limits().max_texture_dimension_2d / CHUNK_VERTICES;
+        (rows * CACHE_COLUMNS).min(MAX_CACHE_CHUNKS)
+    }
+
+    pub fn new(gpu: &Gpu, capacity: u32) -> Self {
+        let size = [CACHE_COLUMNS, capacity.div_ceil(CACHE_COLUMNS)].map(|n| n * CHUNK_VERTICES);
+        let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC;
+        Self {
+            vertices: gpu.target("vertices", size, wgpu::TextureFormat::Rgba32Uint, usage),
+            attributes: gpu.target("attributes", size, wgpu::TextureFormat::Rgba8Unorm, usage),
+            anchors: gpu.buffer::<ChunkAnchor>("anchors", capacity as usize, BufferUsages::STORAGE),
+            capacity: capacity as usize,
+        }
+    }
+
+    pub fn bindings(&self) -> [Binding<'_>; 3] {
+        [
+            ("vertex_cache", self.vertices.binding()),
+            ("attribute_cache", self.attributes.binding()),
+            ("chunk_anchors", self.anchors.binding()),
+        ]
+    }
+}

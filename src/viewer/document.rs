@@ -1,0 +1,207 @@
+//! The scene that is being edited: its file, its history, and what of it is unsaved.
+
+use super::autosave::Autosave;
+use crate::formats::text::read_text;
+use crate::formats::{Guard, folder_of};
+use crate::scene::{Camera, Settings, preset};
+use crate::{Error, Result, Scene};
+use std::path::{Path, PathBuf};
+
+const MOST_UNDO_STEPS: usize = 500;
+
+/// Its scenes have absolute paths and no camera, since moving the camera is no edit.
+pub struct Document {
+    pub scene: Scene,
+    /// What controls reset to: the preset's settings, or the defaults.
+    pub usual: Settings,
+    /// The file, or the preset's name.
+    source: PathBuf,
+    /// The file's last good text; `None` for a preset.
+    text: Option<String>,
+    saved: Scene,
+    /// As of the last finished edit, with the steps before it and after it.
+    committed: Scene,
+    undo: Vec<Scene>,
+    redo: Vec<Scene>,
+    autosave_folder: Option<PathBuf>,
+    autosave: Autosave,
+    /// Why the file on disk cannot be read.
+    pub fault: Option<String>,
+}
+
+fn without_camera(mut scene: Scene) -> (Scene, Camera) {
+    let camera = std::mem::take(&mut scene.settings.camera);
+    (scene.with_absolute_paths(), camera)
+}
+
+impl Document {
+    pub fn open(source: &Path, autosave_folder: Option<PathBuf>) -> Result<(Self, Camera)> {
+        let is_preset = source.to_str().and_then(preset).is_some();
+        let (scene, camera) = without_camera(Scene::open(source)?);
+        let source = if is_preset { source.to_owned() } else { absolute(source) };
+        let document = Self {
+            usual: if is_preset { scene.settings.clone() } else { Settings::default() },
+            text: (!is_preset).then(|| read_text(&source, "the scene")).transpose()?,
+            autosave: Autosave::new(autosave_folder.as_deref(), &source, "toml"),
+            source,
+            saved: scene.clone(),
+            committed: scene.clone(),
+            scene,
+            undo: Vec::new(),
+            redo: Vec::new(),
+            autosave_folder,
+            fault: None,
+        };
+        Ok((document, camera))
+    }
+
+    /// Another document, whose unsaved edits are kept in the same place.
+    pub fn open_another(&self, source: &Path) -> Result<(Self, Camera)> {
+        Self::open(source, self.autosave_folder.clone())
+    }
+
+    /// Begins from the scene as the command line has changed it.
+    pub fn begin_with(&mut self, scene: Scene) {
+        self.scene = without_camera(scene).0;
+        self.committed = self.scene.clone();
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        self.text.as_ref().map(|_| self.source.as_path())
+    }
+
+    /// Where files that go with it are looked for, and written.
+    pub fn folder(&self) -> PathBuf {
+        absolute(self.file().map_or(Path::new("."), folder_of))
+    }
+
+    pub fn name(&self) -> String {
+        self.source.file_name().unwrap_or_default().display().to_string()
+    }
+
+    pub fn is_saved(&self) -> bool {
+        self.scene == self.saved
+    }
+
+    /// What the command line alone has changed is no edit, but undoing past a save is.
+    pub fn has_unsaved_edits(&self) -> bool {
+        !self.is_saved() && (self.can_undo() || self.can_redo())
+    }
+
+    /// Ends an edit: it becomes one step to undo, and is safe from a crash.
+    pub fn commit(&mut self, camera: Camera) -> Result<()> {
+        if self.scene == self.committed {
+            return Ok(());
+        }
+        self.undo.push(std::mem::replace(&mut self.committed, self.scene.clone()));
+        self.undo.drain(..self.undo.len().saturating_sub(MOST_UNDO_STEPS));
+        self.redo.clear();
+        self.autosave(camera)
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.undo.is_empty() || self.scene != self.committed
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.redo.is_empty()
+    }
+
+    /// One step back, or else forward.
+    pub fn travel(&mut self, back: bool, camera: Camera) -> Result<()> {
+        self.commit(camera)?;
+        let (from, to) =
+            if back { (&mut self.undo, &mut self.redo) } else { (&mut self.redo, &mut self.undo) };
+        if let Some(scene) = from.pop() {
+            to.push(std::mem::replace(&mut self.committed, scene.clone()));
+            self.scene = scene;
+        }
+        self.autosave(camera)
+    }
+
+    /// Writes what the user has changed and not saved where the next run will find it.
+    pub fn autosave(&mut self, camera: Camera) -> Result<()> {
+        if !self.has_unsaved_edits() {
+            self.autosave.forget();
+            return Ok(());
+        }
+        self.autosave.keep(self.with(camera).to_toml().as_bytes())
+    }
+
+    pub fn has_leftovers(&self) -> bool {
+        !self.autosave.left.is_empty()
+    }
+
+    /// Takes up the newest edits that an earlier run left, as a step that can be undone.
+    pub fn restore_leftovers(&mut self) -> Result<Option<Camera>> {
+        let Some(file) = self.autosave.left.last() else { return Ok(None) };
+        let camera;
+        (self.scene, camera) =
+            without_camera(Scene::from_own_text(&read_text(file, "the scene")?, file)?);
+        self.commit(camera)?;
+        self.autosave.finish_restoring();
+        Ok(Some(camera))
+    }
+
+    pub fn discard_leftovers(&mut self) {
+        self.autosave.discard_newest();
+    }
+
+    /// Takes in what has changed in the file, and keeps unsaved edits of other keys. Returns the
+    /// file's camera if that has changed.
+    pub fn reload(&mut self) -> Option<Camera> {
+        let old_text = self.text.as_ref()?;
+        let read = || {
+            let text = read_text(&self.source, "the scene")?;
+            Ok::<_, Error>((
+                Scene::from_text(old_text, &self.source)?,
+                Scene::from_text(&text, &self.source)?,
+                text,
+            ))
+        };
+        let outcome = read();
+        self.fault = outcome.as_ref().err().map(Error::to_string);
+        let (old, new, text) = outcome.ok()?;
+        let ((old, old_camera), (new, camera)) = (without_camera(old), without_camera(new));
+        self.scene.take_changes(&old, &new);
+        self.saved.take_changes(&old, &new);
+        self.text = Some(text);
+        (camera != old_camera).then_some(camera)
+    }
+
+    pub fn save_as(&mut self, file: &Path, camera: Camera) -> Result<()> {
+        let file = absolute(file);
+        if self.file() == Some(&file) && file.exists() {
+            self.reload();
+            if let Some(fault) = &self.fault {
+                return Err(Error::Invalid(format!(
+                    "not saved, since the file is being edited; mend it, or save under another name. {fault}"
+                )));
+            }
+        }
+        let scene = self.with(camera);
+        let output = Guard::new(scene.files(), false).named(&file)?;
+        let start = self.text.clone().unwrap_or_else(|| scene.to_toml());
+        let text = scene
+            .written_over(&start, folder_of(&file))
+            .map_err(|cause| Error::file(&file, format!("not saved: {cause}")))?;
+        output.write(text.as_bytes())?;
+        self.autosave.forget();
+        if file != self.source {
+            self.autosave = Autosave::new(self.autosave_folder.as_deref(), &file, "toml");
+        }
+        (self.source, self.text, self.saved, self.fault) =
+            (file, Some(text), self.scene.clone(), None);
+        Ok(())
+    }
+
+    fn with(&self, camera: Camera) -> Scene {
+        let mut scene = self.scene.clone();
+        scene.settings.camera = camera;
+        scene
+    }
+}
+
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or(path.to_owned())
+}

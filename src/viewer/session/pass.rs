@@ -1,0 +1,116 @@
+//! One pass of the terrain tab: events in, the panels, their commands, and the view state out.
+
+use super::state::Session;
+use crate::viewer::actions::{self, Action};
+use crate::viewer::command::{Command, Purpose};
+use crate::viewer::dialogs::Dialog;
+use crate::viewer::jobs::Outcome;
+use crate::viewer::overlay::Overlay;
+use crate::viewer::panel::Panel;
+use crate::viewer::placing::add_billboard;
+use crate::viewer::render_thread::{Gesture, Notification};
+use crate::viewer::status_bar;
+use crate::viewer::widgets::dropped_files;
+use egui::Ui;
+
+const PANEL_WIDTH: f32 = 320.0;
+
+impl Session {
+    /// Takes in all that other threads have sent.
+    pub fn poll(&mut self) {
+        for notification in self.renderer.poll() {
+            match (notification, self.renderer.view()) {
+                (Notification::Clicked(Some(point)), Some(view)) if self.tools.placing => {
+                    add_billboard(&mut self.document.scene, point.position, view.eye, None)
+                }
+                (Notification::Clicked(point), _) => {
+                    self.tools.marker = point.map(|point| point.position)
+                }
+                (Notification::Recorded(flight), _) => {
+                    self.tools.recording = false;
+                    let outcome = self.save_flight(&flight);
+                    self.notices.report(outcome);
+                }
+            }
+        }
+        while let Some(outcome) = self.jobs.next_outcome() {
+            match outcome {
+                Ok(Outcome::Found(view)) => self.renderer.steer(Gesture::Glide(view)),
+                Ok(Outcome::Cut(section)) => self.cross_section.section = Some(*section),
+                Ok(Outcome::Wrote(file)) => self.notices.tell(format!("Wrote {}", file.display())),
+                Err(error) => self.notices.report(Err(error)),
+            }
+        }
+        if self.renderer.is_finished() {
+            self.recoveries = 0;
+        }
+        let mut changed = self.watcher.changed();
+        if changed.extract_if(.., |file| self.document.file() == Some(file)).count() > 0 {
+            self.document.reload().into_iter().for_each(|camera| self.cut_to(camera));
+        }
+        if !changed.is_empty() {
+            self.cross_section.forget();
+            self.renderer.flags.changed.extend(changed);
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        self.execute(
+            dropped_files(ui).into_iter().map(|file| Command::UseFile(Purpose::Add, file)),
+        );
+        for action in actions::pressed(ui) {
+            match (&self.dialogs.open, action) {
+                (None, _) => self.execute([Command::Act(action)]),
+                (Some(Dialog::Help), Action::Help) => self.dialogs.open = None,
+                _ => {}
+            }
+        }
+        let (doing, quality) = (self.jobs.doing().next(), self.display.options.quality);
+        egui::Panel::bottom("status")
+            .show(ui, |ui| status_bar::show(ui, &self.renderer, doing, quality));
+        let panel = Panel {
+            document: &mut self.document,
+            display: &mut self.display,
+            is_placing: &mut self.tools.placing,
+            shows_cross_section: &mut self.cross_section.is_open,
+            renderer: &self.renderer,
+        };
+        let side = egui::Panel::left("panel").default_size(PANEL_WIDTH).size_range(280.0..=560.0);
+        let commands = side.show(ui, |ui| panel.show(ui)).inner;
+        self.execute(commands);
+
+        let (marker, has_dialog) = (self.tools.marker, self.dialogs.open.is_some());
+        let area =
+            self.viewport.take_input(ui, &mut self.display, &self.renderer, marker, has_dialog);
+        let cut = self.cross_section.next_job(marker, self.renderer.frame(), &self.jobs);
+        cut.into_iter().for_each(|job| self.start_job(job));
+        let technique = self.document.scene.settings.displacement.technique;
+        self.cross_section.show(ui, area, technique, marker.is_some());
+        let command = self.dialogs.show(ui, technique, marker.is_some());
+        self.execute(command);
+        self.publish(ui);
+
+        let overlay = Overlay {
+            scene: &self.document.scene,
+            display: &self.display,
+            tools: &self.tools,
+            section: self.cross_section.section.as_ref(),
+            notice: self.notices.latest.as_ref(),
+            shows_hint: !self.viewport.has_been_used,
+        };
+        overlay.paint(ui, area, self.renderer.frame());
+    }
+
+    /// Passes this pass's edits on to the history, the watcher and the render thread.
+    fn publish(&mut self, ui: &Ui) {
+        // An edit goes on while a slider is held or a field is typed in.
+        if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused() {
+            let outcome = self.document.commit(self.camera());
+            self.notices.report(outcome);
+        }
+        let scene = &self.document.scene;
+        self.watcher
+            .watch(scene.files().into_iter().chain(self.document.file().map(Into::into)).collect());
+        self.renderer.update(self.display.view_state(scene, self.viewport.is_user_active()));
+    }
+}
