@@ -26,6 +26,9 @@
 
 #![warn(missing_docs)]
 
+#[cfg(test)]
+extern crate self as overhang;
+
 #[cfg(feature = "cli")]
 mod analysis;
 #[cfg(feature = "export")]
@@ -45,6 +48,9 @@ mod gpu;
 #[cfg(test)]
 mod layout_tests;
 mod lod;
+#[cfg(test)]
+#[path = "../tests/suite/matrix.rs"]
+mod matrix;
 mod names;
 #[cfg(feature = "export")]
 mod output;
@@ -66,6 +72,9 @@ mod terrain;
 mod textures;
 #[cfg(feature = "viewer")]
 mod viewer;
+#[cfg(test)]
+#[path = "../tests/suite/wall.rs"]
+mod wall;
 
 pub use camera::{Flight, NamedView, View};
 pub use error::{Error, Result};

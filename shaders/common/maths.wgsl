@@ -27,3 +27,12 @@ fn spline_slopes(t: f32) -> vec4f {
     let s = 1.0 - t;
     return vec4f(-s * s, t * (3.0 * t - 4.0), s * (4.0 - 3.0 * s), t * t) / 2.0;
 }
+
+// Eases from 0 to 1, or from 1 to 0, as x crosses a range.
+fn fade_in(range: vec2f, x: f32) -> f32 {
+    return smoothstep(range.x, range.y, x);
+}
+
+fn fade_out(range: vec2f, x: f32) -> f32 {
+    return 1.0 - smoothstep(range.x, range.y, x);
+}

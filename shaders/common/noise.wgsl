@@ -81,7 +81,7 @@ fn random4(key: u32) -> vec4f {
 }
 
 // A disc on the ground that lies wholly in its cell, so that no neighbour need be looked at.
-struct Seat {
+struct Disc {
     // From its centre to the point, and its radius, in cells. The radius is 0 if the cell has none.
     offset: vec3f,
     radius: f32,
@@ -89,13 +89,13 @@ struct Seat {
 }
 
 // Where the ground cuts a ball that lies somewhere in the cell.
-fn cell_seat(octave: Octave, least_radius: f32, up: vec3f) -> Seat {
+fn cell_disc(octave: Octave, least_radius: f32, up: vec3f) -> Disc {
     let key = dot(bitcast<vec3u>(octave.at.whole), PRIMES) + octave.seed;
     let place = random4(key);
     let ball = mix(least_radius, 0.5, place.w * place.w);
     let offset = from_cell_middle(octave) - (place.xyz - 0.5) * (1.0 - 2.0 * ball);
     let above = dot(offset, up);
-    return Seat(offset - up * above, sqrt(max(ball * ball - above * above, 0.0)), random4(key ^ 0x5bd1e995u));
+    return Disc(offset - up * above, sqrt(max(ball * ball - above * above, 0.0)), random4(key ^ 0x5bd1e995u));
 }
 
 // The gradient (xyz, per cell) and the value (w).

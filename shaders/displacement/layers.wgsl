@@ -12,8 +12,20 @@ override FROM_SPRITE_MAP = false;
 override FROM_ROCK = false;
 override TILED_MAPS = false;
 
-// The rock that was read last, which colours the vertex. Techniques need not pass it along.
-var<private> last_rock: Rock;
+// Few walls fall straight along the grid, so the rise from one vertex to the next is about this
+// share of the slope's.
+const RISE_ALONG_GRID = 0.8;
+
+// What a technique returns. The rock colours the vertex.
+struct Displacement {
+    offset_m: vec3f,
+    rock: Rock,
+}
+
+struct ScalarSample {
+    distance_m: f32,
+    rock: Rock,
+}
 
 // Where a layer is read: at the 3D point, with altitude stretched so that features lie in beds.
 // Stretched UVs ignore altitude, so a wall gets one line of the pattern, smeared down it.
@@ -23,10 +35,9 @@ fn layer_point(layer: LayerParams, site: Site) -> Fixed3 {
     return fixed_offset(fixed_add(site.sphere, fixed_mul(site.rise, fixed_splat(stretch))), moved_m);
 }
 
-// The distance between vertices as a layer sees it, which on a wall is mostly altitude. Few walls
-// fall straight along the grid, so the rise from one vertex to the next is less than the slope's.
+// The distance between vertices as a layer sees it, which on a wall is mostly altitude.
 fn layer_footprint_m(layer: LayerParams, site: Site) -> f32 {
-    let climb = select(0.8 * site.slope * layer.strata, 0.0, DISPLACEMENT_PROJECTION == STRETCHED_UV);
+    let climb = select(RISE_ALONG_GRID * site.slope * layer.strata, 0.0, DISPLACEMENT_PROJECTION == STRETCHED_UV);
     return site.footprint_m * sqrt(1.0 + climb * climb);
 }
 
@@ -54,15 +65,15 @@ fn sample_sprite_map(layer: LayerParams, site: Site) -> vec4f {
     return sum_m * octave_weight(layer.wavelength_m / 2.0, layer_footprint_m(layer, site));
 }
 
-fn sample_rock_m(layer: LayerParams, site: Site) -> f32 {
+fn sample_rock(layer: LayerParams, site: Site) -> ScalarSample {
     var altitude = site.altitude;
-    var climb_m = site.footprint_m * max(0.8 * site.slope, 0.5);
+    var climb_m = site.footprint_m * max(RISE_ALONG_GRID * site.slope, 0.5);
     if DISPLACEMENT_PROJECTION == STRETCHED_UV {
         altitude = Fixed3();
         climb_m = site.footprint_m;
     }
-    last_rock = rock_field(layer, altitude, site, climb_m);
-    return layer.first_octave_m * last_rock.offset;
+    let rock = rock_field(layer, altitude, site, climb_m);
+    return ScalarSample(layer.first_octave_m * rock.offset, rock);
 }
 
 fn has_tiled_map(layer: LayerParams) -> bool {
@@ -73,16 +84,16 @@ fn sample_tiled_map(layer: LayerParams, site: Site) -> vec3f {
     return tiled_map_m(layer.map, layer_point(layer, site), layer_sides(layer, site), site);
 }
 
-fn sample_scalar(layer: LayerParams, site: Site) -> f32 {
+fn sample_scalar(layer: LayerParams, site: Site) -> ScalarSample {
     if has_tiled_map(layer) {
-        return sample_tiled_map(layer, site).x;
+        return ScalarSample(sample_tiled_map(layer, site).x, NO_ROCK);
     } else if FROM_SPRITE_MAP {
-        return sample_sprite_map(layer, site).w;
+        return ScalarSample(sample_sprite_map(layer, site).w, NO_ROCK);
     } else if FROM_ROCK {
-        return sample_rock_m(layer, site);
+        return sample_rock(layer, site);
     }
     let first = tiling_noise(layer_point(layer, site), layer.cells, layer.seed);
-    return noise_offset_m(layer, first, layer_footprint_m(layer, site));
+    return ScalarSample(noise_offset_m(layer, first, layer_footprint_m(layer, site)), NO_ROCK);
 }
 
 // Three unrelated components, together as long as one scalar.

@@ -6,14 +6,26 @@
 #import landforms/dem.wgsl
 #import landforms/hills.wgsl
 #import landforms/mountains.wgsl
+#import landforms/surroundings.wgsl
 #import overlays/protect.wgsl
 #import user/api.wgsl
 
 override HAS_DEMS = false;
 override CRATERED = false;
 
-// The mean height of a range, over `mountain_height_m`.
-const MOUNTAIN_LEVEL = 0.33;
+// Where each landform fades in, by `inland`. The taller it is, the farther from the sea it starts.
+const MESAS_INLAND = vec2f(0.03, 0.15);
+const CANYONS_INLAND = vec2f(0.1, 0.3);
+const MOUNTAINS_INLAND = vec2f(0.0, 0.4);
+// Sea cliffs fade out on both sides of the shore.
+const SEA_CLIFFS_INLAND = vec2f(0.15, 0.3);
+// Where the lowland's landforms give way, by `mountain_belt`.
+const FOOTHILLS_BELT = vec2f(0.0, 0.3);
+// The share of the hills that a plain takes away, and that a canyon's plateau does.
+const PLAIN_FLATTENING = 0.985;
+const PLATEAU_FLATTENING = 0.65;
+// On an elevation file, the height that counts as far inland for the climate.
+const DEM_INLAND_M = 800.0;
 
 struct Ground {
     // Above the radius, and the part of that which fine elevation files give.
@@ -25,14 +37,14 @@ struct Ground {
 
 // Where `plateaus` is 0 there is no canyon country, which stands far over the land around it.
 fn procedural_land(spot: Spot, inland: f32, belt: f32, plateaus: f32) -> Land {
-    let foothills = smoothstep(0.0, 0.3, belt);
-    let canyon_country = province(spot, planet.canyon_share, 50u) * smoothstep(0.1, 0.3, inland) * (1.0 - foothills) * plateaus;
-    let mesa_country = province(spot, planet.mesa_share, 41u) * smoothstep(0.03, 0.15, inland) * (1.0 - canyon_country);
-    let hilly = (1.0 - 0.985 * plain(spot) * (1.0 - foothills)) * (1.0 - 0.65 * canyon_country);
+    let foothills = fade_in(FOOTHILLS_BELT, belt);
+    let canyon_country = province(spot, planet.canyon_share, SEED_CANYON_PROVINCES) * fade_in(CANYONS_INLAND, inland) * (1.0 - foothills) * plateaus;
+    let mesa_country = province(spot, planet.mesa_share, SEED_MESA_PROVINCES) * fade_in(MESAS_INLAND, inland) * (1.0 - canyon_country);
+    let hilly = (1.0 - PLAIN_FLATTENING * plain(spot) * (1.0 - foothills)) * (1.0 - PLATEAU_FLATTENING * canyon_country);
 
     let shelf_m = continent_height_m(inland);
     var land = Land(shelf_m + hilly * hills(spot).w, 0.0, 0.0);
-    let broad = sloped_fractal(spot, planet.hill_cells_per_m, 3u, 0.45, 31u);
+    let broad = broad_hills(spot);
     land = add_land(land, hill_gullies(spot, broad), hilly * min(planet.hill_erosion * planet.hill_height_m, 1.0));
     if belt > 0.0 {
         land = add_land(land, mountains(spot), belt * belt);
@@ -45,12 +57,39 @@ fn procedural_land(spot: Spot, inland: f32, belt: f32, plateaus: f32) -> Land {
     if mesa_share > 0.0 {
         land = add_land(land, mesas(spot), mesa_share);
     }
-    let bold_coast = province(spot, planet.sea_cliff_share, 45u) * (1.0 - smoothstep(0.15, 0.3, abs(inland)));
+    let bold_coast = province(spot, planet.sea_cliff_share, SEED_SEA_CLIFF_PROVINCES) * fade_out(SEA_CLIFFS_INLAND, abs(inland));
     if bold_coast > 0.0 {
         let shore = broad * planet.hill_height_m * hilly + vec4f(0.0, 0.0, 0.0, shelf_m);
         land = add_land(land, sea_cliffs(spot, shore), bold_coast);
     }
     return land;
+}
+
+// Land, with what its climate depends on.
+struct Country {
+    land: Land,
+    inland: f32,
+    mountainous: f32,
+}
+
+// Lays the procedural planet wherever the elevation files leave room for it.
+fn with_procedural_land(spot: Spot, files: DemSum, of_files: Country) -> Country {
+    var wanted = Surroundings();
+    if HAS_DEMS {
+        wanted = surroundings_of_files(spot);
+    }
+    let continent = mix(inland(spot), wanted.inland, wanted.share);
+    let belt = mix(mountain_belt(spot) * fade_in(MOUNTAINS_INLAND, continent), wanted.belt, wanted.share);
+    var around = procedural_land(spot, continent, belt, 1.0 - wanted.share);
+    around.height_m += wanted.share * (wanted.level_m - usual_level_m(wanted));
+    if HAS_DEMS {
+        let level_m = files.height_m + (1.0 - files.shares.x) * wanted.level_m;
+        around.height_m += wanted.share * hollow_filling_m(wanted.level_m - around.height_m, level_m);
+    }
+    var land = add_land(of_files.land, around, 1.0 - files.shares.y);
+    land.height_m -= (files.shares.x - files.shares.y) * wanted.level_m;
+    let mountainous = of_files.mountainous + belt * (1.0 - files.shares.x) * (1.0 - wanted.share);
+    return Country(land, mix(continent, of_files.inland, files.shares.x), mountainous);
 }
 
 // The ground over a point of the sphere, without what is finer than `footprint_m`.
@@ -62,35 +101,17 @@ fn landforms(point: Fixed3, footprint_m: f32) -> Ground {
         detail = planet.detail * unprotected(point).y;
         files = sum_dems(spot, detail * planet.relief);
     }
-    var land = add_land(Land(files.height_m, 0.0, 0.0), files.detail, 1.0);
-    var from_sea = files.height_m / 800.0;
-    var mountainous = files.mountainous;
-
+    var country = Country(add_land(Land(files.height_m, 0.0, 0.0), files.detail, 1.0), files.height_m / DEM_INLAND_M, files.mountainous);
     if files.shares.y < 1.0 {
-        var setting = Setting();
-        if HAS_DEMS {
-            setting = setting_of_files(spot);
-        }
-        let continent = mix(inland(spot), setting.inland, setting.share);
-        let belt = mix(mountain_belt(spot) * smoothstep(0.0, 0.4, continent), setting.belt, setting.share);
-        var around = procedural_land(spot, continent, belt, 1.0 - setting.share);
-        let usual_m = continent_height_m(setting.inland) + setting.belt * setting.belt * MOUNTAIN_LEVEL * planet.mountain_height_m;
-        around.height_m += setting.share * (setting.level_m - usual_m);
-        if HAS_DEMS {
-            let level_m = files.height_m + (1.0 - files.shares.x) * setting.level_m;
-            around.height_m += setting.share * hollow_filling_m(setting.level_m - around.height_m, level_m);
-        }
-        land = add_land(land, around, 1.0 - files.shares.y);
-        land.height_m -= (files.shares.x - files.shares.y) * setting.level_m;
-        from_sea = mix(continent, from_sea, files.shares.x);
-        mountainous += belt * (1.0 - files.shares.x) * (1.0 - setting.share);
+        country = with_procedural_land(spot, files, country);
     }
+    var land = country.land;
     if CRATERED {
         land = add_land(land, craters(spot), mix(1.0, detail, files.shares.y));
     }
     if USER_HEIGHT {
         land.height_m = checked_user_height_m(point, land.height_m, footprint_m);
     }
-    let attributes = vec4f(moisture(spot, from_sea, mountainous), 0.5 + 0.4 * land.convexity, land.debris, files.shares.y);
+    let attributes = vec4f(moisture(spot, country.inland, country.mountainous), 0.5 + 0.4 * land.convexity, land.debris, files.shares.y);
     return Ground(land.height_m, files.fine_m, saturate(attributes));
 }

@@ -7,6 +7,14 @@
 
 #import landforms/land.wgsl
 
+// The first octave's share of the convexity, and each further octave's over the last's.
+const GULLY_CONVEXITY = 0.42;
+const GULLY_CONVEXITY_GAIN = 0.88;
+// What is left of a crest for the next octave: each that misses it adds less to its edge.
+const CREST_CARRY = 0.6;
+// How far a gully's flanks turn the next octave's gullies. At 1 they would meet it at their true angle.
+const GULLY_BRANCHING = 0.7;
+
 // A wave across a slope, as its cosine and sine. Each corner of the cell has a phase of its own.
 fn stripes(octave: Octave, across: vec3f) -> vec2f {
     let corners = cell_corners(octave);
@@ -34,6 +42,16 @@ struct Erosion {
     seed: u32,
 }
 
+// Middling gullies, as yet with no depth.
+fn erosion_at(cells_per_m: f32, octaves: u32, seed: u32) -> Erosion {
+    return Erosion(cells_per_m, octaves, 0.0, 0.5, 0.5, 0.5, seed);
+}
+
+// 1 on a gully's flank, and 0 along its floor and on the crest beside it.
+fn on_flank(sine: f32, blunt: f32) -> f32 {
+    return ease_out(2.0 * (sqrt(sine * sine + 0.1 * blunt * blunt) - 0.3 * blunt));
+}
+
 // What erosion adds to a surface with this gradient. `level` is what level ground counts as, from
 // -1 in a valley to 1 on a peak.
 fn gullies(spot: Spot, erosion: Erosion, gradient: vec3f, level: f32) -> Land {
@@ -44,7 +62,7 @@ fn gullies(spot: Spot, erosion: Erosion, gradient: vec3f, level: f32) -> Land {
     var sloping = ease_out(length(gradient) / erosion.full_slope);
     var shape = level;
     var land = Land();
-    var convexity_share = 0.42;
+    var convexity_share = GULLY_CONVEXITY;
     for (var index = 0u; index < erosion.octaves; index++) {
         let weight = octave_weight(0.95 * cell_m, spot.footprint_m);
         if weight == 0.0 {
@@ -53,18 +71,17 @@ fn gullies(spot: Spot, erosion: Erosion, gradient: vec3f, level: f32) -> Land {
         let across = cross(spot.up, slope) * inverseSqrt(dot(slope, slope) + 1e-6);
         let wave = stripes(octave, across);
         shape = mix(shape, wave.x, sloping);
-        // A crest stays a crest, but each octave that misses it adds less to its edge.
         land.height_m += weight * depth * cell_m * shape;
         land.convexity += weight * convexity_share * shape;
-        shape *= 0.6;
+        shape *= CREST_CARRY;
         // As if the flanks were planar, so that side gullies run straight into the main one.
-        slope -= across * (0.7 * TAU * depth * sloping * wave.y * inverseSqrt(wave.y * wave.y + erosion.blunt * erosion.blunt));
-        sloping = ease_out(0.8 * sloping) * ease_out(2.0 * (sqrt(wave.y * wave.y + 0.1 * erosion.blunt * erosion.blunt) - 0.3 * erosion.blunt));
+        slope -= across * (GULLY_BRANCHING * TAU * depth * sloping * wave.y * inverseSqrt(wave.y * wave.y + erosion.blunt * erosion.blunt));
+        sloping = ease_out(0.8 * sloping) * on_flank(wave.y, erosion.blunt);
 
         octave = next_octave(octave);
         cell_m *= 0.5;
         depth *= 2.0 * erosion.gain;
-        convexity_share *= 0.88;
+        convexity_share *= GULLY_CONVEXITY_GAIN;
     }
     return land;
 }

@@ -2,20 +2,35 @@
 
 #import landforms/gullies.wgsl
 
+// Under 0.5, so that each octave is gentler than the last and hills roll.
+const HILL_GAIN = 0.45;
+// A plain is about nine hills wide. Its border is in RMS of its field.
+const PLAIN_FREQUENCY = 0.11;
+const PLAIN_BORDER = vec2f(-0.35, 0.35);
+const HILL_GULLY_FREQUENCY = 5.0;
+
 // 1 on a plain, and 0 among hills.
 fn plain(spot: Spot) -> f32 {
-    let field = noise(endless_noise(spot.point, planet.hill_cells_per_m * 0.11, 33u));
-    let whole = smoothstep(-0.35, 0.35, field - level_for_share(planet.plain_share));
+    let field = noise(endless_noise(spot.point, planet.hill_cells_per_m * PLAIN_FREQUENCY, SEED_PLAINS));
+    let whole = fade_in(PLAIN_BORDER, field - level_for_share(planet.plain_share));
     return mix(planet.plain_share, whole, octave_weight(9.0 / planet.hill_cells_per_m, spot.footprint_m));
 }
 
 // Plain fractal noise: the gradient (xyz) and the height (w).
 fn hills(spot: Spot) -> vec4f {
-    return planet.hill_height_m * sloped_fractal(spot, planet.hill_cells_per_m, 8u, 0.45, 31u);
+    return planet.hill_height_m * sloped_fractal(spot, planet.hill_cells_per_m, 8u, HILL_GAIN, SEED_HILLS);
+}
+
+// Their first octaves, without their height: the slopes that gullies and sea cliffs follow.
+fn broad_hills(spot: Spot) -> vec4f {
+    return sloped_fractal(spot, planet.hill_cells_per_m, 3u, HILL_GAIN, SEED_HILLS);
 }
 
 fn hill_gullies(spot: Spot, broad: vec4f) -> Land {
     let slope = planet.hill_height_m * planet.hill_cells_per_m;
-    let erosion = Erosion(planet.hill_cells_per_m * 5.0, 5u, slope * planet.hill_erosion, 0.56, 3.0 * slope + 1e-6, 0.5, 34u);
+    var erosion = erosion_at(planet.hill_cells_per_m * HILL_GULLY_FREQUENCY, 5u, SEED_HILL_GULLIES);
+    erosion.depth = slope * planet.hill_erosion;
+    erosion.gain = 0.56;
+    erosion.full_slope = 3.0 * slope + 1e-6;
     return gullies(spot, erosion, broad.xyz * planet.hill_height_m, clamp(0.5 * broad.w, -1.0, 1.0));
 }

@@ -1,6 +1,15 @@
 // What a landform returns, and the small tools that all of them use.
+//
+// In this folder a `_FREQUENCY` multiplies the cells per metre of the landform's main field, and a
+// pair of numbers is the range over which something fades in or out.
 
 #import planet/planet.wgsl
+#import planet/seeds.wgsl
+
+// Against the continents', which makes provinces some hundreds of kilometres wide.
+const PROVINCE_FREQUENCY = 6.0;
+// In RMS of the field: wide enough that no landform ends at a step.
+const PROVINCE_BORDER = vec2f(-0.2, 0.2);
 
 // A point of the sphere, and the size below which detail is left out.
 struct Spot {
@@ -29,11 +38,11 @@ fn level_for_share(share: f32) -> f32 {
     return 0.62 * log((1.0 - kept) / kept);
 }
 
-// 1 over a share of the planet, in provinces some hundreds of kilometres wide, and 0 elsewhere.
+// 1 over a share of the planet, in provinces, and 0 elsewhere.
 fn province(spot: Spot, share: f32, seed: u32) -> f32 {
-    let cells_per_m = planet.continent_cells_per_m * 6.0;
+    let cells_per_m = planet.continent_cells_per_m * PROVINCE_FREQUENCY;
     let field = fractal(endless_noise(spot.point, cells_per_m, seed), 1.0 / cells_per_m, 2u, 0.4, 0.0);
-    return smoothstep(-0.2, 0.2, field - level_for_share(share));
+    return fade_in(PROVINCE_BORDER, field - level_for_share(share));
 }
 
 // Fractal noise that never repeats: its gradient along the ground (xyz, per metre) and its value (w).

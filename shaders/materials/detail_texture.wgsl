@@ -22,7 +22,7 @@ struct DetailSample {
 override MOST_TAPS = 3u;
 
 // Where a pixel reads the textures.
-struct Reading {
+struct TextureFootprint {
     space: TextureSpace,
     // The same point as the macro variation measures it, from the eye itself.
     macro_m: vec3f,
@@ -33,7 +33,7 @@ struct Reading {
     tap_m: f32,
 }
 
-fn reading_of(seen: GBufferSample) -> Reading {
+fn texture_footprint(seen: GBufferSample) -> TextureFootprint {
     let width_m = seen.distance_m / frame.focal_px;
     let stretch = 1.0 / max(abs(dot(seen.normal, seen.ray)), 0.05);
     let taps = clamp(round(0.5 * stretch), 1.0, f32(MOST_TAPS));
@@ -41,17 +41,17 @@ fn reading_of(seen: GBufferSample) -> Reading {
     let step_m = along_ground(seen.ray, seen.normal) * width_m * stretch / taps;
     let space = texture_space(seen.from_eye_m, seen.normal);
     let macro_m = space.from_eye_m - frame.eye_up * select(0.0, frame.eye_altitude_m, frame.material_projection == STRETCHED_UV);
-    return Reading(space, macro_m, pixel_size_m(seen.ray, seen.distance_m, seen.normal), taps, step_m, tap_m);
+    return TextureFootprint(space, macro_m, pixel_size_m(seen.ray, seen.distance_m, seen.normal), taps, step_m, tap_m);
 }
 
 // `per_m` takes metres to texture coordinates.
-fn read_layer(layers: texture_2d_array<f32>, layer: u32, uv: vec2f, per_m: mat2x3f, reading: Reading) -> vec4f {
-    let level = log2(reading.tap_m * length(per_m[0]) * f32(textureDimensions(layers).x));
+fn read_layer(layers: texture_2d_array<f32>, layer: u32, uv: vec2f, per_m: mat2x3f, footprint: TextureFootprint) -> vec4f {
+    let level = log2(footprint.tap_m * length(per_m[0]) * f32(textureDimensions(layers).x));
     var sum = vec4f();
-    for (var tap = 0.5; tap < reading.taps; tap += 1.0) {
-        sum += textureSampleLevel(layers, repeat_sampler, uv + reading.step_m * per_m * (tap - 0.5 * reading.taps), layer, level);
+    for (var tap = 0.5; tap < footprint.taps; tap += 1.0) {
+        sum += textureSampleLevel(layers, repeat_sampler, uv + footprint.step_m * per_m * (tap - 0.5 * footprint.taps), layer, level);
     }
-    return sum / reading.taps;
+    return sum / footprint.taps;
 }
 
 fn side_axes(axis: u32) -> mat2x3f {
@@ -59,9 +59,9 @@ fn side_axes(axis: u32) -> mat2x3f {
 }
 
 // Three scales of the texture at once, chosen by the pixel's size, so there is always detail.
-fn sample_detail(reading: Reading, material: u32) -> DetailSample {
-    let space = reading.space;
-    let finest = finest_scale(0.5 * (reading.pixel_m + reading.tap_m));
+fn sample_detail(footprint: TextureFootprint, material: u32) -> DetailSample {
+    let space = footprint.space;
+    let finest = finest_scale(0.5 * (footprint.pixel_m + footprint.tap_m));
     let fade = fract(finest);
     let first = u32(finest);
     let widths_m = 1.0 / vec3f(frame.texture_origins[first].w, frame.texture_origins[first + 1u].w, frame.texture_origins[first + 2u].w);
@@ -76,7 +76,7 @@ fn sample_detail(reading: Reading, material: u32) -> DetailSample {
         var sum = vec4f();
         for (var step = 0u; step < 3u; step++) {
             let at = texture_coordinates(space, first + step);
-            sum += (read_layer(detail_textures, material, at.xyz * axes, axes * at.w, reading) - 0.5) * strengths[step];
+            sum += (read_layer(detail_textures, material, at.xyz * axes, axes * at.w, footprint) - 0.5) * strengths[step];
         }
         sum *= dot(sides, unit_axis(axis)) / length(space.sides);
         detail = DetailSample(detail.slope + axes * sum.xy, detail.tone + sum.z, detail.hue + sum.w);
@@ -85,7 +85,7 @@ fn sample_detail(reading: Reading, material: u32) -> DetailSample {
     return detail;
 }
 
-struct Mapped {
+struct TextureSample {
     albedo: vec3f,
     slope: vec3f,
     roughness: f32,
@@ -93,12 +93,12 @@ struct Mapped {
 
 // A material's own images, at their true size. Smooth noise picks between copies that are slid
 // apart, so that they do not repeat; after Inigo Quilez, "Texture Repetition".
-fn sample_own_maps(reading: Reading, material: Material, choice: f32) -> Mapped {
-    let space = reading.space;
+fn sample_own_maps(footprint: TextureFootprint, material: Material, choice: f32) -> TextureSample {
+    let space = footprint.space;
     let at = material.map_origin.xyz + space.from_eye_m * material.map_origin.w;
     let second = smoothstep(0.3, 0.7, fract(choice));
     var sides = space.sides;
-    var sum = Mapped();
+    var sum = TextureSample();
     for (var count = 0; count < 3 && any(sides > vec3f()); count++) {
         let axis = next_axis(sides);
         let axes = side_axes(axis);
@@ -106,8 +106,8 @@ fn sample_own_maps(reading: Reading, material: Material, choice: f32) -> Mapped 
         for (var copy = 0.0; copy < 2.0; copy += 1.0) {
             let uv = at * axes + (floor(choice) + copy) * vec2f(0.381966, 0.754878);
             let share = dot(sides, unit_axis(axis)) * mix(1.0 - second, second, copy);
-            let root = read_layer(own_maps, material.map_layer, uv, per_m, reading).rgb;
-            let shape = read_layer(own_maps, material.map_layer + 1u, uv, per_m, reading);
+            let root = read_layer(own_maps, material.map_layer, uv, per_m, footprint).rgb;
+            let shape = read_layer(own_maps, material.map_layer + 1u, uv, per_m, footprint);
             let normal = shape.xyz * 2.0 - 1.0;
             sum.albedo += share * root * root;
             // Green is up the image, and v runs down it.

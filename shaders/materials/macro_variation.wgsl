@@ -39,21 +39,31 @@ struct MacroVariation {
     crests: f32,
 }
 
+// Octave 0 is the finest. Each sum takes a band of the octaves, and its gain brings its RMS to about 1.
+fn clump_share(octave: u32) -> f32 {
+    return 0.47 * saturate(2.2 - 0.36 * f32(octave));
+}
+
+// 1 for an octave under about 12 pixels long, which the mesh has lost, and 0 from about 50.
+fn unmeshed_share(octave: u32, pixel_m: f32) -> f32 {
+    return saturate(1.3 - macro_wavelength_m(octave) / (pixel_m * 40.0));
+}
+
 fn macro_variation(from_eye_m: vec3f, pixel_m: f32) -> MacroVariation {
     var sum = MacroVariation();
     var shown = 0.0;
     for (var octave = u32(MACRO_OCTAVES - 1); octave < MACRO_OCTAVES && macro_weight(octave, pixel_m) > 0.0; octave--) {
         let weight = macro_weight(octave, pixel_m);
         let sampled = macro_octave(from_eye_m, octave) * weight;
+        // The gradient is a second pattern for nothing.
         let pair = vec2f(sampled.w, dot(sampled.xyz, vec3f(0.2)));
-        let clump_share = 0.47 * saturate(2.2 - 0.36 * f32(octave));
-        sum.clumps += pair * clump_share;
+        sum.clumps += pair * clump_share(octave);
         sum.tracts += pair * 0.36 * saturate(0.22 * f32(octave) - 0.1) * saturate(2.4 - 0.15 * f32(octave));
-        let unmeshed = saturate(1.3 - macro_wavelength_m(octave) / (pixel_m * 40.0));
+        let unmeshed = unmeshed_share(octave, pixel_m);
         sum.slope += sampled.xyz * unmeshed * saturate(1.5 - 0.15 * f32(octave));
         sum.creases -= sampled.xyz * clamp(sampled.w * 4.0, -1.0, 1.0) * unmeshed * saturate(0.4 * f32(octave) - 0.7);
         sum.crests += (0.8 * weight - abs(sampled.w)) * unmeshed;
-        shown += clump_share * clump_share * weight * weight;
+        shown += clump_share(octave) * clump_share(octave) * weight * weight;
     }
     sum.blur = sqrt(max(1.05 - shown, 0.0));
     return sum;

@@ -7,6 +7,27 @@
 override TEXTURES = true;
 override OWN_MAPS = false;
 
+// A material with less of a pixel than this is not read.
+const LEAST_SHARE = 0.02;
+// Where two meet, the tufts and stones of each stand through the other. Brightness stands in for height.
+const HEIGHT_BLEND_POWER = 3.5;
+// What a detail texture does: stops of brightness, rise over run, and roughness lost in its light parts.
+const DETAIL_STOPS = 2.6;
+const DETAIL_SLOPE = 2.0;
+const DETAIL_POLISH = 0.3;
+// What the macro variation does: the RMS in stops of clumps and of tracts, and the slope of hummocks.
+const CLUMP_STOPS = 0.07;
+const TRACT_STOPS = 0.11;
+const HUMMOCK_SLOPE = 0.014;
+// The slope of the ribs that a distant mesh has lost: in any direction, and more across the slope.
+const CREASE_SLOPE = 0.05;
+const CREASE_ACROSS_SLOPE = 0.06;
+// The sea wets what it washes, up to this height.
+const WASH_HEIGHT_M = vec2f(0.2, 0.9);
+const WASH_DARKENING = 0.4;
+// About that of fresh snow.
+const GREATEST_ALBEDO = 0.92;
+
 struct MaterialSample {
     albedo: vec3f,
     normal: vec3f,
@@ -25,20 +46,20 @@ fn material_hue(colour: vec3f) -> vec3f {
     return vec3f(0.9, 0.1, -0.5) * (0.15 + saturate(1.0 - colour.b / (colour.g + 1e-4)) * 1.2);
 }
 
-fn textured(index: u32, colour: vec3f, reading: Reading, pattern: MacroVariation) -> Mapped {
+fn textured(index: u32, colour: vec3f, footprint: TextureFootprint, pattern: MacroVariation) -> TextureSample {
     let material = frame.materials[index];
-    var own = Mapped(colour, vec3f(), material.roughness);
+    var own = TextureSample(colour, vec3f(), material.roughness);
     if TEXTURES {
-        let detail = sample_detail(reading, index);
-        let drift = (0.07 * pattern.clumps + 0.11 * pattern.tracts) * material.variety;
-        own.albedo *= exp2(2.6 * detail.tone + drift.x + (detail.hue + 0.7 * drift.y) * material_hue(colour));
-        own.slope = 2.0 * detail.slope + pattern.slope * 0.014 * material.variety;
-        own.roughness = clamp(own.roughness - 0.3 * detail.tone, 0.05, 1.0);
+        let detail = sample_detail(footprint, index);
+        let drift = (CLUMP_STOPS * pattern.clumps + TRACT_STOPS * pattern.tracts) * material.variety;
+        own.albedo *= exp2(DETAIL_STOPS * detail.tone + drift.x + (detail.hue + 0.7 * drift.y) * material_hue(colour));
+        own.slope = DETAIL_SLOPE * detail.slope + pattern.slope * HUMMOCK_SLOPE * material.variety;
+        own.roughness = clamp(own.roughness - DETAIL_POLISH * detail.tone, 0.05, 1.0);
     }
     if TEXTURES && OWN_MAPS && material.maps != 0u {
-        let mapped = sample_own_maps(reading, material, 1.2 * macro_octave(reading.macro_m, material.map_octave).w);
+        let mapped = sample_own_maps(footprint, material, 1.2 * macro_octave(footprint.macro_m, material.map_octave).w);
         // Far off, images blur to one colour, and the built-in detail takes over.
-        let far = saturate(reading.pixel_m * material.map_origin.w * 12.0 - 0.5);
+        let far = saturate(footprint.pixel_m * material.map_origin.w * 12.0 - 0.5);
         let albedo = mapped.albedo * mix(vec3f(1.0), own.albedo / max(colour, vec3f(1e-4)), far);
         own.albedo = select(own.albedo, albedo, (material.maps & ALBEDO_MAP) != 0u);
         own.slope = select(own.slope, mapped.slope + own.slope * far, (material.maps & NORMAL_MAP) != 0u);
@@ -64,36 +85,23 @@ fn creased_normal(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) ->
     let steep = length(contour);
     let rugged = max(steep, 0.8 * unmeshed_relief(seen, pixel_m)) * smoothstep(0.3, 0.6, level) * mix(0.3, 1.0, smoothstep(0.35, 0.6, seen.convexity));
     let across = contour * dot(pattern.creases, contour) / (steep * steep + 0.01);
-    return normalize(seen.normal - along_ground(0.05 * pattern.creases + 0.06 * across, seen.normal) * rugged * frame.erosion);
+    return normalize(seen.normal - along_ground(CREASE_SLOPE * pattern.creases + CREASE_ACROSS_SLOPE * across, seen.normal) * rugged * frame.erosion);
 }
 
-fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
-    let reading = reading_of(meshed);
-    let pixel_m = reading.pixel_m;
-    let pattern = macro_variation(reading.macro_m, pixel_m);
-    var seen = meshed;
-    if TEXTURES {
-        seen.normal = creased_normal(meshed, pattern, pixel_m);
-    }
-    var found = splat_weights(seen, pattern, pixel_m, overhead);
-    var weathered = Weathering(vec3f(1.0), vec3f());
-    if TEXTURES && found.shares[ROCK] + found.shares[SCREE] > 0.0 {
-        weathered = weathering(seen, pattern, pixel_m);
-    }
-
+// The materials that cover a pixel, blended.
+fn blend_materials(weights: SplatWeights, weathered: Weathering, footprint: TextureFootprint, pattern: MacroVariation) -> TextureSample {
     var present = 0u;
     for (var index = 0u; index < MATERIALS; index++) {
-        present |= u32(found.shares[index] > FAINTEST) << index;
+        present |= u32(weights.shares[index] > LEAST_SHARE) << index;
     }
-    var sum = Mapped();
+    var sum = TextureSample();
     var total = 0.0;
     for (; present != 0u; present &= present - 1u) {
         let index = firstTrailingBit(present);
-        let colour = material_colour(index, select(found.wetness, found.lushness, index == GRASS));
-        let own = textured(index, colour, reading, pattern);
-        // Where two meet, the tufts and stones of each stand through the other, as its light parts.
-        let prominence = pow((own.albedo.g + 1e-4) / (colour.g + 1e-4), 3.5 * saturate(2.0 - pixel_m));
-        let share = (found.shares[index] - FAINTEST) * prominence + 1e-9;
+        let colour = material_colour(index, select(weights.wetness, weights.lushness, index == GRASS));
+        let own = textured(index, colour, footprint, pattern);
+        let prominence = pow((own.albedo.g + 1e-4) / (colour.g + 1e-4), HEIGHT_BLEND_POWER * saturate(2.0 - footprint.pixel_m));
+        let share = (weights.shares[index] - LEAST_SHARE) * prominence + 1e-9;
         // Scree is broken from the beds that it lies on.
         let bedded = select(0.5 * f32(index == SCREE), 1.0, index == ROCK);
         sum.albedo += share * own.albedo * mix(vec3f(1.0), weathered.tint, bedded);
@@ -101,12 +109,26 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
         sum.roughness += share * own.roughness;
         total += share;
     }
-    // The sea wets what it washes.
-    let washed = f32(has_sea_at(seen.from_eye_m)) * (1.0 - smoothstep(0.2, 0.9, seen.altitude_m / frame.cliff_scale + 0.1 * pattern.clumps.x));
-    let albedo = min(sum.albedo / total * (1.0 - 0.4 * washed), vec3f(0.92));
-    let normal = normalize(seen.normal - along_ground(sum.slope / total, seen.normal));
-    return MaterialSample(albedo, normal, sum.roughness / total, mix(albedo, material_colour(SOIL, found.wetness), 0.4));
+    return TextureSample(sum.albedo / total, sum.slope / total, sum.roughness / total);
 }
 
-// A material with less of a pixel than this is not read.
-const FAINTEST = 0.02;
+fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
+    let footprint = texture_footprint(meshed);
+    let pixel_m = footprint.pixel_m;
+    let pattern = macro_variation(footprint.macro_m, pixel_m);
+    var seen = meshed;
+    if TEXTURES {
+        seen.normal = creased_normal(meshed, pattern, pixel_m);
+    }
+    let weights = splat_weights(seen, pattern, pixel_m, overhead);
+    var weathered = Weathering(vec3f(1.0), vec3f());
+    if TEXTURES && weights.shares[ROCK] + weights.shares[SCREE] > 0.0 {
+        weathered = weathering(seen, pattern, pixel_m);
+    }
+    let blend = blend_materials(weights, weathered, footprint, pattern);
+
+    let washed = f32(has_sea_at(seen.from_eye_m)) * fade_out(WASH_HEIGHT_M, seen.altitude_m / frame.cliff_scale + 0.1 * pattern.clumps.x);
+    let albedo = min(blend.albedo * (1.0 - WASH_DARKENING * washed), vec3f(GREATEST_ALBEDO));
+    let normal = normalize(seen.normal - along_ground(blend.slope, seen.normal));
+    return MaterialSample(albedo, normal, blend.roughness, mix(albedo, material_colour(SOIL, weights.wetness), 0.4));
+}

@@ -1,7 +1,9 @@
-// Which materials cover a pixel, by its slope after displacement, altitude, latitude and moisture.
+// Which materials cover a pixel, by its slope after displacement and its climate.
+//
+// Each material has a score that is 0 along its border. One unit of score is the RMS of the noise
+// that breaks that border into patches, so a larger `_BORDER_` constant gives a wider, patchier one.
 
-#import frame/gbuffer.wgsl
-#import materials/macro_variation.wgsl
+#import materials/climate.wgsl
 
 // In the order of `Materials::all`.
 const ROCK = 0u;
@@ -10,6 +12,60 @@ const SOIL = 2u;
 const GRASS = 3u;
 const SAND = 4u;
 const SNOW = 5u;
+
+// Snow lies above the snow line of `climate.wgsl`, and slides off slopes steeper than this.
+const SNOW_SLIDES_DEG = 39.0;
+const SNOW_BORDER_M = 70.0;
+const SNOW_BORDER_DEG = 3.0;
+// Colder snow clings to steeper ground: a degree for each climb of this much, up to a limit.
+const SNOW_CLING_M_PER_DEG = 130.0;
+const SNOW_MOST_CLING_DEG = 12.0;
+// Wind scours it off crests and stones.
+const SNOW_CREST_DEG = 9.0;
+const SNOW_OFF_STONES = 0.8;
+
+// Soil slides off slopes steeper than this, and sooner on crests, in the frost and on displaced walls.
+const BARE_ROCK_DEG = 42.0;
+const ROCK_BORDER_DEG = 3.0;
+const ROCK_CREST_DEG = 11.0;
+const ROCK_ALPINE_DEG = 4.0;
+const ROCK_WALL_DEG = 8.0;
+// Debris buries rock on slopes this much steeper.
+const ROCK_DEBRIS_DEG = 12.0;
+
+// Grass needs this much dampness, and thins on slopes steeper than this. The rest are scores.
+const GRASS_DAMPNESS = 0.42;
+const GRASS_THINS_DEG = 28.0;
+const GRASS_BORDER_DEG = 7.0;
+const GRASS_PER_DAMPNESS = 7.5;
+const GRASS_LOST_TO_FROST = 5.5;
+const GRASS_LOST_TO_DEBRIS = 2.6;
+// It greens with dampness, and pales again over this range of height from the snow line.
+const LUSH_DAMPNESS = vec2f(0.35, 0.85);
+const GRASS_PALES_M = vec2f(-2300.0, -500.0);
+
+// Scree needs this score, from debris, frost and a slope of up to the angle of repose.
+const SCREE_THRESHOLD = 3.3;
+const SCREE_FROM_DEBRIS = 3.6;
+const SCREE_FROM_FROST = 3.0;
+const SCREE_REPOSE_DEG = 36.0;
+const SCREE_BORDER_DEG = 9.0;
+
+// Sand fills the level hollows of country that is drier than this. Even the driest has some soil.
+const SAND_MOISTURE = 0.26;
+const SANDIEST_MOISTURE = 0.12;
+const SAND_PER_DRYNESS = 7.0;
+const SAND_IN_HOLLOWS = 1.6;
+const SAND_BORDER_DEG = 9.0;
+// A beach fades out over these heights, and in pixels so large that it would outline every coast.
+const BEACH_HEIGHT_M = vec2f(1.0, 3.0);
+const BEACH_PIXEL_M = 200.0;
+
+// Nothing falls or grows under an overhang, by the share of the sky overhead, or on a sheer wall.
+const OPEN_SKY = vec2f(0.25, 0.75);
+const SHEER_DEG = vec2f(60.0, 75.0);
+// The moisture over which each material turns from its dry colour to its wet one.
+const WET_COLOUR_MOISTURE = vec2f(0.35, 0.72);
 
 struct SplatWeights {
     // They sum to 1.
@@ -20,62 +76,84 @@ struct SplatWeights {
     lushness: f32,
 }
 
-// The share of a pixel in which `excess`, ruffled by the clumps, is over 0. Clumps too small to
+// The share of a pixel in which a score, ruffled by the clumps, is over 0. Clumps too small to
 // see still count, so a patchy slope keeps its colour as it recedes.
-fn patches(excess: f32, clumps: f32, blur: f32) -> f32 {
-    return smoothstep(-1.0, 1.0, (excess + clumps) / (0.12 + 1.1 * blur));
+fn patches(score: f32, clumps: f32, blur: f32) -> f32 {
+    return smoothstep(-1.0, 1.0, (score + clumps) / (0.12 + 1.1 * blur));
 }
 
-// 1 where mountains are too small for the mesh. The landforms leave debris there in their stead.
-fn unmeshed_relief(seen: GBufferSample, pixel_m: f32) -> f32 {
-    return seen.debris * saturate(pixel_m / (400.0 * frame.relief_scale) - 0.5);
+fn snow_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: MacroVariation) -> f32 {
+    let slides_deg = SNOW_SLIDES_DEG + min(climate.over_snow_line_m / SNOW_CLING_M_PER_DEG, SNOW_MOST_CLING_DEG);
+    let by_slope = (slides_deg - slope_deg - SNOW_CREST_DEG * signed_convexity(seen)) / SNOW_BORDER_DEG;
+    return patches(min(climate.over_snow_line_m / SNOW_BORDER_M, by_slope), pattern.clumps.x, pattern.blur);
 }
 
-// `overhead` is 0 under an overhang, where nothing falls or grows.
-fn splat_weights(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, overhead: f32) -> SplatWeights {
-    let slope_deg = degrees(acos(clamp(dot(seen.normal, seen.up), -1.0, 1.0)));
-    // As on a full-size planet.
-    let height_m = seen.altitude_m / frame.relief_scale + unmeshed_relief(seen, pixel_m) * (650.0 + 900.0 * pattern.crests);
-    let convexity = (seen.convexity - 0.5) * 2.5;
-    let stone = smoothstep(0.9, 0.99, seen.convexity) * (1.0 - smoothstep(2.0, 6.0, seen.distance_m / frame.focal_px));
-    let clumps = pattern.clumps;
-    let tracts = pattern.tracts;
-
-    let poleward = dot(along_ground(seen.normal, seen.up), vec3f(0.0, 0.0, 2.0 * seen.up.z));
-    let over_snow_line_m = height_m - frame.snow_line_m + 6000.0 * pow(abs(seen.up.z) + 1e-6, 2.8) + 330.0 * poleward
-        + 900.0 * (seen.moisture - 0.6) + 90.0 * tracts.x - 330.0 * convexity;
-    let alpine = smoothstep(-900.0, -50.0, over_snow_line_m);
-    // Water gathers in hollows, and shady slopes keep it.
-    let climate = seen.moisture + frame.moisture;
-    let damp = climate - 0.13 * convexity + 0.05 * poleward + 0.04 * tracts.y - 0.07 * unmeshed_relief(seen, pixel_m) * pattern.crests;
-    let shore = f32(has_sea_at(seen.from_eye_m)) * (1.0 - smoothstep(1.0, 3.0, seen.altitude_m / frame.cliff_scale + 0.5 * tracts.x)) * saturate(1.5 - pixel_m / 200.0);
-    let sheltered = smoothstep(0.25, 0.75, overhead) * (1.0 - smoothstep(60.0, 75.0, slope_deg));
-
-    let snow = patches(min(over_snow_line_m / 70.0, (39.0 + min(over_snow_line_m / 130.0, 12.0) - slope_deg - 9.0 * convexity) / 3.0), clumps.x, pattern.blur) * sheltered * (1.0 - 0.8 * stone);
-    let bare_deg = 42.0 - 11.0 * max(convexity, -0.6) - 4.0 * alpine - 8.0 * seen.mask + 12.0 * seen.debris * (1.0 - seen.mask);
-    let rock = max(patches((slope_deg - bare_deg) / 3.0 + 0.6 * tracts.y, clumps.y, pattern.blur), stone);
-    let growth = clamp(damp - 0.42, -0.5, 0.5) * 7.5 - 5.5 * alpine - 2.6 * seen.debris - max(slope_deg - 28.0, 0.0) / 7.0;
-    let grass = patches(growth, -clumps.x, pattern.blur + 0.2) * sheltered * (1.0 - shore);
-    let loose = 3.6 * seen.debris + 3.0 * alpine + min(slope_deg, 36.0) / 9.0 - 3.3 + 0.5 * tracts.x;
-    let scree = patches(loose, 0.6 * clumps.y, pattern.blur + 0.3);
-    let sand = max(patches((0.26 - max(climate, 0.12)) * 7.0 - 1.6 * convexity - slope_deg / 9.0 + 0.5 * tracts.x, 0.4 * clumps.y, pattern.blur * 0.7 + 0.3), shore);
-
-    var found = SplatWeights();
-    var left = 1.0;
-    found.shares[SNOW] = take(&left, snow);
-    found.shares[ROCK] = take(&left, rock);
-    found.shares[GRASS] = take(&left, grass);
-    found.shares[SCREE] = take(&left, scree * (1.0 - shore));
-    found.shares[SAND] = take(&left, sand);
-    found.shares[SOIL] = left;
-    found.wetness = smoothstep(0.35, 0.72, climate + 0.35 * (damp - climate) + 0.45 * alpine);
-    found.lushness = smoothstep(0.35, 0.85, damp + 0.05 * tracts.x) * (1.0 - 0.75 * smoothstep(-2300.0, -500.0, over_snow_line_m));
-    return found;
+fn rock_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: MacroVariation) -> f32 {
+    let bare_deg = BARE_ROCK_DEG
+        - ROCK_CREST_DEG * max(signed_convexity(seen), -0.6)
+        - ROCK_ALPINE_DEG * climate.alpine
+        - ROCK_WALL_DEG * seen.mask
+        + ROCK_DEBRIS_DEG * seen.debris * (1.0 - seen.mask);
+    return patches((slope_deg - bare_deg) / ROCK_BORDER_DEG + 0.6 * pattern.tracts.y, pattern.clumps.y, pattern.blur);
 }
 
-// Each material lies over those that come after it.
+fn grass_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: MacroVariation) -> f32 {
+    let score = clamp(climate.dampness - GRASS_DAMPNESS, -0.5, 0.5) * GRASS_PER_DAMPNESS
+        - GRASS_LOST_TO_FROST * climate.alpine
+        - GRASS_LOST_TO_DEBRIS * seen.debris
+        - max(slope_deg - GRASS_THINS_DEG, 0.0) / GRASS_BORDER_DEG;
+    return patches(score, -pattern.clumps.x, pattern.blur + 0.2);
+}
+
+fn scree_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: MacroVariation) -> f32 {
+    let score = SCREE_FROM_DEBRIS * seen.debris
+        + SCREE_FROM_FROST * climate.alpine
+        + min(slope_deg, SCREE_REPOSE_DEG) / SCREE_BORDER_DEG
+        - SCREE_THRESHOLD;
+    return patches(score + 0.5 * pattern.tracts.x, 0.6 * pattern.clumps.y, pattern.blur + 0.3);
+}
+
+fn sand_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: MacroVariation) -> f32 {
+    let score = (SAND_MOISTURE - max(climate.moisture, SANDIEST_MOISTURE)) * SAND_PER_DRYNESS
+        - SAND_IN_HOLLOWS * signed_convexity(seen)
+        - slope_deg / SAND_BORDER_DEG;
+    return patches(score + 0.5 * pattern.tracts.x, 0.4 * pattern.clumps.y, pattern.blur * 0.7 + 0.3);
+}
+
+fn beach_cover(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> f32 {
+    let height_m = seen.altitude_m / frame.cliff_scale + 0.5 * pattern.tracts.x;
+    return f32(has_sea_at(seen.from_eye_m)) * fade_out(BEACH_HEIGHT_M, height_m) * saturate(1.5 - pixel_m / BEACH_PIXEL_M);
+}
+
+// A loose stone is the most convex ground there is. In pixels of several metres, that is a crest instead.
+fn stone_cover(seen: GBufferSample) -> f32 {
+    return smoothstep(0.9, 0.99, seen.convexity) * (1.0 - smoothstep(2.0, 6.0, seen.distance_m / frame.focal_px));
+}
+
+// Each material lies over those that take their share after it.
 fn take(left: ptr<function, f32>, share: f32) -> f32 {
     let taken = *left * share;
     *left -= taken;
     return taken;
+}
+
+// `overhead` is 0 under an overhang.
+fn splat_weights(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, overhead: f32) -> SplatWeights {
+    let slope_deg = degrees(acos(clamp(dot(seen.normal, seen.up), -1.0, 1.0)));
+    let climate = climate_at(seen, pattern, pixel_m);
+    let open = fade_in(OPEN_SKY, overhead) * fade_out(SHEER_DEG, slope_deg);
+    let beach = beach_cover(seen, pattern, pixel_m);
+    let stone = stone_cover(seen);
+
+    var weights = SplatWeights();
+    var left = 1.0;
+    weights.shares[SNOW] = take(&left, snow_cover(seen, climate, slope_deg, pattern) * open * (1.0 - SNOW_OFF_STONES * stone));
+    weights.shares[ROCK] = take(&left, max(rock_cover(seen, climate, slope_deg, pattern), stone));
+    weights.shares[GRASS] = take(&left, grass_cover(seen, climate, slope_deg, pattern) * open * (1.0 - beach));
+    weights.shares[SCREE] = take(&left, scree_cover(seen, climate, slope_deg, pattern) * (1.0 - beach));
+    weights.shares[SAND] = take(&left, max(sand_cover(seen, climate, slope_deg, pattern), beach));
+    weights.shares[SOIL] = left;
+    weights.wetness = fade_in(WET_COLOUR_MOISTURE, climate.moisture + 0.35 * (climate.dampness - climate.moisture) + 0.45 * climate.alpine);
+    weights.lushness = fade_in(LUSH_DAMPNESS, climate.dampness + 0.05 * pattern.tracts.x) * (1.0 - 0.75 * fade_in(GRASS_PALES_M, climate.over_snow_line_m));
+    return weights;
 }

@@ -4,6 +4,31 @@
 #import frame/gbuffer.wgsl
 #import materials/macro_variation.wgsl
 
+// Bands of colour, at scales this many times thinner than the last.
+const THICKEST_BAND_M = 47.0;
+const BAND_LACUNARITY = 4.3;
+const BAND_SCALES = 5u;
+// The thickest scales run on unbroken, and are bolder.
+const THICK_BAND_SCALES = 2u;
+const THICK_BAND_TONE = 0.42;
+const THIN_BAND_TONE = 0.2;
+// The rise over run that a thin bed's edge adds to the normal.
+const BAND_LEAN = 0.3;
+// How far bands stray from level, over tracts of country and over clumps of a few metres.
+const BAND_WANDER_M = 1.5;
+const BAND_RIPPLE_M = 0.03;
+// Stops of red, green and blue: hard beds are pale, and soft ones rusty.
+const HARD_BED_STOPS = vec3f(0.42, 0.58, 0.7);
+// Stops for each unit of convexity: cracks hold dirt, and edges are worn clean.
+const WORN_EDGE_STOPS = 1.3;
+
+// Streaks are noise with this share of the altitude taken out, so it hardly changes down a wall.
+const STREAK_FLATTENING = 0.94;
+const STAIN_TINT = vec3f(0.48, 0.5, 0.56);
+// Water stains walls from 49 to 72 degrees and steeper, but drips off an overhang.
+const STAINED_SINE = vec2f(0.75, 0.95);
+const STAINED_COSINE = vec2f(-0.45, -0.1);
+
 struct Weathering {
     tint: vec3f,
     slope: vec3f,
@@ -18,32 +43,40 @@ fn thin_beds(beds: f32, beds_per_pixel: f32, seed: u32) -> vec2f {
     return shown * vec2f(mix(random.x, random.y, t * t * (3.0 - 2.0 * t)), (random.y - random.x) * 4.0 * t * (1.0 - t));
 }
 
-fn weathering(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Weathering {
-    let level = dot(seen.normal, seen.up);
-    let steep = sqrt(saturate(1.0 - level * level));
-    let height_m = seen.altitude_m / frame.cliff_scale + 1.5 * pattern.tracts.x + 0.03 * pattern.clumps.x;
+// The colour of the beds (x), from -1 if soft to 1 if hard, and how their faces lean (y).
+fn bedding(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, steep: f32) -> vec2f {
+    let height_m = seen.altitude_m / frame.cliff_scale + BAND_WANDER_M * pattern.tracts.x + BAND_RIPPLE_M * pattern.clumps.x;
     var tone = (seen.rock_tone - 0.5) * 2.0;
     var lean = 0.0;
-    var thickness_m = 47.0;
-    for (var scale = 0u; scale < 5u; scale++) {
+    var thickness_m = THICKEST_BAND_M;
+    for (var scale = 0u; scale < BAND_SCALES; scale++) {
         let beds = thin_beds(height_m / thickness_m, pixel_m * max(steep, 0.3) / (thickness_m * frame.cliff_scale), frame.seed + scale);
         // Fine bedding comes and goes.
-        let plain = select(saturate(0.6 + 0.5 * pattern.clumps.y), 1.0, scale < 2u) * steep;
-        tone += beds.x * plain * select(0.2, 0.42, scale < 2u);
-        lean += beds.y * plain * 0.3 * saturate(1.5 - thickness_m * frame.cliff_scale / (25.0 * pixel_m));
-        thickness_m /= 4.3;
+        let plain = select(saturate(0.6 + 0.5 * pattern.clumps.y), 1.0, scale < THICK_BAND_SCALES) * steep;
+        tone += beds.x * plain * select(THIN_BAND_TONE, THICK_BAND_TONE, scale < THICK_BAND_SCALES);
+        // Beds many pixels thick get their relief from the mesh.
+        lean += beds.y * plain * BAND_LEAN * saturate(1.5 - thickness_m * frame.cliff_scale / (25.0 * pixel_m));
+        thickness_m /= BAND_LACUNARITY;
     }
-    tone *= frame.banding;
+    return vec2f(tone, lean);
+}
 
-    // Noise that hardly changes with altitude.
-    let flattened_m = seen.from_eye_m - seen.up * seen.altitude_m * 0.94;
+// 1 where water has run down the wall. `level` and `steep` are the cosine and the sine of the slope.
+fn stain(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, level: f32, steep: f32) -> f32 {
+    let flattened_m = seen.from_eye_m - seen.up * seen.altitude_m * STREAK_FLATTENING;
     var streaks = 0.5 * pattern.tracts.y + 0.25 * pattern.clumps.x;
-    let stainable = smoothstep(0.75, 0.95, steep) * smoothstep(-0.45, -0.1, level) * saturate(1.3 - pixel_m / 10.0);
+    let stainable = fade_in(STAINED_SINE, steep) * fade_in(STAINED_COSINE, level) * saturate(1.3 - pixel_m / 10.0);
     for (var octave = 1u; octave < 5u && stainable > 0.0; octave++) {
         streaks += macro_octave(flattened_m, octave).w * macro_weight(octave, pixel_m) * 0.4;
     }
-    let stain = smoothstep(0.0, 1.5, streaks) * stainable;
-    // Hard beds are pale and soft ones rusty. Cracks hold dirt, and edges are worn clean.
-    let tint = exp2(tone * vec3f(0.42, 0.58, 0.7) + (min(seen.convexity, 0.7) - 0.55) * 1.3 * seen.mask);
-    return Weathering(tint * mix(vec3f(1.0), vec3f(0.48, 0.5, 0.56), stain), seen.up * lean * frame.banding);
+    return smoothstep(0.0, 1.5, streaks) * stainable;
+}
+
+fn weathering(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Weathering {
+    let level = dot(seen.normal, seen.up);
+    let steep = sqrt(saturate(1.0 - level * level));
+    let beds = bedding(seen, pattern, pixel_m, steep);
+    let tint = exp2(beds.x * frame.banding * HARD_BED_STOPS + (min(seen.convexity, 0.7) - 0.55) * WORN_EDGE_STOPS * seen.mask);
+    let stained = mix(vec3f(1.0), STAIN_TINT, stain(seen, pattern, pixel_m, level, steep));
+    return Weathering(tint * stained, seen.up * beds.y * frame.banding);
 }

@@ -2,12 +2,6 @@
 
 #import planet/lattice.wgsl
 
-// In the order of the `Technique` setting.
-const VERTICAL = 0u;
-const SEPARATE_AXIS = 1u;
-const VECTOR = 2u;
-const SURFACE_ALIGNED = 3u;
-
 struct Site {
     // The base point is `sphere + rise`; the fold guard has carried it `moved_m` from there.
     sphere: Fixed3,

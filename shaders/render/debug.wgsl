@@ -4,17 +4,7 @@
 #import frame/figures.wgsl
 #import frame/texture_space.wgsl
 
-// In the order of `LayerParams`, after colour and clay.
-const WIREFRAME = 2u;
-const LOD = 3u;
-const NORMALS = 4u;
-const MASK = 5u;
-const OVERHANG = 6u;
-const UV_CHECKER = 7u;
-const STRETCH = 8u;
-const FOLDS = 9u;
-
-override LAYER = WIREFRAME;
+override LAYER = LAYER_WIREFRAME;
 
 const GREY = vec3f(0.45);
 const RED = vec3f(0.9, 0.03, 0.02);
@@ -47,27 +37,27 @@ fn layer_colour(seen: Visible, pixel: vec2u) -> vec3f {
     let vertical = vertical_at(seen.ray * seen.distance_m);
     let lighting = 0.3 + 0.45 * saturate(dot(seen.normal, frame.sun)) + 0.25 * abs(dot(seen.normal, seen.ray));
     var colour = GREY;
-    if LAYER == WIREFRAME {
+    if LAYER == LAYER_WIREFRAME {
         colour = wireframe(seen);
-    } else if LAYER == LOD {
+    } else if LAYER == LAYER_LOD {
         colour = level_colour(draws[seen.draw]);
-    } else if LAYER == NORMALS {
+    } else if LAYER == LAYER_NORMALS {
         // East, north and up as red, green and blue, stored as a normal map stores them.
         return pow(frame.local_from_planet * seen.normal * 0.499 + 0.5, vec3f(2.2));
-    } else if LAYER == MASK {
+    } else if LAYER == LAYER_MASK {
         colour = mix(BLUE, AMBER, seen.mask);
-    } else if LAYER == OVERHANG {
+    } else if LAYER == LAYER_OVERHANG {
         colour = select(select(GREY, BLUE, is_steep(seen, vertical.up)), RED, is_overhanging(seen, vertical.up));
-    } else if LAYER == UV_CHECKER {
+    } else if LAYER == LAYER_UV_CHECKER {
         colour = uv_checker(seen);
-    } else if LAYER == STRETCH {
+    } else if LAYER == LAYER_STRETCH {
         // Blue at 1, amber at 4 and red at 16.
         let doublings = log2(triangle_stretch(seen));
         colour = mix(mix(BLUE, AMBER, saturate(doublings / 2.0)), RED, saturate(doublings / 2.0 - 1.0));
     }
     // Read in every view, so that all have the same bindings.
-    let entries = rock_entries(select(vec2u(), pixel, LAYER == FOLDS));
-    if LAYER == FOLDS && entries != 1u {
+    let entries = rock_entries(select(vec2u(), pixel, LAYER == LAYER_FOLDS));
+    if LAYER == LAYER_FOLDS && entries != 1u {
         return select(AMBER, RED, entries == 0u);
     }
     return colour * lighting;

@@ -15,12 +15,12 @@ fn vector_field(here: Site) -> vec3f {
     return sample_vector_noise(planet.layers[0], here);
 }
 
-fn vector(base: Site) -> vec3f {
+fn vector(base: Site) -> Displacement {
     var offset_m = vec3f();
     // One step without the fold guard. With it, each step reads the field where the last ended.
     for (var step = 0u; step < planet.guard_steps; step++) {
         let here = moved(base, offset_m);
         offset_m += here.mask * vector_field(here) / f32(planet.guard_steps);
     }
-    return offset_m;
+    return Displacement(offset_m, NO_ROCK);
 }

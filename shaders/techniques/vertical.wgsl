@@ -2,6 +2,7 @@
 
 #import displacement/layers.wgsl
 
-fn vertical(base: Site) -> vec3f {
-    return base.mask * sample_scalar(planet.layers[0], base) * base.up;
+fn vertical(base: Site) -> Displacement {
+    let layer = sample_scalar(planet.layers[0], base);
+    return Displacement(base.mask * layer.distance_m * base.up, layer.rock);
 }

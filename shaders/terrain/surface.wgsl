@@ -11,6 +11,10 @@
 override TECHNIQUE = SURFACE_ALIGNED;
 override DISPLACED = true;
 
+// Nothing loose lies on a wall, by its rise over run, or where displacement would carry it through the ground.
+const STONES_ROLL_OFF_SLOPE = vec2f(0.75, 1.15);
+const STONES_GIVE_WAY_MASK = vec2f(0.0, 0.08);
+
 struct SurfacePoint {
     position: Fixed3,
     mask: f32,
@@ -18,7 +22,7 @@ struct SurfacePoint {
     attributes: vec4f,
 }
 
-fn displacement_m(base: Site) -> vec3f {
+fn displace(base: Site) -> Displacement {
     if TECHNIQUE == VERTICAL {
         return vertical(base);
     } else if TECHNIQUE == SEPARATE_AXIS {
@@ -43,41 +47,51 @@ fn ground_height(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Spl
     return ground;
 }
 
+// The site over a point of the sphere, as yet with no altitude.
+fn site_over(job: Job, sphere: Fixed3, up: vec3f, ground_slope: f32, footprint_m: f32) -> Site {
+    var site = Site();
+    site.sphere = sphere;
+    site.up = up;
+    site.normal = up;
+    site.footprint_m = footprint_m;
+    site.guide_windows = job.guide_windows;
+    if DISPLACED && job.guide_windows != NO_WINDOWS {
+        site = moved(site, vec3f());
+        site.slope = max(length(along_ground(site.normal, up)) / dot(site.normal, up), ground_slope);
+    }
+    return site;
+}
+
+// The landforms' attributes, under the rock of a wall and under a stone.
+fn surface_attributes(ground: vec4f, rock: Rock, mask: f32, on_stone: f32) -> vec4f {
+    // A stone is as convex as ground gets, which bares it.
+    let convexity = mix(mix(ground.y, 0.55 + 0.4 * rock.convexity, mask), 1.0, on_stone);
+    return vec4f(ground.x, convexity, ground.z * (1.0 - on_stone), 0.5 + 0.4 * rock.tone * mask);
+}
+
 fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> SurfacePoint {
     let up = exact_up(sphere);
     let ground = ground_height(job, vertex, sphere, footprint_m);
-    var base = Site();
-    base.sphere = sphere;
-    base.up = fixed_to_f32(up);
-    base.normal = base.up;
-    base.footprint_m = footprint_m;
-    base.guide_windows = job.guide_windows;
-
-    let ground_slope = length(along_ground(ground.gradient, base.up));
-    if DISPLACED && job.guide_windows != NO_WINDOWS {
-        base = moved(base, vec3f());
-        base.slope = max(length(along_ground(base.normal, base.up)) / dot(base.normal, base.up), ground_slope);
-    }
+    let ground_slope = length(along_ground(ground.gradient, fixed_to_f32(up)));
+    var base = site_over(job, sphere, fixed_to_f32(up), ground_slope, footprint_m);
 
     let free = unprotected(sphere).x;
     let detail = free * mix(1.0, planet.detail, ground.attributes.w);
-    // Nothing loose lies on a wall, or where displacement would carry it through the ground.
-    let loose = (1.0 - smoothstep(0.75, 1.15, ground_slope)) * (1.0 - smoothstep(0.0, 0.08, base.mask));
+    let loose = fade_out(STONES_ROLL_OFF_SLOPE, ground_slope) * fade_out(STONES_GIVE_WAY_MASK, base.mask);
     let stone = stones(sphere, base.up, ground.attributes.z, footprint_m, select(loose * min(detail, 1.0), 0.0, job.ground_windows == NO_WINDOWS));
     // In fixed point, since an f32 altitude steps by half a millimetre on a mountain.
     base.altitude = fixed_offset(fixed_splat(ground.node_m), vec3f(ground.rest_m + detail * bump_height_m(sphere, footprint_m) + stone.x));
     base.rise = fixed_mul(up, base.altitude);
 
-    var offset_m = vec3f();
+    var displaced = Displacement();
     if DISPLACED && base.mask > 0.0 {
-        offset_m = displacement_m(base);
+        displaced = displace(base);
     }
+    var offset_m = displaced.offset_m;
     if DISPLACED && job.guide_windows != NO_WINDOWS {
         offset_m = free * checked_user_displacement_m(base, with_placed_maps(base, offset_m, TECHNIQUE));
     }
-    base.mask *= free;
-    // A stone is as convex as ground gets, which bares it.
-    let convexity = mix(mix(ground.attributes.y, 0.55 + 0.4 * last_rock.convexity, base.mask), 1.0, stone.y);
-    let attributes = vec4f(ground.attributes.x, convexity, ground.attributes.z * (1.0 - stone.y), 0.5 + 0.4 * last_rock.tone * base.mask);
-    return SurfacePoint(fixed_offset(fixed_add(sphere, base.rise), offset_m), base.mask, attributes);
+    let mask = base.mask * free;
+    let position = fixed_offset(fixed_add(sphere, base.rise), offset_m);
+    return SurfacePoint(position, mask, surface_attributes(ground.attributes, displaced.rock, mask, stone.y));
 }

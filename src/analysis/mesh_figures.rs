@@ -142,7 +142,8 @@ mod tests {
             println!("seed {seed}: {single:.2?}, {} at strength 2", double.folded_triangles);
             (seed, single, double)
         };
-        let all: Vec<_> = (1..=10).chain([977, u32::MAX]).map(measure).collect();
+        let all: Vec<_> =
+            crate::matrix::cases(1, (1..=10).rev().chain([977, u32::MAX])).map(measure).collect();
         for (seed, single, double) in all {
             assert!(single.steep_area_m2 >= 40_000.0 && single.overhang_share >= 0.15);
             assert!(single.folded_triangles <= if seed <= 10 { 0 } else { 320 });

@@ -146,12 +146,11 @@ fn deepest_overhang(line: &[DVec2]) -> Option<[DVec2; 2]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{NamedView, Scene};
+    use crate::wall;
 
     #[test]
     fn profiles_lie_on_the_surfaces_that_queries_find_and_only_sideways_ones_overhang() {
-        let planet = Planet::new(crate::gpu::test_gpu(), &Scene::default()).unwrap();
-        let target = planet.view_target(NamedView::Cliff).unwrap();
+        let (planet, target) = (wall::planet(crate::gpu::test_gpu(), ""), wall::target());
         let section = Section::through(&planet, target.up(), DVec3::X, 200.0).unwrap();
         let depths_m: Vec<_> = section.techniques.iter().map(Profile::overhang_m).collect();
         assert!(

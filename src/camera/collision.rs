@@ -122,7 +122,7 @@ fn is_inside(terrain: &Terrain, eye: DVec3, near: Nearest) -> Result<bool> {
 mod tests {
     use super::*;
     use crate::gpu::test_gpu;
-    use crate::{NamedView, Planet, Scene};
+    use crate::{Planet, Scene};
 
     /// By counting the crossings of the finest surface above each eye.
     fn assert_all_in_the_open(planet: &Planet, eyes: &[DVec3]) {
@@ -142,11 +142,9 @@ mod tests {
 
     #[test]
     fn the_eye_flies_in_under_an_overhang_and_no_push_takes_it_into_rock() {
-        let (planet, mut collider) =
-            (Planet::new(test_gpu(), &Scene::default()).unwrap(), Collider::default());
+        let (planet, mut collider) = (crate::wall::planet(test_gpu(), ""), Collider::default());
         collider.set_terrains([&planet.terrain]);
-        let (view, target) =
-            planet.views.view_and_target(&planet.terrain, NamedView::Cliff).unwrap();
+        let (view, target) = (crate::wall::view(), crate::wall::target());
         let patch = planet.patch(target, 60.0, 2.0).unwrap();
         let roofs = patch.triangles().map(|corners| corners.map(|index| patch.positions()[index]));
         let facing = |[a, b, c]: &[DVec3; 3]| (b - a).cross(*c - a).normalize().dot(a.normalize());

@@ -13,9 +13,12 @@ use naga::{AddressSpace, Module, ResourceBinding};
 pub static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
 /// The structs and constants that Rust declares for a group of shaders.
+#[derive(Default)]
 pub struct Declarations {
     pub structs: Vec<StructLayout>,
     pub constants: Vec<(&'static str, u32)>,
+    /// Enums, by a prefix and their names: `LAYER_` and `uv-checker` make the constant `LAYER_UV_CHECKER`.
+    pub choices: Vec<(&'static str, &'static [&'static str])>,
 }
 
 impl Declarations {
@@ -28,6 +31,12 @@ impl Declarations {
     pub fn assemble(&self, text: &str, left_out: &[&str]) -> Result<Source> {
         let mut declared: String = self.structs.iter().map(StructLayout::declaration).collect();
         declared.extend(self.constants.iter().map(|(name, n)| format!("const {name} = {n};\n")));
+        for (prefix, names) in &self.choices {
+            let names = names.iter().map(|name| name.to_uppercase().replace('-', "_"));
+            declared.extend(
+                (0..).zip(names).map(|(n, name)| format!("const {prefix}{name} = {n}u;\n")),
+            );
+        }
         let mut source = Source {
             files: left_out.iter().map(|&path| path.to_owned()).collect(),
             ..Source::default()

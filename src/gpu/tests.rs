@@ -12,7 +12,8 @@ pub fn test_kernel(declarations: &Declarations, text: &str) -> Kernel {
     compile(declarations, text).unwrap()
 }
 
-const NOTHING: Declarations = Declarations { structs: Vec::new(), constants: Vec::new() };
+const NOTHING: Declarations =
+    Declarations { structs: Vec::new(), constants: Vec::new(), choices: Vec::new() };
 const DIFFERENCE: &str = "
     var<storage, read> unused: u32;
     var<storage, read> from_this: u32;

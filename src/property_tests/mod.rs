@@ -10,7 +10,8 @@ use proptest::test_runner::{RngSeed, TestRunner};
 use std::ops::RangeInclusive;
 
 fn check<S: Strategy>(cases: u32, strategy: S, test: impl FnMut(S::Value)) {
-    let times: u32 = std::env::var("OVERHANG_CASES").map_or(1, |text| text.parse().unwrap());
+    let times: u32 = std::env::var("OVERHANG_CASES")
+        .map_or(if crate::matrix::is_wide() { 3 } else { 1 }, |text| text.parse().unwrap());
     let config = ProptestConfig {
         cases: cases * times,
         rng_seed: RngSeed::Fixed(1),

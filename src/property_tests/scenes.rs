@@ -41,7 +41,7 @@ fn any_scene(with_choices: bool) -> impl Strategy<Value = Scene> {
 #[test]
 fn any_scene_with_any_text_in_it_reads_back_the_same() {
     let text = r#"a["'\\#=\[\]{}<&é中 ut]{12}"#;
-    check(60, (any_scene(true), [text; 3]), |(mut scene, [label, name, file])| {
+    check(20, (any_scene(true), [text; 3]), |(mut scene, [label, name, file])| {
         let stand = Stand { at: Some([1.0, 2.0]), label, ..Stand::default() };
         scene.billboards.push(Billboard::flag(stand, [255; 4]));
         let mut bookmark = Bookmark { name, ..Bookmark::default() };
@@ -85,7 +85,7 @@ fn any_settings_draw_with_no_panic_or_nan() {
     let mut renderer = small_renderer();
     let camera =
         [within(-90.0..=90.0), within(-180.0..=180.0), within(0.0..=1.0), within(-90.0..=0.0)];
-    check(8, (any_scene(false), camera), |(scene, [lat_deg, lon_deg, height, pitch_deg])| {
+    check(4, (any_scene(false), camera), |(scene, [lat_deg, lon_deg, height, pitch_deg])| {
         planet.set_scene(&scene).unwrap();
         let place = Place::new(lat_deg, lon_deg).unwrap();
         let ground_m = planet.patch(place, 2.0, 1.0).unwrap().positions()[4].length();
@@ -104,7 +104,7 @@ fn any_camera_draws_with_no_panic_or_nan() {
     let mut altitudes_m = [-6_370_990.0, -3e4, -2.0, 0.0, 900.0, 1e9].into_iter().cycle();
     let ups = select(vec![DVec3::Z, DVec3::NEG_Z, DVec3::ONE, DVec3::new(1.0, -1.0, 0.0)]);
     let cameras = (ups, 0.0..360.0, within(-90.0..=90.0), within(1.0..=160.0), 0..4_usize);
-    check(12, cameras, |(up, heading_deg, pitch_deg, fov_deg, sun)| {
+    check(6, cameras, |(up, heading_deg, pitch_deg, fov_deg, sun)| {
         let radius_m = scene.radius_m() + altitudes_m.next().unwrap();
         let view = View::new(Place::under(up), radius_m, heading_deg, pitch_deg);
         let sun = [view.sun, up, -up, view.forward][sun];

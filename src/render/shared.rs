@@ -244,5 +244,6 @@ pub fn declarations() -> Declarations {
             ("BINS_PER_DOUBLING", BINS_PER_DOUBLING),
             ("HISTOGRAM_BINS", HISTOGRAM_BINS as u32),
         ],
+        choices: vec![("LAYER_", crate::Layer::NAMES)],
     }
 }

@@ -96,6 +96,20 @@ fn no_entry_point_needs_more_storage_buffers_than_every_adapter_has() {
 }
 
 #[test]
+fn no_two_noise_fields_take_one_number_from_the_table_of_seeds() {
+    let (_, table) = files().find(|file| file.0 == "planet/seeds.wgsl").unwrap();
+    let mut taken = std::collections::BTreeSet::new();
+    for (name, value) in table.lines().filter_map(|line| line.split_once(" = ")) {
+        let (first, last) = value.split_once("u;").unwrap_or((value, ""));
+        // The rest are given as another's number.
+        let Ok(first) = first.parse::<u32>() else { continue };
+        let last = last.strip_prefix(" // to ").map_or(first, |last| last.parse().unwrap());
+        assert!((first..=last).all(|seed| seed <= 100 && taken.insert(seed)), "{name}");
+    }
+    assert!(taken.len() >= 32);
+}
+
+#[test]
 fn terrain_sprites_and_billboards_call_the_same_displacement_functions() {
     for name in ["texel_displacement", "noise_offset_m"] {
         let homes: Vec<_> = files()

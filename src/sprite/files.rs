@@ -48,12 +48,24 @@ pub struct FileOptions {
 /// # Errors
 /// If the options do not suit the output, a file cannot be read or written, or the GPU fails.
 pub fn displace_file(gpu: &Gpu, sprite: &Path, output: &Path, options: &FileOptions) -> Result<()> {
+    displace_file_on(&|| Ok(gpu.clone()), sprite, output, options)
+}
+
+/// Opens a device only once the files are known to be good.
+type LazyGpu<'a> = &'a dyn Fn() -> Result<Gpu>;
+
+pub(crate) fn displace_file_on(
+    gpu: LazyGpu,
+    sprite: &Path,
+    output: &Path,
+    options: &FileOptions,
+) -> Result<()> {
     options.check(output)?;
     let map_state = options.map_state.as_deref();
     let open_map = |path: &PathBuf| Source::open_map(path, map_state)?.being(map_state);
     let map = options.map.as_ref().map(open_map).transpose()?;
     let write = if has_extension(output, "rsi") { write_rsi } else { write_picture };
-    write(&Displacer::new(gpu)?, sprite, map.as_ref(), output, options)?;
+    write(gpu, sprite, map.as_ref(), output, options)?;
     log::info!("wrote {}", output.display());
     Ok(())
 }
@@ -81,7 +93,7 @@ impl FileOptions {
 }
 
 fn write_rsi(
-    displacer: &Displacer,
+    gpu: LazyGpu,
     sprite: &Path,
     map: Option<&Source>,
     output: &Path,
@@ -97,14 +109,14 @@ fn write_rsi(
     };
     let inputs = map.into_iter().flat_map(Source::paths).chain([rsi.folder.clone()]);
     DisplacedRsi::to(output, &rsi, &states, map, &Guard::new(inputs, options.force))?.write(
-        displacer,
+        &Displacer::new(&gpu()?)?,
         map,
         &options.effect,
     )
 }
 
 fn write_picture(
-    displacer: &Displacer,
+    gpu: LazyGpu,
     sprite: &Path,
     map: Option<&Source>,
     output: &Path,
@@ -115,6 +127,7 @@ fn write_picture(
     let body: Vec<_> = body.collect::<Result<_>>()?;
     let inputs = map.into_iter().chain([&sprite]).chain(&body).flat_map(Source::paths);
     let file = Guard::new(inputs, options.force).named(output)?;
+    let displacer = &Displacer::new(&gpu()?)?;
     let (map, effect) = (map.map(|map| &map.sheet), options.effect);
     if !has_extension(output, "gif") {
         return file

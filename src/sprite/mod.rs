@@ -22,7 +22,7 @@ pub(crate) mod displacer;
 pub(crate) mod document;
 #[cfg(feature = "cli")]
 pub(crate) mod edit;
-mod files;
+pub(crate) mod files;
 #[cfg(feature = "cli")]
 pub(crate) mod fit;
 pub(crate) mod preview;

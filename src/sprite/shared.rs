@@ -38,7 +38,7 @@ pub fn declarations() -> Declarations {
         SheetFrame::layout(),
         SpriteJob::layout(),
     ];
-    Declarations { structs, constants: Vec::new() }
+    Declarations { structs, ..Declarations::default() }
 }
 
 /// How strongly a map acts, and what else is done to a sprite.

@@ -234,8 +234,8 @@ gpu_struct! {
         /// The sums over its cells of the longest edge, and of its square.
         edge_moments: Vec2,
         longest_edge_m: f32,
- /// Of its vertices, and of those that their normals come from.
- greatest_mask: f32,
+        /// Of its vertices, and of those that their normals come from.
+        greatest_mask: f32,
     }
 }
 
@@ -269,5 +269,6 @@ pub fn declarations() -> Declarations {
             ("PLACED_MAP", PLACED_MAP),
             ("SEA_MARK_LOG2", crate::elevation::SEA_MARK_LOG2),
         ],
+        choices: vec![("", crate::Technique::NAMES)],
     }
 }

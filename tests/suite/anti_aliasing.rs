@@ -48,8 +48,7 @@ fn sharpness(picture: &[u8]) -> f64 {
 
 #[test]
 fn a_blended_flight_is_nearer_the_truth_than_single_frames_and_does_not_smear() {
-    let planet = planet("");
-    let end = CLIFF.0;
+    let (planet, end) = (wall(""), wall::view());
     let mut renderer = renderer(SIZE, |options| options.layer = Layer::Color);
     change(&mut renderer, |options| options.samples = 16);
     let truth = picture(&mut renderer, &planet, &end);

@@ -1,5 +1,6 @@
 //! The program, as scripts use it.
 
+use crate::matrix::is_wide;
 use crate::program::*;
 use serde_json::Value;
 use std::path::Path;
@@ -84,10 +85,14 @@ fn no_display_gives_one_clear_error() {
 #[test]
 fn a_scene_file_draws_what_the_same_options_draw() {
     let folder = tempfile::tempdir().unwrap();
-    let settings = "--seed 3 --technique vertical --set terrain.relief=0.8";
+    let settings =
+        "--seed 3 --technique vertical --set terrain.relief=0.8 --set billboards.enabled=false";
     succeed(folder.path(), &format!("init -o my.toml {settings}"));
     let draw = |scene: &str| {
-        succeed(folder.path(), &format!("render {scene} -o out.PNG --size 80x45 --view horizon"));
+        succeed(
+            folder.path(),
+            &format!("render {scene} -o out.PNG --size 80x45 --camera 30,40,3e4,0,-40"),
+        );
         image::open(folder.path().join("out.PNG")).unwrap().into_rgb8()
     };
     let from_file = draw("my.toml");
@@ -165,8 +170,11 @@ fn bench_times_all_techniques_plots_them_and_fails_against_a_faster_baseline() {
     let key =
         r#"{"time_s": 0, "at": [0, 0], "altitude_m": 1e7, "heading_deg": 0, "pitch_deg": -90}"#;
     std::fs::write(folder.path().join("a&b.json"), format!(r#"{{"keys": [{key}]}}"#)).unwrap();
-    let bench = "bench --size 32x18 --frames 2 --path a&b.json --quality low --radius 2500 \
-                 --set billboards.enabled=false";
+    let radius_m = if is_wide() { 6_371_000 } else { 100 };
+    let bench = format!(
+        "bench --size 32x18 --frames 2 --path a&b.json --quality low --radius {radius_m} \
+         --set billboards.enabled=false"
+    );
     let reports = json(
         folder.path(),
         &format!("{bench} --all-techniques --json -o all.json --plot times.svg"),
@@ -198,8 +206,9 @@ fn bench_times_all_techniques_plots_them_and_fails_against_a_faster_baseline() {
 #[test]
 fn compare_is_a_fair_trial_of_all_four_techniques() {
     let folder = tempfile::tempdir().unwrap();
-    // The default cliff was picked for its unusually deep ledge, so this takes an ordinary one.
-    let report = json(folder.path(), "compare -o sheet.png --size 202x122 --seed 3 --json");
+    crate::wall::copy_to(folder.path());
+    let report =
+        json(folder.path(), "compare scene.toml -o sheet.png --size 202x122 --quality low --json");
     assert_eq!(image::image_dimensions(folder.path().join("sheet.png")).unwrap(), (202, 122));
     let trials = report["trials"].as_array().unwrap();
     assert_eq!(trials.len(), 8);

@@ -87,8 +87,8 @@ fn settle(
 
 #[test]
 fn a_host_with_default_limits_gets_the_picture_and_depth_in_its_own_projection() {
-    let (gpu, view) = (HOST.gpu.clone(), CLIFF.0);
-    let planet = Planet::new(&gpu, &scene("")).unwrap();
+    let (gpu, view) = (HOST.gpu.clone(), wall::view());
+    let planet = wall::planet(&gpu, "");
     let mut options = RenderOptions::default();
     (options.size, options.layer) = (SIZE, Layer::Normals);
     let mut renderer = Renderer::new(&gpu, options).unwrap();
@@ -131,7 +131,7 @@ fn a_host_with_default_limits_gets_the_picture_and_depth_in_its_own_projection()
 
     options.layer = Layer::Color;
     let [plain, full] = [&gpu, &GPU].map(|gpu| {
-        let planet = Planet::new(gpu, &scene("billboards.enabled=false")).unwrap();
+        let planet = wall::planet(gpu, "");
         crate::support::picture(&mut Renderer::new(gpu, options).unwrap(), &planet, &view)
     });
     assert!(mean_difference(&plain, &full) < 0.05, "{}", mean_difference(&plain, &full));
@@ -139,7 +139,7 @@ fn a_host_with_default_limits_gets_the_picture_and_depth_in_its_own_projection()
 
 #[test]
 fn frames_in_a_hosts_encoder_settle_on_the_still_and_draw_nothing_until_it_is_submitted() {
-    let (planet, view) = (Planet::new(&HOST.gpu, &scene("")).unwrap(), CLIFF.0);
+    let (planet, view) = (wall::planet(&HOST.gpu, ""), wall::view());
     let (mut renderer, colour) = (host_renderer(Layer::Normals), target(TextureFormat::Rgba8Unorm));
     let to = FrameTarget { colour: &colour, output: Output::ToneMapped, depth: None };
     let mut encoder = HOST.device.create_command_encoder(&Default::default());

@@ -10,7 +10,7 @@ fn depth_from_2_m_up_is_within_1_mm_of_the_sphere_out_to_100_m() {
     let planet = planet("terrain.relief=0");
     let mut renderer = renderer(SIZE, |_| ());
     let mut worst_m: f64 = 0.0;
-    for (place, pitch_deg) in awkward_places().into_iter().zip([-20.0, -5.0, 0.0, -28.0, -12.0]) {
+    for (place, pitch_deg) in cases(2, awkward_places()).zip([-20.0, -5.0, 0.0, -28.0, -12.0]) {
         let view = View::new(place, EARTH_RADIUS_M + 2.0, 33.0, pitch_deg);
         for raster in RASTERS {
             change(&mut renderer, |options| options.raster = raster);
@@ -59,7 +59,7 @@ fn assert_steady(planet: &Planet, renderer: &mut Renderer, view: View) {
 fn nothing_jitters_in_steps_of_1_mm_with_the_eye_at_2_m() {
     let planet = planet("sea.enabled=false");
     let mut renderer = renderer([101, 75], |options| options.layer = Layer::Color);
-    for place in awkward_places() {
+    for place in cases(1, awkward_places()) {
         let view = planet.view_above(place, 2.0, 70.0, -50.0).unwrap();
         assert_steady(&planet, &mut renderer, view);
     }
@@ -77,11 +77,10 @@ fn typical_kink_m(renderer: &mut Renderer) -> f32 {
 
 #[test]
 fn rock_is_steady_and_has_no_stair_steps_at_30_cm_unless_tiling_is_off() {
-    let mut planet = planet("");
     let mut renderer = renderer([161, 121], |options| options.layer = Layer::Color);
-    for &technique in Technique::ALL {
-        planet.set_scene(&scene(&format!("displacement.technique={technique}"))).unwrap();
-        let mut view = CLIFF.0;
+    for technique in techniques() {
+        let planet = wall(&format!("displacement.technique={technique}"));
+        let mut view = wall::view();
         view.forward = (view.forward - view.up * 0.1).normalize();
         view = square_on(&planet, view, 0.3);
         assert_steady(&planet, &mut renderer, view);
@@ -89,7 +88,7 @@ fn rock_is_steady_and_has_no_stair_steps_at_30_cm_unless_tiling_is_off() {
         assert!(kink_m < 1e-3, "{technique}: {kink_m} m");
 
         if technique == Technique::SurfaceAligned {
-            planet.set_scene(&scene("noise.tiling=false")).unwrap();
+            let planet = wall("noise.tiling=false");
             view.eye -= view.forward;
             renderer.draw_still(&planet, &view).unwrap();
             assert!(typical_kink_m(&mut renderer) > 1e-2);

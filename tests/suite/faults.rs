@@ -4,7 +4,7 @@ use crate::program::*;
 use std::fs::{read, write};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Spares the search for the named views.
 const NO_FLAGS: &str = "--set billboards.viewpoints=false";
@@ -133,7 +133,7 @@ fn a_still_that_does_not_fit_the_memory_or_the_cache_fails_and_is_never_drawn_co
 }
 
 #[test]
-fn past_a_limit_the_refusal_is_immediate() {
+fn past_a_limit_the_refusal_comes_before_any_work() {
     let folder = tempfile::tempdir().unwrap();
     for (name, side) in [("a.png", 100_000), ("large.png", 16_384)] {
         let mut png = Vec::new();
@@ -159,9 +159,10 @@ fn past_a_limit_the_refusal_is_immediate() {
         ("export -o b.glb --extent 10000 --spacing 1", 2, "vertices to a file"),
         ("bake -o b --size 100000", 2, "vertices to a file"),
     ] {
-        let start = Instant::now();
-        refuse(folder.path(), arguments, code, expected);
-        assert!(start.elapsed() < Duration::from_secs(1), "{arguments}: {:?}", start.elapsed());
+        // With no adapter to be had, and files that hold no pixels, so it must come before any work.
+        let mut refused = command(folder.path(), arguments);
+        refused.env("WGPU_ADAPTER_NAME", "none such");
+        assert_one_error(refused, code, expected);
     }
     assert_eq!(names(folder.path()), ["a.asc", "a.png", "a.toml", "large.png"]);
 }

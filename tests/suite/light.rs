@@ -5,12 +5,12 @@ use overhang::glam::DVec3;
 use overhang::{Layer, NamedView, Planet, Ray, Renderer, Scene, View};
 
 /// For each pixel, its point and whether shadows darken it.
-fn shadowed(planet: &mut Planet, view: &View) -> Vec<(DVec3, bool)> {
+fn shadowed(planet: &mut Planet, scene_with: fn(&str) -> Scene, view: &View) -> Vec<(DVec3, bool)> {
     let mut renderer = renderer([320, 180], |options| options.layer = Layer::Clay);
     let [lit, shaded] = [false, true].map(|shadows| {
         let settings =
             format!("light.occlusion=false atmosphere.enabled=false light.shadows={shadows}");
-        planet.set_scene(&scene(&settings)).unwrap();
+        planet.set_scene(&scene_with(&settings)).unwrap();
         colours(&picture(&mut renderer, planet, view))
     });
     let points = pixel_points(&mut renderer, view).into_iter().zip(lit).zip(shaded);
@@ -38,9 +38,9 @@ fn assert_agree(pixels: &[(DVec3, bool)], mut truth: impl FnMut(&[DVec3]) -> Vec
 
 #[test]
 fn a_wall_is_in_shadow_where_a_ray_from_the_sun_meets_rock_first() {
-    let mut planet = planet("");
-    let view = with_sun_at(CLIFF.0, 55.0);
-    let mut pixels = shadowed(&mut planet, &view);
+    let mut planet = wall("");
+    let view = with_sun_at(wall::view(), 55.0);
+    let mut pixels = shadowed(&mut planet, wall::scene, &view);
     pixels.retain(|pixel| pixel.0.distance(view.eye) < 400.0);
     assert_agree(&pixels, |points| {
         let rays: Vec<_> = points
@@ -60,7 +60,7 @@ fn a_range_shades_what_lies_under_its_skyline() {
     let mut view = planet.view(NamedView::Horizon).unwrap();
     view.sun = view.forward;
     let view = with_sun_at(view, 24.0);
-    let mut pixels = shadowed(&mut planet, &view);
+    let mut pixels = shadowed(&mut planet, scene, &view);
     pixels.retain(|pixel| pixel.0.distance(view.eye) < 14e3);
     let land = planet.patch(overhang::Place::under(view.eye), 60e3, 150.0).unwrap();
     let blocked = |&at: &DVec3| {
@@ -85,7 +85,7 @@ fn colour_renderer() -> Renderer {
 fn level_ground_never_shades_itself() {
     let mut planet = planet("");
     let mut renderer = renderer([96, 54], |options| options.layer = Layer::Clay);
-    for (place, (height_m, sun_deg)) in awkward_places().into_iter().zip([
+    for (place, (height_m, sun_deg)) in cases(3, awkward_places()).zip([
         (2.0, 3.0),
         (0.3, 15.0),
         (300.0, 6.0),
@@ -108,8 +108,7 @@ fn level_ground_never_shades_itself() {
 
 #[test]
 fn kept_shadow_maps_give_the_picture_that_fresh_ones_do() {
-    let planet = planet("");
-    let end = CLIFF.0;
+    let (planet, end) = (wall(""), wall::view());
     let mut renderer = renderer([160, 90], |options| options.layer = Layer::Clay);
     let mut view = end;
     for step in (0..8).rev() {

@@ -13,6 +13,7 @@ mod faults;
 mod landforms;
 mod light;
 mod materials;
+mod matrix;
 #[cfg(feature = "cli")]
 mod overwriting;
 mod own_terrain;
@@ -35,4 +36,5 @@ mod surface;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod viewer;
 mod views;
+pub mod wall;
 mod watertight;

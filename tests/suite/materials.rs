@@ -20,15 +20,16 @@ fn painted(green: &str) -> String {
 #[test]
 fn snow_and_grass_lie_on_open_ground_but_not_under_an_overhang() {
     const WIDTH: usize = 400;
-    let mut planet = planet("");
-    let cliff = CLIFF.0;
+    let (mut planet, cliff) = (wall(""), wall::view());
     let mut renderer = renderer([WIDTH as u32, 225], |options| options.layer = Layer::Color);
     let mut view = close_to(&planet, cliff, 130.0);
     view.eye += view.eye.normalize() * 50.0;
     view.forward -= view.eye.normalize() * 0.6;
     let [snow, grass] =
         [("snow", "snow_line_m=-10000"), ("grass", "moisture=1")].map(|(name, climate)| {
-            planet.set_scene(&scene(&format!("{} materials.{climate}", painted(name)))).unwrap();
+            planet
+                .set_scene(&wall::scene(&format!("{} materials.{climate}", painted(name))))
+                .unwrap();
             colours(&picture(&mut renderer, &planet, &view))
         });
 

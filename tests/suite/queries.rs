@@ -23,10 +23,17 @@ fn a_perfect_sphere_is_crossed_once_at_its_radius() {
 
 #[test]
 fn a_vertical_crosses_an_overhang_three_times_and_a_ray_from_under_it_hits_its_roof() {
-    let mut planet = planet("");
-    for &technique in Technique::ALL {
-        planet.set_scene(&scene(&format!("displacement.technique={technique}"))).unwrap();
-        let target = CLIFF.1;
+    for technique in cases(
+        2,
+        [
+            Technique::SurfaceAligned,
+            Technique::Vertical,
+            Technique::SeparateAxis,
+            Technique::Vector,
+        ],
+    ) {
+        let planet = wall(&format!("displacement.technique={technique}"));
+        let target = wall::target();
         let patch = planet.patch(target, 200.0, 1.0).unwrap();
         let mut facets: Vec<_> =
             patch.triangles().map(|corners| corners.map(|n| patch.positions()[n])).collect();
@@ -66,17 +73,13 @@ fn a_vertical_crosses_an_overhang_three_times_and_a_ray_from_under_it_hits_its_r
 #[test]
 fn hits_within_10_m_of_the_eye_lie_within_1_cm_of_the_drawn_surface() {
     const SIZE: [u32; 2] = [160, 120];
-    let mut planet = planet("");
     let mut renderer = renderer(SIZE, |_| ());
-    for &technique in Technique::ALL {
-        planet.set_scene(&scene(&format!("displacement.technique={technique}"))).unwrap();
-        let cliff = CLIFF.0;
+    for technique in techniques() {
+        let planet = wall(&format!("displacement.technique={technique}"));
+        let cliff = wall::view();
         let (mut worst_m, mut count) = (0_f64, 0);
-        // Jointed rock has the sharpest edges, so it is seen twice. The others pass on a coarser mesh.
-        let (views, step, chunks) =
-            if technique == Technique::SurfaceAligned { (2, 127, 4096) } else { (1, 83, 1536) };
-        change(&mut renderer, |options| options.cache_chunks = Some(chunks));
-        for (aside, distance_m) in [(-0.2, 9.0), (0.0, 9.5)].into_iter().take(views) {
+        let step = 83;
+        for (aside, distance_m) in cases(1, [(-0.2, 9.0), (0.0, 9.5)]) {
             let mut view = cliff;
             view.forward = (cliff.forward + cliff.up * aside).normalize();
             let mut view = close_to(&planet, view, distance_m);
@@ -115,10 +118,11 @@ fn extreme_settings_give_an_answer_or_an_error_and_still_draw() {
     let far_flung = "displacement.strength=8 displacement.surface_aligned.amplitude_m=200";
     assert_eq!(planet(far_flung).crossings(&[place(10.0, 10.0)]).unwrap()[0].len() % 2, 1);
 
-    let spiky = planet(
+    let technique = if is_wide() { Technique::SurfaceAligned } else { Technique::Vertical };
+    let spiky = planet(&format!(
         "terrain.hills.height_m=5000 terrain.hills.wavelength_m=100 terrain.plains.share=0 \
-         displacement.technique=vertical billboards.viewpoints=true",
-    );
+         displacement.technique={technique} billboards.viewpoints=true"
+    ));
     assert!(spiky.crossings(&[place(10.0, 10.0)]).unwrap_err().to_string().contains("too rough"));
     let view = spiky.view(NamedView::Orbit).unwrap();
     let mut renderer = renderer([32, 32], |options| options.layer = overhang::Layer::Color);
@@ -130,10 +134,11 @@ fn a_vertical_takes_its_short_cuts_to_the_very_point_that_a_ray_finds() {
     let planet = planet("");
     let mut rng = fastrand::Rng::with_seed(5);
     let mut offset = || DVec3::new(rng.f64(), rng.f64(), rng.f64()) - 0.5;
-    let mut places = awkward_places().to_vec();
+    let (mut places, cliff) =
+        (awkward_places().to_vec(), planet.view_target(NamedView::Cliff).unwrap());
     for spread_m in [1e7, 600.0] {
-        let centre = if spread_m < 1e3 { CLIFF.1.up() * EARTH_RADIUS_M } else { DVec3::ZERO };
-        places.extend((0..24).map(|_| overhang::Place::under(centre + offset() * spread_m)));
+        let centre = if spread_m < 1e3 { cliff.up() * EARTH_RADIUS_M } else { DVec3::ZERO };
+        places.extend(cases(8, 0..24).map(|_| Place::under(centre + offset() * spread_m)));
     }
     let rays: Vec<_> = places
         .iter()

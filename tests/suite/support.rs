@@ -1,7 +1,7 @@
+pub use crate::matrix::*;
+pub use crate::wall;
 use overhang::glam::DVec3;
-use overhang::{
-    Gpu, Layer, NamedView, Place, Planet, Raster, Ray, RenderOptions, Renderer, Scene, View,
-};
+use overhang::{Gpu, Layer, Place, Planet, Raster, Ray, RenderOptions, Renderer, Scene, View};
 use std::sync::LazyLock;
 
 pub const EARTH_RADIUS_M: f64 = 6_371_000.0;
@@ -19,14 +19,16 @@ pub fn scene(settings: &str) -> Scene {
     scene
 }
 
-/// The `cliff` view of the default terrain, and the place that it looks at. The search takes seconds.
-pub static CLIFF: LazyLock<(View, Place)> = LazyLock::new(|| {
-    let planet = planet("");
-    (planet.view(NamedView::Cliff).unwrap(), planet.view_target(NamedView::Cliff).unwrap())
-});
-
+/// Those with the default terrain share its named views, since the search for them takes seconds.
 pub fn planet(settings: &str) -> Planet {
-    Planet::new(&GPU, &scene(settings)).unwrap()
+    static DEFAULT: LazyLock<Planet> = LazyLock::new(|| Planet::new(&GPU, &scene("")).unwrap());
+    let mut planet = DEFAULT.clone();
+    planet.set_scene(&scene(settings)).unwrap();
+    planet
+}
+
+pub fn wall(settings: &str) -> Planet {
+    wall::planet(&GPU, settings)
 }
 
 /// Draws normals, which is quick and shows every change of shape.

@@ -3,7 +3,7 @@
 use crate::reference::Reference;
 use crate::support::*;
 use overhang::glam::DVec3;
-use overhang::{NamedView, Patch, Place, Planet, Technique};
+use overhang::{NamedView, Patch, Place, Technique};
 
 /// Each triangle's area, and the cosine of its slope.
 fn facets(patch: &Patch) -> impl Iterator<Item = (f64, f64)> {
@@ -18,10 +18,8 @@ fn overhanging_m2(patch: &Patch) -> f64 {
     facets(patch).filter(|&(_, level)| level < 0.0).map(|(area, _)| area).sum()
 }
 
-fn cliff_patch(planet: &mut Planet, settings: &str) -> Patch {
-    planet.set_scene(&scene(settings)).unwrap();
-    let target = planet.view_target(NamedView::Cliff).unwrap();
-    planet.patch(target, 400.0, 2.0).unwrap()
+fn wall_patch(settings: &str) -> Patch {
+    wall(settings).patch(wall::target(), 400.0, 2.0).unwrap()
 }
 
 #[test]
@@ -36,13 +34,14 @@ fn a_fractal_surface_under_each_formula_is_within_5_mm_of_an_f64_reference() {
         Technique::ALL.iter().flat_map(|technique| [(technique, false), (technique, true)])
     {
         let (mut worst_m, mut farthest_m) = (0_f64, 0_f64);
-        for (radius_m, seed, hill_height_m, hill_wavelength_m) in worlds {
+        for (radius_m, seed, hill_height_m, hill_wavelength_m) in cases(1, worlds) {
             let reference =
                 Reference { radius_m, seed, hill_height_m, hill_wavelength_m, technique, guard };
             planet.set_scene(&scene(&reference.settings())).unwrap();
             // Exactly at each awkward place, and then through the blend between faces beside it.
-            for (centre, step) in
-                awkward_places().into_iter().flat_map(|place| (0..8).map(move |n| (place, n)))
+            for (centre, step) in awkward_places()
+                .into_iter()
+                .flat_map(|place| cases(3, [0, 2, 5, 1, 3, 4, 6, 7]).map(move |n| (place, n)))
             {
                 let aside_m = DVec3::new(31.0, -17.0, 9.0) * f64::from(step);
                 let at = Place::under(centre.up() * radius_m + aside_m);
@@ -62,7 +61,8 @@ fn a_fractal_surface_under_each_formula_is_within_5_mm_of_an_f64_reference() {
 
 #[test]
 fn the_base_has_walls_over_100_m_high_and_steeper_than_65_degrees() {
-    let base = cliff_patch(&mut planet(""), "displacement.strength=0");
+    let planet = planet("displacement.strength=0");
+    let base = planet.patch(planet.view_target(NamedView::Cliff).unwrap(), 400.0, 2.0).unwrap();
     let steep = base
         .triangles()
         .zip(facets(&base))
@@ -83,17 +83,17 @@ fn the_base_has_walls_over_100_m_high_and_steeper_than_65_degrees() {
 
 #[test]
 fn the_horizontal_techniques_overhang_and_vertical_cannot() {
-    let mut planet = planet("");
-    for extra in [
-        "",
-        "displacement.fold_guard=false",
-        "displacement.vector_source=noise displacement.projection=biplanar",
-    ] {
+    for extra in cases(
+        2,
+        [
+            "",
+            "displacement.fold_guard=false",
+            "displacement.vector_source=noise displacement.projection=biplanar",
+        ],
+    ) {
         for &technique in Technique::ALL {
-            let area_m2 = overhanging_m2(&cliff_patch(
-                &mut planet,
-                &format!("displacement.technique={technique} {extra}"),
-            ));
+            let area_m2 =
+                overhanging_m2(&wall_patch(&format!("displacement.technique={technique} {extra}")));
             assert!(
                 if technique == Technique::Vertical { area_m2 == 0.0 } else { area_m2 > 10_000.0 },
                 "{technique} {extra}: {area_m2}"
@@ -104,12 +104,11 @@ fn the_horizontal_techniques_overhang_and_vertical_cannot() {
 
 #[test]
 fn stretched_uvs_smear_displacement_down_a_wall_so_it_hardly_overhangs() {
-    let mut planet = planet("");
-    for technique in [Technique::SurfaceAligned, Technique::Vector] {
+    for technique in cases(1, [Technique::SurfaceAligned, Technique::Vector]) {
         let [projected, stretched] = ["triplanar", "uv"].map(|projection| {
             let settings =
                 format!("displacement.technique={technique} displacement.projection={projection}");
-            overhanging_m2(&cliff_patch(&mut planet, &settings))
+            overhanging_m2(&wall_patch(&settings))
         });
         assert!(stretched < projected / 2.0, "{technique}: {stretched} and {projected}");
     }
@@ -117,12 +116,11 @@ fn stretched_uvs_smear_displacement_down_a_wall_so_it_hardly_overhangs() {
 
 #[test]
 fn ground_gentler_than_the_mask_start_does_not_move_at_all() {
-    let mut planet = planet("");
     let mask = "displacement.mask.start_deg=45 displacement.mask.full_deg=60";
     for &technique in Technique::ALL {
         let settings = format!("{mask} displacement.technique={technique}");
-        let base = cliff_patch(&mut planet, &format!("{settings} displacement.strength=0"));
-        let displaced = cliff_patch(&mut planet, &settings);
+        let base = wall_patch(&format!("{settings} displacement.strength=0"));
+        let displaced = wall_patch(&settings);
         assert!(technique == Technique::Vertical || overhanging_m2(&displaced) > 5000.0);
 
         // Ground under 40 degrees for 70 m around is under 45 however it is smoothed.
@@ -148,10 +146,11 @@ fn ground_gentler_than_the_mask_start_does_not_move_at_all() {
 
 #[test]
 fn every_control_of_every_technique_changes_its_surface() {
-    let mut planet = planet("");
-    let target = planet.view_target(NamedView::Cliff).unwrap();
+    let (mut planet, target) = (wall(""), wall::target());
     let mut patch = |settings: &str| {
-        planet.set_scene(&scene(&format!("displacement.mask.enabled=false {settings}"))).unwrap();
+        planet
+            .set_scene(&wall::scene(&format!("displacement.mask.enabled=false {settings}")))
+            .unwrap();
         planet.patch(target, 1.6, 0.1).unwrap().positions().to_vec()
     };
     for layer in [

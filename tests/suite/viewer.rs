@@ -107,19 +107,19 @@ fn cpu_ticks(process: &Killed) -> u64 {
 fn the_viewer_answers_keys_and_the_mouse_saves_what_it_shows_rests_and_survives_any_size() {
     let desktop = Desktop::new();
     let blank = desktop.picture();
-    std::fs::write(desktop.folder.path().join("a.toml"), "billboards.enabled = false").unwrap();
-    let mut viewer = desktop.start(&["a.toml", "--size", "720x480", "--quality", "medium"]);
+    crate::wall::copy_to(desktop.folder.path());
+    let mut viewer = desktop.start(&["scene.toml", "--size", "720x480", "--quality", "low"]);
 
-    let opening = desktop.new_picture("Overhang: a.toml, surface-aligned, color", &blank);
+    let opening = desktop.new_picture("Overhang: scene.toml, surface-aligned, color", &blank);
     desktop.xdotool("search --name ^Overhang windowfocus mousemove 550 240 key 1 sleep 0.3");
     desktop.xdotool("mousedown 3 sleep 0.3 mousemove 570 240 sleep 0.3 mousemove 600 250 sleep 0.3 mouseup 3 click 4 sleep 1");
-    desktop.new_picture("Overhang: a.toml*, vertical, color", &opening);
+    desktop.new_picture("Overhang: scene.toml*, vertical, color", &opening);
     desktop.xdotool("key ctrl+s");
-    desktop.wait_until("save", |title| title.starts_with("Overhang: a.toml, vertical"));
+    desktop.wait_until("save", |title| title.starts_with("Overhang: scene.toml, vertical"));
 
     desktop.xdotool("key ctrl+shift+g");
     desktop.wait_until("reset", |title| title.ends_with("refining"));
-    desktop.wait_until("revival", |title| title.ends_with(" m"));
+    desktop.wait_until("recovery", |title| title.ends_with(" m"));
 
     // Once the notice of that has gone.
     std::thread::sleep(Duration::from_secs(7));
@@ -127,7 +127,7 @@ fn the_viewer_answers_keys_and_the_mouse_saves_what_it_shows_rests_and_survives_
     std::thread::sleep(Duration::from_secs(2));
     assert!(cpu_ticks(&viewer) - before <= 2, "a still scene uses the CPU");
     let [left, top, width, height] = PICTURE;
-    let render = format!("render a.toml -o a.png --quality medium --size {width}x{height}");
+    let render = format!("render scene.toml -o a.png --quality low --size {width}x{height}");
     crate::program::succeed(desktop.folder.path(), &render);
     let rendered = image::open(desktop.folder.path().join("a.png")).unwrap().into_rgb8();
     let red: Vec<_> = rendered

@@ -5,15 +5,12 @@ use overhang::{Flight, Layer, NamedView, Place, Technique};
 
 #[test]
 fn named_views_are_the_same_for_every_technique_and_clear_of_its_rock() {
-    let mut planet = planet("");
-    for seed in [1, 2, 4_000_000_000_u32] {
+    for seed in cases(1, [4_000_000_000_u32, 1, 2]) {
         let mut first = None;
-        for &technique in Technique::ALL {
-            planet
-                .set_scene(&scene(&format!(
-                    "planet.seed={seed} displacement.technique={technique}"
-                )))
-                .unwrap();
+        for technique in cases(2, Technique::ALL) {
+            // A planet of its own, since `set_scene` would keep the views that it has found.
+            let settings = format!("planet.seed={seed} displacement.technique={technique}");
+            let planet = overhang::Planet::new(&GPU, &scene(&settings)).unwrap();
             let views: Vec<_> =
                 NamedView::ALL.iter().map(|&name| planet.view(name).unwrap()).collect();
             assert_eq!(first.get_or_insert(views.clone()), &views);
@@ -33,7 +30,7 @@ fn the_cliff_view_shows_a_sunlit_wall_in_profile_against_the_sky() {
     const SIZE: [u32; 2] = [96, 54];
     let mut planet = planet("");
     let mut renderer = renderer(SIZE, |_| ());
-    for seed in 1..=3 {
+    for seed in cases(1, (1..=6).rev()) {
         planet.set_scene(&scene(&format!("planet.seed={seed}"))).unwrap();
         let view = planet.view(NamedView::Cliff).unwrap();
         renderer.draw_still(&planet, &view).unwrap();
@@ -75,7 +72,7 @@ fn flights_stay_above_the_ground() {
 fn radii_from_100_m_to_100_000_km_give_a_sensible_body() {
     let mut planet = planet("");
     let mut renderer = renderer([80, 60], |options| options.layer = Layer::Color);
-    for radius_m in [100.0, 2500.0, 90_000.0, 1e8] {
+    for radius_m in cases(2, [100.0, 1e8, 2500.0, 90_000.0]) {
         planet.set_scene(&scene(&format!("planet.radius_m={radius_m}"))).unwrap();
         let places: Vec<_> =
             (0..24).map(|n| place(f64::from(n) * 7.0 - 80.0, f64::from(n) * 137.5)).collect();
@@ -105,8 +102,7 @@ fn radii_from_100_m_to_100_000_km_give_a_sensible_body() {
 
 #[test]
 fn every_layer_and_projection_draws_a_picture_of_its_own() {
-    let mut planet = planet("");
-    let view = planet.view(NamedView::Cliff).unwrap();
+    let (mut planet, view) = (wall(""), wall::view());
     let mut renderer = renderer([96, 54], |_| ());
     let mut pictures = Vec::new();
     let layers = Layer::ALL.iter().map(|&layer| (layer, "triplanar"));
@@ -114,7 +110,7 @@ fn every_layer_and_projection_draws_a_picture_of_its_own() {
         .into_iter()
         .flat_map(|layer| [(layer, "biplanar"), (layer, "uv")]);
     for (layer, projection) in layers.chain(projections) {
-        planet.set_scene(&scene(&format!("materials.projection={projection}"))).unwrap();
+        planet.set_scene(&wall::scene(&format!("materials.projection={projection}"))).unwrap();
         change(&mut renderer, |options| options.layer = layer);
         let new = picture(&mut renderer, &planet, &view);
         assert!(

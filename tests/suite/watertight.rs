@@ -1,7 +1,7 @@
 //! No pixel shows through the terrain, and culling changes nothing.
 
 use crate::support::*;
-use overhang::{Flight, NamedView, Planet, Raster, Renderer, Technique, View};
+use overhang::{Flight, NamedView, Planet, Raster, Renderer, View};
 
 const SIZE: [u32; 2] = [128, 96];
 
@@ -42,8 +42,7 @@ fn fly_without_holes(
 #[test]
 fn a_descent_has_no_hole_at_cube_corners_edges_or_poles() {
     let mut planet = planet("");
-    let mut renderer = renderer(SIZE, |_| ());
-    for (seed, (&technique, place)) in Technique::ALL.iter().zip(awkward_places()).enumerate() {
+    for (seed, (technique, place)) in techniques().zip(awkward_places()).enumerate() {
         let settings = format!(
             "planet.seed={seed} displacement.technique={technique} displacement.mask.enabled=false"
         );
@@ -51,18 +50,17 @@ fn a_descent_has_no_hole_at_cube_corners_edges_or_poles() {
         let ground_m = EARTH_RADIUS_M + planet.crossings(&[place]).unwrap()[0][0];
         let views = (0..32)
             .map(|n| View::new(place, ground_m + 5e6 * 0.6_f64.powi(n), f64::from(n) * 4.0, -80.0));
-        for (view, raster) in views.zip(RASTERS.into_iter().cycle()) {
-            change(&mut renderer, |options| options.raster = raster);
-            fly_without_holes(&planet, &mut renderer, [view]);
+        for raster in cases(1, RASTERS) {
+            let mut renderer = renderer(SIZE, |options| options.raster = raster);
+            fly_without_holes(&planet, &mut renderer, views.clone());
         }
     }
 }
 
 #[test]
 fn a_slow_flight_on_a_tiny_budget_has_no_hole_in_any_frame() {
-    let planet = planet("");
-    let cliff = CLIFF.0;
-    for raster in RASTERS {
+    let (planet, cliff) = (wall(""), wall::view());
+    for raster in cases(1, RASTERS) {
         let mut renderer =
             renderer(SIZE, |options| (options.raster, options.chunks_per_frame) = (raster, 1));
         renderer.draw_still(&planet, &cliff).unwrap();
@@ -78,7 +76,7 @@ fn a_slow_flight_on_a_tiny_budget_has_no_hole_in_any_frame() {
 #[test]
 fn the_ground_is_always_drawn_at_a_kilometre_a_second_and_in_a_dive() {
     let planet = planet("");
-    let start = CLIFF.1;
+    let start = planet.view_target(NamedView::Cliff).unwrap();
     let step_deg = (1000.0 / 60.0 / EARTH_RADIUS_M).to_degrees();
     let route: Vec<_> = (0..30)
         .map(|n| place(start.lat_deg() + f64::from(n - 15) * step_deg, start.lon_deg()))
@@ -89,7 +87,7 @@ fn the_ground_is_always_drawn_at_a_kilometre_a_second_and_in_a_dive() {
     };
     let dive = (0..6).map(|n| over(29, 30.0 - 5.7 * f64::from(n), -60.0));
     let views: Vec<_> = (0..30).map(|n| over(n, 30.0, -15.0)).chain(dive).collect();
-    for raster in RASTERS {
+    for raster in cases(1, RASTERS.into_iter().rev()) {
         let mut renderer =
             renderer(SIZE, |options| (options.raster, options.chunks_per_frame) = (raster, 32));
         renderer.draw_still(&planet, &views[0]).unwrap();
@@ -100,13 +98,13 @@ fn the_ground_is_always_drawn_at_a_kilometre_a_second_and_in_a_dive() {
 #[test]
 fn a_jump_from_orbit_to_the_ground_leaves_no_hole_even_on_a_tiny_budget() {
     let planet = planet("");
-    let mut views = planet.flight(Flight::Teleport, 12).unwrap();
-    for place in awkward_places() {
+    let mut views = planet.flight(Flight::Teleport, if is_wide() { 12 } else { 4 }).unwrap();
+    for place in cases(1, awkward_places()) {
         views.extend(
             [-60.0, -5.0].map(|pitch_deg| planet.view_above(place, 2.0, 0.0, pitch_deg).unwrap()),
         );
     }
-    for raster in RASTERS {
+    for raster in cases(1, RASTERS) {
         let mut renderer =
             renderer(SIZE, |options| (options.raster, options.chunks_per_frame) = (raster, 1));
         fly_without_holes(&planet, &mut renderer, views.iter().copied());
@@ -117,18 +115,17 @@ fn a_jump_from_orbit_to_the_ground_leaves_no_hole_even_on_a_tiny_budget() {
 #[test]
 fn level_borders_on_a_displaced_wall_leak_no_pixel() {
     const SIZE: [u32; 2] = [320, 240];
-    let mut planet = planet("");
     let mut renderer = renderer(SIZE, |options| options.quality = overhang::Quality::Low);
-    for &technique in Technique::ALL {
-        planet.set_scene(&scene(&format!("displacement.technique={technique}"))).unwrap();
-        let cliff = CLIFF.0;
-        let target = CLIFF.1;
+    for technique in techniques() {
+        let planet = wall(&format!("displacement.technique={technique}"));
+        let cliff = wall::view();
+        let target = wall::target();
         let facing = close_to(&planet, cliff, 6.0);
         let mut along = facing;
         along.forward = (cliff.forward.cross(cliff.up) - cliff.up * 0.7).normalize();
         let down = planet.view_above(target, 15.0, 0.0, -90.0).unwrap();
         for (view, raster) in
-            [facing, along, down].into_iter().flat_map(|view| RASTERS.map(|raster| (view, raster)))
+            cases(2, [along, down, facing]).flat_map(|view| RASTERS.map(|raster| (view, raster)))
         {
             change(&mut renderer, |options| options.raster = raster);
             renderer.draw_still(&planet, &view).unwrap();
@@ -161,7 +158,7 @@ fn culling_never_changes_the_picture() {
         assert!(few <= all && culled == whole, "{raster}, {view:?}");
         all - few
     };
-    for &name in NamedView::ALL {
+    for &name in cases(2, NamedView::ALL) {
         let view = planet.view(name).unwrap();
         assert!(same_both_ways(&planet, &view, Raster::Compute) > 0, "{name}");
     }
@@ -169,7 +166,7 @@ fn culling_never_changes_the_picture() {
     // Looking up from the cliff's foot, at the greatest strength and at the greatest amplitude too.
     let mut foot = planet.view(NamedView::Ground).unwrap();
     (foot.forward, foot.up) = ((foot.forward + foot.up).normalize(), foot.up);
-    for (&technique, raster) in Technique::ALL.iter().zip(RASTERS.into_iter().cycle()) {
+    for (technique, raster) in techniques().zip(RASTERS.into_iter().rev().cycle()) {
         let greatest = "displacement.surface_aligned.amplitude_m=200 displacement.fold_guard=false";
         planet
             .set_scene(&scene(&format!(
@@ -182,12 +179,11 @@ fn culling_never_changes_the_picture() {
 
 #[test]
 fn both_rasterisers_draw_the_same_terrain() {
-    let planet = planet("");
-    let cliff = CLIFF.0;
+    let (planet, cliff) = (wall(""), wall::view());
     // Up close, most triangles are large or cut by the near plane.
-    let views = [cliff, planet.view(NamedView::Orbit).unwrap(), close_to(&planet, cliff, 0.02)];
+    let views = [close_to(&planet, cliff, 0.02), planet.view(NamedView::Orbit).unwrap(), cliff];
     let mut renderer = renderer([301, 203], |options| options.cache_chunks = None);
-    for view in views {
+    for view in cases(2, views) {
         let [compute, hardware] = RASTERS.map(|raster| {
             change(&mut renderer, |options| options.raster = raster);
             renderer.draw_still(&planet, &view).unwrap();
@@ -224,12 +220,11 @@ fn a_tiny_cache_gives_coarser_terrain_without_holes() {
 
 #[test]
 fn a_still_does_not_depend_on_what_was_drawn_before() {
-    let planet = planet("");
-    let [cliff, ground] =
-        [NamedView::Cliff, NamedView::Ground].map(|name| planet.view(name).unwrap());
+    let (planet, cliff) = (wall(""), wall::view());
+    let ground = planet.view_above(wall::target(), 30.0, 180.0, -20.0).unwrap();
     let mut renderer = renderer(SIZE, |_| ());
     let first = picture(&mut renderer, &planet, &cliff);
     renderer.draw_still(&planet, &ground).unwrap();
-    renderer.draw(&crate::support::planet("planet.seed=5"), &cliff).unwrap();
+    renderer.draw(&wall("planet.seed=5"), &cliff).unwrap();
     assert!(picture(&mut renderer, &planet, &cliff) == first);
 }

@@ -4,7 +4,7 @@ use super::options::{PreviewArgs, SizeArg};
 use crate::Result;
 use crate::cli::context::Context;
 use crate::cli::options::ForceArg;
-use crate::sprite::{Effect, FileOptions, displace_file};
+use crate::sprite::{Effect, FileOptions, files::displace_file_on};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -45,5 +45,5 @@ pub fn run(args: &Args, context: &mut Context) -> Result<()> {
         zoom: Some(args.preview.zoom),
         force: args.force.force,
     };
-    displace_file(&context.gpu()?, &args.sprite, &args.output, &options)
+    displace_file_on(&|| context.gpu(), &args.sprite, &args.output, &options)
 }

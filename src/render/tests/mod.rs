@@ -5,14 +5,12 @@ mod drawn_mesh;
 
 use super::*;
 use crate::gpu::test_gpu;
-use crate::{Flight, Gpu, NamedView, Place, Planet, Scene, Technique, View};
+use crate::matrix::{cases, is_wide, techniques};
+use crate::{Gpu, NamedView, Place, Planet, Scene, Technique, View, wall};
 use drawn_mesh::DrawnMesh;
 
-fn planet(technique: Technique, masked: bool) -> Planet {
-    let mut scene = Scene::default();
-    scene.set("displacement.technique", technique).unwrap();
-    scene.set("displacement.mask.enabled", masked).unwrap();
-    Planet::new(test_gpu(), &scene).unwrap()
+fn planet(technique: Technique) -> Planet {
+    wall::planet(test_gpu(), &format!("displacement.technique={technique}"))
 }
 
 /// Without culling, so that the whole planet is drawn.
@@ -31,14 +29,16 @@ fn whole_planet(chunks_per_frame: u32) -> Renderer {
 fn the_drawn_mesh_is_closed_in_every_frame_while_chunks_arrive() {
     let corner = Place::under(glam::DVec3::new(1.0, -1.0, 1.0));
     let places = [corner, Place::new(0.0, 135.0).unwrap(), Place::new(-90.0, 0.0).unwrap(), corner];
-    for (&technique, place) in Technique::ALL.iter().zip(places) {
-        let planet = planet(technique, false);
+    for (technique, place) in techniques().zip(places) {
+        let settings = format!("[displacement]\ntechnique = '{technique}'\nmask.enabled = false");
+        let planet =
+            Planet::new(test_gpu(), &Scene::from_text(&settings, "".as_ref()).unwrap()).unwrap();
         let mut renderer = whole_planet(20);
         renderer.set_options(RenderOptions { size: [128, 96], ..renderer.options() }).unwrap();
         let start = planet.view_above(place, 400.0, 20.0, -50.0).unwrap();
         renderer.draw_still(&planet, &start).unwrap();
         let mut morphing = 0;
-        for frame in 0..34 {
+        for frame in (0..34).step_by(if is_wide() { 1 } else { 3 }) {
             let view = View { eye: start.eye - place.up() * 12.0 * f64::from(frame), ..start };
             renderer.draw(&planet, &view).unwrap();
             let mesh = DrawnMesh::read(&renderer);
@@ -51,11 +51,11 @@ fn the_drawn_mesh_is_closed_in_every_frame_while_chunks_arrive() {
 
 #[test]
 fn the_drawn_mesh_stays_closed_when_the_technique_changes() {
-    let mut planet = planet(Technique::Vertical, true);
+    let mut planet = planet(Technique::Vertical);
     let mut renderer = whole_planet(20);
-    let view = planet.view(NamedView::Cliff).unwrap();
+    let view = wall::view();
     let before = renderer.draw_still(&planet, &view).unwrap();
-    planet.set_scene(&Scene::default()).unwrap();
+    planet.set_scene(&wall::scene("")).unwrap();
     let after = renderer.draw(&planet, &view).unwrap();
     assert!(after.generated > before.chunks && after.chunks * 10 > before.chunks * 9);
     assert_eq!(DrawnMesh::read(&renderer).open_edges(), 0);
@@ -63,9 +63,9 @@ fn the_drawn_mesh_stays_closed_when_the_technique_changes() {
 
 #[test]
 fn a_change_of_displacement_generates_only_walls_and_gives_what_generating_all_would() {
-    let mut planet = planet(Technique::SurfaceAligned, true);
+    let mut planet = planet(Technique::SurfaceAligned);
     let mut renderer = whole_planet(20);
-    let view = planet.view(NamedView::Cliff).unwrap();
+    let view = wall::view();
     renderer.draw_still(&planet, &view).unwrap();
     let all = renderer.chunks.tree.chunks().count();
     let mut scene = planet.scene().clone();
@@ -74,7 +74,7 @@ fn a_change_of_displacement_generates_only_walls_and_gives_what_generating_all_w
         ("displacement.strength", 8.0, true),
         ("displacement.surface_aligned.wavelength_m", 400.0, true),
         ("displacement.mask.start_deg", 10.0, false),
-        ("terrain.bumps.height_m", 1.0, false),
+        ("terrain.relief", 1.0, false),
     ] {
         scene.set(key, value).unwrap();
         planet.set_scene(&scene).unwrap();
@@ -93,13 +93,13 @@ fn a_change_of_displacement_generates_only_walls_and_gives_what_generating_all_w
 /// Halves the step across a change of the tree until the camera is as good as still.
 #[test]
 fn a_split_or_merge_moves_no_vertex_by_half_a_pixel_and_changes_no_shading() {
-    for &technique in Technique::ALL {
-        let planet = planet(technique, true);
+    for technique in techniques() {
+        let planet = planet(technique);
         let mut renderer = whole_planet(512);
-        let cliff = planet.view(NamedView::Cliff).unwrap();
+        let cliff = wall::view();
         let at = |metres: f64| View { eye: cliff.eye + cliff.forward * metres, ..cliff };
         renderer.set_options(RenderOptions { culling: true, ..renderer.options() }).unwrap();
-        for start_m in [-900.0, -200.0, 0.0, 60.0] {
+        for start_m in cases(2, [-200.0, 60.0, -900.0, 0.0]) {
             let mut leaves_at = |metres| {
                 renderer.draw_still(&planet, &at(metres)).unwrap();
                 renderer.chunks.tree.leaves().iter().map(|leaf| leaf.id).collect::<Vec<_>>()
@@ -134,9 +134,9 @@ fn a_split_or_merge_moves_no_vertex_by_half_a_pixel_and_changes_no_shading() {
 
 #[test]
 fn chunks_that_arrive_late_morph_in_over_several_frames() {
-    let planet = planet(Technique::SurfaceAligned, true);
+    let planet = planet(Technique::SurfaceAligned);
     let mut renderer = whole_planet(12);
-    let far = planet.view(NamedView::Cliff).unwrap();
+    let far = wall::view();
     renderer.draw_still(&planet, &far).unwrap();
     let near = View { eye: far.eye + far.forward * 70.0, ..far };
     let mut known: Vec<_> = renderer.chunks.tree.leaves().iter().map(|leaf| leaf.id).collect();
@@ -156,14 +156,17 @@ fn chunks_that_arrive_late_morph_in_over_several_frames() {
     assert!(arrivals > 20, "{arrivals}");
 }
 
-/// The one test at 1080p, since that is where the limits are set.
+/// The one test at the focal length of 1080p, since that is where the limits are set.
 #[test]
 fn walls_are_as_finely_meshed_as_flats() {
-    let planet = planet(Technique::SurfaceAligned, true);
-    let view = planet.view(NamedView::Cliff).unwrap();
-    let mut renderer =
-        Renderer::new(test_gpu(), RenderOptions { layer: Layer::Normals, ..Default::default() })
-            .unwrap();
+    let planet = Planet::new(test_gpu(), &Scene::default()).unwrap();
+    // The whole picture, or the middle of it.
+    let size = if is_wide() { [1920, 1080] } else { [480, 270] };
+    let fov_deg =
+        2.0 * (30_f64.to_radians().tan() * f64::from(size[1]) / 1080.0).atan().to_degrees();
+    let view = View { fov_deg, ..planet.view(NamedView::Cliff).unwrap() };
+    let options = RenderOptions { size, layer: Layer::Normals, ..Default::default() };
+    let mut renderer = Renderer::new(test_gpu(), options).unwrap();
     renderer.draw_still(&planet, &view).unwrap();
     let counts = renderer.read_counts(false).unwrap();
     let [p50, p99] =
@@ -174,17 +177,16 @@ fn walls_are_as_finely_meshed_as_flats() {
 
 #[test]
 fn the_fold_figure_finds_folds_only_where_the_guard_is_off() {
-    let mut renderer =
-        Renderer::new(test_gpu(), RenderOptions { size: [240, 135], ..Default::default() })
-            .unwrap();
+    let mut renderer = Renderer::new(
+        test_gpu(),
+        RenderOptions { size: [240, 135], layer: Layer::Normals, ..Default::default() },
+    )
+    .unwrap();
     let mut folded_share = |technique: Technique, guard: bool| {
-        let mut scene = Scene::default();
-        scene.set("displacement.technique", technique).unwrap();
-        scene.set("displacement.fold_guard", guard).unwrap();
-        scene.set("displacement.strength", 2).unwrap();
-        let planet = Planet::new(test_gpu(), &scene).unwrap();
-        let view = planet.view(NamedView::Cliff).unwrap();
-        renderer.draw_still(&planet, &view).unwrap();
+        let settings = format!(
+            "displacement.technique={technique} displacement.fold_guard={guard} displacement.strength=2"
+        );
+        renderer.draw_still(&wall::planet(test_gpu(), &settings), &wall::view()).unwrap();
         let counts = renderer.read_counts(true).unwrap();
         f64::from(counts.folded) / f64::from(counts.terrain)
     };
@@ -203,8 +205,7 @@ fn an_adapter_without_64_bit_atomics_draws_with_the_hardware() {
 
     let [on_plain, on_full] =
         [(&plain, Raster::Auto), (test_gpu(), Raster::Hardware)].map(|(gpu, raster)| {
-            let planet = Planet::new(gpu, &Scene::default()).unwrap();
-            let view = planet.flight(Flight::Descent, 8).unwrap()[6];
+            let (planet, view) = (wall::planet(gpu, ""), wall::view());
             let mut renderer = Renderer::new(gpu, RenderOptions { raster, ..options }).unwrap();
             renderer.draw_still(&planet, &view).unwrap();
             renderer.read_picture().unwrap()
@@ -214,8 +215,8 @@ fn an_adapter_without_64_bit_atomics_draws_with_the_hardware() {
 
 #[test]
 fn culling_hidden_clusters_changes_no_pixel_of_a_flight() {
-    let planet = planet(Technique::SurfaceAligned, true);
-    let cliff = planet.view(NamedView::Cliff).unwrap();
+    let planet = planet(Technique::SurfaceAligned);
+    let cliff = wall::view();
     let options = RenderOptions {
         size: [160, 90],
         layer: Layer::Normals,
@@ -261,8 +262,8 @@ fn a_billboard_of_a_size_on_screen_grows_with_the_displays_scale() {
 #[test]
 fn preparing_and_recording_never_wait_and_leave_files_to_another_thread() {
     let text = "billboards.viewpoints = false\n[[billboard]]\nat = [0, 0]\nsprite = 'missing.png'";
-    let mut planet = planet(Technique::SurfaceAligned, true);
     let mut scene = Scene::from_text("billboards.viewpoints = false", "a.toml".as_ref()).unwrap();
+    let mut planet = Planet::new(test_gpu(), &scene).unwrap();
     let options = RenderOptions {
         size: [32, 24],
         temporal: true,
@@ -303,7 +304,8 @@ fn preparing_and_recording_never_wait_and_leave_files_to_another_thread() {
         scene.set(key, value).unwrap();
         planet.set_scene(&scene).unwrap();
         assert!((0..500).any(|_| {
-            frame(&planet, &view).is_ok_and(|stats| stats.chunks > 0 && !stats.provisional)
+            let stats = frame(&planet, &view).unwrap();
+            stats.chunks > 0 && !stats.provisional
         }));
     }
     planet.set_scene(&Scene::from_text(text, "a.toml".as_ref()).unwrap()).unwrap();

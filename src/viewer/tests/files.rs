@@ -78,11 +78,12 @@ fn files_reload_and_a_broken_one_shows_its_error_while_the_last_good_state_draws
     desk.press(Modifiers::COMMAND, Key::S);
     assert!(read_to_string(desk.path("scene.toml")).unwrap().starts_with("sea.wave"));
 
+    let wall = read_to_string(desk.path("wall.wgsl")).unwrap();
     let shader = |metres: &str| {
-        format!("\nfn displacement(at: Point) -> vec3f {{ return at.up * {metres}; }}")
+        format!("\nfn displacement(at: Point) -> vec3f {{ return at.up * {metres}; }}\n{wall}")
     };
     write(desk.path("a.wgsl"), shader("0.0")).unwrap();
-    write(desk.path("scene.toml"), format!("shader.file = 'a.wgsl'\n{text}")).unwrap();
+    write(desk.path("scene.toml"), text.replace("wall.wgsl", "a.wgsl")).unwrap();
     desk.until("the mended scene", |desk| !desk.shows("unknown key"));
     desk.settle();
     let smooth = desk.pictures().remove(0);

@@ -9,32 +9,19 @@ use super::render_thread::Picture;
 use super::*;
 use crate::camera::Viewpoint;
 use crate::gpu::test_gpu;
-use crate::{Layer, NamedView, Planet, Quality, RenderOptions, Scene, View};
+use crate::{Layer, Planet, Quality, RenderOptions, Scene, View};
 use egui::accesskit::Role;
 use egui::{Key, Modifiers, PointerButton, Pos2, pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// So that a window of 1280 x 720 points has a small picture.
 const PIXELS_PER_POINT: f32 = 0.125;
-/// On the default cliff's wall.
+/// On the wall.
 const WALL: Pos2 = pos2(700.0, 360.0);
-
-/// A scene file's `[camera]` at the default cliff, without the search for it.
-static AT_CLIFF: LazyLock<String> = LazyLock::new(|| {
-    let view = Planet::new(test_gpu(), &Scene::default()).unwrap().view(NamedView::Cliff).unwrap();
-    let pose = view.pose(6_371_000.0);
-    format!(
-        "[camera]\nat = {:?}\naltitude_m = {}\nabove = 'radius'\nheading_deg = {}\npitch_deg = {}\nlayer = 'normals'\n",
-        pose.at.unwrap(),
-        pose.altitude_m,
-        pose.heading_deg,
-        pose.pitch_deg
-    )
-});
 
 struct Desk {
     window: Harness<'static, Workspace>,
@@ -46,10 +33,15 @@ impl Desk {
         Self::reopen(Self::folder_with(text))
     }
 
-    /// With `scene.toml`, which has this text and then the camera.
+    /// With `scene.toml`, which has this text, and then the analytic wall and its camera.
     fn folder_with(text: &str) -> Arc<tempfile::TempDir> {
         let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("scene.toml"), format!("{text}\n{}", *AT_CLIFF)).unwrap();
+        crate::wall::copy_to(folder.path());
+        let file = folder.path().join("scene.toml");
+        let wall = std::fs::read_to_string(&file).unwrap();
+        let camera = &wall[wall.find("[camera]").unwrap()..];
+        let text = format!("{text}\n[shader]\nfile = 'wall.wgsl'\n{camera}layer = 'normals'\n");
+        std::fs::write(file, text).unwrap();
         Arc::new(folder)
     }
 

@@ -5,15 +5,18 @@ use crate::program::*;
 fn baked_images_rebuild_the_exported_vertices_by_their_formula_and_in_overhang() {
     let files = mesa();
     // The second is wide on a small planet, so that its curve is tens of metres.
-    for (scene, area, planet) in [
-        ("", format!("{} --extent 64 --spacing 1", at_cliff()), ""),
-        (
-            "canyon --technique vertical",
-            "--at 20,30 --extent 2000 --size 50".to_owned(),
-            "--radius 20000",
-        ),
-        ("mesa.toml", "--footprint".to_owned(), ""),
-    ] {
+    for (scene, area, planet) in cases(
+        2,
+        [
+            ("scene.toml", format!("{} --extent 64 --spacing 1", at_wall()), ""),
+            (
+                "canyon --technique vertical",
+                "--at 20,30 --extent 2000 --size 50".to_owned(),
+                "--radius 20000",
+            ),
+            ("mesa.toml", "--footprint".to_owned(), ""),
+        ],
+    ) {
         let mesh = export(&files, &format!("{scene} {area} {planet}"));
         succeed(files.0.path(), &format!("bake -o out {scene} {area} {planet}"));
         let notes = read::json(&files.path("out/bake.json"));
@@ -62,7 +65,7 @@ fn baked_images_rebuild_the_exported_vertices_by_their_formula_and_in_overhang()
             assert!((rgb(&masks).x - f64::from(mesh.masks[index])).abs() < 1e-4);
         }
     }
-    refuse(files.0.path(), "bake out/scene.toml -o out --footprint", 1, "is one of the inputs");
+    refuse(files.0.path(), "bake out/scene.toml -o out --at 20,30", 1, "is one of the inputs");
 }
 
 #[test]
@@ -81,4 +84,27 @@ fn a_count_bakes_that_many_steep_patches_apart() {
         places.push(up);
     }
     assert_eq!(files.path("set").read_dir().unwrap().count(), 3);
+}
+
+#[test]
+fn the_library_gives_the_mesh_and_the_maps_that_the_program_writes() {
+    use overhang::bake::{Bake, BakeOptions, Maps};
+    use overhang::export::{Area, Export, ExportOptions, Site};
+    let (files, planet, mut options) = (wall_files(), wall(""), ExportOptions::default());
+    (options.area.site, options.area.size) = (Site::At(wall::target()), Some(33));
+    let area = Area::new(&planet, &options.area).unwrap();
+    let (mesh, maps) = (area.mesh(&planet).unwrap(), Maps::new(&planet, &area).unwrap());
+    let written = export(&files, &format!("scene.toml {} --size 33", at_wall()));
+    assert!(
+        mesh.triangles == written.triangles
+            && mesh.positions.iter().map(|at| at.as_dvec3()).eq(written.positions)
+    );
+
+    Export::new(files.path("own.glb"), planet.scene(), &options).unwrap().write(&planet).unwrap();
+    assert_eq!(read::glb(&files.path("own.glb")).colours, written.colours);
+    let mut baking = BakeOptions::default();
+    baking.area = options.area;
+    Bake::new(files.path("maps"), planet.scene(), &baking).unwrap().write(&planet).unwrap();
+    let from_the_north: Vec<_> = maps.altitudes_m.rchunks(33).flatten().copied().collect();
+    assert_eq!(read::exr(&files.path("maps/height.exr"))[0], from_the_north);
 }

@@ -5,15 +5,16 @@ use parry3d_f64::query::PointQuery;
 
 #[test]
 fn a_patch_is_the_librarys_surface_around_an_origin_on_the_base_in_all_three_formats() {
-    let (files, area) = (Files::new(), format!("{} --extent 70 --spacing 1", at_cliff()));
+    let (files, area) = (wall_files(), format!("scene.toml {} --extent 70 --spacing 1", at_wall()));
     let mesh = export(&files, &area);
     let origin_m = mesh.notes["origin_altitude_m"].as_f64().unwrap();
-    assert!((origin_m - height_m(&planet("displacement.strength=0"), CLIFF.1)).abs() < 0.3);
-    assert_eq!(mesh.notes["lat_deg"], CLIFF.1.lat_deg());
+    assert!((origin_m - height_m(&wall("displacement.strength=0"), wall::target())).abs() < 0.3);
+    assert_eq!(mesh.notes["lat_deg"], wall::target().lat_deg());
     let scale = EARTH_RADIUS_M / (EARTH_RADIUS_M + origin_m);
-    let patch = planet("").patch(CLIFF.1, 70.0 * scale, scale).unwrap();
-    let local =
-        |at: &DVec3| CLIFF.1.axes().transpose() * *at - DVec3::Z * (EARTH_RADIUS_M + origin_m);
+    let patch = wall("").patch(wall::target(), 70.0 * scale, scale).unwrap();
+    let local = |at: &DVec3| {
+        wall::target().axes().transpose() * *at - DVec3::Z * (EARTH_RADIUS_M + origin_m)
+    };
     assert!(
         greatest_distance_m(
             &mesh.positions,
@@ -60,7 +61,8 @@ fn a_patch_is_the_librarys_surface_around_an_origin_on_the_base_in_all_three_for
 
 #[test]
 fn tiles_hold_the_very_vertices_of_the_whole_and_simplify_within_the_stated_error() {
-    let (files, area) = (Files::new(), format!("{} --extent 101 --spacing 1", at_cliff()));
+    let (files, area) =
+        (wall_files(), format!("scene.toml {} --extent 101 --spacing 1", at_wall()));
     let whole = export(&files, &area);
     succeed(files.0.path(), &format!("export -o full.glb {area} --tiles 2"));
     succeed(files.0.path(), &format!("export -o less.glb {area} --tiles 2 --simplify 0.3"));

@@ -11,9 +11,15 @@ use crate::support::*;
 use overhang::glam::{DVec2, DVec3};
 use read::Mesh;
 
-/// The default cliff, without the search for it.
-fn at_cliff() -> String {
-    format!("--at {},{}", CLIFF.1.lat_deg(), CLIFF.1.lon_deg())
+fn at_wall() -> String {
+    format!("--at {},{}", wall::target().lat_deg(), wall::target().lon_deg())
+}
+
+/// With the analytic wall as `scene.toml`.
+fn wall_files() -> Files {
+    let files = Files::new();
+    wall::copy_to(files.0.path());
+    files
 }
 
 fn export(files: &Files, arguments: &str) -> Mesh {
@@ -32,7 +38,7 @@ fn mesa_m(x: f64, y: f64) -> f64 {
 }
 
 fn mesa() -> Files {
-    let files = Files::new();
+    let files = wall_files();
     files.floats("mesa.r32", [41, 33], mesa_m);
     let keys = "size = [41, 33]\nscale_m = 1\ncrs = 'EPSG:32612'\nbounds = [300000, 4000000, 300328, 4000264]";
     files.write(

@@ -35,7 +35,7 @@ fn a_grey_map_drives_each_scalar_layer_along_its_own_direction() {
     // A quarter of the range over the midlevel.
     let map =
         |layer: &str, keys: &str| format!("[displacement.{layer}.map]\nfile = 'a.png'\n{keys}\n");
-    for placed in ["", "at = [0, 0]\nwidth_m = 300\n"] {
+    for placed in cases(1, ["", "at = [0, 0]\nwidth_m = 300\n"]) {
         let scaled = |scale_m: u32| format!("{placed}scale_m = {scale_m}");
         let axes = [("x", 4), ("y", 8), ("z", 12)]
             .map(|(axis, m)| map(&format!("separate_axis.{axis}"), &scaled(m)));

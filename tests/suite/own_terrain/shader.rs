@@ -32,7 +32,8 @@ fn a_users_functions_shape_the_ground_even_with_names_that_overhang_uses() {
 fn the_example_shader_works() {
     let own =
         planet(concat!("shader.file=", env!("CARGO_MANIFEST_DIR"), "/examples/terraces.wgsl"));
-    assert!(point(&own, CLIFF.1).distance(point(&planet(""), CLIFF.1)) > 0.5);
+    let (plain, cliff) = (planet(""), planet("").view_target(overhang::NamedView::Cliff).unwrap());
+    assert!(point(&own, cliff).distance(point(&plain, cliff)) > 0.5);
 }
 
 #[test]

@@ -1,0 +1,68 @@
+// The ground's climate at a pixel: where the snow line runs, and how damp the soil is.
+//
+// The snow line's height at the equator is the scene's `materials.snow_line_m`. The rest is here.
+
+#import frame/gbuffer.wgsl
+#import materials/macro_variation.wgsl
+
+// The snow line falls toward the poles by a power of the sine of the latitude: 2,300 m by 45 degrees.
+const SNOW_LINE_POLAR_FALL_M = 6000.0;
+const SNOW_LINE_LATITUDE_POWER = 2.8;
+// It is lower on slopes that face the pole, in hollows, and where the climate is wetter than usual.
+const SNOW_LINE_SHADE_FALL_M = 330.0;
+const SNOW_LINE_HOLLOW_FALL_M = 330.0;
+const SNOW_LINE_WET_FALL_M = 900.0;
+const USUAL_MOISTURE = 0.6;
+// The RMS of its wandering, which keeps it off the contours.
+const SNOW_LINE_WANDER_M = 90.0;
+// Plants give way to bare, frost-broken ground over this range of height from the snow line.
+const ALPINE_ZONE_M = vec2f(-900.0, -50.0);
+
+// Water gathers in hollows, and shady slopes keep it. These are in moisture, which runs from 0 to 1.
+const HOLLOW_DAMPNESS = 0.13;
+const SHADE_DAMPNESS = 0.05;
+const DAMPNESS_WANDER = 0.04;
+
+// In pixels this large the mesh has lost its ridges, so noise puts back their peaks and their dry crests.
+const UNMESHED_PIXEL_M = 400.0;
+const UNMESHED_PEAKS_M = 650.0;
+const UNMESHED_CRESTS_M = 900.0;
+const UNMESHED_CREST_DRYING = 0.07;
+
+struct Climate {
+    // As on a full-size planet.
+    over_snow_line_m: f32,
+    alpine: f32,
+    // The region's, and this spot's own.
+    moisture: f32,
+    dampness: f32,
+}
+
+// 1 where mountains are too small for the mesh. The landforms leave debris there in their stead.
+fn unmeshed_relief(seen: GBufferSample, pixel_m: f32) -> f32 {
+    return seen.debris * saturate(pixel_m / (UNMESHED_PIXEL_M * frame.relief_scale) - 0.5);
+}
+
+// About 1 on a crest and -1 in a gully, as the landforms gave it.
+fn signed_convexity(seen: GBufferSample) -> f32 {
+    return (seen.convexity - 0.5) * 2.5;
+}
+
+fn climate_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Climate {
+    let unmeshed = unmeshed_relief(seen, pixel_m);
+    let height_m = seen.altitude_m / frame.relief_scale + unmeshed * (UNMESHED_PEAKS_M + UNMESHED_CRESTS_M * pattern.crests);
+    let poleward = dot(along_ground(seen.normal, seen.up), vec3f(0.0, 0.0, 2.0 * seen.up.z));
+    let over_snow_line_m = height_m - frame.snow_line_m
+        + SNOW_LINE_POLAR_FALL_M * pow(abs(seen.up.z) + 1e-6, SNOW_LINE_LATITUDE_POWER)
+        + SNOW_LINE_SHADE_FALL_M * poleward
+        + SNOW_LINE_WET_FALL_M * (seen.moisture - USUAL_MOISTURE)
+        + SNOW_LINE_WANDER_M * pattern.tracts.x
+        - SNOW_LINE_HOLLOW_FALL_M * signed_convexity(seen);
+    let moisture = seen.moisture + frame.moisture;
+    let dampness = moisture
+        - HOLLOW_DAMPNESS * signed_convexity(seen)
+        + SHADE_DAMPNESS * poleward
+        + DAMPNESS_WANDER * pattern.tracts.y
+        - UNMESHED_CREST_DRYING * unmeshed * pattern.crests;
+    return Climate(over_snow_line_m, fade_in(ALPINE_ZONE_M, over_snow_line_m), moisture, dampness);
+}

@@ -1,0 +1,35 @@
+//! The analytic wall of `tests/wall`. The unit tests use this file too.
+
+use overhang::{Gpu, Place, Planet, Scene, View};
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/wall");
+
+/// As `scene.toml` and `wall.wgsl`.
+pub fn copy_to(folder: &std::path::Path) {
+    for name in ["scene.toml", "wall.wgsl"] {
+        std::fs::copy(format!("{FOLDER}/{name}"), folder.join(name)).unwrap();
+    }
+}
+
+/// With `key=value` settings separated by spaces.
+pub fn scene(settings: &str) -> Scene {
+    let mut scene = Scene::open(format!("{FOLDER}/scene.toml")).unwrap();
+    for (key, value) in settings.split_whitespace().map(|pair| pair.split_once('=').unwrap()) {
+        scene.set(key, value).unwrap();
+    }
+    scene
+}
+
+pub fn planet(gpu: &Gpu, settings: &str) -> Planet {
+    Planet::new(gpu, &scene(settings)).unwrap()
+}
+
+/// The scene's camera: half way up the wall, which it sees in profile.
+pub fn view() -> View {
+    View::new(Place::new(19.99615, 29.9986).unwrap(), 6_371_225.0, 42.0, 3.0)
+}
+
+/// The middle of the wall's south side.
+pub fn target() -> Place {
+    Place::new(19.9975, 30.0).unwrap()
+}
