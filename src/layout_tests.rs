@@ -133,7 +133,8 @@ fn cycle(graph: &Graph, depth: usize) -> Option<Vec<String>> {
     while !way[..way.len() - 1].contains(&way[way.len() - 1]) {
         way.push(edges.iter().find(|edge| edge.0 == way[way.len() - 1])?.1.clone());
     }
-    Some(way)
+    let start = way.iter().position(|name| Some(name) == way.last())?;
+    Some(way.split_off(start))
 }
 
 fn assert_one_way(graph: &Graph, order: &[&str]) {
@@ -145,10 +146,10 @@ fn assert_one_way(graph: &Graph, order: &[&str]) {
     let backward = edges.filter(|(from, to)| !from.is_empty() && rank(to) > rank(from));
     let backward: Vec<_> =
         backward.map(|(from, to)| format!("{} uses {}", from.join("/"), to.join("/"))).collect();
-    let cycles: Vec<_> = (1..6).filter_map(|depth| cycle(graph, depth)).collect();
+    let cycles: BTreeSet<_> = (1..6).filter_map(|depth| cycle(graph, depth)).collect();
     assert!(
         backward.is_empty() && cycles.is_empty(),
-        "against docs/architecture.md: {backward:#?} {cycles:#?}"
+        "against docs/architecture.md: {backward:#?} {cycles:?}"
     );
 }
 

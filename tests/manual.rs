@@ -16,10 +16,46 @@ fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str>
     page.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language))
 }
 
+/// It must succeed, and then each file that it names must be of its kind. With none, it must print.
 fn run(folder: &Path, arguments: &str) {
+    let words: Vec<_> = arguments.split_whitespace().collect();
     let mut command = Command::new(env!("CARGO_BIN_EXE_overhang"));
-    let output = command.current_dir(folder).args(arguments.split_whitespace()).output().unwrap();
-    assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+    let output = command.current_dir(folder).args(&words).output().unwrap();
+    let messages = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{arguments}: {messages}");
+    let written =
+        messages.lines().filter_map(|line| line.strip_prefix("wrote ")?.split([' ', ',']).next());
+    let count = written.inspect(|name| assert_sound(&folder.join(name))).count();
+    assert!(count > 0 || !output.stdout.is_empty(), "{arguments} did nothing: {messages}");
+    if words.contains(&"--json") {
+        serde_json::from_slice::<serde_json::Value>(&output.stdout).expect(arguments);
+    }
+}
+
+fn assert_sound(path: &Path) {
+    if path.is_dir() {
+        return path.read_dir().unwrap().for_each(|file| assert_sound(&file.unwrap().path()));
+    }
+    let bytes = std::fs::read(path).unwrap_or_else(|cause| panic!("{path:?}: {cause}"));
+    let text = String::from_utf8_lossy(&bytes);
+    let is_sound = match path.extension().unwrap().to_str().unwrap() {
+        // Only a mask or a sprite's map may be all one colour.
+        "png" | "gif" => image::open(path).is_ok_and(|picture| {
+            let (pixels, name) = (picture.into_rgba16(), path.to_string_lossy());
+            pixels.pixels().any(|pixel| pixel != &pixels[(0, 0)])
+                || name.contains(".rsi")
+                || name.contains("mask")
+        }),
+        "exr" => exr::prelude::read_first_flat_layer_from_file(path).is_ok(),
+        "json" => serde_json::from_str::<serde_json::Value>(&text).is_ok(),
+        "toml" => overhang::Scene::open(path).is_ok(),
+        "svg" => roxmltree::Document::parse(&text).is_ok(),
+        "glb" => bytes.starts_with(b"glTF") && bytes[8..12] == (bytes.len() as u32).to_le_bytes(),
+        "ply" => text.contains("end_header"),
+        "obj" => text.contains("\nf "),
+        _ => !bytes.is_empty(),
+    };
+    assert!(is_sound, "{path:?}");
 }
 
 /// The two files that the manual takes its reader to have: each a round mesa.
@@ -76,7 +112,7 @@ fn run_commands(folder: &Path, page: &str) -> usize {
 }
 
 #[test]
-fn every_command_succeeds() {
+fn every_command_writes_or_prints_what_it_should() {
     let count: usize =
         pages().iter().map(|(_, page)| run_commands(folder_with_terrain().path(), page)).sum();
     assert!(count > 20, "{count}");

@@ -21,6 +21,8 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
+        # scripts/check-examples runs the examples of the last release.
+        with: { fetch-depth: 0 }
       - run: rustup toolchain install --profile minimal --component rustfmt,clippy "$RUSTUP_TOOLCHAIN"
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run

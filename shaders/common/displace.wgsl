@@ -53,7 +53,7 @@ fn map_offset(map: texture_2d<f32>, uv: vec2u, level: u32) -> vec3f {
 }
 
 // What one texel of a sprite's map asks for.
-struct Displacement {
+struct TexelDisplacement {
     offset: vec2f,
     // 0 cuts the pixel out, or holds the ground still.
     weight: f32,
@@ -61,8 +61,8 @@ struct Displacement {
 
 // Space Station 14's encoding: red and green are 128 at rest and move by `size` at 255, blue is
 // ignored and alpha is a mask.
-fn texel_displacement(texel: vec4u, size: f32) -> Displacement {
-    return Displacement((vec2f(texel.rg) - 128.0) * size / 127.0, f32(texel.a) / 255.0);
+fn texel_displacement(texel: vec4u, size: f32) -> TexelDisplacement {
+    return TexelDisplacement((vec2f(texel.rg) - 128.0) * size / 127.0, f32(texel.a) / 255.0);
 }
 
 // A tiling sprite map between its texels, masked. Each is decoded before they are blended, because

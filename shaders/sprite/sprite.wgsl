@@ -37,7 +37,7 @@ fn noise_offset_px(job: SpriteJob, at: vec2u) -> vec2f {
 }
 
 fn displaced_pixel(job: SpriteJob, at: vec2u) -> SpritePixel {
-    var displacement = Displacement(vec2f(), 1.0);
+    var displacement = TexelDisplacement(vec2f(), 1.0);
     if job.map.size.x != 0u {
         var on_map = at;
         // A map of another size is stretched over the frame.

@@ -34,7 +34,7 @@ impl Heights {
         under: &[&Self],
     ) -> Result<Self, String> {
         let Placement { mut georeference, system, description, origin } =
-            place(entry, &mut raster, radius_m, under)?;
+            place(entry, &mut raster, radius_m, &|| open_land(under))?;
         let own_radius_m = system.as_ref().and_then(|system| system.alien_radius_m());
         if let Some(own_m) =
             own_radius_m.filter(|m| !entry.is_tile() && !is_same_body(*m, radius_m))
@@ -169,4 +169,23 @@ fn check_range(range_m: [f64; 2], radius_m: f64) -> Result<[f64; 2], String> {
         )),
         None => Ok(range_m),
     }
+}
+
+/// In the dry latitudes, away from other regional files. Procedural land rises around any file, so
+/// only a file underneath can make a place unfit.
+fn open_land(under: &[&Heights]) -> Place {
+    let places = (0..180).filter_map(|n| {
+        Place::new(
+            [32.0, -32.0, 24.0][n / 60],
+            (10.0 + 6.0 * (n % 60) as f64 + 180.0) % 360.0 - 180.0,
+        )
+        .ok()
+    });
+    let cost = |place: &Place| {
+        let near = |file: &&&Heights| file.georeference.centre.up().distance(place.up()) < 0.05;
+        let ground_m = Heights::topmost_m(under, *place).unwrap_or(500.0);
+        let unfit = under.iter().filter(near).count() + usize::from(ground_m < 100.0);
+        (unfit, (ground_m - 500.0).abs() as u32 / 300)
+    };
+    places.min_by_key(cost).unwrap_or(Place::under(glam::DVec3::X))
 }

@@ -27,7 +27,7 @@ impl DisplacementMap {
     pub fn read(map: &Map, vector: bool, radius_m: f64) -> Result<Self> {
         let role = if vector { Role::VectorMap } else { Role::GreyMap };
         let raster = RasterFile::read(&map.file, RasterLayout { role, ..RasterLayout::default() })?;
-        super::announce(&map.file, &raster.guesses);
+        crate::formats::raster::announce(&map.file, &raster.guesses);
         Self::from_raster(map, raster, vector, radius_m)
             .map_err(|cause| Error::file(&map.file, cause))
     }

@@ -4,6 +4,7 @@
 //! survey or take several times its memory, so only the way to its pixels, a [`Chart`], is worked
 //! out here, in f64.
 
+mod body;
 mod chart;
 mod crs;
 mod georeference;
@@ -20,6 +21,7 @@ mod sea;
 mod tests;
 mod tile_set;
 
+pub use body::{is_earths, is_same_body};
 pub use chart::Chart;
 pub use georeference::Georeference;
 pub use heights::Heights;
@@ -38,16 +40,6 @@ use tile_set::{TileSet, layout_of};
 
 /// With their mipmaps they fill the 4 GiB that one texture array holds.
 const MAX_PIXELS_TOGETHER: usize = 800_000_000;
-
-/// Whether a planet of this radius is taken for Earth.
-pub fn is_earths(radius_m: f64) -> bool {
-    (6.25e6..6.5e6).contains(&radius_m)
-}
-
-/// A body's mean and equatorial radii are within 2% of each other.
-pub fn is_same_body(radius_m: f64, other_m: f64) -> bool {
-    (radius_m / other_m - 1.0).abs() < 0.02
-}
 
 /// The radius of the body that a file maps, if it names one that is not Earth.
 pub fn alien_radius_m(file: &Path) -> Option<f64> {
@@ -91,8 +83,4 @@ fn check_pixels(sets: &[TileSet]) -> Result<()> {
         )));
     }
     Ok(())
-}
-
-pub fn announce(file: &Path, guesses: &[String]) {
-    guesses.iter().for_each(|guess| log::warn!("{}: {guess}", file.display()));
 }

@@ -1,7 +1,7 @@
 //! Deciding where a file lies: by the scene's keys, by its own header, or by an announced guess.
 
+use super::Georeference;
 use super::crs::System;
-use super::{Georeference, Heights};
 use crate::Place;
 use crate::formats::raster::{FileGeoreference, RasterFile};
 use crate::scene::ElevationFile;
@@ -34,17 +34,17 @@ pub enum Origin {
     StrayTile,
 }
 
-/// `under` is the files that it will lie over.
+/// `open_land` finds a place for a tile that has none.
 pub fn place(
     entry: &ElevationFile,
     raster: &mut RasterFile,
     radius_m: f64,
-    under: &[&Heights],
+    open_land: &dyn Fn() -> Place,
 ) -> Result<Placement, String> {
     let name = system_name(entry, raster);
     let system = name.clone().map(|name| System::parse(&name?));
     if entry.is_tile() {
-        return place_tile(entry, raster, system, radius_m, under);
+        return place_tile(entry, raster, system, radius_m, open_land);
     }
     let system = system.transpose().map_err(|cause| format!("{cause}; {WAY_OUT}"))?;
     let system = system.ok_or_else(|| unnamed_refusal(raster))?;
@@ -169,7 +169,7 @@ fn place_tile(
     raster: &mut RasterFile,
     system: Option<Result<System, String>>,
     radius_m: f64,
-    under: &[&Heights],
+    open_land: &dyn Fn() -> Place,
 ) -> Result<Placement, String> {
     let own_from_pixel = raster.georeference.as_ref().map(|own| own.crs_from_pixel);
     // With no projection, its coordinates are taken for metres.
@@ -186,7 +186,7 @@ fn place_tile(
     let (centre, origin) = match (at, &own) {
         (_, Some(own)) => (at.unwrap_or(own.centre), Origin::Survey),
         (Some(at), None) => (at, Origin::PlacedTile),
-        (None, None) => (open_land(under), Origin::StrayTile),
+        (None, None) => (open_land(), Origin::StrayTile),
     };
     if origin == Origin::StrayTile {
         let (lat, lon) = (centre.lat_deg(), centre.lon_deg());
@@ -199,23 +199,4 @@ fn place_tile(
     georeference.crs_from_pixel *= north_up(raster);
     georeference.own_from_pixel = own_from_pixel;
     Ok(Placement { georeference, system, description: "a flat tile".to_owned(), origin })
-}
-
-/// In the dry latitudes, away from other regional files. Procedural land rises around any file, so
-/// only a file underneath can make a place unfit.
-fn open_land(under: &[&Heights]) -> Place {
-    let places = (0..180).filter_map(|n| {
-        Place::new(
-            [32.0, -32.0, 24.0][n / 60],
-            (10.0 + 6.0 * (n % 60) as f64 + 180.0) % 360.0 - 180.0,
-        )
-        .ok()
-    });
-    let cost = |place: &Place| {
-        let near = |file: &&&Heights| file.georeference.centre.up().distance(place.up()) < 0.05;
-        let ground_m = Heights::topmost_m(under, *place).unwrap_or(500.0);
-        let unfit = under.iter().filter(near).count() + usize::from(ground_m < 100.0);
-        (unfit, (ground_m - 500.0).abs() as u32 / 300)
-    };
-    places.min_by_key(cost).unwrap_or(Place::under(glam::DVec3::X))
 }

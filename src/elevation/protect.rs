@@ -28,7 +28,7 @@ impl Protection {
             &protect.file,
             RasterLayout { role: Role::Mask, ..RasterLayout::default() },
         )?;
-        super::announce(&protect.file, &raster.guesses);
+        crate::formats::raster::announce(&protect.file, &raster.guesses);
         let georeference = place(protect, &raster, last_elevation, radius_m);
         let georeference = georeference.map_err(|cause| Error::file(&protect.file, cause))?;
         Ok(Self { paint: paint(raster), georeference })

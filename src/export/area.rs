@@ -179,7 +179,7 @@ impl Area {
         GridWindow { first: IVec2::ZERO, cells: self.cells }
     }
 
-    /// Along its rows and its columns.
+    /// Its width and its length.
     pub fn extent_m(&self) -> DVec2 {
         self.cells.as_dvec2() * self.spacing_m
     }

@@ -112,6 +112,8 @@ impl Tree {
     pub fn update(&mut self, lod_view: &LodView, cache: &mut ChunkCache, pace: Pace) -> Needs {
         cache.begin_frame();
         let mut missing = Vec::new();
+        // The roots' arrival is a change too, even for a view that wants nothing finer.
+        self.changing = self.order.is_empty();
         if self.order.is_empty() {
             let roots = Face::ALL.map(ChunkId::root);
             let Some(slots) = gather(roots, f32::MAX, cache, &mut missing) else {
@@ -123,7 +125,6 @@ impl Tree {
             }
             self.remeasure(cache);
         }
-        self.changing = false;
         let solid_m = (self.extent.least_radius_m - self.radius_m) as f32;
         let horizon = Horizon::new(lod_view.eye.length(), self.radius_m, solid_m);
         for position in 0..self.order.len() {

@@ -32,7 +32,7 @@ impl Elevation {
         let dry: Vec<_> =
             files.iter().map(|(file, rim)| keeps_sea_out(file, rim, &files)).collect();
         for ((heights, rim), is_dry) in files.into_iter().zip(dry) {
-            elevation::announce(&heights.file, &heights.guesses);
+            crate::formats::raster::announce(&heights.file, &heights.guesses);
             places.push(heights.georeference.clone());
             overlays.push(Overlay {
                 is_dry: is_dry.into(),

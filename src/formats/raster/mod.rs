@@ -155,3 +155,8 @@ impl RasterFile {
 fn damaged(format: &str, cause: impl std::fmt::Display) -> String {
     format!("not a readable {format}; it may be truncated or damaged: {cause}")
 }
+
+/// Warns of what had to be guessed about a file.
+pub fn announce(file: &std::path::Path, guesses: &[String]) {
+    guesses.iter().for_each(|guess| log::warn!("{}: {guess}", file.display()));
+}
