@@ -12,6 +12,7 @@
 
 override HAS_DEMS = false;
 override CRATERED = false;
+override HAS_LANDFORMS = true;
 
 // Where each landform fades in, by `inland`. The taller it is, the farther from the sea it starts.
 const MESAS_INLAND = vec2f(0.03, 0.15);
@@ -79,8 +80,12 @@ fn with_procedural_land(spot: Spot, files: DemSum, of_files: Country) -> Country
         wanted = surroundings_of_files(spot);
     }
     let continent = mix(inland(spot), wanted.inland, wanted.share);
-    let belt = mix(mountain_belt(spot) * fade_in(MOUNTAINS_INLAND, continent), wanted.belt, wanted.share);
-    var around = procedural_land(spot, continent, belt, 1.0 - wanted.share);
+    var belt = 0.0;
+    var around = Land();
+    if HAS_LANDFORMS {
+        belt = mix(mountain_belt(spot) * fade_in(MOUNTAINS_INLAND, continent), wanted.belt, wanted.share);
+        around = procedural_land(spot, continent, belt, 1.0 - wanted.share);
+    }
     around.height_m += wanted.share * (wanted.level_m - usual_level_m(wanted));
     if HAS_DEMS {
         let level_m = files.height_m + (1.0 - files.shares.x) * wanted.level_m;

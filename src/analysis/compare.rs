@@ -10,8 +10,8 @@ use crate::{Error, Patch, Place, Planet, RenderOptions, Renderer, Result, Scene,
 use serde::Serialize;
 use std::time::{Duration, Instant};
 
-/// The patch is 400 m at a spacing of 1 m, on a full-size planet.
-const PATCH_CELLS: usize = 400;
+/// The usual patch is 400 m at a spacing of 1 m, on a full-size planet.
+pub const PATCH_CELLS: usize = 400;
 const STRENGTHS: [f64; 4] = [0.5, 1.0, 2.0, 4.0];
 /// A GPU slows its clock while the CPU measures meshes, and needs a while to speed up again.
 const TIMING: Duration = Duration::from_millis(600);
@@ -53,19 +53,20 @@ struct Bench {
     planet: Planet,
     scene: Scene,
     place: Place,
+    cells: usize,
 }
 
-/// Measures the patch at `place`, and draws `view` on a sheet of the size in `options`.
+/// Measures a patch of `cells` a side at `place`, and draws `view` on a sheet of the size in `options`.
 pub fn compare(
     planet: &Planet,
     view: &View,
-    place: Place,
+    (place, cells): (Place, usize),
     options: RenderOptions,
 ) -> Result<(Report, ContactSheet)> {
     let panel_options = RenderOptions { size: ContactSheet::panel_size(options.size), ..options };
     let mut renderer = Renderer::new(planet.gpu(), panel_options)?;
     let mut sheet = ContactSheet::new(options.size);
-    let mut bench = Bench { scene: planet.scene().clone(), planet: planet.clone(), place };
+    let mut bench = Bench { scene: planet.scene().clone(), planet: planet.clone(), place, cells };
     let base = bench.patch(Technique::Vertical, false, 0.0)?;
     let target_m = rms_displacement_m(&bench.patch(Technique::SurfaceAligned, true, 1.0)?, &base);
 
@@ -88,7 +89,7 @@ pub fn compare(
         adapter: bench.planet.gpu().description(),
         lat: place.lat_deg(),
         lon: place.lon_deg(),
-        extent_m: PATCH_CELLS as f64 * bench.spacing_m(),
+        extent_m: cells as f64 * bench.spacing_m(),
         spacing_m: bench.spacing_m(),
         triangles: base.triangles().count(),
         base: MeshFigures::measure(&base, &base),
@@ -114,7 +115,7 @@ impl Bench {
 
     fn patch(&mut self, technique: Technique, fold_guard: bool, strength: f64) -> Result<Patch> {
         self.set(technique, fold_guard, strength)?;
-        patch_of(&self.planet.terrain, self.place, PATCH_CELLS, self.spacing_m(), Detail::Spacing)
+        patch_of(&self.planet.terrain, self.place, self.cells, self.spacing_m(), Detail::Spacing)
     }
 
     fn trial(
@@ -166,7 +167,7 @@ impl Bench {
         let copies = if gpu.is_software() { 1 } else { 60 };
         let grids =
             vec![
-                patch_grids(self.planet.surface(), self.place, PATCH_CELLS, self.spacing_m());
+                patch_grids(self.planet.surface(), self.place, self.cells, self.spacing_m());
                 copies
             ]
             .concat();
@@ -245,5 +246,52 @@ impl std::fmt::Display for Report {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Layer, matrix, wall};
+    use serde_json::Value;
+
+    #[test]
+    fn compare_is_a_fair_trial_of_all_four_techniques() {
+        let planet = wall::planet(crate::gpu::test_gpu(), "");
+        let options = RenderOptions { size: [64, 48], layer: Layer::Normals, ..Default::default() };
+        let patch = (wall::target(), if matrix::is_wide() { PATCH_CELLS } else { 100 });
+        let (report, _) = compare(&planet, &wall::view(), patch, options).unwrap();
+        let report = serde_json::to_value(report).unwrap();
+        let trials = report["trials"].as_array().unwrap();
+        assert_eq!(trials.len(), 8);
+        let at_strength_1 = |trial: &Value, key: &str| trial["sweep"][1][key].as_f64().unwrap();
+        for trial in trials {
+            let strengths: Vec<_> = trial["sweep"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|step| step["strength"].as_f64().unwrap())
+                .collect();
+            assert_eq!(strengths, [0.5, 1.0, 2.0, 4.0]);
+            assert!(
+                (at_strength_1(trial, "rms_displacement_m")
+                    / at_strength_1(&trials[0], "rms_displacement_m")
+                    - 1.0)
+                    .abs()
+                    < 0.01
+            );
+            assert_eq!(
+                at_strength_1(trial, "overhang_share") > 0.15,
+                trial["technique"] != "vertical"
+            );
+            assert!(
+                at_strength_1(trial, "texture_stretch_triplanar")
+                    < at_strength_1(trial, "texture_stretch_uv")
+            );
+        }
+        for [guarded, unguarded] in trials.as_chunks().0.iter().skip(1) {
+            let folded = |trial: &Value| trial["sweep"][2]["folded_triangles"].as_u64().unwrap();
+            assert!(folded(guarded) * 2 < folded(unguarded), "{}", guarded["technique"]);
+        }
     }
 }

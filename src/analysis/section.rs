@@ -169,11 +169,16 @@ mod tests {
         assert!(hits_m.len() >= 3 && lip.y > back.y, "{hits_m:?}");
         for altitude_m in hits_m {
             let hit = DVec2::new(middle.x, altitude_m);
+            let from_segment_m = |ends: &[DVec2]| {
+                let (along, to_hit) = (ends[1] - ends[0], hit - ends[0]);
+                to_hit
+                    .distance(along * (to_hit.dot(along) / along.length_squared()).clamp(0.0, 1.0))
+            };
             let gap_m = profile
                 .lines
                 .iter()
-                .flatten()
-                .map(|point| point.distance(hit))
+                .flat_map(|line| line.windows(2))
+                .map(from_segment_m)
                 .fold(f64::MAX, f64::min);
             assert!(gap_m < 1.0, "{gap_m}");
         }

@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::options::{CameraArgs, ForceArg, SceneArgs, StillArgs};
-use crate::analysis::compare::compare;
+use crate::analysis::compare::{PATCH_CELLS, compare};
 use crate::formats::{check_extension, png};
 use crate::render::check_size;
 use crate::{Layer, RenderOptions, Result};
@@ -39,7 +39,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<()> {
     let place = planet.place_seen_from(args.camera.viewpoint(&scene)?)?;
 
     let options = RenderOptions { layer: args.layer, ..args.picture.options(planet.gpu()) };
-    let (report, sheet) = compare(&planet, &view, place, options)?;
+    let (report, sheet) = compare(&planet, &view, (place, PATCH_CELLS), options)?;
     output.write(&png::encode(options.size, &sheet.image)?)?;
     log::info!("wrote {}", args.output.display());
     if args.json {

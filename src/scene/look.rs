@@ -2,7 +2,7 @@
 
 use super::Colour;
 use super::declare::{Visitor, Walk, settings};
-use super::settings::Projection;
+
 use crate::names::choice;
 use std::path::PathBuf;
 
@@ -13,6 +13,19 @@ choice! {
         Auto = "auto",
         On = "true",
         Off = "false",
+    }
+}
+
+choice! {
+    /// How a flat image, or noise, is laid on the terrain.
+    pub enum Projection: "projection" {
+        /// From three sides, blended by the normal.
+        #[default]
+        Triplanar = "triplanar",
+        /// From the two sides that face the surface best.
+        Biplanar = "biplanar",
+        /// From above, as a chunk's own UVs do, which stretches on walls.
+        Uv = "uv",
     }
 }
 

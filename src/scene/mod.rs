@@ -30,10 +30,11 @@ pub(crate) use entries::{
 pub(crate) use files::{
     AUTO_AXES, ElevationFile, MAX_ELEVATION_FILES, Map, Protect, Space, TileExtent,
 };
+pub(crate) use look::Projection;
 pub(crate) use look::{Atmosphere, Materials, Toggle};
 pub(crate) use presets::{PRESETS, preset};
 pub use settings::Technique;
-pub(crate) use settings::{DisplacementLayer, Projection, Settings, VectorSource};
+pub(crate) use settings::{DisplacementLayer, Settings, VectorSource};
 pub(crate) use value::set_key;
 pub(crate) use viewpoints::{Bookmark, Camera, Pose};
 

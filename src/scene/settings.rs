@@ -4,7 +4,7 @@ use super::declare::{Visitor, Walk, settings};
 use super::entries::{Billboards, SpriteMap};
 use super::files::{Map, Protect, Shader};
 use super::landforms::Landforms;
-use super::look::{Atmosphere, Light, Materials, Sea, Sun};
+use super::look::{Atmosphere, Light, Materials, Projection, Sea, Sun};
 use super::viewpoints::Camera;
 use crate::names::choice;
 
@@ -20,19 +20,6 @@ choice! {
         /// One scalar layer, along the base surface's own normal.
         #[default]
         SurfaceAligned = "surface-aligned",
-    }
-}
-
-choice! {
-    /// How a flat image, or noise, is laid on the terrain.
-    pub enum Projection: "projection" {
-        /// From three sides, blended by the normal.
-        #[default]
-        Triplanar = "triplanar",
-        /// From the two sides that face the surface best.
-        Biplanar = "biplanar",
-        /// From above, as a chunk's own UVs do, which stretches on walls.
-        Uv = "uv",
     }
 }
 

@@ -73,7 +73,11 @@ fn a_blended_flight_is_nearer_the_truth_than_single_frames_and_does_not_smear() 
 
     assert!((0..200).any(|_| renderer.draw(&planet, &end).unwrap().settled));
     let rested = renderer.read_picture().unwrap();
-    assert!(mean_difference(&rested, &truth) < 0.7 * errors[1]);
+    assert!(
+        mean_difference(&rested, &truth) < 0.7 * errors[1],
+        "{}",
+        mean_difference(&rested, &truth)
+    );
     renderer.draw(&planet, &end).unwrap();
     assert!(renderer.read_picture().unwrap() == rested && renderer.read_depth().unwrap() == depth);
 }

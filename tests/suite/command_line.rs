@@ -170,9 +170,10 @@ fn bench_times_all_techniques_plots_them_and_fails_against_a_faster_baseline() {
     let key =
         r#"{"time_s": 0, "at": [0, 0], "altitude_m": 1e7, "heading_deg": 0, "pitch_deg": -90}"#;
     std::fs::write(folder.path().join("a&b.json"), format!(r#"{{"keys": [{key}]}}"#)).unwrap();
-    let radius_m = if is_wide() { 6_371_000 } else { 100 };
+    crate::wall::copy_to(folder.path());
+    let scene = if is_wide() { "earth" } else { "scene.toml --radius 100" };
     let bench = format!(
-        "bench --size 32x18 --frames 2 --path a&b.json --quality low --radius {radius_m} \
+        "bench {scene} --size 32x18 --frames 2 --path a&b.json --quality low \
          --set billboards.enabled=false"
     );
     let reports = json(
@@ -201,46 +202,4 @@ fn bench_times_all_techniques_plots_them_and_fails_against_a_faster_baseline() {
     let refusal = output.stderr;
     assert_eq!(output.status, 1);
     assert!(refusal.contains("frame_ms/p50 was 0.00"), "{refusal}");
-}
-
-#[test]
-fn compare_is_a_fair_trial_of_all_four_techniques() {
-    let folder = tempfile::tempdir().unwrap();
-    crate::wall::copy_to(folder.path());
-    let report =
-        json(folder.path(), "compare scene.toml -o sheet.png --size 202x122 --quality low --json");
-    assert_eq!(image::image_dimensions(folder.path().join("sheet.png")).unwrap(), (202, 122));
-    let trials = report["trials"].as_array().unwrap();
-    assert_eq!(trials.len(), 8);
-    let at_strength_1 = |trial: &Value, key: &str| trial["sweep"][1][key].as_f64().unwrap();
-    for trial in trials {
-        let strengths: Vec<_> = trial["sweep"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|step| step["strength"].as_f64().unwrap())
-            .collect();
-        assert_eq!(strengths, [0.5, 1.0, 2.0, 4.0]);
-        assert!(
-            (at_strength_1(trial, "rms_displacement_m")
-                / at_strength_1(&trials[0], "rms_displacement_m")
-                - 1.0)
-                .abs()
-                < 0.01
-        );
-        assert!(
-            (trial["equaliser"].as_f64().unwrap() - 1.0).abs() < 0.3,
-            "the defaults are nearly fair already: {}",
-            trial["equaliser"]
-        );
-        assert_eq!(at_strength_1(trial, "overhang_share") > 0.15, trial["technique"] != "vertical");
-        assert!(
-            at_strength_1(trial, "texture_stretch_triplanar")
-                < at_strength_1(trial, "texture_stretch_uv")
-        );
-    }
-    for [guarded, unguarded] in trials.as_chunks().0.iter().skip(1) {
-        let folded = |trial: &Value| trial["sweep"][2]["folded_triangles"].as_u64().unwrap();
-        assert!(folded(guarded) * 2 < folded(unguarded), "{}", guarded["technique"]);
-    }
 }

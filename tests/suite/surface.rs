@@ -103,6 +103,25 @@ fn the_horizontal_techniques_overhang_and_vertical_cannot() {
 }
 
 #[test]
+fn by_default_all_techniques_move_a_wall_about_as_far() {
+    let patch = |settings: &str| wall(settings).patch(wall::target(), 200.0, 2.0).unwrap();
+    let base = patch("displacement.strength=0");
+    // One wall holds only a few of the largest ledges.
+    let squares_m2 = |technique: &Technique, seed: u32| {
+        let moved = patch(&format!("displacement.technique={technique} planet.seed={seed}"));
+        moved
+            .positions()
+            .iter()
+            .zip(base.positions())
+            .map(|(a, b)| a.distance_squared(*b))
+            .sum::<f64>()
+    };
+    let rms = |technique| (1..=8).map(|seed| squares_m2(technique, seed)).sum::<f64>().sqrt();
+    let all: Vec<_> = Technique::ALL.iter().map(rms).collect();
+    assert!(all.iter().all(|own| (all[3] / own - 1.0).abs() < 0.3), "{all:?}");
+}
+
+#[test]
 fn stretched_uvs_smear_displacement_down_a_wall_so_it_hardly_overhangs() {
     for technique in cases(1, [Technique::SurfaceAligned, Technique::Vector]) {
         let [projected, stretched] = ["triplanar", "uv"].map(|projection| {

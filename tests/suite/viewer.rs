@@ -108,7 +108,7 @@ fn the_viewer_answers_keys_and_the_mouse_saves_what_it_shows_rests_and_survives_
     let desktop = Desktop::new();
     let blank = desktop.picture();
     crate::wall::copy_to(desktop.folder.path());
-    let mut viewer = desktop.start(&["scene.toml", "--size", "720x480", "--quality", "low"]);
+    let mut viewer = desktop.start(&["scene.toml", "--size", "720x480", "--quality", "medium"]);
 
     let opening = desktop.new_picture("Overhang: scene.toml, surface-aligned, color", &blank);
     desktop.xdotool("search --name ^Overhang windowfocus mousemove 550 240 key 1 sleep 0.3");
@@ -121,13 +121,8 @@ fn the_viewer_answers_keys_and_the_mouse_saves_what_it_shows_rests_and_survives_
     desktop.wait_until("reset", |title| title.ends_with("refining"));
     desktop.wait_until("recovery", |title| title.ends_with(" m"));
 
-    // Once the notice of that has gone.
-    std::thread::sleep(Duration::from_secs(7));
-    let (shown, before) = (desktop.picture(), cpu_ticks(&viewer));
-    std::thread::sleep(Duration::from_secs(2));
-    assert!(cpu_ticks(&viewer) - before <= 2, "a still scene uses the CPU");
     let [left, top, width, height] = PICTURE;
-    let render = format!("render scene.toml -o a.png --quality low --size {width}x{height}");
+    let render = format!("render scene.toml -o a.png --quality medium --size {width}x{height}");
     crate::program::succeed(desktop.folder.path(), &render);
     let rendered = image::open(desktop.folder.path().join("a.png")).unwrap().into_rgb8();
     let red: Vec<_> = rendered
@@ -135,9 +130,16 @@ fn the_viewer_answers_keys_and_the_mouse_saves_what_it_shows_rests_and_survives_
         .filter(|(x, ..)| x + left >= 400)
         .map(|(.., rgb)| rgb[0])
         .collect();
-    let difference =
-        crate::support::mean_difference(&shown[320 * top as usize..][..red.len()], &red);
-    assert!(difference < 0.1, "{difference}");
+    // Once the notice of the recovery has gone.
+    desktop.wait_until("rendered picture", |_| {
+        crate::support::mean_difference(&desktop.picture()[320 * top as usize..][..red.len()], &red)
+            < 0.1
+    });
+    desktop.wait_until("rest", |_| {
+        let before = cpu_ticks(&viewer);
+        std::thread::sleep(Duration::from_secs(2));
+        cpu_ticks(&viewer) - before <= 2
+    });
 
     // gfx-rs/wgpu#3781.
     for change in [

@@ -24,9 +24,11 @@ pub fn planet(gpu: &Gpu, settings: &str) -> Planet {
     Planet::new(gpu, &scene(settings)).unwrap()
 }
 
-/// The scene's camera: half way up the wall, which it sees in profile.
+/// The scene's camera, half way up the wall, which it sees in profile and in the sun.
 pub fn view() -> View {
-    View::new(Place::new(19.99615, 29.9986).unwrap(), 6_371_225.0, 42.0, 3.0)
+    let mut view = View::new(Place::new(19.99615, 29.9986).unwrap(), 6_371_225.0, 42.0, 3.0);
+    view.sun = target().axes() * overhang::glam::DVec3::new(0.0, -0.8, 0.6);
+    view
 }
 
 /// The middle of the wall's south side.

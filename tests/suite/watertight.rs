@@ -147,7 +147,7 @@ fn level_borders_on_a_displaced_wall_leak_no_pixel() {
 
 #[test]
 fn culling_never_changes_the_picture() {
-    let mut planet = planet("");
+    let planet = planet("");
     let mut renderer = renderer([96, 72], |_| ());
     let mut same_both_ways = |planet: &Planet, view: &View, raster: Raster| {
         let [(culled, few), (whole, all)] = [true, false].map(|culling| {
@@ -163,16 +163,12 @@ fn culling_never_changes_the_picture() {
         assert!(same_both_ways(&planet, &view, Raster::Compute) > 0, "{name}");
     }
 
-    // Looking up from the cliff's foot, at the greatest strength and at the greatest amplitude too.
-    let mut foot = planet.view(NamedView::Ground).unwrap();
-    (foot.forward, foot.up) = ((foot.forward + foot.up).normalize(), foot.up);
+    // Looking up from a wall's foot, at the greatest strength and at the greatest amplitude too.
+    let foot = wall("").view_above(place(19.9965, 30.0), 2.0, 0.0, 45.0).unwrap();
     for (technique, raster) in techniques().zip(RASTERS.into_iter().rev().cycle()) {
         let greatest = "displacement.surface_aligned.amplitude_m=200 displacement.fold_guard=false";
-        planet
-            .set_scene(&scene(&format!(
-                "displacement.technique={technique} displacement.strength=8 {greatest}"
-            )))
-            .unwrap();
+        let planet =
+            wall(&format!("displacement.technique={technique} displacement.strength=8 {greatest}"));
         same_both_ways(&planet, &foot, raster);
     }
 }
@@ -198,8 +194,8 @@ fn both_rasterisers_draw_the_same_terrain() {
 
 #[test]
 fn a_tiny_cache_gives_coarser_terrain_without_holes() {
-    let planet = planet("");
-    let view = planet.view(NamedView::Ground).unwrap();
+    let planet = wall("");
+    let view = planet.view_above(place(19.9965, 30.0), 2.0, 0.0, 10.0).unwrap();
     let mut roomy = renderer(SIZE, |_| ());
     let full = roomy.draw_still(&planet, &view).unwrap();
     let mut tiny = renderer(SIZE, |options| options.cache_chunks = Some(700));

@@ -153,6 +153,25 @@ impl FileSet {
     }
 }
 
+impl OutputFile {
+    /// For the file that is being edited, or one that is Overhang's own.
+    pub fn check(path: &Path) -> Result<Self> {
+        let output = Self::unprobed(path)?;
+        output.probe_folder().map(|()| output)
+    }
+
+    /// Fails if nothing can be written in its folder.
+    pub fn probe_folder(&self) -> Result<()> {
+        FileSet::default().add_with(self, |_| Ok(()))
+    }
+
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        let mut files = FileSet::default();
+        files.add_all(&[(self, bytes)])?;
+        files.commit()
+    }
+}
+
 impl Drop for FileSet {
     fn drop(&mut self) {
         self.clean_up(&mut unfinished());

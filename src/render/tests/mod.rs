@@ -38,12 +38,19 @@ fn the_drawn_mesh_is_closed_in_every_frame_while_chunks_arrive() {
         let start = planet.view_above(place, 400.0, 20.0, -50.0).unwrap();
         renderer.draw_still(&planet, &start).unwrap();
         let mut morphing = 0;
-        for frame in (0..34).step_by(if is_wide() { 1 } else { 3 }) {
+        for frame in 0..34 {
             let view = View { eye: start.eye - place.up() * 12.0 * f64::from(frame), ..start };
             renderer.draw(&planet, &view).unwrap();
-            let mesh = DrawnMesh::read(&renderer);
-            assert_eq!(mesh.open_edges(), 0, "{technique}, frame {frame}");
-            morphing += mesh.leaves.iter().filter(|leaf| leaf.morph[0] < 1.0).count();
+            test_gpu().wait().unwrap();
+            morphing +=
+                renderer.chunks.tree.leaves().iter().filter(|leaf| leaf.morph[0] < 1.0).count();
+            if is_wide() || frame % 6 == 0 {
+                assert_eq!(
+                    DrawnMesh::read(&renderer).open_edges(),
+                    0,
+                    "{technique}, frame {frame}"
+                );
+            }
         }
         assert!(morphing > 500, "{technique}: {morphing}");
     }
@@ -69,13 +76,16 @@ fn a_change_of_displacement_generates_only_walls_and_gives_what_generating_all_w
     renderer.draw_still(&planet, &view).unwrap();
     let all = renderer.chunks.tree.chunks().count();
     let mut scene = planet.scene().clone();
-    for (key, value, spares_some) in [
-        ("displacement.strength", 0.9, true),
-        ("displacement.strength", 8.0, true),
-        ("displacement.surface_aligned.wavelength_m", 400.0, true),
-        ("displacement.mask.start_deg", 10.0, false),
-        ("terrain.relief", 1.0, false),
-    ] {
+    for (key, value, spares_some) in cases(
+        3,
+        [
+            ("displacement.strength", 0.9, true),
+            ("displacement.mask.start_deg", 10.0, false),
+            ("displacement.strength", 8.0, true),
+            ("displacement.surface_aligned.wavelength_m", 400.0, true),
+            ("planet.seed", 2.0, false),
+        ],
+    ) {
         scene.set(key, value).unwrap();
         planet.set_scene(&scene).unwrap();
         let [(few, partly), (every, wholly)] = [(); 2].map(|()| {

@@ -62,6 +62,19 @@ pub fn base_params(settings: &Settings) -> SurfaceParams {
     params
 }
 
+/// Without any, as where a user's shader makes all the ground, they are left out of the pipeline.
+/// A landform with no relief still counts, since it places the materials.
+pub fn has_any(settings: &Settings) -> bool {
+    let terrain = &settings.terrain;
+    let shares = [
+        terrain.mountains.share,
+        terrain.canyons.share,
+        terrain.cliffs.mesa_share,
+        terrain.cliffs.coast_share,
+    ];
+    terrain.relief > 0.0 || shares.iter().any(|&share| share > 0.0)
+}
+
 fn sphere_params(settings: &Settings) -> SurfaceParams {
     let radius_m = settings.planet.radius_m;
     let tile_m = settings.noise.tile_m;

@@ -81,6 +81,7 @@ impl Surface {
             guide_cell_log2: guide_cell_log2(radius_m),
             landform_overrides: vec![
                 ("HAS_DEMS", (!dems.is_empty()).into()),
+                ("HAS_LANDFORMS", (!dems.is_empty() || landforms::has_any(settings)).into()),
                 ("CRATERED", (settings.terrain.craters.density > 0.0).into()),
                 ("USER_HEIGHT", files.shader.user_hooks[0].into()),
                 protected,

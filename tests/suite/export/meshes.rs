@@ -27,7 +27,8 @@ fn a_patch_is_the_librarys_surface_around_an_origin_on_the_base_in_all_three_for
         let [a, b, c] = mesh.corners(triangle);
         (b - a).cross(c - a).normalize().dot(mesh.normals[triangle[0] as usize])
     };
-    assert!(mesh.triangles.iter().map(agreement).sum::<f64>() > 0.9 * 9800.0);
+    let agreement = mesh.triangles.iter().map(agreement).sum::<f64>() / 9800.0;
+    assert!(agreement > 0.9, "{agreement}");
     assert!(mesh.normals.iter().filter(|normal| normal.z < -0.1).count() > 50);
     let reddish = |&&[r, g, b, _]: &&[u16; 4]| r > g && g > b && (2000..50_000).contains(&r);
     assert!(mesh.colours.iter().filter(reddish).count() > 4000);
