@@ -164,7 +164,7 @@ impl Bench {
     fn generate_ns_per_vertex(&mut self) -> Result<f64> {
         let gpu = self.planet.gpu().clone();
         // One patch alone would leave a large GPU mostly idle, and at a low clock.
-        let copies = if gpu.is_software() { 1 } else { 60 };
+        let (copies, timing) = if gpu.is_software() { (1, Duration::ZERO) } else { (60, TIMING) };
         let grids =
             vec![
                 patch_grids(self.planet.surface(), self.place, self.cells, self.spacing_m());
@@ -175,7 +175,7 @@ impl Bench {
         let mut timer = Timer::new(&gpu);
         let mut best_ms = f64::MAX;
         let began = Instant::now();
-        for _ in (0..).take_while(|&run| run < 2 || began.elapsed() < TIMING) {
+        for _ in (0..).take_while(|&run| run < 2 || began.elapsed() < timing) {
             timer.reset();
             let start = Instant::now();
             self.planet
@@ -259,7 +259,11 @@ mod tests {
     fn compare_is_a_fair_trial_of_all_four_techniques() {
         let planet = wall::planet(crate::gpu::test_gpu(), "");
         let options = RenderOptions { size: [64, 48], layer: Layer::Normals, ..Default::default() };
-        let patch = (wall::target(), if matrix::is_wide() { PATCH_CELLS } else { 100 });
+        // In a bay, where it can fold.
+        let patch = (
+            Place::new(19.9978, 29.9992).unwrap(),
+            if matrix::is_wide() { PATCH_CELLS } else { 100 },
+        );
         let (report, _) = compare(&planet, &wall::view(), patch, options).unwrap();
         let report = serde_json::to_value(report).unwrap();
         let trials = report["trials"].as_array().unwrap();
@@ -291,7 +295,12 @@ mod tests {
         }
         for [guarded, unguarded] in trials.as_chunks().0.iter().skip(1) {
             let folded = |trial: &Value| trial["sweep"][2]["folded_triangles"].as_u64().unwrap();
-            assert!(folded(guarded) * 2 < folded(unguarded), "{}", guarded["technique"]);
+            let (guarded, unguarded) = (folded(guarded), folded(unguarded));
+            // The small patch does not fold under every technique.
+            assert!(
+                guarded * 2 < unguarded || !matrix::is_wide() && guarded == 0,
+                "{guarded} and {unguarded}"
+            );
         }
     }
 }

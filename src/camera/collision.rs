@@ -144,7 +144,7 @@ mod tests {
     fn the_eye_flies_in_under_an_overhang_and_no_push_takes_it_into_rock() {
         let (planet, mut collider) = (crate::wall::planet(test_gpu(), ""), Collider::default());
         collider.set_terrains([&planet.terrain]);
-        let (view, target) = (crate::wall::view(), crate::wall::target());
+        let (view, target) = (crate::wall::view(), crate::wall::foot());
         let patch = planet.patch(target, 60.0, 2.0).unwrap();
         let roofs = patch.triangles().map(|corners| corners.map(|index| patch.positions()[index]));
         let facing = |[a, b, c]: &[DVec3; 3]| (b - a).cross(*c - a).normalize().dot(a.normalize());

@@ -1,4 +1,4 @@
-//! Random cases, the same on every run. `OVERHANG_CASES=20` runs twenty times as many.
+//! Random cases, the same on every run. `OVERHANG_CASES=20` runs twenty times as many as the default.
 
 mod files;
 mod scenes;
@@ -11,7 +11,7 @@ use std::ops::RangeInclusive;
 
 fn check<S: Strategy>(cases: u32, strategy: S, test: impl FnMut(S::Value)) {
     let times: u32 = std::env::var("OVERHANG_CASES")
-        .map_or(if crate::matrix::is_wide() { 3 } else { 1 }, |text| text.parse().unwrap());
+        .map_or(if crate::matrix::is_wide() { 8 } else { 1 }, |text| text.parse().unwrap());
     let config = ProptestConfig {
         cases: cases * times,
         rng_seed: RngSeed::Fixed(1),

@@ -41,7 +41,7 @@ fn any_scene(with_choices: bool) -> impl Strategy<Value = Scene> {
 #[test]
 fn any_scene_with_any_text_in_it_reads_back_the_same() {
     let text = r#"a["'\\#=\[\]{}<&é中 ut]{12}"#;
-    check(20, (any_scene(true), [text; 3]), |(mut scene, [label, name, file])| {
+    check(8, (any_scene(true), [text; 3]), |(mut scene, [label, name, file])| {
         let stand = Stand { at: Some([1.0, 2.0]), label, ..Stand::default() };
         scene.billboards.push(Billboard::flag(stand, [255; 4]));
         let mut bookmark = Bookmark { name, ..Bookmark::default() };

@@ -1,9 +1,9 @@
 //! The shader's arithmetic, and chunks bit by bit. `tests/` checks the surface as a whole.
 
 use super::*;
+use crate::Scene;
 use crate::gpu::{Fixed3, test_gpu, test_kernel};
 use crate::sphere::{ChunkId, Face, FixedVec};
-use crate::{Scene, Technique};
 use glam::{DVec3, I64Vec3};
 use rustc_hash::FxHashMap;
 
@@ -151,7 +151,7 @@ fn noise_has_an_rms_of_one_and_its_gradient_is_its_slope() {
 
 #[test]
 fn chunks_share_edge_vertices_across_cube_faces() {
-    for &technique in Technique::ALL {
+    for technique in crate::matrix::techniques() {
         let mut scene = Scene::default();
         scene.set("displacement.technique", technique).unwrap();
         scene.set("displacement.mask.enabled", false).unwrap();

@@ -9,7 +9,7 @@ const SIZE: [u32; 2] = [128, 72];
 #[test]
 fn a_sampled_edge_shows_the_share_of_each_pixel_that_the_planet_covers() {
     let planet =
-        planet("terrain.relief=0 atmosphere.enabled=false light.stars=false light.exposure=-3");
+        planet(&format!("{SPHERE} atmosphere.enabled=false light.stars=false light.exposure=-3"));
     let mut view = View::new(place(10.0, 20.0), 3.0 * EARTH_RADIUS_M, 0.0, -90.0);
     (view.sun, view.fov_deg) = (view.eye, 50.0);
     let mut renderer = renderer(SIZE, |options| options.layer = Layer::Clay);
@@ -48,7 +48,8 @@ fn sharpness(picture: &[u8]) -> f64 {
 
 #[test]
 fn a_blended_flight_is_nearer_the_truth_than_single_frames_and_does_not_smear() {
-    let (planet, end) = (wall(""), wall::view());
+    let planet = wall("");
+    let end = close_to(&planet, wall::view(), 60.0);
     let mut renderer = renderer(SIZE, |options| options.layer = Layer::Color);
     change(&mut renderer, |options| options.samples = 16);
     let truth = picture(&mut renderer, &planet, &end);
@@ -71,6 +72,7 @@ fn a_blended_flight_is_nearer_the_truth_than_single_frames_and_does_not_smear() 
     println!("{errors:.2?}, {kept:.2} of the contrast");
     assert!(errors[0] < errors[1] && kept > 0.8, "{errors:?}, {kept}");
 
+    change(&mut renderer, |options| options.samples = 16);
     assert!((0..200).any(|_| renderer.draw(&planet, &end).unwrap().settled));
     let rested = renderer.read_picture().unwrap();
     assert!(

@@ -167,7 +167,7 @@ fn frames_in_a_hosts_encoder_settle_on_the_still_and_draw_nothing_until_it_is_su
 fn linear_hdr_colour_follows_lamberts_law_and_the_exposure_past_white() {
     let (mut renderer, colour) = (host_renderer(Layer::Clay), target(TextureFormat::Rgba16Float));
     let mut light = |stops: i32, sun_deg: f64| {
-        let settings = format!("terrain.relief=0 atmosphere.enabled=false light.exposure={stops}");
+        let settings = format!("{SPHERE} atmosphere.enabled=false light.exposure={stops}");
         let view =
             with_sun_at(View::new(place(10.0, 20.0), EARTH_RADIUS_M + 5e4, 0.0, -90.0), sun_deg);
         let to = FrameTarget { colour: &colour, output: Output::LinearHdr, depth: None };

@@ -7,7 +7,7 @@ use overhang::{Layer, Planet, Renderer, Technique, View};
 #[test]
 fn depth_from_2_m_up_is_within_1_mm_of_the_sphere_out_to_100_m() {
     const SIZE: [u32; 2] = [240, 180];
-    let planet = planet("terrain.relief=0");
+    let planet = planet(SPHERE);
     let mut renderer = renderer(SIZE, |_| ());
     let mut worst_m: f64 = 0.0;
     for (place, pitch_deg) in cases(2, awkward_places()).zip([-20.0, -5.0, 0.0, -28.0, -12.0]) {
@@ -80,8 +80,9 @@ fn rock_is_steady_and_has_no_stair_steps_at_30_cm_unless_tiling_is_off() {
     let mut renderer = renderer([161, 121], |options| options.layer = Layer::Color);
     for technique in techniques() {
         let planet = wall(&format!("displacement.technique={technique}"));
+        // At the flat face of a block, since a crease is a kink too.
         let mut view = wall::view();
-        view.forward = (view.forward - view.up * 0.1).normalize();
+        view.forward = (view.forward - view.up * 0.2).normalize();
         view = square_on(&planet, view, 0.3);
         assert_steady(&planet, &mut renderer, view);
         let kink_m = typical_kink_m(&mut renderer);

@@ -95,9 +95,7 @@ fn level_ground_never_shades_itself() {
         let view = with_sun_at(View::new(place, EARTH_RADIUS_M + height_m, 70.0, -25.0), sun_deg);
         let [plain, shaded] = [false, true].map(|on| {
             planet
-                .set_scene(&scene(&format!(
-                    "terrain.relief=0 light.shadows={on} light.occlusion={on}"
-                )))
+                .set_scene(&scene(&format!("{SPHERE} light.shadows={on} light.occlusion={on}")))
                 .unwrap();
             picture(&mut renderer, &planet, &view)
         });

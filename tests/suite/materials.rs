@@ -89,7 +89,7 @@ fn snow_follows_latitude_and_grass_moisture() {
         ("grass", 5.0, -1, false),
     ];
     for (name, lat_deg, moisture, expected) in cases {
-        let flat = "terrain.relief=0 sea.enabled=false";
+        let flat = format!("{SPHERE} sea.enabled=false");
         planet
             .set_scene(&scene(&format!("{} {flat} materials.moisture={moisture}", painted(name))))
             .unwrap();

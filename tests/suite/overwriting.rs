@@ -1,5 +1,6 @@
 //! What a command may replace, and what is left when it is stopped.
 
+use crate::matrix::cases;
 use crate::program::*;
 use std::collections::BTreeMap;
 use std::fs::{read, write};
@@ -103,11 +104,14 @@ fn a_resumed_job_keeps_only_its_own_files() {
     let folder = folder.path();
     let tile = |level: u8| write(folder.join("t.r16"), [level; 512]).unwrap();
     let ground = "--elevation t.r16 --width-m 500 --set elevation.at=18.228,15.338";
-    for job in [
-        format!("render -o a.png --tiles 2 {PICTURE}"),
-        format!("export -o a.glb --tiles 2 {AREA}"),
-        format!("bake -o a {AREA}"),
-    ] {
+    for job in cases(
+        1,
+        [
+            format!("export -o a.glb --tiles 2 {AREA}"),
+            format!("render -o a.png --tiles 2 {PICTURE}"),
+            format!("bake -o a {AREA}"),
+        ],
+    ) {
         let written = |rest: &str| {
             succeed(folder, &format!("{job} {ground} {rest}")).stderr.matches("wrote").count()
         };
@@ -131,7 +135,7 @@ fn a_failed_write_or_a_signal_leaves_the_old_set_and_nothing_else() {
     let (before, larger) = (contents(folder), "--at 18.228,15.338 --extent 120 --spacing 0.5");
 
     // The heightmaps fit in 400 kB, and neither the mesh nor a bake's displacement does.
-    for job in ["export -o w.obj --cliffs-only", "bake -o new/maps"] {
+    for job in cases(1, ["bake -o new/maps", "export -o w.obj --cliffs-only"]) {
         let mut limited = Command::new("sh");
         limited
             .current_dir(folder)

@@ -94,5 +94,6 @@ fn scenes_saved_by_a_release_keep_their_ground_and_walls() {
     let cases: Vec<_> =
         serde_json::from_slice(&std::fs::read(folder.join("cases.json")).unwrap()).unwrap();
     assert_eq!(cases.len(), 3);
-    cases.iter().for_each(|case| crate::released::assert_unchanged(&folder, case));
+    crate::matrix::cases(1, &cases)
+        .for_each(|case| crate::released::assert_unchanged(&folder, case));
 }

@@ -116,7 +116,7 @@ fn rays_that_are_not_finite_are_refused() {
 #[test]
 fn extreme_settings_give_an_answer_or_an_error_and_still_draw() {
     let far_flung = "displacement.strength=8 displacement.surface_aligned.amplitude_m=200";
-    assert_eq!(planet(far_flung).crossings(&[place(10.0, 10.0)]).unwrap()[0].len() % 2, 1);
+    assert_eq!(wall(far_flung).crossings(&[place(10.0, 10.0)]).unwrap()[0].len() % 2, 1);
 
     let technique = if is_wide() { Technique::SurfaceAligned } else { Technique::Vertical };
     let spiky = planet(&format!(

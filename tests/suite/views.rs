@@ -83,7 +83,7 @@ fn radii_from_100_m_to_100_000_km_give_a_sensible_body() {
             "{radius_m}: {highest_m}"
         );
 
-        for &name in NamedView::ALL {
+        for &name in cases(3, NamedView::ALL) {
             let view = planet.view(name).unwrap();
             let ground_m = planet.crossings(&[Place::under(view.eye)]).unwrap()[0][0];
             assert!(view.eye.length() > radius_m + ground_m, "{radius_m} m, {name}");
@@ -102,7 +102,8 @@ fn radii_from_100_m_to_100_000_km_give_a_sensible_body() {
 
 #[test]
 fn every_layer_and_projection_draws_a_picture_of_its_own() {
-    let (mut planet, view) = (wall(""), wall::view());
+    let mut planet = wall("");
+    let view = close_to(&planet, wall::view(), 30.0);
     let mut renderer = renderer([96, 54], |_| ());
     let mut pictures = Vec::new();
     let layers = Layer::ALL.iter().map(|&layer| (layer, "triplanar"));

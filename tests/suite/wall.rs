@@ -31,6 +31,11 @@ pub fn view() -> View {
     view
 }
 
+/// On the talus, 11 m out from the wall's foot.
+pub fn foot() -> Place {
+    Place::new(19.9972, 30.0).unwrap()
+}
+
 /// The middle of the wall's south side.
 pub fn target() -> Place {
     Place::new(19.9975, 30.0).unwrap()

@@ -1,7 +1,7 @@
 //! Binary glTF 2.0. The mask is there twice: exactly as `_MASK`, and as `COLOR_1` for importers
 //! that drop custom attributes.
 
-use super::{Mesh, Notes, y_up};
+use super::data::{Mesh, Notes, y_up};
 use glam::Vec3;
 use serde_json::json;
 use std::io::{Result, Write};

@@ -1,7 +1,7 @@
 //! Wavefront OBJ, with colours after each position. It has no attributes of one's own, so the mask
 //! is the first texture coordinate.
 
-use super::{Mesh, Notes, srgb, y_up};
+use super::data::{Mesh, Notes, srgb, y_up};
 use glam::Vec3;
 use std::io::{Result, Write};
 

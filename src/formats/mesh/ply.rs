@@ -1,6 +1,6 @@
 //! Binary PLY.
 
-use super::{Mesh, Notes, srgb};
+use super::data::{Mesh, Notes, srgb};
 use std::io::{Result, Write};
 
 pub fn write(out: &mut impl Write, mesh: &Mesh, notes: &Notes) -> Result<()> {

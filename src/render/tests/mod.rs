@@ -77,7 +77,7 @@ fn a_change_of_displacement_generates_only_walls_and_gives_what_generating_all_w
     let all = renderer.chunks.tree.chunks().count();
     let mut scene = planet.scene().clone();
     for (key, value, spares_some) in cases(
-        3,
+        2,
         [
             ("displacement.strength", 0.9, true),
             ("displacement.mask.start_deg", 10.0, false),
@@ -169,12 +169,14 @@ fn chunks_that_arrive_late_morph_in_over_several_frames() {
 /// The one test at the focal length of 1080p, since that is where the limits are set.
 #[test]
 fn walls_are_as_finely_meshed_as_flats() {
-    let planet = Planet::new(test_gpu(), &Scene::default()).unwrap();
-    // The whole picture, or the middle of it.
-    let size = if is_wide() { [1920, 1080] } else { [480, 270] };
-    let fov_deg =
-        2.0 * (30_f64.to_radians().tan() * f64::from(size[1]) / 1080.0).atan().to_degrees();
-    let view = View { fov_deg, ..planet.view(NamedView::Cliff).unwrap() };
+    let (planet, view, size) = if is_wide() {
+        let planet = Planet::new(test_gpu(), &Scene::default()).unwrap();
+        (planet.clone(), planet.view(NamedView::Cliff).unwrap(), [1920, 1080])
+    } else {
+        // The middle sixth of such a picture.
+        let fov_deg = 2.0 * (30_f64.to_radians().tan() / 6.0).atan().to_degrees();
+        (planet(Technique::SurfaceAligned), View { fov_deg, ..wall::view() }, [320, 180])
+    };
     let options = RenderOptions { size, layer: Layer::Normals, ..Default::default() };
     let mut renderer = Renderer::new(test_gpu(), options).unwrap();
     renderer.draw_still(&planet, &view).unwrap();

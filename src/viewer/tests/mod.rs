@@ -39,8 +39,8 @@ impl Desk {
         crate::wall::copy_to(folder.path());
         let file = folder.path().join("scene.toml");
         let wall = std::fs::read_to_string(&file).unwrap();
-        let camera = &wall[wall.find("[camera]").unwrap()..];
-        let text = format!("{text}\n[shader]\nfile = 'wall.wgsl'\n{camera}layer = 'normals'\n");
+        let tables = &wall[wall.find("[terrain]").unwrap()..];
+        let text = format!("{text}\n[shader]\nfile = 'wall.wgsl'\n{tables}layer = 'normals'\n");
         std::fs::write(file, text).unwrap();
         Arc::new(folder)
     }

@@ -45,7 +45,7 @@ fn a_slider_reshapes_the_terrain_as_it_moves_and_is_one_step_to_undo_or_reset() 
 #[test]
 fn the_main_controls_fit_1280_x_720_and_showing_the_rest_changes_nothing() {
     let mut desk =
-        Desk::new("terrain.relief = 1.000012345\n[displacement.surface_aligned]\noctaves = 3");
+        Desk::new("materials.banding = 1.000012345\n[displacement.surface_aligned]\noctaves = 3");
     let before = desk.scene().clone();
     let folds = [
         "More displacement",

@@ -91,7 +91,7 @@ fn the_library_gives_the_mesh_and_the_maps_that_the_program_writes() {
     use overhang::bake::{Bake, BakeOptions, Maps};
     use overhang::export::{Area, Export, ExportOptions, Site};
     let (files, planet, mut options) = (wall_files(), wall(""), ExportOptions::default());
-    (options.area.site, options.area.size) = (Site::At(wall::target()), Some(33));
+    (options.area.site, options.area.size) = (Site::At(wall::foot()), Some(33));
     let area = Area::new(&planet, &options.area).unwrap();
     let (mesh, maps) = (area.mesh(&planet).unwrap(), Maps::new(&planet, &area).unwrap());
     let written = export(&files, &format!("scene.toml {} --size 33", at_wall()));

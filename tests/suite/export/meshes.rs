@@ -8,13 +8,12 @@ fn a_patch_is_the_librarys_surface_around_an_origin_on_the_base_in_all_three_for
     let (files, area) = (wall_files(), format!("scene.toml {} --extent 70 --spacing 1", at_wall()));
     let mesh = export(&files, &area);
     let origin_m = mesh.notes["origin_altitude_m"].as_f64().unwrap();
-    assert!((origin_m - height_m(&wall("displacement.strength=0"), wall::target())).abs() < 0.3);
-    assert_eq!(mesh.notes["lat_deg"], wall::target().lat_deg());
+    assert!((origin_m - height_m(&wall("displacement.strength=0"), wall::foot())).abs() < 0.3);
+    assert_eq!(mesh.notes["lat_deg"], wall::foot().lat_deg());
     let scale = EARTH_RADIUS_M / (EARTH_RADIUS_M + origin_m);
-    let patch = wall("").patch(wall::target(), 70.0 * scale, scale).unwrap();
-    let local = |at: &DVec3| {
-        wall::target().axes().transpose() * *at - DVec3::Z * (EARTH_RADIUS_M + origin_m)
-    };
+    let patch = wall("").patch(wall::foot(), 70.0 * scale, scale).unwrap();
+    let local =
+        |at: &DVec3| wall::foot().axes().transpose() * *at - DVec3::Z * (EARTH_RADIUS_M + origin_m);
     assert!(
         greatest_distance_m(
             &mesh.positions,

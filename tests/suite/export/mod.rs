@@ -12,7 +12,7 @@ use overhang::glam::{DVec2, DVec3};
 use read::Mesh;
 
 fn at_wall() -> String {
-    format!("--at {},{}", wall::target().lat_deg(), wall::target().lon_deg())
+    format!("--at {},{}", wall::foot().lat_deg(), wall::foot().lon_deg())
 }
 
 /// With the analytic wall as `scene.toml`.

@@ -1,6 +1,7 @@
 use super::*;
 
-const SCENE: &str = "terrain.relief = 0\n[shader]\nfile = 'own.wgsl'\nreach_m = 10";
+const SCENE: &str = "[terrain]\nrelief = 0\nmountains.share = 0\ncanyons.share = 0\n\
+    cliffs = { mesa_share = 0, coast_share = 0 }\n[shader]\nfile = 'own.wgsl'\nreach_m = 10";
 
 #[test]
 fn a_users_functions_shape_the_ground_even_with_names_that_overhang_uses() {
