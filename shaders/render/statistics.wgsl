@@ -4,7 +4,7 @@
 
 var depth_m: texture_storage_2d<r32float, write>;
 
-// The twin of `PixelCounts` in `render/survey.rs`.
+// The twin of `PixelCounts` in `render/statistics.rs`.
 struct PixelCounts {
     terrain: atomic<u32>,
     steep: atomic<u32>,

@@ -2,11 +2,15 @@
 
 use super::{Recording, View};
 use crate::Result;
+#[cfg(feature = "viewer")]
+use crate::formats::OutputFile;
 use crate::formats::json::{self, Fault};
-use crate::formats::{OutputFile, text::read_text};
+use crate::formats::text::read_text;
 use crate::names::{same_name, unknown_key};
 use crate::scene::Pose;
-use serde_json::{Value, json};
+use serde_json::Value;
+#[cfg(feature = "viewer")]
+use serde_json::json;
 use std::path::Path;
 
 const FORMAT_VERSION: f64 = 1.0;
@@ -22,6 +26,7 @@ impl Recording {
     }
 
     /// One key to a line.
+    #[cfg(feature = "viewer")]
     pub fn write(&self, path: &Path, radius_m: f64) -> Result<()> {
         let line = |view: &View| {
             let Pose { at, altitude_m, heading_deg, pitch_deg, fov_deg, sun_deg, .. } =

@@ -7,6 +7,7 @@ use crate::{Result, Scene};
 use glam::DQuat;
 
 /// As many fit in the largest text file that is read.
+#[cfg(feature = "viewer")]
 pub(super) const MAX_KEYS: usize = 18_000;
 
 /// Views in the order of their `time_s`, between which the camera moves evenly.
@@ -14,11 +15,13 @@ pub(super) const MAX_KEYS: usize = 18_000;
 pub struct Recording(pub(super) Vec<View>);
 
 impl Recording {
+    #[cfg(feature = "viewer")]
     pub fn starting_at(view: View) -> Self {
         Self(vec![View { time_s: 0.0, ..view }])
     }
 
     /// Says whether there was room for it.
+    #[cfg(feature = "viewer")]
     pub fn add(&mut self, time_s: f64, view: View) -> bool {
         let room = self.0.len() < MAX_KEYS;
         self.0

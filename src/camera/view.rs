@@ -1,6 +1,8 @@
 //! A camera, and the sun that lights its picture.
 
-use crate::scene::{Datum, Pose};
+#[cfg(feature = "viewer")]
+use crate::scene::Datum;
+use crate::scene::Pose;
 use crate::sphere::LocalFrame;
 use crate::{Error, Place, Result};
 use glam::{DMat3, DMat4, DVec3};
@@ -117,6 +119,7 @@ impl View {
     }
 
     /// All but its roll and its clock, rounded to about a hundredth of a millimetre.
+    #[cfg(feature = "viewer")]
     pub(crate) fn pose(&self, radius_m: f64) -> Pose {
         let round = |value: f64, digits: i32| {
             (value * 10_f64.powi(digits)).round() / 10_f64.powi(digits) + 0.0

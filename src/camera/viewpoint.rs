@@ -6,13 +6,22 @@ use super::sun::at_time_of_day;
 use super::view::place_of;
 use super::views::{FoundViews, view_of_cliff};
 use super::{NamedView, View};
+#[cfg(feature = "export")]
 use crate::names::{find_name, same_name};
-use crate::scene::{Camera, Datum, Pose};
+#[cfg(feature = "export")]
+use crate::scene::Camera;
+use crate::scene::{Datum, Pose};
 use crate::terrain::Terrain;
 use crate::terrain::{cast_rays, ground_heights_m};
-use crate::{Error, Place, Ray, Result, Scene};
+#[cfg(feature = "export")]
+use crate::{Error, Scene};
+use crate::{Place, Ray, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    not(feature = "viewer"),
+    expect(dead_code, reason = "only the viewer goes to the last two")
+)]
 pub enum Viewpoint {
     Named(NamedView),
     Posed(Pose),
@@ -23,11 +32,13 @@ pub enum Viewpoint {
 }
 
 impl Viewpoint {
+    #[cfg(feature = "export")]
     pub fn of_camera(camera: &Camera) -> Self {
         camera.pose.0.at.map_or(Self::Named(NamedView::default()), |_| Self::Posed(camera.pose.0))
     }
 
     /// A bookmark or a named view; with no name, the scene's own camera, or else `cliff`.
+    #[cfg(feature = "export")]
     pub fn in_scene(scene: &Scene, name: Option<&str>) -> Result<Self> {
         let Some(name) = name else { return Ok(Self::of_camera(&scene.settings.camera)) };
         let marks =

@@ -118,6 +118,7 @@ impl Georeference {
     }
 
     /// From the centre of its bottom left pixel, seen from above, at 0, to that of its top right at 1.
+    #[cfg(feature = "export")]
     pub fn pixel_at(&self, share: DVec2) -> DVec2 {
         let is_south_up = self.crs_from_pixel.matrix2.determinant() > 0.0;
         let upward = DVec2::new(1.0, if is_south_up { 1.0 } else { -1.0 });

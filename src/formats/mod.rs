@@ -1,9 +1,11 @@
 //! The files that Overhang reads and writes, one format to a file.
 
+#[cfg(feature = "export")]
 pub mod exr;
 pub mod font;
 pub mod gif;
 pub mod json;
+#[cfg(feature = "export")]
 pub mod mesh;
 mod output;
 mod paths;
@@ -13,5 +15,13 @@ pub mod rsi;
 pub mod sheet;
 pub mod text;
 
-pub use output::{FileSet, Guard, JobId, OutputFile, abandon_unfinished};
-pub use paths::{check_extension, folder_of, has_extension, tile_of, with_suffix, with_tile};
+#[cfg(feature = "export")]
+pub use output::JobId;
+#[cfg(feature = "cli")]
+pub use output::abandon_unfinished;
+pub use output::{FileSet, Guard, OutputFile};
+#[cfg(feature = "cli")]
+pub use paths::check_extension;
+pub use paths::{folder_of, has_extension};
+#[cfg(feature = "export")]
+pub use paths::{tile_of, with_suffix, with_tile};

@@ -5,12 +5,14 @@ use image::ImageEncoder;
 use image::codecs::png::PngEncoder;
 
 /// An opaque picture from RGBA8 rows.
+#[cfg(feature = "cli")]
 pub fn encode(size: [u32; 2], rgba: &[u8]) -> Result<Vec<u8>> {
     let rgb: Vec<u8> = rgba.as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
     encode_as(size, &rgb, image::ExtendedColorType::Rgb8)
 }
 
 /// 16-bit grey or RGB, by the number of values to a pixel.
+#[cfg(feature = "export")]
 pub fn encode_16(size: [u32; 2], values: &[u16]) -> Result<Vec<u8>> {
     let grey = values.len() == size[0] as usize * size[1] as usize;
     let layout = if grey { image::ExtendedColorType::L16 } else { image::ExtendedColorType::Rgb16 };

@@ -9,6 +9,7 @@ pub const MAX_PIXELS: u64 = 1 << 24;
 pub const MAX_SIDE: u32 = 16_384;
 
 /// The directions, in the order of a sheet.
+#[cfg(feature = "cli")]
 pub const FACINGS: [&str; 8] =
     ["south", "north", "east", "west", "south-east", "south-west", "north-east", "north-west"];
 
@@ -110,6 +111,7 @@ impl Sheet {
     }
 
     /// Still frames of one colour, laid out as the game's tools do.
+    #[cfg(feature = "cli")]
     pub(crate) fn filled(frame_size: [u32; 2], directions: usize, colour: [u8; 4]) -> Result<Self> {
         let columns = (directions as f64).sqrt().ceil() as u32;
         let size = [columns, (directions as u32).div_ceil(columns)];
@@ -165,6 +167,7 @@ impl Sheet {
     }
 
     /// Every position in a frame, in rows from the top.
+    #[cfg(feature = "cli")]
     pub(crate) fn frame_pixels(&self) -> impl Iterator<Item = [u32; 2]> + use<> {
         let [width, height] = self.frame_size;
         (0..height).flat_map(move |y| (0..width).map(move |x| [x, y]))
@@ -174,6 +177,7 @@ impl Sheet {
         self.image.get_pixel(cell.origin[0] + x, cell.origin[1] + y).0
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn set(&mut self, cell: Cell, [x, y]: [u32; 2], colour: [u8; 4]) {
         self.image.put_pixel(cell.origin[0] + x, cell.origin[1] + y, image::Rgba(colour));
     }

@@ -1,7 +1,9 @@
 //! Opening an adapter, and turning its failures into errors.
 
 use super::compiled::ModuleCache;
-use super::failure::{DeviceError, Failure};
+#[cfg(feature = "viewer")]
+use super::failure::DeviceError;
+use super::failure::Failure;
 use super::tracker::MemoryTracker;
 use crate::{Error, Result};
 
@@ -99,6 +101,7 @@ impl Gpu {
     }
 
     /// Of anti-aliasing in a still, unless the user says otherwise.
+    #[cfg(feature = "cli")]
     pub(crate) fn usual_samples(&self) -> u32 {
         if self.is_software() { 1 } else { 8 }
     }
@@ -152,11 +155,13 @@ impl Gpu {
         self.failure.check()
     }
 
+    #[cfg(feature = "viewer")]
     pub(crate) fn device_error(&self) -> Option<DeviceError> {
         self.failure.device_error()
     }
 
     /// As when a driver resets.
+    #[cfg(feature = "viewer")]
     pub(crate) fn destroy(&self) {
         self.failure.lose("it was reset");
         self.device.destroy();
@@ -199,6 +204,6 @@ pub fn test_gpu() -> &'static Gpu {
 
 #[cfg(test)]
 thread_local! {
-/// How often this thread has waited for a device.
-pub static WAITS: std::cell::Cell<u32> = const { std::cell::Cell::new(0) };
+    /// How often this thread has waited for a device.
+    pub static WAITS: std::cell::Cell<u32> = const { std::cell::Cell::new(0) };
 }

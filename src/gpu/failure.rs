@@ -40,6 +40,7 @@ impl Failure {
         self.0.get_or_init(|| (device_error, message));
     }
 
+    #[cfg(feature = "viewer")]
     pub fn device_error(&self) -> Option<DeviceError> {
         self.0.get()?.0
     }

@@ -37,6 +37,7 @@ impl Texture {
 
 impl Gpu {
     /// The size of all live buffers and textures, without the driver's own overhead.
+    #[cfg(feature = "cli")]
     pub(crate) fn allocated_mib(&self) -> f64 {
         self.memory.bytes() as f64 / f64::from(1 << 20)
     }
@@ -96,6 +97,7 @@ impl Gpu {
     }
 
     /// The copy is submitted to the queue.
+    #[cfg(feature = "viewer")]
     pub(crate) fn copy_of(&self, from: &Texture) -> crate::Result<Texture> {
         let (size, usage) = (from.raw.size(), TextureUsages::COPY_SRC | TextureUsages::COPY_DST);
         let copy = self.target("copy", [size.width, size.height], from.raw.format(), usage);

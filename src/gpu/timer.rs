@@ -1,5 +1,7 @@
 //! GPU time per pass.
 
+#![cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program turns it on"))]
+
 use super::{Buffer, Gpu, Readback};
 use crate::Result;
 use std::collections::BTreeMap;

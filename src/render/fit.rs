@@ -13,6 +13,7 @@ const MOST_SAMPLES: u32 = 256;
 const MAX_SIDE: u32 = 16_384;
 
 /// For a picture that is drawn in one piece. It needs no adapter, so it can refuse at once.
+#[cfg(feature = "cli")]
 pub fn check_size(size: [u32; 2]) -> Result<()> {
     check_sides(size, MAX_SIDE)
 }

@@ -84,6 +84,7 @@ pub struct RenderOptions {
 /// What a still does when its terrain does not fit the cache, and that cannot grow.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum WhenFull {
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program asks for it"))]
     Fail,
     /// As `cache_chunks` has it.
     CoarsenIfSized,

@@ -26,6 +26,7 @@ impl Scene {
     }
 
     /// Makes the changes that turned `old` into `new`, and keeps all else.
+    #[cfg(feature = "viewer")]
     pub(crate) fn take_changes(&mut self, old: &Self, new: &Self) {
         let changes = changes(&old.settings, &new.settings);
         self.settings.each(&mut |mut setting| {
@@ -44,6 +45,7 @@ impl Scene {
     }
 }
 
+#[cfg(feature = "viewer")]
 impl super::Setting<'_> {
     /// Stores what `to_toml` gave for this same setting.
     pub fn restore(&mut self, value: Option<&toml_edit::Value>) {

@@ -20,6 +20,7 @@ pub struct Setting<'a> {
 
 impl Setting<'_> {
     /// The unit, which is the key's suffix.
+    #[cfg(feature = "viewer")]
     pub fn unit(&self) -> &'static str {
         ["m", "deg", "h"]
             .into_iter()

@@ -1,5 +1,6 @@
 //! What a user sets: the settings, and scene files that hold them.
 
+#[cfg(feature = "export")]
 pub(crate) mod changes;
 mod colour;
 mod declare;
@@ -22,21 +23,26 @@ mod windows_paths;
 mod write;
 
 pub(crate) use colour::Colour;
-pub(crate) use declare::{Group, Setting, Value};
+pub(crate) use declare::Group;
+#[cfg(feature = "viewer")]
+pub(crate) use declare::{Setting, Value};
+#[cfg(feature = "cli")]
+pub(crate) use entries::MAX_MAP_SIZE;
 pub(crate) use entries::{
-    Billboard, Datum, MAX_BILLBOARDS, MAX_LAYERS, MAX_MAP_SIZE, SpriteLayer, SpriteMap,
-    SpriteNoise, Stand, state_name,
+    Billboard, Datum, MAX_BILLBOARDS, MAX_LAYERS, SpriteLayer, SpriteMap, SpriteNoise, Stand,
+    state_name,
 };
 pub(crate) use files::{
     AUTO_AXES, ElevationFile, MAX_ELEVATION_FILES, Map, Protect, Space, TileExtent,
 };
-pub(crate) use look::Projection;
-pub(crate) use look::{Atmosphere, Materials, Toggle};
+pub(crate) use look::{Atmosphere, Materials, Projection, Toggle};
 pub(crate) use presets::{PRESETS, preset};
 pub use settings::Technique;
 pub(crate) use settings::{DisplacementLayer, Settings, VectorSource};
 pub(crate) use value::set_key;
-pub(crate) use viewpoints::{Bookmark, Camera, Pose};
+#[cfg(feature = "export")]
+pub(crate) use viewpoints::Camera;
+pub(crate) use viewpoints::{Bookmark, Pose};
 
 use crate::formats::text::read_text;
 use crate::names::same_name;

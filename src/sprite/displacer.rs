@@ -26,15 +26,21 @@ impl FramePair {
 pub struct Displaced {
     pub image: RgbaImage,
     /// For each pixel, from it to the one that it read.
+    #[cfg_attr(
+        not(feature = "cli"),
+        expect(dead_code, reason = "only the authoring tools read it")
+    )]
     offsets: Vec<[i16; 2]>,
 }
 
 impl Displaced {
+    #[cfg(feature = "cli")]
     pub fn offset(&self, [x, y]: [u32; 2]) -> [i32; 2] {
         self.offsets[(y * self.image.width() + x) as usize].map(i32::from)
     }
 
     /// Where a pixel reads from, if that is outside the frame.
+    #[cfg(feature = "cli")]
     pub fn read_outside(&self, at: [u32; 2]) -> Option<[i32; 2]> {
         let [x, y] = [0, 1].map(|axis| at[axis] as i32 + self.offset(at)[axis]);
         self.image.get_pixel_checked(x as u32, y as u32).is_none().then_some([x, y])

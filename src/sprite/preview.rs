@@ -2,6 +2,7 @@
 
 use super::displacer::FramePair;
 use super::{Displacer, Effect};
+#[cfg(feature = "cli")]
 use crate::formats::font::label;
 use crate::formats::sheet::{Sheet, check_size};
 use crate::{Error, Result};
@@ -11,6 +12,7 @@ use image::{Rgba, RgbaImage};
 const BACKGROUND: Rgba<u8> = Rgba([58, 62, 72, 255]);
 const TILE: Rgba<u8> = Rgba([104, 110, 122, 255]);
 const GAP: u32 = 4;
+#[cfg(feature = "cli")]
 const LABEL_HEIGHT: u32 = 22;
 /// A longer animation is refused.
 const MAX_FRAMES: usize = 600;
@@ -46,6 +48,7 @@ fn canvas(width: u32, height: u32) -> Result<RgbaImage> {
 
 impl Preview<'_> {
     /// One row for each garment: each direction as it was drawn, then each displaced.
+    #[cfg(feature = "cli")]
     pub fn garment_sheet(&self, garments: &[(String, Sheet)]) -> Result<RgbaImage> {
         let sheets: Vec<_> = garments.iter().map(|(_, sheet)| sheet).collect();
         let (facings, frame_size) = (self.facings(&sheets), self.frame_size(&sheets));

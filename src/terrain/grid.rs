@@ -1,6 +1,8 @@
 //! Grids of 32 x 32 cells to generate.
 
-use super::shared::{APRON_SIDE, Job};
+#[cfg(feature = "export")]
+use super::shared::APRON_SIDE;
+use super::shared::Job;
 use super::surface::Surface;
 use crate::sphere::{CHUNK_CELLS, ChunkId, FixedVec};
 use glam::{DVec3, I64Vec3, IVec2, IVec4};
@@ -56,6 +58,7 @@ impl Grid {
     }
 
     /// Any points of the sphere that are at most `spacing_m` apart, by column and row from -1 to 33.
+    #[cfg(feature = "export")]
     pub fn through(spacing_m: f64, point: impl Fn(IVec2) -> DVec3) -> Self {
         let side = APRON_SIDE as i32;
         let points = (0..side * side).map(|n| point(IVec2::new(n % side, n / side) - 1)).collect();
@@ -63,6 +66,7 @@ impl Grid {
     }
 
     /// One of the points that it was made through.
+    #[cfg(feature = "export")]
     pub fn point(&self, at: IVec2) -> DVec3 {
         self.points[((at.y + 1) * APRON_SIDE as i32 + at.x + 1) as usize]
     }

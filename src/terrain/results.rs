@@ -42,6 +42,7 @@ fn measurement(Measured { anchor, quarters }: &Measured) -> Measurement {
 }
 
 /// The vertices of one grid on the CPU, by column and row.
+#[cfg_attr(not(feature = "export"), expect(dead_code, reason = "only a mesh is painted"))]
 pub struct GridVertices {
     /// Each with the apron.
     positions: Vec<DVec3>,
@@ -76,11 +77,13 @@ impl GridVertices {
     }
 
     /// Moisture, convexity, debris and the rock's tone, a byte each.
+    #[cfg(feature = "export")]
     pub fn attributes(&self, at: (usize, usize)) -> u32 {
         self.attributes[index(at)]
     }
 
     /// The twin of `normal_at` in `terrain/store.wgsl`.
+    #[cfg(feature = "export")]
     pub fn normal(&self, at: (usize, usize)) -> DVec3 {
         let across =
             |step: usize| self.positions[index(at) + step] - self.positions[index(at) - step];

@@ -167,14 +167,17 @@ impl Viewport {
         let is_free = !(std::mem::replace(&mut self.was_typing, is_typing) || is_typing);
         let thrust = ui.input(|input| {
             // A tap can begin and end within one frame.
-            let held = |keys: &[Key]| f64::from(keys.iter().any(|&key| input.key_down(key) || input.key_pressed(key)));
+            let is_down = |&key: &Key| input.key_down(key) || input.key_pressed(key);
+let held = |keys: &[Key]| f64::from(keys.iter().any(is_down));
             let keys = DVec3::new(
                 held(&[Key::D, Key::ArrowRight]) - held(&[Key::A, Key::ArrowLeft]),
                 held(&[Key::W, Key::ArrowUp]) - held(&[Key::S, Key::ArrowDown]),
                 held(&[Key::E, Key::PageUp]) - held(&[Key::Q, Key::PageDown]),
             );
-            let is_shortcut = input.modifiers.command || input.events.iter().any(|event| matches!(event, egui::Event::Key { modifiers, .. } if modifiers.command));
-            keys * SPEED * f64::from(is_free && !is_shortcut) * if input.modifiers.shift { SHIFT_SPEED_UP } else { 1.0 }
+            let with_command = |event: &egui::Event| matches!(event, egui::Event::Key { modifiers, .. } if modifiers.command);
+let is_shortcut = input.modifiers.command || input.events.iter().any(with_command);
+let speed = SPEED * if input.modifiers.shift { SHIFT_SPEED_UP } else { 1.0 };
+keys * speed * f64::from(is_free && !is_shortcut)
         });
         self.set_thrust(thrust, renderer);
         if thrust != DVec3::ZERO && ui.input(|input| !input.events.is_empty()) {

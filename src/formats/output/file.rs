@@ -1,11 +1,12 @@
 //! A file that may be written, and the job that it belongs to.
 
-use super::stamp::{self, JobId};
+use super::stamp::JobId;
 use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 
 /// A place that may be written.
 #[derive(Clone)]
+#[cfg_attr(not(feature = "export"), expect(dead_code, reason = "only numbered jobs resume"))]
 pub struct OutputFile {
     pub(super) path: PathBuf,
     /// As it was asked for, even if that is a link.
@@ -39,26 +40,31 @@ impl OutputFile {
         }
     }
 
+    #[cfg(feature = "export")]
     pub fn path(&self) -> &Path {
         &self.path
     }
 
+    #[cfg(feature = "export")]
     pub fn name(&self) -> &str {
         &self.name
     }
 
     /// As the result of this job, which is worked out only if the file gets a stamp.
+    #[cfg(feature = "export")]
     pub fn of_job(self, job: impl FnOnce() -> JobId) -> Self {
         Self { job: self.job.map(|_| job()), ..self }
     }
 
     /// Whether the file that is there is already what its job would write.
+    #[cfg(feature = "export")]
     pub fn is_done(&self) -> bool {
         self.job.is_some() && self.job == self.made_by
     }
 
     /// What an EXR or a mesh must hold in its header, if it gets a stamp. A PNG is given its own.
+    #[cfg(feature = "export")]
     pub fn blank_stamp(&self) -> Option<String> {
-        self.job.map(stamp::blank)
+        self.job.map(super::stamp::blank)
     }
 }

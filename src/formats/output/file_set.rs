@@ -22,6 +22,7 @@ fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
 
 /// For a program that is about to be stopped. Waits for a set that is being renamed, removes what
 /// the others have made, and keeps all from going on.
+#[cfg(feature = "cli")]
 pub fn abandon_unfinished() {
     let all = unfinished();
     all.iter().rev().for_each(|path| remove(path));

@@ -30,6 +30,7 @@ impl Guard {
     }
 
     /// One that the user named as new.
+    #[cfg(feature = "cli")]
     pub fn new_file(&self, path: &Path) -> Result<OutputFile> {
         self.spare_inputs(path)?;
         let output = OutputFile::unprobed(path)?;

@@ -14,6 +14,9 @@ mod guard;
 mod stamp;
 
 pub use file::OutputFile;
-pub use file_set::{FileSet, abandon_unfinished};
+pub use file_set::FileSet;
+#[cfg(feature = "cli")]
+pub use file_set::abandon_unfinished;
 pub use guard::Guard;
+#[cfg(feature = "export")]
 pub use stamp::JobId;

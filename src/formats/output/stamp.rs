@@ -32,6 +32,7 @@ const PNG_HEADER_BYTES: usize = 33;
 pub struct JobId(u64);
 
 impl JobId {
+    #[cfg(feature = "export")]
     pub fn of(parts: &impl std::fmt::Debug) -> Self {
         Self(xxh3_64(format!("{} {parts:?}", env!("CARGO_PKG_VERSION")).as_bytes()))
     }
@@ -67,6 +68,7 @@ fn text(fields: &[u64]) -> String {
     fields.iter().fold(MARK.to_owned(), |text, field| format!("{text}:{field:016x}"))
 }
 
+#[cfg(feature = "export")]
 pub fn blank(job: JobId) -> String {
     text(&[job.0, 0])
 }

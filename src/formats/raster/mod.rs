@@ -26,6 +26,7 @@ mod xyz;
 
 pub use encoding::Encoding;
 
+#[cfg(feature = "export")]
 pub use sidecars::sidecars_of;
 pub use units::{US_FOOT_M, unit_m};
 

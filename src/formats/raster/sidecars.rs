@@ -3,6 +3,7 @@
 //! and the others only fill gaps in it.
 
 use super::source::Source;
+#[cfg(feature = "export")]
 use super::source::in_any_case;
 use super::units::unit_m;
 use super::{FileGeoreference, Outcome, RasterFile, tiff};
@@ -10,6 +11,7 @@ use glam::{DAffine2, DVec2};
 use std::path::{Path, PathBuf};
 
 /// All that are there, headers and labels too.
+#[cfg(feature = "export")]
 pub fn sidecars_of(image: &Path) -> Vec<PathBuf> {
     let replaced = ["prj", "hdr", "lbl"].map(|extension| image.with_extension(extension));
     let added = ["aux.xml", "msk", "hdr"].map(|extension| image.with_added_extension(extension));

@@ -44,6 +44,7 @@ pub fn derived(sources: &[&Meta]) -> Result<String, String> {
 }
 
 /// Whether an RSI under this licence may hold a work made from another.
+#[cfg(feature = "cli")]
 pub fn may_hold(licence: &str, source: &Meta) -> bool {
     ["-BY", "-NC", "-SA"]
         .iter()

@@ -2,7 +2,9 @@
 
 use crate::formats::json::{self, Fault};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
-use serde_json::{Map, Value, json};
+#[cfg(feature = "cli")]
+use serde_json::json;
+use serde_json::{Map, Value};
 use std::path::Path;
 
 const MAX_FRAME_SIDE: u64 = 4096;
@@ -92,6 +94,7 @@ impl Meta {
     }
 
     /// For a new RSI of maps, with no states yet.
+    #[cfg(feature = "cli")]
     pub fn for_maps([x, y]: [u32; 2], license: &str, copyright: &str) -> Result<Self, String> {
         let json = json!({
             "version": 1, "license": license, "copyright": copyright,
@@ -128,6 +131,7 @@ impl Meta {
         self.json.get("load").is_some_and(|load| load["srgb"] == false)
     }
 
+    #[cfg(feature = "cli")]
     pub fn set_raw(&mut self) {
         match self.json.get_mut("load") {
             Some(Value::Object(load)) => load.insert("srgb".to_owned(), false.into()),
@@ -135,6 +139,7 @@ impl Meta {
         };
     }
 
+    #[cfg(feature = "cli")]
     pub fn has(&self, key: &str) -> bool {
         self.json.get(key).is_some_and(|value| !value.is_null())
     }
@@ -156,6 +161,7 @@ impl Meta {
     }
 
     /// Adds a still state, in place of any other of that name.
+    #[cfg(feature = "cli")]
     pub fn put_state(&mut self, name: &str, directions: usize) -> Result<(), String> {
         let entry = json!({ "name": name, "directions": directions });
         let state = read_state(&entry).map_err(|fault| fault.cause)?;

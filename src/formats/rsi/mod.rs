@@ -2,12 +2,17 @@
 
 mod licence;
 mod meta;
+#[cfg(feature = "cli")]
 mod new_map;
 mod source;
+#[cfg(feature = "cli")]
 mod validate;
 
-pub use licence::{derived as derived_licence, refusal as licence_refusal};
+pub use licence::derived as derived_licence;
+#[cfg(feature = "cli")]
+pub use licence::refusal as licence_refusal;
 pub use meta::{Meta, State};
+#[cfg(feature = "cli")]
 pub use new_map::NewMap;
 pub use source::Source;
 
@@ -99,6 +104,7 @@ impl Rsi {
     }
 
     /// Whether a state, other than this one, is a picture that `srgb: false` would change.
+    #[cfg(feature = "cli")]
     pub fn holds_art(&self, except: Option<&str>) -> bool {
         let others = self.meta.states.iter().filter(|state| Some(state.name.as_str()) != except);
         let is_art = |sheet: Sheet| {
@@ -109,11 +115,13 @@ impl Rsi {
             && others.filter_map(|state| self.sheet(state).ok()).any(is_art)
     }
 
+    #[cfg(feature = "cli")]
     pub fn is_called_a_map(&self) -> bool {
         self.folder.file_name().is_some_and(|name| name.to_string_lossy().contains("displacement"))
     }
 
     /// Edits it in place. Writes these sheets, and `meta.json` if it differs: all of them, or none.
+    #[cfg(feature = "cli")]
     pub fn save(&self, sheets: &[(&str, &Sheet)]) -> Result<()> {
         if self.is_builtin() {
             return Err(Error::file(
@@ -153,6 +161,7 @@ fn file_in(folder: &Path, name: &str) -> PathBuf {
 }
 
 /// Red and green stay near 128, and unlike in a grey picture, blue does not follow them.
+#[cfg(feature = "cli")]
 pub fn looks_like_a_map(sheet: &Sheet) -> bool {
     let visible = || sheet.image.pixels().map(|pixel| pixel.0).filter(|pixel| pixel[3] > 0);
     let near = |&[red, green, _, _]: &[u8; 4]| red.abs_diff(128) <= 24 && green.abs_diff(128) <= 24;

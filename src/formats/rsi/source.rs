@@ -1,8 +1,11 @@
 //! One sheet at a time, from and to an RSI or a loose picture.
 
 use super::{BUILTIN, Rsi};
+#[cfg(feature = "cli")]
+use crate::formats::check_extension;
 use crate::formats::sheet::{self, Sheet};
-use crate::formats::{OutputFile, check_extension, png};
+#[cfg(feature = "cli")]
+use crate::formats::{OutputFile, png};
 use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 
@@ -51,6 +54,7 @@ impl Source {
     }
 
     /// As `open`, but with no state named it takes the one that is worn, if just one is.
+    #[cfg(feature = "cli")]
     pub fn open_garment(path: &Path, state: Option<&str>) -> Result<Self> {
         let states = Rsi::open(path).map(|rsi| rsi.meta.states).unwrap_or_default();
         let worn: Vec<_> =
@@ -84,6 +88,7 @@ impl Source {
     }
 
     /// Writes the sheet back as a map. The RSI's other states and keys stay as they are on disk.
+    #[cfg(feature = "cli")]
     pub fn save_map(&self) -> Result<()> {
         let Some((rsi, state)) = &self.rsi else {
             check_extension(&self.file, "png", "an edited map")?;
