@@ -1,5 +1,6 @@
 //! The program when things go wrong, and jobs that are split or taken up again.
 
+use crate::matrix::cases;
 use crate::program::*;
 use std::fs::{read, write};
 use std::path::Path;
@@ -120,10 +121,10 @@ fn a_still_that_does_not_fit_the_memory_or_the_cache_fails_and_is_never_drawn_co
         render
     };
     // The second would hold it at a lower quality.
-    for mib in ["10", "250"] {
+    for mib in cases(1, ["250", "10"]) {
         assert_one_error(render(mib), 1, "the GPU is out of memory; try");
     }
-    for subcommand in ["render", "compare"] {
+    for subcommand in cases(1, ["render", "compare"]) {
         let arguments = format!(
             "{subcommand} -o a.png --camera 0,0,50,0,0 --size 320x180 --layer normals --cache-chunks 128"
         );

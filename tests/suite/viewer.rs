@@ -108,12 +108,17 @@ fn the_viewer_answers_keys_and_the_mouse_saves_what_it_shows_rests_and_survives_
     let desktop = Desktop::new();
     let blank = desktop.picture();
     crate::wall::copy_to(desktop.folder.path());
+    let layer = if crate::matrix::is_wide() { "color" } else { "normals" };
+    let file = desktop.folder.path().join("scene.toml");
+    std::fs::write(&file, std::fs::read_to_string(&file).unwrap() + &format!("layer = '{layer}'"))
+        .unwrap();
     let mut viewer = desktop.start(&["scene.toml", "--size", "720x480", "--quality", "medium"]);
 
-    let opening = desktop.new_picture("Overhang: scene.toml, surface-aligned, color", &blank);
+    let opening =
+        desktop.new_picture(&format!("Overhang: scene.toml, surface-aligned, {layer}"), &blank);
     desktop.xdotool("search --name ^Overhang windowfocus mousemove 550 240 key 1 sleep 0.3");
     desktop.xdotool("mousedown 3 sleep 0.3 mousemove 570 240 sleep 0.3 mousemove 600 250 sleep 0.3 mouseup 3 click 4 sleep 1");
-    desktop.new_picture("Overhang: scene.toml*, vertical, color", &opening);
+    desktop.new_picture(&format!("Overhang: scene.toml*, vertical, {layer}"), &opening);
     desktop.xdotool("key ctrl+s");
     desktop.wait_until("save", |title| title.starts_with("Overhang: scene.toml, vertical"));
 

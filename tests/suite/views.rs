@@ -83,7 +83,7 @@ fn radii_from_100_m_to_100_000_km_give_a_sensible_body() {
             "{radius_m}: {highest_m}"
         );
 
-        for &name in cases(3, NamedView::ALL) {
+        for &name in cases(2, NamedView::ALL) {
             let view = planet.view(name).unwrap();
             let ground_m = planet.crossings(&[Place::under(view.eye)]).unwrap()[0][0];
             assert!(view.eye.length() > radius_m + ground_m, "{radius_m} m, {name}");

@@ -61,9 +61,9 @@ fn a_patch_is_the_librarys_surface_around_an_origin_on_the_base_in_all_three_for
 
 #[test]
 fn tiles_hold_the_very_vertices_of_the_whole_and_simplify_within_the_stated_error() {
-    let (files, area) =
-        (wall_files(), format!("scene.toml {} --extent 101 --spacing 1", at_wall()));
-    let whole = export(&files, &area);
+    // The north tiles reach up the wall.
+    let (files, area) = (wall_files(), "scene.toml --at 19.997,30 --extent 101 --spacing 1");
+    let whole = export(&files, area);
     succeed(files.0.path(), &format!("export -o full.glb {area} --tiles 2"));
     succeed(files.0.path(), &format!("export -o less.glb {area} --tiles 2 --simplify 0.3"));
     for (name, [left, bottom], side) in [("x0_y1", [0, 0], 51), ("x1_y0", [50, 50], 52)] {

@@ -29,9 +29,10 @@ fn a_tile_with_a_floor_at_0_m_keeps_it_and_stands_on_dry_land() {
         .map(|step| place(0.0, f64::from(step) * 10.0))
         .find(|&at| height_m(&planet(""), at) < -1000.0)
         .unwrap();
-    for (keys, centre) in
-        [(String::new(), place(32.0, 10.0)), (format!("at = [0, {}]", ocean.lon_deg()), ocean)]
-    {
+    for (keys, centre) in cases(
+        1,
+        [(format!("at = [0, {}]", ocean.lon_deg()), ocean), (String::new(), place(32.0, 10.0))],
+    ) {
         let toml = format!("[[elevation]]\nfile = 'a.r32'\npixel_m = 20\n{keys}");
         let planet = files.planet(&toml, "");
         assert!(height_m(&planet, beside(centre, [250.0, -200.0])).abs() < 0.5, "{keys}");
