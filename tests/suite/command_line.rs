@@ -117,7 +117,7 @@ fn depth_is_one_channel_of_metres_along_each_ray() {
 #[test]
 fn a_path_writes_numbered_frames_and_a_benchmark_with_a_small_cache_warns_once() {
     let folder = tempfile::tempdir().unwrap();
-    let flight = "--size 64x36 --path descent --frames 3";
+    let flight = "--size 64x36 --path descent --frames 3 --set billboards.enabled=false";
     succeed(folder.path(), &format!("render -o shot.png {flight} --quality low"));
     let output = succeed(folder.path(), &format!("bench {flight} --cache-chunks 200"));
     assert_eq!(output.stderr.matches("warning: the chunk cache is full").count(), 1);
@@ -141,7 +141,8 @@ fn query_prints_one_entry_for_each_place() {
 fn bench_reports_every_figure() {
     let report = json(
         &std::env::temp_dir(),
-        "bench --json --size 64x36 --frames 6 --path skim --raster hardware --quality low",
+        "bench --json --size 64x36 --frames 6 --path skim --raster hardware --quality low \
+         --set billboards.enabled=false",
     );
     for (key, expected) in [("raster", "hardware"), ("quality", "low"), ("path", "skim")] {
         assert_eq!(report[key], expected);

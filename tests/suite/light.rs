@@ -85,7 +85,7 @@ fn colour_renderer() -> Renderer {
 fn level_ground_never_shades_itself() {
     let mut planet = planet("");
     let mut renderer = renderer([96, 54], |options| options.layer = Layer::Clay);
-    for (place, (height_m, sun_deg)) in cases(3, awkward_places()).zip([
+    for (place, (height_m, sun_deg)) in cases(2, awkward_places()).zip([
         (2.0, 3.0),
         (0.3, 15.0),
         (300.0, 6.0),

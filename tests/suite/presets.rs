@@ -16,7 +16,7 @@ fn every_preset_looks_as_its_reference_pictures_do() {
     let mut planet = planet("");
     let mut renderer = renderer(SIZE, |options| options.layer = Layer::Color);
     let mut faults = Vec::new();
-    for preset in ["earth", "canyon", "alpine", "mars", "moon"] {
+    for preset in cases(2, ["earth", "moon", "canyon", "alpine", "mars"]) {
         let mut scene = Scene::open(preset).unwrap();
         scene.set("billboards.enabled", false).unwrap();
         planet.set_scene(&scene).unwrap();

@@ -25,13 +25,18 @@ pub fn scene(settings: &str) -> Scene {
 /// Those with the default terrain share its named views, since the search for them takes seconds.
 pub fn planet(settings: &str) -> Planet {
     static DEFAULT: LazyLock<Planet> = LazyLock::new(|| Planet::new(&GPU, &scene("")).unwrap());
-    let mut planet = DEFAULT.clone();
-    planet.set_scene(&scene(settings)).unwrap();
-    planet
+    with_scene(&DEFAULT, &scene(settings))
 }
 
 pub fn wall(settings: &str) -> Planet {
-    wall::planet(&GPU, settings)
+    static WALL: LazyLock<Planet> = LazyLock::new(|| wall::planet(&GPU, ""));
+    with_scene(&WALL, &wall::scene(settings))
+}
+
+fn with_scene(planet: &Planet, scene: &Scene) -> Planet {
+    let mut planet = planet.clone();
+    planet.set_scene(scene).unwrap();
+    planet
 }
 
 /// Draws normals, which is quick and shows every change of shape.

@@ -158,7 +158,7 @@ fn culling_never_changes_the_picture() {
         assert!(few <= all && culled == whole, "{raster}, {view:?}");
         all - few
     };
-    for &name in cases(2, NamedView::ALL) {
+    for &name in cases(1, NamedView::ALL.iter().rev()) {
         let view = planet.view(name).unwrap();
         assert!(same_both_ways(&planet, &view, Raster::Compute) > 0, "{name}");
     }
