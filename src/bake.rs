@@ -27,7 +27,7 @@ use glam::Vec3;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
-/// In the order that they are added.
+/// A bake's files, in the order that they are added.
 const FILES: [&str; 9] = [
     "height.exr",
     "height.png",
@@ -40,7 +40,7 @@ const FILES: [&str; 9] = [
     "bake.json",
 ];
 
-/// Their folders are numbered with four digits.
+/// The patches' folders are numbered with four digits.
 const MAX_PATCHES: u32 = 9999;
 
 /// A bake in memory: a value for each vertex of an area, in rows from the south. Vectors have +X
@@ -48,11 +48,11 @@ const MAX_PATCHES: u32 = 9999;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Maps {
-    /// Of the undisplaced ground, above sea level.
+    /// The undisplaced ground's height above sea level.
     pub altitudes_m: Vec<f32>,
-    /// From the undisplaced ground to the surface.
+    /// The offset from the undisplaced ground to the surface.
     pub displacements_m: Vec<Vec3>,
-    /// Of the displaced surface.
+    /// The displaced surface's unit normal.
     pub normals: Vec<Vec3>,
     /// The slope mask, from 0 to 1.
     pub masks: Vec<f32>,

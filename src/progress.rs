@@ -18,7 +18,7 @@ mod shown {
         SHOWN.store(true, Relaxed);
     }
 
-    /// Its bar is cleared when it is dropped.
+    /// A progress bar, which is cleared when it is dropped.
     pub struct Progress {
         task: String,
         steps: u64,

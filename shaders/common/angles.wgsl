@@ -11,7 +11,7 @@ struct Turned {
     cosine: Fixed3,
 }
 
-// From minus half a turn to half a turn.
+// Wraps an angle to between minus half a turn and half a turn.
 fn within_half_a_turn(turns: Fixed3) -> Fixed3 {
     return Fixed3(bitcast<vec3i>(turns.fraction) >> vec3u(31u), turns.fraction);
 }

@@ -85,7 +85,7 @@ fn fixed_lane(a: Fixed3, lane: u32) -> Fixed3 {
     return Fixed3(vec3i(a.whole[lane]), vec3u(a.fraction[lane]));
 }
 
-// In all three components.
+// The dot product, repeated in all three components.
 fn fixed_dot(a: Fixed3, b: Fixed3) -> Fixed3 {
     let products = fixed_mul(a, b);
     return fixed_add(fixed_lane(products, 0u), fixed_add(fixed_lane(products, 1u), fixed_lane(products, 2u)));

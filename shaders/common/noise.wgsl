@@ -9,7 +9,7 @@
 
 // Where one octave is sampled.
 struct Octave {
-    // In lattice cells.
+    // The point, in lattice cells.
     at: Fixed3,
     // Cells after which the noise repeats; 0 for never.
     period: u32,
@@ -58,7 +58,7 @@ struct Corners {
     from_middle: vec3f,
 }
 
-// From each of those edges to the cell's middle.
+// The offsets from a cell's four edges along z to its middle.
 const CORNER_X = vec4f(0.5, -0.5, 0.5, -0.5);
 const CORNER_Y = vec4f(0.5, 0.5, -0.5, -0.5);
 const PRIMES = vec3u(0x8da6b343u, 0xd8163841u, 0xcb1ab31fu);

@@ -1,6 +1,6 @@
 // Laying a flat image on terrain: which of the three planet axes to project along, and how much.
 
-// In the order of the `Projection` setting.
+// These follow the order of the `Projection` setting.
 const TRIPLANAR = 0u;
 const BIPLANAR = 1u;
 const STRETCHED_UV = 2u;

@@ -38,7 +38,7 @@ const BED_TONE_GAIN = 0.66;
 const OCTAVES_PER_SCALE = 1.585;
 
 struct Rock {
-    // With an RMS of about 1.
+    // How far the rock stands out, with an RMS of about 1.
     offset: f32,
     // The bed's colour, from -1 if soft to 1 if hard.
     tone: f32,
@@ -50,7 +50,7 @@ const NO_ROCK = Rock(0.0, 0.0, 0.0);
 
 // The beds on either side of the nearest parting.
 struct Beds {
-    // Their keys, and the upper one's share here.
+    // The two beds' hash keys, and the upper one's share here.
     keys: vec2u,
     upper: f32,
     hardness: f32,

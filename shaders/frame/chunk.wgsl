@@ -8,7 +8,7 @@ var<storage, read> draws: array<Draw>;
 var vertex_cache: texture_2d<u32>;
 
 struct ChunkVertex {
-    // From the chunk's anchor, in its quanta.
+    // The position from the chunk's anchor, in the chunk's quanta.
     offset: vec3i,
     // The normal (xyz), not quite of unit length, and the slope mask (w).
     shading: vec4f,

@@ -15,7 +15,7 @@ struct GBufferSample {
     mask: f32,
     up: vec3f,
     altitude_m: f32,
-    // From the surface shader, each from 0 to 1.
+    // The surface shader's attributes, each from 0 to 1.
     moisture: f32,
     convexity: f32,
     debris: f32,

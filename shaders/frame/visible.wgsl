@@ -10,7 +10,7 @@ struct Visible {
     found: bool,
     triangle: u32,
     draw: u32,
-    // In the planet's axes.
+    // The view ray, in the planet's axes.
     ray: vec3f,
     distance_m: f32,
     normal: vec3f,

@@ -28,7 +28,7 @@ const UPPER_MESA_HEIGHT = 0.7;
 const MESA_MEAN_HEIGHT = 0.72;
 const MESA_MEAN_DEBRIS = 0.15;
 
-// Over a mesa's wall.
+// A sea cliff's height over that of a mesa's wall.
 const SEA_CLIFF_HEIGHT = 0.6;
 // Waves carry most of the talus off, so the foot is sunk by this share of the wall.
 const SEA_CLIFF_SINKING = 0.42;

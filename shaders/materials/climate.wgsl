@@ -30,7 +30,7 @@ const UNMESHED_CRESTS_M = 900.0;
 const UNMESHED_CREST_DRYING = 0.07;
 
 struct Climate {
-    // As on a full-size planet.
+    // The height above the snow line, scaled to a full-size planet.
     over_snow_line_m: f32,
     alpine: f32,
     // The region's, and this spot's own.

@@ -5,7 +5,7 @@
 
 #import materials/climate.wgsl
 
-// In the order of `Materials::all`.
+// These follow the order of `Materials::all`.
 const ROCK = 0u;
 const SCREE = 1u;
 const SOIL = 2u;

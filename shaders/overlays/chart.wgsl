@@ -37,7 +37,7 @@ fn locate(pool: texture_2d_array<f32>, index: u32, sphere: Fixed3) -> OnImage {
     }
 
     var pixel = fixed_add(chart.middle, fixed_add(fixed_mul(column, chart.per_column), fixed_mul(row, chart.per_row)));
-    // By pixel axis, and then by cell axis.
+    // The slopes are indexed by pixel axis, and then by cell axis.
     var slopes = transpose(mat2x2f(fixed_to_f32(chart.per_column).xy, fixed_to_f32(chart.per_row).xy));
     var warp_px = vec3f();
     for (var axis = 0u; axis < chart.warp.channels; axis++) {

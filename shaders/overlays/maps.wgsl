@@ -6,7 +6,7 @@
 
 override PLACED_MAPS = false;
 
-// In the order of the `Space` setting.
+// These follow the order of the `Space` setting.
 const TANGENT_SPACE = 0u;
 const OBJECT_SPACE = 1u;
 const PATCH_SPACE = 2u;

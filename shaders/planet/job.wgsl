@@ -18,7 +18,7 @@ fn grid_point_on_cube(job: Job, at: vec2i) -> Fixed3 {
 }
 
 struct Vertex {
-    // From -1, in the apron.
+    // The column and row, which are -1 in the apron.
     at: vec2i,
     sphere: Fixed3,
     footprint_m: f32,

@@ -17,7 +17,7 @@ struct Spline {
     rest_m: f32,
     // Along the planet's axes; only its part along the ground means anything.
     gradient: vec3f,
-    // As in `Ground`.
+    // The landforms' attributes, as in `Ground`.
     attributes: vec4f,
 }
 

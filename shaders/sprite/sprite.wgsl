@@ -10,7 +10,7 @@ const NOISE_TILE_CELLS = 4u;
 
 struct SpritePixel {
     colour: vec4u,
-    // From this pixel to the one that it read.
+    // The offset from this pixel to the one that it read.
     offset: vec2i,
 }
 

@@ -259,7 +259,7 @@ mod tests {
     fn compare_is_a_fair_trial_of_all_four_techniques() {
         let planet = wall::planet(crate::gpu::test_gpu(), "");
         let options = RenderOptions { size: [64, 48], layer: Layer::Normals, ..Default::default() };
-        // In a bay, where it can fold.
+        // The patch lies in a bay, where it can fold.
         let patch = (
             Place::new(19.9978, 29.9992).unwrap(),
             if matrix::is_wide() { PATCH_CELLS } else { 100 },

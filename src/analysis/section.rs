@@ -16,7 +16,7 @@ const CELLS: i32 = 400;
 /// Points are metres along the cut from its middle, uphill, and metres of altitude.
 pub struct Section {
     pub base: Profile,
-    /// In the order of [`Technique::ALL`].
+    /// A profile for each of [`Technique::ALL`].
     pub techniques: Vec<Profile>,
     /// Sea level in the middle, and the direction of the cut, in the planet's axes.
     origin: DVec3,

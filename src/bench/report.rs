@@ -41,7 +41,7 @@ pub struct Spread {
 }
 
 impl Spread {
-    /// By nearest rank.
+    /// Takes the percentiles by nearest rank.
     pub fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
         let mut sorted: Vec<f64> = values.into_iter().collect();
         sorted.sort_by(f64::total_cmp);

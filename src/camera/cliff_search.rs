@@ -176,7 +176,7 @@ fn walls_around(ground: &Heightfield, centre: DVec2, scale: f64) -> (f64, usize)
     (area_m2, knife_edges)
 }
 
-/// Above all the ground within the clearance.
+/// An altitude above all the ground within the clearance.
 fn eye_altitude_m(ground: &Heightfield, eye: DVec2, scale: f64) -> f64 {
     ground.highest_m(eye, CLEARANCE_M * scale) + EYE_HEIGHT_M * scale
 }

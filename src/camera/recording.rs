@@ -64,7 +64,7 @@ impl Recording {
         ))
     }
 
-    /// As many as are asked for, or else 60 a second.
+    /// The number of frames: as asked for, or else 60 a second.
     pub fn frames(&self, asked: Option<usize>) -> Result<usize> {
         let frames = asked.unwrap_or((self.duration_s() * 60.0).round().min(1e9) as usize + 1);
         check_frames(frames).map(|()| frames)

@@ -17,9 +17,9 @@ pub struct View {
     pub forward: DVec3,
     /// Toward the top of the picture; it need not be at right angles to `forward`.
     pub up: DVec3,
-    /// From the bottom of the picture to the top.
+    /// The vertical field of view.
     pub fov_deg: f64,
-    /// Toward the sun.
+    /// The direction toward the sun.
     pub sun: DVec3,
     /// The clock that billboards are animated by.
     pub time_s: f64,

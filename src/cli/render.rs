@@ -12,7 +12,7 @@ use crate::{Error, Layer, Planet, Result, View};
 use glam::UVec2;
 use std::path::PathBuf;
 
-/// Of a built-in flight.
+/// The length of a built-in flight.
 const USUAL_FRAMES: usize = 120;
 
 #[derive(clap::Args)]

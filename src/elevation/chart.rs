@@ -22,7 +22,7 @@ pub struct Chart {
     /// A point's offset from the origin, times each, is its column and row among the warp's cells,
     /// counted from their middle.
     pub axes: [DVec3; 2],
-    /// From the middle to the edge of the cells.
+    /// The distance from the middle of the warp's cells to their edge.
     pub half_cells: f64,
     pub pixel_from_cell: DAffine2,
     /// What to add to the column and the row, at each cell's corners and one ring further out.

@@ -64,7 +64,7 @@ impl Heights {
         let range_m = check_range(range_of(scale), radius_m)?;
         plane.values.iter_mut().for_each(|value| *value = scale.metres((*value).into()) as f32);
 
-        if origin == Origin::Survey && own_radius_m.is_none() && is_earths(radius_m) {
+        if origin == Origin::Dem && own_radius_m.is_none() && is_earths(radius_m) {
             let flooded = sea::flood_voids(&mut plane, georeference.pixel_m.max_element());
             raster.guesses.extend((flooded > 0).then(|| {
                 format!("{flooded} voids at its edge have a shore at sea level, so they are taken for sea")
@@ -84,7 +84,7 @@ impl Heights {
         }
         let covers_planet = georeference.covers_planet();
         let is_dry = match origin {
-            Origin::Survey => !covers_planet && !sea::is_open_to_sea(&plane),
+            Origin::Dem => !covers_planet && !sea::is_open_to_sea(&plane),
             _ => is_stray || range_m[0] >= 0.0,
         };
         sea::mark_sea(&mut plane, covers_planet);
@@ -139,7 +139,7 @@ impl std::fmt::Display for Heights {
     }
 }
 
-/// With NaN for voids, and the range of the rest.
+/// The values with NaN for voids, and the range of the rest.
 fn stored_values(
     entry: &ElevationFile,
     raster: &mut RasterFile,

@@ -18,7 +18,7 @@ pub struct Placement {
     pub georeference: Georeference,
     /// The system that the file's own coordinates are in, even if it has been moved.
     pub system: Option<System>,
-    /// In words, for `overhang info`.
+    /// The placement in words, for `overhang info`.
     pub description: String,
     pub origin: Origin,
 }
@@ -27,7 +27,7 @@ pub struct Placement {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
     /// Heights of some real place, or of a whole planet.
-    Survey,
+    Dem,
     /// A sculpted or local tile, which the scene places.
     PlacedTile,
     /// One that Overhang has found a place for.
@@ -77,7 +77,7 @@ pub fn place(
         None => "latitude and longitude".to_owned(),
     };
     let georeference = Georeference::in_system(&system, transform, raster.size, radius_m)?;
-    Ok(Placement { georeference, system: Some(system), description, origin: Origin::Survey })
+    Ok(Placement { georeference, system: Some(system), description, origin: Origin::Dem })
 }
 
 /// `None` for coordinates that are in no named system, and cannot be taken for degrees.
@@ -184,7 +184,7 @@ fn place_tile(
 
     let at = entry.tile.0.at.and_then(|[lat, lon]| Place::new(lat, lon).ok());
     let (centre, origin) = match (at, &own) {
-        (_, Some(own)) => (at.unwrap_or(own.centre), Origin::Survey),
+        (_, Some(own)) => (at.unwrap_or(own.centre), Origin::Dem),
         (Some(at), None) => (at, Origin::PlacedTile),
         (None, None) => (open_land(), Origin::StrayTile),
     };

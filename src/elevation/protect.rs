@@ -13,7 +13,7 @@ const WHITE: f32 = 0.99;
 const SAME_SHAPE: f64 = 0.01;
 
 pub struct Protection {
-    /// From 0 to 1.
+    /// The mask's values, from 0 to 1.
     paint: Plane,
     pub georeference: Georeference,
 }

@@ -1,6 +1,6 @@
 //! Telling a file's sea from its dry ground.
 //!
-//! Surveys give the sea a height of exactly 0, or none at all, and it runs off their edge. Ground at
+//! DEMs give the sea a height of exactly 0, or none at all, and it runs off their edge. Ground at
 //! 0 m that land surrounds is dry, and so is all of a sculpted tile that never goes below 0.
 
 use super::Plane;

@@ -10,7 +10,7 @@ const BETTER_JOIN: f64 = 3.0;
 
 /// One file, or the tiles of one build.
 pub struct TileSet<'a> {
-    /// Its keys are those of the whole.
+    /// The entry whose keys stand for the whole set.
     pub entry: &'a ElevationFile,
     members: &'a [ElevationFile],
 }

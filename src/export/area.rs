@@ -179,7 +179,7 @@ impl Area {
         GridWindow { first: IVec2::ZERO, cells: self.cells }
     }
 
-    /// Its width and its length.
+    /// The area's width and length.
     pub fn extent_m(&self) -> DVec2 {
         self.cells.as_dvec2() * self.spacing_m
     }
@@ -201,7 +201,7 @@ impl Area {
         }
     }
 
-    /// Above the planet's radius.
+    /// A position's height above the planet's radius.
     pub(crate) fn altitude_m(&self, position: Vec3) -> f64 {
         let over_sea = position.as_dvec3() + DVec3::Z * self.origin_m;
         match self.footprint {
@@ -215,7 +215,7 @@ impl Area {
         if self.footprint.is_some() { 1.0 } else { self.radius_m / (self.radius_m + self.origin_m) }
     }
 
-    /// Its place on the planet, for a file's header.
+    /// The area's place on the planet, for a file's header.
     pub(crate) fn notes(&self) -> Notes {
         let notes = [
             ("units", json!("metres")),

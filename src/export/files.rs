@@ -41,7 +41,7 @@ pub enum Pieces {
 pub struct ExportOptions {
     /// Where, and how finely.
     pub area: AreaOptions,
-    /// In what pieces.
+    /// How the area is cut into files.
     pub pieces: Pieces,
     /// Drops triangles while the surface stays within this distance.
     pub simplify_m: Option<f64>,

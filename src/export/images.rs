@@ -121,7 +121,7 @@ impl<'a> Images<'a> {
         grid.vertices().map(move |at| grid.index(IVec2::new(at.x, grid.cells.y - at.y)))
     }
 
-    /// From vectors whose components are within 1.
+    /// Encodes vectors whose components are between -1 and 1.
     fn signed_png(&self, vector: impl Fn(usize) -> Vec3) -> Result<Vec<u8>> {
         let steps =
             self.pixels().flat_map(|index| (vector(index) * 0.5 + 0.5).to_array().map(to_16_bits));

@@ -17,10 +17,10 @@ pub const FACINGS: [&str; 8] =
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cell {
     pub direction: usize,
-    /// Within its direction.
+    /// The frame's number within its direction.
     pub frame: usize,
     pub start_s: f64,
-    /// Its top left pixel.
+    /// The frame's top left pixel in the sheet.
     pub origin: [u32; 2],
 }
 

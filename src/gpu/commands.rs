@@ -50,7 +50,7 @@ impl<'a> Commands<'a> {
         self.timer.render_pass(self.encoder.get(), name, descriptor)
     }
 
-    /// For copies and clears.
+    /// The encoder itself, for copies and clears.
     pub fn encoder(&mut self) -> &mut CommandEncoder {
         self.open = None;
         self.encoder.get()

@@ -14,7 +14,7 @@ pub type Override = (&'static str, u32);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Author {
     Overhang,
-    /// In whole or in part.
+    /// A user wrote all or part of it.
     User,
 }
 
@@ -26,7 +26,7 @@ type PipelineKey = (&'static str, Vec<Override>);
 
 pub struct CompiledModule {
     pub raw: wgpu::ShaderModule,
-    /// By entry point.
+    /// The resources that each entry point uses.
     pub slots: FxHashMap<String, Vec<Slot>>,
     /// Each is compiled outside the lock, so that no other pipeline waits for it.
     pipelines: Mutex<FxHashMap<PipelineKey, Arc<OnceLock<ComputePipeline>>>>,

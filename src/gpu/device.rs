@@ -160,7 +160,7 @@ impl Gpu {
         self.failure.device_error()
     }
 
-    /// As when a driver resets.
+    /// Loses the device, as a driver reset does.
     #[cfg(feature = "viewer")]
     pub(crate) fn destroy(&self) {
         self.failure.lose("it was reset");

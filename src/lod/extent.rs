@@ -25,7 +25,7 @@ impl Extent {
 /// What the GPU measured of a chunk as it generated it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Measurement {
-    /// By quadrant.
+    /// The extent of each quadrant.
     pub quarters: [Extent; 4],
     /// The longest edge of a cell, averaged with the larger cells counting for more.
     pub typical_edge_m: f64,

@@ -73,7 +73,7 @@ impl LodView {
 /// A solid ball around the planet's centre, as an eye sees it.
 pub(super) struct Horizon {
     from_eye_m: f32,
-    /// The ball's.
+    /// The altitude of the ball's surface.
     altitude_m: f32,
     /// The ball's radius and the planet's together.
     radii_m: f32,

@@ -12,7 +12,7 @@ pub struct Boxes {
 }
 
 impl Boxes {
-    /// From the point that they are measured from.
+    /// Each box's distance from the point that they are measured from.
     pub fn distances_m(&self) -> Vec4 {
         let outside =
             |axis: usize| (self.centres_m[axis].abs() - self.halves_m[axis]).max(Vec4::ZERO);

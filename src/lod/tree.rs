@@ -34,7 +34,7 @@ const WALL_LEVELS: u8 = 3;
 pub enum Pace {
     /// A little each frame.
     Smooth,
-    /// At once, for a still.
+    /// Morphs jump to their targets, for a still.
     Instant,
 }
 
@@ -53,10 +53,10 @@ pub struct Tree {
     /// The families in the tree, coarsest first, and those that are not.
     pub(super) order: Vec<u32>,
     unused: Vec<u32>,
-    /// By cache slot.
+    /// The node that each cache slot holds.
     nodes: Vec<Node>,
     pub(super) radius_m: f64,
-    /// Of the roots.
+    /// The extent of the roots together.
     pub(super) extent: Extent,
     finest_spacing_m: f32,
     finest_flat_level: u8,

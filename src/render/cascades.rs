@@ -35,7 +35,7 @@ pub struct CascadeConfig {
 #[derive(Clone, Copy)]
 struct Map {
     level: i32,
-    /// Along the light's axes.
+    /// The map's centre, along the light's axes.
     centre_m: DVec3,
     /// The version of the terrain that it holds.
     version: u64,

@@ -13,7 +13,7 @@ use wgpu::{TextureFormat, TextureSampleType, TextureUsages, TextureView};
 /// and its view must have the texture's own format.
 #[derive(Clone, Copy, Debug)]
 pub struct FrameTarget<'a> {
-    /// Of any size: the picture is scaled to it.
+    /// The colour target, of any size: the picture is scaled to it.
     pub colour: &'a TextureView,
     /// What the colour holds.
     pub output: Output,

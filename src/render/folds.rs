@@ -51,7 +51,7 @@ impl FoldPass {
     }
 }
 
-/// For the back faces, and for the front ones.
+/// The pipelines for the back faces and for the front ones.
 fn pipelines(hardware: &Hardware) -> Result<[RenderPipeline; 2]> {
     let add = wgpu::BlendComponent {
         dst_factor: wgpu::BlendFactor::One,

@@ -86,7 +86,7 @@ pub struct RenderOptions {
 pub enum WhenFull {
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program asks for it"))]
     Fail,
-    /// As `cache_chunks` has it.
+    /// Coarsens only if `cache_chunks` has fixed the cache's size.
     CoarsenIfSized,
     /// And the cache grows only to twice its usual size.
     Coarsen,
@@ -127,7 +127,7 @@ impl RenderOptions {
         self.tile.map_or(self.size, |tile| tile.whole.into())
     }
 
-    /// From its own middle to the whole picture's.
+    /// The offset from a tile's middle to the whole picture's.
     pub(crate) fn shift_px(&self) -> DVec2 {
         let size = UVec2::from(self.size).as_dvec2();
         self.tile.map_or(DVec2::ZERO, |tile| {

@@ -87,7 +87,7 @@ impl RasterPass {
 
 #[cfg(test)]
 impl RasterPass {
-    /// In the last frame that culled hidden ones.
+    /// How many clusters the last frame that culled hidden ones drew.
     pub fn clusters_drawn(&self, gpu: &Gpu) -> u32 {
         let count = |(_, picked): &(Kernel, Buffer)| gpu.read_buffer::<u32>(picked, 2).unwrap()[1];
         self.clusters.as_ref().unwrap().rounds.iter().map(count).sum()

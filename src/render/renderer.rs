@@ -43,7 +43,7 @@ struct PreparedFrame {
     surface: Arc<Surface>,
     view: View,
     uniforms: Frame,
-    /// As far as they are known.
+    /// The frame's statistics, as far as they are known.
     stats: FrameStats,
 }
 

@@ -83,7 +83,7 @@ gpu_struct! {
         /// How far the picture is moved: by this sample of anti-aliasing, and in a tile.
         shift_px: Vec2,
         sample: u32,
-        /// Its weight against those before it.
+        /// This sample's weight against those before it.
         sample_share: f32,
         focal_px: f32,
         near_m: f32,
@@ -109,9 +109,9 @@ gpu_struct! {
     }
 
     struct ShadowMap {
-        /// From metres to texels, with z toward the light.
+        /// Takes metres to texels, with z toward the light.
         from_planet: Mat3A,
-        /// In texels.
+        /// The eye's position, in texels.
         eye: Vec3,
         first: u32,
         side: u32,
@@ -134,7 +134,7 @@ gpu_struct! {
         wet_colour: Vec3,
         /// Its texture fades where one repeat is wider than this.
         largest_detail_m: f32,
-        /// As in `texture_origins`, for its own images.
+        /// The origin of the material's own images, as in `texture_origins`.
         map_origin: Vec4,
         map_layer: u32,
         maps: u32,
@@ -195,7 +195,7 @@ gpu_struct! {
         parent_texel: UVec2,
         /// The column and the row that lie on the parent's border.
         parent_border: UVec2,
-        /// From the parent's quanta to this chunk's.
+        /// The shift from the parent's quanta to this chunk's.
         parent_shift: u32,
         finest: u32,
     }

@@ -6,7 +6,7 @@
 pub struct FrameStats {
     /// Chunks drawn, after culling.
     pub chunks: usize,
-    /// Their triangles.
+    /// The triangles of those chunks.
     pub triangles: usize,
     /// Chunks generated for this frame.
     pub generated: usize,

@@ -17,7 +17,7 @@ pub type Region = [UVec2; 2];
 
 pub struct TiledStill {
     gpu: Gpu,
-    /// With the whole picture's size.
+    /// The options, with the whole picture's size.
     options: RenderOptions,
     renderer: Option<Renderer>,
 }

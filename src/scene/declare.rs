@@ -39,7 +39,7 @@ pub enum Value<'a> {
     Choice(&'a mut dyn Choice),
     /// One number for each range, or none.
     Numbers(&'a mut dyn Numbers, Vec<RangeInclusive<f64>>),
-    /// With the most characters that it may have.
+    /// Text, and the most characters that it may have.
     Text(&'a mut String, usize),
     /// Empty for none.
     Path(&'a mut PathBuf),

@@ -39,7 +39,7 @@ settings! {
     }
 
     struct ElevationFile {
-        /// A survey or a heightmap, in any format that is read.
+        /// A DEM or a heightmap, in any format that is read.
         file: PathBuf;
         /// How a file with no header, or a colour image, stores heights.
         encoding: Encoding;

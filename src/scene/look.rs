@@ -127,7 +127,7 @@ impl Material {
 }
 
 impl Materials {
-    /// In the shaders' order.
+    /// The materials, in the shaders' order.
     pub fn all(&self) -> [&Material; 6] {
         [&self.rock, &self.scree, &self.soil, &self.grass, &self.sand, &self.snow]
     }

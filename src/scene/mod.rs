@@ -170,7 +170,7 @@ impl Scene {
         files
     }
 
-    /// With paths that hold wherever it is saved.
+    /// The scene with paths that hold wherever it is saved.
     pub(crate) fn with_absolute_paths(mut self) -> Self {
         self.each_path(|path| *path = std::path::absolute(&path).unwrap_or(path.clone()));
         self

@@ -20,7 +20,7 @@ type Span = Option<Range<usize>>;
 type Fault = (Span, String);
 
 impl Scene {
-    /// From the text of the file at `path`.
+    /// Parses the text of the file at `path`.
     pub(crate) fn from_text(text: &str, path: &Path) -> Result<Self> {
         let scene = Self::from_own_text(text, path)?;
         let files = scene.files();

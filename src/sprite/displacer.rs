@@ -117,8 +117,11 @@ impl Displacer {
         for pairs in pairs.chunks((MAX_PIXELS as usize / frame_pixels).clamp(1, u16::MAX.into())) {
             let jobs = gpu.buffer::<SpriteJob>("sprite jobs", pairs.len(), BufferUsages::STORAGE);
             gpu.write(&jobs, &pairs.iter().map(job).collect::<Vec<_>>());
-            let results =
-                gpu.buffer::<Pixel>("displaced", pairs.len() * frame_pixels, BufferUsages::STORAGE);
+            let results = gpu.buffer::<DisplacedPixel>(
+                "displaced",
+                pairs.len() * frame_pixels,
+                BufferUsages::STORAGE,
+            );
 
             let bindings = [
                 ("jobs", jobs.binding()),
@@ -130,7 +133,7 @@ impl Displacer {
                 &[&bindings],
                 [width.div_ceil(8), height.div_ceil(8), pairs.len() as u32],
             )?;
-            let pixels = gpu.read_buffer::<Pixel>(&results, pairs.len() * frame_pixels)?;
+            let pixels = gpu.read_buffer::<DisplacedPixel>(&results, pairs.len() * frame_pixels)?;
             frames.extend(pixels.chunks(frame_pixels).map(|pixels| Displaced {
                 image: RgbaImage::from_fn(width, height, |x, y| {
                     pixels[(y * width + x) as usize].colour.into()
@@ -144,7 +147,7 @@ impl Displacer {
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-struct Pixel {
+struct DisplacedPixel {
     colour: [u8; 4],
     offset: [i16; 2],
 }

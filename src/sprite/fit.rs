@@ -151,7 +151,7 @@ impl Problem<'_> {
             }
         }
 
-        // In order, given the choices already made.
+        // Each pixel chooses in turn, given the choices already made.
         let mut chosen: Vec<usize> = Vec::new();
         for pixel in 0..own.len() {
             let cost = |c: usize| {

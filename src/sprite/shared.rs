@@ -24,7 +24,7 @@ gpu_struct! {
         tint: u32,
         noise_px: f32,
         noise_cells_per_px: f32,
-        /// From 0 to 1 over the loop.
+        /// The noise's place in its loop, from 0 to 1.
         noise_phase: f32,
         /// For billboards: terrain of a greater reversed depth is in front.
         depth: f32,

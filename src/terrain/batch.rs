@@ -72,7 +72,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// As many grids from the front as fit.
+    /// Takes as many grids from the front as fit.
     pub fn take(surface: &Surface, grids: &[Grid], detail: Detail) -> Self {
         let mut batch =
             Self { jobs: Vec::with_capacity(grids.len().min(BATCH_JOBS)), ..Self::default() };

@@ -90,7 +90,7 @@ impl Grid {
         ]
     }
 
-    /// As much of its job as it knows.
+    /// The fields of the grid's job that need no batch.
     pub(super) fn job(&self) -> Job {
         let (face_limits, inward_step) = self.face_edges();
         Job {

@@ -13,12 +13,12 @@ use glam::{DVec2, Vec2};
 const COARSE_CELLS: f64 = 64.0;
 /// Ground under this height could dip below sea level once it has its detail.
 const LOW_GROUND_M: f64 = 20.0;
-/// As an edge or a pole's row: there is none.
+/// Stands for an edge or a pole's row where there is none.
 const NOWHERE_PX: f64 = 1e8;
 
 pub struct Elevation {
     pub pool: Texture,
-    /// From the bottom up.
+    /// The files' overlays, from the bottom up.
     pub overlays: Vec<Overlay>,
     pub places: Vec<Georeference>,
     /// Whether a file covers the planet, and that is not of Earth's size.

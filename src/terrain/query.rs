@@ -25,7 +25,7 @@ const SAME_HIT_M: f64 = 1e-5;
 pub struct Ray {
     /// Metres from the planet's centre.
     pub origin: DVec3,
-    /// Of any length but 0.
+    /// The ray's direction, of any length but 0.
     pub direction: DVec3,
 }
 

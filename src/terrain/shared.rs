@@ -67,11 +67,11 @@ gpu_struct! {
         per_row: Fixed3,
         centre: Fixed3,
         image: Image,
-        /// With no channels if there is none.
+        /// The grid that corrects for a projection. It has no channels if there is none.
         warp: Image,
         /// The least column and row, and the greatest.
         edges: Vec4,
-        /// Along its rows, at the centre.
+        /// The direction of the image's rows, at its centre.
         right: Vec3,
         by_longitude: u32,
         pixel_m: Vec2,
@@ -81,7 +81,7 @@ gpu_struct! {
         /// Copies of a tiled map in one noise tile.
         repeats: UVec2,
         half_cells: f32,
-        /// From the centre to a corner.
+        /// The distance from the centre to a corner.
         reach_m: f32,
         skirt_m: f32,
         seam_m: f32,
@@ -198,7 +198,7 @@ gpu_struct! {
     /// What the landforms give at one point of a lattice.
     struct Node {
         height_m: f32,
-        /// As in `Ground`, a byte each.
+        /// The landforms' attributes, as in `Ground`, a byte each.
         attributes: u32,
     }
 

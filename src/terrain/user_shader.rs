@@ -20,7 +20,7 @@ const HOOKS: [(&str, &str, &str); 2] =
 pub struct UserShader {
     path: PathBuf,
     wgsl: String,
-    /// For each hook that the file has, its line.
+    /// The line of each hook that the file has.
     lines: [Option<usize>; 2],
 }
 

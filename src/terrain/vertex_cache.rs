@@ -12,7 +12,7 @@ pub struct VertexCache {
     pub vertices: Texture,
     /// What the materials need to know of the ground.
     pub attributes: Texture,
-    /// By slot.
+    /// The anchor of the chunk in each slot.
     pub anchors: Buffer,
     pub capacity: usize,
 }

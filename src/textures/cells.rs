@@ -14,7 +14,7 @@ pub struct Cell {
     pub from_middle: DVec2,
     /// About the distance to its border.
     pub inside: f64,
-    /// From -1 to 1.
+    /// The cell's random numbers, from -1 to 1.
     pub random: DVec4,
 }
 

@@ -22,9 +22,9 @@ const BASE_COLOUR: Color32 = Color32::from_gray(170);
 
 pub struct CrossSection {
     pub is_open: bool,
-    /// On a full-size planet.
+    /// The section's width, on a full-size planet.
     width_m: f64,
-    /// The techniques', and then the base's.
+    /// Whether each technique's profile is drawn, and then the base's.
     shown: [bool; 5],
     pub section: Option<Section>,
     /// What the last one was asked for.

@@ -7,7 +7,7 @@ use crate::{RenderOptions, Scene};
 use glam::DVec3;
 
 pub struct Display {
-    /// At rest; the size is the whole picture's.
+    /// The options at rest, with the whole picture's size.
     pub options: RenderOptions,
     /// The picture's pixels to one of the window's, along a side.
     pub resolution: f32,

@@ -28,7 +28,7 @@ pub enum Reference {
 pub struct PaneLayout {
     pub mode: CompareMode,
     pub reference: Reference,
-    /// From 0 to 1 across the picture.
+    /// Where the wipe stands, from 0 to 1 across the picture.
     pub wipe: f32,
 }
 

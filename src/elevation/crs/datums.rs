@@ -21,7 +21,7 @@ pub fn shift_by_code(code: u16) -> Option<String> {
     own.map(str::to_owned).or_else(|| Some(format!("+towgs84={}", listed()?[0])))
 }
 
-/// By the EPSG's name for the datum, or ESRI's.
+/// Looks a datum's shift up by its EPSG or ESRI name.
 pub fn shift_by_name(datum: &str) -> Option<String> {
     let plain = |name: &str| {
         name.trim_start_matches("D_")

@@ -18,7 +18,7 @@ const MEAN_SHIFTS: [(&str, &str); 2] = [
 ];
 
 pub struct System {
-    /// Its own, and WGS 84.
+    /// The file's own projection, and WGS 84.
     projections: Arc<[Proj; 2]>,
     in_grads: bool,
     is_tied_to_wgs84: bool,

@@ -9,9 +9,9 @@ pub type Notes = serde_json::Map<String, serde_json::Value>;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Mesh {
-    /// From the origin of its area.
+    /// Positions, measured from the origin of the mesh's area.
     pub positions: Vec<Vec3>,
-    /// Of unit length.
+    /// Unit normals.
     pub normals: Vec<Vec3>,
     /// Linear RGBA.
     pub colours: Vec<[u16; 4]>,

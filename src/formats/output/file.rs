@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 #[cfg_attr(not(feature = "export"), expect(dead_code, reason = "only numbered jobs resume"))]
 pub struct OutputFile {
     pub(super) path: PathBuf,
-    /// As it was asked for, even if that is a link.
+    /// The name that was asked for, even if that is a link.
     pub(super) name: String,
     /// What its stamp will say, if it gets one.
     pub(super) job: Option<JobId>,

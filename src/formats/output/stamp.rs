@@ -89,7 +89,7 @@ pub fn is_png(bytes: &[u8]) -> bool {
     bytes.starts_with(PNG_SIGNATURE) && bytes.len() > PNG_HEADER_BYTES
 }
 
-/// With a private chunk that editors are to drop.
+/// Writes a PNG with a private chunk that editors are to drop.
 pub fn write_png(
     out: &mut impl Write,
     png: &[u8],

@@ -95,7 +95,7 @@ impl Packing {
         Self { size, sample, bands: 1, interleave: Interleave::Band, offset: 0, row_gap: 0 }
     }
 
-    /// With the scene's keys in place of the header's.
+    /// The layout with the scene's keys in place of the header's.
     pub fn overridden(self, layout: RasterLayout) -> Self {
         let sample = Sample::of(layout.encoding).unwrap_or(self.sample);
         Self { size: layout.size.unwrap_or(self.size), sample, ..self }

@@ -68,7 +68,7 @@ pub fn read(source: &mut Source, header: &Header, layout: RasterLayout) -> Outco
 }
 
 impl Header {
-    /// In lower case, and empty if it is not there.
+    /// A key's value in lower case, or empty if it is not there.
     fn word(&self, key: &str) -> String {
         self.entries.get(key).map(|value| value.to_lowercase()).unwrap_or_default()
     }

@@ -42,7 +42,7 @@ type Outcome<T> = Result<T, String>;
 pub enum Stored {
     Unsigned(u8),
     Signed(u8),
-    /// From 0 to this, in a PGM.
+    /// Whole numbers from 0 to this, as in a PGM.
     UpTo(u16),
     Float,
 }
@@ -126,7 +126,7 @@ pub enum Role {
 }
 
 impl RasterFile {
-    /// With room for its values, but none yet.
+    /// A raster with room for its values, but none yet.
     pub fn new(
         format: &'static str,
         size: [usize; 2],

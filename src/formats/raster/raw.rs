@@ -123,7 +123,7 @@ fn unlikeness(bytes: &[u8], lag: usize) -> f64 {
 
 fn other_type(bytes: &[u8]) -> Option<Encoding> {
     let [one, two, four] = [1, 2, 4].map(|lag| unlikeness(bytes, lag));
-    // As 8 bits that were widened to 16 have them.
+    // Values that were widened from 8 bits to 16 have two equal bytes.
     let is_doubled = bytes.as_chunks().0.iter().all(|[low, high]| low == high);
     if one < 0.9 * two && !is_doubled {
         Some(U8)

@@ -19,7 +19,7 @@ pub fn sidecars_of(image: &Path) -> Vec<PathBuf> {
     all.filter_map(|path| in_any_case(&path)).collect()
 }
 
-/// For a `.tif`: `.tfw`, `.tifw` and `.wld`.
+/// The names of an image's world file: for a `.tif`, `.tfw`, `.tifw` and `.wld`.
 fn world_files(image: &Path) -> [PathBuf; 3] {
     let own = image.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let short: String = own.chars().take(1).chain(own.chars().last()).collect();

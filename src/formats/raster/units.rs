@@ -14,7 +14,7 @@ pub fn unit_m(name: &str) -> Option<Outcome<f64>> {
     let of_word = |word: &&str| {
         Some(match word.replace('è', "e").replace("metre", "meter").as_str() {
             "m" | "meter" | "meters" | "metro" | "metros" | "metri" => 1.0,
-            // With the datum that they are over.
+            // These also name the datum that the metres are over.
             "masl" | "mamsl" | "maod" | "mahd" | "mnap" | "mnn" | "mnhn" | "müm" => 1.0,
             "km" | "kilometer" | "kilometers" => 1000.0,
             "dm" | "decimeter" | "decimeters" => 0.1,

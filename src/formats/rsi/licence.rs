@@ -16,7 +16,7 @@ const LICENCES: [&str; 9] = [
 ];
 /// That of most of the game's art.
 const USUAL: &str = "CC-BY-SA-3.0";
-/// The built-in art's.
+/// The licence of the built-in art.
 const OVERHANGS: &str = env!("CARGO_PKG_LICENSE");
 
 /// Why the game would refuse a licence, if it would.

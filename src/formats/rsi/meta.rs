@@ -87,13 +87,13 @@ fn respelled(key: String, value: Value) -> (String, Value) {
 }
 
 impl Meta {
-    /// From the text of the file at `path`.
+    /// Parses the text of the file at `path`.
     pub fn parse(path: &Path, text: &str) -> crate::Result<Self> {
         let KeepCredits(json) = json::parse(path, text)?;
         Self::from_json(json).map_err(|fault| fault.in_file(path, text))
     }
 
-    /// For a new RSI of maps, with no states yet.
+    /// The metadata of a new RSI of maps, with no states yet.
     #[cfg(feature = "cli")]
     pub fn for_maps([x, y]: [u32; 2], license: &str, copyright: &str) -> Result<Self, String> {
         let json = json!({

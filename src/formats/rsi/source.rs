@@ -73,7 +73,7 @@ impl Source {
         }
     }
 
-    /// Its own file, and its RSI's folder.
+    /// The sprite's own file, and its RSI's folder.
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         self.rsi.iter().map(|(rsi, _)| rsi.folder.clone()).chain([self.file.clone()])
     }

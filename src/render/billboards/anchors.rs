@@ -14,7 +14,7 @@ pub enum Anchor {
         up: DVec3,
         heading: DVec3,
     },
-    /// From 0 to 1 across and down.
+    /// A point of the picture, from 0 to 1 across and down.
     Screen([f64; 2]),
 }
 
@@ -32,7 +32,7 @@ pub fn billboards_of(planet: &Planet, flags: bool) -> Result<Vec<Billboard>> {
         (NamedView::Orbit, planet.view_target(NamedView::Orbit)?, 0.0, [190, 150, 255, 255]),
         (NamedView::Horizon, planet.view_target(NamedView::Horizon)?, 0.0, [110, 200, 255, 255]),
         (NamedView::Cliff, wall_foot, 0.0, [255, 200, 70, 255]),
-        // From any farther it would cover the cliff's.
+        // From any farther, this flag would cover the cliff's.
         (NamedView::Ground, ground, 1200.0 * small, [140, 230, 130, 255]),
     ] {
         // These places are gentle, so the base will do, and no setting can make that slow to find.

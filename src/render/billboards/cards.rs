@@ -39,7 +39,7 @@ struct Spot {
     /// Screen pixels for each of the sprite's.
     scale: f64,
     depth: f32,
-    /// Its heading, to the right and away on screen.
+    /// The billboard's heading, to the right and away on screen.
     heading: glam::Vec2,
 }
 

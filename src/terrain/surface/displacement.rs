@@ -99,7 +99,7 @@ impl<'a> DisplacementSetup<'a> {
             let step_m = displacement.sprite_map.step_m * displacement.strength * self.cliff_scale;
             self.params.sprite_map_size_m = (127.0 * step_m) as f32;
             self.overrides.push(("FROM_SPRITE_MAP", 1));
-            // Along as many as three axes at once.
+            // A map can move the ground along all three axes at once.
             self.reach_m = f64::from(steps) * step_m * 3_f64.sqrt();
         }
 

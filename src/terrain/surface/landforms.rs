@@ -10,7 +10,7 @@ use glam::{DVec3, I64Vec3};
 /// Lengths on a full-size planet. Near a cube's edge, two or three lattices blend over this distance.
 const FACE_BLEND_M: f64 = 128.0;
 const BUMP_WAVELENGTH_M: f64 = 14.0;
-/// Of the bays and buttresses along a cliff.
+/// The wavelength of the bays and buttresses along a cliff.
 const BAY_WAVELENGTH_M: f64 = 480.0;
 /// The largest boulders lie one to a cell of this size.
 const STONE_CELL_M: f64 = 13.0;

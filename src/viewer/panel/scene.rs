@@ -15,7 +15,7 @@ const TECHNIQUE_HELP: [&str; 4] = [
     "One three-component field: a prebaked map, or noise.",
     "One layer, along the surface's own normal.",
 ];
-/// Of a layer.
+/// The keys of a displacement layer that the panel always shows.
 const MAIN_KEYS: [&str; 4] = ["amplitude_m", "wavelength_m", "roughness", "strata"];
 
 /// Returns the command to pick a file, if one of the form's was clicked.

@@ -42,7 +42,7 @@ pub struct CameraController {
     /// The thrust that has been given up to `clock`, and not yet flown.
     impulse: DVec3,
     clock: Instant,
-    /// With how far into it the camera is.
+    /// The autopilot, and how far along it the camera is.
     autopilot: Option<(Autopilot, f64)>,
 }
 
@@ -228,7 +228,7 @@ impl CameraController {
         self.clearance_m.max(LEAST_PACE_M * self.collider.terrain().surface.cliff_scale.max(0.2))
     }
 
-    /// In view space.
+    /// The direction through a point of the picture, in view space.
     fn direction(&self, at: DVec2) -> DVec3 {
         let across = (at - 0.5) * DVec2::new(self.aspect, 1.0) * 2.0;
         (across * (self.view.fov_deg / 2.0).to_radians().tan()).extend(1.0).normalize()

@@ -43,7 +43,7 @@ impl DynamicResolution {
         }
     }
 
-    /// For one of `across` x `across` panes.
+    /// The reduced options for one of `across` x `across` panes.
     pub fn reduce(&self, full: RenderOptions, across: u32) -> RenderOptions {
         let (quality, share) = LEVELS[self.level];
         let least = |axis: usize| LEAST_SIZE[axis] / f64::from(full.size[axis] * across);

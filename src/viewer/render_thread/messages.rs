@@ -18,7 +18,7 @@ pub struct ViewState {
     pub scenes: Vec<Scene>,
     /// The one that is being edited.
     pub live: usize,
-    /// For one pane, at rest.
+    /// The options for one pane, at rest.
     pub options: RenderOptions,
     /// How many panes lie side by side.
     pub across: u32,
@@ -64,7 +64,7 @@ pub enum Gesture {
     Press(Pointer, Drag),
     Move(DVec2),
     Release,
-    /// By the logarithm of the distance's change.
+    /// Zooms by the logarithm of the distance's change.
     Zoom(Pointer, f64),
     /// Right, forward and up, in clearances a second, from that moment on.
     Thrust(DVec3, Instant),
@@ -95,9 +95,9 @@ pub struct PickedPoint {
 }
 
 pub enum Picture {
-    /// On the window's device.
+    /// A texture on the window's device.
     Texture(Box<Texture>),
-    /// From another: sRGB RGBA8 of this size.
+    /// A picture from another device: its size, and sRGB RGBA8.
     Pixels([u32; 2], Vec<u8>),
 }
 

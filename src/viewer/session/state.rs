@@ -101,7 +101,7 @@ impl Session {
         self.renderer.flags.cut = Some(Viewpoint::of_camera(&camera));
     }
 
-    /// On the planet as it is on screen.
+    /// Starts a job on the planet as it is on screen.
     pub(super) fn start_job(&mut self, job: Job) {
         if let Some(frame) = self.renderer.frame() {
             self.jobs.start(job, frame.planet.clone());
