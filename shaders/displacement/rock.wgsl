@@ -6,7 +6,8 @@
 
 #import planet/site.wgsl
 
-// What each feature adds to the offset at one scale. Together they have an RMS of about 1.
+// What each feature adds to the offset at one scale. Together they have an RMS of about 1, which the
+// layer's `amplitude_m` scales: that setting is how far ledges jut.
 const LEDGE_RELIEF = 1.45;
 const PARTING_DEPTH = 0.2;
 const BLOCK_RELIEF = 0.95;
@@ -34,13 +35,27 @@ const MOUNTAINSIDE_BEDS = 0.3;
 // The largest scale's share of the colour, and each further scale's over the last's.
 const BED_TONE = 0.7;
 const BED_TONE_GAIN = 0.66;
+// Ledges come and go along a wall: they fade from half to full over this range of a noise.
+const LEDGES_COME_AND_GO = vec2f(-1.4, 0.5);
+// How much the blocks of one scale decide whether the next is massive or shattered.
+const SHATTERING = 0.75;
+// How much single blocks differ in colour, against beds.
+const BLOCK_TONE = 0.3;
+// For the materials: each scale's share of the convexity, how convex a proud block or a hard bed
+// is, and how concave a parting is against a crack.
+const ROCK_CONVEXITY = 0.45;
+const PROUD_CONVEXITY = 0.3;
+const PARTING_CONCAVITY = 0.6;
+// Of a bed's thickness and a block's width, the share that the mesh must resolve to show it.
+const BED_DETAIL = 0.75;
+const BLOCK_DETAIL = 0.45;
 // log2(3), since a layer's roughness is for each halving.
 const OCTAVES_PER_SCALE = 1.585;
 
 struct Rock {
     // How far the rock stands out, with an RMS of about 1.
     offset: f32,
-    // The bed's colour, from -1 if soft to 1 if hard.
+    // The bed's colour, from about -1 if soft to about 1 if hard.
     tone: f32,
     // -1 in a crack, and up to 1 on a proud block.
     convexity: f32,
@@ -146,23 +161,22 @@ fn finer_scale(scale: RockScale, layer: LayerParams, beds: Beds, block: Block) -
         scale.thickness_m / 3.0,
         scale.amplitude * pow(layer.roughness + 1e-9, OCTAVES_PER_SCALE),
         scale.tone * BED_TONE_GAIN,
-        mix(scale.broken, 0.95 - 0.75 * block.random, 0.75),
+        mix(scale.broken, 0.95 - 0.75 * block.random, SHATTERING),
         beds,
     );
 }
 
 // What one scale adds. `shown` is how much of its beds (x) and its blocks (y) the mesh can carry.
 fn rock_at_scale(scale: RockScale, beds: Beds, block: Block, swell: f32, shown: vec2f, walled: f32) -> Rock {
-    // Ledges come and go along a wall.
-    let presence = 0.5 + 0.5 * smoothstep(-1.4, 0.5, swell + 0.9 * block.random);
+    let presence = 0.5 + 0.5 * fade_in(LEDGES_COME_AND_GO, swell + 0.9 * block.random);
     let ledged = shown.x * presence * (1.0 - LEDGES_IN_SOFT_ROCK * scale.course.hardness) * scale.broken * select(1.0, walled, scale.index == 0u);
     let jointed = shown.y * (1.0 + JOINTS_IN_HARD_ROCK * scale.course.hardness) * scale.broken;
     let ledge = LEDGE_RELIEF * beds.offset - PARTING_DEPTH * beds.groove;
     let face = BLOCK_RELIEF * block.offset - CRACK_DEPTH * block.crack;
     return Rock(
         scale.amplitude * (ledged * ledge + jointed * face + SWELL_RELIEF * swell),
-        scale.tone * (shown.x * beds.hardness + 0.3 * shown.y * block.random),
-        0.45 * (jointed * (0.3 * block.random - block.crack) + ledged * (0.3 * beds.hardness - 0.6 * beds.groove)),
+        scale.tone * (shown.x * beds.hardness + BLOCK_TONE * shown.y * block.random),
+        ROCK_CONVEXITY * (jointed * (PROUD_CONVEXITY * block.random - block.crack) + ledged * (PROUD_CONVEXITY * beds.hardness - PARTING_CONCAVITY * beds.groove)),
     );
 }
 
@@ -175,7 +189,10 @@ fn rock_field(layer: LayerParams, altitude: Fixed3, site: Site, climb_m: f32) ->
     var sum = NO_ROCK;
     // Two scales for every three octaves.
     while scale.index < (2u * layer.octaves + 2u) / 3u {
-        let shown = vec2f(octave_weight(0.75 * scale.thickness_m, climb_m), octave_weight(0.45 * scale.width_m, max(site.footprint_m, 0.45 * climb_m)));
+        let shown = vec2f(
+            octave_weight(BED_DETAIL * scale.thickness_m, climb_m),
+            octave_weight(BLOCK_DETAIL * scale.width_m, max(site.footprint_m, 0.45 * climb_m)),
+        );
         if shown.x + shown.y == 0.0 {
             break;
         }

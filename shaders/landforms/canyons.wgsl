@@ -12,9 +12,9 @@ const TIER_BAYS = vec4f(1.0, -0.7, 1.0, -0.7);
 const MEANDER_FREQUENCY = 6.0;
 const MEANDER_SWING = 0.018;
 const SIDE_CANYON_FREQUENCY = 7.0;
-// How far they cut back, over their wavelength.
+// How far they cut back, as a share of their wavelength.
 const SIDE_CANYON_REACH = 0.18;
-// What a mesh too coarse for the canyons gets: the plateau's mean height over the depth, and its debris.
+// What a mesh too coarse for the canyons gets: the plateau's mean height in depths, and its debris.
 const CANYON_MEAN_HEIGHT = 0.8;
 const CANYON_MEAN_DEBRIS = 0.6;
 

@@ -7,45 +7,48 @@
 
 // Debris rests at 34 degrees. This is less, since the winding of the cliff's line steepens it.
 const TALUS_SLOPE = 0.52;
-// The apron is a gentler slope below the talus: its length over the talus's, and its slope over the talus's.
-const APRON_LENGTH = 2.6;
+// The apron is a gentler slope below the talus: where it starts, in lengths of the talus before the
+// wall, and its slope as a share of the talus's.
+const APRON_START = 2.6;
 const APRON_SLOPE = 0.208;
+// The talus's share of the rise of the two: about 1 / (1 + (APRON_START - 1) * APRON_SLOPE).
+const TALUS_RISE = 0.75;
 // No corner of the profile is sharper, since the ground lattice could not hold it.
 const LEAST_ROUNDING_M = 5.0;
 // Where debris fades in, in lengths of the talus before the wall.
 const DEBRIS_ALONG_TALUS = vec2f(-2.2, -0.6);
-// Over the wall's height: the depth of the chutes in the talus, and the width that wind strips bare at the rim.
+// As shares of the wall's height: the depth of the chutes in the talus, and the width that wind strips bare at the rim.
 const RILL_DEPTH = 0.026;
 const BARE_RIM_WIDTH = 0.6;
-// How far a cliff's line moves in and out, over the bays' wavelength.
+// How far a cliff's line moves in and out, as a share of the bays' wavelength.
 const BAY_SWING = 0.085;
 
-// The contours that a mesa's two walls follow, in RMS of its field, and the upper wall over the lower.
+// The contours that a mesa's two walls follow, in RMS of its field, and the upper wall's height as a share of the lower's.
 const LOWER_MESA_LEVEL = 0.45;
 const UPPER_MESA_LEVEL = 1.6;
 const UPPER_MESA_HEIGHT = 0.7;
-// What a mesh too coarse for single mesas gets: their mean height over the wall's, and their debris.
+// What a mesh too coarse for single mesas gets: their mean height as a share of the wall's, and their debris.
 const MESA_MEAN_HEIGHT = 0.72;
 const MESA_MEAN_DEBRIS = 0.15;
 
-// A sea cliff's height over that of a mesa's wall.
+// A sea cliff's height, as a share of a mesa wall's.
 const SEA_CLIFF_HEIGHT = 0.6;
 // Waves carry most of the talus off, so the foot is sunk by this share of the wall.
 const SEA_CLIFF_SINKING = 0.42;
 
 struct Cliff {
     wall_m: f32,
-    // The height of the talus over the wall's.
+    // The talus's height, as a share of the wall's.
     talus: f32,
 }
 
 // `inside_m` is 0 at the wall's foot and grows into the plateau. `cones` is from `talus_cones`.
 fn cliff(spot: Spot, shape: Cliff, inside_m: f32, cones: f32) -> Land {
     let rounding_m = max(spot.footprint_m * 1.5, planet.cliff_scale * LEAST_ROUNDING_M);
-    let talus_m = shape.wall_m * shape.talus * 0.75 / TALUS_SLOPE;
+    let talus_m = shape.wall_m * shape.talus * TALUS_RISE / TALUS_SLOPE;
     let lip_m = shape.wall_m / planet.cliff_slope;
     let along_talus = inside_m / max(talus_m, 1e-6);
-    let apron = soft_ramp(inside_m, -APRON_LENGTH * talus_m, -talus_m, rounding_m + talus_m * 0.45) * APRON_SLOPE;
+    let apron = soft_ramp(inside_m, -APRON_START * talus_m, -talus_m, rounding_m + talus_m * 0.45) * APRON_SLOPE;
     let talus = soft_ramp(inside_m, -talus_m, 0.0, rounding_m + talus_m * 0.3 * (1.0 - smoothstep(-0.7, -0.3, along_talus)));
     let wall = soft_ramp(inside_m, 0.0, lip_m, rounding_m);
 

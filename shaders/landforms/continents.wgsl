@@ -13,7 +13,7 @@ const SHORE_GAIN_SPREAD = 0.07;
 // Of the two fields together, so that `land_share` comes out about right.
 const CONTINENT_RMS = 1.13;
 
-// The profile from sea floor to plateau: heights over the ocean's depth, and widths in `inland`.
+// The profile from sea floor to plateau: heights as shares of the ocean's depth, and widths in `inland`.
 const SHELF_HEIGHT = 0.035;
 const SHELF_WIDTH = 0.16;
 const CONTINENTAL_SLOPE = vec2f(0.14, 0.6);

@@ -8,14 +8,14 @@
 
 // Ejecta reach this many radii from the centre.
 const EJECTA_RADII = 2.1;
-// A fresh bowl's depth over its radius. Past the knee, depth grows as a low power of the radius.
+// A fresh bowl's depth as a share of its radius. Past the knee, depth grows as a low power of the radius.
 const CRATER_DEPTH = 0.36;
 const CRATER_KNEE_M = 5000.0;
 const CRATER_FLATTENING = -0.72;
 // The radii over which a bowl becomes a complex crater, with a flat floor this share of its width.
 const COMPLEX_RADIUS_M = vec2f(4000.0, 14000.0);
 const COMPLEX_FLOOR = 0.62;
-// Over the depth: the rim's height above the plain, and the central peak's above the floor.
+// As shares of the depth: the rim's height above the plain, and the central peak's above the floor.
 const CRATER_RIM_HEIGHT = 0.24;
 const CENTRAL_PEAK_HEIGHT = 0.4;
 // What is left of the oldest craters' depth.
@@ -29,7 +29,7 @@ fn ejecta_blanket(r: f32) -> f32 {
     return saturate((EJECTA_RADII - r) / (EJECTA_RADII - 1.0));
 }
 
-// The height over the depth: the lower of the bowl and the ejecta, with the rim between them rounded.
+// The height, in depths: the lower of the bowl and the ejecta, with the rim between them rounded.
 fn crater_profile(r: f32, complex: f32, rounding: f32) -> f32 {
     let floor = mix(0.0, COMPLEX_FLOOR, complex);
     let wall = max(r - floor, 0.0) / (1.0 - floor);

@@ -85,7 +85,7 @@ fn fine_detail(spot: Spot, file: DemSample, height_m: f32, pixel_m: f32) -> Land
 
 // All that is added to file number `index`, times `detail`.
 fn dem_detail(spot: Spot, index: u32, file: DemSample, detail: f32) -> Land {
-    let height_m = file.pixel_m + file.rest_m;
+    let height_m = file.base_m + file.rest_m;
     let pixel_m = overlays[index].detail_m;
     var land: Land;
     if pixel_m > COARSE_PIXEL_M * planet.relief_scale {
@@ -119,7 +119,7 @@ fn sum_dems(spot: Spot, detail: f32) -> DemSum {
             continue;
         }
         let file = sample_dem(index, on, spot.footprint_m);
-        let height_m = file.pixel_m + file.rest_m;
+        let height_m = file.base_m + file.rest_m;
         var land = Land();
         if detail * shares.y > 0.0 {
             land = dem_detail(spot, index, file, detail);

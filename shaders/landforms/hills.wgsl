@@ -4,8 +4,10 @@
 
 // Under 0.5, so that each octave is gentler than the last and hills roll.
 const HILL_GAIN = 0.45;
-// A plain is about nine hills wide. Its border is in RMS of its field.
+// A plain is about nine hills wide. Keep the second near one over the first: a coarser mesh drops them.
 const PLAIN_FREQUENCY = 0.11;
+const PLAIN_WIDTH = 9.0;
+// The range of their field, in RMS, over which the hills give out.
 const PLAIN_BORDER = vec2f(-0.35, 0.35);
 const HILL_GULLY_FREQUENCY = 5.0;
 
@@ -13,10 +15,10 @@ const HILL_GULLY_FREQUENCY = 5.0;
 fn plain(spot: Spot) -> f32 {
     let field = noise(endless_noise(spot.point, planet.hill_cells_per_m * PLAIN_FREQUENCY, SEED_PLAINS));
     let whole = fade_in(PLAIN_BORDER, field - level_for_share(planet.plain_share));
-    return mix(planet.plain_share, whole, octave_weight(9.0 / planet.hill_cells_per_m, spot.footprint_m));
+    return mix(planet.plain_share, whole, octave_weight(PLAIN_WIDTH / planet.hill_cells_per_m, spot.footprint_m));
 }
 
-// Plain fractal noise: the gradient (xyz) and the height (w).
+// Fractal noise: the gradient (xyz) and the height (w).
 fn hills(spot: Spot) -> vec4f {
     return planet.hill_height_m * sloped_fractal(spot, planet.hill_cells_per_m, 8u, HILL_GAIN, SEED_HILLS);
 }

@@ -32,6 +32,8 @@ const VALLEY_FLOOR_CONVEXITY = -0.35;
 
 // Massifs stand over lower country, so that a range has a shape from orbit too.
 const MASSIF_FREQUENCY = 0.09;
+// About one over that: a mesh too coarse for this many ridges drops the massifs too.
+const MASSIF_WIDTH = 11.0;
 const MASSIF_HEIGHT = 0.04;
 // What the ridges stand on: enough that the valley floors stay over the lowland.
 const RANGE_PLINTH = 0.42;
@@ -109,7 +111,7 @@ fn ridges(spot: Spot, cells_per_m: f32, slope: f32, tilt: vec3f) -> Land {
 fn mountains(spot: Spot) -> Land {
     let cells_per_m = planet.mountain_cells_per_m;
     let first = endless_noise(spot.point, cells_per_m * MASSIF_FREQUENCY, SEED_MASSIFS);
-    let massifs = fractal(first, 11.0 / cells_per_m, 3u, 0.6, spot.footprint_m);
+    let massifs = fractal(first, MASSIF_WIDTH / cells_per_m, 3u, 0.6, spot.footprint_m);
     // From 0.6 to 1, so that no peak passes `mountain_height_m` by much.
     let stature = 0.8 + 0.2 * massifs * inverseSqrt(1.0 + massifs * massifs);
     var land = ridges(spot, cells_per_m, planet.mountain_height_m * cells_per_m, vec3f());

@@ -9,7 +9,7 @@ const SURROUNDINGS_M = 250000.0;
 const ASHORE_LEVEL_M = vec2f(0.0, 8.0);
 const OFFSHORE_INLAND = -0.35;
 const ASHORE_INLAND = 0.5;
-// Over `mountain_height_m`: a range's mean height, and the relief that a file must have to ask for a whole one.
+// As shares of `mountain_height_m`: a range's mean height, and the relief that a file must have to ask for a whole one.
 const MOUNTAIN_LEVEL = 0.33;
 const MOUNTAIN_RELIEF = 0.14;
 

@@ -8,7 +8,8 @@
 // The snow line falls toward the poles by a power of the sine of the latitude: 2,300 m by 45 degrees.
 const SNOW_LINE_POLAR_FALL_M = 6000.0;
 const SNOW_LINE_LATITUDE_POWER = 2.8;
-// It is lower on slopes that face the pole, in hollows, and where the climate is wetter than usual.
+// It is lower on slopes that face the pole, in hollows, and where the terrain's own climate is
+// wetter than usual. `materials.moisture` does not move it.
 const SNOW_LINE_SHADE_FALL_M = 330.0;
 const SNOW_LINE_HOLLOW_FALL_M = 330.0;
 const SNOW_LINE_WET_FALL_M = 900.0;
@@ -33,7 +34,7 @@ struct Climate {
     // The height above the snow line, scaled to a full-size planet.
     over_snow_line_m: f32,
     alpine: f32,
-    // The region's, and this spot's own.
+    // The region's moisture, with the scene's added, and that of this spot's soil.
     moisture: f32,
     dampness: f32,
 }
@@ -58,7 +59,7 @@ fn climate_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Cli
         + SNOW_LINE_WET_FALL_M * (seen.moisture - USUAL_MOISTURE)
         + SNOW_LINE_WANDER_M * pattern.tracts.x
         - SNOW_LINE_HOLLOW_FALL_M * signed_convexity(seen);
-    let moisture = seen.moisture + frame.moisture;
+    let moisture = seen.moisture + frame.added_moisture;
     let dampness = moisture
         - HOLLOW_DAMPNESS * signed_convexity(seen)
         + SHADE_DAMPNESS * poleward

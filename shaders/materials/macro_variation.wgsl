@@ -52,6 +52,7 @@ fn unmeshed_share(octave: u32, pixel_m: f32) -> f32 {
 fn macro_variation(from_eye_m: vec3f, pixel_m: f32) -> MacroVariation {
     var sum = MacroVariation();
     var shown = 0.0;
+    // From the coarsest down. Past 0 the index wraps around, which ends the loop.
     for (var octave = u32(MACRO_OCTAVES - 1); octave < MACRO_OCTAVES && macro_weight(octave, pixel_m) > 0.0; octave--) {
         let weight = macro_weight(octave, pixel_m);
         let sampled = macro_octave(from_eye_m, octave) * weight;

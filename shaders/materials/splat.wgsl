@@ -2,6 +2,7 @@
 //
 // Each material has a score that is 0 along its border. One unit of score is the RMS of the noise
 // that breaks that border into patches, so a larger `_BORDER_` constant gives a wider, patchier one.
+// A `_DEG_PER_SCORE` constant is the slope that is worth one unit, so it also moves the border.
 
 #import materials/climate.wgsl
 
@@ -36,7 +37,7 @@ const ROCK_DEBRIS_DEG = 12.0;
 // Grass needs this much dampness, and thins on slopes steeper than this. The rest are scores.
 const GRASS_DAMPNESS = 0.42;
 const GRASS_THINS_DEG = 28.0;
-const GRASS_BORDER_DEG = 7.0;
+const GRASS_DEG_PER_SCORE = 7.0;
 const GRASS_PER_DAMPNESS = 7.5;
 const GRASS_LOST_TO_FROST = 5.5;
 const GRASS_LOST_TO_DEBRIS = 2.6;
@@ -49,14 +50,14 @@ const SCREE_THRESHOLD = 3.3;
 const SCREE_FROM_DEBRIS = 3.6;
 const SCREE_FROM_FROST = 3.0;
 const SCREE_REPOSE_DEG = 36.0;
-const SCREE_BORDER_DEG = 9.0;
+const SCREE_DEG_PER_SCORE = 9.0;
 
 // Sand fills the level hollows of country that is drier than this. Even the driest has some soil.
 const SAND_MOISTURE = 0.26;
 const SANDIEST_MOISTURE = 0.12;
 const SAND_PER_DRYNESS = 7.0;
 const SAND_IN_HOLLOWS = 1.6;
-const SAND_BORDER_DEG = 9.0;
+const SAND_DEG_PER_SCORE = 9.0;
 // A beach fades out over these heights, and in pixels so large that it would outline every coast.
 const BEACH_HEIGHT_M = vec2f(1.0, 3.0);
 const BEACH_PIXEL_M = 200.0;
@@ -101,14 +102,14 @@ fn grass_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: M
     let score = clamp(climate.dampness - GRASS_DAMPNESS, -0.5, 0.5) * GRASS_PER_DAMPNESS
         - GRASS_LOST_TO_FROST * climate.alpine
         - GRASS_LOST_TO_DEBRIS * seen.debris
-        - max(slope_deg - GRASS_THINS_DEG, 0.0) / GRASS_BORDER_DEG;
+        - max(slope_deg - GRASS_THINS_DEG, 0.0) / GRASS_DEG_PER_SCORE;
     return patches(score, -pattern.clumps.x, pattern.blur + 0.2);
 }
 
 fn scree_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: MacroVariation) -> f32 {
     let score = SCREE_FROM_DEBRIS * seen.debris
         + SCREE_FROM_FROST * climate.alpine
-        + min(slope_deg, SCREE_REPOSE_DEG) / SCREE_BORDER_DEG
+        + min(slope_deg, SCREE_REPOSE_DEG) / SCREE_DEG_PER_SCORE
         - SCREE_THRESHOLD;
     return patches(score + 0.5 * pattern.tracts.x, 0.6 * pattern.clumps.y, pattern.blur + 0.3);
 }
@@ -116,7 +117,7 @@ fn scree_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: M
 fn sand_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: MacroVariation) -> f32 {
     let score = (SAND_MOISTURE - max(climate.moisture, SANDIEST_MOISTURE)) * SAND_PER_DRYNESS
         - SAND_IN_HOLLOWS * signed_convexity(seen)
-        - slope_deg / SAND_BORDER_DEG;
+        - slope_deg / SAND_DEG_PER_SCORE;
     return patches(score + 0.5 * pattern.tracts.x, 0.4 * pattern.clumps.y, pattern.blur * 0.7 + 0.3);
 }
 

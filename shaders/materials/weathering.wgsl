@@ -52,10 +52,10 @@ fn bedding(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, steep: f3
     for (var scale = 0u; scale < BAND_SCALES; scale++) {
         let beds = thin_beds(height_m / thickness_m, pixel_m * max(steep, 0.3) / (thickness_m * frame.cliff_scale), frame.seed + scale);
         // Fine bedding comes and goes.
-        let plain = select(saturate(0.6 + 0.5 * pattern.clumps.y), 1.0, scale < THICK_BAND_SCALES) * steep;
-        tone += beds.x * plain * select(THIN_BAND_TONE, THICK_BAND_TONE, scale < THICK_BAND_SCALES);
+        let bold = select(saturate(0.6 + 0.5 * pattern.clumps.y), 1.0, scale < THICK_BAND_SCALES) * steep;
+        tone += beds.x * bold * select(THIN_BAND_TONE, THICK_BAND_TONE, scale < THICK_BAND_SCALES);
         // Beds many pixels thick get their relief from the mesh.
-        lean += beds.y * plain * BAND_LEAN * saturate(1.5 - thickness_m * frame.cliff_scale / (25.0 * pixel_m));
+        lean += beds.y * bold * BAND_LEAN * saturate(1.5 - thickness_m * frame.cliff_scale / (25.0 * pixel_m));
         thickness_m /= BAND_LACUNARITY;
     }
     return vec2f(tone, lean);

@@ -12,7 +12,7 @@ const RELIEF_RETURN = 0.22;
 
 struct DemSample {
     // The height is their sum: one pixel's exactly, and a small difference from it.
-    pixel_m: f32,
+    base_m: f32,
     rest_m: f32,
     gradient: vec3f,
     // Twice the standard deviation of the pixels around, and the height over their mean.
@@ -47,14 +47,14 @@ fn sample_dem(index: u32, on: OnImage, footprint_m: f32) -> DemSample {
         let down = spline_weights(taps.across.y);
         let mean_m = dot(taps.rows * down, across);
         let squares = mat4x4f(taps.rows[0] * taps.rows[0], taps.rows[1] * taps.rows[1], taps.rows[2] * taps.rows[2], taps.rows[3] * taps.rows[3]);
-        sum.pixel_m = select(sum.pixel_m, taps.base, coarser == 0u);
+        sum.base_m = select(sum.base_m, taps.base, coarser == 0u);
 
         // All the meridians meet at a pole, so there the pixels give way to their mean.
         let row = fixed_to_f32(on.pixel).y;
         let near_poles = 1.0 - smoothstep(vec2f(), vec2f(0.5), abs(row - file.pole_rows) / f32(1u << level));
         let clear = 1.0 - near_poles.x - near_poles.y;
         let share = select(1.0 - levels.y, levels.y, coarser == 1u);
-        sum.rest_m += share * (clear * (taps.base - sum.pixel_m + taps_rest(taps)) + dot(near_poles, file.poles_m - sum.pixel_m));
+        sum.rest_m += share * (clear * (taps.base - sum.base_m + taps_rest(taps)) + dot(near_poles, file.poles_m - sum.base_m));
         let per_pixel = share * clear / f32(1u << level);
         sum.gradient += on.per_m * smooth_slope(taps) * per_pixel;
         sum.bulge_m += (taps_rest(taps) - mean_m) * per_pixel;
@@ -76,7 +76,7 @@ fn fine_files(sphere: Fixed3, footprint_m: f32) -> DemSample {
         if shares.x > 0.0 && overlays[index].is_fine == 1u {
             own = sample_dem(index, on, footprint_m);
         }
-        sum.pixel_m = sum.pixel_m * (1.0 - shares.x) + own.pixel_m * shares.x;
+        sum.base_m = sum.base_m * (1.0 - shares.x) + own.base_m * shares.x;
         sum.rest_m = mix(sum.rest_m, own.rest_m, shares.x);
         sum.gradient = mix(sum.gradient, own.gradient, shares.x);
         covered += (1.0 - covered) * shares.y;

@@ -1,20 +1,9 @@
 // Looks each pixel's triangle up once, and stores what the lighting passes need of it.
 
-#import frame/visible.wgsl
+#import frame/attributes.wgsl
 
 var gbuffer_distances_m: texture_storage_2d<r32float, write>;
 var gbuffer_attributes: texture_storage_2d<rgba32uint, write>;
-var attribute_cache: texture_2d<f32>;
-
-fn vertex_attributes(draw: Draw, at: vec2u) -> vec4f {
-    var attributes = textureLoad(attribute_cache, draw.cache_texel + at, 0);
-    let morph = morph_at(draw, at);
-    if morph < 1.0 {
-        let edge = parent_edge(draw, at);
-        attributes = mix(0.5 * (textureLoad(attribute_cache, edge.xy, 0) + textureLoad(attribute_cache, edge.zw, 0)), attributes, morph);
-    }
-    return attributes;
-}
 
 // A vertex that is still morphing lies below the curved ground, on the way up from its parent's edge.
 fn vertex_sag_m(draw: Draw, at: vec2u) -> f32 {
@@ -38,7 +27,7 @@ fn fill_gbuffer(@builtin(global_invocation_id) thread: vec3u) {
     if seen.found {
         let draw = draws[seen.draw];
         let at = triangle_corners(seen.triangle);
-        let attributes = mat3x4f(vertex_attributes(draw, at[0]), vertex_attributes(draw, at[1]), vertex_attributes(draw, at[2])) * seen.weights;
+        let attributes = attributes_of(seen);
         let sags_m = vec3f(vertex_sag_m(draw, at[0]), vertex_sag_m(draw, at[1]), vertex_sag_m(draw, at[2]));
         stored = vec4u(
             pack_shading(seen.normal, seen.mask),

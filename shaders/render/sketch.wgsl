@@ -1,10 +1,9 @@
 // A stand-in for all the lighting passes, for a moving camera on a software adapter: plain colours
 // by slope and moisture, a sun with no shadows, and a painted sky.
 
+#import frame/attributes.wgsl
 #import frame/display.wgsl
-#import frame/visible.wgsl
-
-var attribute_cache: texture_2d<f32>;
+#import materials/climate.wgsl
 
 override CLAY = false;
 
@@ -16,10 +15,11 @@ fn albedo(seen: Visible, up: vec3f, altitude_m: f32) -> vec3f {
         return vec3f(0.3, 0.27, 0.24);
     }
     let texel = draws[seen.draw].cache_texel + triangle_corners(seen.triangle)[0];
-    let wetness = smoothstep(0.3, 0.7, textureLoad(attribute_cache, texel, 0).x + frame.moisture);
+    let wetness = smoothstep(0.3, 0.7, textureLoad(attribute_cache, texel, 0).x + frame.added_moisture);
     // Soil, grass, snow and rock, in the order of `Materials::all`.
     let ground = mix(frame.materials[2].dry_colour, frame.materials[3].wet_colour, wetness);
-    let snow_line_m = frame.snow_line_m - 6000.0 * up.z * up.z * abs(up.z);
+    // A cube is near enough to the true power of the latitude, and quicker.
+    let snow_line_m = frame.snow_line_m - SNOW_LINE_POLAR_FALL_M * up.z * up.z * abs(up.z);
     let flats = select(ground, frame.materials[5].dry_colour, altitude_m > snow_line_m * frame.relief_scale);
     return mix(mix(frame.materials[0].dry_colour, frame.materials[0].wet_colour, wetness), flats, smoothstep(0.7, 0.85, dot(seen.normal, up)));
 }

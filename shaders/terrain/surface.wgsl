@@ -42,7 +42,7 @@ fn ground_height(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Spl
     let ground = lattice_spline(job.ground_windows, sphere);
     if FINE_FILES {
         let fine = fine_files(sphere, footprint_m);
-        return Spline(fine.pixel_m, fine.rest_m + ground.node_m + ground.rest_m, fine.gradient + ground.gradient, ground.attributes);
+        return Spline(fine.base_m, fine.rest_m + ground.node_m + ground.rest_m, fine.gradient + ground.gradient, ground.attributes);
     }
     return ground;
 }

@@ -22,9 +22,7 @@ pub struct Args {
     output: PathBuf,
     #[command(flatten)]
     force: ForceArg,
-    /// color, clay, wireframe, lod, normals, mask, overhang, uv-checker, stretch, folds or depth
-    /// [default: the scene's, or color]
-    #[arg(long, value_name = "NAME", value_parser = content)]
+    #[arg(long, value_name = "NAME", value_parser = content, help = layer_help())]
     layer: Option<Content>,
     /// A flight: descent, skim, teleport, or a file that the viewer recorded
     #[arg(long, value_name = "NAME|FILE", conflicts_with_all = ["view", "camera"], value_parser = Route::parse)]
@@ -48,6 +46,10 @@ pub struct Args {
     picture: StillArgs,
     #[command(flatten)]
     parts: PartArgs,
+}
+
+fn layer_help() -> String {
+    format!("{} or depth [default: the scene's, or color]", Layer::NAMES.join(", "))
 }
 
 fn content(text: &str) -> Result<Content, String> {

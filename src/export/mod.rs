@@ -6,7 +6,7 @@
 //!
 //! let planet = Planet::new(&Gpu::new()?, &Scene::default())?;
 //! let mut options = ExportOptions::default();
-//! options.area.site = Site::At(Place::new(-13.9, -59.2)?);
+//! options.area.site = Site::At(Place::new(18.228, 15.338)?);
 //! options.area.spacing_m = Some(0.5);
 //!
 //! let mesh = Area::new(&planet, &options.area)?.mesh(&planet)?;

@@ -118,11 +118,17 @@ impl Source {
         Ok((module, info))
     }
 
-    /// Names the file and the line that a fault is on.
+    /// Names the file and the line that a fault is on, and any other file that it involves.
     pub fn error(&self, Fault { offsets, cause }: Fault) -> Error {
-        let origin = offsets.last().and_then(|&at| self.origins.get(line_at(&self.wgsl, at) - 1));
-        let place = origin.map(|&(file, line)| format!("shaders/{}:{line}: ", self.files[file]));
-        Error::Gpu(place.unwrap_or_default() + &cause)
+        let origins =
+            offsets.iter().rev().filter_map(|&at| self.origins.get(line_at(&self.wgsl, at) - 1));
+        let place = |&(file, line): &(usize, usize)| format!("shaders/{}:{line}", self.files[file]);
+        let Some(first) = origins.clone().next() else { return Error::Gpu(cause) };
+        let others: String = origins
+            .filter(|other| other.0 != first.0)
+            .map(|other| format!("; see {}", place(other)))
+            .collect();
+        Error::Gpu(format!("{}: {cause}{others}", place(first)))
     }
 }
 

@@ -86,7 +86,7 @@ impl Frame {
             cliff_scale: surface.cliff_scale as f32,
             seed: surface.params.seed,
             material_projection: settings.materials.projection as u32,
-            moisture: settings.materials.moisture as f32,
+            added_moisture: settings.materials.moisture as f32,
             snow_line_m: settings.materials.snow_line_m as f32,
             banding: settings.materials.banding as f32,
             erosion: (settings.terrain.mountains.erosion * settings.terrain.relief).min(1.0) as f32,

@@ -97,7 +97,7 @@ gpu_struct! {
         material_projection: u32,
         /// Added to the mip level.
         texture_bias: f32,
-        moisture: f32,
+        added_moisture: f32,
         snow_line_m: f32,
         banding: f32,
         exposure: f32,

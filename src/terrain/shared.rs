@@ -38,6 +38,7 @@ gpu_struct! {
         octaves: u32,
         roughness: f32,
         strata: f32,
+        /// 0.2 over the square of the `ledges` setting: the width of a step's edge.
         softness: f32,
         seed: u32,
         map: u32,
@@ -156,6 +157,7 @@ gpu_struct! {
         has_sea: f32,
         strength: f32,
         user_reach_m: f32,
+        /// Brings the size to a multiple of 16 bytes, or the struct does not compile. New fields take its place.
         padding: Vec2,
     }
 
