@@ -257,14 +257,19 @@ mod tests {
 
     #[test]
     fn compare_is_a_fair_trial_of_all_four_techniques() {
-        let planet = wall::planet(crate::gpu::test_gpu(), "");
+        let gpu = crate::gpu::test_gpu();
+        // The analytic wall's bays are too wide for straight normals to cross, and a real cliff's are not.
+        let (planet, view, patch) = if matrix::is_wide() {
+            let scene = Scene::from_text("version = 1\nplanet.seed = 3", "".as_ref()).unwrap();
+            let planet = Planet::new(gpu, &scene).unwrap();
+            let (view, target) =
+                planet.views.view_and_target(&planet.terrain, crate::NamedView::Cliff).unwrap();
+            (planet, view, (target, PATCH_CELLS))
+        } else {
+            (wall::planet(gpu, ""), wall::view(), (Place::new(19.9978, 29.9992).unwrap(), 100))
+        };
         let options = RenderOptions { size: [64, 48], layer: Layer::Normals, ..Default::default() };
-        // The patch lies in a bay, where it can fold.
-        let patch = (
-            Place::new(19.9978, 29.9992).unwrap(),
-            if matrix::is_wide() { PATCH_CELLS } else { 100 },
-        );
-        let (report, _) = compare(&planet, &wall::view(), patch, options).unwrap();
+        let (report, _) = compare(&planet, &view, patch, options).unwrap();
         let report = serde_json::to_value(report).unwrap();
         let trials = report["trials"].as_array().unwrap();
         assert_eq!(trials.len(), 8);
@@ -296,7 +301,7 @@ mod tests {
         for [guarded, unguarded] in trials.as_chunks().0.iter().skip(1) {
             let folded = |trial: &Value| trial["sweep"][2]["folded_triangles"].as_u64().unwrap();
             let (guarded, unguarded) = (folded(guarded), folded(unguarded));
-            // The small patch does not fold under every technique.
+
             assert!(
                 guarded * 2 < unguarded || !matrix::is_wide() && guarded == 0,
                 "{guarded} and {unguarded}"

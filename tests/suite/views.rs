@@ -13,7 +13,12 @@ fn named_views_are_the_same_for_every_technique_and_clear_of_its_rock() {
             let planet = overhang::Planet::new(&GPU, &scene(&settings)).unwrap();
             let views: Vec<_> =
                 NamedView::ALL.iter().map(|&name| planet.view(name).unwrap()).collect();
-            assert_eq!(first.get_or_insert(views.clone()), &views);
+            // Vertices are rounded to a quantum that follows the technique's reach.
+            for (a, b) in first.get_or_insert(views.clone()).iter().zip(&views) {
+                let apart =
+                    a.eye.distance(b.eye) + a.forward.distance(b.forward) + a.sun.distance(b.sun);
+                assert!(apart < 1e-6, "seed {seed}, {technique}: {a:?}, {b:?}");
+            }
             let under: Vec<_> = views.iter().map(|view| Place::under(view.eye)).collect();
             for (view, hits_m) in views.iter().zip(planet.crossings(&under).unwrap()) {
                 assert!(

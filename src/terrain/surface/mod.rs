@@ -127,7 +127,7 @@ impl Surface {
     }
 
     /// For `terrain/generate.wgsl`. The base surface has one pipeline whatever the technique, so that
-    /// what is found on it does not vary with the technique even in the last bit.
+    /// what is found on it does not vary with the technique, but for the rounding of its vertices.
     pub fn vertex_overrides(&self, displaced: bool) -> Vec<Override> {
         let own = if displaced { &self.technique_overrides[..] } else { &[("DISPLACED", 0)] };
         [&self.base_overrides, own].concat()
