@@ -23,10 +23,14 @@ fn run(folder: &Path, arguments: &str) {
     let output = command.current_dir(folder).args(&words).output().unwrap();
     let messages = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success(), "{arguments}: {messages}");
-    let written =
-        messages.lines().filter_map(|line| line.strip_prefix("wrote ")?.split([' ', ',']).next());
+    let written = messages.lines().filter_map(|line| {
+        let edited =
+            || Some(line.split_once(" pixel(s) of ").filter(|(count, _)| *count != "changed 0")?.1);
+        line.strip_prefix("wrote ").or_else(edited)?.split([' ', ',']).next()
+    });
     let count = written.inspect(|name| assert_sound(&folder.join(name))).count();
-    assert!(count > 0 || !output.stdout.is_empty(), "{arguments} did nothing: {messages}");
+    let has_answered = !output.stdout.is_empty() || messages.starts_with("0 finding(s)");
+    assert!(count > 0 || has_answered, "{arguments} did nothing: {messages}");
     if words.contains(&"--json") {
         serde_json::from_slice::<serde_json::Value>(&output.stdout).expect(arguments);
     }

@@ -33,7 +33,7 @@ fn every_file_has_the_heights_that_gdal_reads() {
     let cases = crate::cases("elevation");
     assert!(cases.len() >= 10);
     for case in cases {
-        let (mut planet, points) =
+        let (planet, points) =
             (planet(case["scene"].as_str().unwrap(), 0.0), case["points"].as_array().unwrap());
         assert!(points.len() > 10);
         for point in points {
@@ -56,7 +56,7 @@ fn the_cliffs_of_30_m_surveys_overhang() {
         ("grand_canyon_terrarium.toml", 36.1, -112.23),
         ("exploradores_aster_utm.toml", -46.56, -73.23),
     ] {
-        let mut planet = planet(name, 1.0);
+        let planet = planet(name, 1.0);
         let target = planet.view_target(NamedView::Cliff).unwrap();
         assert!(
             (target.lat_deg() - lat).abs() < 0.1 && (target.lon_deg() - lon).abs() < 0.13,
@@ -73,12 +73,12 @@ fn the_cliffs_of_30_m_surveys_overhang() {
 
 #[test]
 fn below_the_radius_of_mars_ground_and_sky_are_drawn() {
-    let (mut planet, mut renderer) = (planet("mars_megt90n000cb.toml", 1.0), renderer());
+    let (planet, mut renderer) = (planet("mars_megt90n000cb.toml", 1.0), renderer());
     let place = Place::new(-13.9, -59.2).unwrap();
     let ground_m = planet.crossings(&[place]).unwrap()[0][0];
     assert!(ground_m < -2000.0);
     let view = View::new(place, planet.scene().radius_m() + ground_m + 400.0, 0.0, 0.0);
-    renderer.draw_still(&mut planet, &view).unwrap();
+    renderer.draw_still(&planet, &view).unwrap();
     let (depths_m, picture) = (renderer.read_depth().unwrap(), renderer.read_picture().unwrap());
     let [sky, ground] = [10, 230].map(|row| row * 241 + 120);
     assert!(depths_m[sky].is_infinite() && depths_m[ground] < 5000.0);
@@ -87,9 +87,9 @@ fn below_the_radius_of_mars_ground_and_sky_are_drawn() {
 
 #[test]
 fn from_orbit_the_sahara_is_east_of_the_atlantic_and_north_of_the_gulf_of_guinea() {
-    let (mut planet, mut renderer) = (earth(1.0), renderer());
+    let (planet, mut renderer) = (earth(1.0), renderer());
     let view = View::new(Place::new(15.0, -5.0).unwrap(), 14e6, 0.0, -90.0);
-    renderer.draw_still(&mut planet, &view).unwrap();
+    renderer.draw_still(&planet, &view).unwrap();
     let picture = renderer.read_picture().unwrap();
     let is_sea =
         |x: usize, y: usize| picture[(y * 241 + x) * 4 + 2] / 2 > picture[(y * 241 + x) * 4];
