@@ -26,7 +26,8 @@ fn run(folder: &Path, arguments: &str) {
     let written = messages.lines().filter_map(|line| {
         let edited =
             || Some(line.split_once(" pixel(s) of ").filter(|(count, _)| *count != "changed 0")?.1);
-        line.strip_prefix("wrote ").or_else(edited)?.split([' ', ',']).next()
+        let rest = line.strip_prefix("wrote ").or_else(edited)?;
+        rest.trim_start_matches("the lowered heightmap as ").split([' ', ',']).next()
     });
     let count = written.inspect(|name| assert_sound(&folder.join(name))).count();
     let has_answered = !output.stdout.is_empty() || messages.starts_with("0 finding(s)");
