@@ -1,5 +1,5 @@
 // The fourth word of a stored vertex: 12 + 12 bits of octahedral normal, and 8 of slope mask.
-// The mapping is from Cigolle et al., "A DemSum of Efficient Representations for Independent Unit
+// The mapping is from Cigolle et al., "A Survey of Efficient Representations for Independent Unit
 // Vectors" (2014).
 
 fn fold_octahedron(p: vec2f) -> vec2f {

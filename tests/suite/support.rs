@@ -14,12 +14,7 @@ pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().expect("the tests ne
 
 /// The default scene without its flags, with `key=value` settings separated by spaces.
 pub fn scene(settings: &str) -> Scene {
-    let mut scene = Scene::default();
-    scene.set("billboards.viewpoints", false).unwrap();
-    for (key, value) in settings.split_whitespace().map(|pair| pair.split_once('=').unwrap()) {
-        scene.set(key, value).unwrap();
-    }
-    scene
+    wall::with_settings(Scene::default(), &format!("billboards.viewpoints=false {settings}"))
 }
 
 /// Those with the default terrain share its named views, since the search for them takes seconds.

@@ -11,9 +11,12 @@ pub fn copy_to(folder: &std::path::Path) {
     }
 }
 
-/// With `key=value` settings separated by spaces.
 pub fn scene(settings: &str) -> Scene {
-    let mut scene = Scene::open(format!("{FOLDER}/scene.toml")).unwrap();
+    with_settings(Scene::open(format!("{FOLDER}/scene.toml")).unwrap(), settings)
+}
+
+/// Takes `key=value` pairs separated by spaces.
+pub fn with_settings(mut scene: Scene, settings: &str) -> Scene {
     for (key, value) in settings.split_whitespace().map(|pair| pair.split_once('=').unwrap()) {
         scene.set(key, value).unwrap();
     }

@@ -10,7 +10,7 @@ pub fn unit_m(name: &str) -> Option<Outcome<f64>> {
     let lower = name.to_lowercase();
     let words: Vec<_> =
         lower.split(|c: char| !c.is_alphabetic()).filter(|w| !w.is_empty()).collect();
-    let is_dem = words.iter().any(|word| ["us", "survey"].contains(word));
+    let is_us_survey = words.iter().any(|word| ["us", "survey"].contains(word));
     let of_word = |word: &&str| {
         Some(match word.replace('è', "e").replace("metre", "meter").as_str() {
             "m" | "meter" | "meters" | "metro" | "metros" | "metri" => 1.0,
@@ -21,7 +21,7 @@ pub fn unit_m(name: &str) -> Option<Outcome<f64>> {
             "cm" | "centimeter" | "centimeters" => 0.01,
             "mm" | "millimeter" | "millimeters" => 0.001,
             "ftus" | "usft" | "usfeet" | "footus" => US_FOOT_M,
-            "ft" | "foot" | "feet" if is_dem => US_FOOT_M,
+            "ft" | "foot" | "feet" if is_us_survey => US_FOOT_M,
             "ft" | "foot" | "feet" => FOOT_M,
             "inch" | "inches" => FOOT_M / 12.0,
             "yd" | "yard" | "yards" => 3.0 * FOOT_M,

@@ -48,12 +48,11 @@ impl Files {
     /// The planet of a scene file that lies among the files, with `key=value` settings on top.
     pub fn try_planet(&self, toml: &str, settings: &str) -> overhang::Result<Planet> {
         self.write("scene.toml", toml);
-        let mut scene = Scene::open(self.path("scene.toml"))?;
-        scene.set("billboards.viewpoints", false)?;
-        for (key, value) in settings.split_whitespace().map(|pair| pair.split_once('=').unwrap()) {
-            scene.set(key, value)?;
-        }
-        Planet::new(&GPU, &scene)
+        let scene = Scene::open(self.path("scene.toml"))?;
+        Planet::new(
+            &GPU,
+            &wall::with_settings(scene, &format!("billboards.viewpoints=false {settings}")),
+        )
     }
 
     pub fn planet(&self, toml: &str, settings: &str) -> Planet {
