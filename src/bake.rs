@@ -28,7 +28,7 @@ use serde_json::json;
 use std::path::{Path, PathBuf};
 
 /// A bake's files, in the order that they are added.
-const FILES: [&str; 9] = [
+const FILES: [&str; 11] = [
     "height.exr",
     "height.png",
     "height.r16",
@@ -36,6 +36,8 @@ const FILES: [&str; 9] = [
     "displacement.png",
     "normal.png",
     "mask.png",
+    "water.exr",
+    "flow.exr",
     "scene.toml",
     "bake.json",
 ];
@@ -56,6 +58,10 @@ pub struct Maps {
     pub normals: Vec<Vec3>,
     /// The slope mask, from 0 to 1.
     pub masks: Vec<f32>,
+    /// The depth of the sea, a lake or a river over the undisplaced ground, and 0 where it is dry.
+    pub water_depths_m: Vec<f32>,
+    /// The area that drains through each vertex, or 0 where the land has no river network.
+    pub flows_km2: Vec<f32>,
 }
 
 impl Maps {
@@ -65,9 +71,14 @@ impl Maps {
     /// If the GPU fails.
     pub fn new(planet: &Planet, area: &Area) -> Result<Self> {
         let grid = area.whole();
-        let base = area.sample(planet, grid, Detail::Base, None)?.positions;
+        let [mut water_depths_m, mut flows_km2] = [(); 2].map(|()| vec![0.0; grid.vertex_count()]);
+        let base =
+            area.sample_each(planet, (grid, Detail::Base), None, |index, vertices, at| {
+                water_depths_m[index] = vertices.water_depth_m(planet.surface(), at);
+                flows_km2[index] = vertices.flow_km2(at);
+            })?;
         let altitudes_m: Vec<f32> =
-            base.into_iter().map(|position| area.altitude_m(position) as f32).collect();
+            base.positions.into_iter().map(|position| area.altitude_m(position) as f32).collect();
         let mut mesh = area.sample(planet, grid, Detail::Spacing, None)?;
         for (at, position) in grid.vertices().zip(&mut mesh.positions) {
             let lifted =
@@ -79,6 +90,8 @@ impl Maps {
             displacements_m: mesh.positions,
             normals: mesh.normals,
             masks: mesh.masks,
+            water_depths_m,
+            flows_km2,
         })
     }
 }
@@ -167,6 +180,8 @@ fn images<'a>(planet: &Planet, area: &Area, outputs: &'a [OutputFile]) -> Result
     images.add_displacement(&maps.displacements_m)?;
     images.add_normals(&maps.normals)?;
     images.add_mask(&maps.masks)?;
+    images.add_floats(&maps.water_depths_m, "water depth", "m")?;
+    images.add_floats(&maps.flows_km2, "area drained", "km2")?;
     images.add(rebuilding_scene(planet, area).into_bytes(), json!({"holds": "scene"}));
     let mut notes = area.notes();
     notes.insert(
@@ -195,7 +210,7 @@ fn rebuilding_scene(planet: &Planet, area: &Area) -> String {
     let look: String = look.map(|line| line + "\n").collect();
     format!(
         "# Rebuilds the baked area from its two float images. Either can be swapped for another.
-version = 1
+version = 2
 {look}sea.enabled = {has_sea}
 
 [planet]
@@ -204,6 +219,7 @@ seed = {}
 
 [terrain]
 detail = 0
+drainage.enabled = false
 
 [displacement]
 technique = \"vector\"
@@ -212,6 +228,7 @@ technique = \"vector\"
 file = \"displacement.exr\"
 {place}
 space = \"{space}\"
+axes = \"xyz\"
 altitude_m = {:?}
 
 [[elevation]]

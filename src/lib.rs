@@ -39,6 +39,7 @@ mod camera;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod drainage;
 mod elevation;
 mod error;
 #[cfg(feature = "export")]

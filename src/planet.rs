@@ -91,6 +91,14 @@ impl Planet {
         terrain::crossings(&self.terrain, places)
     }
 
+    /// For each place, the height above the radius of the sea, lake or river there, or `None` where it is dry.
+    ///
+    /// # Errors
+    /// If the GPU fails.
+    pub fn water_levels(&self, places: &[Place]) -> Result<Vec<Option<f64>>> {
+        terrain::water_levels(&self.terrain, places)
+    }
+
     /// The surface over a square of the plane that touches the sphere at `centre`, without detail
     /// finer than the spacing. The extent is rounded to whole cells.
     ///

@@ -1,21 +1,79 @@
-// What the surface shader gave each vertex: moisture, convexity, debris and the tone of the rock.
-
+// What the surface shader gave each vertex: moisture, convexity, debris and the tone of the rock, and its water.
+#import common/water.wgsl
 #import frame/visible.wgsl
 
-var attribute_cache: texture_2d<f32>;
+var attribute_cache: texture_2d<u32>;
 
-fn vertex_attributes(draw: Draw, at: vec2u) -> vec4f {
-    var attributes = textureLoad(attribute_cache, draw.cache_texel + at, 0);
+// Two vertices lie on the two sides of one stream only if their distances to it fit between them, give or take this.
+const STREAM_CROSSING_SLACK = 1.5;
+
+// A valley shows from afar as a line of damp hollows, this wide to each side for each root of its area.
+const VALLEY_M_PER_KM = 42.0;
+// It fades in over this range of that width in pixels, and is never wider than the last number.
+const VALLEY_PIXELS = vec3f(0.35, 1.3, 2.2);
+// In pixels this small the mesh has the valley itself.
+const VALLEY_PIXEL_M = vec2f(8.0, 40.0);
+// What the line adds to moisture, convexity, debris and tone.
+const VALLEY_ATTRIBUTES = vec4f(0.04, -0.25, -0.25, 0.0);
+
+struct Attributes {
+    ground: vec4f,
+    water: Water,
+}
+
+fn stored_attributes(texel: vec2u) -> Attributes {
+    let words = textureLoad(attribute_cache, texel, 0);
+    return Attributes(unpack4x8unorm(words.x), unpack_water(words.y));
+}
+
+// A stream's line does not morph: the finer one is within a pixel or two of the coarser.
+fn vertex_attributes(draw: Draw, at: vec2u) -> Attributes {
+    var own = stored_attributes(draw.cache_texel + at);
     let morph = morph_at(draw, at);
     if morph < 1.0 {
         let edge = parent_edge(draw, at);
-        attributes = mix(0.5 * (textureLoad(attribute_cache, edge.xy, 0) + textureLoad(attribute_cache, edge.zw, 0)), attributes, morph);
+        let a = stored_attributes(edge.xy);
+        let b = stored_attributes(edge.zw);
+        own.ground = mix(0.5 * (a.ground + b.ground), own.ground, morph);
+        own.water.depth_m = mix(0.5 * (a.water.depth_m + b.water.depth_m), own.water.depth_m, morph);
     }
-    return attributes;
+    return own;
 }
 
-fn attributes_of(seen: Visible) -> vec4f {
+// The share of a pixel that lies in a valley which is too narrow for the mesh.
+fn valley_cover(seen: Visible, aside_m: f32, area_log2: f32) -> f32 {
+    let pixel_m = pixel_size_m(seen.ray, seen.distance_m, seen.normal);
+    let half_width_px = VALLEY_M_PER_KM * exp2(0.5 * area_log2) / pixel_m;
+    let across = abs(aside_m) / (pixel_m * (min(half_width_px, VALLEY_PIXELS.z) + 0.7));
+    return fade_in(VALLEY_PIXELS.xy, half_width_px) * fade_in(VALLEY_PIXEL_M, pixel_m / frame.relief_scale) * saturate(1.0 - across * across);
+}
+
+fn attributes_of(seen: Visible) -> Attributes {
     let draw = draws[seen.draw];
     let at = triangle_corners(seen.triangle);
-    return mat3x4f(vertex_attributes(draw, at[0]), vertex_attributes(draw, at[1]), vertex_attributes(draw, at[2])) * seen.weights;
+    let a = vertex_attributes(draw, at[0]);
+    let b = vertex_attributes(draw, at[1]);
+    let c = vertex_attributes(draw, at[2]);
+    // The sign also changes on the divide between two streams, but there both are far away.
+    let asides_m = vec3f(a.water.aside_m, b.water.aside_m, c.water.aside_m);
+    let spread_m = max(asides_m.x, max(asides_m.y, asides_m.z)) - min(asides_m.x, min(asides_m.y, asides_m.z));
+    let is_one_stream = spread_m < STREAM_CROSSING_SLACK * length(seen.column_step_m + seen.row_step_m);
+    let aside_m = dot(select(abs(asides_m), asides_m, is_one_stream), seen.weights);
+    let areas_log2 = vec3f(a.water.area_log2, b.water.area_log2, c.water.area_log2);
+    let stream_area_log2 = max(areas_log2.x, max(areas_log2.y, areas_log2.z));
+    let valley = valley_cover(seen, aside_m, stream_area_log2);
+    let water = Water(
+        dot(vec3f(a.water.depth_m, b.water.depth_m, c.water.depth_m), seen.weights),
+        aside_m,
+        dot(vec3f(a.water.half_width_m, b.water.half_width_m, c.water.half_width_m), seen.weights),
+        mix(dot(areas_log2, seen.weights), stream_area_log2, valley),
+    );
+    return Attributes(mat3x4f(a.ground, b.ground, c.ground) * seen.weights + valley * VALLEY_ATTRIBUTES, water);
+}
+
+// The share of a pixel that a stream covers, where that is too narrow for the mesh.
+fn stream_cover(seen: Visible, water: Water) -> f32 {
+    let pixel_m = pixel_size_m(seen.ray, seen.distance_m, seen.normal);
+    let near_m = abs(water.aside_m) - 0.5 * pixel_m;
+    return saturate((min(near_m + pixel_m, water.half_width_m) - max(near_m, -water.half_width_m)) / pixel_m);
 }

@@ -72,3 +72,8 @@ fn ray_start(ray: vec3f) -> Start {
 fn has_sea_at(from_eye_m: vec3f) -> bool {
     return frame.sea.enabled == 1u && distance(from_eye_m, frame.sea.dry_from_eye_m) >= frame.sea.dry_radius_m;
 }
+
+// Between the pixel's width and its length on the surface: one blurs less, the other shimmers less.
+fn pixel_size_m(ray: vec3f, distance_m: f32, normal: vec3f) -> f32 {
+    return distance_m / frame.focal_px * pow(max(abs(dot(normal, ray)), 0.1), -0.3);
+}

@@ -6,6 +6,11 @@
 var gbuffer_distances_m: texture_2d<f32>;
 var gbuffer_attributes: texture_2d<u32>;
 
+// What a stream that the mesh cannot show is shaded as.
+const UNMESHED_STREAM_DEPTH_M = 1.5;
+// Ground that is higher over inland water is no bank of it.
+const WIDEST_BANK_M = 3.0;
+
 struct GBufferSample {
     found: bool,
     ray: vec3f,
@@ -20,8 +25,13 @@ struct GBufferSample {
     convexity: f32,
     debris: f32,
     rock_tone: f32,
-    // Where the ray meets the sea's surface, from either side, if it does so before the terrain.
-    sea_m: f32,
+    // Where the ray meets water, from either side, if it does so before the terrain.
+    water_m: f32,
+    // Of the sea, or else of a river or a lake, over the terrain; it is negative on the bank.
+    water_depth_m: f32,
+    is_inland: bool,
+    // Under 1 for a stream that is narrower than the pixel.
+    water_cover: f32,
 }
 
 fn distance_at_m(pixel: vec2u) -> f32 {
@@ -40,28 +50,36 @@ fn gbuffer_at(pixel: vec2u) -> GBufferSample {
     seen.mask = shading.w;
     let vertical = vertical_at(seen.from_eye_m);
     // Sea level sags with the triangle.
-    let sea_level_m = -bitcast<f32>(stored.w);
+    let sag_and_depth_m = unpack2x16float(stored.w);
+    let sea_level_m = -sag_and_depth_m.x;
     seen.up = vertical.up;
     seen.altitude_m = frame.eye_altitude_m + vertical.climb_m - sea_level_m;
-    let attributes = vec4f(unpack2x16unorm(stored.y), unpack2x16unorm(stored.z));
+    let attributes = vec4f(unpack2x16unorm(stored.y), unpack2x16unorm(stored.z).x, unpack4x8unorm(stored.z).z);
     seen.moisture = attributes.x;
     seen.convexity = attributes.y;
     seen.debris = attributes.z;
     seen.rock_tone = attributes.w;
 
+    let stream = unpack4x8unorm(stored.z).w;
+    let inland_m = max(sag_and_depth_m.y, select(-1e9, UNMESHED_STREAM_DEPTH_M, stream > 0.0));
+    seen.is_inland = seen.found && frame.sea.enabled == 1u && inland_m > -WIDEST_BANK_M && seen.altitude_m + inland_m > 0.0;
+    seen.water_depth_m = select(-seen.altitude_m, inland_m, seen.is_inland);
+    seen.water_cover = select(stream, 1.0, !seen.is_inland || sag_and_depth_m.y > 0.0);
+    if seen.is_inland {
+        // The surface is taken to be level from here to the eye, as long as that is not far.
+        let short_m = min(inland_m / max(-dot(seen.ray, seen.up), 1e-3), 0.999 * seen.distance_m);
+        let is_from_above = frame.eye_altitude_m > seen.altitude_m + inland_m;
+        seen.water_m = select(NO_TERRAIN_M, seen.distance_m - select(1e-3 * seen.distance_m, max(short_m, 1e-6 * seen.distance_m), is_from_above), inland_m > 0.0);
+    }
     let start = ray_start(seen.ray);
     let crossings_m = sphere_crossings_m(start.altitude_m, start.rise, sea_level_m);
     let sea_m = select(crossings_m.y, start.skipped_m + crossings_m.x, crossings_m.x > 0.0);
-    seen.sea_m = select(NO_TERRAIN_M, sea_m, has_sea_at(seen.ray * sea_m) && sea_m > 0.0 && sea_m < seen.distance_m);
+    let meets_sea = has_sea_at(seen.ray * sea_m) && sea_m > 0.0 && sea_m < seen.distance_m;
+    seen.water_m = select(select(NO_TERRAIN_M, sea_m, meets_sea), seen.water_m, seen.is_inland && inland_m > 0.0);
     return seen;
 }
 
-// To the terrain or the sea, whichever is nearer.
+// To the terrain or the water, whichever is nearer.
 fn nearest_m(seen: GBufferSample) -> f32 {
-    return min(seen.distance_m, seen.sea_m);
-}
-
-// Between the pixel's width and its length on the surface: one blurs less, the other shimmers less.
-fn pixel_size_m(ray: vec3f, distance_m: f32, normal: vec3f) -> f32 {
-    return distance_m / frame.focal_px * pow(max(abs(dot(normal, ray)), 0.1), -0.3);
+    return min(seen.distance_m, seen.water_m);
 }

@@ -4,11 +4,13 @@
 #import landforms/continents.wgsl
 #import landforms/craters.wgsl
 #import landforms/dem.wgsl
+#import landforms/drained.wgsl
 #import landforms/hills.wgsl
 #import landforms/mountains.wgsl
 #import landforms/surroundings.wgsl
 #import overlays/protect.wgsl
 #import user/api.wgsl
+
 
 override HAS_DEMS = false;
 override CRATERED = false;
@@ -34,6 +36,7 @@ struct Ground {
     fine_m: f32,
     // Moisture, convexity, debris and the share of elevation files, each from 0 to 1.
     attributes: vec4f,
+    water: Water,
 }
 
 // Where `plateaus` is 0 there is no canyon country, which stands far over the land around it.
@@ -97,17 +100,32 @@ fn with_procedural_land(spot: Spot, files: DemSum, of_files: Country) -> Country
     return Country(land, mix(continent, of_files.inland, files.shares.x), mountainous);
 }
 
+// Lays the network's land wherever the files leave room for it. Its country already suits them.
+fn with_drained_land(spot: Spot, files: DemSum, of_files: Land, drained: Land) -> Land {
+    var land = add_land(of_files, drained, 1.0 - files.shares.y);
+    if HAS_DEMS {
+        land.height_m -= (files.shares.x - files.shares.y) * level_of_files_m(spot);
+    }
+    return land;
+}
+
 // The ground over a point of the sphere, without what is finer than `footprint_m`.
-fn landforms(point: Fixed3, footprint_m: f32) -> Ground {
+fn landforms(point: Fixed3, footprint_m: f32, window: Window) -> Ground {
     let spot = Spot(point, fixed_to_f32(point) / planet.radius_m, footprint_m);
+    var drained = Drained(Land(), 0.0, 0.0, DRY, 0u);
+    if DRAINED {
+        drained = drained_land(spot, window);
+    }
     var files = DemSum();
     var detail = 1.0;
     if HAS_DEMS {
         detail = planet.detail * unprotected(point).y;
-        files = sum_dems(spot, detail * planet.relief);
+        files = sum_dems(spot, detail * planet.relief, drained);
     }
     var country = Country(add_land(Land(files.height_m, 0.0, 0.0), files.detail, 1.0), files.height_m / DEM_INLAND_M, files.mountainous);
-    if files.shares.y < 1.0 {
+    if DRAINED {
+        country.land = with_drained_land(spot, files, country.land, drained.land);
+    } else if files.shares.y < 1.0 {
         country = with_procedural_land(spot, files, country);
     }
     var land = country.land;
@@ -117,6 +135,13 @@ fn landforms(point: Fixed3, footprint_m: f32) -> Ground {
     if USER_HEIGHT {
         land.height_m = checked_user_height_m(point, land.height_m, footprint_m);
     }
-    let attributes = vec4f(moisture(spot, country.inland, country.mountainous), 0.5 + 0.4 * land.convexity, land.debris, files.shares.y);
-    return Ground(land.height_m, files.fine_m, saturate(attributes));
+    if !DRAINED {
+        drained.moisture = moisture(spot, country.inland, country.mountainous);
+    } else if HAS_DEMS || CRATERED || USER_HEIGHT {
+        drained.water = dried_up(drained.water, max(abs(land.height_m - drained.land.height_m), -DRY.depth_m * files.shares.x));
+        drained.moisture = mix(drained.moisture, drained.climate_moisture, files.unfollowed);
+        drained.water.area_log2 = mix(drained.water.area_log2, LEAST_AREA_LOG2, files.unfollowed);
+    }
+    let attributes = vec4f(drained.moisture, 0.5 + 0.4 * land.convexity, land.debris, files.shares.y);
+    return Ground(land.height_m, files.fine_m, saturate(attributes), drained.water);
 }

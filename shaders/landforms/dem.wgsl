@@ -1,6 +1,7 @@
 // The ground of elevation files, with procedural detail that carries on below their pixels.
 
 #import landforms/cliffs.wgsl
+#import landforms/drained.wgsl
 #import landforms/mountains.wgsl
 #import overlays/elevation.wgsl
 
@@ -11,6 +12,8 @@ const SEA_DEPTH_M = 6.0;
 // The spread of heights under a pixel over which the climate becomes a mountain's.
 const MOUNTAINOUS_SPREAD_M = vec2f(300.0, 1200.0);
 
+// No valley that is added to a coarse file goes farther than this share of the way to the sea.
+const DEEPEST_VALLEY = 0.9;
 // The height over the wavelength of the boldest ridges that are added to a coarse file.
 const DEM_RIDGE_SLOPE: f32 = 0.2;
 // Mesas stand on ground that is this high, and no more rugged than this.
@@ -83,12 +86,26 @@ fn fine_detail(spot: Spot, file: DemSample, height_m: f32, pixel_m: f32) -> Land
     return add_land(land, benches(spot, height_m + land.height_m, slope, pixel_m), 1.0);
 }
 
+fn follows(drained: Drained, index: u32) -> bool {
+    return overlays[index].drainage_level > 0u && drained.level >= overlays[index].drainage_level;
+}
+
+// The valleys that the network has grown down a coarse file. They leave its coast where it is.
+fn drained_detail(index: u32, height_m: f32, drained: Drained) -> Land {
+    let limit_m = DEEPEST_VALLEY * max(height_m, 1e-3);
+    let valleys_m = drained.land.height_m - height_m;
+    let land = Land(clamp(valleys_m, -limit_m, limit_m), drained.land.convexity, drained.land.debris);
+    return add_land(Land(), land, f32(follows(drained, index) && height_m > 0.0));
+}
+
 // All that is added to file number `index`, times `detail`.
-fn dem_detail(spot: Spot, index: u32, file: DemSample, detail: f32) -> Land {
+fn dem_detail(spot: Spot, index: u32, file: DemSample, detail: f32, drained: Drained) -> Land {
     let height_m = file.base_m + file.rest_m;
     let pixel_m = overlays[index].detail_m;
     var land: Land;
-    if pixel_m > COARSE_PIXEL_M * planet.relief_scale {
+    if DRAINED && overlays[index].drainage_level > 0u {
+        land = drained_detail(index, height_m, drained);
+    } else if !DRAINED && pixel_m > COARSE_PIXEL_M * planet.relief_scale {
         land = coarse_detail(spot, file, height_m, pixel_m);
     } else {
         land = fine_detail(spot, file, height_m, pixel_m);
@@ -107,10 +124,12 @@ struct DemSum {
     mountainous: f32,
     // Their share of the level (x) and of the relief (y).
     shares: vec2f,
+    // The share of those that the river network does not follow.
+    unfollowed: f32,
 }
 
 // `detail` multiplies all that is procedural.
-fn sum_dems(spot: Spot, detail: f32) -> DemSum {
+fn sum_dems(spot: Spot, detail: f32, drained: Drained) -> DemSum {
     var sum = DemSum();
     for (var index = u32(FIRST_ELEVATION); index < FIRST_ELEVATION + planet.elevation_files; index++) {
         let on = locate(elevation_pool, index, spot.point);
@@ -122,7 +141,7 @@ fn sum_dems(spot: Spot, detail: f32) -> DemSum {
         let height_m = file.base_m + file.rest_m;
         var land = Land();
         if detail * shares.y > 0.0 {
-            land = dem_detail(spot, index, file, detail);
+            land = dem_detail(spot, index, file, detail, drained);
         }
         land.convexity += clamp(9.0 * file.bulge_m / overlays[index].detail_m, -0.5, 0.5);
 
@@ -130,6 +149,7 @@ fn sum_dems(spot: Spot, detail: f32) -> DemSum {
         sum.fine_m = sum.fine_m * (1.0 - shares.x) + height_m * shares.x * f32(overlays[index].is_fine);
         sum.detail = add_land(add_land(Land(), sum.detail, 1.0 - shares.y), land, shares.y);
         sum.mountainous = mix(sum.mountainous, fade_in(MOUNTAINOUS_SPREAD_M, file.spread_m), shares.y);
+        sum.unfollowed = mix(sum.unfollowed, f32(!follows(drained, index)), shares.y);
         sum.shares += (1.0 - sum.shares) * shares;
     }
     return sum;

@@ -56,3 +56,14 @@ fn surroundings_of_files(spot: Spot) -> Surroundings {
     let wanted = sum.xyz / max(sum.w, 1e-30);
     return Surroundings(share, wanted.x, wanted.y, wanted.z);
 }
+
+// The mean height of the nearest files' edges.
+fn level_of_files_m(spot: Spot) -> f32 {
+    var sum = vec2f();
+    for (var index = u32(FIRST_ELEVATION); index < FIRST_ELEVATION + planet.elevation_files; index++) {
+        let file = &overlays[index];
+        let skirts = max(length(fixed_to_f32(fixed_sub(spot.point, file.centre))) - file.reach_m, 0.0) / file.skirt_m + 1.0;
+        sum += vec2f(file.level_m, 1.0) / (skirts * skirts * skirts * skirts);
+    }
+    return sum.x / max(sum.y, 1e-30);
+}

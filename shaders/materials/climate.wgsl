@@ -29,6 +29,9 @@ const UNMESHED_PIXEL_M = 400.0;
 const UNMESHED_PEAKS_M = 650.0;
 const UNMESHED_CRESTS_M = 900.0;
 const UNMESHED_CREST_DRYING = 0.07;
+// The depth of the valleys that it has lost: in pixels, and at most as a share of the altitude.
+const UNMESHED_VALLEY_PIXELS = 3.0;
+const UNMESHED_VALLEY_SHARE = 0.8;
 
 struct Climate {
     // The height above the snow line, scaled to a full-size planet.
@@ -49,12 +52,23 @@ fn signed_convexity(seen: GBufferSample) -> f32 {
     return (seen.convexity - 0.5) * 2.5;
 }
 
+// How far the ground that a pixel shows lies over the mesh. Noise has lost its peaks. Land that
+// drains keeps its mean height, and has lost its valleys.
+fn unmeshed_rise_m(seen: GBufferSample, unmeshed: f32, pixel_m: f32) -> f32 {
+    let valleys_m = min(UNMESHED_VALLEY_PIXELS * pixel_m, UNMESHED_VALLEY_SHARE * max(seen.altitude_m, 0.0)) / frame.relief_scale;
+    return select(unmeshed * UNMESHED_PEAKS_M, valleys_m * min(signed_convexity(seen), 0.0), frame.sea.has_rivers == 1u);
+}
+
+fn polar_fall_m(up: vec3f) -> f32 {
+    return SNOW_LINE_POLAR_FALL_M * pow(abs(up.z) + 1e-6, SNOW_LINE_LATITUDE_POWER);
+}
+
 fn climate_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Climate {
     let unmeshed = unmeshed_relief(seen, pixel_m);
-    let height_m = seen.altitude_m / frame.relief_scale + unmeshed * (UNMESHED_PEAKS_M + UNMESHED_CRESTS_M * pattern.crests);
+    let height_m = seen.altitude_m / frame.relief_scale + unmeshed * UNMESHED_CRESTS_M * pattern.crests + unmeshed_rise_m(seen, unmeshed, pixel_m);
     let poleward = dot(along_ground(seen.normal, seen.up), vec3f(0.0, 0.0, 2.0 * seen.up.z));
     let over_snow_line_m = height_m - frame.snow_line_m
-        + SNOW_LINE_POLAR_FALL_M * pow(abs(seen.up.z) + 1e-6, SNOW_LINE_LATITUDE_POWER)
+        + polar_fall_m(seen.up)
         + SNOW_LINE_SHADE_FALL_M * poleward
         + SNOW_LINE_WET_FALL_M * (seen.moisture - USUAL_MOISTURE)
         + SNOW_LINE_WANDER_M * pattern.tracts.x

@@ -1,6 +1,7 @@
 // Noise that is fixed to the planet, at wavelengths a third of one another. It lays out patches,
 // which must stay where they are however near the camera comes.
 
+#import common/noise.wgsl
 #import frame/frame.wgsl
 
 var repeat_sampler: sampler;
@@ -19,6 +20,14 @@ fn macro_cells(from_eye_m: vec3f, octave: u32) -> vec3f {
 // would take longer than all the rest of its shading.
 fn macro_octave(from_eye_m: vec3f, octave: u32) -> vec4f {
     return textureSampleLevel(macro_volume, repeat_sampler, macro_cells(from_eye_m, octave) / MACRO_VOLUME_CELLS, 0.0);
+}
+
+// As `macro_octave`, but not from a texture, whose texels a mirror would show.
+fn hashed_macro_octave(from_eye_m: vec3f, octave: u32) -> vec4f {
+    let at = macro_cells(from_eye_m, octave);
+    let cell = vec3i(floor(at)) & vec3i(MACRO_PERIOD - 1);
+    let fraction = vec3u(fract(at) * 16777215.0) << vec3u(8u);
+    return noise_with_gradient(Octave(Fixed3(cell, fraction), MACRO_PERIOD, frame.seed + octave * 0x9e3779b9u));
 }
 
 // 1 if a pixel of this size can show the octave, and 0 if it would shimmer.

@@ -62,9 +62,16 @@ const SAND_DEG_PER_SCORE = 9.0;
 const BEACH_HEIGHT_M = vec2f(1.0, 3.0);
 const BEACH_PIXEL_M = 200.0;
 
+// A river's bed fades in over this depth of water, from the bank down. This share is gravel, and the rest mud.
+const RIVERBED_DEPTH_M = vec2f(-0.55, -0.15);
+const RIVERBED_GRAVEL = 0.6;
+
 // Nothing falls or grows under an overhang, by the share of the sky overhead, or on a sheer wall.
 const OPEN_SKY = vec2f(0.25, 0.75);
 const SHEER_DEG = vec2f(60.0, 75.0);
+// What is added to the slope of a range, across this range of a pixel's size.
+const HIDDEN_SLOPE_DEG = 42.0;
+const HIDDEN_SLOPE_PIXEL_M = vec2f(10.0, 70.0);
 // The moisture over which each material turns from its dry colour to its wet one.
 const WET_COLOUR_MOISTURE = vec2f(0.35, 0.72);
 
@@ -126,9 +133,19 @@ fn beach_cover(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> f3
     return f32(has_sea_at(seen.from_eye_m)) * fade_out(BEACH_HEIGHT_M, height_m) * saturate(1.5 - pixel_m / BEACH_PIXEL_M);
 }
 
+// Floods keep the bed and the bank of a river or a lake bare.
+fn riverbed_cover(seen: GBufferSample, pattern: MacroVariation) -> f32 {
+    return f32(seen.is_inland) * seen.water_cover * fade_in(RIVERBED_DEPTH_M, seen.water_depth_m / frame.cliff_scale + 0.15 * pattern.clumps.x);
+}
+
 // A loose stone is the most convex ground there is. In pixels of several metres, that is a crest instead.
 fn stone_cover(seen: GBufferSample) -> f32 {
     return smoothstep(0.9, 0.99, seen.convexity) * (1.0 - smoothstep(2.0, 6.0, seen.distance_m / frame.focal_px));
+}
+
+// The slopes of a range that a distant mesh has smoothed away. Land that drains leaves debris in their stead.
+fn hidden_slope_deg(seen: GBufferSample, pixel_m: f32) -> f32 {
+    return f32(frame.sea.has_rivers) * HIDDEN_SLOPE_DEG * seen.debris * fade_in(HIDDEN_SLOPE_PIXEL_M, pixel_m / frame.relief_scale);
 }
 
 // Each material lies over those that take their share after it.
@@ -140,18 +157,19 @@ fn take(left: ptr<function, f32>, share: f32) -> f32 {
 
 // `overhead` is 0 under an overhang.
 fn splat_weights(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, overhead: f32) -> SplatWeights {
-    let slope_deg = degrees(acos(clamp(dot(seen.normal, seen.up), -1.0, 1.0)));
+    let slope_deg = length(vec2f(degrees(acos(clamp(dot(seen.normal, seen.up), -1.0, 1.0))), hidden_slope_deg(seen, pixel_m)));
     let climate = climate_at(seen, pattern, pixel_m);
     let open = fade_in(OPEN_SKY, overhead) * fade_out(SHEER_DEG, slope_deg);
     let beach = beach_cover(seen, pattern, pixel_m);
+    let riverbed = riverbed_cover(seen, pattern);
     let stone = stone_cover(seen);
 
     var weights = SplatWeights();
     var left = 1.0;
     weights.shares[SNOW] = take(&left, snow_cover(seen, climate, slope_deg, pattern) * open * (1.0 - SNOW_OFF_STONES * stone));
     weights.shares[ROCK] = take(&left, max(rock_cover(seen, climate, slope_deg, pattern), stone));
-    weights.shares[GRASS] = take(&left, grass_cover(seen, climate, slope_deg, pattern) * open * (1.0 - beach));
-    weights.shares[SCREE] = take(&left, scree_cover(seen, climate, slope_deg, pattern) * (1.0 - beach));
+    weights.shares[GRASS] = take(&left, grass_cover(seen, climate, slope_deg, pattern) * open * (1.0 - max(beach, riverbed)));
+    weights.shares[SCREE] = take(&left, max(scree_cover(seen, climate, slope_deg, pattern), RIVERBED_GRAVEL * riverbed) * (1.0 - beach));
     weights.shares[SAND] = take(&left, max(sand_cover(seen, climate, slope_deg, pattern), beach));
     weights.shares[SOIL] = left;
     weights.wetness = fade_in(WET_COLOUR_MOISTURE, climate.moisture + 0.35 * (climate.dampness - climate.moisture) + 0.45 * climate.alpine);

@@ -6,6 +6,7 @@
 // normal and its mask. Nodes are fixed to the planet, so every chunk reads the same surface.
 
 #import common/face_grid.wgsl
+#import common/water.wgsl
 #import planet/planet.wgsl
 
 var<storage, read> windows: array<Window>;
@@ -66,4 +67,28 @@ fn lattice_spline(first_window: u32, point: Fixed3) -> Spline {
         weights *= 1.0 - unit_axis(axis);
     }
     return sum;
+}
+
+// The depth has the heights' own weights, so that the two add up to a level surface. This lattice is
+// fine enough for any stream, so the rest only says what drains through the nearest node.
+fn lattice_water(first_window: u32, point: Fixed3) -> Water {
+    var weights = axis_weights(point, planet.face_blend_m);
+    var water = Water(0.0, FAR_FROM_STREAM_M, 0.0, 0.0);
+    for (var faces = 0; faces < 3 && any(weights > vec3f()); faces++) {
+        let axis = next_axis(weights);
+        let window = windows[first_window + face_of(point, axis)];
+        let at = grid_point(fixed_ldexp(point, -window.cell_log2), grid_axes(window.face));
+        let corner = vec2u(at.cell - 1 - window.first);
+        let first = window.offset + corner.y * window.columns + corner.x;
+        let rows = mat4x4f(depth_row(first), depth_row(first + window.columns), depth_row(first + 2u * window.columns), depth_row(first + 3u * window.columns));
+        water.depth_m += dot(weights, unit_axis(axis)) * dot(rows * spline_weights(at.across.y), spline_weights(at.across.x));
+        let nearest = vec2u(at.across + 1.5);
+        water.area_log2 = unpack_stream(0.0, nodes[first + nearest.y * window.columns + nearest.x].stream).area_log2;
+        weights *= 1.0 - unit_axis(axis);
+    }
+    return water;
+}
+
+fn depth_row(first: u32) -> vec4f {
+    return vec4f(nodes[first].water_depth_m, nodes[first + 1u].water_depth_m, nodes[first + 2u].water_depth_m, nodes[first + 3u].water_depth_m);
 }

@@ -1,5 +1,6 @@
 // The debug views: flat colours, lit just enough to show the shape.
 
+#import frame/attributes.wgsl
 #import frame/display.wgsl
 #import frame/figures.wgsl
 #import frame/texture_space.wgsl
@@ -33,6 +34,12 @@ fn uv_checker(seen: Visible) -> vec3f {
     return mat3x3f(0.9, 0.4, 0.35, 0.4, 0.85, 0.4, 0.4, 0.5, 0.95) * sides;
 }
 
+// Grey under 0.01 km², blue at 10, and amber from 10,000.
+fn flow_colour(seen: Visible) -> vec3f {
+    let thousands = attributes_of(seen).water.area_log2 / log2(1000.0);
+    return mix(mix(GREY, BLUE, saturate(thousands + 0.667)), AMBER, saturate(thousands - 0.333));
+}
+
 fn layer_colour(seen: Visible, pixel: vec2u) -> vec3f {
     let vertical = vertical_at(seen.ray * seen.distance_m);
     let lighting = 0.3 + 0.45 * saturate(dot(seen.normal, frame.sun)) + 0.25 * abs(dot(seen.normal, seen.ray));
@@ -50,6 +57,8 @@ fn layer_colour(seen: Visible, pixel: vec2u) -> vec3f {
         colour = select(select(GREY, BLUE, is_steep(seen, vertical.up)), RED, is_overhanging(seen, vertical.up));
     } else if LAYER == LAYER_UV_CHECKER {
         colour = uv_checker(seen);
+    } else if LAYER == LAYER_FLOW {
+        colour = flow_colour(seen);
     } else if LAYER == LAYER_STRETCH {
         // Blue at 1, amber at 4 and red at 16.
         let doublings = log2(triangle_stretch(seen));

@@ -31,9 +31,9 @@ fn fill_gbuffer(@builtin(global_invocation_id) thread: vec3u) {
         let sags_m = vec3f(vertex_sag_m(draw, at[0]), vertex_sag_m(draw, at[1]), vertex_sag_m(draw, at[2]));
         stored = vec4u(
             pack_shading(seen.normal, seen.mask),
-            pack2x16unorm(attributes.xy),
-            pack2x16unorm(attributes.zw),
-            bitcast<u32>(sag_m(seen) + dot(sags_m, seen.weights)),
+            pack2x16unorm(attributes.ground.xy),
+            pack2x16unorm(vec2f(attributes.ground.z, 0.0)) | pack4x8unorm(vec4f(0.0, 0.0, attributes.ground.w, stream_cover(seen, attributes.water))),
+            pack2x16float(vec2f(min(sag_m(seen) + dot(sags_m, seen.weights), 65000.0), attributes.water.depth_m)),
         );
     }
     textureStore(gbuffer_distances_m, thread.xy, vec4f(select(NO_TERRAIN_M, seen.distance_m, seen.found)));

@@ -1,14 +1,17 @@
-// The sea: its bed seen through the water, and the sky and the sun reflected off its waves.
+// The sea, lakes and rivers: the bed seen through the water, and the sky and the sun reflected off the waves.
 
-#import common/noise.wgsl
 #import frame/gbuffer.wgsl
 #import lighting/daylight.wgsl
 #import lighting/light_target.wgsl
 #import lighting/sun_visibility.wgsl
-#import materials/macro_variation.wgsl
+#import materials/ice.wgsl
 
 // Red goes first. Times the path over the clarity, it is the optical depth.
 const ABSORPTION = vec3f(6.0, 1.45, 1.15);
+// Against the sea, rivers and lakes are greener, calmer and murkier. Silt takes the blue out first.
+const INLAND_TINT = vec3f(3.0, 1.7, 0.8);
+const INLAND_MURK = vec3f(1.6, 5.0, 8.0);
+const INLAND_WAVES = 0.4;
 const WAVE_OCTAVES = 6u;
 const MIRROR_STEPS = 13;
 
@@ -19,23 +22,15 @@ struct Waves {
     crest: f32,
 }
 
-// As `macro_octave`, but not from a texture, whose texels a mirror would show.
-fn wave_octave(from_eye_m: vec3f, octave: u32) -> vec4f {
-    let at = macro_cells(from_eye_m, octave);
-    let cell = vec3i(floor(at)) & vec3i(MACRO_PERIOD - 1);
-    let fraction = vec3u(fract(at) * 16777215.0) << vec3u(8u);
-    return noise_with_gradient(Octave(Fixed3(cell, fraction), MACRO_PERIOD, frame.seed + octave * 0x9e3779b9u));
-}
-
-fn waves(from_eye_m: vec3f, up: vec3f, pixel_m: f32) -> Waves {
+fn waves(from_eye_m: vec3f, up: vec3f, pixel_m: f32, strength: f32) -> Waves {
     // Gusts roughen the water in patches, and waves lie in rows across the wind.
-    let gusts = exp2(0.22 * wave_octave(from_eye_m, WAVE_OCTAVES + 1u).w * macro_weight(WAVE_OCTAVES + 1u, pixel_m));
+    let gusts = exp2(0.22 * hashed_macro_octave(from_eye_m, WAVE_OCTAVES + 1u).w * macro_weight(WAVE_OCTAVES + 1u, pixel_m));
     var found = Waves(up, 2e-4, 0.0);
     var slope = vec3f();
     for (var octave = 0u; octave < WAVE_OCTAVES; octave++) {
-        let steepness = 0.021 * frame.sea.waves * gusts * saturate(1.9 - 0.36 * f32(octave));
+        let steepness = 0.021 * strength * frame.sea.waves * gusts * saturate(1.9 - 0.36 * f32(octave));
         let weight = macro_weight(octave, pixel_m);
-        let wave = wave_octave(from_eye_m, octave) * weight;
+        let wave = hashed_macro_octave(from_eye_m, octave) * weight;
         slope += wave.xyz * vec3f(1.0, 0.5, 1.0) * steepness;
         found.variance += 14.0 * steepness * steepness * (1.0 - weight * weight);
         found.crest += wave.w * 0.4;
@@ -63,30 +58,33 @@ fn mirrored_terrain(from_eye_m: vec3f, mirrored: vec3f) -> vec4f {
 }
 
 // The share of the light that gets through so much water.
-fn clearness(path_m: f32) -> vec3f {
+fn clearness(path_m: vec3f) -> vec3f {
     return exp(-ABSORPTION * path_m / frame.sea.clarity_m);
 }
 
 fn from_above(seen: GBufferSample, bed: vec3f, sun_share: f32) -> vec3f {
-    let from_eye_m = seen.ray * seen.sea_m;
+    let from_eye_m = seen.ray * seen.water_m;
     let up = vertical_at(from_eye_m).up;
     let sun_rise = dot(up, frame.sun);
-    let sun = sunlight(0.0, sun_rise) * frame.exposure * sun_share;
-    let daylight = (sun * saturate(sun_rise) + sky_from_above(0.0, up) * frame.exposure) / PI;
-    let surface = waves(from_eye_m, up, pixel_size_m(seen.ray, seen.sea_m, up));
+    let level_m = select(0.0, seen.altitude_m + seen.water_depth_m, seen.is_inland);
+    let sun = sunlight(level_m, sun_rise) * frame.exposure * sun_share;
+    let daylight = (sun * saturate(sun_rise) + sky_from_above(level_m, up) * frame.exposure) / PI;
+    let pixel_m = pixel_size_m(seen.ray, seen.water_m, up);
+    let surface = waves(from_eye_m, up, pixel_m, select(1.0, INLAND_WAVES, seen.is_inland));
 
     // Refraction bends even a grazing ray steeply down, so the path is a few times the depth.
-    let depth_m = select(1e4 * frame.sea.clarity_m, max(-seen.altitude_m, 0.0), seen.found);
+    let depth_m = select(1e4 * frame.sea.clarity_m, max(seen.water_depth_m, 0.0), seen.found);
     let steepness = saturate(-dot(seen.ray, up));
     let path_m = depth_m * (1.0 + inverseSqrt(0.44 + 0.56 * steepness * steepness));
     // Shelves stay paler than the deep long after their bed is lost.
     let shelf = exp(-depth_m / (9.0 * frame.sea.clarity_m));
-    let water = mix(frame.sea.colour * mix(vec3f(0.8), vec3f(1.6, 3.4, 1.7), shelf) * daylight, bed, clearness(path_m));
+    let colour = frame.sea.colour * select(mix(vec3f(0.8), vec3f(1.6, 3.4, 1.7), shelf), INLAND_TINT, seen.is_inland);
+    let water = mix(colour * daylight, bed, clearness(path_m * select(vec3f(1.0), INLAND_MURK, seen.is_inland)));
 
     // At a grazing angle only the waves' near faces show, and they lean toward the eye.
     let normal = normalize(surface.normal - along_ground(seen.ray, up) * sqrt(surface.variance) * (1.0 - steepness));
     let mirrored = reflect(seen.ray, normal);
-    let sky = through_atmosphere(Ray(0.0, max(dot(mirrored, up), 0.01), sun_rise, min(dot(mirrored, frame.sun), 0.9)), NO_TERRAIN_M, 6.0).scattered;
+    let sky = through_atmosphere(Ray(level_m, max(dot(mirrored, up), 0.01), sun_rise, min(dot(mirrored, frame.sun), 0.9)), NO_TERRAIN_M, 6.0).scattered;
     let reflected = fresnel(0.02, max(-dot(seen.ray, normal), 0.03));
     let glint = sun * sun_reflection(surface.normal, seen.ray, sqrt(surface.variance), 0.02);
     let terrain = mirrored_terrain(from_eye_m, normalize(along_ground(seen.ray, up) + up * max(mix(steepness, dot(mirrored, up), 0.5), 0.0)));
@@ -94,18 +92,19 @@ fn from_above(seen: GBufferSample, bed: vec3f, sun_share: f32) -> vec3f {
 
     let shallows = depth_m / frame.cliff_scale;
     let surf = saturate(1.0 - shallows / 0.9) * (0.55 + 0.45 * sin(shallows * 14.0 + surface.crest)) + 0.25 * surface.crest;
-    let foam = smoothstep(0.45, 0.95, surf) * saturate(1.0 - shallows) * min(frame.sea.waves, 1.0) * macro_weight(4u, seen.sea_m / frame.focal_px);
+    let foam = f32(!seen.is_inland) * smoothstep(0.45, 0.95, surf) * saturate(1.0 - shallows) * min(frame.sea.waves, 1.0) * macro_weight(4u, seen.water_m / frame.focal_px);
+    let ice = ice_at(from_eye_m, up, level_m, seen.is_inland, pixel_m);
     // The last few centimetres fade out, which leaves no hard line along the shore.
-    return mix(bed, mix(light, 0.75 * daylight, 0.8 * foam), smoothstep(0.0, 0.04, shallows));
+    return mix(bed, mix(mix(light, 0.75 * daylight, 0.8 * foam), ice.rgb * daylight, ice.a), smoothstep(0.0, 0.04, shallows) * seen.water_cover);
 }
 
 fn from_below(seen: GBufferSample, behind: vec3f) -> vec3f {
     let daylight = sunlight(0.0, dot(frame.eye_up, frame.sun)) * saturate(dot(frame.eye_up, frame.sun)) + sky_from_above(0.0, frame.eye_up);
     // Light fades with depth, but never so far that a diver is lost.
-    let dimmed = mix(vec3f(0.1, 0.3, 0.4), vec3f(1.0), clearness(-0.3 * frame.eye_altitude_m));
+    let dimmed = mix(vec3f(0.1, 0.3, 0.4), vec3f(1.0), clearness(vec3f(-0.3 * frame.eye_altitude_m)));
     let window = daylight * frame.exposure / PI * smoothstep(0.5, 0.75, dot(seen.ray, frame.eye_up));
     let murk = 3.0 * frame.sea.colour * daylight * frame.exposure / PI;
-    return dimmed * mix(murk, select(behind, murk + window, seen.sea_m < seen.distance_m), clearness(0.3 * nearest_m(seen)));
+    return dimmed * mix(murk, select(behind, murk + window, seen.water_m < seen.distance_m), clearness(vec3f(0.3 * nearest_m(seen))));
 }
 
 @compute @workgroup_size(8, 8)
@@ -117,7 +116,7 @@ fn sea(@builtin(global_invocation_id) thread: vec3u) {
     var light = textureLoad(light_in, thread.xy, 0).rgb;
     if frame.sea.submerged == 1u {
         light = from_below(seen, light);
-    } else if seen.sea_m < seen.distance_m {
+    } else if seen.water_m < seen.distance_m {
         light = from_above(seen, light, sun_visibility_at(thread.xy).sun);
     }
     store_light(thread.xy, light);

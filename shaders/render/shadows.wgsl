@@ -65,7 +65,7 @@ fn shadows(@builtin(global_invocation_id) thread: vec3u) {
     let seen = gbuffer_at(thread.xy);
     let distance_m = nearest_m(seen);
     let from_eye_m = seen.ray * distance_m;
-    let normal = select(seen.normal, vertical_at(from_eye_m).up, seen.sea_m < seen.distance_m);
+    let normal = select(seen.normal, vertical_at(from_eye_m).up, seen.water_m < seen.distance_m);
 
     var sun = 1.0;
     var pick = pick_map(frame.sun_maps, distance_m);

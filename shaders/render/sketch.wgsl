@@ -10,12 +10,11 @@ override CLAY = false;
 const HORIZON = vec3f(0.45, 0.52, 0.56);
 const ZENITH = vec3f(0.05, 0.11, 0.28);
 
-fn albedo(seen: Visible, up: vec3f, altitude_m: f32) -> vec3f {
+fn albedo(seen: Visible, moisture: f32, up: vec3f, altitude_m: f32) -> vec3f {
     if CLAY {
         return vec3f(0.3, 0.27, 0.24);
     }
-    let texel = draws[seen.draw].cache_texel + triangle_corners(seen.triangle)[0];
-    let wetness = smoothstep(0.3, 0.7, textureLoad(attribute_cache, texel, 0).x + frame.added_moisture);
+    let wetness = smoothstep(0.3, 0.7, moisture + frame.added_moisture);
     // Soil, grass, snow and rock, in the order of `Materials::all`.
     let ground = mix(frame.materials[2].dry_colour, frame.materials[3].wet_colour, wetness);
     // A cube is near enough to the true power of the latitude, and quicker.
@@ -36,11 +35,12 @@ fn sketch(@builtin(global_invocation_id) thread: vec3u) {
     if seen.found {
         let vertical = vertical_at(seen.ray * seen.distance_m);
         let altitude_m = frame.eye_altitude_m + vertical.climb_m + sag_m(seen);
-        let is_sea = has_sea_at(seen.ray * seen.distance_m) && altitude_m < 0.0;
-        let normal = select(seen.normal, vertical.up, is_sea);
+        let corner = stored_attributes(draws[seen.draw].cache_texel + triangle_corners(seen.triangle)[0]);
+        let is_water = has_sea_at(seen.ray * seen.distance_m) && (altitude_m < 0.0 || corner.water.depth_m > 0.0);
+        let normal = select(seen.normal, vertical.up, is_water);
         let day = smoothstep(-0.1, 0.05, dot(frame.sun, vertical.up));
         let light = 0.03 + day * (0.27 + 0.15 * dot(normal, vertical.up) + 1.5 * saturate(dot(normal, frame.sun)));
-        colour = select(albedo(seen, vertical.up, altitude_m), frame.sea.colour * 1.5 + 0.01, is_sea) * light;
+        colour = select(albedo(seen, corner.ground.x, vertical.up, altitude_m), frame.sea.colour * 1.5 + 0.01, is_water) * light;
         colour = mix(colour, HORIZON, 0.6 * air * air * seen.distance_m / (seen.distance_m + 60000.0 * frame.relief_scale));
     }
     store_pixel(thread.xy, colour);

@@ -35,8 +35,10 @@ fn fill_lattice(@builtin(workgroup_id) group: vec3u, @builtin(global_invocation_
         at.sphere = node_point(window, window.first + vec2i(vec2u(index % window.columns, index / window.columns)));
         at.footprint_m = ldexp(1.0, window.cell_log2);
     }
-    let ground = landforms(at.sphere, at.footprint_m);
+    let ground = landforms(at.sphere, at.footprint_m, window);
     let finest = window.face != OWN_VERTICES && window.cell_log2 == planet.ground_cell_log2;
     nodes[thread.x].height_m = ground.height_m - select(0.0, ground.fine_m, finest);
     nodes[thread.x].attributes = pack4x8unorm(ground.attributes);
+    nodes[thread.x].water_depth_m = ground.water.depth_m;
+    nodes[thread.x].stream = pack_stream(ground.water);
 }

@@ -4,13 +4,14 @@
 #import common/fixed.wgsl
 #import common/slots.wgsl
 #import common/vertex.wgsl
+#import common/water.wgsl
 
 var<storage, read> jobs: array<Job>;
 var<storage, read> grids: array<GeneratedGrid>;
 var<storage, read_write> measured: array<Measured>;
 var vertex_cache: texture_storage_2d<rgba32uint, write>;
 var<storage, read_write> chunk_anchors: array<ChunkAnchor>;
-var attribute_cache: texture_storage_2d<rgba8unorm, write>;
+var attribute_cache: texture_storage_2d<rg32uint, write>;
 
 const QUARTER_SIDE = CHUNK_CELLS / 2 + 1;
 
@@ -64,7 +65,8 @@ fn store_vertex(index: u32, at: vec2i, starts_cell: bool) -> Quarter {
     let shading = pack_shading(select(centre, normal, any(normal != vec3f())), bitcast<f32>(here.w));
     let texel = slot_texel(jobs[index].slot) + vec2u(at);
     textureStore(vertex_cache, texel, vec4u(here.xyz, shading));
-    textureStore(attribute_cache, texel, unpack4x8unorm(grids[index].attributes[sample_index(at)]));
+    let water = grids[index].waters[sample_index(at)];
+    textureStore(attribute_cache, texel, vec4u(grids[index].attributes[sample_index(at)], pack_water(bitcast<f32>(water.x), water.y), 0u, 0u));
 
     let quantum_m = ldexp(1.0, jobs[index].quantum_log2);
     let offset_m = between(sample_at(index, vec2i(CHUNK_CELLS / 2)), here) * quantum_m;

@@ -10,6 +10,7 @@
 
 override TECHNIQUE = SURFACE_ALIGNED;
 override DISPLACED = true;
+override HAS_RIVERS = false;
 
 // Nothing loose lies on a wall, by its rise over run, or where displacement would carry it through the ground.
 const STONES_ROLL_OFF_SLOPE = vec2f(0.75, 1.15);
@@ -20,6 +21,7 @@ struct SurfacePoint {
     mask: f32,
     // For the materials, each from 0 to 1: moisture, convexity, debris and the tone of the rock.
     attributes: vec4f,
+    water: Water,
 }
 
 fn displace(base: Site) -> Displacement {
@@ -45,6 +47,21 @@ fn ground_height(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Spl
         return Spline(fine.base_m, fine.rest_m + ground.node_m + ground.rest_m, fine.gradient + ground.gradient, ground.attributes);
     }
     return ground;
+}
+
+// `raised_m` is what the vertex stands over the landforms.
+fn water_on_ground(job: Job, vertex: u32, sphere: Fixed3, raised_m: f32) -> Water {
+    if !HAS_RIVERS {
+        return DRY;
+    }
+    var water: Water;
+    if job.ground_windows == NO_WINDOWS {
+        water = unpack_stream(nodes[job.own_nodes + vertex].water_depth_m, nodes[job.own_nodes + vertex].stream);
+    } else {
+        water = lattice_water(job.ground_windows, sphere);
+    }
+    water.depth_m -= raised_m;
+    return water;
 }
 
 // The site over a point of the sphere, as yet with no altitude.
@@ -79,8 +96,9 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Sur
     let detail = free * mix(1.0, planet.detail, ground.attributes.w);
     let loose = fade_out(STONES_ROLL_OFF_SLOPE, ground_slope) * fade_out(STONES_GIVE_WAY_MASK, base.mask);
     let stone = stones(sphere, base.up, ground.attributes.z, footprint_m, select(loose * min(detail, 1.0), 0.0, job.ground_windows == NO_WINDOWS));
+    let bumps_m = detail * bump_height_m(sphere, footprint_m);
     // In fixed point, since an f32 altitude steps by half a millimetre on a mountain.
-    base.altitude = fixed_offset(fixed_splat(ground.node_m), vec3f(ground.rest_m + detail * bump_height_m(sphere, footprint_m) + stone.x));
+    base.altitude = fixed_offset(fixed_splat(ground.node_m), vec3f(ground.rest_m + bumps_m + stone.x));
     base.rise = fixed_mul(up, base.altitude);
 
     var displaced = Displacement();
@@ -93,5 +111,6 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Sur
     }
     let mask = base.mask * free;
     let position = fixed_offset(fixed_add(sphere, base.rise), offset_m);
-    return SurfacePoint(position, mask, surface_attributes(ground.attributes, displaced.rock, mask, stone.y));
+    let water = water_on_ground(job, vertex, sphere, bumps_m + stone.x + dot(offset_m, base.up));
+    return SurfacePoint(position, mask, surface_attributes(ground.attributes, displaced.rock, mask, stone.y), water);
 }

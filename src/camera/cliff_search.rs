@@ -5,6 +5,7 @@
 use super::ground::view_floor_m;
 use super::heightfield::Heightfield;
 use super::probes::{ProbePoint, best_places, is_well_inside, span_m};
+use crate::drainage::Sought;
 use crate::terrain::Terrain;
 use crate::{Place, Result};
 use glam::DVec2;
@@ -97,7 +98,7 @@ fn walled_places(terrain: &Terrain) -> Result<Vec<Place>> {
         Some((wall * open.min(450.0) / towering * dry, steepest.position))
     };
     // The dry latitudes, where the rock is bare.
-    best_places(terrain, (PROBES, 15.0..35.0), PROBE_SPACING_M * scale, walled)
+    best_places(terrain, (Sought::Cliffs, PROBES, 15.0..35.0), PROBE_SPACING_M * scale, walled)
 }
 
 /// The score, eye and target of the best shot of any wall near the middle.
@@ -147,7 +148,7 @@ fn open_ground(ground: &Heightfield, eye: DVec2, target: DVec2, scale: f64, floo
             + 4.0 * (brink - 0.45).max(0.0)
             + 3.0 * (hidden - 0.3).max(0.0)
             + astray / (700.0 * scale)
-            + f64::from(altitude_m < floor_m)
+            + f64::from(altitude_m < floor_m || ground.is_wet(*at))
     };
     let nearby = ground.points(2).filter(|at| at.distance(eye) < 170.0 * scale);
     nearby.map(|at| (cost(&at), at)).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(eye, |best| best.1)

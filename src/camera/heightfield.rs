@@ -5,7 +5,7 @@ use crate::terrain::Detail;
 use crate::terrain::Terrain;
 use crate::terrain::patch_of;
 use crate::{Place, Result};
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 /// Positions are metres east and north of the centre.
 pub struct Heightfield {
@@ -14,14 +14,27 @@ pub struct Heightfield {
     side: usize,
     pub spacing_m: f64,
     altitudes_m: Vec<f64>,
+    wet: Vec<bool>,
 }
 
 impl Heightfield {
     pub fn new(terrain: &Terrain, centre: Place, cells: usize, spacing_m: f64) -> Result<Self> {
         let radius_m = terrain.surface.radius_m;
         let patch = patch_of(terrain, centre, cells, spacing_m, Detail::Base)?;
-        let altitudes_m = patch.positions().iter().map(|at| at.length() - radius_m).collect();
-        Ok(Self { frame: centre.frame(), radius_m, side: cells + 1, spacing_m, altitudes_m })
+        // A lake or a river counts as ground, so that no eye is put under one.
+        let surface_m = |(at, &depth_m): (&DVec3, &f32)| {
+            let (ground_m, depth_m) = (at.length() - radius_m, f64::from(depth_m));
+            if ground_m > 0.0 { ground_m + depth_m } else { ground_m }
+        };
+        let altitudes_m: Vec<_> =
+            patch.positions().iter().zip(patch.water_depths_m()).map(surface_m).collect();
+        let wet = patch
+            .water_depths_m()
+            .iter()
+            .zip(&altitudes_m)
+            .map(|(&depth_m, &m)| depth_m > 0.0 && m > 0.0)
+            .collect();
+        Ok(Self { frame: centre.frame(), radius_m, side: cells + 1, spacing_m, altitudes_m, wet })
     }
 
     pub fn place(&self, at: DVec2) -> Place {
@@ -53,6 +66,13 @@ impl Heightfield {
             self.altitudes_m[start] * (1.0 - across.x) + self.altitudes_m[start + 1] * across.x
         };
         row(first) * (1.0 - across.y) + row(first + self.side) * across.y
+    }
+
+    /// Whether the nearest vertex is in a lake or a river.
+    pub fn is_wet(&self, at: DVec2) -> bool {
+        let last = (self.side - 1) as f64;
+        let at = (at / self.spacing_m + last / 2.0).round().clamp(DVec2::ZERO, DVec2::splat(last));
+        self.wet[at.y as usize * self.side + at.x as usize]
     }
 
     /// Uphill, as rise over run.

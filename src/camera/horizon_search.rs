@@ -4,6 +4,7 @@ use super::View;
 use super::ground::view_floor_m;
 use super::heightfield::Heightfield;
 use super::probes::{ProbePoint, best_places, span_m};
+use crate::drainage::Sought;
 use crate::elevation::Georeference;
 use crate::terrain::Terrain;
 use crate::{Place, Result};
@@ -37,7 +38,12 @@ pub fn find_horizon(terrain: &Terrain) -> Result<(View, Place)> {
             dry.map(|point| point.slope.min(1.0)).sum::<f64>() * (high_m - low_m.max(floor_m));
         Some((score, points.get(points.len() / 2)?.position))
     };
-    let places = best_places(terrain, (PROBES, 30.0..46.0), PROBE_SPACING_M * scale, rugged)?;
+    let places = best_places(
+        terrain,
+        (Sought::Ranges, PROBES, 30.0..46.0),
+        PROBE_SPACING_M * scale,
+        rugged,
+    )?;
 
     let mut best =
         (f64::MIN, View::new(Place::new(0.0, 0.0)?, 1.0, 0.0, 0.0), Place::new(0.0, 0.0)?);

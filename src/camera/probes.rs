@@ -1,6 +1,7 @@
 //! Small squares of the base surface, scattered over the planet, from which a search picks where to
 //! look more closely.
 
+use crate::drainage::Sought;
 use crate::elevation::Georeference;
 use crate::sphere::CHUNK_CELLS;
 use crate::terrain::Detail;
@@ -9,6 +10,9 @@ use crate::terrain::patch_grids;
 use crate::{Place, Result};
 use glam::{DVec2, DVec3};
 use std::ops::Range;
+
+/// A probe that the river network has chosen is worth this many that are scattered, and costs more.
+const SCOUTED_WORTH: usize = 5;
 
 pub struct ProbePoint {
     pub position: DVec3,
@@ -21,15 +25,27 @@ pub struct ProbePoint {
 /// elevation file if there is one, and else within these latitudes.
 pub fn best_places(
     terrain: &Terrain,
-    (count, latitudes_deg): (usize, Range<f64>),
+    (sought, count, latitudes_deg): (Sought, usize, Range<f64>),
     spacing_m: f64,
     judge: impl Fn(&[ProbePoint]) -> Option<(f64, DVec3)>,
 ) -> Result<Vec<Place>> {
     let (radius_m, cells) = (terrain.surface.radius_m, CHUNK_CELLS as usize);
     let region = terrain.surface.region();
-    let places = match &region {
-        Some(region) => spread_over(region, count, cells as f64 * spacing_m),
-        None => spread_within(latitudes_deg, count)?,
+    let side_m = cells as f64 * spacing_m;
+    let is_mapped = terrain.surface.files.elevation.places.iter().any(Georeference::covers_planet);
+    let places = match (&region, terrain.surface.drainage.as_ref().filter(|_| !is_mapped)) {
+        (Some(region), _) => spread_over(region, count, side_m),
+        (None, Some(network)) => {
+            let sines =
+                latitudes_deg.start.to_radians().sin()..latitudes_deg.end.to_radians().sin();
+            let cell_m = side_m / terrain.surface.relief_scale;
+            network
+                .scout(sought, count / SCOUTED_WORTH, &sines, cell_m)
+                .into_iter()
+                .map(Place::under)
+                .collect()
+        }
+        (None, None) => spread_within(latitudes_deg, count)?,
     };
     let grids =
         places.into_iter().flat_map(|place| patch_grids(&terrain.surface, place, cells, spacing_m));

@@ -2,6 +2,7 @@
 
 use super::ground::view_floor_m;
 use super::probes::{ProbePoint, best_places};
+use crate::drainage::Sought;
 use crate::terrain::Terrain;
 use crate::{Error, Place, Result};
 
@@ -21,9 +22,12 @@ pub fn steep_places(terrain: &Terrain, count: usize, extent_m: f64) -> Result<Ve
     let mut places: Vec<Place> = Vec::new();
     for effort in [1, 4] {
         places.clear();
-        for place in
-            best_places(terrain, (effort * (100 + 20 * count), 0.0..70.0), spacing_m, walled)?
-        {
+        for place in best_places(
+            terrain,
+            (Sought::Cliffs, effort * (100 + 20 * count), 0.0..70.0),
+            spacing_m,
+            walled,
+        )? {
             let apart =
                 |other: &Place| other.up().distance(place.up()) * radius_m > 1.42 * extent_m;
             if places.iter().all(apart) {

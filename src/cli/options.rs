@@ -235,7 +235,7 @@ pub struct PictureArgs {
     /// auto, compute or hardware
     #[arg(long, value_name = "NAME", default_value = "auto")]
     raster: Raster,
-    /// Chunks in the cache, at 21 KiB each [default: by size and quality]
+    /// Chunks in the cache, at 25 KiB each [default: by size and quality]
     #[arg(long, value_name = "N")]
     cache_chunks: Option<u32>,
 }

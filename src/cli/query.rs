@@ -29,6 +29,7 @@ struct Answer {
     lat: f64,
     lon: f64,
     hits_m: Vec<f64>,
+    water_m: Option<f64>,
 }
 
 pub fn run(args: &Args, context: &mut Context) -> Result<()> {
@@ -48,8 +49,9 @@ pub fn run(args: &Args, context: &mut Context) -> Result<()> {
             Some(planet) => planet,
             none => none.insert(context.planet(&scene)?),
         };
-        for (place, hits_m) in batch.iter().zip(planet.crossings(&batch)?) {
-            let answer = Answer { lat: place.lat_deg(), lon: place.lon_deg(), hits_m };
+        let found = planet.crossings(&batch)?.into_iter().zip(planet.water_levels(&batch)?);
+        for (place, (hits_m, water_m)) in batch.iter().zip(found) {
+            let answer = Answer { lat: place.lat_deg(), lon: place.lon_deg(), hits_m, water_m };
             if !context.print_line(if args.json {
                 answer.json_line(count)
             } else {

@@ -237,7 +237,18 @@ impl Area {
         planet: &Planet,
         window: GridWindow,
         detail: Detail,
+        painter: Option<&mut Painter>,
+    ) -> Result<Mesh> {
+        self.sample_each(planet, (window, detail), painter, |_, _, _| {})
+    }
+
+    /// The same, and lends each vertex's index, with its grid and its place in that.
+    pub(crate) fn sample_each(
+        &self,
+        planet: &Planet,
+        (window, detail): (GridWindow, Detail),
         mut painter: Option<&mut Painter>,
+        mut each: impl FnMut(usize, &GridVertices, (usize, usize)),
     ) -> Result<Mesh> {
         let count = window.vertex_count();
         let mut mesh = Mesh {
@@ -282,6 +293,7 @@ impl Area {
                     mesh.positions[index] = (position - DVec3::Z * self.origin_m).as_vec3();
                     mesh.normals[index] = (axes * normal).as_vec3();
                     mesh.masks[index] = tile.mask(corner);
+                    each(index, &tile, corner);
                     if let Some(painter) = &mut painter {
                         painter.add(&tile, corner, normal);
                         painted.push(index);

@@ -88,6 +88,14 @@ impl<'a> Images<'a> {
         Ok(())
     }
 
+    /// One channel of floats, as they are.
+    pub fn add_floats(&mut self, values: &[f32], holds: &str, units: &str) -> Result<()> {
+        let channel = ("Y", self.pixels().map(|index| values[index]).collect());
+        let description = json!({"holds": holds, "encoding": "f32", "units": units});
+        self.add(exr::encode(self.size(), vec![channel], None)?, description);
+        Ok(())
+    }
+
     /// Adds the JSON file that describes the others.
     pub fn add_notes(&mut self, mut notes: Notes) {
         notes.insert("size".into(), json!(self.size()));

@@ -72,7 +72,7 @@ impl Frame {
                 .into(),
                 dry_from_eye_m: (dry_centre - view.eye).as_vec3(),
                 dry_radius_m: dry_radius_m as f32,
-                ..Sea::default()
+                has_rivers: surface.drainage.is_some().into(),
             },
             eye_up: local.up.as_vec3(),
             eye_radius_m: view.eye.length() as f32,

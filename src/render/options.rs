@@ -67,7 +67,7 @@ pub struct RenderOptions {
     pub temporal: bool,
     /// Skips chunks that are outside the picture or behind the horizon. The picture is the same.
     pub culling: bool,
-    /// Chunks in the cache, at 21 KiB each; `None` picks by size and quality, and lets a still
+    /// Chunks in the cache, at 25 KiB each; `None` picks by size and quality, and lets a still
     /// grow it as far as it needs. In a flight, or a cache of a given size, terrain that does not
     /// fit is drawn coarser.
     pub cache_chunks: Option<u32>,

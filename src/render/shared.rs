@@ -165,7 +165,8 @@ gpu_struct! {
         waves: f32,
         /// Whether the eye is under water.
         submerged: u32,
-        padding: u32,
+        /// Whether the land has a river network, and with it ice and the look of valleys from afar.
+        has_rivers: u32,
         /// The centre of a disc that has no sea, from the eye, and its radius.
         dry_from_eye_m: Vec3,
         dry_radius_m: f32,

@@ -8,6 +8,7 @@ settings! {
         relief: f64 = 1.0, in 0.0..=4.0;
         /// Procedural detail on top of elevation files; 0 is the file alone.
         detail: f64 = 1.0, in 0.0..=4.0;
+        drainage: Drainage;
         continents: Continents;
         mountains: Mountains;
         hills: Hills;
@@ -19,8 +20,21 @@ settings! {
         stones: Stones;
     }
 
+    struct Drainage {
+        /// Grows the land from a river network, with lakes and climate; off, the landforms are noise.
+        enabled: bool = true;
+        /// Added to the climate's moisture before the rivers gather it: -1 dries up all but the greatest.
+        rain: f64 = 0.0, in -1.0..=1.0;
+        /// Multiplies the number of lakes.
+        lakes: f64 = 1.0, in 0.0..=4.0;
+        /// How far down ice has carved troughs and cirques: 1 is as on Earth, and each 0.25 is 1,000 m.
+        glaciers: f64 = 1.0, in 0.0..=2.0;
+        /// Height of the dunes in sandy deserts.
+        dunes_m: f64 = 22.0, in 0.0..=100.0;
+    }
+
     struct Continents {
-        /// Depth of the ocean floor; inland plateaus rise to a fifth of it.
+        /// Depth of the ocean floor; the interiors of continents rise with it.
         depth_m: f64 = 4000.0, in 0.0..=10_000.0;
         /// Roughly the share of the planet that is land.
         land: f64 = 0.42, in 0.0..=1.0;
@@ -38,9 +52,9 @@ settings! {
     }
 
     struct Hills {
-        /// Amplitude of the first octave of plain fractal noise over the whole planet.
+        /// Half the height of the lowland's hills.
         height_m: f64 = 85.0, in 0.0..=5000.0;
-        /// Wavelength of that octave.
+        /// Distance between them.
         wavelength_m: f64 = 7000.0, in 100.0..=100_000.0;
         /// Depth of the gullies that drain them.
         erosion: f64 = 1.0, in 0.0..=2.0;
@@ -52,7 +66,7 @@ settings! {
     }
 
     struct Cliffs {
-        /// Height of a mesa's wall, without the talus at its foot; sea cliffs have 0.6 of it.
+        /// Height of the tallest wall of one hard bed, without the talus at its foot; sea cliffs are lower.
         height_m: f64 = 165.0, in 0.0..=500.0;
         /// Slope of a wall before displacement.
         slope_deg: f64 = 75.0, in 45.0..=80.0;
@@ -65,7 +79,7 @@ settings! {
     }
 
     struct Canyons {
-        /// From the rim to the floor, in four tiers of cliff.
+        /// From the rim to the floor.
         depth_m: f64 = 900.0, in 0.0..=2500.0;
         /// Distance between main canyons.
         wavelength_m: f64 = 22_000.0, in 5000.0..=100_000.0;

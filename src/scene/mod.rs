@@ -9,6 +9,7 @@ mod files;
 mod hosts;
 mod landforms;
 mod look;
+mod migrate;
 
 mod presets;
 mod read;
@@ -50,7 +51,7 @@ use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 
 /// The newest scene format that this build reads, and the one it writes.
-const FORMAT_VERSION: i64 = 1;
+const FORMAT_VERSION: i64 = 2;
 
 /// A planet's description: its settings, elevation files, billboards and bookmarks. Always valid.
 ///

@@ -6,7 +6,7 @@ use crate::{Error, Result};
 use std::path::Path;
 
 pub const PRESETS: [(&str, &str); 5] = [
-    ("earth", ""),
+    ("earth", "version = 2"),
     ("canyon", include_str!("../../assets/presets/canyon.toml")),
     ("alpine", include_str!("../../assets/presets/alpine.toml")),
     ("mars", include_str!("../../assets/presets/mars.toml")),

@@ -50,10 +50,11 @@ pub(super) fn parse(text: &str, folder: &Path) -> Result<Scene, Fault> {
     let document = Document::parse(with_slashes(text))
         .map_err(|e| (e.span(), e.message().trim().to_owned()))?;
     // First, because a newer file's other keys may be unknown here.
-    let versions = || document.iter().filter(|(key, _)| same_name(key, "version"));
-    versions().try_for_each(|(_, version)| {
-        check_version(version).map_err(|cause| (version.span(), cause))
-    })?;
+    let versions = document.iter().filter(|(key, _)| same_name(key, "version"));
+    let mut version = None;
+    for (_, item) in versions {
+        version = Some(read_version(item).map_err(|cause| (item.span(), cause))?);
+    }
     let (mut scene, mut given) = (Scene::default(), Given::default());
     for (key, item) in document.iter().filter(|(key, _)| !same_name(key, "version")) {
         if same_name(key, "elevation") {
@@ -79,25 +80,20 @@ pub(super) fn parse(text: &str, folder: &Path) -> Result<Scene, Fault> {
     }
     scene.names_technique.0 = given.has(TECHNIQUE_KEY);
     scene.follow_map();
-    // Version 1 as released had no `auto`.
-    let vector_map = &mut scene.settings.displacement.vector.map;
-    if versions().next().is_some()
-        && vector_map.is_named()
-        && !given.has("displacement.vector.map.axes")
-    {
-        vector_map.axes = "xyz".to_owned();
-    }
+    scene.migrate(version, |key| given.has(key));
     scene.each_path(|path| *path = existing_reading(folder, path));
     Ok(scene)
 }
 
-fn check_version(version: &Item) -> Result<(), String> {
+fn read_version(version: &Item) -> Result<i64, String> {
     match version.as_value().and_then(number) {
-        Some(version) if version == FORMAT_VERSION as f64 => Ok(()),
+        Some(version) if (1..=FORMAT_VERSION).any(|known| known as f64 == version) => {
+            Ok(version as i64)
+        }
         Some(version) if version > FORMAT_VERSION as f64 => Err(format!(
             "scene version {version} is from a newer Overhang; this one reads {FORMAT_VERSION}"
         )),
-        _ => Err(format!("`version` must be {FORMAT_VERSION}")),
+        _ => Err(format!("`version` must be from 1 to {FORMAT_VERSION}")),
     }
 }
 

@@ -69,7 +69,10 @@ fn split_heading(text: &str) -> (&str, &str) {
 }
 
 fn complete(root: &mut Table, scene: &Scene) {
-    root.entry(&spelled_in(root, "version")).or_insert(FORMAT_VERSION.into());
+    let version = ("version".to_owned(), Some(FORMAT_VERSION.into()));
+    if !replace(root, &version) {
+        insert(root, &version);
+    }
     fill(root, &scene.settings);
     tables(root, "elevation").zip(&scene.elevation).for_each(|(table, file)| fill(table, file));
     tables(root, "bookmark").zip(&scene.bookmarks).for_each(|(table, mark)| fill(table, mark));

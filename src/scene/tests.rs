@@ -74,7 +74,7 @@ fn a_value_that_does_not_fit_names_what_would() {
         ("planet.seed = 1.5", "a whole number from 0 to 4294967295"),
         ("noise.tiling = 'yes'", "true or false"),
         ("displacement.technique = 'up'", "vertical, separate-axis, vector, surface-aligned"),
-        ("version = 2\nnew_key = 1", ":1: scene version 2 is from a newer Overhang"),
+        ("version = 3\nnew_key = 1", ":1: scene version 3 is from a newer Overhang"),
         ("\n[planet\nseed = 1", "canyon.toml:2:"),
         ("planet.seed\u{a0}= 1", "no-break"),
         ("```toml\nplanet.seed = 1", "remove the ```"),

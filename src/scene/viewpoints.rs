@@ -28,6 +28,8 @@ choice! {
         Stretch = "stretch",
         /// Amber has a fold buried behind it; red is the inside of one.
         Folds = "folds",
+        /// The area that drains through each point: grey under 0.01 km², blue at 10, and amber from 10,000.
+        Flow = "flow",
     }
 }
 

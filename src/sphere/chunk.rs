@@ -27,6 +27,12 @@ impl Face {
         Self(axis as u8 * 2 + u8::from(negative))
     }
 
+    /// The face that a direction passes through.
+    pub fn under(direction: DVec3) -> Self {
+        let axis = direction.abs().max_position();
+        Self::new(axis, direction[axis] < 0.0)
+    }
+
     pub fn index(self) -> usize {
         usize::from(self.0)
     }

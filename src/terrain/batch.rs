@@ -4,8 +4,10 @@
 //! common with its neighbours. So grids share one window wherever that takes fewer nodes.
 
 use super::grid::{Detail, Grid};
+use super::rasters::{Coverage, RasterPlan, Rasters};
 use super::shared::{APRON_SIDE, GROUP_SIZE, Job, NO_POINTS, NO_WINDOWS, OWN_VERTICES, Window};
 use super::surface::Surface;
+use crate::drainage::Drainage;
 use crate::gpu::Fixed3;
 use crate::sphere::Face;
 use glam::{DVec3, IVec2, IVec3, UVec2};
@@ -13,6 +15,8 @@ use glam::{DVec3, IVec2, IVec3, UVec2};
 /// Small enough that one submission takes well under a second on a slow adapter.
 pub const BATCH_JOBS: usize = 512;
 pub const BATCH_NODES: usize = 1 << 20;
+/// 16 MiB of the river network. Chunks never need so much, but a patch near a corner of the cube may.
+const BATCH_TEXELS: usize = 1 << 19;
 /// More than the twelve windows of any one job.
 const JOB_NODES: u64 = 1 << 16;
 const VERTEX_NODES: u32 = APRON_SIDE.pow(2).next_multiple_of(GROUP_SIZE);
@@ -54,6 +58,18 @@ impl Region {
         })
     }
 
+    /// Of one of its windows. The twin of `node_point` in `terrain/fill_lattice.wgsl` finds the points.
+    fn coverage(&self, surface: &Surface, face: Face, first: IVec2, size: UVec2) -> Coverage {
+        let spacing_m = 2_f64.powi(self.cell_log2);
+        let point = |stop: i32| {
+            let share = IVec2::new(stop % 3, stop / 3).as_dvec2() / 2.0;
+            let flat = (first.as_dvec2() - 1.0 + share * (size + 1).as_dvec2()) * spacing_m
+                / surface.radius_m;
+            face.compose(flat.x, flat.y, (1.0 - flat.length_squared()).max(0.1).sqrt())
+        };
+        Coverage { outline: (0..9).map(point).collect(), spacing_m }
+    }
+
     fn nodes(&self, surface: &Surface) -> u64 {
         self.windows(surface).iter().map(|window| window.2).sum()
     }
@@ -66,6 +82,7 @@ pub struct Batch {
     pub points: Vec<Fixed3>,
     /// For each workgroup of the lattice pass, its window.
     pub group_windows: Vec<u32>,
+    pub drainage: Rasters,
     /// Each with its count of nodes.
     regions: Vec<(Region, u64)>,
     nodes: u64,
@@ -83,7 +100,12 @@ impl Batch {
             batch.push(surface, grid, detail);
         }
         batch.lay_out_nodes(surface);
-        batch
+        let Some(network) = &surface.drainage else { return batch };
+        let plan = batch.plan_rasters(surface, network, grids);
+        if plan.texels() > BATCH_TEXELS && batch.jobs.len() > 1 {
+            return Self::take(surface, &grids[..batch.jobs.len() / 2], detail);
+        }
+        Self { drainage: plan.read(network), ..batch }
     }
 
     /// Batches that hold all the grids, in order.
@@ -163,6 +185,33 @@ impl Batch {
         6 * index as u32
     }
 
+    /// After the windows are laid out.
+    fn plan_rasters(
+        &mut self,
+        surface: &Surface,
+        network: &Drainage,
+        grids: &[Grid],
+    ) -> RasterPlan {
+        let of_region = |(region, _): &(Region, u64)| {
+            let windows = Face::ALL.into_iter().zip(region.windows(surface));
+            windows
+                .map(|(face, (first, size, nodes))| {
+                    (nodes > 0).then(|| region.coverage(surface, face, first, size))
+                })
+                .collect::<Vec<_>>()
+        };
+        let own = self.jobs.iter().zip(grids).filter(|(job, _)| job.ground_windows == NO_WINDOWS);
+        let own = own
+            .map(|(_, grid)| Some(Coverage { outline: grid.outline(), spacing_m: grid.spacing_m }));
+        let coverages = self.regions.iter().flat_map(of_region).chain(own);
+        let windows = self
+            .windows
+            .iter_mut()
+            .zip(coverages)
+            .filter_map(|(window, coverage)| Some((window, coverage?)));
+        RasterPlan::new((network, surface.radius_m), windows)
+    }
+
     /// Gives every window its place among the nodes: the regions', and then those of grids that have
     /// a node at each vertex.
     fn lay_out_nodes(&mut self, surface: &Surface) {
@@ -176,7 +225,14 @@ impl Batch {
         for (region, _) in &self.regions {
             for (face, (first, size, nodes)) in (0..).zip(region.windows(surface)) {
                 add(
-                    Window { first, columns: size.x, offset: 0, face, cell_log2: region.cell_log2 },
+                    Window {
+                        first,
+                        columns: size.x,
+                        offset: 0,
+                        face,
+                        cell_log2: region.cell_log2,
+                        ..Window::default()
+                    },
                     nodes,
                 );
             }

@@ -5,6 +5,7 @@
 
 use super::batch::{BATCH_JOBS, BATCH_NODES, Batch};
 use super::grid::Detail;
+use super::rasters::Rasters;
 use super::shared::{
     self, GROUP_SIZE, GeneratedGrid, Job, MAX_OVERLAYS, Measured, Node, Overlay, SAMPLES_PER_GRID,
     SurfaceParams, Window,
@@ -12,6 +13,7 @@ use super::shared::{
 use super::surface::Surface;
 use super::vertex_cache::VertexCache;
 use crate::Result;
+use crate::drainage::DrainageTexel;
 use crate::gpu::{
     Binding, Buffer, Commands, Fixed3, Gpu, Kernel, Readback, Shader, Texture, Timer,
 };
@@ -32,6 +34,8 @@ struct Buffers {
     points: Buffer,
     windows: Buffer,
     group_windows: Buffer,
+    rasters: Buffer,
+    texels: Buffer,
     nodes: Buffer,
     grids: Buffer,
     measured: Buffer,
@@ -55,6 +59,8 @@ impl Generator {
                     BATCH_NODES / GROUP_SIZE as usize,
                     storage,
                 ),
+                rasters: gpu.buffer::<shared::Raster>("rasters", 1, storage),
+                texels: gpu.buffer::<DrainageTexel>("drainage texels", 1, storage),
                 nodes: gpu.buffer::<Node>("lattice nodes", BATCH_NODES, storage),
                 grids: gpu.buffer::<GeneratedGrid>("grids", BATCH_JOBS, storage),
                 measured: gpu.buffer::<Measured>("measured", BATCH_JOBS, storage),
@@ -139,12 +145,17 @@ impl Buffers {
         gpu.write(&self.overlays, &surface.overlays);
         gpu.make_room::<Fixed3>(&mut self.points, batch.points.len());
         gpu.write(&self.points, &batch.points);
+        let Rasters { rasters, texels } = &batch.drainage;
+        gpu.make_room::<shared::Raster>(&mut self.rasters, rasters.len().next_power_of_two());
+        gpu.make_room::<DrainageTexel>(&mut self.texels, texels.len().next_power_of_two());
+        gpu.write(&self.rasters, rasters);
+        gpu.write(&self.texels, texels);
         gpu.write(&self.jobs, &batch.jobs);
         gpu.write(&self.windows, &batch.windows);
         gpu.write(&self.group_windows, &batch.group_windows);
     }
 
-    fn bindings(&self) -> [Binding<'_>; 9] {
+    fn bindings(&self) -> [Binding<'_>; 11] {
         [
             ("planet", self.params.binding()),
             ("overlays", self.overlays.binding()),
@@ -152,6 +163,8 @@ impl Buffers {
             ("points", self.points.binding()),
             ("windows", self.windows.binding()),
             ("group_windows", self.group_windows.binding()),
+            ("rasters", self.rasters.binding()),
+            ("drainage_texels", self.texels.binding()),
             ("nodes", self.nodes.binding()),
             ("grids", self.grids.binding()),
             ("measured", self.measured.binding()),

@@ -90,6 +90,16 @@ impl Grid {
         ]
     }
 
+    /// Points whose hull holds the grid and its apron, seen from the planet's centre.
+    pub(super) fn outline(&self) -> Vec<DVec3> {
+        if !self.points.is_empty() {
+            return self.points.clone();
+        }
+        let (origin, [column, row]) = (self.origin.to_f64(), self.steps.map(FixedVec::to_f64));
+        let stops = [-1.5, f64::from(CHUNK_CELLS) + 1.5];
+        stops.into_iter().flat_map(|i| stops.map(|j| origin + column * i + row * j)).collect()
+    }
+
     /// The fields of the grid's job that need no batch.
     pub(super) fn job(&self) -> Job {
         let (face_limits, inward_step) = self.face_edges();

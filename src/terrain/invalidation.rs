@@ -44,6 +44,7 @@ impl Invalidation {
 
 fn stale_chunks(old: &Surface, new: &Surface) -> StaleChunks {
     // Another pipeline may round differently, and chunks of the two would then crack.
+    let network = |of: &Surface| of.drainage.as_ref().map(Arc::as_ptr);
     let same_pipelines = old.landform_overrides == new.landform_overrides
         && old.vertex_overrides(true) == new.vertex_overrides(true);
     let displacement = |of: &Surface| (of.params, of.reach_m, of.longest_wavelength_m);
@@ -54,7 +55,11 @@ fn stale_chunks(old: &Surface, new: &Surface) -> StaleChunks {
         sprite_map_size_m: 0.0,
         ..of.params
     };
-    if !(same_pipelines && old.files.are_those_of(&new.files) && old.overlays == new.overlays) {
+    if !(same_pipelines
+        && network(old) == network(new)
+        && old.files.are_those_of(&new.files)
+        && old.overlays == new.overlays)
+    {
         StaleChunks::All
     } else if displacement(old) == displacement(new) {
         StaleChunks::None

@@ -11,16 +11,19 @@ mod overlays;
 mod patch;
 mod pool;
 mod query;
+mod rasters;
 mod results;
 mod scale;
 mod scene_files;
 pub mod shared;
 mod surface;
+mod surveys;
 #[cfg(test)]
 mod tests;
 mod user_shader;
 mod vertex_cache;
 mod vertical;
+mod water;
 
 pub use grid::{Detail, Grid};
 pub use handle::Terrain;
@@ -34,3 +37,4 @@ pub use surface::Surface;
 #[cfg(test)]
 pub use user_shader::UserShader;
 pub use vertex_cache::VertexCache;
+pub use water::water_levels;

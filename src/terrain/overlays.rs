@@ -3,6 +3,8 @@
 use super::pool::Pool;
 use super::scale::ground_cell_log2;
 use super::shared::Overlay;
+use super::surveys::survey;
+use crate::drainage::Surveys;
 use crate::elevation::{self, Chart, DisplacementMap, Georeference, Heights, Protection, Rim};
 use crate::gpu::{Gpu, Texture};
 use crate::scene::{Map, Protect, Settings, Technique, Toggle};
@@ -23,6 +25,8 @@ pub struct Elevation {
     pub places: Vec<Georeference>,
     /// Whether a file covers the planet, and that is not of Earth's size.
     pub is_alien: bool,
+    /// None unless the land drains.
+    pub surveys: Surveys,
 }
 
 impl Elevation {
@@ -31,6 +35,15 @@ impl Elevation {
         let files = elevation::read_elevation(&scene.elevation, scene.radius_m())?;
         let dry: Vec<_> =
             files.iter().map(|(file, rim)| keeps_sea_out(file, rim, &files)).collect();
+        let surveys = files.iter().zip(&dry).enumerate().map(|(index, ((file, rim), &is_dry))| {
+            let centre = file.georeference.centre;
+            let is_over_files = files[..index]
+                .iter()
+                .any(|(under, _)| under.georeference.holds(centre, DVec2::ZERO));
+            survey(file, rim, is_dry, is_over_files)
+        });
+        let count = if scene.settings.terrain.drainage.enabled { files.len() } else { 0 };
+        let surveys = Surveys(surveys.take(count).collect());
         for ((heights, rim), is_dry) in files.into_iter().zip(dry) {
             crate::formats::raster::announce(&heights.file, &heights.guesses);
             places.push(heights.georeference.clone());
@@ -46,7 +59,7 @@ impl Elevation {
                 "a mapped planet of this size is taken to have no sea; `sea.enabled` sets that"
             );
         }
-        Ok(Self { pool: pool.upload(gpu)?, overlays, places, is_alien })
+        Ok(Self { pool: pool.upload(gpu)?, overlays, places, is_alien, surveys })
     }
 }
 

@@ -5,7 +5,7 @@ use crate::sphere::{CHUNK_CELLS, Place, cell_triangles};
 use crate::{Error, Result};
 use glam::{DVec3, IVec2};
 
-/// 33 million triangles, in about 470 MB.
+/// 33 million triangles, in about 540 MB.
 const MAX_CELLS: f64 = 4096.0;
 
 /// A square grid of displaced vertices. Columns run east and rows north.
@@ -14,6 +14,7 @@ pub struct Patch {
     side: usize,
     positions: Vec<DVec3>,
     masks: Vec<f32>,
+    water_depths_m: Vec<f32>,
 }
 
 impl Patch {
@@ -30,6 +31,11 @@ impl Patch {
     /// The slope mask at each vertex.
     pub fn masks(&self) -> &[f32] {
         &self.masks
+    }
+
+    /// The depth of the sea, a lake or a river over each vertex, and 0 where it is dry.
+    pub fn water_depths_m(&self) -> &[f32] {
+        &self.water_depths_m
     }
 
     /// Indices into the positions, anticlockwise from outside.
@@ -62,8 +68,12 @@ pub fn patch_of(
     detail: Detail,
 ) -> Result<Patch> {
     let side = cells + 1;
-    let mut patch =
-        Patch { side, positions: vec![DVec3::ZERO; side * side], masks: vec![0.0; side * side] };
+    let mut patch = Patch {
+        side,
+        positions: vec![DVec3::ZERO; side * side],
+        masks: vec![0.0; side * side],
+        water_depths_m: vec![0.0; side * side],
+    };
     let tile_cells = CHUNK_CELLS as usize;
     let across = cells.div_ceil(tile_cells);
     let first = |tile: usize| (tile % across * tile_cells, tile / across * tile_cells);
@@ -76,6 +86,8 @@ pub fn patch_of(
                 for i in 0..=tile_cells.min(cells - x) {
                     patch.positions[(y + j) * side + x + i] = tile.position((i, j));
                     patch.masks[(y + j) * side + x + i] = tile.mask((i, j));
+                    patch.water_depths_m[(y + j) * side + x + i] =
+                        tile.water_depth_m(&terrain.surface, (i, j));
                 }
             }
         },

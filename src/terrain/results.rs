@@ -1,11 +1,12 @@
 //! What comes back from the generator: measurements of chunks, and vertices of patches.
 
 use super::shared::{APRON_SIDE, GeneratedGrid, Measured};
+use super::surface::Surface;
 use crate::Result;
 use crate::gpu::{Gpu, Readback};
 use crate::lod::{Extent, Measurement};
 use crate::sphere::FixedVec;
-use glam::{DVec3, UVec4};
+use glam::{DVec3, UVec2, UVec4};
 
 /// Chunks that are being generated, whose measurements are on their way.
 pub struct PendingChunks(pub(super) Vec<Readback<Measured>>);
@@ -48,6 +49,7 @@ pub struct GridVertices {
     positions: Vec<DVec3>,
     masks: Vec<f32>,
     attributes: Vec<u32>,
+    waters: Vec<UVec2>,
 }
 
 const ROW: usize = APRON_SIDE as usize;
@@ -65,7 +67,12 @@ impl GridVertices {
             ((anchor + offset.as_i64vec3()).as_dvec3() * quantum_m, f32::from_bits(sample.w))
         };
         let (positions, masks) = grid.samples.iter().map(decode).unzip();
-        Self { positions, masks, attributes: grid.attributes.to_vec() }
+        Self {
+            positions,
+            masks,
+            attributes: grid.attributes.to_vec(),
+            waters: grid.waters.to_vec(),
+        }
     }
 
     pub fn position(&self, at: (usize, usize)) -> DVec3 {
@@ -74,6 +81,25 @@ impl GridVertices {
 
     pub fn mask(&self, at: (usize, usize)) -> f32 {
         self.masks[index(at)]
+    }
+
+    /// Of the sea, a lake or a river over a vertex, and 0 where it is dry.
+    pub fn water_depth_m(&self, surface: &Surface, at: (usize, usize)) -> f32 {
+        let position = self.position(at);
+        let sea_m = if surface.has_sea_under(position) {
+            surface.radius_m - position.length()
+        } else {
+            0.0
+        };
+        let inland_m = if surface.has_sea { f32::from_bits(self.waters[index(at)].x) } else { 0.0 };
+        inland_m.max(sea_m as f32).max(0.0)
+    }
+
+    /// The area that drains through a vertex, or 0 with no network. The twin of `unpack_stream` in `common/water.wgsl`.
+    #[cfg(feature = "export")]
+    pub fn flow_km2(&self, at: (usize, usize)) -> f32 {
+        let steps = self.waters[index(at)].y >> 16;
+        if steps == 0 { 0.0 } else { (38.0 * steps as f32 / 65535.0 - 12.0).exp2() }
     }
 
     /// Moisture, convexity, debris and the rock's tone, a byte each.

@@ -76,6 +76,8 @@ impl SceneFiles {
         let same_globe = old.filter(|old| {
             old.1.elevation == scene.elevation
                 && old.1.radius_m() == scene.radius_m()
+                && (scene.elevation.is_empty()
+                    || old.1.settings.terrain.drainage.enabled == settings.terrain.drainage.enabled)
                 && scene.elevation.iter().all(|entry| is_fresh(&entry.file))
         });
         let elevation =

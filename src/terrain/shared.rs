@@ -98,7 +98,8 @@ gpu_struct! {
         upright: u32,
         /// Whether no sea is drawn on it or near it.
         is_dry: u32,
-        padding: u32,
+        /// The first level of the river network that follows it, if it is coarse, or else 0.
+        drainage_level: u32,
         more_padding: UVec2,
     }
 
@@ -157,8 +158,8 @@ gpu_struct! {
         has_sea: f32,
         strength: f32,
         user_reach_m: f32,
-        /// Brings the size to a multiple of 16 bytes, or the struct does not compile. New fields take its place.
-        padding: Vec2,
+        dune_height_m: f32,
+        finest_drainage_level: u32,
     }
 
     /// One grid to generate. Vertex (i, j) is over `origin + i * column_step + j * row_step`.
@@ -195,6 +196,18 @@ gpu_struct! {
         offset: u32,
         face: u32,
         cell_log2: i32,
+        /// The first of its six rasters, one for each face, and their level.
+        rasters: u32,
+        drainage_level: u32,
+    }
+
+    /// The rectangle of one face's drainage cells that a window reads.
+    struct Raster {
+        first: IVec2,
+        size: IVec2,
+        /// Where its texels start.
+        offset: u32,
+        padding: u32,
     }
 
     /// What the landforms give at one point of a lattice.
@@ -202,6 +215,9 @@ gpu_struct! {
         height_m: f32,
         /// The landforms' attributes, as in `Ground`, a byte each.
         attributes: u32,
+        /// As in `Water`, with all but the depth packed into a word.
+        water_depth_m: f32,
+        stream: u32,
     }
 
     /// The vertices of one job, with their apron.
@@ -212,6 +228,8 @@ gpu_struct! {
         samples: [UVec4; SAMPLES_PER_GRID],
         /// A byte for each of the four, padded to a multiple of 16 bytes.
         attributes: [u32; SAMPLES_PER_GRID.next_multiple_of(4)],
+        /// The bits of the water's depth, and the rest of it packed, as in `Node`.
+        waters: [UVec2; SAMPLES_PER_GRID.next_multiple_of(2)],
     }
 
     /// The anchor of a chunk in the vertex cache.
@@ -250,6 +268,8 @@ pub fn declarations() -> Declarations {
             SurfaceParams::layout(),
             Job::layout(),
             Window::layout(),
+            Raster::layout(),
+            crate::drainage::DrainageTexel::layout(),
             Node::layout(),
             GeneratedGrid::layout(),
             ChunkAnchor::layout(),
@@ -268,6 +288,7 @@ pub fn declarations() -> Declarations {
             ("PROTECTION", PROTECTION),
             ("FIRST_ELEVATION", FIRST_ELEVATION),
             ("MAX_OVERLAYS", MAX_OVERLAYS),
+            ("STREAM_STEPS", crate::drainage::STREAM_STEPS),
             ("PLACED_MAP", PLACED_MAP),
             ("SEA_MARK_LOG2", crate::elevation::SEA_MARK_LOG2),
         ],

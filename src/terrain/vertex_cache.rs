@@ -10,7 +10,7 @@ use wgpu::BufferUsages;
 pub struct VertexCache {
     /// Position, normal and slope mask: all that a rasteriser reads.
     pub vertices: Texture,
-    /// What the materials need to know of the ground.
+    /// What the materials need to know of the ground, and the water on it.
     pub attributes: Texture,
     /// The anchor of the chunk in each slot.
     pub anchors: Buffer,
@@ -29,7 +29,7 @@ impl VertexCache {
         let usage = wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC;
         Self {
             vertices: gpu.target("vertices", size, wgpu::TextureFormat::Rgba32Uint, usage),
-            attributes: gpu.target("attributes", size, wgpu::TextureFormat::Rgba8Unorm, usage),
+            attributes: gpu.target("attributes", size, wgpu::TextureFormat::Rg32Uint, usage),
             anchors: gpu.buffer::<ChunkAnchor>("anchors", capacity as usize, BufferUsages::STORAGE),
             capacity: capacity as usize,
         }

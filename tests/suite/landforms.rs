@@ -1,9 +1,9 @@
-//! Landforms have the sizes that their settings give.
+//! The landforms of noise have the sizes that their settings give.
 
 use crate::support::*;
 use overhang::Planet;
 
-const BARE: &str = "terrain.continents.land=1 terrain.continents.depth_m=0 terrain.mountains.share=0 \
+const BARE: &str = "terrain.drainage.enabled=false terrain.continents.land=1 terrain.continents.depth_m=0 terrain.mountains.share=0 \
     terrain.canyons.share=0 terrain.cliffs.mesa_share=0 terrain.plains.share=1 displacement.strength=0";
 
 /// The altitudes of a patch at a middle latitude, and the slopes along its rows in degrees, sorted.

@@ -4,6 +4,7 @@ mod anti_aliasing;
 mod billboards;
 #[cfg(feature = "cli")]
 mod command_line;
+mod drainage;
 mod embedding;
 mod exactness;
 #[cfg(feature = "cli")]

@@ -73,7 +73,14 @@ fn every_preset_has_the_heights_that_it_was_released_with() {
     {
         let words: Vec<_> = line.split(' ').collect();
         let numbers: Vec<f64> = words[3..].iter().map(|word| word.parse().unwrap()).collect();
-        let mut scene = Scene::open(words[0]).unwrap();
+        // The changelog gives these settings for keeping each preset as it was.
+        let as_released = match words[0] {
+            "canyon" => "materials.moisture=-0.2",
+            "alpine" => "materials.moisture=0.3 terrain.cliffs.mesa_share=1",
+            _ => "",
+        };
+        let settings = format!("terrain.drainage.enabled=false {as_released}");
+        let mut scene = wall::with_settings(Scene::open(words[0]).unwrap(), &settings);
         scene.set("planet.seed", words[1]).unwrap();
         scene.set("displacement.technique", words[2]).unwrap();
         planet.set_scene(&scene).unwrap();

@@ -22,7 +22,7 @@ impl Reference {
     pub fn settings(&self) -> String {
         let Self { radius_m, seed, hill_height_m, hill_wavelength_m, technique, guard } = self;
         let mut settings = format!(
-            "planet.radius_m={radius_m} planet.seed={seed} terrain.continents.depth_m=0 \
+            "terrain.drainage.enabled=false planet.radius_m={radius_m} planet.seed={seed} terrain.continents.depth_m=0 \
              terrain.mountains.height_m=0 terrain.cliffs.height_m=0 terrain.bumps.height_m=0.5 \
              terrain.hills.height_m={hill_height_m} terrain.hills.wavelength_m={hill_wavelength_m} \
              terrain.hills.erosion=0 terrain.plains.share=0 terrain.canyons.share=0 \

@@ -58,6 +58,7 @@ pub fn base_params(settings: &Settings) -> SurfaceParams {
     params.crater_depth = (terrain.craters.depth * relief) as f32;
     params.stone_cells = cells_in_tile(settings, STONE_CELL_M * cliff_scale);
     params.stone_density = (terrain.stones.density * relief.min(1.0)) as f32;
+    params.dune_height_m = terrain.drainage.dunes_m as f32;
     params.ground_cell_log2 = ground_cell_log2(radius_m);
     (params.detail, params.relief) = (terrain.detail as f32, relief as f32);
     params

@@ -1,11 +1,13 @@
 //! A scene, with its files read and its settings turned into what the surface shader needs.
 
 mod displacement;
+mod drainage;
 mod landforms;
 
 use super::scale::{cliff_scale, ground_cell_log2, guide_cell_log2, relief_scale};
 use super::scene_files::SceneFiles;
-use super::shared::{Overlay, PROTECTION, SurfaceParams};
+use super::shared::{FIRST_ELEVATION, Overlay, PROTECTION, SurfaceParams};
+use crate::drainage::Drainage;
 use crate::elevation::Georeference;
 use crate::gpu::Override;
 use crate::scene::Toggle;
@@ -14,12 +16,14 @@ use crate::{Gpu, Result, Scene};
 use displacement::DisplacementSetup;
 use glam::DVec3;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// It never changes: an edit makes another, and `Invalidation::between` says what that outdates.
 pub struct Surface {
     pub gpu: Gpu,
     pub scene: Scene,
     pub files: SceneFiles,
+    pub drainage: Option<Arc<Drainage>>,
     pub params: SurfaceParams,
     pub overlays: Vec<Overlay>,
     pub radius_m: f64,
@@ -65,6 +69,15 @@ impl Surface {
 
         let DisplacementSetup { reach_m, longest_wavelength_m, overrides, .. } =
             DisplacementSetup::new(settings, &files, &mut params, &mut overlays);
+        let drainage = drainage::network(settings, &files.elevation.surveys);
+        if let Some(Drainage { recipe, .. }) = drainage.as_deref() {
+            params.finest_drainage_level = recipe.finest().0.into();
+            for (overlay, survey) in
+                overlays[FIRST_ELEVATION as usize..].iter_mut().zip(&*recipe.surveys.0)
+            {
+                overlay.drainage_level = survey.level(recipe).map_or(0, |level| level.0.into());
+            }
+        }
         let protected = ("PROTECTED", protection.is_some().into());
         Ok(Self {
             gpu: gpu.clone(),
@@ -80,6 +93,7 @@ impl Surface {
             ground_cell_log2: ground_cell_log2(radius_m),
             guide_cell_log2: guide_cell_log2(radius_m),
             landform_overrides: vec![
+                ("DRAINED", drainage.is_some().into()),
                 ("HAS_DEMS", (!dems.is_empty()).into()),
                 ("HAS_LANDFORMS", (!dems.is_empty() || landforms::has_any(settings)).into()),
                 ("CRATERED", (settings.terrain.craters.density > 0.0).into()),
@@ -87,10 +101,12 @@ impl Surface {
                 protected,
             ],
             base_overrides: vec![
+                ("HAS_RIVERS", drainage.is_some().into()),
                 ("FINE_FILES", dems.iter().any(|file| file.is_fine == 1).into()),
                 protected,
             ],
             technique_overrides: overrides,
+            drainage,
             files,
         })
     }

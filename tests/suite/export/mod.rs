@@ -2,7 +2,7 @@
 
 mod bake;
 mod meshes;
-mod read;
+pub mod read;
 mod walls;
 
 use crate::own_terrain::Files;

@@ -1,0 +1,27 @@
+//! Sheets of places that nobody chose, for judging the land.
+//!
+//!     cargo run --release --example unposed -- views sheet.png SCENE SEED [PLACES [WIDTH [HEIGHTS_M...]]]
+//!     cargo run --release --example unposed -- hillshades sheet.png SEED SURVEY SCENE [SURVEY SCENE...]
+
+mod hillshades;
+mod places;
+mod views;
+
+const USAGE: &str = "usage: unposed views SHEET.png SCENE SEED [PLACES [WIDTH [HEIGHTS_M...]]]
+       unposed hillshades SHEET.png SEED SURVEY SCENE [SURVEY SCENE...]";
+
+fn main() -> places::Result<()> {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
+    match arguments[..] {
+        ["views", output, scene, seed, ref numbers @ ..] => {
+            let numbers = numbers.iter().map(|text| text.parse()).collect::<Result<Vec<_>, _>>()?;
+            views::sheet(scene, seed.parse()?, &numbers)?.save(output)?;
+        }
+        ["hillshades", output, seed, ref pairs @ ..] if pairs.len() >= 2 => {
+            hillshades::sheet(pairs.as_chunks().0, seed.parse()?)?.save(output)?;
+        }
+        _ => return Err(USAGE.into()),
+    }
+    Ok(())
+}

@@ -1,0 +1,140 @@
+//! The network itself, with no GPU.
+
+use super::cell::{Cell, Level, ROOT, Rect};
+use super::node::{Body, Node};
+use super::{Drainage, Landform, Recipe, Surveys};
+use crate::sphere::Face;
+use glam::{DVec3, IVec2};
+use std::sync::LazyLock;
+
+fn recipe() -> Recipe {
+    let landform = |share, height_m, wavelength_m| Landform { share, height_m, wavelength_m };
+    Recipe {
+        seed: 90_210,
+        radius_m: 6_371_000.0,
+        land_share: 0.6,
+        ocean_depth_m: 4000.0,
+        mountains: landform(0.4, 4000.0, 17e3),
+        canyons: landform(0.2, 900.0, 22e3),
+        mesas: landform(0.3, 165.0, 3400.0),
+        hills: landform(0.6, 85.0, 7e3),
+        cliff_coast_share: 0.4,
+        rain: 0.2,
+        lakes: 2.0,
+        glaciers: 1.0,
+        surveys: Surveys::default(),
+        survey_scale: 1.0,
+    }
+}
+
+static NETWORK: LazyLock<Drainage> = LazyLock::new(|| Drainage::new(recipe()));
+
+fn node(level: Level, cell: Cell) -> Node {
+    let (face, first) = level.address(cell);
+    NETWORK.window(Rect { level, face, first, size: IVec2::ONE }).nodes[0]
+}
+
+fn cell_under(level: Level, up: DVec3) -> Cell {
+    level.cell_or_corner(Face::under(up), level.unfolded(Face::under(up), up).as_ivec2())
+}
+
+fn directions(seed: u64) -> impl Iterator<Item = DVec3> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    std::iter::repeat_with(move || DVec3::from([(); 3].map(|()| 2.0 * random.f64() - 1.0)))
+}
+
+fn texel_bytes(network: &Drainage, rect: Rect) -> Vec<u8> {
+    let mut texels = Vec::new();
+    network.tiles([rect]).read(rect, &mut texels);
+    bytemuck::cast_slice(&texels).to_vec()
+}
+
+/// Rectangles of the finest level, one of which reaches round a corner of the cube.
+fn scattered() -> Vec<Rect> {
+    let level = recipe().finest();
+    let around = |up: DVec3| {
+        let (face, first) = level.address(cell_under(level, up));
+        Rect { level, face, first, size: IVec2::ONE }.widened(20)
+    };
+    directions(1).take(5).chain([DVec3::ONE]).map(around).collect()
+}
+
+#[test]
+fn tiles_are_the_same_in_any_order_and_whatever_has_been_forgotten() {
+    let (rects, other) = (scattered(), Drainage::new(recipe()));
+    other.tiles(rects.iter().map(|rect| rect.widened(30)));
+    for &rect in rects.iter().rev() {
+        assert!(texel_bytes(&other, rect) == texel_bytes(&NETWORK, rect), "{rect:?}");
+        other.forget();
+    }
+}
+
+/// A saved seed is the user's planet, on every machine: once released, this must never change.
+#[test]
+fn the_network_has_the_very_bits_that_it_always_had() {
+    let bytes = scattered().into_iter().flat_map(|rect| texel_bytes(&NETWORK, rect));
+    let fnv = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
+    assert_eq!(fnv, 0);
+}
+
+#[test]
+fn every_stream_falls_and_grows_until_it_reaches_the_sea() {
+    for (level, count) in [(ROOT, 300), (Level(10), 40), (Level(13), 6)] {
+        for up in directions(level.0.into()).take(count) {
+            let (mut at, mut steps) = (node(level, cell_under(level, up)), 0);
+            while !(at.is_in_water() && at.water.body == Body::Sea) && at.height_m > 0.0 {
+                let next = node(
+                    level,
+                    at.receiver
+                        .unwrap_or_else(|| panic!("{level:?} from {up}: a dead end at {at:?}")),
+                );
+                assert!(
+                    next.height_m <= at.height_m + 0.5,
+                    "{level:?} from {up}: {at:?} to {next:?}"
+                );
+                (at, steps) = (next, steps + 1);
+                assert!(steps < 8 * level.side(), "{level:?} from {up}: a loop");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_roots_rivers_carry_all_the_land_to_the_sea() {
+    let nodes: Vec<_> =
+        Face::ALL.into_iter().flat_map(|face| NETWORK.window(ROOT.whole(face)).nodes).collect();
+    let is_mouth = |from: &&Node| {
+        !from.is_in_water() && from.receiver.is_none_or(|to| node(ROOT, to).is_in_water())
+    };
+    let drained_km2: f64 =
+        nodes.iter().filter(is_mouth).map(|mouth| f64::from(mouth.flow.area_km2)).sum();
+    let land_km2 = 0.6 * 4.0 * std::f64::consts::PI * 6371.0 * 6371.0;
+    assert!((drained_km2 / land_km2 - 1.0).abs() < 0.06, "{}", drained_km2 / land_km2);
+}
+
+#[test]
+fn the_equator_is_wetter_than_the_horse_latitudes_and_coasts_than_interiors() {
+    let land: Vec<_> = Face::ALL
+        .into_iter()
+        .flat_map(|face| NETWORK.window(ROOT.whole(face)).nodes)
+        .filter(|node| !node.is_in_water())
+        .collect();
+    let moisture = |holds: &dyn Fn(f64, f32) -> bool| {
+        let those = || {
+            land.iter().filter(|node| {
+                holds(node.position.normalize().z.abs().asin().to_degrees(), node.water.shore_m)
+            })
+        };
+        those().map(|node| node.country.moisture).sum::<f32>() / those().count() as f32
+    };
+    let [equator, horse] =
+        [0.0..8.0, 20.0..28.0].map(|degrees| moisture(&|lat, _| degrees.contains(&lat)));
+    let [coast, interior] = [0.0..1e5, 8e5..1e8]
+        .map(|inland_m| moisture(&|lat, m| (40.0..60.0).contains(&lat) && inland_m.contains(&m)));
+    assert!(
+        equator > horse + 0.3 && coast > interior + 0.1,
+        "{equator} {horse} {coast} {interior}"
+    );
+}

@@ -1,0 +1,121 @@
+//! Squares of one level's cells, and reading any rectangle from those that own it.
+
+use super::cell::{Cell, Level, Rect};
+use super::node::Node;
+use super::texel::{DrainageTexel, Packing};
+use super::window::Window;
+use crate::sphere::Face;
+use glam::IVec2;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// Cells along a tile's side. Larger tiles waste less on their margins, but a query needs whole ones.
+pub const TILE_CELLS: i32 = 32;
+/// The shader reads this many cells to each side. Around a corner of the cube, where a fourth of them
+/// would be missing, they all hold the same.
+const CORNER_CELLS: i32 = 2;
+
+/// Both lists are row by row. The finest level has no nodes, since nothing is grown from it.
+pub struct Tile {
+    nodes: Vec<Node>,
+    texels: Vec<DrainageTexel>,
+}
+
+impl Tile {
+    /// `id` must lie a cell or more inside the window.
+    pub fn cut(id: Rect, window: &Window, packing: &Packing) -> Arc<Self> {
+        let places = || id.places().map(|at| at + id.first - window.rect.first);
+        let nodes = places()
+            .filter(|_| packing.finer_levels > 0)
+            .map(|at| window.nodes[window.rect.index(at)]);
+        Arc::new(Self {
+            nodes: nodes.collect(),
+            texels: places().map(|at| packing.texel(window, at)).collect(),
+        })
+    }
+}
+
+pub fn tile_at(level: Level, (face, at): (Face, IVec2)) -> Rect {
+    Rect { level, face, first: at & !(TILE_CELLS - 1), size: IVec2::splat(TILE_CELLS) }
+}
+
+/// The one cell that stands for all those around a corner of the cube, if a column and row are there.
+fn corner_cell(level: Level, face: Face, at: IVec2) -> Option<Cell> {
+    let inside = at.min(level.side() - 1 - at);
+    (inside.max_element() < CORNER_CELLS).then(|| {
+        let signs = level.cell_or_corner(face, at).0.signum();
+        Cell(signs * (level.side() - 1) + glam::IVec3::X * signs.x)
+    })
+}
+
+/// The tiles that own a rectangle's cells.
+pub fn tiles_under(rect: Rect) -> impl Iterator<Item = Rect> {
+    let Rect { level, face, first, size } = rect;
+    let [low, high] = [first, first + size - 1].map(|at| at.div_euclid(IVec2::splat(TILE_CELLS)));
+    let corners =
+        [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| first + corner * (size - 1));
+    let cells = Rect { size: high - low + 1, ..rect }
+        .places()
+        .map(move |at| level.cell_or_corner(face, (low + at) * TILE_CELLS));
+    let cells = cells.chain(corners.into_iter().filter_map(move |at| corner_cell(level, face, at)));
+    cells.map(move |cell| tile_at(level, level.address(cell)))
+}
+
+/// Tiles that are at hand. A rectangle that is read from them must be one that they were fetched for.
+#[derive(Default)]
+pub struct Tiles(pub(super) FxHashMap<Rect, Arc<Tile>>);
+
+impl Tiles {
+    /// The tile that owns a cell, and the cell's index in it.
+    fn find(&self, level: Level, address: (Face, IVec2)) -> Option<(&Tile, usize)> {
+        let id = tile_at(level, address);
+        Some((self.0.get(&id)?, id.index(address.1 - id.first)))
+    }
+
+    pub(super) fn window(&self, rect: Rect, radius_m: f64) -> Window {
+        Window::new(rect, radius_m, |_, cell, _| {
+            self.find(rect.level, rect.level.address(cell))
+                .map_or_else(Node::default, |(tile, index)| tile.nodes[index])
+        })
+    }
+
+    /// Adds a rectangle's texels, row by row.
+    pub fn read(&self, rect: Rect, into: &mut Vec<DrainageTexel>) {
+        let Rect { level, face, first, size } = rect;
+        let plain = CORNER_CELLS..level.side() - CORNER_CELLS;
+        for y in first.y..first.y + size.y {
+            let (mut x, end) = (first.x, first.x + size.x);
+            while x < end {
+                let at = IVec2::new(x, y);
+                let run = match self.find(level, (face, at)).filter(|_| plain.contains(&y)) {
+                    Some((tile, index)) => {
+                        &tile.texels[index..][..(end.min((x | (TILE_CELLS - 1)) + 1) - x) as usize]
+                    }
+                    None => &[self.folded(level, face, at).unwrap_or_default()],
+                };
+                into.extend_from_slice(run);
+                x += run.len() as i32;
+            }
+        }
+    }
+
+    /// The texel at any column and row of a face, in that face's axes.
+    fn folded(&self, level: Level, face: Face, at: IVec2) -> Option<DrainageTexel> {
+        let texel = |cell: Cell| {
+            self.find(level, level.address(cell)).map(|(tile, index)| tile.texels[index])
+        };
+        if let Some(corner) = corner_cell(level, face, at) {
+            return texel(corner).map(DrainageTexel::still);
+        }
+        let cell = level.cell(face, at)?;
+        let (owner, own) = level.address(cell);
+        // Of the steps either way along an axis, one stays on the owner's face.
+        let step = |along: IVec2| {
+            [1, -1].into_iter().find_map(|sign| {
+                let (other, there) = level.address(level.cell(face, at + along * sign)?);
+                (other == owner).then_some((there - own) * sign)
+            })
+        };
+        Some(texel(cell)?.turned([step(IVec2::X)?, step(IVec2::Y)?]))
+    }
+}

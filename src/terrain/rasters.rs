@@ -1,0 +1,92 @@
+//! The parts of the river network that a batch reads, copied out of its tiles.
+//!
+//! Each batch brings its own, so the GPU keeps no cache that two threads could disagree about. A
+//! chunk reads a quarter as many cells as it has vertices.
+
+use super::shared::{Raster, Window};
+use crate::drainage::{Drainage, DrainageTexel, Level, Rect};
+use crate::sphere::Face;
+use glam::{DVec2, DVec3, IVec2};
+
+/// The shader reads this many cells around a point, which it has first moved by under one.
+const MARGIN_CELLS: i32 = 3;
+/// Cells are between half of this and this many times the spacing of the vertices that sample them.
+const CELL_SPACINGS: f64 = 2.01;
+
+/// Directions whose convex hull holds all that a window samples, and the distance between its samples.
+pub struct Coverage {
+    pub outline: Vec<DVec3>,
+    pub spacing_m: f64,
+}
+
+#[derive(Default)]
+pub struct Rasters {
+    pub rasters: Vec<Raster>,
+    pub texels: Vec<DrainageTexel>,
+}
+
+/// The rectangles that a batch will read: six for each window, one for each face.
+#[derive(Default)]
+pub struct RasterPlan(Vec<Option<Rect>>);
+
+impl RasterPlan {
+    /// Points each window to its rasters.
+    pub fn new<'a>(
+        (network, radius_m): (&Drainage, f64),
+        windows: impl Iterator<Item = (&'a mut Window, Coverage)>,
+    ) -> Self {
+        let (recipe, mut rects) = (&network.recipe, Vec::new());
+        for (window, coverage) in windows {
+            let level =
+                recipe.level_for(CELL_SPACINGS * coverage.spacing_m * recipe.radius_m / radius_m);
+            (window.rasters, window.drainage_level) = (rects.len() as u32, level.0.into());
+            rects.extend(Face::ALL.map(|face| rect_under(level, face, &coverage.outline)));
+        }
+        Self(rects)
+    }
+
+    pub fn texels(&self) -> usize {
+        self.0.iter().flatten().map(|rect| rect.count()).sum()
+    }
+
+    /// Blocks while any tiles that are missing are grown.
+    pub fn read(&self, network: &Drainage) -> Rasters {
+        let tiles = network.tiles(self.0.iter().flatten().copied());
+        let mut texels = Vec::with_capacity(self.texels());
+        let mut raster = |rect: Rect| {
+            let offset = texels.len() as u32;
+            tiles.read(rect, &mut texels);
+            Raster { first: rect.first, size: rect.size, offset, padding: 0 }
+        };
+        let rasters = self.0.iter().map(|rect| rect.map(&mut raster).unwrap_or_default()).collect();
+        Rasters { rasters, texels }
+    }
+}
+
+/// The cells of a face that the points inside an outline read, if any.
+fn rect_under(level: Level, face: Face, outline: &[DVec3]) -> Option<Rect> {
+    let outward =
+        |point: &DVec3| point[face.axis()] * face.sign() as f64 / point.abs().max_element();
+    if outline.iter().all(|point| outward(point) < 0.5) {
+        return None;
+    }
+    // Straight lines stay straight on a face, as long as they are in front of it.
+    let (mut low, mut high) = (DVec2::NEG_ONE, DVec2::ONE);
+    if outline.iter().all(|point| outward(point) > 0.01) {
+        let on_face = |point: &DVec3| {
+            DVec2::from(face.grid_axes().map(|axis| point[axis])) / point[face.axis()].abs()
+        };
+        low = outline.iter().map(on_face).fold(DVec2::MAX, DVec2::min);
+        high = outline.iter().map(on_face).fold(DVec2::MIN, DVec2::max);
+    }
+    let side = level.side();
+    let [low, high] = [low, high].map(|at| {
+        ((at + 1.0) * f64::from(side / 2))
+            .floor()
+            .clamp(DVec2::splat(-9.0), DVec2::splat(f64::from(side + 9)))
+            .as_ivec2()
+    });
+    let is_reached = high.min_element() >= -1 && low.max_element() <= side;
+    let [low, high] = [low, high].map(|at| at.clamp(IVec2::ZERO, IVec2::splat(side - 1)));
+    is_reached.then(|| Rect { level, face, first: low, size: high - low + 1 }.widened(MARGIN_CELLS))
+}

@@ -1,0 +1,8 @@
+//! Land that drains, measured from outside as a hydrologist would measure a survey.
+
+#[cfg(feature = "cli")]
+mod commands;
+mod files;
+mod flood;
+mod land;
+mod water;
