@@ -45,7 +45,7 @@ const SAND_SEA_SHARE = 0.6;
 
 struct Drained {
     land: Land,
-        // With what the rivers add, and without.
+    // With what the rivers add, and without.
     moisture: f32,
     climate_moisture: f32,
     water: Water,

@@ -45,5 +45,5 @@ fn strata(height_m: f32, slope: f32, wall_m: f32, footprint_m: f32) -> Land {
     let debris = max(fade_in(TALUS_ALONG_BED, along_bed), 1.0 - smoothstep(0.0, 0.2, up_wall)) * smoothstep(0.1, 0.4, slope);
     let shown = octave_weight(0.6 * formation_m / hillside, footprint_m);
     let mean = Land(MEAN_LIFT * wall_m, 0.0, MEAN_TALUS * smoothstep(0.1, 0.4, slope));
-    return add_land(add_land(Land(), mean, 1.0 - shown), Land(own_wall_m * up_wall * left, rim, debris) , shown);
+    return add_land(add_land(Land(), mean, 1.0 - shown), Land(own_wall_m * up_wall * left, rim, debris), shown);
 }

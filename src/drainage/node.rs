@@ -88,16 +88,17 @@ fields! {
         summit_m,
         /// How far under it the largest rivers run.
         incision_m,
-/// The root of the area at which a stream has cut half as deep as those.
+        /// The root of the area at which a stream has cut half as deep as those.
         cutting_km,
         /// No new stream runs lower. It holds the land up to an elevation file.
         least_m,
         /// The slope of a stream that drains a square kilometre: under that surface, and on top of it.
         steepness,
         rolling,
-        /// From 0 to 1: how much faster than by Flint's law the first of those eases downstream, which leaves deep side valleys.
- concavity,
- /// The rise over run at which slopes slide.
+        /// From 0 to 1: how much faster than by Flint's law the first of those eases downstream,
+        /// which leaves deep side valleys.
+        concavity,
+        /// The rise over run at which slopes slide.
         talus,
         /// From 0 in a desert to 1 in a rainforest.
         moisture,

@@ -9,7 +9,6 @@ use super::tile::{TILE_CELLS, Tile, Tiles, tiles_under};
 use super::window::Window;
 use crate::sphere::Face;
 use crate::sync::lock;
-
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::{Arc, Mutex, Weak};
@@ -21,7 +20,6 @@ const KEPT_TILES: usize = 1536;
 /// not matter which of them are kept.
 pub struct Drainage {
     pub recipe: Recipe,
-
     root: Tiles,
     /// Each with the time that it was last asked for, and the time now.
     kept: Mutex<(FxHashMap<Rect, (Arc<Tile>, u64)>, u64)>,

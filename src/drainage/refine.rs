@@ -40,7 +40,6 @@ pub fn refine(recipe: &Recipe, tile: Rect, parents: &Window) -> Window {
     banks::write_floors(&reaches, parents, &mut window);
     trunks::grade(&reaches, parents, &mut window);
     trunks::settle_onto_floors(&mut window);
-
     banks::write_waters(&reaches, parents, &mut window);
 
     let links = links(recipe, &window);

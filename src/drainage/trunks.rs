@@ -1,7 +1,8 @@
 //! The streams that a coarser level has settled, laid through the cells of the next.
 //!
-//! A trunk passes only through the children of its own nodes, or of one that has no trunk, so no two ever meet where they did not
-//! before. In each parent it has a hub, where its tributaries join, and may enter and leave by others.
+//! A trunk passes only through the children of its own nodes, or of one that has no trunk, so no two
+//! ever meet where they did not before. In each parent it has a hub, where its tributaries join, and
+//! may enter and leave by others.
 
 use super::cell::{Rect, STEPS};
 use super::maths::{Random, fade, mix};
@@ -32,6 +33,7 @@ const DETOUR_CELLS: f64 = 0.6;
 /// Against a hillside, the share of its fall that a stream takes in crossing a larger valley's floor.
 const FLOOR_FALL: f32 = 0.12;
 
+/// Each moves a step in a tributary one cell upstream. More would reach past a tile's margin.
 const SETTLING_PASSES: u32 = 3;
 
 /// A parent's stream, from its hub to that of its receiver.

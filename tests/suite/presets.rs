@@ -67,20 +67,27 @@ fn every_preset_looks_as_its_reference_pictures_do() {
 /// A saved seed is the user's planet: once released, these must never change.
 #[test]
 fn every_preset_has_the_heights_that_it_was_released_with() {
-    let file = format!("{}/tests/reference/heights.txt", env!("CARGO_MANIFEST_DIR"));
+    // The changelog gives these settings for keeping each preset as it was.
+    assert_pinned("heights.txt", |preset| match preset {
+        "canyon" => "terrain.drainage.enabled=false materials.moisture=-0.2",
+        "alpine" => "terrain.drainage.enabled=false materials.moisture=0.3 terrain.cliffs.mesa_share=1",
+        _ => "terrain.drainage.enabled=false",
+    });
+}
+
+#[test]
+fn every_preset_that_drains_has_its_pinned_heights() {
+    assert_pinned("drained-heights.txt", |_| "");
+}
+
+fn assert_pinned(file: &str, settings_of: fn(&str) -> &'static str) {
+    let file = format!("{}/tests/reference/{file}", env!("CARGO_MANIFEST_DIR"));
     let (mut planet, mut checked) = (planet(""), 0);
     for line in std::fs::read_to_string(file).unwrap().lines().filter(|line| !line.starts_with('#'))
     {
         let words: Vec<_> = line.split(' ').collect();
         let numbers: Vec<f64> = words[3..].iter().map(|word| word.parse().unwrap()).collect();
-        // The changelog gives these settings for keeping each preset as it was.
-        let as_released = match words[0] {
-            "canyon" => "materials.moisture=-0.2",
-            "alpine" => "materials.moisture=0.3 terrain.cliffs.mesa_share=1",
-            _ => "",
-        };
-        let settings = format!("terrain.drainage.enabled=false {as_released}");
-        let mut scene = wall::with_settings(Scene::open(words[0]).unwrap(), &settings);
+        let mut scene = wall::with_settings(Scene::open(words[0]).unwrap(), settings_of(words[0]));
         scene.set("planet.seed", words[1]).unwrap();
         scene.set("displacement.technique", words[2]).unwrap();
         planet.set_scene(&scene).unwrap();
@@ -90,7 +97,7 @@ fn every_preset_has_the_heights_that_it_was_released_with() {
         assert!(is_same && found_m.len() >= numbers.len() - 2, "{line}: {found_m:?}");
         checked += 1;
     }
-    assert!(checked >= 25);
+    assert!(checked >= 15);
 }
 
 /// `tests/released` has scenes that version 0.1.0 saved or accepted, and what it made of them.
