@@ -152,7 +152,7 @@ fn drained_land(spot: Spot, window: Window) -> Drained {
     if valley.layering > 0.0 {
         let wall_m = planet.cliff_height_m / (planet.relief_scale * planet.relief);
         let gorge_m = max(GORGE_WALL_WIDTHS * wall_m / planet.cliff_slope, 2.0 * footprint_m);
-        let share = valley.layering * smoothstep(0.0, gorge_m, valley.floor_m) * smoothstep(0.0, 0.1 * wall_m + 1e-3, land.height_m);
+        let share = valley.layering * (1.0 - streams.gorge) * smoothstep(0.0, gorge_m, valley.floor_m) * smoothstep(0.0, 0.1 * wall_m + 1e-3, land.height_m);
         land = add_land(land, strata(land.height_m, length(valley.gradient), wall_m, footprint_m), share);
     }
     let sandy = fade_out(DUNE_MOISTURE, valley.moisture) * fade_out(DUNE_SLOPES, length(valley.gradient)) * (1.0 - valley.glaciation) * off_floors;

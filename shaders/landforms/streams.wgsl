@@ -17,6 +17,12 @@ const WASH_AREA_LOG2 = vec2f(-2.0, 2.0);
 const STREAM_DEPTH = 0.42;
 const BANK_HEIGHT_M = 0.7;
 
+// A stream cuts through the hard beds over this range of half-widths, so none is lifted by the time that it is wet.
+const GORGE_HALF_WIDTH_M = vec2f(0.55, 0.9);
+// Water takes its own stream's level, not that of a gully which falls into it: this many times the weight for each metre of its half-width.
+const WATER_WEIGHT = 40.0;
+const WATER_MARGIN_M = 6.0;
+
 // What the streams around a point come to.
 struct Streams {
     // In cells, to the nearest of any size.
@@ -26,6 +32,8 @@ struct Streams {
     // From the nearest water's edge and from the nearest bed's, negative within them.
     shore_m: f32,
     wash_m: f32,
+    // From 0 to 1: how far the hard beds have been cut away.
+    gorge: f32,
     // Of the stream with that water.
     water: Water,
 }
@@ -36,7 +44,7 @@ fn wet_half_width_m(half_width_m: f32) -> f32 {
 }
 
 fn streams_at(on: OnNetwork, height_m: f32) -> Streams {
-    var found = Streams(STREAM_REACH, 0.0, 1e9, 1e9, DRY);
+    var found = Streams(STREAM_REACH, 0.0, 1e9, 1e9, 0.0, DRY);
     var total = 1e-12;
     var prominence = 0.0;
     for (var index = 0; index < 25; index++) {
@@ -52,14 +60,17 @@ fn streams_at(on: OnNetwork, height_m: f32) -> Streams {
             continue;
         }
         let distance_m = distance * on.cell_m;
-        let closeness = (STREAM_REACH - distance) / (distance + 0.03);
-        let weight = closeness * closeness * closeness * closeness;
+        let widest_m = WIDEST_STREAM * on.cell_m;
+        let wet_m = min(wet_half_width_m(flow.x), widest_m);
+        let ashore_m = max(distance_m - wet_m, 0.0);
+        let closeness = (STREAM_REACH - distance) / (ashore_m / on.cell_m + 0.03);
+        let weight = closeness * closeness * closeness * closeness * (1.0 + WATER_WEIGHT * wet_m * (1.0 - smoothstep(0.0, WATER_MARGIN_M, ashore_m)));
         found.level_m += weight * mix(texel.stream_from_m - height_m, texel.stream_to_m - height_m, share);
         total += weight;
         found.distance = min(found.distance, distance);
+        let up_gorge = smoothstep((wet_m + WATER_MARGIN_M) / on.cell_m, STREAM_REACH, distance);
+        found.gorge = max(found.gorge, fade_in(GORGE_HALF_WIDTH_M, flow.x) * (1.0 - up_gorge));
 
-        let widest_m = WIDEST_STREAM * on.cell_m;
-        let wet_m = min(wet_half_width_m(flow.x), widest_m);
         let wash_m = min(wet_m * 1.3 + WASH_M_PER_KM * exp2(0.5 * flow.y), widest_m) * fade_in(WASH_AREA_LOG2, flow.y);
         found.wash_m = min(found.wash_m, select(1e9, distance_m - wash_m, wash_m > 0.0));
         found.shore_m = min(found.shore_m, select(1e9, distance_m - wet_m, wet_m > 0.0));

@@ -25,6 +25,9 @@ const DELTA_CELLS: Range<f32> = 0.7..1.4;
 /// No delta fills a valley that is drowned deeper than this. Its shore is as ragged as this, as in `Country`.
 const DELTA_DEPTH_M: f32 = 3.0;
 const DELTA_RAGGED: f32 = 1.0;
+/// A trunk that only passes by open water keeps a bank this many cells wide. Less of a rise than this is no dam.
+const BANK_CELLS: f32 = 0.4;
+const LEAST_DAM_M: f32 = 0.02;
 /// Distances are written this many cells past the edge, which is as far as interpolation reads.
 const MARGIN_CELLS: f32 = 2.0;
 
@@ -131,4 +134,25 @@ fn flood(window: &mut Window, step: [usize; 2], half_width_m: f32, body: Body) {
             node.floor_m = node.floor_m.min(shore_m);
         }
     });
+}
+
+/// Settles all that lies in open water at its level. A trunk that would have to climb out again stays dry.
+pub fn drown(window: &mut Window) {
+    let mut wet: Vec<_> =
+        (0..window.nodes.len()).filter(|&index| window.nodes[index].is_in_water()).collect();
+    // So that a trunk's receiver comes before it.
+    wet.sort_by(|&a, &b| window.nodes[a].height_m.total_cmp(&window.nodes[b].height_m));
+    for index in wet {
+        let onward = window.receiver(index).map(|receiver| window.nodes[receiver]);
+        let node = &mut window.nodes[index];
+        let level_m = node.water.level_m;
+        if onward.is_some_and(|next| !next.is_in_water() && next.height_m > level_m + LEAST_DAM_M) {
+            node.water.shore_m = BANK_CELLS * window.cells_m[index];
+            node.floor_m = node.valley_m.min(node.water.shore_m);
+        } else {
+            node.height_m =
+                if window.settled[index] { node.height_m.min(level_m) } else { level_m };
+            window.settled[index] = true;
+        }
+    }
 }

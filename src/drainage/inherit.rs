@@ -25,6 +25,10 @@ const ROCKY_RAGGED: [f32; 2] = [0.3, 0.5];
 /// How ragged the shores of lakes and rivers are, as in `Country::ragged`.
 const LAKE_RAGGED: f32 = 0.42;
 const RIVER_RAGGED: f32 = 0.1;
+/// A lake may stand this far over the hillside that rises from a valley's floor. For each metre more,
+/// its shore draws back this many.
+const HANGING_LAKE_M: f32 = 15.0;
+const HANGING_RETREAT: f32 = 4.0;
 /// A river's level is blended only among parents that it could fall between at this slope.
 const STEEPEST_RIVER: f32 = 0.02;
 
@@ -49,6 +53,11 @@ pub fn inherit(recipe: &Recipe, cell: Cell, cell_m: f32, parents: [&Node; 4]) ->
     };
     water.shore_m += ragged * cell_m * random.signed();
     let valley_m = blend(|node| node.valley_m) + 0.25 * cell_m * random.signed();
+    let floor_level_m = blend(|node| node.floor_level_m);
+    if water.body == Body::Lake {
+        let hillside_m = floor_level_m + country.talus * valley_m.max(0.0);
+        water.shore_m += HANGING_RETREAT * (water.level_m - hillside_m - HANGING_LAKE_M).max(0.0);
+    }
     let inherited_m = blend(|node| node.height_m);
     let node = Node {
         position,
@@ -57,7 +66,7 @@ pub fn inherit(recipe: &Recipe, cell: Cell, cell_m: f32, parents: [&Node; 4]) ->
         water,
         valley_m,
         floor_m: valley_m.min(water.shore_m),
-        floor_level_m: blend(|node| node.floor_level_m),
+        floor_level_m,
         floor_slope: blend(|node| node.floor_slope),
         inherited_m,
         ..Node::default()

@@ -9,16 +9,18 @@ use super::trunks::TRUNK_CELLS;
 
 /// The chance that a new reach of a stream is a lake's outlet: in wet land, and where ice has scoured it.
 const CHANCE: f32 = 0.004;
-const GLACIAL_CHANCE: f32 = 0.03;
+const GLACIAL_CHANCE: f32 = 0.04;
 /// The chance that a lake reaches one node farther upstream.
 const LENGTHENING: f32 = 0.62;
 /// Lakes dry up over this range of moisture.
 const WET_ENOUGH: [f32; 2] = [0.25, 0.6];
+/// A lake whose outlet fell more steeply than this would be left on a knob, as the slope around it is cut.
+const STEEPEST_OUTLET: f32 = 0.07;
 /// No lake is begun in cells smaller than this.
 const LEAST_CELL_KM2: f32 = 0.05;
 
 fn chance(recipe: &Recipe, node: &Node) -> f32 {
-    // Hard beds raise a stream that has no floor, which would dam the outlet.
+    // Hard beds raise a dry stream that has no floor, which would dam the outlet.
     let is_clear = node.country.layering < 0.01 || node.own_floor_m() < 0.0;
     f32::from(is_clear && node.country.surveyed == 0.0)
         * recipe.lakes
@@ -29,7 +31,7 @@ fn chance(recipe: &Recipe, node: &Node) -> f32 {
 /// Lowers each lake's nodes to the level of its outlet. What lies upstream still drains into them.
 pub fn pond(recipe: &Recipe, network: &mut Network, order: &Order) {
     let Network { cells, nodes, links, rain, settled } = network;
-    for &(index, receiver, _) in order {
+    for &(index, receiver, distance_m) in order {
         let (index, below) = (index as usize, nodes[receiver as usize]);
         let (node, cell_km2) = (nodes[index], rain[index].area_km2);
         let cell_m = 1e3 * cell_km2.sqrt();
@@ -40,9 +42,11 @@ pub fn pond(recipe: &Recipe, network: &mut Network, order: &Order) {
             continue;
         }
         let luck = Random::at(recipe.seed ^ 0x1a6e, cells[index].0).share();
+        let can_spill = !settled[receiver as usize]
+            && node.height_m - below.height_m < STEEPEST_OUTLET * distance_m;
         let level_m = match below.is_ponded {
             true if luck < LENGTHENING => below.height_m,
-            false if luck < chance(recipe, &node) && !settled[receiver as usize] => node.height_m,
+            false if can_spill && luck < chance(recipe, &node) => node.height_m,
             _ => continue,
         };
         // Water must not stand over a neighbour, but for the one that it spills into.

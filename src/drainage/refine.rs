@@ -41,16 +41,10 @@ pub fn refine(recipe: &Recipe, tile: Rect, parents: &Window) -> Window {
     trunks::grade(&reaches, parents, &mut window);
     trunks::settle_onto_floors(&mut window);
     banks::write_waters(&reaches, parents, &mut window);
+    banks::drown(&mut window);
 
     let links = links(recipe, &window);
-    let (mut nodes, mut settled) =
-        (std::mem::take(&mut window.nodes), std::mem::take(&mut window.settled));
-    for (node, settled) in nodes.iter_mut().zip(&mut settled).filter(|(node, _)| node.is_in_water())
-    {
-        node.height_m =
-            if *settled { node.height_m.min(node.water.level_m) } else { node.water.level_m };
-        *settled = true;
-    }
+    let (nodes, settled) = (std::mem::take(&mut window.nodes), std::mem::take(&mut window.settled));
     let cells = window.cells.iter().map(|cell| cell.unwrap_or_default()).collect();
     let mut network = Network { cells, nodes, links, settled, rain };
     let order = network.grow(ROUNDS);

@@ -6,7 +6,7 @@
 //! out of reach makes ranges.
 
 use super::maths::{fade, mix};
-use super::node::{Country, Node};
+use super::node::{Body, Country, Node};
 
 /// Under this area water runs as a sheet, so a slope is even and has no gullies.
 const SHEET_AREA_KM2: f32 = 0.03;
@@ -19,6 +19,9 @@ const STEEPEST_FLOOR: f32 = 0.03;
 
 /// Where a lake has been sunk into a floor, that falls to it at no more than this.
 const LAKE_HEAD_SLOPE: f32 = 0.35;
+
+/// The ground keeps a lake's level for this far around it, which is about a finest cell, and then may fall as talus.
+const LAKE_RIM_M: f32 = 70.0;
 
 /// Ice leaves walls this many times steeper than talus.
 const GLACIAL_STEEPENING: f32 = 1.3;
@@ -77,10 +80,14 @@ impl Slope {
         let footslope_m = node.footslope_m();
         let beside_stream_m = node.floor_level_m - talus * (node.valley_m - footslope_m).max(0.0);
         let over_shore_m = node.water.level_m + LAKE_HEAD_SLOPE * node.water.shore_m;
+        let rim_m = match node.water.body {
+            Body::Lake => node.water.level_m - talus * (node.water.shore_m - LAKE_RIM_M).max(0.0),
+            Body::Sea | Body::River => f32::MIN,
+        };
         let near_floor = (1.0 - node.floor_m / footslope_m).clamp(0.0, 1.0);
         Self {
             ceiling_m: country.summit_m - country.incision_m * area_km2 / (area_km2 + cutting_km2),
-            least_m: country.least_m.max(beside_stream_m.min(over_shore_m)),
+            least_m: country.least_m.max(beside_stream_m.min(over_shore_m)).max(rim_m),
             steep: soft_min(stream_slope(&country, flint), talus).max(gentle),
             gentle,
             on_floor: (FLOOR_SLOPE_SHARE * gentle)

@@ -25,6 +25,8 @@ const DEEPEST: f32 = 0.6;
 const SUMMIT_DEPTHS: f32 = 3.0;
 const CUTTING_CELLS: f32 = 1.5;
 const WIDEST_CUTTING_KM: f32 = 8.0;
+/// Valleys on a slope climb that too, which lifts the land by about this share of their depth.
+const UPSLOPE_RISE: f32 = 0.45;
 /// Hard beds need valleys of this depth, or they would stand far over the file.
 const LAYERED_DEPTH_M: [f32; 2] = [40.0, 200.0];
 /// Water is followed this many cells downhill, which with all else here stays inside a tile's margin.
@@ -91,9 +93,9 @@ fn surveyed(own: Node, [mean_m, deviation_m]: [f32; 2], cell_m: f32, finer_level
     let depth_m = (DEPTH_PER_DEVIATION * deviation_m + hidden_m).min(DEEPEST * mean_m).max(0.0);
     // Steep enough to climb out of such valleys in half a cell, on top of the file's own slope. Large
     // cells have many levels left to climb in.
-    let steepness = (2.0 * depth_m + deviation_m)
-        / (cell_m * flint(0.5e-6 * cell_m * cell_m))
-        / (1.0 + cell_m / HIDING_PIXEL_M);
+    let haste = 1.0 / (1.0 + cell_m / HIDING_PIXEL_M);
+    let steepness =
+        haste * (2.0 * depth_m + deviation_m) / (cell_m * flint(0.5e-6 * cell_m * cell_m));
     let shore_m = cell_m * mean_m / (deviation_m + 0.1);
     let mut node = Node {
         position: own.position,
@@ -115,7 +117,8 @@ fn surveyed(own: Node, [mean_m, deviation_m]: [f32; 2], cell_m: f32, finer_level
         floor_m: shore_m,
         ..Node::default()
     };
-    node.height_m = (mean_m - rise_to_come_m(&node, cell_m, finer_levels)).max(0.0);
+    let rise_m = rise_to_come_m(&node, cell_m, finer_levels) + UPSLOPE_RISE * haste * depth_m;
+    node.height_m = (mean_m - rise_m).max(0.0);
     node.country.summit_m += node.height_m;
     (node.inherited_m, node.country.least_m) = (node.height_m, node.height_m);
     Node { flow: Flow::of_cell(cell_m, &node), ..node }

@@ -30,7 +30,7 @@ mod tests {
 
     #[test]
     fn only_version_2_or_the_key_itself_gives_land_that_drains_and_saving_changes_nothing() {
-        let folder = Path::new("");
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
         for (text, drains) in [
             ("", false),
             ("# Mine\nversion = 1\n[planet]\nseed = 3\n", false),

@@ -192,7 +192,7 @@ fn a_scene_that_names_no_technique_uses_that_of_its_only_map() {
 
 #[test]
 fn spellings_of_one_key_are_one_key_and_a_refusal_names_the_real_cause() {
-    assert_eq!(typed("Version = 1\n[planet]\nseed = 1\nSeed = 1").unwrap(), Scene::default());
+    assert_eq!(typed("Version = 2\n[planet]\nseed = 1\nSeed = 1").unwrap(), Scene::default());
     for (text, cause) in [
         ("VERSION = 9", "a.toml:1: scene version 9 is from a newer"),
         (

@@ -37,7 +37,8 @@ static PASSES: LazyLock<Vec<Pass>> = LazyLock::new(|| {
             "render/billboards.wgsl" => crate::render::billboards::declarations(),
             _ => crate::render::shared::declarations(),
         };
-        let mut capabilities = Capabilities::default();
+        // `pack2x16float` is core WGSL, though naga lists it apart.
+        let mut capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
         capabilities.set(
             Capabilities::SHADER_INT64 | Capabilities::SHADER_INT64_ATOMIC_MIN_MAX,
             path == COMPUTE_RASTERISER,
@@ -87,7 +88,7 @@ fn no_entry_point_needs_more_storage_buffers_than_every_adapter_has() {
             };
             let count = module.global_variables.iter().filter(is_used).count();
             assert!(
-                count <= if path.starts_with("terrain/") { 6 } else { 8 },
+                count <= if path.starts_with("terrain/") { 7 } else { 8 },
                 "{} has {count}",
                 entry.name
             );

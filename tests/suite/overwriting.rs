@@ -132,7 +132,10 @@ fn a_failed_write_or_a_signal_leaves_the_old_set_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     succeed(folder, &format!("export -o w.obj --cliffs-only {AREA}"));
-    let (before, larger) = (contents(folder), "--at 18.228,15.338 --extent 120 --spacing 0.5");
+    let (before, larger) = (
+        contents(folder),
+        "--at 18.228,15.338 --set terrain.drainage.enabled=false --extent 120 --spacing 0.5",
+    );
 
     // The heightmaps fit in 400 kB, and neither the mesh nor a bake's displacement does.
     for job in cases(1, ["bake -o new/maps", "export -o w.obj --cliffs-only"]) {

@@ -70,7 +70,9 @@ fn every_preset_has_the_heights_that_it_was_released_with() {
     // The changelog gives these settings for keeping each preset as it was.
     assert_pinned("heights.txt", |preset| match preset {
         "canyon" => "terrain.drainage.enabled=false materials.moisture=-0.2",
-        "alpine" => "terrain.drainage.enabled=false materials.moisture=0.3 terrain.cliffs.mesa_share=1",
+        "alpine" => {
+            "terrain.drainage.enabled=false materials.moisture=0.3 terrain.cliffs.mesa_share=1"
+        }
         _ => "terrain.drainage.enabled=false",
     });
 }

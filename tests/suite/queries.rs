@@ -120,7 +120,7 @@ fn extreme_settings_give_an_answer_or_an_error_and_still_draw() {
 
     let technique = if is_wide() { Technique::SurfaceAligned } else { Technique::Vertical };
     let spiky = planet(&format!(
-        "terrain.hills.height_m=5000 terrain.hills.wavelength_m=100 terrain.plains.share=0 \
+        "{NOISE} terrain.hills.height_m=5000 terrain.hills.wavelength_m=100 terrain.plains.share=0 \
          displacement.technique={technique} billboards.viewpoints=true"
     ));
     assert!(spiky.crossings(&[place(10.0, 10.0)]).unwrap_err().to_string().contains("too rough"));

@@ -8,6 +8,8 @@ pub const EARTH_RADIUS_M: f64 = 6_371_000.0;
 /// The settings of a perfect sphere.
 pub const SPHERE: &str = "terrain.relief=0 terrain.mountains.share=0 terrain.canyons.share=0 \
     terrain.cliffs.mesa_share=0 terrain.cliffs.coast_share=0";
+/// The setting for landforms of noise, in place of land that drains.
+pub const NOISE: &str = "terrain.drainage.enabled=false";
 pub const RASTERS: [Raster; 2] = [Raster::Compute, Raster::Hardware];
 
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().expect("the tests need an adapter"));

@@ -111,7 +111,9 @@ fn every_layer_and_projection_draws_a_picture_of_its_own() {
     let view = close_to(&planet, wall::view(), 30.0);
     let mut renderer = renderer([96, 54], |_| ());
     let mut pictures = Vec::new();
-    let layers = Layer::ALL.iter().map(|&layer| (layer, "triplanar"));
+    // Nothing drains through a wall of noise, so `flow` has its own test.
+    let layers =
+        Layer::ALL.iter().filter(|&&layer| layer != Layer::Flow).map(|&layer| (layer, "triplanar"));
     let projections = [Layer::Color, Layer::UvChecker]
         .into_iter()
         .flat_map(|layer| [(layer, "biplanar"), (layer, "uv")]);

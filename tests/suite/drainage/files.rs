@@ -49,6 +49,8 @@ fn a_coarse_file_gets_valleys_that_drain_it_and_keeps_its_height_and_coast() {
         let [plain, detailed] =
             [PLAIN, "displacement.strength=0"].map(|settings| files.planet(&scene, settings));
         let flank = beside(centre, [0.0, -28.0 * pixel_m]);
+        let hollows =
+            Survey::new(&detailed, flank, (20.0 * pixel_m).min(12e3), 50.0).share_in_dry_hollows();
         let [plain, land] = [plain, detailed]
             .map(|planet| Survey::new(&planet, flank, 20.0 * pixel_m, pixel_m / 12.0));
         let dry = || (0..land.places.len()).filter(|&index| plain.ground_m[index] > 1.0);
@@ -56,7 +58,7 @@ fn a_coarse_file_gets_valleys_that_drain_it_and_keeps_its_height_and_coast() {
             dry().map(|index| of(land.ground_m[index] - plain.ground_m[index])).sum::<f64>()
                 / dry().count() as f64
         };
-        let (bias_m, depth_m, hollows) = (mean(|m| m), mean(f64::abs), land.share_in_dry_hollows());
+        let (bias_m, depth_m) = (mean(|m| m), mean(f64::abs));
 
         assert!(
             depth_m > 8.0 && bias_m.abs() < 0.6 * depth_m && hollows < 0.02,

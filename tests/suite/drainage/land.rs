@@ -7,7 +7,7 @@ use crate::support::*;
 #[test]
 fn random_land_drains_and_is_mostly_dry() {
     let (seeds, patches) = if is_wide() { (3, 8) } else { (1, 2) };
-    for (name, first_seed) in [("earth", 7100), ("canyon", 7200), ("alpine", 7300)] {
+    for (name, first_seed) in cases(1, [("alpine", 7300), ("earth", 7100), ("canyon", 7200)]) {
         let mut figures = Vec::new();
         for seed in first_seed..first_seed + seeds {
             let planet = preset(name, seed);

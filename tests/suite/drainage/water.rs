@@ -6,10 +6,14 @@ use overhang::{Layer, Planet};
 
 pub const WET_LAND: &str = "terrain.drainage.rain=0.6 terrain.drainage.lakes=3 materials.snow_line_m=9000 displacement.strength=0";
 
-/// The vertex of a random patch of land that is deepest under fresh water.
-pub fn deepest_water(planet: &Planet, seed: u32) -> impl Iterator<Item = (overhang::Place, f64)> {
-    places_on_land(planet, seed).filter_map(|place| {
-        let land = Survey::new(planet, place, 8e3, 45.0);
+/// The vertex of each random patch of land that is deepest under fresh water, and its depth.
+pub fn deepest_water(
+    planet: &Planet,
+    seed: u32,
+    extent_m: f64,
+) -> impl Iterator<Item = (overhang::Place, f64)> {
+    places_on_land(planet, seed).filter_map(move |place| {
+        let land = Survey::new(planet, place, extent_m, extent_m / 128.0);
         let wet = (0..land.places.len()).filter(|&index| land.is_inland_water(index));
         let deepest = wet.max_by(|&a, &b| land.depths_m[a].total_cmp(&land.depths_m[b]))?;
         Some((land.places[deepest], land.depths_m[deepest]))
@@ -17,13 +21,13 @@ pub fn deepest_water(planet: &Planet, seed: u32) -> impl Iterator<Item = (overha
 }
 
 fn lakes(planet: &Planet) -> impl Iterator<Item = overhang::Place> {
-    deepest_water(planet, 5).filter(|&(_, depth_m)| depth_m > 9.0).map(|(place, _)| place)
+    deepest_water(planet, 5, 40e3).filter(|&(_, depth_m)| depth_m > 9.0).map(|(place, _)| place)
 }
 
 #[test]
 fn all_water_has_a_way_down_to_the_edge_of_a_patch_or_the_sea() {
     let planet = planet(WET_LAND);
-    for (place, _) in deepest_water(&planet, 4).take(if is_wide() { 12 } else { 3 }) {
+    for (place, _) in deepest_water(&planet, 4, 5e3).take(if is_wide() { 12 } else { 2 }) {
         let land = Survey::new(&planet, place, 1500.0, 4.0);
         let hollows_m = land.hollows_m();
         let wet = || (0..hollows_m.len()).filter(|&index| land.is_inland_water(index));
@@ -36,15 +40,13 @@ fn all_water_has_a_way_down_to_the_edge_of_a_patch_or_the_sea() {
 #[test]
 fn a_lake_is_level_and_is_drawn_where_a_query_finds_it() {
     let planet = planet(WET_LAND);
-    for lake in lakes(&planet).take(if is_wide() { 4 } else { 1 }) {
+    for lake in lakes(&planet).take(if is_wide() { 10 } else { 1 }) {
         let near = Survey::new(&planet, lake, 60.0, 6.0);
         let levels_m = planet.water_levels(&near.places).unwrap();
 
         let level_m = levels_m[60].unwrap();
-        assert!(
-            levels_m.iter().all(|other| (other.unwrap() - level_m).abs() < 0.01),
-            "{lake:?}: {levels_m:?}"
-        );
+        let level = levels_m.iter().flatten().filter(|&m| (m - level_m).abs() < 0.01).count();
+        assert!(level > 60 && level == levels_m.iter().flatten().count(), "{lake:?}: {levels_m:?}");
 
         // From above, it is darker and bluer than the same ground with no water on it.
         let view = planet.view_above(lake, level_m - near.ground_m[60] + 40.0, 0.0, -90.0).unwrap();

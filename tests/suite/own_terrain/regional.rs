@@ -38,7 +38,7 @@ fn a_file_finer_than_the_lattice_is_true_to_its_pixels_on_a_cube_corner_and_a_po
 #[test]
 fn a_regional_file_stands_on_no_pedestal_and_its_rim_is_no_cliff() {
     let (files, centre) = cone();
-    assert!(height_m(&planet(""), centre) < -2000.0);
+    assert!(height_m(&planet(NOISE), centre) < -2000.0);
     let planet = files.planet(CONE, PLAIN);
     for way in [DVec2::X, DVec2::NEG_Y, DVec2::NEG_ONE] {
         assert!(steepest(&planet, beside(centre, way * 1515.0), 128.0, 2.0) < 0.05);
@@ -48,7 +48,12 @@ fn a_regional_file_stands_on_no_pedestal_and_its_rim_is_no_cliff() {
         }
     }
     let far = beside(centre, [400_000.0, 0.0]);
-    assert!((height_m(&planet, far) - height_m(&crate::support::planet(PLAIN), far)).abs() < 0.01);
+    assert!(
+        (height_m(&planet, far)
+            - height_m(&crate::support::planet(&format!("{NOISE} {PLAIN}")), far))
+        .abs()
+            < 0.01
+    );
 }
 
 #[test]
