@@ -9,7 +9,8 @@ use crate::lod::{CacheSlot, ChunkCache, LodView, Motion, Pace, Tree};
 use crate::progress::Progress;
 use crate::sphere::ChunkId;
 use crate::terrain::{
-    Grid, Invalidation, PendingChunks, StaleChunks, Terrain, VertexCache, meshes_flats_alike,
+    Grid, Invalidation, LookAhead, PendingChunks, StaleChunks, Terrain, VertexCache,
+    meshes_flats_alike,
 };
 use rayon::prelude::*;
 use std::collections::VecDeque;
@@ -56,6 +57,7 @@ pub struct ChunkStreamer {
     catching_up: u32,
     /// Frames since the last batch.
     gathered: u32,
+    look_ahead: LookAhead,
     warned: bool,
 }
 
@@ -70,6 +72,7 @@ impl ChunkStreamer {
             version: 0,
             catching_up: 0,
             gathered: 0,
+            look_ahead: LookAhead::default(),
             last_lod_view: None,
             pending: VecDeque::new(),
             ground_version: 0,
@@ -201,8 +204,17 @@ impl ChunkStreamer {
         let mut missing = needs.missing;
         let may_wait = is_flying && self.gathered < GATHERING_FRAMES && missing.len() < budget / 2;
         missing.truncate(if may_wait { 0 } else { budget.max(needs.urgent.unwrap_or(0)) });
+        let mut deferred = Vec::new();
+        if let Some(held) = self.held.as_ref().filter(|_| waiting == Waiting::Never) {
+            (missing, deferred) =
+                missing.into_iter().partition(|&id| LookAhead::is_ready(&held.surface, id));
+        }
         self.gathered = if missing.is_empty() { self.gathered.saturating_add(1) } else { 0 };
         let requested = self.request(&missing, timer)?;
+        if let Some(Terrain { surface, .. }) = &self.held {
+            let imminent = self.tree.imminent(LookAhead::last_level(surface));
+            self.look_ahead.start(surface, deferred.into_iter().chain(imminent));
+        }
         if requested < missing.len() {
             self.coarsen(COARSEN_STEP);
         } else if self.tree.coarsening > 0.0

@@ -10,6 +10,8 @@ const SLIP_FACE = 0.16;
 const DUNE_GAPS = vec2f(-0.7, 1.1);
 const DUNE_GAP_FREQUENCY = 0.55;
 const MEAN_DUNE_HEIGHT = 0.17;
+// To the materials they are the deepest of hollows, which in a desert is where sand drifts.
+const DUNE_CONVEXITY = -1.0;
 
 // `scale` takes a full-size planet's lengths to this one's.
 fn dunes(spot: Spot, scale: f32) -> Land {
@@ -22,5 +24,5 @@ fn dunes(spot: Spot, scale: f32) -> Land {
     let profile = back - soft_positive(back - (1.0 - along) / SLIP_FACE, rounding);
     let gaps = noise(endless_noise(spot.point, DUNE_GAP_FREQUENCY / wavelength_m, SEED_DUNE_GAPS));
     let height = max(profile, 0.0) * fade_in(DUNE_GAPS, gaps) * smoothstep(0.1, 0.9, length(wave));
-    return Land(planet.dune_height_m * mix(MEAN_DUNE_HEIGHT, height, octave_weight(0.6 * wavelength_m, spot.footprint_m)), -0.6, 0.0);
+    return Land(planet.dune_height_m * mix(MEAN_DUNE_HEIGHT, height, octave_weight(0.6 * wavelength_m, spot.footprint_m)), DUNE_CONVEXITY, 0.0);
 }

@@ -58,6 +58,9 @@ const SANDIEST_MOISTURE = 0.12;
 const SAND_PER_DRYNESS = 7.0;
 const SAND_IN_HOLLOWS = 1.6;
 const SAND_DEG_PER_SCORE = 9.0;
+// On land that drains, it lies at any slope in dunes: over this range of hollowness, where there is less debris than this.
+const DRIFT_HOLLOWNESS = vec2f(0.4, 0.8);
+const DRIFT_DEBRIS = vec2f(0.02, 0.12);
 // A beach fades out over these heights, and in pixels so large that it would outline every coast.
 const BEACH_HEIGHT_M = vec2f(1.0, 3.0);
 const BEACH_PIXEL_M = 200.0;
@@ -128,6 +131,11 @@ fn sand_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: Ma
     return patches(score + 0.5 * pattern.tracts.x, 0.4 * pattern.clumps.y, pattern.blur * 0.7 + 0.3);
 }
 
+fn dune_cover(seen: GBufferSample, climate: Climate) -> f32 {
+    let is_desert = fade_out(vec2f(SAND_MOISTURE - 0.06, SAND_MOISTURE), climate.moisture);
+    return f32(frame.sea.has_rivers) * is_desert * fade_in(DRIFT_HOLLOWNESS, -signed_convexity(seen)) * fade_out(DRIFT_DEBRIS, seen.debris);
+}
+
 fn beach_cover(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> f32 {
     let height_m = seen.altitude_m / frame.cliff_scale + 0.5 * pattern.tracts.x;
     return f32(has_sea_at(seen.from_eye_m)) * fade_out(BEACH_HEIGHT_M, height_m) * saturate(1.5 - pixel_m / BEACH_PIXEL_M);
@@ -160,7 +168,7 @@ fn splat_weights(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, ove
     let slope_deg = length(vec2f(degrees(acos(clamp(dot(seen.normal, seen.up), -1.0, 1.0))), hidden_slope_deg(seen, pixel_m)));
     let climate = climate_at(seen, pattern, pixel_m);
     let open = fade_in(OPEN_SKY, overhead) * fade_out(SHEER_DEG, slope_deg);
-    let beach = beach_cover(seen, pattern, pixel_m);
+    let loose_sand = max(beach_cover(seen, pattern, pixel_m), dune_cover(seen, climate));
     let riverbed = riverbed_cover(seen, pattern);
     let stone = stone_cover(seen);
 
@@ -168,9 +176,9 @@ fn splat_weights(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, ove
     var left = 1.0;
     weights.shares[SNOW] = take(&left, snow_cover(seen, climate, slope_deg, pattern) * open * (1.0 - SNOW_OFF_STONES * stone));
     weights.shares[ROCK] = take(&left, max(rock_cover(seen, climate, slope_deg, pattern), stone));
-    weights.shares[GRASS] = take(&left, grass_cover(seen, climate, slope_deg, pattern) * open * (1.0 - max(beach, riverbed)));
-    weights.shares[SCREE] = take(&left, max(scree_cover(seen, climate, slope_deg, pattern), RIVERBED_GRAVEL * riverbed) * (1.0 - beach));
-    weights.shares[SAND] = take(&left, max(sand_cover(seen, climate, slope_deg, pattern), beach));
+    weights.shares[GRASS] = take(&left, grass_cover(seen, climate, slope_deg, pattern) * open * (1.0 - max(loose_sand, riverbed)));
+    weights.shares[SCREE] = take(&left, max(scree_cover(seen, climate, slope_deg, pattern), RIVERBED_GRAVEL * riverbed) * (1.0 - loose_sand));
+    weights.shares[SAND] = take(&left, max(sand_cover(seen, climate, slope_deg, pattern), loose_sand));
     weights.shares[SOIL] = left;
     weights.wetness = fade_in(WET_COLOUR_MOISTURE, climate.moisture + 0.35 * (climate.dampness - climate.moisture) + 0.45 * climate.alpine);
     weights.lushness = fade_in(LUSH_DAMPNESS, climate.dampness + 0.05 * pattern.tracts.x) * (1.0 - 0.75 * fade_in(GRASS_PALES_M, climate.over_snow_line_m));

@@ -220,6 +220,8 @@ fn after_a_change(
 fn settle_ms(renderer: &mut Renderer, planet: &Planet, view: &View) -> Result<Option<f64>> {
     let orbit = planet.view(NamedView::Orbit)?;
     renderer.discard_chunks();
+    // As if the place had never been visited.
+    planet.terrain.surface.drainage.iter().for_each(|network| network.forget());
     renderer.draw_still(planet, &orbit)?;
     planet.gpu().wait()?;
     let mut total_ms = 0.0;

@@ -26,6 +26,8 @@ const EYE_HEIGHT_M: f64 = 35.0;
 /// Half the side of the square around the target in which walls are counted.
 const PATCH_REACH_M: f64 = 190.0;
 const PITCH_RAD: f64 = 0.22;
+/// How far under the middle of the picture the target may be.
+const LOWEST_TARGET_RAD: f64 = 0.3;
 
 /// Where to stand. Positions are on the heightfield.
 pub struct CliffSpot {
@@ -72,7 +74,10 @@ fn best_spot(terrain: &Terrain, places: impl Iterator<Item = Place>) -> Result<C
             eye_altitude_m(&ground, eye, scale).max(view_floor_m(terrain) + EYE_HEIGHT_M * scale);
         let facing =
             look(&ground, eye, target, scale).facing.normalize_or((eye - target).normalize());
-        let pitch_deg = PITCH_RAD.to_degrees();
+        // With nowhere open to stand, the eye is over the rims and has to look down.
+        let to_target_rad =
+            (ground.altitude_m(target) - eye_altitude_m).atan2(eye.distance(target));
+        let pitch_deg = PITCH_RAD.min(to_target_rad + LOWEST_TARGET_RAD).to_degrees();
         let open_ground = open_ground(&ground, eye, target, scale, view_floor_m(terrain));
         spots.push((
             score,

@@ -13,8 +13,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::{Arc, Mutex, Weak};
 
-/// Enough for a 4K view, in up to 240 MB.
-const KEPT_TILES: usize = 1536;
+/// Enough for a 4K view, in up to 490 MB.
+const KEPT_TILES: usize = 3072;
 
 /// Any number of threads may ask it for tiles. Each tile is a pure function of the recipe, so it does
 /// not matter which of them are kept.
@@ -73,12 +73,19 @@ impl Drainage {
         tiles
     }
 
+    /// Whether all the tiles under these rectangles are at hand.
+    pub fn has(&self, rects: impl IntoIterator<Item = Rect>) -> bool {
+        let (kept, _) = &*lock(&self.kept);
+        rects.into_iter().flat_map(tiles_under).all(|id| id.level == ROOT || kept.contains_key(&id))
+    }
+
     /// The nodes of a rectangle at any level but the finest.
     pub fn window(&self, rect: Rect) -> Window {
         self.tiles([rect]).window(rect, self.recipe.radius_m)
     }
 
-    #[cfg(test)]
+    /// Drops every tile but the root's.
+    #[cfg(any(test, feature = "cli"))]
     pub fn forget(&self) {
         lock(&self.kept).0.clear();
     }
@@ -114,6 +121,7 @@ impl Drainage {
     fn keep(&self, grown: &[(Rect, Arc<Tile>)]) {
         let (kept, now) = &mut *lock(&self.kept);
         kept.extend(grown.iter().map(|(id, tile)| (*id, (Arc::clone(tile), *now))));
+        log::debug!("{} more tiles of the river network make {}", grown.len(), kept.len());
         if kept.len() > KEPT_TILES {
             let mut by_age: Vec<_> = kept.iter().map(|(id, (_, used))| (*used, *id)).collect();
             by_age.sort_by_key(|&(used, id)| (used, std::cmp::Reverse(id.level)));

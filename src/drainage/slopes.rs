@@ -31,6 +31,13 @@ const FORMATION_M: f32 = 760.0;
 const HARD_FORMATION: f32 = 1.2;
 const SOFT_FORMATION: f32 = 0.7;
 
+/// Past the summit surface a range's crests go on at this share of their slope, or the highest would be
+/// sawn off. That is over these ranges of the area drained, and of the country's steepness and layering.
+const PEAK_SLOPE_SHARE: f32 = 0.6;
+const PEAK_AREA_KM2: [f32; 2] = [12.0, 1.0];
+const PEAK_STEEPNESS: [f32; 2] = [0.15, 0.4];
+const PEAK_LAYERING: [f32; 2] = [0.85, 0.55];
+
 /// On average each finer level lifts the land by this many of its cells, times what it adds to the slope.
 const RISE_CELLS: f32 = 0.9;
 
@@ -84,12 +91,17 @@ impl Slope {
             Body::Lake => node.water.level_m - talus * (node.water.shore_m - LAKE_RIM_M).max(0.0),
             Body::Sea | Body::River => f32::MIN,
         };
+        let steep = soft_min(stream_slope(&country, flint), talus).max(gentle);
+        let peaked = fade(PEAK_AREA_KM2, area_km2)
+            * fade(PEAK_STEEPNESS, country.steepness)
+            * fade(PEAK_LAYERING, country.layering)
+            * (1.0 - country.surveyed);
         let near_floor = (1.0 - node.floor_m / footslope_m).clamp(0.0, 1.0);
         Self {
             ceiling_m: country.summit_m - country.incision_m * area_km2 / (area_km2 + cutting_km2),
             least_m: country.least_m.max(beside_stream_m.min(over_shore_m)).max(rim_m),
-            steep: soft_min(stream_slope(&country, flint), talus).max(gentle),
-            gentle,
+            steep,
+            gentle: gentle.max(PEAK_SLOPE_SHARE * peaked * steep),
             on_floor: (FLOOR_SLOPE_SHARE * gentle)
                 .clamp(LEAST_SLOPE, STEEPEST_FLOOR)
                 .max(node.floor_slope * near_floor),

@@ -23,6 +23,8 @@ const MORPH_LEVELS: f32 = 0.4;
 const MORPH_STEP: f32 = 0.125;
 /// This many morphs off its target, as after a jump, a chunk changes at once.
 const OVERDUE: f32 = 6.0;
+/// A chunk that is this many morphs short of splitting probably will. A new child is farther.
+const IMMINENT: f32 = 0.8;
 /// A chunk whose edges take up this angle is so coarse for its distance that the eye may be on the
 /// wrong side of it.
 const URGENT_RAD: f32 = 0.25;
@@ -97,6 +99,15 @@ impl Tree {
     pub fn chunks(&self) -> impl Iterator<Item = (ChunkId, CacheSlot)> {
         let families = self.order.iter().map(|&index| &self.families[index as usize]);
         families.flat_map(|all| lanes(all.members()).map(|lane| (all.id(lane), all.slots[lane])))
+    }
+
+    /// The children, down to a level, of the chunks that are about to split or are waiting to.
+    pub fn imminent(&self, last_level: u8) -> impl Iterator<Item = ChunkId> {
+        let families = self.order.iter().map(|&index| &self.families[index as usize]);
+        families.take_while(move |all| all.first.level < last_level).flat_map(|all| {
+            let near = Vec4::from(all.want).cmpgt(Vec4::splat(-IMMINENT)).bitmask();
+            lanes(near & all.members() & !all.split).flat_map(|lane| all.id(lane).children())
+        })
     }
 
     /// Takes in new measurements of chunks that were generated again.

@@ -5,6 +5,7 @@ mod generator;
 mod grid;
 mod handle;
 mod invalidation;
+mod look_ahead;
 #[cfg(feature = "viewer")]
 mod nearest;
 mod overlays;
@@ -28,6 +29,7 @@ mod water;
 pub use grid::{Detail, Grid};
 pub use handle::Terrain;
 pub use invalidation::{Invalidation, StaleChunks, meshes_flats_alike};
+pub use look_ahead::LookAhead;
 #[cfg(feature = "viewer")]
 pub use nearest::{Nearest, NearestSearch};
 pub use patch::{Patch, patch, patch_grids, patch_of};

@@ -35,12 +35,11 @@ impl RasterPlan {
         (network, radius_m): (&Drainage, f64),
         windows: impl Iterator<Item = (&'a mut Window, Coverage)>,
     ) -> Self {
-        let (recipe, mut rects) = (&network.recipe, Vec::new());
+        let mut rects = Vec::new();
         for (window, coverage) in windows {
-            let level =
-                recipe.level_for(CELL_SPACINGS * coverage.spacing_m * recipe.radius_m / radius_m);
+            let level = level_read(network, radius_m, coverage.spacing_m);
             (window.rasters, window.drainage_level) = (rects.len() as u32, level.0.into());
-            rects.extend(Face::ALL.map(|face| rect_under(level, face, &coverage.outline)));
+            rects.extend(rects_under(level, &coverage.outline));
         }
         Self(rects)
     }
@@ -63,7 +62,16 @@ impl RasterPlan {
     }
 }
 
-/// The cells of a face that the points inside an outline read, if any.
+/// The level of the network that samples this far apart read.
+pub fn level_read(network: &Drainage, radius_m: f64, spacing_m: f64) -> Level {
+    network.recipe.level_for(CELL_SPACINGS * spacing_m * network.recipe.radius_m / radius_m)
+}
+
+/// The cells of each face that the points inside an outline read, if any.
+pub fn rects_under(level: Level, outline: &[DVec3]) -> [Option<Rect>; 6] {
+    Face::ALL.map(|face| rect_under(level, face, outline))
+}
+
 fn rect_under(level: Level, face: Face, outline: &[DVec3]) -> Option<Rect> {
     let outward =
         |point: &DVec3| point[face.axis()] * face.sign() as f64 / point.abs().max_element();
