@@ -4,12 +4,12 @@
 #import landforms/gullies.wgsl
 
 // Their wavelength against their height, and the share of it that the slip face takes.
-const DUNE_SPACING = 17.0;
-const SLIP_FACE = 0.16;
+const DUNE_SPACING = 12.0;
+const SLIP_FACE = 0.2;
 // Crests come and go over this range of a noise, whose frequency is against theirs.
-const DUNE_GAPS = vec2f(-0.7, 1.1);
+const DUNE_GAPS = vec2f(-1.1, 0.7);
 const DUNE_GAP_FREQUENCY = 0.55;
-const MEAN_DUNE_HEIGHT = 0.17;
+const MEAN_DUNE_HEIGHT = 0.23;
 // To the materials they are the deepest of hollows, which in a desert is where sand drifts.
 const DUNE_CONVEXITY = -1.0;
 

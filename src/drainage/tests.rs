@@ -72,7 +72,9 @@ fn tiles_are_the_same_in_any_order_and_whatever_has_been_forgotten() {
 /// A saved seed is the user's planet, on every machine: once released, this must never change.
 #[test]
 fn the_network_has_the_very_bits_that_it_always_had() {
-    let bytes = scattered().into_iter().flat_map(|rect| texel_bytes(&NETWORK, rect));
+    let wide = Rect { size: IVec2::splat(160), ..Level(10).whole(Face::ALL[0]) };
+    let rects = scattered().into_iter().chain(Face::ALL.map(|face| Rect { face, ..wide }));
+    let bytes = rects.flat_map(|rect| texel_bytes(&NETWORK, rect));
     let fnv = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
     });

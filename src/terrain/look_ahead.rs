@@ -8,9 +8,9 @@ use crate::sphere::ChunkId;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::sync::{Arc, LazyLock};
 
-/// Half of the cores. On the usual pool, a frame's own parallel work would queue behind the tiles.
+/// Three quarters of the cores. On the usual pool, a frame's own parallel work would queue behind the tiles.
 static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
-    ThreadPoolBuilder::new().num_threads(rayon::current_num_threads().div_ceil(2)).build().ok()
+    ThreadPoolBuilder::new().num_threads((3 * rayon::current_num_threads() / 4).max(1)).build().ok()
 });
 
 /// It has one job at a time, which holds the other reference.

@@ -13,6 +13,11 @@ const MARGIN_CELLS: i32 = 3;
 /// Cells are between half of this and this many times the spacing of the vertices that sample them.
 const CELL_SPACINGS: f64 = 2.01;
 
+/// A rectangle joins one of the last few if that adds no more than this many times its own cells.
+/// It is over 1 so that the third of four siblings joins, and the fourth is free.
+const RECTS_TRIED: usize = 4;
+const MERGING_SLACK: f64 = 1.25;
+
 /// Directions whose convex hull holds all that a window samples, and the distance between its samples.
 pub struct Coverage {
     pub outline: Vec<DVec3>,
@@ -25,9 +30,13 @@ pub struct Rasters {
     pub texels: Vec<DrainageTexel>,
 }
 
-/// The rectangles that a batch will read: six for each window, one for each face.
+/// The rectangles that a batch will read. Neighbours share one, since they have margins in common.
 #[derive(Default)]
-pub struct RasterPlan(Vec<Option<Rect>>);
+pub struct RasterPlan {
+    rects: Vec<Rect>,
+    /// Six for each window, one for each face: which of those it reads, if any.
+    choices: Vec<Option<usize>>,
+}
 
 impl RasterPlan {
     /// Points each window to its rasters.
@@ -35,30 +44,48 @@ impl RasterPlan {
         (network, radius_m): (&Drainage, f64),
         windows: impl Iterator<Item = (&'a mut Window, Coverage)>,
     ) -> Self {
-        let mut rects = Vec::new();
+        let mut plan = Self::default();
         for (window, coverage) in windows {
             let level = level_read(network, radius_m, coverage.spacing_m);
-            (window.rasters, window.drainage_level) = (rects.len() as u32, level.0.into());
-            rects.extend(rects_under(level, &coverage.outline));
+            (window.rasters, window.drainage_level) = (plan.choices.len() as u32, level.0.into());
+            let choices = rects_under(level, &coverage.outline).map(|rect| Some(plan.cover(rect?)));
+            plan.choices.extend(choices);
         }
-        Self(rects)
+        plan
+    }
+
+    fn cover(&mut self, wanted: Rect) -> usize {
+        for (index, rect) in self.rects.iter_mut().enumerate().rev().take(RECTS_TRIED) {
+            let first = rect.first.min(wanted.first);
+            let end = (rect.first + rect.size).max(wanted.first + wanted.size);
+            let added = (end - first).as_dvec2().element_product() - rect.count() as f64;
+            let is_alike = (rect.level, rect.face) == (wanted.level, wanted.face);
+            if is_alike && added <= MERGING_SLACK * wanted.count() as f64 {
+                *rect = Rect { first, size: end - first, ..wanted };
+                return index;
+            }
+        }
+        self.rects.push(wanted);
+        self.rects.len() - 1
     }
 
     pub fn texels(&self) -> usize {
-        self.0.iter().flatten().map(|rect| rect.count()).sum()
+        self.rects.iter().map(|rect| rect.count()).sum()
     }
 
     /// Blocks while any tiles that are missing are grown.
     pub fn read(&self, network: &Drainage) -> Rasters {
-        let tiles = network.tiles(self.0.iter().flatten().copied());
+        let tiles = network.tiles(self.rects.iter().copied());
         let mut texels = Vec::with_capacity(self.texels());
-        let mut raster = |rect: Rect| {
+        let raster = |&rect: &Rect| {
             let offset = texels.len() as u32;
             tiles.read(rect, &mut texels);
             Raster { first: rect.first, size: rect.size, offset, padding: 0 }
         };
-        let rasters = self.0.iter().map(|rect| rect.map(&mut raster).unwrap_or_default()).collect();
-        Rasters { rasters, texels }
+        let all: Vec<_> = self.rects.iter().map(raster).collect();
+        let chosen =
+            |choice: &Option<usize>| choice.map_or_else(Raster::default, |index| all[index]);
+        Rasters { rasters: self.choices.iter().map(chosen).collect(), texels }
     }
 }
 
