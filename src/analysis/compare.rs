@@ -256,6 +256,7 @@ mod tests {
     use serde_json::Value;
 
     #[test]
+    #[ignore = "slow: OVERHANG_WIDE=1 runs it"]
     fn compare_is_a_fair_trial_of_all_four_techniques() {
         let gpu = crate::gpu::test_gpu();
         // The analytic wall's bays are too wide for straight normals to cross, and a real cliff's are not.

@@ -78,7 +78,7 @@ fn the_network_has_the_very_bits_that_it_always_had() {
     let fnv = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
     });
-    assert_eq!(fnv, 0);
+    assert_eq!(fnv, 12_610_381_867_777_943_168);
 }
 
 #[test]

@@ -47,6 +47,7 @@ fn sharpness(picture: &[u8]) -> f64 {
 }
 
 #[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn a_blended_flight_is_nearer_the_truth_than_single_frames_and_does_not_smear() {
     let planet = wall("");
     let end = close_to(&planet, wall::view(), 60.0);

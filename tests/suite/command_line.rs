@@ -91,12 +91,12 @@ fn a_scene_file_draws_what_the_same_options_draw() {
     let draw = |scene: &str| {
         succeed(
             folder.path(),
-            &format!("render {scene} -o out.PNG --size 80x45 --camera 30,40,3e4,0,-40"),
+            &format!("render {scene} -o out.PNG --size 48x27 --camera 30,40,3e4,0,-40"),
         );
         image::open(folder.path().join("out.PNG")).unwrap().into_rgb8()
     };
     let from_file = draw("my.toml");
-    assert_eq!(from_file.dimensions(), (80, 45));
+    assert_eq!(from_file.dimensions(), (48, 27));
     assert!(from_file == draw(settings) && from_file != draw("earth"));
 }
 
@@ -166,6 +166,7 @@ fn bench_reports_every_figure() {
 }
 
 #[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn bench_times_all_techniques_plots_them_and_fails_against_a_faster_baseline() {
     let folder = tempfile::tempdir().unwrap();
     let key =

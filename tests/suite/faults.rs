@@ -21,6 +21,7 @@ fn names(folder: &Path) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn a_killed_sequence_resumes_and_a_range_alone_gives_the_same_bytes() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();

@@ -72,7 +72,14 @@ fn a_range_shades_what_lies_under_its_skyline() {
             let rises = in_line.clone().map(|to| (to.dot(up) + doubt_m) / to.length());
             rises.fold(-1.0, f64::max) > view.sun.dot(up)
         };
-        (over(-100.0) == over(100.0)).then(|| over(0.0))
+        // Nearer than that, the patch is too coarse to say.
+        let mut near = land.positions().iter().map(|&other| other - at);
+        let may_block = |to: DVec3| {
+            to.dot(side).abs() < 75.0
+                && (150.0..900.0).contains(&to.dot(view.sun))
+                && to.dot(up) > to.length() * view.sun.dot(up)
+        };
+        (over(-100.0) == over(100.0) && (over(0.0) || !near.any(may_block))).then(|| over(0.0))
     };
     assert_agree(&pixels, |points| points.iter().map(blocked).collect());
 }

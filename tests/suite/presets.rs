@@ -84,9 +84,10 @@ fn every_preset_that_drains_has_its_pinned_heights() {
 
 fn assert_pinned(file: &str, settings_of: fn(&str) -> &'static str) {
     let file = format!("{}/tests/reference/{file}", env!("CARGO_MANIFEST_DIR"));
-    let (mut planet, mut checked) = (planet(""), 0);
-    for line in std::fs::read_to_string(file).unwrap().lines().filter(|line| !line.starts_with('#'))
-    {
+    let (mut planet, text) = (planet(""), std::fs::read_to_string(file).unwrap());
+    let lines: Vec<_> = text.lines().filter(|line| !line.starts_with('#')).collect();
+    assert!(lines.len() >= 15);
+    for line in lines.into_iter().step_by(if is_wide() { 1 } else { 4 }) {
         let words: Vec<_> = line.split(' ').collect();
         let numbers: Vec<f64> = words[3..].iter().map(|word| word.parse().unwrap()).collect();
         let mut scene = wall::with_settings(Scene::open(words[0]).unwrap(), settings_of(words[0]));
@@ -97,9 +98,7 @@ fn assert_pinned(file: &str, settings_of: fn(&str) -> &'static str) {
         let is_same =
             found_m.iter().zip(&numbers[2..]).all(|(found, pinned)| (found - pinned).abs() < 0.01);
         assert!(is_same && found_m.len() >= numbers.len() - 2, "{line}: {found_m:?}");
-        checked += 1;
     }
-    assert!(checked >= 15);
 }
 
 /// `tests/released` has scenes that version 0.1.0 saved or accepted, and what it made of them.

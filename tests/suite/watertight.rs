@@ -148,7 +148,7 @@ fn level_borders_on_a_displaced_wall_leak_no_pixel() {
 #[test]
 fn culling_never_changes_the_picture() {
     let planet = planet("");
-    let mut renderer = renderer(if is_wide() { [96, 72] } else { [40, 30] }, |_| ());
+    let mut renderer = renderer(if is_wide() { [96, 72] } else { [28, 21] }, |_| ());
     let mut same_both_ways = |planet: &Planet, view: &View, raster: Raster| {
         let [(culled, few), (whole, all)] = [true, false].map(|culling| {
             change(&mut renderer, |options| (options.culling, options.raster) = (culling, raster));

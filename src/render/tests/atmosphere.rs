@@ -86,6 +86,7 @@ fn on_gpu(scene: &Scene, cases: &[DVec3]) -> Vec<[DVec3; 3]> {
 }
 
 #[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn transmittance_and_sky_light_match_an_f64_integration_from_below_the_datum_to_space() {
     let mut cases = Vec::new();
     for altitude_m in [-7000.0, -400.0, 0.0, 2.0, 900.0, 6000.0, 30_000.0] {

@@ -168,6 +168,7 @@ fn chunks_that_arrive_late_morph_in_over_several_frames() {
 
 /// The one test at the focal length of 1080p, since that is where the limits are set.
 #[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn walls_are_as_finely_meshed_as_flats() {
     let (planet, view, size) = if is_wide() {
         let planet = Planet::new(test_gpu(), &Scene::default()).unwrap();

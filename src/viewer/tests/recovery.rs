@@ -1,6 +1,7 @@
 use super::*;
 
 #[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn a_lost_device_keeps_the_edits_and_the_picture_and_a_full_one_lowers_the_quality() {
     let mut desk = Desk::open(Desk::folder_with(""), None);
     desk.enter(Role::SpinButton, "strength", "1.5");

@@ -33,9 +33,8 @@ fn query_bake_and_the_flow_layer_agree_on_where_a_river_is_and_what_it_drains() 
 
     let land = Survey::new(&planet, river, 800.0, 40.0);
     let highest = (0..land.places.len()).max_by_key(|&index| land.ground_m[index] as i64).unwrap();
-    let ocean = (0..36).map(|turn| place(-30.0, 10.0 * f64::from(turn)));
-    let ocean = ocean.into_iter().find(|&at| planet.crossings(&[at]).unwrap()[0][0] < -100.0);
-    let others: String = [land.places[highest], ocean.unwrap()]
+
+    let others: String = [land.places[highest], place_in_ocean(&planet)]
         .map(|at| format!(" --at {},{}", at.lat_deg(), at.lon_deg()))
         .concat();
     let answers = succeed(folder.path(), &format!("query --json {at} {others} {settings}")).stdout;

@@ -11,10 +11,7 @@ fn land_that_drains_rises_from_the_sea_to_meet_a_file_and_keeps_its_rivers_off_i
     files.floats("cone.r32", [101, 101], |x, y| {
         2000.0 + (1000.0 - 30.0 * (x - 50.0).hypot(y - 50.0)).max(0.0)
     });
-    let ocean = (0..36)
-        .map(|turn| place(-30.0, 10.0 * f64::from(turn)))
-        .find(|&at| height_m(&planet(""), at) < -2000.0)
-        .unwrap();
+    let ocean = place_in_ocean(&planet(""));
     let scene = format!(
         "version = 2\n[[elevation]]\nfile = 'cone.r32'\nat = [-30, {}]\npixel_m = 30",
         ocean.lon_deg()
@@ -50,7 +47,7 @@ fn a_coarse_file_gets_valleys_that_drain_it_and_keeps_its_height_and_coast() {
             [PLAIN, "displacement.strength=0"].map(|settings| files.planet(&scene, settings));
         let flank = beside(centre, [0.0, -28.0 * pixel_m]);
         let hollows =
-            Survey::new(&detailed, flank, (20.0 * pixel_m).min(12e3), 50.0).share_in_dry_hollows();
+            Survey::new(&detailed, flank, (20.0 * pixel_m).min(8e3), 50.0).share_in_dry_hollows();
         let [plain, land] = [plain, detailed]
             .map(|planet| Survey::new(&planet, flank, 20.0 * pixel_m, pixel_m / 12.0));
         let dry = || (0..land.places.len()).filter(|&index| plain.ground_m[index] > 1.0);

@@ -23,6 +23,11 @@ pub fn places_on_land(planet: &Planet, seed: u32) -> impl Iterator<Item = Place>
     anywhere.filter(|&place| Survey::new(planet, place, 40e3, 20e3).ground_m[4] > 0.0)
 }
 
+pub fn place_in_ocean(planet: &Planet) -> Place {
+    let mut places = (0..36).map(|turn| place(-30.0, 10.0 * f64::from(turn)));
+    places.find(|&at| Survey::new(planet, at, 40e3, 20e3).ground_m[4] < -2500.0).unwrap()
+}
+
 /// Lists are by vertex, row by row.
 pub struct Survey {
     pub side: usize,

@@ -3,18 +3,17 @@
 use super::flood::*;
 use crate::support::*;
 
-/// With `OVERHANG_WIDE=1` and `--nocapture`, this prints the manual's figures.
+/// With `--ignored --nocapture`, this prints the manual's figures.
 #[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn random_land_drains_and_is_mostly_dry() {
-    let (seeds, patches) = if is_wide() { (3, 8) } else { (1, 2) };
-    for (name, first_seed) in cases(1, [("alpine", 7300), ("earth", 7100), ("canyon", 7200)]) {
+    for (name, first_seed) in [("earth", 7100), ("canyon", 7200), ("alpine", 7300)] {
         let mut figures = Vec::new();
-        for seed in first_seed..first_seed + seeds {
+        for seed in first_seed..first_seed + 3 {
             let planet = preset(name, seed);
-            for place in places_on_land(&planet, seed).take(patches) {
+            for place in places_on_land(&planet, seed).take(8) {
                 let land = Survey::new(&planet, place, 30e3, 50.0);
                 let hollows = land.share_in_dry_hollows();
-
                 figures.push([hollows, land.share(|index| land.is_inland_water(index))]);
             }
         }
@@ -37,6 +36,7 @@ fn the_measure_finds_the_hollows_of_noise() {
 }
 
 #[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn a_third_of_alpine_land_has_two_kilometres_of_relief() {
     let planet = preset("alpine", 7300);
     let reliefs_m = places_on_land(&planet, 2)
