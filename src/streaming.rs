@@ -204,9 +204,8 @@ impl ChunkStreamer {
         let mut missing = needs.missing;
         let may_wait = is_flying && self.gathered < GATHERING_FRAMES && missing.len() < budget / 2;
         missing.truncate(if may_wait { 0 } else { budget.max(needs.urgent.unwrap_or(0)) });
-        // Only after a jump is it worth holding a frame up to grow tiles.
-        let (mut deferred, defers) = (Vec::new(), is_flying || waiting == Waiting::Never);
-        if let Some(held) = self.held.as_ref().filter(|_| defers) {
+        let mut deferred = Vec::new();
+        if let Some(held) = self.held.as_ref().filter(|_| waiting == Waiting::Never) {
             (missing, deferred) =
                 missing.into_iter().partition(|&id| LookAhead::is_ready(&held.surface, id));
         }
