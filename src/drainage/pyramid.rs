@@ -21,8 +21,14 @@ const KEPT_TILES: usize = 3072;
 pub struct Drainage {
     pub recipe: Recipe,
     root: Tiles,
-    /// Each with the time that it was last asked for, and the time now.
-    kept: Mutex<(FxHashMap<Rect, (Arc<Tile>, u64)>, u64)>,
+    kept: Mutex<Kept>,
+}
+
+#[derive(Default)]
+struct Kept {
+    /// Each with the time that it was last asked for.
+    tiles: FxHashMap<Rect, (Arc<Tile>, u64)>,
+    now: u64,
 }
 
 impl Drainage {
@@ -75,7 +81,7 @@ impl Drainage {
 
     /// Whether all the tiles under these rectangles are at hand.
     pub fn has(&self, rects: impl IntoIterator<Item = Rect>) -> bool {
-        let (kept, _) = &*lock(&self.kept);
+        let kept = &lock(&self.kept).tiles;
         rects.into_iter().flat_map(tiles_under).all(|id| id.level == ROOT || kept.contains_key(&id))
     }
 
@@ -87,7 +93,7 @@ impl Drainage {
     /// Drops every tile but the root's.
     #[cfg(any(test, feature = "cli"))]
     pub fn forget(&self) {
-        lock(&self.kept).0.clear();
+        lock(&self.kept).tiles.clear();
     }
 
     fn packing(&self, level: Level) -> Packing {
@@ -102,7 +108,7 @@ impl Drainage {
     /// Those that are at hand, of these tiles and of the ancestors of the rest; and the rest.
     fn look_up(&self, mut wanted: Vec<Rect>) -> (Tiles, Vec<Rect>) {
         let (mut tiles, mut missing) = (Tiles::default(), FxHashSet::default());
-        let (kept, now) = &mut *lock(&self.kept);
+        let Kept { tiles: kept, now } = &mut *lock(&self.kept);
         *now += 1;
         while let Some(id) = wanted.pop() {
             let cached = kept.get_mut(&id).map(|(tile, used)| {
@@ -119,7 +125,7 @@ impl Drainage {
     }
 
     fn keep(&self, grown: &[(Rect, Arc<Tile>)]) {
-        let (kept, now) = &mut *lock(&self.kept);
+        let Kept { tiles: kept, now } = &mut *lock(&self.kept);
         kept.extend(grown.iter().map(|(id, tile)| (*id, (Arc::clone(tile), *now))));
         log::debug!("{} more tiles of the river network make {}", grown.len(), kept.len());
         if kept.len() > KEPT_TILES {

@@ -13,9 +13,10 @@ const MARGIN_CELLS: i32 = 3;
 /// Cells are between half of this and this many times the spacing of the vertices that sample them.
 const CELL_SPACINGS: f64 = 2.01;
 
-/// A rectangle joins one of the last few if that adds no more than this many times its own cells.
-/// It is over 1 so that the third of four siblings joins, and the fourth is free.
-const RECTS_TRIED: usize = 4;
+/// Enough that the coarsest chunks, which each read whole faces, find one another's.
+const RECTS_TRIED: usize = 16;
+/// A rectangle joins one of those if that adds no more than this many times its own cells. It is
+/// over 1 so that the third of four siblings joins, and the fourth is free.
 const MERGING_SLACK: f64 = 1.25;
 
 /// Directions whose convex hull holds all that a window samples, and the distance between its samples.
