@@ -128,7 +128,8 @@ mod tests {
     fn the_guard_keeps_overhanging_rock_from_passing_through_itself() {
         let mut scene = crate::Scene::default();
         let mut planet = crate::Planet::new(crate::gpu::test_gpu(), &scene).unwrap();
-        let measure = |seed: u32| {
+        let measure = |(drains, seed): (bool, u32)| {
+            scene.set("terrain.drainage.enabled", drains).unwrap();
             scene.set("planet.seed", seed).unwrap();
             planet.set_scene(&scene).unwrap();
             let target = planet.view_target(crate::NamedView::Cliff).unwrap();
@@ -140,13 +141,14 @@ mod tests {
             let [single, double] =
                 [single, double].map(|patch| MeshFigures::measure(&patch, &base));
             println!("seed {seed}: {single:.2?}, {} at strength 2", double.folded_triangles);
-            (seed, single, double)
+            (drains, single, double)
         };
-        let all: Vec<_> =
-            crate::matrix::cases(1, (1..=10).rev().chain([977, u32::MAX])).map(measure).collect();
-        for (seed, single, double) in all {
+        let drained = [10, 8, 977, u32::MAX].map(|seed| (true, seed));
+        let cases = drained.into_iter().chain((1..=10).map(|seed| (false, seed)));
+        let all: Vec<_> = crate::matrix::cases(1, cases).map(measure).collect();
+        for (drains, single, double) in all {
             assert!(single.steep_area_m2 >= 40_000.0 && single.overhang_share >= 0.15);
-            assert!(single.folded_triangles <= if seed <= 10 { 0 } else { 320 });
+            assert!(single.folded_triangles <= if drains { 320 } else { 0 });
             assert!(double.rms_displacement_m >= 1.7 * single.rms_displacement_m);
             assert!(double.folded_triangles <= 960);
         }

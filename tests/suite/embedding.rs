@@ -210,3 +210,14 @@ fn threads_share_a_planet_and_a_query_in_the_background_keeps_the_scene_that_it_
     assert_eq!(pending.wait().unwrap(), expected);
     assert!(planet.in_background::<()>(|_| panic!("the host's own bug")).wait().is_err());
 }
+
+#[test]
+fn a_host_gets_all_the_detail_of_land_whose_tiles_are_grown_behind_its_frames() {
+    let planet =
+        Planet::new(&HOST.gpu, &scene("planet.seed=8080 displacement.strength=0")).unwrap();
+    let view = View::new(place(10.0, 20.0), EARTH_RADIUS_M + 30e3, 0.0, -80.0);
+    let (mut renderer, colour) = (host_renderer(Layer::Normals), target(TextureFormat::Rgba8Unorm));
+    let to = FrameTarget { colour: &colour, output: Output::ToneMapped, depth: None };
+    let last = settle(&mut renderer, &planet, &view, to).pop().unwrap();
+    assert_eq!(last.chunks, renderer.draw_still(&planet, &view).unwrap().chunks);
+}

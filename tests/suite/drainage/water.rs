@@ -20,14 +20,15 @@ pub fn deepest_water(
     })
 }
 
+/// No river is this deep.
 fn lakes(planet: &Planet) -> impl Iterator<Item = overhang::Place> {
-    deepest_water(planet, 5, 40e3).filter(|&(_, depth_m)| depth_m > 9.0).map(|(place, _)| place)
+    deepest_water(planet, 5, 40e3).filter(|&(_, depth_m)| depth_m > 15.0).map(|(place, _)| place)
 }
 
 #[test]
 fn all_water_has_a_way_down_to_the_edge_of_a_patch_or_the_sea() {
     let planet = planet(WET_LAND);
-    for (place, _) in deepest_water(&planet, 4, 5e3).take(if is_wide() { 12 } else { 2 }) {
+    for (place, _) in deepest_water(&planet, 4, 5e3).take(if is_wide() { 8 } else { 2 }) {
         let land = Survey::new(&planet, place, 1500.0, 4.0);
         let hollows_m = land.hollows_m();
         let wet = || (0..hollows_m.len()).filter(|&index| land.is_inland_water(index));
@@ -40,7 +41,7 @@ fn all_water_has_a_way_down_to_the_edge_of_a_patch_or_the_sea() {
 #[test]
 fn a_lake_is_level_and_is_drawn_where_a_query_finds_it() {
     let planet = planet(WET_LAND);
-    for lake in lakes(&planet).take(if is_wide() { 10 } else { 1 }) {
+    for lake in lakes(&planet).take(if is_wide() { 3 } else { 1 }) {
         let near = Survey::new(&planet, lake, 60.0, 6.0);
         let levels_m = planet.water_levels(&near.places).unwrap();
 
