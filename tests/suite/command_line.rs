@@ -1,6 +1,5 @@
 //! The program, as scripts use it.
 
-use crate::matrix::is_wide;
 use crate::program::*;
 use serde_json::Value;
 use std::path::Path;
@@ -173,11 +172,8 @@ fn bench_times_all_techniques_plots_them_and_fails_against_a_faster_baseline() {
         r#"{"time_s": 0, "at": [0, 0], "altitude_m": 1e7, "heading_deg": 0, "pitch_deg": -90}"#;
     std::fs::write(folder.path().join("a&b.json"), format!(r#"{{"keys": [{key}]}}"#)).unwrap();
     crate::wall::copy_to(folder.path());
-    let scene = if is_wide() { "earth" } else { "scene.toml --radius 100" };
-    let bench = format!(
-        "bench {scene} --size 32x18 --frames 2 --path a&b.json --quality low \
-         --set billboards.enabled=false"
-    );
+    let bench = "bench scene.toml --radius 100 --size 32x18 --frames 2 --path a&b.json --quality low \
+         --set billboards.enabled=false";
     let reports = json(
         folder.path(),
         &format!("{bench} --all-techniques --json -o all.json --plot times.svg"),
