@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::{Arc, Mutex, Weak};
 
-/// Enough for a 4K view, in up to 490 MB.
+/// Twice what a 1080p view from the ground needs, in up to 490 MB.
 const KEPT_TILES: usize = 3072;
 
 /// Any number of threads may ask it for tiles. Each tile is a pure function of the recipe, so it does
