@@ -49,7 +49,10 @@ pub fn run(args: &Args, context: &mut Context) -> Result<()> {
             Some(planet) => planet,
             none => none.insert(context.planet(&scene)?),
         };
-        let found = planet.crossings(&batch)?.into_iter().zip(planet.water_levels(&batch)?);
+        // Only the JSON gives the water.
+        let waters_m =
+            if args.json { planet.water_levels(&batch)? } else { vec![None; batch.len()] };
+        let found = planet.crossings(&batch)?.into_iter().zip(waters_m);
         for (place, (hits_m, water_m)) in batch.iter().zip(found) {
             let answer = Answer { lat: place.lat_deg(), lon: place.lon_deg(), hits_m, water_m };
             if !context.print_line(if args.json {
