@@ -5,7 +5,7 @@
 
 use crate::Result;
 use crate::gpu::{Gpu, Timer};
-use crate::lod::{CacheSlot, ChunkCache, LodView, Motion, Pace, Tree};
+use crate::lod::{CacheSlot, ChunkCache, Forecast, LodView, Motion, Pace, Tree};
 use crate::progress::Progress;
 use crate::sphere::ChunkId;
 use crate::terrain::{
@@ -178,9 +178,11 @@ impl ChunkStreamer {
         self.catching_up = self.catching_up.saturating_sub(1) * u32::from(self.tree.changing);
         let pace = if self.catching_up > 0 { Pace::Instant } else { Pace::Smooth };
         let mut needs = self.tree.update(lod_view, &mut self.cache, pace);
+
         // After a jump the eye may be under the coarse mesh, and would see through the planet. So
         // the few chunks right around it come first, whatever the budget.
         while let (Some(urgent), Waiting::ForEssentials) = (needs.urgent, waiting) {
+            self.look_ahead(lod_view, Vec::new(), false);
             let requested = self.request(&needs.missing[..urgent], timer)?;
             generated += requested;
             self.receive(true)?;
@@ -203,18 +205,20 @@ impl ChunkStreamer {
 
         let mut missing = needs.missing;
         let may_wait = is_flying && self.gathered < GATHERING_FRAMES && missing.len() < budget / 2;
-        missing.truncate(if may_wait { 0 } else { budget.max(needs.urgent.unwrap_or(0)) });
+        let most = if may_wait { 0 } else { budget.max(needs.urgent.unwrap_or(0)) };
         let mut deferred = Vec::new();
-        if let Some(held) = self.held.as_ref().filter(|_| waiting == Waiting::Never) {
-            (missing, deferred) =
-                missing.into_iter().partition(|&id| LookAhead::is_ready(&held.surface, id));
+        // A view at rest goes on with other chunks. In flight that would leave the ground ahead coarse.
+        let may_defer = waiting == Waiting::Never || !is_flying;
+        if let Some(held) = self.held.as_ref().filter(|_| may_defer) {
+            (missing, deferred) = LookAhead::ready_first(&held.surface, missing, most);
+            if missing.is_empty() && waiting == Waiting::ForEssentials {
+                std::mem::swap(&mut missing, &mut deferred);
+            }
         }
+        missing.truncate(most);
         self.gathered = if missing.is_empty() { self.gathered.saturating_add(1) } else { 0 };
+        self.look_ahead(lod_view, deferred, is_flying || missing.is_empty());
         let requested = self.request(&missing, timer)?;
-        if let Some(Terrain { surface, .. }) = &self.held {
-            let imminent = self.tree.imminent(LookAhead::last_level(surface));
-            self.look_ahead.start(surface, deferred.into_iter().chain(imminent));
-        }
         if requested < missing.len() {
             self.coarsen(COARSEN_STEP);
         } else if self.tree.coarsening > 0.0
@@ -225,6 +229,26 @@ impl ChunkStreamer {
             self.tree.changing = true;
         }
         Ok(generated + requested)
+    }
+
+    /// Starts on the river network under these chunks and those that the view will need, or would soon if it moved.
+    fn look_ahead(&self, lod_view: &LodView, deferred: Vec<ChunkId>, if_it_moves: bool) {
+        let Some(Terrain { surface, .. }) =
+            self.held.as_ref().filter(|_| self.look_ahead.is_idle())
+        else {
+            return;
+        };
+        let forecast = Forecast::new(
+            &self.tree,
+            &self.cache,
+            lod_view,
+            LookAhead::last_level(surface),
+            if_it_moves,
+        );
+        if forecast.is_some() || !deferred.is_empty() {
+            self.look_ahead
+                .start(surface, deferred, || forecast.map_or_else(Vec::new, Forecast::splits));
+        }
     }
 
     /// Refines fully, from the roots, so that the result does not depend on earlier frames.

@@ -45,11 +45,13 @@ fn around(
         ((a.min(b) - reach).max(IVec2::ZERO), (a.max(b) + reach).min(window.rect.size - 1));
     let along = (to - from).as_vec3();
     let per_length = along / along.length_squared().max(1e-6);
-    for (x, y) in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| (x, y))) {
-        let index = window.rect.index(IVec2::new(x, y));
-        let offset = (window.centres[index] - from).as_vec3();
-        let share = offset.dot(per_length).clamp(0.0, 1.0);
-        each(&mut window.nodes[index], (offset - along * share).length() - half_width_m, share);
+    for y in low.y..high.y + 1 {
+        let first = window.rect.index(IVec2::new(low.x, y));
+        for index in first..first + (high.x + 1 - low.x) as usize {
+            let offset = (window.centres[index] - from).as_vec3();
+            let share = offset.dot(per_length).clamp(0.0, 1.0);
+            each(&mut window.nodes[index], (offset - along * share).length() - half_width_m, share);
+        }
     }
 }
 
@@ -143,10 +145,12 @@ pub fn drown(window: &mut Window) {
     // So that a trunk's receiver comes before it.
     wet.sort_by(|&a, &b| window.nodes[a].height_m.total_cmp(&window.nodes[b].height_m));
     for index in wet {
-        let onward = window.receiver(index).map(|receiver| window.nodes[receiver]);
+        let onward = window.receiver(index).map(|receiver| &window.nodes[receiver]);
+        let level_m = window.nodes[index].water.level_m;
+        let is_dammed =
+            onward.is_some_and(|next| !next.is_in_water() && next.height_m > level_m + LEAST_DAM_M);
         let node = &mut window.nodes[index];
-        let level_m = node.water.level_m;
-        if onward.is_some_and(|next| !next.is_in_water() && next.height_m > level_m + LEAST_DAM_M) {
+        if is_dammed {
             node.water.shore_m = BANK_CELLS * window.cells_m[index];
             node.floor_m = node.valley_m.min(node.water.shore_m);
         } else {

@@ -35,20 +35,20 @@ impl Level {
 
     /// The cell at a column and row of a face. Past one edge they go on down the next face. Past
     /// two there is nothing, since only three faces meet at a corner.
+    #[inline(always)]
     pub fn cell(self, face: Face, at: IVec2) -> Option<Cell> {
-        let (side, [u, v]) = (self.side(), face.grid_axes());
+        let (side, [u, v]) = (self.side(), face.grid_axes().map(|axis| IVec3::AXES[axis]));
         let flat = 2 * at + 1 - side;
         let past = (flat.abs() - side).max(IVec2::ZERO);
-        let mut centre = IVec3::ZERO;
-        (centre[u], centre[v]) = (flat.x.clamp(-side, side), flat.y.clamp(-side, side));
-        centre[face.axis()] = face.sign() as i32 * (side - past.max_element());
+        let outward = IVec3::AXES[face.axis()] * face.sign() as i32 * (side - past.max_element());
+        let centre = u * flat.x.clamp(-side, side) + v * flat.y.clamp(-side, side) + outward;
         (past.min_element() == 0).then_some(Cell(centre))
     }
 
     /// The same, with the face's own corner cell where there is none.
     pub fn cell_or_corner(self, face: Face, at: IVec2) -> Cell {
-        let corner = || self.cell(face, at.clamp(IVec2::ZERO, IVec2::splat(self.side() - 1)));
-        self.cell(face, at).or_else(corner).unwrap_or_default()
+        let on_face = at.clamp(IVec2::ZERO, IVec2::splat(self.side() - 1));
+        self.cell(face, if at.cmpne(on_face).all() { on_face } else { at }).unwrap_or_default()
     }
 
     /// A cell's own face, and its column and row there.
@@ -61,19 +61,23 @@ impl Level {
     /// measured down the next face, as in `cell`.
     pub fn unfolded(self, face: Face, direction: DVec3) -> DVec2 {
         let on_cube = direction / direction.abs().max_element();
-        let down = 1.0 - on_cube[face.axis()] * face.sign() as f64;
-        let flat = DVec2::from(face.grid_axes().map(|axis| on_cube[axis]));
-        let past = DVec2::AXES[flat.abs().max_position()] * flat.signum() * down;
-        (flat + past + 1.0) * f64::from(self.side() / 2)
+        let down = 1.0 - on_cube.dot(DVec3::AXES[face.axis()]) * face.sign() as f64;
+        let mut flat = DVec2::from(face.grid_axes().map(|axis| on_cube.dot(DVec3::AXES[axis])));
+        if down != 0.0 {
+            flat += DVec2::AXES[flat.abs().max_position()] * flat.signum() * down;
+        }
+        (flat + 1.0) * f64::from(self.side() / 2)
     }
 }
 
 impl Cell {
+    #[inline(always)]
     pub fn up(self) -> DVec3 {
         self.0.as_dvec3().normalize()
     }
 
     /// The side of a square of its area, on a sphere of radius 1. It halves toward the cube's corners.
+    #[inline(always)]
     pub fn size(self) -> f64 {
         let (side, length) = (f64::from(self.0.abs().max_element()), self.0.as_dvec3().length());
         2.0 * (side / length).sqrt() / length
@@ -81,10 +85,10 @@ impl Cell {
 
     /// The direction of a point of the cell, from -0.5 to 0.5 along each of the planet's axes. The
     /// one that points out of the face does not count.
+    #[inline(always)]
     pub fn up_at(self, offset: DVec3) -> DVec3 {
-        let centre = self.0.as_dvec3();
-        let on_face = 1.0 - DVec3::AXES[centre.abs().max_position()];
-        (centre + 2.0 * offset * on_face).normalize()
+        let on_face = self.0.abs().cmplt(IVec3::splat(self.0.abs().max_element()));
+        (self.0.as_dvec3() + DVec3::select(on_face, 2.0 * offset, DVec3::ZERO)).normalize()
     }
 }
 

@@ -1,10 +1,14 @@
 //! What a cell takes from the coarser level around it, before it has a stream.
 
 use super::cell::Cell;
+use super::lanes::{LANES, Row, greater, lesser, vectorised, with_rows};
 use super::maths::{Random, fade, mix};
 use super::node::{Body, Country, Flow, Node, Water};
 use super::recipe::Recipe;
 use super::root::JITTER;
+use super::window::Window;
+use glam::DVec3;
+use std::hint::select_unpredictable;
 
 /// Chaikin's weights for a cell's own parent, the two beside it, and the one across its corner.
 const WEIGHTS: [f32; 4] = [9.0 / 16.0, 3.0 / 16.0, 3.0 / 16.0, 1.0 / 16.0];
@@ -32,82 +36,150 @@ const HANGING_RETREAT: f32 = 4.0;
 /// A river's level is blended only among parents that it could fall between at this slope.
 const STEEPEST_RIVER: f32 = 0.02;
 
-/// `parents` are in the order of `WEIGHTS`.
-pub fn inherit(recipe: &Recipe, cell: Cell, cell_m: f32, parents: [&Node; 4]) -> Node {
-    let mut random = Random::at(recipe.seed, cell.0);
-    let position = cell.up_at(random.vector() * JITTER) * recipe.radius_m;
-    let blend =
-        |value: fn(&Node) -> f32| (0..4).map(|n| value(parents[n]) * WEIGHTS[n]).sum::<f32>();
-    let country = (1..4)
-        .fold(parents[0].country * WEIGHTS[0], |sum, n| sum + parents[n].country * WEIGHTS[n]);
-    let country = varied(country, cell_m, &mut random);
+with_rows! {
+    /// All that a cell draws by lot, scaled to its size.
+    struct Luck, Lucks {
+        /// What multiplies the rock's strength, and what is added to the summits in incisions: where
+        /// they are not layered, and where they are.
+        strength,
+        summit,
+        level_summit,
+        summit_sign,
+        moisture,
+        /// From -1 to 1.
+        shore,
+        valley,
+        /// How much of its raggedness a soft shore has in cells of this size.
+        unsmoothed,
+    }
+}
 
-    let mut water =
-        Water { shore_m: blend(|node| node.water.shore_m), ..nearest_water(parents, cell_m) };
-    let ragged = match water.body {
-        Body::Sea => {
-            country.ragged * fade(BEACH_CELL_M, cell_m).max(fade(ROCKY_RAGGED, country.ragged))
+vectorised! {
+    /// The nodes of a window whose sides are `LANES` long. The parents reach one past theirs.
+    pub fn inherit(recipe: &Recipe, parents: &Window, cells: &[Cell], cells_m: &[f32]) -> Vec<Node> {
+        let mut nodes = Vec::with_capacity(cells.len());
+        let mut lucks: Lucks = bytemuck::Zeroable::zeroed();
+        let side = parents.rect.size.x as usize;
+        for (y, (cells, cells_m)) in cells.as_chunks::<LANES>().0.iter().zip(cells_m.as_chunks::<LANES>().0).enumerate() {
+            let mut positions = [DVec3::ZERO; LANES];
+            for (position, cell) in positions.iter_mut().zip(cells) {
+                *position = cell.up_at(Random::at(recipe.seed, cell.0).vector() * JITTER) * recipe.radius_m;
+            }
+            lucks.fill(#[inline(always)] |x| Luck::of(recipe.seed, cells[x], cells_m[x]));
+            let [own, beside] = [y / 2 + 1, y / 2 + y % 2 * 2].map(|row| &parents.nodes[row * side..][..LANES / 2 + 2]);
+            for x in 0..LANES {
+                let (column, next) = (x / 2 + 1, x / 2 + x % 2 * 2);
+                let around = [&own[column], &own[next], &beside[column], &beside[next]];
+                nodes.push(child(around, positions[x], cells_m[x], lucks.lane(x)));
+            }
+            if let Some(row) = nodes.last_chunk_mut::<LANES>() {
+                let mut rain = [Flow::default(); LANES];
+                for x in 0..LANES {
+                    rain[x] = Flow::of_cell(cells_m[x], &row[x]);
+                }
+                row.iter_mut().zip(rain).for_each(|(node, rain)| node.flow = rain);
+            }
         }
+        nodes
+    }
+
+    /// How much longer or shorter the steps from each node of a row count as.
+    pub fn hardness(recipe: &Recipe, cells: &[Option<Cell>; LANES]) -> Row {
+        let mut row = [0.0; LANES];
+        for (hardness, cell) in row.iter_mut().zip(cells) {
+            *hardness = 1.0 + LOCAL_VARIETY * Random::at(!recipe.seed, cell.unwrap_or_default().0).signed();
+        }
+        row
+    }
+}
+
+impl Luck {
+    #[inline(always)]
+    fn of(seed: u32, cell: Cell, cell_m: f32) -> Self {
+        let mut random = Random::at(seed, cell.0);
+        // That one placed the node.
+        random.vector();
+        let size = lesser(cell_m / VARIED_CELL_M, 1.0);
+        Self {
+            strength: 1.0 + STRENGTH_VARIETY * size.sqrt().sqrt() * random.signed(),
+            summit: size.sqrt(),
+            level_summit: size,
+            summit_sign: random.signed(),
+            moisture: MOISTURE_VARIETY * size.sqrt() * random.signed(),
+            shore: random.signed(),
+            valley: random.signed(),
+            unsmoothed: fade(BEACH_CELL_M, cell_m),
+        }
+    }
+}
+
+/// `parents` are in the order of `WEIGHTS`.
+#[inline(always)]
+fn child(parents: [&Node; 4], position: DVec3, cell_m: f32, luck: Luck) -> Node {
+    let [a, b, c, d] = parents;
+    macro_rules! blend {
+        ($($field:ident).+) => {
+            a.$($field).+ * WEIGHTS[0] + b.$($field).+ * WEIGHTS[1] + c.$($field).+ * WEIGHTS[2] + d.$($field).+ * WEIGHTS[3]
+        };
+    }
+    let country = varied(blend!(country), luck);
+    let mut water = Water { shore_m: blend!(water.shore_m), ..nearest_water(parents, cell_m) };
+    let ragged = match water.body {
+        Body::Sea => country.ragged * greater(luck.unsmoothed, fade(ROCKY_RAGGED, country.ragged)),
         Body::Lake => LAKE_RAGGED,
         Body::River => RIVER_RAGGED,
     };
-    water.shore_m += ragged * cell_m * random.signed();
-    let valley_m = blend(|node| node.valley_m) + 0.25 * cell_m * random.signed();
-    let floor_level_m = blend(|node| node.floor_level_m);
+    water.shore_m += ragged * cell_m * luck.shore;
+    let valley_m = blend!(valley_m) + 0.25 * cell_m * luck.valley;
+    let floor_level_m = blend!(floor_level_m);
     if water.body == Body::Lake {
         let hillside_m = floor_level_m + country.talus * valley_m.max(0.0);
         water.shore_m += HANGING_RETREAT * (water.level_m - hillside_m - HANGING_LAKE_M).max(0.0);
     }
-    let inherited_m = blend(|node| node.height_m);
-    let node = Node {
+    let inherited_m = blend!(height_m);
+    Node {
         position,
         height_m: inherited_m,
         country,
         water,
         valley_m,
-        floor_m: valley_m.min(water.shore_m),
+        floor_m: lesser(valley_m, water.shore_m),
         floor_level_m,
-        floor_slope: blend(|node| node.floor_slope),
+        floor_slope: blend!(floor_slope),
         inherited_m,
         ..Node::default()
-    };
-    Node { flow: Flow::of_cell(cell_m, &node), ..node }
+    }
 }
 
-/// How much longer or shorter the steps to a node count as.
-pub fn hardness(recipe: &Recipe, cell: Cell) -> f32 {
-    1.0 + LOCAL_VARIETY * Random::at(!recipe.seed, cell.0).signed()
-}
-
-fn varied(country: Country, cell_m: f32, random: &mut Random) -> Country {
-    let size = (cell_m / VARIED_CELL_M).min(1.0);
-    let strength = 1.0 + STRENGTH_VARIETY * size.sqrt().sqrt() * random.signed();
-    let summit = SUMMIT_VARIETY * mix(size.sqrt(), size, country.layering) * random.signed();
+#[inline(always)]
+fn varied(country: Country, luck: Luck) -> Country {
+    let summit =
+        SUMMIT_VARIETY * mix(luck.summit, luck.level_summit, country.layering) * luck.summit_sign;
     Country {
         summit_m: country.summit_m + summit * country.incision_m,
-        steepness: country.steepness * strength,
-        rolling: country.rolling * strength,
-        talus: country.talus * mix(1.0, strength, TALUS_VARIETY),
-        moisture: country.moisture + MOISTURE_VARIETY * size.sqrt() * random.signed(),
+        steepness: country.steepness * luck.strength,
+        rolling: country.rolling * luck.strength,
+        talus: country.talus * mix(1.0, luck.strength, TALUS_VARIETY),
+        moisture: country.moisture + luck.moisture,
         ..country
     }
 }
 
 /// A lake's level is passed on exactly. The others' are blended, so that they have no steps.
+#[inline(always)]
 fn nearest_water(parents: [&Node; 4], cell_m: f32) -> Water {
-    let waters = parents.map(|parent| parent.water);
-    let nearest = waters
-        .into_iter()
-        .fold(waters[0], |best, next| if next.shore_m < best.shore_m { next } else { best });
-    if nearest.body == Body::Lake {
-        return nearest;
+    let mut nearest = &parents[0].water;
+    for parent in &parents[1..] {
+        nearest =
+            select_unpredictable(parent.water.shore_m < nearest.shore_m, &parent.water, nearest);
     }
     let (mut sum_m, mut total) = (0.0, 0.0);
-    for (water, weight) in waters.into_iter().zip(WEIGHTS) {
+    for (Node { water, .. }, weight) in parents.into_iter().zip(WEIGHTS) {
         let rise_m = water.level_m - nearest.level_m;
         if water.body == nearest.body && rise_m.abs() < STEEPEST_RIVER * 2.0 * cell_m {
             (sum_m, total) = (sum_m + weight * rise_m, total + weight);
         }
     }
-    Water { level_m: nearest.level_m + sum_m / total, ..nearest }
+    let rise_m = if nearest.body == Body::Lake || sum_m == 0.0 { 0.0 } else { sum_m / total };
+    Water { level_m: nearest.level_m + rise_m, ..*nearest }
 }

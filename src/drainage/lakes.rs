@@ -1,7 +1,8 @@
 //! Lakes: reaches of a stream that are made level. The next level floods the ground beside them, so
 //! each has an outlet, and the valley grows from its shore.
 
-use super::growth::{Network, Order};
+use super::growth::Network;
+use super::links::{Links, Order};
 use super::maths::{Random, fade, mix};
 use super::node::Node;
 use super::recipe::Recipe;
@@ -29,11 +30,11 @@ fn chance(recipe: &Recipe, node: &Node) -> f32 {
 }
 
 /// Lowers each lake's nodes to the level of its outlet. What lies upstream still drains into them.
-pub fn pond(recipe: &Recipe, network: &mut Network, order: &Order) {
+pub fn pond(recipe: &Recipe, network: &mut Network<impl Links>, order: &Order) {
     let Network { cells, nodes, links, rain, settled } = network;
     for &(index, receiver, distance_m) in order {
-        let (index, below) = (index as usize, nodes[receiver as usize]);
-        let (node, cell_km2) = (nodes[index], rain[index].area_km2);
+        let (index, below) = (index as usize, &nodes[receiver as usize]);
+        let (node, cell_km2) = (&nodes[index], rain[index].area_km2);
         let cell_m = 1e3 * cell_km2.sqrt();
         if node.flow.area_km2 < TRUNK_CELLS * cell_km2
             || cell_km2 < LEAST_CELL_KM2
@@ -46,7 +47,7 @@ pub fn pond(recipe: &Recipe, network: &mut Network, order: &Order) {
             && node.height_m - below.height_m < STEEPEST_OUTLET * distance_m;
         let level_m = match below.is_ponded {
             true if luck < LENGTHENING => below.height_m,
-            false if can_spill && luck < chance(recipe, &node) => node.height_m,
+            false if can_spill && luck < chance(recipe, node) => node.height_m,
             _ => continue,
         };
         // Water must not stand over a neighbour, but for the one that it spills into.
@@ -56,7 +57,7 @@ pub fn pond(recipe: &Recipe, network: &mut Network, order: &Order) {
                 false => other_node.height_m >= level_m || other == receiver,
             })
         };
-        if links[index].iter().all(holds) {
+        if links.around(index).iter().all(holds) {
             (nodes[index].height_m, nodes[index].is_ponded) = (level_m, true);
         }
     }

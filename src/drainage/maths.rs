@@ -10,14 +10,20 @@ use glam::{DVec3, IVec3};
 pub struct Random(u64);
 
 impl Random {
+    #[inline(always)]
     pub fn at(seed: u32, point: IVec3) -> Self {
-        const PRIMES: [u64; 3] =
-            [0xd6e8_feb8_6659_fd93, 0xa076_1d64_78bd_642f, 0xe703_7ed1_a0b4_28db];
-        let term = |axis: usize| u64::from(point[axis] as u32).wrapping_mul(PRIMES[axis]);
-        Self((0..3).map(term).fold(Self(seed.into()).bits(), u64::wrapping_add))
+        let term = |along: i32, prime: u64| u64::from(along as u32).wrapping_mul(prime);
+        Self(
+            Self(seed.into())
+                .bits()
+                .wrapping_add(term(point.x, 0xd6e8_feb8_6659_fd93))
+                .wrapping_add(term(point.y, 0xa076_1d64_78bd_642f))
+                .wrapping_add(term(point.z, 0xe703_7ed1_a0b4_28db)),
+        )
     }
 
     /// SplitMix64, by Steele, Lea and Flood.
+    #[inline(always)]
     fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -26,8 +32,9 @@ impl Random {
     }
 
     /// From -1 to 1.
+    #[inline(always)]
     pub fn signed(&mut self) -> f32 {
-        (self.bits() >> 40) as f32 / (1 << 23) as f32 - 1.0
+        (self.bits() >> 40) as i32 as f32 / (1 << 23) as f32 - 1.0
     }
 
     /// From 0 to 1.
@@ -36,11 +43,11 @@ impl Random {
     }
 
     /// From -1 to 1 along each axis.
+    #[inline(always)]
     pub fn vector(&mut self) -> DVec3 {
         let bits = self.bits();
-        DVec3::from([0, 21, 42].map(|first| (bits >> first & 0x1f_ffff) as f64))
-            / f64::from(1 << 20)
-            - 1.0
+        let along = |first: u32| f64::from((bits >> first) as i32 & 0x1f_ffff);
+        DVec3::new(along(0), along(21), along(42)) / f64::from(1 << 20) - 1.0
     }
 }
 
@@ -68,11 +75,13 @@ pub fn fractal(seed: u32, mut at: DVec3, octaves: u32, gain: f32) -> f32 {
 }
 
 /// Eases from 0 to 1 as `x` goes from the first of the two to the second, which may be the lesser.
+#[inline(always)]
 pub fn fade([from, to]: [f32; 2], x: f32) -> f32 {
     let t = ((x - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
 
+#[inline(always)]
 pub fn mix(from: f32, to: f32, share: f32) -> f32 {
     from + (to - from) * share
 }

@@ -16,17 +16,22 @@ mod geology;
 mod growth;
 mod inherit;
 mod lakes;
+mod lanes;
+mod links;
 mod maths;
 mod mouths;
 mod node;
 mod pyramid;
+mod queue;
 mod recipe;
 mod refine;
 mod root;
+
 mod scout;
 mod slopes;
 mod surroundings;
 mod survey;
+mod sweeps;
 #[cfg(test)]
 mod tests;
 mod texel;

@@ -1,6 +1,7 @@
 //! Carries streams on past the shore, since a finer level may move the shore out to sea.
 
-use super::growth::{Network, Order};
+use super::growth::Network;
+use super::links::{Links, Order};
 use super::node::{Body, Flow};
 
 /// Finer levels never move a shore by this many cells.
@@ -8,7 +9,7 @@ const OFFSHORE_CELLS: f32 = 1.5;
 
 /// Gives each settled node near a shore that has no receiver the one that leads farthest out, and
 /// the flow that reaches it.
-pub fn run_out(network: &mut Network, order: &Order) {
+pub fn run_out(network: &mut Network<impl Links>, order: &Order) {
     let Network { cells, nodes, links, settled, rain } = network;
     let is_open = |index: usize| {
         let water = nodes[index].water;
@@ -20,6 +21,9 @@ pub fn run_out(network: &mut Network, order: &Order) {
     };
     let is_open: Vec<_> = (0..nodes.len()).map(is_open).collect();
     let mut open: Vec<_> = (0..nodes.len()).filter(|&index| is_open[index]).collect();
+    if open.is_empty() {
+        return;
+    }
     open.sort_by(|&a, &b| nodes[b].water.shore_m.total_cmp(&nodes[a].water.shore_m));
     let mut inflows = vec![Flow::default(); nodes.len()];
     for &(index, receiver, _) in order {
@@ -27,7 +31,7 @@ pub fn run_out(network: &mut Network, order: &Order) {
     }
     for index in open {
         let own = nodes[index];
-        let outward = links[index].iter().filter_map(|&(other, distance_m)| {
+        let outward = links.around(index).into_iter().filter_map(|(other, distance_m)| {
             let fall = (own.water.shore_m - nodes.get(other as usize)?.water.shore_m) / distance_m;
             (fall > 0.0 && settled[other as usize]).then_some((fall, other as usize))
         });

@@ -3,6 +3,7 @@
 //! Lengths are those of a planet at least 100 km in radius: a smaller one is that one, shrunk.
 
 use super::cell::Cell;
+use super::lanes::{greater, lesser};
 use super::maths::{fade, mix};
 use glam::DVec3;
 use std::ops::{Add, Mul};
@@ -141,6 +142,7 @@ const GLACIAL_FOOTSLOPE_M: f32 = 520.0;
 
 impl Flow {
     /// The rain on one cell.
+    #[inline(always)]
     pub fn of_cell(cell_m: f32, node: &Node) -> Self {
         let (area_km2, moisture) = (cell_m * cell_m * 1e-6, node.country.moisture);
         let wet = ((moisture - RUNOFF_MOISTURE) / (1.0 - RUNOFF_MOISTURE)).clamp(0.0, 1.0);
@@ -165,30 +167,44 @@ impl Add for Flow {
     }
 }
 
+impl Mul<f32> for Flow {
+    type Output = Self;
+
+    fn mul(self, by: f32) -> Self {
+        Self {
+            area_km2: self.area_km2 * by,
+            discharge: self.discharge * by,
+            ice_km2: self.ice_km2 * by,
+        }
+    }
+}
+
+/// A stream's distance from the edge of its own valley's floor, which is a floodplain or the bottom
+/// of a glacier's trough. It is negative, or infinite if there is none.
+#[inline(always)]
+pub fn own_floor_m(flow: Flow, steepness: f32) -> f32 {
+    let confined = mix(1.0, GORGE_SHARE, fade(GORGE_STEEPNESS, steepness));
+    let floodplain_m =
+        lesser(FLOODPLAIN_M_PER_KM * flow.area_km2.sqrt(), WIDEST_FLOODPLAIN_M) * confined;
+    let trough_m = TROUGH_M * flow.ice_km2.sqrt().sqrt() * fade(CIRQUE_KM2, flow.ice_km2);
+    let half_width_m = greater(floodplain_m, trough_m);
+    if half_width_m >= LEAST_FLOOR_M { -half_width_m } else { f32::INFINITY }
+}
+
 impl Node {
     pub fn is_in_water(&self) -> bool {
         self.water.shore_m < 0.0
     }
 
     /// From 0 to 1. A glacier runs down from the peaks, so they count as much as the valley's floor.
+    #[inline(always)]
     pub fn glaciation(&self) -> f32 {
         let Country { summit_m, glacier_line_m, .. } = self.country;
         fade(GLACIATED_M, mix(self.height_m, summit_m, 0.5) - glacier_line_m)
     }
 
-    /// That of its own stream's valley: a floodplain, or the bottom of a glacier's trough.
-    fn floor_half_width_m(&self) -> f32 {
-        let (ice_km2, root_km) = (self.flow.ice_km2, self.flow.area_km2.sqrt());
-        let confined = mix(1.0, GORGE_SHARE, fade(GORGE_STEEPNESS, self.country.steepness));
-        let floodplain_m = (FLOODPLAIN_M_PER_KM * root_km).min(WIDEST_FLOODPLAIN_M) * confined;
-        floodplain_m.max(TROUGH_M * ice_km2.sqrt().sqrt() * fade(CIRQUE_KM2, ice_km2))
-    }
-
-    /// Its distance from the edge of that floor, which is negative, or infinite if there is none.
     pub fn own_floor_m(&self) -> f32 {
-        Some(self.floor_half_width_m())
-            .filter(|&half_m| half_m >= LEAST_FLOOR_M)
-            .map_or(f32::INFINITY, |half_m| -half_m)
+        own_floor_m(self.flow, self.country.steepness)
     }
 
     /// Takes in a valley's floor, whose edge is this far off.
@@ -200,6 +216,7 @@ impl Node {
     }
 
     /// The distance from a floor's edge over which the hillside steepens.
+    #[inline(always)]
     pub fn footslope_m(&self) -> f32 {
         mix(FOOTSLOPE_M, GLACIAL_FOOTSLOPE_M, self.glaciation())
     }

@@ -1,7 +1,8 @@
 //! The coarsest level, which is grown over the whole planet at once, inland from the sea.
 
 use super::cell::{Cell, ROOT, Rect, STEPS};
-use super::growth::{Links, NO_NODE, Network};
+use super::growth::Network;
+use super::links::{NO_NODE, Neighbours};
 use super::maths::Random;
 use super::node::{Body, Flow, NO_VALLEY_M, Node, Water};
 use super::recipe::Recipe;
@@ -43,7 +44,7 @@ pub fn grow(recipe: &Recipe) -> Vec<Node> {
         make_sinks(&mut nodes, &mut settled, &cells);
     }
     nodes.iter_mut().zip(&rain).for_each(|(node, rain)| node.flow = *rain);
-    let links = cells.par_iter().map(|&cell| links(cell, &nodes)).collect();
+    let links: Vec<_> = cells.par_iter().map(|&cell| links(cell, &nodes)).collect();
     let mut network = Network { cells, nodes, links, settled, rain };
     let order = network.grow(ROUNDS);
     lakes::pond(recipe, &mut network, &order);
@@ -99,7 +100,7 @@ fn make_sinks(nodes: &mut [Node], settled: &mut [bool], cells: &[Cell]) {
 }
 
 /// Of a square's two diagonals only the one that leads farther inland is a link, so that no two streams cross.
-fn links(cell: Cell, nodes: &[Node]) -> Links {
+fn links(cell: Cell, nodes: &[Node]) -> Neighbours {
     let (face, at) = ROOT.address(cell);
     let around = STEPS.map(|step| ROOT.cell(face, at + step).map(index));
     let inland_m = |a: usize, b: usize| (nodes[a].water.shore_m - nodes[b].water.shore_m).abs();

@@ -4,7 +4,7 @@
 //! cells are the size of its pixels takes its heights from the file, and finer levels grow valleys down those.
 
 use super::cell::{Level, ROOT, STEPS};
-use super::growth::{Links, NO_NODE};
+use super::links::{Links, NO_NODE};
 use super::maths::{fade, mix};
 use super::node::{Body, Country, Flow, NO_VALLEY_M, Node, Water};
 use super::recipe::{Recipe, Survey};
@@ -125,16 +125,17 @@ fn surveyed(own: Node, [mean_m, deviation_m]: [f32; 2], cell_m: f32, finer_level
 }
 
 /// Sends the rain on those nodes down the steepest way from each.
-pub fn drain(laid: &[usize], links: &[Links], window: &mut Window) {
+pub fn drain(laid: &[usize], links: &impl Links, window: &mut Window) {
     let Window { nodes, cells, .. } = window;
     let steepest = |&index: &usize| {
-        let falls =
-            links[index].iter().filter(|link| link.0 != NO_NODE).map(|&(other, distance_m)| {
+        let falls = links.around(index).into_iter().filter(|link| link.0 != NO_NODE).map(
+            |(other, distance_m)| {
                 (
                     (nodes[index].height_m - nodes[other as usize].height_m) / distance_m,
                     other as usize,
                 )
-            });
+            },
+        );
         let (_, receiver) = falls.filter(|fall| fall.0 > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))?;
         Some((index, receiver))
     };

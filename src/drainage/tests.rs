@@ -1,11 +1,17 @@
 //! The network itself, with no GPU.
 
 use super::cell::{Cell, Level, ROOT, Rect};
+use super::lanes::LANES;
+use super::links::{Links, Neighbours};
 use super::node::{Body, Node};
+use super::refine::{parents_of, refine};
+use super::slopes::{Hillside, Slopes};
+use super::sweeps::GridLinks;
+use super::tile::tile_at;
 use super::{Drainage, Landform, Recipe, Surveys};
 use crate::sphere::Face;
 use glam::{DVec3, IVec2};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 fn recipe() -> Recipe {
     let landform = |share, height_m, wavelength_m| Landform { share, height_m, wavelength_m };
@@ -27,7 +33,7 @@ fn recipe() -> Recipe {
     }
 }
 
-static NETWORK: LazyLock<Drainage> = LazyLock::new(|| Drainage::new(recipe()));
+static NETWORK: LazyLock<Arc<Drainage>> = LazyLock::new(|| Drainage::new(recipe()));
 
 fn node(level: Level, cell: Cell) -> Node {
     let (face, first) = level.address(cell);
@@ -78,7 +84,56 @@ fn the_network_has_the_very_bits_that_it_always_had() {
     let fnv = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
     });
-    assert_eq!(fnv, 12_610_381_867_777_943_168);
+    assert_eq!(fnv, 4_027_843_421_477_885_260);
+}
+
+/// Links that are searched as the root's are.
+struct Plain<'a>(&'a GridLinks);
+
+impl Links for Plain<'_> {
+    fn around(&self, index: usize) -> Neighbours {
+        self.0.around(index)
+    }
+}
+
+#[test]
+fn sweeping_a_tile_finds_just_what_dijkstras_search_does() {
+    let mut free = 0;
+    for (level, up) in (8..=18).map(Level).cycle().zip(directions(2).take(21).chain([DVec3::ONE])) {
+        let rect = tile_at(level, level.address(cell_under(level, up)));
+        let parents = NETWORK.window(parents_of(rect));
+        let window = refine(&recipe(), rect, &parents);
+        // Much as before the growth: the trunks and the water stand, and the rest is free.
+        let settled: Vec<_> = window
+            .nodes
+            .iter()
+            .zip(&window.cells_m)
+            .map(|(node, cell_m)| node.is_in_water() || node.flow.area_km2 > 2e-5 * cell_m * cell_m)
+            .collect();
+        let slopes = window.nodes.as_chunks::<LANES>().0.iter().map(|nodes| {
+            let mut row: Slopes = bytemuck::Zeroable::zeroed();
+            row.fill(|x| Hillside::of(&nodes[x]).draining(nodes[x].flow.area_km2));
+            row
+        });
+        let (slopes, links) = (Vec::from_iter(slopes), GridLinks::new(&recipe(), &window));
+        let order = links.search(&window.nodes, &settled, &slopes);
+        assert!(order == Plain(&links).search(&window.nodes, &settled, &slopes), "{rect:?}");
+        free += order.len();
+    }
+    assert!(free > 10_000, "{free}");
+}
+
+#[test]
+fn threads_that_grow_the_same_tiles_at_once_all_get_them_whole() {
+    let (rects, other) = (scattered(), Drainage::new(recipe()));
+    std::thread::scope(|scope| {
+        scope.spawn(|| other.foresee(rects.iter().copied()));
+        scope.spawn(|| other.forget());
+        for &rect in &rects {
+            let other = &other;
+            scope.spawn(move || assert!(texel_bytes(other, rect) == texel_bytes(&NETWORK, rect)));
+        }
+    });
 }
 
 #[test]

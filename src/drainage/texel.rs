@@ -1,12 +1,16 @@
 //! What the surface shader reads of a cell; `landforms/drained.wgsl` unpacks it.
 
+use super::cell::Level;
+use super::lanes::{greater, lesser, vectorised};
 use super::maths::{fade, mix};
 use super::node::{Body, Node};
-use super::slopes::{rise_to_come_m, soft_min};
+use super::recipe::Recipe;
+use super::slopes::{rises_to_come_m, soft_min};
+use super::tile::TILE_CELLS;
 use super::trunks::TRUNK_CELLS;
 use super::window::Window;
 use crate::gpu::gpu_struct;
-use glam::{DVec2, IVec2};
+use glam::{DVec2, DVec3, IVec2};
 use half::f16;
 
 gpu_struct! {
@@ -51,8 +55,8 @@ const RUGGED_CUT: [f32; 2] = [0.03, 0.45];
 
 /// What packing needs to know besides the nodes.
 pub struct Packing {
-    pub radius_m: f32,
-    pub ocean_depth_m: f32,
+    radius_m: f32,
+    ocean_depth_m: f32,
     /// How many levels there are under this one.
     pub finer_levels: u8,
 }
@@ -61,53 +65,55 @@ fn halves(low: f32, high: f32) -> u32 {
     u32::from(f16::from_f32(low).to_bits()) | u32::from(f16::from_f32(high).to_bits()) << 16
 }
 
-impl Packing {
-    /// The node must have all its neighbours in the window.
-    pub fn texel(&self, window: &Window, at: IVec2) -> DrainageTexel {
-        let index = window.rect.index(at);
-        let (node, cell_m) = (&window.nodes[index], window.cells_m[index]);
-        let (country, water) = (node.country, node.water);
-        let is_stream = node.flow.area_km2 >= TRUNK_CELLS * window.cell_km2(index);
-        let receiver =
-            window.receiver(index).filter(|_| is_stream).map(|other| &window.nodes[other]);
-        let steps = |to: &Node| {
-            (offset(window, at, to) * f64::from(STREAM_STEPS))
-                .round()
-                .to_array()
-                .map(|n| n as i8 as u8)
-        };
-        let [[a, b], [c, d]] = [node, receiver.unwrap_or(node)].map(steps);
-        let ground_m = match node.is_in_water() {
-            true => water.level_m - self.depth_m(node),
-            false if is_stream => node.height_m + rise_to_come_m(node, cell_m, self.finer_levels),
-            false => {
-                height_at_centre_m(window, at) + rise_to_come_m(node, cell_m, self.finer_levels)
-            }
-        };
-        let shares =
-            [country.moisture, country.layering, ruggedness(node, ground_m), node.glaciation()];
-        let area_km2 = if node.is_in_water() {
-            water.area_km2.max(node.flow.area_km2)
-        } else {
-            node.flow.area_km2
-        };
-        DrainageTexel {
-            height_m: ground_m,
-            level_m: if node.is_in_water() {
-                water.level_m
-            } else {
-                water.level_m.min(node.height_m)
-            },
-            distances: halves(
-                (water.shore_m / cell_m).clamp(-FARTHEST_SHORE_CELLS, FARTHEST_SHORE_CELLS),
-                node.floor_m.clamp(-FARTHEST_FLOOR_M, FARTHEST_FLOOR_M),
-            ),
-            country: u32::from_le_bytes(shares.map(|share| (share * 255.0 + 0.5) as u8)),
-            stream: u32::from_le_bytes([a, b, c, d]),
-            stream_from_m: node.height_m,
-            stream_to_m: receiver.unwrap_or(node).height_m,
-            flow: halves(receiver.map_or(-1.0, |_| node.flow.half_width_m()), area_km2.log2()),
+const ROW: usize = TILE_CELLS as usize;
+
+vectorised! {
+    /// The ground at the centres of a row of cells that are dry, and the bytes of their country.
+    fn dry_ground(packing: &Packing, window: &Window, first: usize) -> Option<([f32; ROW], [u32; ROW])> {
+        let side = window.rect.size.x as usize;
+        let row = |first: usize| window.nodes.get(first..)?.first_chunk::<ROW>();
+        let [nodes, left, right, before, after] = [row(first)?, row(first - 1)?, row(first + 1)?, row(first - side)?, row(first + side)?];
+        let (centres, cells_m) = (window.centres[first..].first_chunk::<ROW>()?, window.cells_m[first..].first_chunk()?);
+        let mut grounds_m = rises_to_come_m(nodes, cells_m, packing.finer_levels);
+        for n in 0..ROW {
+            let at_centre_m = height_at_m(centres[n], &nodes[n], [&left[n], &right[n]], [&before[n], &after[n]]);
+            grounds_m[n] += if is_stream(&nodes[n], cells_m[n]) { nodes[n].height_m } else { at_centre_m };
         }
+        for (ground_m, node) in grounds_m.iter_mut().zip(nodes).filter(|(_, node)| node.is_in_water()) {
+            *ground_m = node.water.level_m - packing.depth_m(node);
+        }
+        let mut countries = [0; ROW];
+        for (n, node) in nodes.iter().enumerate() {
+            let byte = |share: f32| lesser(greater(share * 255.0 + 0.5, 0.0), 255.0) as u32;
+            countries[n] = byte(node.country.moisture) | byte(node.country.layering) << 8 | byte(ruggedness(node, grounds_m[n])) << 16 | byte(node.glaciation()) << 24;
+        }
+        Some((grounds_m, countries))
+    }
+}
+
+#[inline(always)]
+fn is_stream(node: &Node, cell_m: f32) -> bool {
+    node.flow.area_km2 >= TRUNK_CELLS * (cell_m * cell_m * 1e-6)
+}
+
+impl Packing {
+    pub fn new(recipe: &Recipe, level: Level) -> Self {
+        Self {
+            radius_m: recipe.radius_m as f32,
+            ocean_depth_m: recipe.ocean_depth_m,
+            finer_levels: recipe.finest().0 - level.0,
+        }
+    }
+
+    /// Adds a tile's row, whose nodes must have all their neighbours in the window.
+    pub fn pack_row(&self, window: &Window, first: IVec2, into: &mut Vec<DrainageTexel>) {
+        let (grounds_m, countries) =
+            dry_ground(self, window, window.rect.index(first)).unwrap_or_default();
+        into.extend((0..ROW).map(|n| DrainageTexel {
+            height_m: grounds_m[n],
+            country: countries[n],
+            ..waters(window, first + IVec2::X * n as i32)
+        }));
     }
 
     fn depth_m(&self, node: &Node) -> f32 {
@@ -127,7 +133,39 @@ impl Packing {
     }
 }
 
+/// A texel with all that concerns water.
+fn waters(window: &Window, at: IVec2) -> DrainageTexel {
+    let index = window.rect.index(at);
+    let (node, cell_m) = (&window.nodes[index], window.cells_m[index]);
+    let receiver = is_stream(node, cell_m)
+        .then(|| window.receiver(index))
+        .flatten()
+        .map(|other| &window.nodes[other]);
+    let stream = |receiver: &Node| {
+        let steps = |to| (offset(window, at, to) * f64::from(STREAM_STEPS)).round().as_i8vec2();
+        let [from, to] = [steps(node), steps(receiver)];
+        u32::from_le_bytes([from.x, from.y, to.x, to.y].map(|steps| steps as u8))
+    };
+    let (level_m, area_km2) = match node.is_in_water() {
+        true => (node.water.level_m, greater(node.water.area_km2, node.flow.area_km2)),
+        false => (lesser(node.water.level_m, node.height_m), node.flow.area_km2),
+    };
+    DrainageTexel {
+        level_m,
+        distances: halves(
+            (node.water.shore_m / cell_m).clamp(-FARTHEST_SHORE_CELLS, FARTHEST_SHORE_CELLS),
+            node.floor_m.clamp(-FARTHEST_FLOOR_M, FARTHEST_FLOOR_M),
+        ),
+        stream: receiver.map_or(0, stream),
+        stream_from_m: node.height_m,
+        stream_to_m: receiver.unwrap_or(node).height_m,
+        flow: halves(receiver.map_or(-1.0, |_| node.flow.half_width_m()), area_km2.log2()),
+        ..DrainageTexel::default()
+    }
+}
+
 /// How broken the ground is at scales under the cell. The top of a tableland is smooth.
+#[inline(always)]
 fn ruggedness(node: &Node, ground_m: f32) -> f32 {
     let country = node.country;
     let cut = fade(RUGGED_CUT, (country.summit_m - ground_m) / (country.incision_m + 1.0));
@@ -141,17 +179,15 @@ fn offset(window: &Window, at: IVec2, to: &Node) -> DVec2 {
 }
 
 /// The shader takes heights to lie on a regular grid, so an even slope must be carried from the node to the centre.
-fn height_at_centre_m(window: &Window, at: IVec2) -> f32 {
-    let index = window.rect.index(at);
-    let (own, row) = (&window.nodes[index], window.rect.size.x as usize);
-    let across = |step: usize| {
-        let [after, before] = [index + step, index - step].map(|other| &window.nodes[other]);
+#[inline(always)]
+fn height_at_m(centre: DVec3, own: &Node, along: [&Node; 2], across: [&Node; 2]) -> f32 {
+    let span = |[before, after]: [&Node; 2]| {
         ((after.position - before.position).as_vec3(), after.height_m - before.height_m)
     };
-    let ((u, u_rise_m), (v, v_rise_m)) = (across(1), across(row));
-    let (to_centre, normal) = ((window.centres[index] - own.position).as_vec3(), u.cross(v));
+    let ((u, u_rise_m), (v, v_rise_m)) = (span(along), span(across));
+    let (to_centre, normal) = ((centre - own.position).as_vec3(), u.cross(v));
     let rise_m = (to_centre.cross(v) * u_rise_m + u.cross(to_centre) * v_rise_m).dot(normal);
-    own.height_m + rise_m / normal.length_squared().max(1e-6)
+    own.height_m + rise_m / greater(normal.length_squared(), 1e-6)
 }
 
 impl DrainageTexel {

@@ -24,14 +24,18 @@ pub struct Tile {
 impl Tile {
     /// `id` must lie a cell or more inside the window.
     pub fn cut(id: Rect, window: &Window, packing: &Packing) -> Arc<Self> {
-        let places = || id.places().map(|at| at + id.first - window.rect.first);
-        let nodes = places()
-            .filter(|_| packing.finer_levels > 0)
-            .map(|at| window.nodes[window.rect.index(at)]);
-        Arc::new(Self {
-            nodes: nodes.collect(),
-            texels: places().map(|at| packing.texel(window, at)).collect(),
-        })
+        let mut nodes = Vec::with_capacity(if packing.finer_levels > 0 { id.count() } else { 0 });
+        let mut texels = Vec::with_capacity(id.count());
+        for y in 0..TILE_CELLS {
+            let first = id.first + IVec2::new(0, y) - window.rect.first;
+            if packing.finer_levels > 0 {
+                nodes.extend_from_slice(
+                    &window.nodes[window.rect.index(first)..][..TILE_CELLS as usize],
+                );
+            }
+            packing.pack_row(window, first, &mut texels);
+        }
+        Arc::new(Self { nodes, texels })
     }
 }
 
@@ -61,7 +65,7 @@ pub fn tiles_under(rect: Rect) -> impl Iterator<Item = Rect> {
     cells.map(move |cell| tile_at(level, level.address(cell)))
 }
 
-/// Tiles that are at hand. A rectangle that is read from them must be one that they were fetched for.
+/// Tiles that are at hand.
 #[derive(Default)]
 pub struct Tiles(pub(super) FxHashMap<Rect, Arc<Tile>>);
 
@@ -73,13 +77,24 @@ impl Tiles {
     }
 
     pub(super) fn window(&self, rect: Rect, radius_m: f64) -> Window {
-        Window::new(rect, radius_m, |_, cell, _| {
-            self.find(rect.level, rect.level.address(cell))
-                .map_or_else(Node::default, |(tile, index)| tile.nodes[index])
+        Window::new(rect, radius_m, |window, cells| {
+            let mut nodes = Vec::with_capacity(cells.len());
+            while let Some(&cell) = cells.get(nodes.len()) {
+                let (at, address) = (window.place(nodes.len()), rect.level.address(cell));
+                let is_unfolded = address == (rect.face, rect.first + at);
+                let run = (rect.size.x - at.x).min(TILE_CELLS - address.1.x % TILE_CELLS);
+                match self.find(rect.level, address) {
+                    Some((tile, index)) => nodes.extend_from_slice(
+                        &tile.nodes[index..][..if is_unfolded { run as usize } else { 1 }],
+                    ),
+                    None => nodes.push(Node::default()),
+                }
+            }
+            nodes
         })
     }
 
-    /// Adds a rectangle's texels, row by row.
+    /// Adds a rectangle's texels, row by row. Those of tiles that were not fetched are blank.
     pub fn read(&self, rect: Rect, into: &mut Vec<DrainageTexel>) {
         let Rect { level, face, first, size } = rect;
         let plain = CORNER_CELLS..level.side() - CORNER_CELLS;
@@ -87,14 +102,19 @@ impl Tiles {
             let (mut x, end) = (first.x, first.x + size.x);
             while x < end {
                 let at = IVec2::new(x, y);
-                let run = match self.find(level, (face, at)).filter(|_| plain.contains(&y)) {
+                if !plain.contains(&y) || !(0..level.side()).contains(&x) {
+                    into.push(self.folded(level, face, at).unwrap_or_default());
+                    x += 1;
+                    continue;
+                }
+                let run = end.min((x | (TILE_CELLS - 1)) + 1) - x;
+                match self.find(level, (face, at)) {
                     Some((tile, index)) => {
-                        &tile.texels[index..][..(end.min((x | (TILE_CELLS - 1)) + 1) - x) as usize]
+                        into.extend_from_slice(&tile.texels[index..][..run as usize])
                     }
-                    None => &[self.folded(level, face, at).unwrap_or_default()],
-                };
-                into.extend_from_slice(run);
-                x += run.len() as i32;
+                    None => into.resize(into.len() + run as usize, DrainageTexel::default()),
+                }
+                x += run;
             }
         }
     }

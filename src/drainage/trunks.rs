@@ -4,13 +4,14 @@
 //! ever meet where they did not before. In each parent it has a hub, where its tributaries join, and
 //! may enter and leave by others.
 
-use super::cell::{Rect, STEPS};
 use super::maths::{Random, fade, mix};
-use super::node::{Flow, Node};
+use super::node::Node;
 use super::recipe::Recipe;
-use super::slopes::Slope;
+use super::slopes::Hillside;
 use super::window::Window;
+use arrayvec::ArrayVec;
 use glam::{DVec3, IVec2};
+use std::hint::select_unpredictable;
 
 /// A stream is kept once it drains this many cells. Smaller ones are grown again, in finer cells.
 pub const TRUNK_CELLS: f32 = 3.5;
@@ -36,12 +37,15 @@ const FLOOR_FALL: f32 = 0.12;
 /// Each moves a step in a tributary one cell upstream. More would reach past a tile's margin.
 const SETTLING_PASSES: u32 = 3;
 
+/// Two hubs, a way out, a way in, and a detour between those.
+const MOST_STOPS: usize = 5;
+
 /// A parent's stream, from its hub to that of its receiver.
 pub struct Reach {
     pub parent: usize,
     pub receiver: Option<usize>,
     /// The children that it passes through, from hub to hub.
-    pub course: Vec<usize>,
+    pub course: ArrayVec<usize, MOST_STOPS>,
     is_main_stem: bool,
 }
 
@@ -84,21 +88,26 @@ pub fn lay(recipe: &Recipe, parents: &Window, children: &mut Window) -> Vec<Reac
     for &parent in &trunks {
         let Some(hub) = hubs[parent] else { continue };
         let receiver = layout.receivers[parent].filter(|_| crossings[parent].is_some());
-        let mut course = vec![hub];
+        let mut course = ArrayVec::<Stop, MOST_STOPS>::new();
+        let mut pass = |stop: Option<Stop>| {
+            if let Some(stop) =
+                stop.filter(|stop| course.last().is_none_or(|last| last.0 != stop.0))
+            {
+                course.push(stop);
+            }
+        };
+        pass(Some(hub));
         if let Some((receiver, [exit, entry])) = receiver.zip(crossings[parent]) {
-            course.extend(
-                [Some(exit), layout.detour([exit, entry]), Some(entry)].into_iter().flatten(),
-            );
+            pass(Some(exit));
+            pass(layout.detour([exit, entry]));
+            pass(Some(entry));
             // A tributary that meets the way out has joined already.
             let leaves_there = crossings[receiver].is_some_and(|[exit, _]| exit.0 == entry.0);
-            course.extend(hubs[receiver].filter(|_| !leaves_there));
-            course.dedup_by_key(|stop| stop.0);
+            pass(hubs[receiver].filter(|_| !leaves_there));
         }
-        let onward = course.iter().skip(1).map(|stop| Some(stop.0)).chain([None]);
         let owned = course.len() - usize::from(receiver.is_some());
-        placed.extend(
-            course.iter().zip(onward).take(owned).map(|(&stop, next)| (stop, next, parent)),
-        );
+        placed
+            .extend((0..owned).map(|n| (course[n], course.get(n + 1).map(|next| next.0), parent)));
         let is_main_stem = receiver.is_some_and(|receiver| layout.stems[receiver] == Some(parent));
         reaches.push(Reach {
             parent,
@@ -123,23 +132,26 @@ pub fn grade(reaches: &[Reach], parents: &Window, children: &mut Window) {
     let nodes = &mut children.nodes;
     // First the hubs and the ways out, since a tributary may end on one of those.
     for is_second_pass in [false, true] {
-        for reach in reaches.iter().filter(|reach| reach.receiver.is_some()) {
+        for reach in
+            reaches.iter().filter(|reach| reach.receiver.is_some() && reach.course.len() > 2)
+        {
             let (top_m, course) = (parents.nodes[reach.parent].height_m, &reach.course);
-            let end = nodes[course[course.len() - 1]];
+            let end_m = nodes[course[course.len() - 1]].height_m;
             let weight = |pair: &[usize]| {
-                let [a, b] = [nodes[pair[0]], nodes[pair[1]]];
+                let [a, b] = [&nodes[pair[0]], &nodes[pair[1]]];
                 let (length_m, is_on_floor) =
-                    (a.distance_m(&b), a.floor_m.min(b.floor_m) < 0.0 && !reach.is_main_stem);
+                    (a.distance_m(b), a.floor_m.min(b.floor_m) < 0.0 && !reach.is_main_stem);
                 mix(
                     FLOOR_FALL * length_m,
                     length_m,
                     if is_on_floor { (a.floor_m / length_m).clamp(0.0, 1.0) } else { 1.0 },
                 )
             };
-            let weights: Vec<_> = course.windows(2).map(weight).collect();
+            let mut weights = [0.0; MOST_STOPS - 1];
+            weights.iter_mut().zip(course.windows(2)).for_each(|(own, pair)| *own = weight(pair));
             let bottom_m = match reach.receiver {
                 Some(receiver) if !is_second_pass => parents.nodes[receiver].height_m,
-                _ => end.height_m,
+                _ => end_m,
             };
             let (total, mut left) = (weights.iter().sum::<f32>(), weights.iter().sum::<f32>());
             for (&child, weight) in course[1..course.len() - 1].iter().zip(&weights) {
@@ -161,7 +173,7 @@ pub fn settle_onto_floors(window: &mut Window) {
     };
     let step = |index: usize| {
         let (node, receiver) = (&window.nodes[index], window.receiver(index)?);
-        let hillside = Slope::of(&Node { flow: Flow::default(), ..*node });
+        let hillside = Hillside::of(node).draining(0.0);
         (!node.is_in_water()).then(|| {
             (index, receiver, hillside.steepest_rise_m(node.distance_m(&window.nodes[receiver])))
         })
@@ -213,17 +225,21 @@ impl<'a> Layout<'a> {
         self.receivers[parent].is_some() || self.stems[parent].is_some()
     }
 
-    /// The children of a parent that are in the window, each with its column and row.
-    fn children_of(&self, parent: usize) -> impl Iterator<Item = (usize, IVec2)> {
-        let rect: Rect = self.children.rect;
-        let first = 2 * (self.parents.rect.first + self.parents.place(parent)) - rect.first;
-        let places = QUADRANTS
-            .into_iter()
-            .map(move |quadrant| first + quadrant)
-            .filter(move |&at| rect.holds(at));
-        places
-            .map(move |at| (rect.index(at), at))
-            .filter(|child| self.children.cells[child.0].is_some())
+    /// The column and row of a parent's first child.
+    fn first_child(&self, parent: usize) -> IVec2 {
+        2 * (self.parents.rect.first + self.parents.place(parent)) - self.children.rect.first
+    }
+
+    /// A parent's children, each with the square of its distance from a point. That is infinite for
+    /// one that is not in the window.
+    fn children_near(&self, parent: usize, point: DVec3) -> [(usize, f64); 4] {
+        let (first, mut all) = (self.first_child(parent), [(0, f64::INFINITY); 4]);
+        for (slot, quadrant) in all.iter_mut().zip(QUADRANTS) {
+            if let Some(child) = self.children.at(first + quadrant) {
+                *slot = (child, self.children.centres[child].distance_squared(point));
+            }
+        }
+        all
     }
 
     /// The point of a child's cell that is nearest to another.
@@ -247,10 +263,10 @@ impl<'a> Layout<'a> {
                 fade(MEANDER_FROM, self.parents.cells_m[parent] / node.flow.half_width_m());
             wanted = wanted.lerp(middle, mix(ROUNDING[1], ROUNDING[0], narrow).into());
         }
-        let apart =
-            |child: &(usize, IVec2)| self.children.centres[child.0].distance_squared(wanted);
-        let (child, _) = self.children_of(parent).min_by(|a, b| apart(a).total_cmp(&apart(b)))?;
-        Some(self.stop(child, wanted))
+        let nearer = |a: (usize, f64), b: (usize, f64)| select_unpredictable(b.1 < a.1, b, a);
+        let [a, b, c, d] = self.children_near(parent, wanted);
+        let (child, miss) = nearer(nearer(a, b), nearer(c, d));
+        miss.is_finite().then(|| self.stop(child, wanted))
     }
 
     /// A diagonal step would pin the stream to the corner of four cells. If it passes well to one side
@@ -311,19 +327,20 @@ impl<'a> Layout<'a> {
             along / 1.5 + (2.0 * start - 4.0 * finish) / 27.0,
         ];
         let wanted = [0, 1].map(|end| hubs[0].1 + curve[end] + aside * f64::from(bends[end]));
-        let miss =
-            |end: usize, child: usize| self.children.centres[child].distance_squared(wanted[end]);
-        let pairs = self
-            .children_of(parent)
-            .flat_map(|exit| self.children_of(receiver).map(move |entry| [exit, entry]));
-        let pairs = pairs
-            .filter(|[exit, entry]| STEPS.contains(&(entry.1 - exit.1)))
-            .map(|pair| pair.map(|child| child.0));
-        let (_, best) = pairs
-            .map(|pair| (miss(0, pair[0]) + miss(1, pair[1]), pair))
-            .min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some([0, 1].map(|end| {
-            if best[end] == hubs[end].0 { hubs[end] } else { self.stop(best[end], wanted[end]) }
-        }))
+        let (exits, entries) =
+            (self.children_near(parent, wanted[0]), self.children_near(receiver, wanted[1]));
+        let apart = 2 * (self.parents.place(receiver) - self.parents.place(parent));
+        let mut best = (f64::INFINITY, 0, 0);
+        for exit in 0..4 {
+            for entry in 0..4 {
+                let touch = (apart + QUADRANTS[entry] - QUADRANTS[exit]).abs().max_element() == 1;
+                let miss = exits[exit].1 + entries[entry].1;
+                best = select_unpredictable(touch & (miss < best.0), (miss, exit, entry), best);
+            }
+        }
+        let stop = |end: usize, child: usize| {
+            if child == hubs[end].0 { hubs[end] } else { self.stop(child, wanted[end]) }
+        };
+        best.0.is_finite().then(|| [stop(0, exits[best.1].0), stop(1, entries[best.2].0)])
     }
 }

@@ -1,8 +1,9 @@
 //! A rectangle of one level's nodes, laid flat.
 
 use super::cell::{Cell, Rect, STEPS};
+use super::lanes::vectorised;
 use super::node::Node;
-use glam::{DVec3, IVec2};
+use glam::{DVec3, IVec2, IVec3};
 
 /// All lists are by node, row by row.
 pub struct Window {
@@ -18,28 +19,35 @@ pub struct Window {
 }
 
 impl Window {
-    /// `node` is given each column and row, and the cell there with its side. Past a corner of the
+    /// `nodes` is given a window with no nodes yet, and the cell at each place. Past a corner of the
     /// cube, that is the corner's own cell.
-    pub fn new(rect: Rect, radius_m: f64, mut node: impl FnMut(IVec2, Cell, f32) -> Node) -> Self {
-        let Rect { level, face, first, .. } = rect;
-        let count = rect.count();
+    pub fn new(rect: Rect, radius_m: f64, nodes: impl FnOnce(&Self, &[Cell]) -> Vec<Node>) -> Self {
+        let Rect { level, face, first, size } = rect;
+        let (mut cells, mut nearest) =
+            (Vec::with_capacity(rect.count()), Vec::with_capacity(rect.count()));
+        let (on_face, along) = (level.whole(face), 2 * IVec3::AXES[face.grid_axes()[0]]);
+        for start in (0..size.y).map(|y| first + IVec2::Y * y) {
+            if on_face.holds(start) && start.x + size.x <= level.side() {
+                let Cell(centre) = level.cell_or_corner(face, start);
+                let row = (0..size.x).map(|x| Cell(centre + along * x));
+                cells.extend(row.clone().map(Some));
+                nearest.extend(row);
+            } else {
+                let row = (0..size.x).map(|x| start + IVec2::X * x);
+                cells.extend(row.clone().map(|at| level.cell(face, at)));
+                nearest.extend(row.map(|at| level.cell_or_corner(face, at)));
+            }
+        }
+        let (centres, cells_m) = measure(&nearest, radius_m);
         let mut window = Self {
             rect,
-            cells: Vec::with_capacity(count),
-            centres: Vec::with_capacity(count),
-            cells_m: Vec::with_capacity(count),
-            nodes: Vec::with_capacity(count),
-            settled: vec![false; count],
+            cells,
+            centres,
+            cells_m,
+            nodes: Vec::new(),
+            settled: vec![false; rect.count()],
         };
-        for at in rect.places() {
-            let own = level.cell(face, first + at);
-            let cell = own.unwrap_or_else(|| level.cell_or_corner(face, first + at));
-            let cell_m = (cell.size() * radius_m) as f32;
-            window.cells.push(own);
-            window.centres.push(cell.up() * radius_m);
-            window.cells_m.push(cell_m);
-            window.nodes.push(node(at, cell, cell_m));
-        }
+        window.nodes = nodes(&window, &nearest);
         window
     }
 
@@ -52,6 +60,7 @@ impl Window {
     }
 
     /// The node at a column and row, if there is one.
+    #[inline]
     pub fn at(&self, at: IVec2) -> Option<usize> {
         Some(self.rect.index(at))
             .filter(|&index| self.rect.holds(at) && self.cells[index].is_some())
@@ -59,13 +68,24 @@ impl Window {
 
     /// A node's receiver, if that is in the window.
     pub fn receiver(&self, index: usize) -> Option<usize> {
-        let (wanted, at) = (
-            self.nodes[index].receiver.filter(|_| self.cells[index].is_some())?,
-            self.place(index),
+        let (wanted, own) = (self.nodes[index].receiver?, self.cells[index]?);
+        let at = self.place(index);
+        let found =
+            |step: IVec2| self.at(at + step).filter(|&other| self.cells[other] == Some(wanted));
+        // That is the step itself, unless an edge of the cube is near.
+        let along = IVec2::from(
+            self.rect.face.grid_axes().map(|axis| (wanted.0[axis] - own.0[axis]).signum()),
         );
-        STEPS
-            .iter()
-            .filter_map(|&step| self.at(at + step))
-            .find(|&other| self.cells[other] == Some(wanted))
+        found(along).or_else(|| STEPS.into_iter().find_map(found))
+    }
+}
+
+vectorised! {
+    fn measure(cells: &[Cell], radius_m: f64) -> (Vec<DVec3>, Vec<f32>) {
+        let (mut centres, mut cells_m) = (vec![DVec3::ZERO; cells.len()], vec![0.0; cells.len()]);
+        for ((centre, cell_m), cell) in centres.iter_mut().zip(&mut cells_m).zip(cells) {
+            (*centre, *cell_m) = (cell.up() * radius_m, (cell.size() * radius_m) as f32);
+        }
+        (centres, cells_m)
     }
 }

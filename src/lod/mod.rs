@@ -4,6 +4,7 @@ mod cache;
 mod cuts;
 mod extent;
 mod family;
+mod forecast;
 mod lod_view;
 mod shape;
 #[cfg(test)]
@@ -13,5 +14,6 @@ mod tree;
 pub use cache::{CacheSlot, ChunkCache};
 pub use cuts::{Leaf, Limits, Region};
 pub use extent::{Extent, Measurement};
+pub use forecast::Forecast;
 pub use lod_view::{LodView, Motion};
 pub use tree::{Pace, Tree};

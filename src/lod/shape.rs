@@ -2,7 +2,9 @@
 
 use super::family::Family;
 use super::{ChunkCache, Extent};
+use crate::sphere::{CHUNK_CELLS, ChunkId};
 use glam::{DVec3, Vec3, Vec4};
+use std::ops::Range;
 
 /// Four boxes in the planet's axes, as their centres and half sides along each.
 #[derive(Clone, Copy, Default)]
@@ -54,13 +56,7 @@ impl Shape {
             let own = cache.measurement(slot).unwrap_or(parent);
             let Extent { low, high, least_radius_m, greatest_radius_m } =
                 own.extent().union(parent.quarters[lane]);
-            // The margin is for rounding, here and where the extent was measured.
-            let half_m = (high - low) / 2.0 + (high - low).max_element() * 1e-5;
-            let centre_m = (low + high) / 2.0 - shape.origin;
-            for axis in 0..3 {
-                shape.boxes.centres_m[axis][lane] = centre_m[axis] as f32;
-                shape.boxes.halves_m[axis][lane] = half_m[axis] as f32;
-            }
+            shape.set_box(lane, low, high);
             let longest_m = own.longest_edge_m.max(parent.longest_edge_m);
             let sagged_m = (least_radius_m.powi(2) - longest_m * longest_m / 3.0).max(0.0).sqrt();
             shape.edge_m[lane] = own.deciding_edge_m() as f32;
@@ -70,6 +66,39 @@ impl Shape {
             shape.longest_edges_m[1][lane] = longest_m as f32;
         }
         shape
+    }
+
+    /// Of chunks that are not generated yet, if they lie between these radii and have such edges.
+    pub fn guessed(ids: [ChunkId; 4], radii_m: &Range<f64>, edge_m: f32, radius_m: f64) -> Self {
+        let (side, up) =
+            (f64::from(CHUNK_CELLS), |id: ChunkId, i, j| id.cube_point(i, j).normalize());
+        let mut shape = Self {
+            origin: up(ids[0], side, side) * radius_m,
+            edge_m: Vec4::splat(edge_m),
+            top_m: Vec4::splat((radii_m.end - radius_m) as f32),
+            ..Self::default()
+        };
+        for (lane, id) in ids.into_iter().enumerate() {
+            let (mut low, mut high) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
+            for corner in
+                [(0.0, 0.0), (side, 0.0), (0.0, side), (side, side)].map(|(i, j)| up(id, i, j))
+            {
+                let [bottom, top] = [corner * radii_m.start, corner * radii_m.end];
+                (low, high) = (low.min(bottom.min(top)), high.max(bottom.max(top)));
+            }
+            shape.set_box(lane, low, high);
+        }
+        shape
+    }
+
+    fn set_box(&mut self, lane: usize, low: DVec3, high: DVec3) {
+        // The margin is for rounding, here and where the extent was measured.
+        let half_m = (high - low) / 2.0 + (high - low).max_element() * 1e-5;
+        let centre_m = (low + high) / 2.0 - self.origin;
+        for axis in 0..3 {
+            self.boxes.centres_m[axis][lane] = centre_m[axis] as f32;
+            self.boxes.halves_m[axis][lane] = half_m[axis] as f32;
+        }
     }
 
     pub fn boxes_from(&self, point: DVec3) -> Boxes {

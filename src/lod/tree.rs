@@ -18,16 +18,15 @@ use glam::{BVec4A, Vec4};
 use rayon::prelude::*;
 
 /// The share of a level over which children morph in.
-const MORPH_LEVELS: f32 = 0.4;
+pub(super) const MORPH_LEVELS: f32 = 0.4;
 /// The most that a morph changes in one frame.
 const MORPH_STEP: f32 = 0.125;
 /// This many morphs off its target, as after a jump, a chunk changes at once.
 const OVERDUE: f32 = 6.0;
-/// A chunk that is this many morphs short of splitting probably will. A new child is farther.
-const IMMINENT: f32 = 0.8;
+
 /// A chunk whose edges take up this angle is so coarse for its distance that the eye may be on the
 /// wrong side of it.
-const URGENT_RAD: f32 = 0.25;
+pub(super) const URGENT_RAD: f32 = 0.25;
 /// Walls split up to this many levels past the finest flat ground, until their edges are as short.
 const WALL_LEVELS: u8 = 3;
 
@@ -101,13 +100,9 @@ impl Tree {
         families.flat_map(|all| lanes(all.members()).map(|lane| (all.id(lane), all.slots[lane])))
     }
 
-    /// The children, down to a level, of the chunks that are about to split or are waiting to.
-    pub fn imminent(&self, last_level: u8) -> impl Iterator<Item = ChunkId> {
-        let families = self.order.iter().map(|&index| &self.families[index as usize]);
-        families.take_while(move |all| all.first.level < last_level).flat_map(|all| {
-            let near = Vec4::from(all.want).cmpgt(Vec4::splat(-IMMINENT)).bitmask();
-            lanes(near & all.members() & !all.split).flat_map(|lane| all.id(lane).children())
-        })
+    pub(super) fn horizon(&self, lod_view: &LodView) -> Horizon {
+        let solid_m = (self.extent.least_radius_m - self.radius_m) as f32;
+        Horizon::new(lod_view.eye.length(), self.radius_m, solid_m)
     }
 
     /// Takes in new measurements of chunks that were generated again.
@@ -136,8 +131,7 @@ impl Tree {
             }
             self.remeasure(cache);
         }
-        let solid_m = (self.extent.least_radius_m - self.radius_m) as f32;
-        let horizon = Horizon::new(lod_view.eye.length(), self.radius_m, solid_m);
+        let horizon = self.horizon(lod_view);
         for position in 0..self.order.len() {
             self.aim(self.order[position] as usize, lod_view, &horizon);
         }

@@ -7,6 +7,9 @@ use super::surface::Surface;
 use crate::sphere::{CHUNK_CELLS, ChunkId, FixedVec};
 use glam::{DVec3, I64Vec3, IVec2, IVec4};
 
+/// In cells past a grid's edge: its apron, and a margin.
+pub const APRON_REACH: f64 = 1.5;
+
 /// How much of the surface a grid holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
@@ -83,7 +86,7 @@ impl Grid {
         let points = stops.into_iter().flat_map(|i| stops.map(|j| origin + column * i + row * j));
         let points = points.map(|point| point.normalize() * radius_m);
         let bulge_m = (f64::from(CHUNK_CELLS) * self.spacing_m).powi(2) / (16.0 * radius_m);
-        let margin_m = 1.5 * self.spacing_m + bulge_m;
+        let margin_m = APRON_REACH * self.spacing_m + bulge_m;
         [
             points.clone().fold(DVec3::INFINITY, DVec3::min) - margin_m,
             points.fold(DVec3::NEG_INFINITY, DVec3::max) + margin_m,
@@ -96,7 +99,7 @@ impl Grid {
             return self.points.clone();
         }
         let (origin, [column, row]) = (self.origin.to_f64(), self.steps.map(FixedVec::to_f64));
-        let stops = [-1.5, f64::from(CHUNK_CELLS) + 1.5];
+        let stops = [-APRON_REACH, f64::from(CHUNK_CELLS) + APRON_REACH];
         stops.into_iter().flat_map(|i| stops.map(|j| origin + column * i + row * j)).collect()
     }
 

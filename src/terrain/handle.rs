@@ -42,13 +42,19 @@ impl Terrain {
         let plan = |grids| Batch::all(&self.surface, grids, Detail::Spacing);
         // The GPU starts on the first while the rest are planned.
         let (first, rest) = grids.split_at(grids.len().min(BATCH_JOBS));
-        let rest = std::iter::once_with(|| match rest {
-            [] => Vec::new(),
-            _ => rest.par_chunks(BATCH_JOBS).flat_map_iter(plan).collect(),
+        let mut submit = |batch| self.generator.generate_into(cache, &self.surface, &batch, timer);
+        let mut later = Vec::new();
+        let first: Vec<_> = rayon::in_place_scope(|scope| {
+            if !rest.is_empty() {
+                scope.spawn(|_| later = rest.par_chunks(BATCH_JOBS).flat_map_iter(plan).collect());
+            }
+            plan(first).into_iter().map(&mut submit).collect()
         });
-        let batches = plan(first).into_iter().chain(rest.flatten());
-        let submit = |batch| self.generator.generate_into(cache, &self.surface, &batch, timer);
-        batches.map(submit).collect::<Result<_>>().map(PendingChunks)
+        first
+            .into_iter()
+            .chain(later.into_iter().map(submit))
+            .collect::<Result<_>>()
+            .map(PendingChunks)
     }
 
     /// Generates grids and hands each to `each` with its index. Blocks.

@@ -1,36 +1,38 @@
 //! Grows the river network's tiles before a chunk needs them, so that a frame seldom has to.
 
-use super::grid::Grid;
+use super::grid::APRON_REACH;
 use super::rasters::{level_read, rects_under};
 use super::surface::Surface;
 use crate::drainage::{Drainage, Rect};
-use crate::sphere::ChunkId;
-use rayon::{ThreadPool, ThreadPoolBuilder};
-use std::sync::{Arc, LazyLock};
+use crate::sphere::{CHUNK_CELLS, ChunkId};
 
-/// Three quarters of the cores. On the usual pool, a frame's own parallel work would queue behind the tiles.
-static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
-    ThreadPoolBuilder::new().num_threads((3 * rayon::current_num_threads() / 4).max(1)).build().ok()
-});
+use std::sync::Arc;
 
-/// It has one job at a time, which holds the other reference.
+/// It works out one forecast at a time, which holds the other reference.
 #[derive(Default)]
 pub struct LookAhead(Arc<()>);
 
 impl LookAhead {
-    /// Starts on the tiles of these chunks, unless it is busy.
-    pub fn start(&self, surface: &Surface, chunks: impl Iterator<Item = ChunkId>) {
-        let (Some(network), 1) = (surface.drainage.clone(), Arc::strong_count(&self.0)) else {
-            return;
-        };
-        let grids: Vec<_> = chunks.map(|id| Grid::of_chunk(surface, id)).collect();
-        if let Some(pool) = POOL.as_ref().filter(|_| !grids.is_empty()) {
-            let (busy, radius_m) = (Arc::clone(&self.0), surface.radius_m);
-            pool.spawn(move || {
-                network.tiles(grids.iter().flat_map(|grid| rects_of(&network, radius_m, grid)));
-                drop(busy);
-            });
-        }
+    pub fn is_idle(&self) -> bool {
+        Arc::strong_count(&self.0) == 1
+    }
+
+    /// Starts on the tiles of these chunks, and then on those of the children of the chunks that `splits` gives.
+    pub fn start(
+        &self,
+        surface: &Surface,
+        chunks: Vec<ChunkId>,
+        splits: impl FnOnce() -> Vec<ChunkId> + Send + 'static,
+    ) {
+        let Some(network) = surface.drainage.clone() else { return };
+        let (busy, radius_m) = (Arc::clone(&self.0), surface.radius_m);
+        rayon::spawn(move || {
+            let own = chunks.into_iter().map(|id| (id, id.level));
+            let all = own.chain(splits().into_iter().map(|id| (id, id.level + 1)));
+            let rects = all.flat_map(|(id, level)| rects_of(&network, radius_m, id, level));
+            network.foresee(rects);
+            drop(busy);
+        });
     }
 
     /// Chunks under this level of the quadtree read only what their parents did.
@@ -40,17 +42,43 @@ impl LookAhead {
         (0..).find(|level| read(level) == network.recipe.finest()).unwrap_or(0)
     }
 
-    /// Whether a chunk could be generated with no tile to grow first.
-    pub fn is_ready(surface: &Surface, id: ChunkId) -> bool {
-        let is_grown = |network: &Arc<Drainage>| {
-            network.has(rects_of(network, surface.radius_m, &Grid::of_chunk(surface, id)))
+    /// Up to `most` of these chunks that have no tile to grow first, and those that were passed over.
+    pub fn ready_first(
+        surface: &Surface,
+        chunks: Vec<ChunkId>,
+        most: usize,
+    ) -> (Vec<ChunkId>, Vec<ChunkId>) {
+        let (mut ready, mut waiting) = (Vec::new(), Vec::new());
+        let Some(network) = &surface.drainage else {
+            return (chunks, waiting);
         };
-        surface.drainage.as_ref().filter(|_| POOL.is_some()).is_none_or(is_grown)
+        let last_level = Self::last_level(surface);
+        for id in chunks {
+            if ready.len() == most {
+                break;
+            } else if id.level > last_level
+                || network.has(rects_of(network, surface.radius_m, id, id.level))
+            {
+                ready.push(id);
+            } else {
+                waiting.push(id);
+            }
+        }
+        (ready, waiting)
     }
 }
 
-fn rects_of(network: &Drainage, radius_m: f64, grid: &Grid) -> impl Iterator<Item = Rect> + use<> {
-    rects_under(level_read(network, radius_m, grid.spacing_m), &grid.outline())
-        .into_iter()
-        .flatten()
+/// What a chunk's descendants at a level read, or it itself.
+fn rects_of(
+    network: &Drainage,
+    radius_m: f64,
+    id: ChunkId,
+    level: u8,
+) -> impl Iterator<Item = Rect> + use<> {
+    let apron = APRON_REACH / f64::from(1 << (level - id.level));
+    let [low, high] = [-apron, f64::from(CHUNK_CELLS) + apron];
+    let outline =
+        [(low, low), (high, low), (low, high), (high, high)].map(|(i, j)| id.cube_point(i, j));
+    let spacing_m = radius_m * ChunkId::cell_side(level);
+    rects_under(level_read(network, radius_m, spacing_m), &outline).into_iter().flatten()
 }

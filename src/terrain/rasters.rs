@@ -35,6 +35,8 @@ pub struct Rasters {
 #[derive(Default)]
 pub struct RasterPlan {
     rects: Vec<Rect>,
+    /// The parts of them that some window reads. Only those are worth growing tiles for.
+    wanted: Vec<Rect>,
     /// Six for each window, one for each face: which of those it reads, if any.
     choices: Vec<Option<usize>>,
 }
@@ -56,6 +58,7 @@ impl RasterPlan {
     }
 
     fn cover(&mut self, wanted: Rect) -> usize {
+        self.wanted.push(wanted);
         for (index, rect) in self.rects.iter_mut().enumerate().rev().take(RECTS_TRIED) {
             let first = rect.first.min(wanted.first);
             let end = (rect.first + rect.size).max(wanted.first + wanted.size);
@@ -76,7 +79,7 @@ impl RasterPlan {
 
     /// Blocks while any tiles that are missing are grown.
     pub fn read(&self, network: &Drainage) -> Rasters {
-        let tiles = network.tiles(self.rects.iter().copied());
+        let tiles = network.tiles(self.wanted.iter().copied());
         let mut texels = Vec::with_capacity(self.texels());
         let raster = |&rect: &Rect| {
             let offset = texels.len() as u32;

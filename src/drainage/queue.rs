@@ -1,0 +1,61 @@
+//! The tiles that are to be grown, and the threads that grow them.
+//!
+//! One set of threads serves both the tiles that are awaited and those that may be needed later. With
+//! a set for each there would be more threads than cores, and the system would stop the one that
+//! draws, or one with a tile that others need, for milliseconds at a time.
+
+use super::cell::Rect;
+use crate::sync::lock;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::collections::VecDeque;
+use std::sync::{Arc, LazyLock, Mutex};
+
+/// All the cores but two, which are left to the frame. On the usual pool, its own parallel work would
+/// queue behind the tiles.
+static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+    let threads = rayon::current_num_threads().saturating_sub(2).max(1);
+    ThreadPoolBuilder::new().num_threads(threads).build().ok()
+});
+
+#[derive(Default)]
+pub struct Queue(Arc<Mutex<Waiting>>);
+
+#[derive(Default)]
+struct Waiting {
+    awaited: VecDeque<Rect>,
+    ahead: VecDeque<Rect>,
+    workers: usize,
+}
+
+impl Queue {
+    /// Puts these first, and helps with them until all are started.
+    pub fn await_tiles(&self, ids: &[Rect], grow: impl Fn(Rect) + Clone + Send + 'static) {
+        lock(&self.0).awaited.extend(ids);
+        self.wake(ids.len().saturating_sub(1), &grow);
+        std::iter::from_fn(|| lock(&self.0).awaited.pop_front()).for_each(grow);
+    }
+
+    /// Takes these in place of those that were foreseen before.
+    pub fn foresee(&self, ids: Vec<Rect>, grow: impl Fn(Rect) + Clone + Send + 'static) {
+        let count = ids.len();
+        lock(&self.0).ahead = ids.into();
+        self.wake(count, &grow);
+    }
+
+    fn wake(&self, workers: usize, grow: &(impl Fn(Rect) + Clone + Send + 'static)) {
+        let (Some(pool), mut waiting) = (POOL.as_ref(), lock(&self.0)) else { return };
+        while waiting.workers < workers.min(pool.current_num_threads()) {
+            waiting.workers += 1;
+            let (shared, grow) = (Arc::clone(&self.0), grow.clone());
+            pool.spawn(move || std::iter::from_fn(|| lock(&shared).next_or_leave()).for_each(grow));
+        }
+    }
+}
+
+impl Waiting {
+    fn next_or_leave(&mut self) -> Option<Rect> {
+        let next = self.awaited.pop_front().or_else(|| self.ahead.pop_front());
+        self.workers -= usize::from(next.is_none());
+        next
+    }
+}
