@@ -37,18 +37,18 @@ const HANGING_RETREAT: f32 = 4.0;
 const STEEPEST_RIVER: f32 = 0.02;
 
 with_rows! {
-    /// All that a cell draws by lot, scaled to its size.
+    /// All that a cell draws by lot, and what of its size scales that.
     struct Luck, Lucks {
-        /// What multiplies the rock's strength, and what is added to the summits in incisions: where
-        /// they are not layered, and where they are.
+        /// What multiplies the rock's strength.
         strength,
+        /// Each from -1 to 1.
         summit,
-        level_summit,
-        summit_sign,
-        moisture,
-        /// From -1 to 1.
         shore,
         valley,
+        moisture,
+        /// The cell's side in `VARIED_CELL_M`, up to 1, and the root of that.
+        size,
+        root_size,
         /// How much of its raggedness a soft shore has in cells of this size.
         unsmoothed,
     }
@@ -102,12 +102,12 @@ impl Luck {
         let size = lesser(cell_m / VARIED_CELL_M, 1.0);
         Self {
             strength: 1.0 + STRENGTH_VARIETY * size.sqrt().sqrt() * random.signed(),
-            summit: size.sqrt(),
-            level_summit: size,
-            summit_sign: random.signed(),
-            moisture: MOISTURE_VARIETY * size.sqrt() * random.signed(),
+            summit: random.signed(),
+            moisture: random.signed(),
             shore: random.signed(),
             valley: random.signed(),
+            size,
+            root_size: size.sqrt(),
             unsmoothed: fade(BEACH_CELL_M, cell_m),
         }
     }
@@ -153,14 +153,13 @@ fn child(parents: [&Node; 4], position: DVec3, cell_m: f32, luck: Luck) -> Node 
 
 #[inline(always)]
 fn varied(country: Country, luck: Luck) -> Country {
-    let summit =
-        SUMMIT_VARIETY * mix(luck.summit, luck.level_summit, country.layering) * luck.summit_sign;
+    let summit = SUMMIT_VARIETY * mix(luck.root_size, luck.size, country.layering) * luck.summit;
     Country {
         summit_m: country.summit_m + summit * country.incision_m,
         steepness: country.steepness * luck.strength,
         rolling: country.rolling * luck.strength,
         talus: country.talus * mix(1.0, luck.strength, TALUS_VARIETY),
-        moisture: country.moisture + luck.moisture,
+        moisture: country.moisture + MOISTURE_VARIETY * luck.root_size * luck.moisture,
         ..country
     }
 }

@@ -3,9 +3,20 @@
 //! A loop over a [`Row`] is vectorised if all that it calls is inlined and has no branch. Vector
 //! instructions round exactly as scalar ones do, so the bits do not depend on the processor.
 
+use super::cell::STEPS;
+
+/// Cells along a tile's side. Larger tiles waste less on their margins, but a query needs whole ones.
+pub const TILE_CELLS: i32 = 32;
 /// The side of a tile with its margins.
 pub const LANES: usize = 48;
 pub type Row = [f32; LANES];
+/// A row's steps, for each way of `STEPS`.
+pub type ByWay = [Row; 8];
+
+/// From a node's index to that of its neighbour along a way.
+pub fn offset(way: usize) -> isize {
+    STEPS[way].y as isize * LANES as isize + STEPS[way].x as isize
+}
 
 /// Compiles a function for wider vectors too, and runs the widest that the processor has.
 macro_rules! vectorised {

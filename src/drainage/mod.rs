@@ -13,6 +13,7 @@ mod cell;
 mod climate;
 mod countries;
 mod geology;
+mod grid_links;
 mod growth;
 mod inherit;
 mod lakes;

@@ -1,12 +1,13 @@
 //! The network of one planet: its root, and a cache of the finer tiles that have been asked for.
 
 use super::cell::{ROOT, Rect};
+use super::lanes::TILE_CELLS;
 use super::queue::Queue;
 use super::recipe::Recipe;
 use super::refine::{parents_of, refine};
 use super::root;
 use super::texel::Packing;
-use super::tile::{TILE_CELLS, Tile, Tiles, tiles_under};
+use super::tile::{Tile, Tiles, tiles_under};
 use super::window::Window;
 use crate::sphere::Face;
 use crate::sync::lock;

@@ -1,16 +1,18 @@
 //! One tile of a level, from the level above it.
 
 use super::cell::Rect;
+use super::grid_links::GridLinks;
 use super::growth::Network;
 use super::inherit::inherit;
+use super::lanes::{LANES, TILE_CELLS};
 use super::node::Flow;
 use super::recipe::Recipe;
-use super::sweeps::GridLinks;
+
 use super::window::Window;
 use super::{banks, lakes, mouths, survey, trunks};
 
 /// A tile is grown with this many cells around it. What lies farther off all but never changes it.
-const MARGIN: i32 = 8;
+const MARGIN: i32 = (LANES as i32 - TILE_CELLS) / 2;
 const ROUNDS: u32 = 2;
 
 /// The parents that a tile is made from.

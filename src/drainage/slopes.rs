@@ -198,6 +198,7 @@ impl Slope {
     pub fn height_m(&self, receiver_m: f32, step: Step) -> f32 {
         let foot_m = receiver_m + self.on_floor * step.distance_m;
         let steep_m = lesser(self.ceiling_m, foot_m + self.steep * step.run_m);
+        // As `f32::next_up`, which would not be vectorised.
         let next_up_m = receiver_m + receiver_m.abs() * (0.6 * f32::EPSILON);
         greater(
             greater(steep_m, foot_m + self.gentle * step.run_m),

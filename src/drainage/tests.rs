@@ -1,12 +1,12 @@
 //! The network itself, with no GPU.
 
 use super::cell::{Cell, Level, ROOT, Rect};
+use super::grid_links::GridLinks;
 use super::lanes::LANES;
 use super::links::{Links, Neighbours};
 use super::node::{Body, Node};
 use super::refine::{parents_of, refine};
 use super::slopes::{Hillside, Slopes};
-use super::sweeps::GridLinks;
 use super::tile::tile_at;
 use super::{Drainage, Landform, Recipe, Surveys};
 use crate::sphere::Face;

@@ -1,12 +1,12 @@
 //! What the surface shader reads of a cell; `landforms/drained.wgsl` unpacks it.
 
 use super::cell::Level;
-use super::lanes::{greater, lesser, vectorised};
+use super::lanes::{TILE_CELLS, greater, lesser, vectorised};
 use super::maths::{fade, mix};
 use super::node::{Body, Node};
 use super::recipe::Recipe;
 use super::slopes::{rises_to_come_m, soft_min};
-use super::tile::TILE_CELLS;
+
 use super::trunks::TRUNK_CELLS;
 use super::window::Window;
 use crate::gpu::gpu_struct;
@@ -68,8 +68,8 @@ fn halves(low: f32, high: f32) -> u32 {
 const ROW: usize = TILE_CELLS as usize;
 
 vectorised! {
-    /// The ground at the centres of a row of cells that are dry, and the bytes of their country.
-    fn dry_ground(packing: &Packing, window: &Window, first: usize) -> Option<([f32; ROW], [u32; ROW])> {
+    /// The ground at the centres of a row of cells, and the bytes of their country.
+    fn grounds(packing: &Packing, window: &Window, first: usize) -> Option<([f32; ROW], [u32; ROW])> {
         let side = window.rect.size.x as usize;
         let row = |first: usize| window.nodes.get(first..)?.first_chunk::<ROW>();
         let [nodes, left, right, before, after] = [row(first)?, row(first - 1)?, row(first + 1)?, row(first - side)?, row(first + side)?];
@@ -108,7 +108,7 @@ impl Packing {
     /// Adds a tile's row, whose nodes must have all their neighbours in the window.
     pub fn pack_row(&self, window: &Window, first: IVec2, into: &mut Vec<DrainageTexel>) {
         let (grounds_m, countries) =
-            dry_ground(self, window, window.rect.index(first)).unwrap_or_default();
+            grounds(self, window, window.rect.index(first)).unwrap_or_default();
         into.extend((0..ROW).map(|n| DrainageTexel {
             height_m: grounds_m[n],
             country: countries[n],

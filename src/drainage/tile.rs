@@ -1,6 +1,7 @@
 //! Squares of one level's cells, and reading any rectangle from those that own it.
 
 use super::cell::{Cell, Level, Rect};
+use super::lanes::TILE_CELLS;
 use super::node::Node;
 use super::texel::{DrainageTexel, Packing};
 use super::window::Window;
@@ -9,8 +10,6 @@ use glam::IVec2;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// Cells along a tile's side. Larger tiles waste less on their margins, but a query needs whole ones.
-pub const TILE_CELLS: i32 = 32;
 /// The shader reads this many cells to each side. Around a corner of the cube, where a fourth of them
 /// would be missing, they all hold the same.
 const CORNER_CELLS: i32 = 2;

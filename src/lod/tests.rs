@@ -8,6 +8,10 @@ use rustc_hash::FxHashSet;
 const RADIUS_M: f64 = 6_371_000.0;
 const CAPACITY: usize = 8000;
 
+fn diagonal_m(id: ChunkId) -> f64 {
+    id.cube_point(0.0, 0.0).normalize().distance(id.cube_point(1.0, 1.0).normalize()) * RADIUS_M
+}
+
 /// Every seventh chunk claims long edges, as a wall does, and so forces its neighbours to split.
 fn measure(id: ChunkId) -> Measurement {
     let at = |i: usize, j: usize| id.cube_point(i as f64, j as f64).normalize() * RADIUS_M;
@@ -18,8 +22,7 @@ fn measure(id: ChunkId) -> Measurement {
             |p| Extent { low: p, high: p, least_radius_m: RADIUS_M, greatest_radius_m: RADIUS_M };
         points.map(extent).reduce(Extent::union).unwrap()
     };
-    let edge_m =
-        at(0, 0).distance(at(1, 1)) * if (id.x + 3 * id.y).is_multiple_of(7) { 5.0 } else { 1.0 };
+    let edge_m = diagonal_m(id) * if (id.x + 3 * id.y).is_multiple_of(7) { 5.0 } else { 1.0 };
     Measurement {
         is_masked: false,
         quarters: [0, 1, 2, 3].map(quarter),
@@ -86,6 +89,42 @@ fn a_still_camera_comes_to_rest() {
         assert!(!tree.changing);
         assert!(tree.update(&lod_view, &mut cache, Pace::Smooth).missing.is_empty());
     }
+}
+
+#[test]
+fn a_forecast_from_the_roots_names_the_chunks_that_a_smooth_sphere_goes_on_to_split() {
+    const LAST_LEVEL: u8 = 14;
+    let mut cache = ChunkCache::new(CAPACITY);
+    let mut tree = Tree::new(&mut cache, RADIUS_M, 0.02);
+    let eye = DVec3::new(0.3, -1.0, 0.2).normalize() * (RADIUS_M + 50.0);
+    let lod_view = LodView { split_rad: 0.01, planes: [glam::Vec3::ZERO; 4], ..looking_down(eye) };
+    let mut forecast = Vec::new();
+    while tree.changing {
+        let missing = tree.update(&lod_view, &mut cache, Pace::Instant).missing;
+        if forecast.is_empty() && tree.chunks().any(|(id, _)| id.level == 4) {
+            forecast = Forecast::new(&tree, &cache, &lod_view, LAST_LEVEL, false).unwrap().splits();
+        }
+        for id in missing {
+            let (slot, edge_m) = (cache.allocate(id).unwrap(), diagonal_m(id));
+            cache.set_measurement(
+                slot,
+                Measurement { typical_edge_m: edge_m, longest_edge_m: edge_m, ..measure(id) },
+            );
+        }
+    }
+    let leaves: FxHashSet<_> = tree.leaves().iter().map(|leaf| leaf.id).collect();
+    let is_late = |id: &ChunkId| (5..LAST_LEVEL).contains(&id.level);
+    let split: FxHashSet<_> =
+        tree.chunks().map(|(id, _)| id).filter(|id| is_late(id) && !leaves.contains(id)).collect();
+    let forecast: FxHashSet<_> = forecast.into_iter().filter(is_late).collect();
+    let both = split.intersection(&forecast).count();
+    // It does not foresee the splits that only keep neighbours within one level.
+    assert!(
+        both * 10 > split.len() * 8 && both * 10 > forecast.len() * 9,
+        "{both} {} {}",
+        split.len(),
+        forecast.len()
+    );
 }
 
 #[test]

@@ -85,6 +85,8 @@ pub struct Batch {
     pub drainage: Rasters,
     /// Each with its count of nodes.
     regions: Vec<(Region, u64)>,
+    /// What each grid asked for of a coarse guide, where a shared region may take in many more of the network's tiles.
+    coarse_guides: Vec<Region>,
     nodes: u64,
 }
 
@@ -138,7 +140,9 @@ impl Batch {
             let doublings = (grid.spacing_m / surface.guided_spacing_m()).log2().ceil().max(0.0);
             let cell_log2 = surface.guide_cell_log2 + doublings as i32;
             let reach_m = f64::from(surface.params.guide_reach_m);
-            guide_windows = self.cover(surface, Region::around(area, reach_m, cell_log2));
+            let region = Region::around(area, reach_m, cell_log2);
+            guide_windows = self.cover(surface, region);
+            self.coarse_guides.extend(Some(region).filter(|_| doublings > 0.0));
         }
 
         self.jobs.push(Job {
@@ -192,24 +196,29 @@ impl Batch {
         network: &Drainage,
         grids: &[Grid],
     ) -> RasterPlan {
-        let of_region = |(region, _): &(Region, u64)| {
-            let windows = Face::ALL.into_iter().zip(region.windows(surface));
-            windows
-                .map(|(face, (first, size, nodes))| {
-                    (nodes > 0).then(|| region.coverage(surface, face, first, size))
-                })
-                .collect::<Vec<_>>()
+        let of_region = |region: &Region| {
+            let (region, windows) = (*region, Face::ALL.into_iter().zip(region.windows(surface)));
+            windows.map(move |(face, (first, size, nodes))| {
+                (nodes > 0).then(|| region.coverage(surface, face, first, size))
+            })
         };
         let own = self.jobs.iter().zip(grids).filter(|(job, _)| job.ground_windows == NO_WINDOWS);
-        let own = own
-            .map(|(_, grid)| Some(Coverage { outline: grid.outline(), spacing_m: grid.spacing_m }));
-        let coverages = self.regions.iter().flat_map(of_region).chain(own);
+        let own: Vec<_> = own
+            .map(|(_, grid)| Coverage { outline: grid.outline(), spacing_m: grid.spacing_m })
+            .collect();
+        let regions = self.regions.iter().map(|(region, _)| region);
+        let fine = regions.clone().filter(|region| {
+            region.cell_log2 <= surface.guide_cell_log2.max(surface.ground_cell_log2)
+        });
+        let sampled =
+            fine.chain(&self.coarse_guides).flat_map(of_region).flatten().chain(own.clone());
+        let coverages = regions.flat_map(of_region).chain(own.into_iter().map(Some));
         let windows = self
             .windows
             .iter_mut()
             .zip(coverages)
             .filter_map(|(window, coverage)| Some((window, coverage?)));
-        RasterPlan::new((network, surface.radius_m), windows)
+        RasterPlan::new((network, surface.radius_m), windows, sampled)
     }
 
     /// Gives every window its place among the nodes: the regions', and then those of grids that have

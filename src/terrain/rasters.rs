@@ -20,6 +20,7 @@ const RECTS_TRIED: usize = 16;
 const MERGING_SLACK: f64 = 1.25;
 
 /// Directions whose convex hull holds all that a window samples, and the distance between its samples.
+#[derive(Clone)]
 pub struct Coverage {
     pub outline: Vec<DVec3>,
     pub spacing_m: f64,
@@ -35,21 +36,25 @@ pub struct Rasters {
 #[derive(Default)]
 pub struct RasterPlan {
     rects: Vec<Rect>,
-    /// The parts of them that some window reads. Only those are worth growing tiles for.
-    wanted: Vec<Rect>,
+    /// The parts of them that some grid depends on. Only those are worth growing tiles for.
+    sampled: Vec<Rect>,
     /// Six for each window, one for each face: which of those it reads, if any.
     choices: Vec<Option<usize>>,
 }
 
 impl RasterPlan {
-    /// Points each window to its rasters.
+    /// Points each window to its rasters. Of all that those hold, only what is `sampled` need be right.
     pub fn new<'a>(
         (network, radius_m): (&Drainage, f64),
         windows: impl Iterator<Item = (&'a mut Window, Coverage)>,
+        sampled: impl Iterator<Item = Coverage>,
     ) -> Self {
-        let mut plan = Self::default();
+        let level_of = |coverage: &Coverage| level_read(network, radius_m, coverage.spacing_m);
+        let sampled =
+            sampled.flat_map(|part| rects_under(level_of(&part), &part.outline)).flatten();
+        let mut plan = Self { sampled: sampled.collect(), ..Self::default() };
         for (window, coverage) in windows {
-            let level = level_read(network, radius_m, coverage.spacing_m);
+            let level = level_of(&coverage);
             (window.rasters, window.drainage_level) = (plan.choices.len() as u32, level.0.into());
             let choices = rects_under(level, &coverage.outline).map(|rect| Some(plan.cover(rect?)));
             plan.choices.extend(choices);
@@ -58,7 +63,6 @@ impl RasterPlan {
     }
 
     fn cover(&mut self, wanted: Rect) -> usize {
-        self.wanted.push(wanted);
         for (index, rect) in self.rects.iter_mut().enumerate().rev().take(RECTS_TRIED) {
             let first = rect.first.min(wanted.first);
             let end = (rect.first + rect.size).max(wanted.first + wanted.size);
@@ -79,7 +83,7 @@ impl RasterPlan {
 
     /// Blocks while any tiles that are missing are grown.
     pub fn read(&self, network: &Drainage) -> Rasters {
-        let tiles = network.tiles(self.wanted.iter().copied());
+        let tiles = network.tiles(self.sampled.iter().copied());
         let mut texels = Vec::with_capacity(self.texels());
         let raster = |&rect: &Rect| {
             let offset = texels.len() as u32;
