@@ -2,13 +2,16 @@
 //!
 //!     cargo run --release --example unposed -- views sheet.png SCENE SEED [PLACES [WIDTH [HEIGHTS_M...]]]
 //!     cargo run --release --example unposed -- hillshades sheet.png SEED SURVEY SCENE [SURVEY SCENE...]
+//!     cargo run --release --example unposed -- rocks sheet.png SCENE SEED [WIDTH [TYPES...]]
 
 mod hillshades;
 mod places;
+mod rocks;
 mod views;
 
 const USAGE: &str = "usage: unposed views SHEET.png SCENE SEED [PLACES [WIDTH [HEIGHTS_M...]]]
-       unposed hillshades SHEET.png SEED SURVEY SCENE [SURVEY SCENE...]";
+       unposed hillshades SHEET.png SEED SURVEY SCENE [SURVEY SCENE...]
+       unposed rocks SHEET.png SCENE SEED [WIDTH [TYPES...]]";
 
 fn main() -> places::Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -20,6 +23,9 @@ fn main() -> places::Result<()> {
         }
         ["hillshades", output, seed, ref pairs @ ..] if pairs.len() >= 2 => {
             hillshades::sheet(pairs.as_chunks().0, seed.parse()?)?.save(output)?;
+        }
+        ["rocks", output, scene, seed, ref options @ ..] => {
+            rocks::sheet(scene, seed.parse()?, options)?.save(output)?
         }
         _ => return Err(USAGE.into()),
     }

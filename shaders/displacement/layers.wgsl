@@ -9,7 +9,6 @@ var sprite_map: texture_2d<u32>;
 
 override DISPLACEMENT_PROJECTION = TRIPLANAR;
 override FROM_SPRITE_MAP = false;
-override FROM_ROCK = false;
 override TILED_MAPS = false;
 
 // Few walls fall straight along the grid, so the rise from one vertex to the next is about this
@@ -73,7 +72,7 @@ fn sample_rock(layer: LayerParams, site: Site) -> ScalarSample {
         climb_m = site.footprint_m;
     }
     let rock = rock_field(layer, altitude, site, climb_m);
-    return ScalarSample(layer.first_octave_m * rock.offset, rock);
+    return ScalarSample(rock.offset_m, rock);
 }
 
 fn has_tiled_map(layer: LayerParams) -> bool {
@@ -89,7 +88,7 @@ fn sample_scalar(layer: LayerParams, site: Site) -> ScalarSample {
         return ScalarSample(sample_tiled_map(layer, site).x, NO_ROCK);
     } else if FROM_SPRITE_MAP {
         return ScalarSample(sample_sprite_map(layer, site).w, NO_ROCK);
-    } else if FROM_ROCK {
+    } else if ROCKS != 0u {
         return sample_rock(layer, site);
     }
     let first = tiling_noise(layer_point(layer, site), layer.cells, layer.seed);

@@ -1,4 +1,5 @@
-// What the surface shader gave each vertex: moisture, convexity, debris and the tone of the rock, and its water.
+// What the surface shader gave each vertex: moisture, convexity, debris, its rock and its water.
+#import common/attributes.wgsl
 #import common/water.wgsl
 #import frame/visible.wgsl
 
@@ -16,18 +17,20 @@ const VALLEY_PIXEL_M = vec2f(8.0, 40.0);
 // What the line adds to moisture, convexity, debris and tone.
 const VALLEY_ATTRIBUTES = vec4f(0.04, -0.25, -0.25, 0.0);
 
-struct Attributes {
+struct Cover {
     ground: vec4f,
+    rock: f32,
     water: Water,
 }
 
-fn stored_attributes(texel: vec2u) -> Attributes {
+fn stored_attributes(texel: vec2u) -> Cover {
     let words = textureLoad(attribute_cache, texel, 0);
-    return Attributes(unpack4x8unorm(words.x), unpack_water(words.y));
+    let own = unpack_attributes(words.x);
+    return Cover(own.ground, own.rock, unpack_water(words.y));
 }
 
 // A stream's line does not morph: the finer one is within a pixel or two of the coarser.
-fn vertex_attributes(draw: Draw, at: vec2u) -> Attributes {
+fn vertex_attributes(draw: Draw, at: vec2u) -> Cover {
     var own = stored_attributes(draw.cache_texel + at);
     let morph = morph_at(draw, at);
     if morph < 1.0 {
@@ -35,6 +38,7 @@ fn vertex_attributes(draw: Draw, at: vec2u) -> Attributes {
         let a = stored_attributes(edge.xy);
         let b = stored_attributes(edge.zw);
         own.ground = mix(0.5 * (a.ground + b.ground), own.ground, morph);
+        own.rock = mix(0.5 * (a.rock + b.rock), own.rock, morph);
         own.water.depth_m = mix(0.5 * (a.water.depth_m + b.water.depth_m), own.water.depth_m, morph);
     }
     return own;
@@ -48,7 +52,7 @@ fn valley_cover(seen: Visible, aside_m: f32, area_log2: f32) -> f32 {
     return fade_in(VALLEY_PIXELS.xy, half_width_px) * fade_in(VALLEY_PIXEL_M, pixel_m / frame.relief_scale) * saturate(1.0 - across * across);
 }
 
-fn attributes_of(seen: Visible) -> Attributes {
+fn attributes_of(seen: Visible) -> Cover {
     let draw = draws[seen.draw];
     let at = triangle_corners(seen.triangle);
     let a = vertex_attributes(draw, at[0]);
@@ -68,7 +72,8 @@ fn attributes_of(seen: Visible) -> Attributes {
         dot(vec3f(a.water.half_width_m, b.water.half_width_m, c.water.half_width_m), seen.weights),
         mix(dot(areas_log2, seen.weights), stream_area_log2, valley),
     );
-    return Attributes(mat3x4f(a.ground, b.ground, c.ground) * seen.weights + valley * VALLEY_ATTRIBUTES, water);
+    let rock = dot(vec3f(a.rock, b.rock, c.rock), seen.weights);
+    return Cover(mat3x4f(a.ground, b.ground, c.ground) * seen.weights + valley * VALLEY_ATTRIBUTES, rock, water);
 }
 
 // The share of a pixel that a stream covers, where that is too narrow for the mesh.

@@ -1,5 +1,6 @@
 // What a pixel shows, as the surface pass stored it.
 
+#import common/attributes.wgsl
 #import common/vertex.wgsl
 #import frame/frame.wgsl
 
@@ -25,6 +26,8 @@ struct GBufferSample {
     convexity: f32,
     debris: f32,
     rock_tone: f32,
+    // As in `Attributes`.
+    rock: f32,
     // Where the ray meets water, from either side, if it does so before the terrain.
     water_m: f32,
     // Of the sea, or else of a river or a lake, over the terrain; it is negative on the bank.
@@ -54,11 +57,12 @@ fn gbuffer_at(pixel: vec2u) -> GBufferSample {
     let sea_level_m = -sag_and_depth_m.x;
     seen.up = vertical.up;
     seen.altitude_m = frame.eye_altitude_m + vertical.climb_m - sea_level_m;
-    let attributes = vec4f(unpack2x16unorm(stored.y), unpack2x16unorm(stored.z).x, unpack4x8unorm(stored.z).z);
+    let attributes = vec4f(unpack2x16unorm(stored.y), unpack4x8unorm(stored.z).xz);
     seen.moisture = attributes.x;
     seen.convexity = attributes.y;
     seen.debris = attributes.z;
     seen.rock_tone = attributes.w;
+    seen.rock = unpack4x8unorm(stored.z).y / STORED_PER_ROCK;
 
     let stream = unpack4x8unorm(stored.z).w;
     let inland_m = max(sag_and_depth_m.y, select(-1e9, UNMESHED_STREAM_DEPTH_M, stream > 0.0));

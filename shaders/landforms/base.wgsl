@@ -5,6 +5,7 @@
 #import landforms/craters.wgsl
 #import landforms/dem.wgsl
 #import landforms/drained.wgsl
+#import landforms/geology.wgsl
 #import landforms/hills.wgsl
 #import landforms/mountains.wgsl
 #import landforms/surroundings.wgsl
@@ -36,6 +37,8 @@ struct Ground {
     fine_m: f32,
     // Moisture, convexity, debris and the share of elevation files, each from 0 to 1.
     attributes: vec4f,
+    // As in `Attributes`.
+    rock: f32,
     water: Water,
 }
 
@@ -112,7 +115,7 @@ fn with_drained_land(spot: Spot, files: DemSum, of_files: Land, drained: Land) -
 // The ground over a point of the sphere, without what is finer than `footprint_m`.
 fn landforms(point: Fixed3, footprint_m: f32, window: Window) -> Ground {
     let spot = Spot(point, fixed_to_f32(point) / planet.radius_m, footprint_m);
-    var drained = Drained(Land(), 0.0, 0.0, DRY, 0u);
+    var drained = Drained(Land(), 0.0, 0.0, 0.0, DRY, 0u);
     if DRAINED {
         drained = drained_land(spot, window);
     }
@@ -137,11 +140,14 @@ fn landforms(point: Fixed3, footprint_m: f32, window: Window) -> Ground {
     }
     if !DRAINED {
         drained.moisture = moisture(spot, country.inland, country.mountainous);
+        drained.climate_moisture = drained.moisture;
+        drained.layering = 1.0 - country.mountainous;
     } else if HAS_DEMS || CRATERED || USER_HEIGHT {
         drained.water = dried_up(drained.water, max(abs(land.height_m - drained.land.height_m), -DRY.depth_m * files.shares.x));
         drained.moisture = mix(drained.moisture, drained.climate_moisture, files.unfollowed);
         drained.water.area_log2 = mix(drained.water.area_log2, LEAST_AREA_LOG2, files.unfollowed);
     }
     let attributes = vec4f(drained.moisture, 0.5 + 0.4 * land.convexity, land.debris, files.shares.y);
-    return Ground(land.height_m, files.fine_m, saturate(attributes), drained.water);
+    let rock = rock_at(spot, drained.layering, drained.climate_moisture, files.unfollowed);
+    return Ground(land.height_m, files.fine_m, saturate(attributes), rock, drained.water);
 }

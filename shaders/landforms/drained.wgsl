@@ -48,6 +48,7 @@ struct Drained {
     // With what the rivers add, and without.
     moisture: f32,
     climate_moisture: f32,
+    layering: f32,
     water: Water,
     // The level of the network that they are from.
     level: u32,
@@ -164,5 +165,5 @@ fn drained_land(spot: Spot, window: Window) -> Drained {
     let rise = planet.relief_scale * planet.relief;
     land.height_m *= rise;
     water = Water(water.depth_m * rise, water.aside_m * planet.relief_scale, water.half_width_m * planet.relief_scale, water.area_log2 + 2.0 * log2(planet.relief_scale));
-    return Drained(land, moisture_of(valley, streams, on.cell_m), valley.moisture, water, window.drainage_level);
+    return Drained(land, moisture_of(valley, streams, on.cell_m), valley.moisture, valley.layering, water, window.drainage_level);
 }

@@ -46,14 +46,15 @@ fn material_hue(colour: vec3f) -> vec3f {
     return vec3f(0.9, 0.1, -0.5) * (0.15 + saturate(1.0 - colour.b / (colour.g + 1e-4)) * 1.2);
 }
 
-fn textured(index: u32, colour: vec3f, footprint: TextureFootprint, pattern: MacroVariation) -> TextureSample {
+// `plainness` is that of its built-in texture.
+fn textured(index: u32, colour: vec3f, plainness: f32, footprint: TextureFootprint, pattern: MacroVariation) -> TextureSample {
     let material = frame.materials[index];
     var own = TextureSample(colour, vec3f(), material.roughness);
     if TEXTURES {
         let detail = sample_detail(footprint, index);
         let drift = (CLUMP_STOPS * pattern.clumps + TRACT_STOPS * pattern.tracts) * material.variety;
-        own.albedo *= exp2(DETAIL_STOPS * detail.tone + drift.x + (detail.hue + 0.7 * drift.y) * material_hue(colour));
-        own.slope = DETAIL_SLOPE * detail.slope + pattern.slope * HUMMOCK_SLOPE * material.variety;
+        own.albedo *= exp2(DETAIL_STOPS * detail.tone * sqrt(plainness) + drift.x + (detail.hue + 0.7 * drift.y) * material_hue(colour));
+        own.slope = DETAIL_SLOPE * detail.slope * plainness + pattern.slope * HUMMOCK_SLOPE * material.variety;
         own.roughness = clamp(own.roughness - DETAIL_POLISH * detail.tone, 0.05, 1.0);
     }
     if TEXTURES && OWN_MAPS && material.maps != 0u {
@@ -99,12 +100,14 @@ fn blend_materials(weights: SplatWeights, weathered: Weathering, footprint: Text
     for (; present != 0u; present &= present - 1u) {
         let index = firstTrailingBit(present);
         let colour = material_colour(index, select(weights.wetness, weights.lushness, index == GRASS));
-        let own = textured(index, colour, footprint, pattern);
+        let own = textured(index, colour, select(1.0, weathered.flaking, index == ROCK), footprint, pattern);
         let prominence = pow((own.albedo.g + 1e-4) / (colour.g + 1e-4), HEIGHT_BLEND_POWER * saturate(2.0 - footprint.pixel_m));
         let share = (weights.shares[index] - LEAST_SHARE) * prominence + 1e-9;
         // Scree is broken from the beds that it lies on.
         let bedded = select(0.5 * f32(index == SCREE), 1.0, index == ROCK);
-        sum.albedo += share * own.albedo * mix(vec3f(1.0), weathered.tint, bedded);
+        let kind = mix(weathered.dry, weathered.wet, weights.wetness);
+        let albedo = own.albedo * mix(vec3f(1.0), weathered.tint, bedded) * mix(vec3f(1.0), kind, sqrt(bedded) * f32((frame.rock_coloured >> index) & 1u));
+        sum.albedo += share * mix(albedo, albedo * (1.0 - weathered.lichen.w) + luminance(albedo) * weathered.lichen.rgb, bedded);
         sum.slope += share * (own.slope + weathered.slope * f32(index == ROCK));
         sum.roughness += share * own.roughness;
         total += share;
@@ -121,7 +124,7 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
         seen.normal = creased_normal(meshed, pattern, pixel_m);
     }
     let weights = splat_weights(seen, pattern, pixel_m, overhead);
-    var weathered = Weathering(vec3f(1.0), vec3f());
+    var weathered = Weathering(vec3f(1.0), vec3f(1.0), vec3f(1.0), vec4f(), 1.0, vec3f());
     if TEXTURES && weights.shares[ROCK] + weights.shares[SCREE] > 0.0 {
         weathered = weathering(seen, pattern, pixel_m);
     }

@@ -1,8 +1,8 @@
-// What rock shows that no flat texture can: level beds, and stains that run down from its lips.
+// What rock shows that no flat texture can: its kind's colour and grain, level beds, lichen, and stains that run down it.
 
-#import common/noise.wgsl
 #import frame/gbuffer.wgsl
 #import materials/macro_variation.wgsl
+#import rocks/all.wgsl
 
 // Bands of colour, at scales this many times thinner than the last.
 const THICKEST_BAND_M = 47.0;
@@ -17,20 +17,33 @@ const BAND_LEAN = 0.3;
 // How far bands stray from level, over tracts of country and over clumps of a few metres.
 const BAND_WANDER_M = 1.5;
 const BAND_RIPPLE_M = 0.03;
-// Stops of red, green and blue: hard beds are pale, and soft ones rusty.
-const HARD_BED_STOPS = vec3f(0.42, 0.58, 0.7);
+
 // Stops for each unit of convexity: cracks hold dirt, and edges are worn clean.
 const WORN_EDGE_STOPS = 1.3;
 
 // Streaks are noise with this share of the altitude taken out, so it hardly changes down a wall.
 const STREAK_FLATTENING = 0.94;
-const STAIN_TINT = vec3f(0.48, 0.5, 0.56);
+
 // Water stains walls from 49 to 72 degrees and steeper, but drips off an overhang.
 const STAINED_SINE = vec2f(0.75, 0.95);
 const STAINED_COSINE = vec2f(-0.45, -0.1);
 
+// Lichen's colours, as multiples of the brightness of the rock; the moisture that it needs; and how
+// many times finer than the finest macro variation its edges are, and the rock's grain.
+const GREY_LICHEN = vec3f(1.15, 1.3, 1.0);
+const OCHRE_LICHEN = vec3f(1.7, 1.15, 0.4);
+const LICHEN_MOISTURE = vec2f(0.15, 0.6);
+const LICHEN_FINENESS = 5.0;
+const GRAIN_FINENESS = 23.0;
+
 struct Weathering {
+    // What multiplies the colour: for the kind of rock, in a dry climate and a wet one; and for all else.
+    dry: vec3f,
+    wet: vec3f,
     tint: vec3f,
+    // Lichen's share, and its colour times that.
+    lichen: vec4f,
+    flaking: f32,
     slope: vec3f,
 }
 
@@ -44,15 +57,15 @@ fn thin_beds(beds: f32, beds_per_pixel: f32, seed: u32) -> vec2f {
 }
 
 // The colour of the beds (x), from -1 if soft to 1 if hard, and how their faces lean (y).
-fn bedding(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, steep: f32) -> vec2f {
+fn bedding(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, steep: f32, bands: f32) -> vec2f {
     let height_m = seen.altitude_m / frame.cliff_scale + BAND_WANDER_M * pattern.tracts.x + BAND_RIPPLE_M * pattern.clumps.x;
     var tone = (seen.rock_tone - 0.5) * 2.0;
     var lean = 0.0;
     var thickness_m = THICKEST_BAND_M;
-    for (var scale = 0u; scale < BAND_SCALES; scale++) {
+    for (var scale = 0u; scale < BAND_SCALES && bands > 0.0; scale++) {
         let beds = thin_beds(height_m / thickness_m, pixel_m * max(steep, 0.3) / (thickness_m * frame.cliff_scale), frame.seed + scale);
         // Fine bedding comes and goes.
-        let bold = select(saturate(0.6 + 0.5 * pattern.clumps.y), 1.0, scale < THICK_BAND_SCALES) * steep;
+        let bold = select(saturate(0.6 + 0.5 * pattern.clumps.y), 1.0, scale < THICK_BAND_SCALES) * steep * bands;
         tone += beds.x * bold * select(THIN_BAND_TONE, THICK_BAND_TONE, scale < THICK_BAND_SCALES);
         // Beds many pixels thick get their relief from the mesh.
         lean += beds.y * bold * BAND_LEAN * saturate(1.5 - thickness_m * frame.cliff_scale / (25.0 * pixel_m));
@@ -72,11 +85,47 @@ fn stain(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, level: f32,
     return smoothstep(0.0, 1.5, streaks) * stainable;
 }
 
+// The look of the one or two kinds that a pixel has, with their settings.
+fn look_at(rock: f32) -> RockLook {
+    let kinds = min(u32(rock + 0.002) + vec2u(0u, 1u), vec2u(BRECCIA));
+    let next = saturate(rock - f32(kinds.x));
+    let a = look_of(kinds.x);
+    let b = look_of(kinds.y);
+    let own = mix(frame.rocks[kinds.x], frame.rocks[kinds.y], next);
+    return RockLook(
+        mix(a.dry, b.dry, next), mix(a.wet, b.wet, next), mix(a.tone_stops, b.tone_stops, next), mix(a.bands, b.bands, next) * own.y,
+        mix(a.stain, b.stain, next), mix(1.0, mix(a.flaking, b.flaking, next), min(own.x, 1.0)), mix(a.grain, b.grain, next) * min(own.x, 1.0), mix(a.lichen, b.lichen, next) * own.x,
+    );
+}
+
+// As `macro_octave`, a whole number of times finer than the finest.
+fn micro_octave(seen: GBufferSample, fineness: f32, pixel_m: f32) -> f32 {
+    let at = macro_cells(seen.from_eye_m, 0u) * fineness / MACRO_VOLUME_CELLS;
+    return textureSampleLevel(macro_volume, repeat_sampler, at, 0.0).w * macro_weight(0u, pixel_m * fineness);
+}
+
+// It grows in rosettes on damp rock, but not under a roof or where water runs.
+fn lichen(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, share: f32) -> vec4f {
+    let wanted = share * fade_in(LICHEN_MOISTURE, seen.moisture + frame.added_moisture) * smoothstep(-0.4, 0.2, dot(seen.normal, seen.up));
+    if wanted == 0.0 {
+        return vec4f();
+    }
+    let rosettes = macro_octave(seen.from_eye_m, 0u).w * macro_weight(0u, pixel_m) + 0.45 * micro_octave(seen, LICHEN_FINENESS, pixel_m);
+    let crisp = smoothstep(-0.12, 0.12, rosettes + 0.8 * pattern.clumps.y - 2.6 + 4.0 * wanted);
+    let cover = mix(wanted * saturate(0.7 + 0.5 * pattern.clumps.y), crisp, macro_weight(0u, pixel_m));
+    return cover * vec4f(mix(GREY_LICHEN, OCHRE_LICHEN, smoothstep(0.5, 1.1, pattern.clumps.x)), 1.0);
+}
+
 fn weathering(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Weathering {
+    let look = look_at(seen.rock);
     let level = dot(seen.normal, seen.up);
     let steep = sqrt(saturate(1.0 - level * level));
-    let beds = bedding(seen, pattern, pixel_m, steep);
-    let tint = exp2(beds.x * frame.banding * HARD_BED_STOPS + (min(seen.convexity, 0.7) - 0.55) * WORN_EDGE_STOPS * seen.mask);
-    let stained = mix(vec3f(1.0), STAIN_TINT, stain(seen, pattern, pixel_m, level, steep));
-    return Weathering(tint * stained, seen.up * beds.y * frame.banding);
+    let beds = bedding(seen, pattern, pixel_m, steep, look.bands);
+    var stops = beds.x * frame.banding * look.tone_stops + (min(seen.convexity, 0.7) - 0.55) * WORN_EDGE_STOPS * seen.mask;
+    if macro_weight(0u, pixel_m * GRAIN_FINENESS) > 0.0 {
+        stops += look.grain * clamp(1.5 * micro_octave(seen, GRAIN_FINENESS, pixel_m), -2.0, 1.0);
+    }
+    let stained = stain(seen, pattern, pixel_m, level, steep);
+    let tint = exp2(stops) * mix(vec3f(1.0), look.stain, stained);
+    return Weathering(look.dry, look.wet, tint, lichen(seen, pattern, pixel_m, look.lichen * (1.0 - stained)), look.flaking, seen.up * beds.y * frame.banding);
 }

@@ -18,8 +18,9 @@ struct Spline {
     rest_m: f32,
     // Along the planet's axes; only its part along the ground means anything.
     gradient: vec3f,
-    // The landforms' attributes, as in `Ground`.
+    // The landforms' attributes and rock, as in `Ground`.
     attributes: vec4f,
+    rock: f32,
 }
 
 fn node_row(first: u32) -> vec4f {
@@ -49,7 +50,8 @@ fn window_spline(window: Window, point: Fixed3) -> Spline {
     let gradient = (unit_axis(axes.x) * slope.x + unit_axis(axes.y) * slope.y) * ldexp(1.0, -window.cell_log2);
     let middle = first + window.columns + 1u;
     let attributes = mix(attributes_between(middle, at.across.x), attributes_between(middle + window.columns, at.across.x), at.across.y);
-    return Spline(node_m, dot(columns, across), gradient, attributes);
+    let rocks = mix(vec2f(nodes[middle].rock, nodes[middle + window.columns].rock), vec2f(nodes[middle + 1u].rock, nodes[middle + window.columns + 1u].rock), at.across.x);
+    return Spline(node_m, dot(columns, across), gradient, attributes, mix(rocks.x, rocks.y, at.across.y));
 }
 
 // `first_window` is the first of six, one for each face.
@@ -64,6 +66,7 @@ fn lattice_spline(first_window: u32, point: Fixed3) -> Spline {
         sum.rest_m += weight * (spline.node_m - sum.node_m + spline.rest_m);
         sum.gradient += weight * spline.gradient;
         sum.attributes += weight * spline.attributes;
+        sum.rock += weight * spline.rock;
         weights *= 1.0 - unit_axis(axis);
     }
     return sum;

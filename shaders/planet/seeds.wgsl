@@ -43,3 +43,4 @@ const SEED_STRATA = 72u;
 const SEED_DUNES = 73u;
 const SEED_DUNE_GAPS = 74u;
 const SEED_SAND_SEAS = 75u;
+const SEED_ROCKS = 76u;

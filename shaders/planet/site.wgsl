@@ -17,6 +17,9 @@ struct Site {
     footprint_m: f32,
     slope: f32,
     guide_windows: u32,
+    ground_windows: u32,
+    // As in `Attributes`.
+    rock: f32,
 }
 
 // dot(normal, up) is 1 on flats and 0 on walls, so the mask falls as it rises.

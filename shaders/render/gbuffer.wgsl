@@ -32,7 +32,7 @@ fn fill_gbuffer(@builtin(global_invocation_id) thread: vec3u) {
         stored = vec4u(
             pack_shading(seen.normal, seen.mask),
             pack2x16unorm(attributes.ground.xy),
-            pack2x16unorm(vec2f(attributes.ground.z, 0.0)) | pack4x8unorm(vec4f(0.0, 0.0, attributes.ground.w, stream_cover(seen, attributes.water))),
+            pack4x8unorm(vec4f(attributes.ground.z, attributes.rock * STORED_PER_ROCK, attributes.ground.w, stream_cover(seen, attributes.water))),
             pack2x16float(vec2f(min(sag_m(seen) + dot(sags_m, seen.weights), 65000.0), attributes.water.depth_m)),
         );
     }

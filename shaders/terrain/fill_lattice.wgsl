@@ -40,5 +40,6 @@ fn fill_lattice(@builtin(workgroup_id) group: vec3u, @builtin(global_invocation_
     nodes[thread.x].height_m = ground.height_m - select(0.0, ground.fine_m, finest);
     nodes[thread.x].attributes = pack4x8unorm(ground.attributes);
     nodes[thread.x].water_depth_m = ground.water.depth_m;
+    nodes[thread.x].rock = ground.rock;
     nodes[thread.x].stream = pack_stream(ground.water);
 }

@@ -15,7 +15,7 @@ fn generate(@builtin(global_invocation_id) thread: vec3u) {
     let point = surface_point(job, thread.x, vertex.sphere, vertex.footprint_m);
     let bits = fixed_quantise(point.position, job.quantum_log2);
     grids[thread.y].samples[thread.x] = vec4u(bits, bitcast<u32>(point.mask));
-    grids[thread.y].attributes[thread.x] = pack4x8unorm(point.attributes);
+    grids[thread.y].attributes[thread.x] = pack_attributes(point.attributes);
     grids[thread.y].waters[thread.x] = vec2u(bitcast<u32>(point.water.depth_m), pack_stream(point.water));
     if all(vertex.at == vec2i(CHUNK_CELLS / 2)) {
         grids[thread.y].anchor = point.position;

@@ -1,5 +1,6 @@
 // The surface: the only definition of where terrain is. Chunks, patches and queries all run this.
 
+#import common/attributes.wgsl
 #import landforms/stones.wgsl
 #import overlays/elevation.wgsl
 #import techniques/separate_axis.wgsl
@@ -19,8 +20,7 @@ const STONES_GIVE_WAY_MASK = vec2f(0.0, 0.08);
 struct SurfacePoint {
     position: Fixed3,
     mask: f32,
-    // For the materials, each from 0 to 1: moisture, convexity, debris and the tone of the rock.
-    attributes: vec4f,
+    attributes: Attributes,
     water: Water,
 }
 
@@ -31,20 +31,21 @@ fn displace(base: Site) -> Displacement {
         return separate_axis(base);
     } else if TECHNIQUE == VECTOR {
         return vector(base);
+    } else {
+        return surface_aligned(base);
     }
-    return surface_aligned(base);
 }
 
 // The landforms, from `landforms/base.wgsl`. A coarse grid has a node at each vertex, and no gradient.
 fn ground_height(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Spline {
     if job.ground_windows == NO_WINDOWS {
         let node = job.own_nodes + vertex;
-        return Spline(nodes[node].height_m, 0.0, vec3f(), unpack4x8unorm(nodes[node].attributes));
+        return Spline(nodes[node].height_m, 0.0, vec3f(), unpack4x8unorm(nodes[node].attributes), nodes[node].rock);
     }
     let ground = lattice_spline(job.ground_windows, sphere);
     if FINE_FILES {
         let fine = fine_files(sphere, footprint_m);
-        return Spline(fine.base_m, fine.rest_m + ground.node_m + ground.rest_m, fine.gradient + ground.gradient, ground.attributes);
+        return Spline(fine.base_m, fine.rest_m + ground.node_m + ground.rest_m, fine.gradient + ground.gradient, ground.attributes, ground.rock);
     }
     return ground;
 }
@@ -72,6 +73,7 @@ fn site_over(job: Job, sphere: Fixed3, up: vec3f, ground_slope: f32, footprint_m
     site.normal = up;
     site.footprint_m = footprint_m;
     site.guide_windows = job.guide_windows;
+    site.ground_windows = job.ground_windows;
     if DISPLACED && job.guide_windows != NO_WINDOWS {
         site = moved(site, vec3f());
         site.slope = max(length(along_ground(site.normal, up)) / dot(site.normal, up), ground_slope);
@@ -100,10 +102,13 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Sur
     // In fixed point, since an f32 altitude steps by half a millimetre on a mountain.
     base.altitude = fixed_offset(fixed_splat(ground.node_m), vec3f(ground.rest_m + bumps_m + stone.x));
     base.rise = fixed_mul(up, base.altitude);
+    base.rock = ground.rock;
 
     var displaced = Displacement();
-    if DISPLACED && base.mask > 0.0 {
-        displaced = displace(base);
+    if DISPLACED {
+        if base.mask > 0.0 {
+            displaced = displace(base);
+        }
     }
     var offset_m = displaced.offset_m;
     if DISPLACED && job.guide_windows != NO_WINDOWS {
@@ -112,5 +117,6 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Sur
     let mask = base.mask * free;
     let position = fixed_offset(fixed_add(sphere, base.rise), offset_m);
     let water = water_on_ground(job, vertex, sphere, bumps_m + stone.x + dot(offset_m, base.up));
-    return SurfacePoint(position, mask, surface_attributes(ground.attributes, displaced.rock, mask, stone.y), water);
+    let attributes = Attributes(surface_attributes(ground.attributes, displaced.rock, mask, stone.y), ground.rock);
+    return SurfacePoint(position, mask, attributes, water);
 }

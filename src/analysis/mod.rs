@@ -3,5 +3,7 @@
 pub mod compare;
 mod contact_sheet;
 mod mesh_figures;
+#[cfg(test)]
+mod rock_tests;
 #[cfg(feature = "viewer")]
 pub mod section;

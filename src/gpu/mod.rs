@@ -10,6 +10,7 @@ mod pipeline;
 mod readback;
 mod resources;
 pub mod source;
+mod specialise;
 #[cfg(test)]
 mod tests;
 mod timer;

@@ -1,6 +1,6 @@
 //! Shaders, and the compute and render pipelines that run their entry points.
 
-use super::compiled::{Author, CompiledModule, Override, Slot, as_constants};
+use super::compiled::{Author, CompiledModule, ComputePipeline, Override, Slot, as_constants};
 use super::{Binding, Declarations, Gpu, Source};
 use crate::{Error, Result};
 use std::sync::Arc;
@@ -23,7 +23,7 @@ impl Shader {
     }
 
     pub fn kernel(&self, entry_point: &'static str) -> Result<Kernel> {
-        Ok(Kernel { shader: self.clone(), entry_point, slots: self.slots(entry_point)?.to_vec() })
+        self.slots(entry_point).map(|_| Kernel { shader: self.clone(), entry_point })
     }
 
     pub fn render_pipeline(&self, spec: PipelineSpec) -> Result<RenderPipeline> {
@@ -83,15 +83,11 @@ impl Shader {
 pub struct Kernel {
     shader: Shader,
     entry_point: &'static str,
-    slots: Vec<Slot>,
 }
 
 impl Kernel {
     /// Compiles the pipeline ahead of its first dispatch.
-    pub fn compile(
-        &self,
-        overrides: &[Override],
-    ) -> (wgpu::ComputePipeline, wgpu::BindGroupLayout) {
+    pub fn compile(&self, overrides: &[Override]) -> Arc<ComputePipeline> {
         self.shader.module.compute_pipeline(&self.shader.gpu.device, self.entry_point, overrides)
     }
 
@@ -103,14 +99,14 @@ impl Kernel {
         bindings: &[&[Binding]],
         [x, y, z]: [u32; 3],
     ) -> Result<()> {
-        let (gpu, (pipeline, layout)) = (&self.shader.gpu, self.compile(overrides));
+        let (gpu, pipeline) = (&self.shader.gpu, self.compile(overrides));
         let group = gpu.memory.bind_groups.get(
             &gpu.device,
             self.entry_point,
-            (&layout, &self.slots),
+            (&pipeline.layout, &pipeline.slots),
             bindings,
         )?;
-        pass.set_pipeline(&pipeline);
+        pass.set_pipeline(&pipeline.raw);
         pass.set_bind_group(0, &group, &[]);
         pass.dispatch_workgroups(x, y, z);
         Ok(())

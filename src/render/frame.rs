@@ -15,6 +15,8 @@ const FINEST_REPEAT_M: f64 = 0.3;
 /// Not a whole number, so that the scales never repeat together.
 const SCALE_RATIO: f64 = 4.7;
 const FINEST_MACRO_M: f64 = 0.22;
+/// Thin bands of colour are drawn level, so they fade out toward this dip.
+const UNBANDED_DIP_DEG: f64 = 4.0;
 const MACRO_RATIO: f64 = 2.93;
 
 /// For each material, its `largest_detail_m` and its `variety`.
@@ -90,6 +92,11 @@ impl Frame {
             snow_line_m: settings.materials.snow_line_m as f32,
             banding: settings.materials.banding as f32,
             erosion: (settings.terrain.mountains.erosion * settings.terrain.relief).min(1.0) as f32,
+            rock_coloured: settings.materials.left_to_the_rock(),
+            rocks: settings.rock.all().map(|rock| {
+                let level = (1.0 - rock.dip_deg / UNBANDED_DIP_DEG).max(0.0);
+                glam::DVec4::new(rock.weathering, level, 0.0, 0.0).as_vec4()
+            }),
             veil: settings.atmosphere.veil as f32,
             exposure: exposure(surface, view) as f32,
             star_light: star_light(surface, view) as f32,

@@ -105,7 +105,10 @@ gpu_struct! {
         veil: f32,
         /// How rugged distant slopes are drawn.
         erosion: f32,
-        padding: u32,
+        /// A bit for each material whose colour follows the rock that it is broken from.
+        rock_coloured: u32,
+        /// For each rock: its weathering, and the share of its bands that still lie level.
+        rocks: [Vec4; crate::scene::ROCK_TYPES],
     }
 
     struct ShadowMap {

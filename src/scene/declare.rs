@@ -159,7 +159,7 @@ macro_rules! settings {
             fn walk(&mut self, key: String, _: &'static str, (): (), visit: Visitor) {
                 let dot = if key.is_empty() { "" } else { "." };
                 $(self.$name.walk(
-                    format!("{key}{dot}{}", stringify!($name)),
+                    format!("{key}{dot}{}", stringify!($name).trim_start_matches("r#")),
                     concat!($($help)?).trim(),
                     settings!(@range $($range)?),
                     visit,

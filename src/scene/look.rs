@@ -127,6 +127,16 @@ impl Material {
 }
 
 impl Materials {
+    /// A bit each for rock and for scree, if the scene gives it no colour of its own.
+    pub fn left_to_the_rock(&self) -> u32 {
+        let (usual, colours) = (Self::default(), |of: &Material| (of.dry_color, of.wet_color));
+        let is_left = |own: &Material, usual| {
+            colours(own) == colours(usual) && own.albedo_map.as_os_str().is_empty()
+        };
+        u32::from(is_left(&self.rock, &usual.rock))
+            | u32::from(is_left(&self.scree, &usual.scree)) << 1
+    }
+
     /// The materials, in the shaders' order.
     pub fn all(&self) -> [&Material; 6] {
         [&self.rock, &self.scree, &self.soil, &self.grass, &self.sand, &self.snow]

@@ -3,6 +3,7 @@
 //! The rest of the program knows only today's scene.
 
 use super::Scene;
+use super::rock::RockType;
 use std::sync::Once;
 
 impl Scene {
@@ -12,6 +13,12 @@ impl Scene {
         let vector_map = &mut self.settings.displacement.vector.map;
         if version == Some(1) && vector_map.is_named() && !has("displacement.vector.map.axes") {
             vector_map.axes = "xyz".to_owned();
+        }
+        if version.unwrap_or(1) == 1 && !has("rock.type") {
+            self.settings.rock.r#type = RockType::Sandstone;
+            if !has("rock.sandstone.weathering") {
+                self.settings.rock.sandstone.weathering = 0.0;
+            }
         }
         if version.unwrap_or(1) == 1 && !has("terrain.drainage.enabled") {
             self.settings.terrain.drainage.enabled = false;
@@ -25,8 +32,25 @@ impl Scene {
 
 #[cfg(test)]
 mod tests {
+    use super::RockType;
     use crate::scene::read::parse;
     use std::path::Path;
+
+    #[test]
+    fn version_1_keeps_its_fresh_sandstone_unless_it_names_a_rock() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
+        for (text, rock, weathering) in [
+            ("", RockType::Sandstone, 0.0),
+            ("version = 1\nrock.sandstone.weathering = 0.5\n", RockType::Sandstone, 0.5),
+            ("version = 1\nrock.type = 'granite'\n", RockType::Granite, 1.0),
+            ("version = 2\n", RockType::Auto, 1.0),
+        ] {
+            let scene = parse(text, folder).unwrap();
+            let rocks = scene.settings.rock;
+            assert_eq!((rocks.r#type, rocks.sandstone.weathering), (rock, weathering), "{text}");
+            assert_eq!(parse(&scene.written_over(text, folder).unwrap(), folder).unwrap(), scene);
+        }
+    }
 
     #[test]
     fn only_version_2_or_the_key_itself_gives_land_that_drains_and_saving_changes_nothing() {

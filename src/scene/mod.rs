@@ -15,6 +15,7 @@ mod presets;
 mod read;
 #[cfg(feature = "viewer")]
 mod rewrite;
+mod rock;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -38,6 +39,7 @@ pub(crate) use files::{
 };
 pub(crate) use look::{Atmosphere, Materials, Projection, Toggle};
 pub(crate) use presets::{PRESETS, preset};
+pub(crate) use rock::ROCK_TYPES;
 pub use settings::Technique;
 pub(crate) use settings::{DisplacementLayer, Settings, VectorSource};
 pub(crate) use value::set_key;

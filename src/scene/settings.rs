@@ -5,6 +5,7 @@ use super::entries::{Billboards, SpriteMap};
 use super::files::{Map, Protect, Shader};
 use super::landforms::Landforms;
 use super::look::{Atmosphere, Light, Materials, Projection, Sea, Sun};
+use super::rock::Rocks;
 use super::viewpoints::Camera;
 use crate::names::choice;
 
@@ -37,7 +38,7 @@ choice! {
 choice! {
     /// Where a displacement distance comes from.
     pub enum ScalarSource: "source" {
-        /// The rock field: hard and soft beds, cut into blocks by joints.
+        /// The shapes of the rock that `rock.type` names.
         #[default]
         Rock = "rock",
         /// Fractal noise.
@@ -50,6 +51,7 @@ settings! {
         planet: Globe;
         terrain: Landforms;
         displacement: Displacement;
+        rock: Rocks;
         protect: Protect;
         shader: Shader;
         noise: Noise;

@@ -5,7 +5,9 @@
 
 use super::grid::{Detail, Grid};
 use super::rasters::{Coverage, RasterPlan, Rasters};
-use super::shared::{APRON_SIDE, GROUP_SIZE, Job, NO_POINTS, NO_WINDOWS, OWN_VERTICES, Window};
+use super::shared::{
+    APRON_SIDE, GROUND_REACH_CELLS, GROUP_SIZE, Job, NO_POINTS, NO_WINDOWS, OWN_VERTICES, Window,
+};
 use super::surface::Surface;
 use crate::drainage::Drainage;
 use crate::gpu::Fixed3;
@@ -127,8 +129,10 @@ impl Batch {
         let full = detail == Detail::Full && grid.spacing_m <= surface.guided_spacing_m();
         let mut ground_windows = NO_WINDOWS;
         if up_close {
+            let reach_cells = if detail == Detail::Base { 0 } else { GROUND_REACH_CELLS };
+            let reach_m = f64::from(reach_cells) * 2_f64.powi(surface.ground_cell_log2);
             ground_windows =
-                self.cover(surface, Region::around(area, 0.0, surface.ground_cell_log2));
+                self.cover(surface, Region::around(area, reach_m, surface.ground_cell_log2));
         } else {
             self.nodes += u64::from(VERTEX_NODES);
         }

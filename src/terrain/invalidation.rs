@@ -50,6 +50,7 @@ fn stale_chunks(old: &Surface, new: &Surface) -> StaleChunks {
     let displacement = |of: &Surface| (of.params, of.reach_m, of.longest_wavelength_m);
     let unmasked = |of: &Surface| SurfaceParams {
         layers: Default::default(),
+        rocks: Default::default(),
         guard_steps: 0,
         guide_reach_m: 0.0,
         sprite_map_size_m: 0.0,

@@ -102,7 +102,7 @@ impl GridVertices {
         if steps == 0 { 0.0 } else { (38.0 * steps as f32 / 65535.0 - 12.0).exp2() }
     }
 
-    /// Moisture, convexity, debris and the rock's tone, a byte each.
+    /// As `pack_attributes` in `common/attributes.wgsl` leaves them.
     #[cfg(feature = "export")]
     pub fn attributes(&self, at: (usize, usize)) -> u32 {
         self.attributes[index(at)]

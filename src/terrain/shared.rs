@@ -2,6 +2,7 @@
 
 use crate::gpu::Declarations;
 use crate::gpu::{Fixed3, gpu_struct};
+use crate::scene::ROCK_TYPES;
 use crate::sphere::{CHUNK_CELLS, CHUNK_VERTICES};
 use glam::{IVec2, IVec4, UVec2, UVec4, Vec2, Vec3, Vec4};
 
@@ -11,6 +12,8 @@ pub const APRON_SIDE: u32 = CHUNK_VERTICES + 2;
 pub const SAMPLES_PER_GRID: usize = (APRON_SIDE * APRON_SIDE) as usize;
 /// In place of a job's first window, when it has none.
 pub const NO_WINDOWS: u32 = i32::MAX as u32;
+/// How far from a vertex the fold guard reads the ground's lattice.
+pub const GROUND_REACH_CELLS: u32 = 4;
 pub const OWN_VERTICES: u32 = 6;
 /// In place of where a job's own points start, when it is a flat grid.
 pub const NO_POINTS: u32 = i32::MAX as u32;
@@ -42,6 +45,18 @@ gpu_struct! {
         softness: f32,
         seed: u32,
         map: u32,
+        padding: u32,
+        more_padding: UVec2,
+    }
+
+    /// One kind of rock's settings.
+    struct RockParams {
+        bed_thickness: f32,
+        /// Rise over run.
+        dip: f32,
+        block_size: f32,
+        weathering: f32,
+        undercut: f32,
         padding: u32,
         more_padding: UVec2,
     }
@@ -111,6 +126,14 @@ gpu_struct! {
         /// 2^24 over the tile length.
         per_tile: Fixed3,
         layers: [LayerParams; 3],
+        rocks: [RockParams; ROCK_TYPES],
+        /// The place of the planet's one rock among those, or -1 for `auto`.
+        rock: f32,
+        /// The wavelength and the first octave of a layer under which rock has the sizes that its shader states.
+        usual_wavelength_m: f32,
+        usual_first_octave_m: f32,
+        /// How often the fold guard reads the guide. As a constant, lavapipe would unroll that and run it all on flats too.
+        room_probes: u32,
         radius_m: f32,
         seed: u32,
         tile_m: u32,
@@ -218,6 +241,8 @@ gpu_struct! {
         /// As in `Water`, with all but the depth packed into a word.
         water_depth_m: f32,
         stream: u32,
+        /// As in `Ground`.
+        rock: f32,
     }
 
     /// The vertices of one job, with their apron.
@@ -226,7 +251,7 @@ gpu_struct! {
         anchor: Fixed3,
         /// The low 32 bits of each coordinate in the job's quanta, and the mask's f32 bits.
         samples: [UVec4; SAMPLES_PER_GRID],
-        /// A byte for each of the four, padded to a multiple of 16 bytes.
+        /// As `pack_attributes` leaves them, padded to a multiple of 16 bytes.
         attributes: [u32; SAMPLES_PER_GRID.next_multiple_of(4)],
         /// The bits of the water's depth, and the rest of it packed, as in `Node`.
         waters: [UVec2; SAMPLES_PER_GRID.next_multiple_of(2)],
@@ -263,6 +288,7 @@ pub fn declarations() -> Declarations {
     Declarations {
         structs: vec![
             LayerParams::layout(),
+            RockParams::layout(),
             Image::layout(),
             Overlay::layout(),
             SurfaceParams::layout(),
@@ -284,6 +310,7 @@ pub fn declarations() -> Declarations {
             ("NO_WINDOWS", NO_WINDOWS),
             ("OWN_VERTICES", OWN_VERTICES),
             ("NO_POINTS", NO_POINTS),
+            ("GROUND_REACH_CELLS", GROUND_REACH_CELLS),
             ("POOL_SIDE", POOL_SIDE),
             ("PROTECTION", PROTECTION),
             ("FIRST_ELEVATION", FIRST_ELEVATION),

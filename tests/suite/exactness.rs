@@ -102,9 +102,10 @@ fn rock_is_steady_and_has_no_stair_steps_at_30_cm_unless_tiling_is_off() {
 #[test]
 fn triplanar_texture_is_sharp_and_still_at_a_cube_corner() {
     const SIDE: usize = 121;
-    // Bumps would shift by more than the hollows between them.
+    // Bumps and chips would shift by more than the hollows between them.
     let planet = planet(
-        "displacement.mask.enabled=false sea.enabled=false terrain.bumps.height_m=0 terrain.stones.density=0",
+        "displacement.mask.enabled=false sea.enabled=false terrain.bumps.height_m=0 terrain.stones.density=0 \
+ rock.type=sandstone rock.sandstone.weathering=0",
     );
     let mut renderer = renderer([SIDE as u32; 2], |options| options.layer = Layer::Color);
     let mut view = planet.view_above(awkward_places()[0], 0.3, 0.0, -90.0).unwrap();

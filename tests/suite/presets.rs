@@ -68,21 +68,22 @@ fn every_preset_looks_as_its_reference_pictures_do() {
 #[test]
 fn every_preset_has_the_heights_that_it_was_released_with() {
     // The changelog gives these settings for keeping each preset as it was.
-    assert_pinned("heights.txt", |preset| match preset {
-        "canyon" => "terrain.drainage.enabled=false materials.moisture=-0.2",
-        "alpine" => {
-            "terrain.drainage.enabled=false materials.moisture=0.3 terrain.cliffs.mesa_share=1"
-        }
-        _ => "terrain.drainage.enabled=false",
+    assert_pinned("heights.txt", |preset| {
+        let own = match preset {
+            "canyon" => "materials.moisture=-0.2",
+            "alpine" => "materials.moisture=0.3 terrain.cliffs.mesa_share=1",
+            _ => "",
+        };
+        format!("{NOISE} rock.type=sandstone rock.sandstone.weathering=0 {own}")
     });
 }
 
 #[test]
 fn every_preset_that_drains_has_its_pinned_heights() {
-    assert_pinned("drained-heights.txt", |_| "");
+    assert_pinned("drained-heights.txt", |_| String::new());
 }
 
-fn assert_pinned(file: &str, settings_of: fn(&str) -> &'static str) {
+fn assert_pinned(file: &str, settings_of: fn(&str) -> String) {
     let file = format!("{}/tests/reference/{file}", env!("CARGO_MANIFEST_DIR"));
     let (mut planet, text) = (planet(""), std::fs::read_to_string(file).unwrap());
     let lines: Vec<_> = text.lines().filter(|line| !line.starts_with('#')).collect();
@@ -90,7 +91,7 @@ fn assert_pinned(file: &str, settings_of: fn(&str) -> &'static str) {
     for line in lines.into_iter().step_by(if is_wide() { 1 } else { 4 }) {
         let words: Vec<_> = line.split(' ').collect();
         let numbers: Vec<f64> = words[3..].iter().map(|word| word.parse().unwrap()).collect();
-        let mut scene = wall::with_settings(Scene::open(words[0]).unwrap(), settings_of(words[0]));
+        let mut scene = wall::with_settings(Scene::open(words[0]).unwrap(), &settings_of(words[0]));
         scene.set("planet.seed", words[1]).unwrap();
         scene.set("displacement.technique", words[2]).unwrap();
         planet.set_scene(&scene).unwrap();

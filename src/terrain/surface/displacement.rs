@@ -11,6 +11,8 @@ use glam::{UVec2, Vec2};
 /// Normals turn slowly, so four steps follow them. A field that is read anew at each step changes
 /// as fast as its finest ledge, and needs twice as many.
 const GUARD_STEPS: u32 = 4;
+/// As `displacement/room.wgsl` lays them out.
+const ROOM_PROBES: u32 = 7;
 /// How far a cubic can pass the greatest of its texels.
 const OVERSHOOT: f64 = 1.6;
 
@@ -42,6 +44,7 @@ impl<'a> DisplacementSetup<'a> {
             overrides,
         };
         setup.set_layers(settings);
+        setup.set_rocks(settings);
         setup.set_sources(settings, files);
         setup.params.guide_reach_m =
             setup.reach_m.min(8.0 * 2_f64.powi(guide_cell_log2(radius_m))) as f32;
@@ -88,9 +91,35 @@ impl<'a> DisplacementSetup<'a> {
             Technique::SeparateAxis | Technique::Vector => 2 * GUARD_STEPS,
             Technique::Vertical | Technique::SurfaceAligned => GUARD_STEPS,
         };
+        params.room_probes = ROOM_PROBES;
         // No dot product reaches 2, so without the mask all ground counts as steep.
         params.mask_start_cos = if mask.enabled { start as f32 } else { 2.0 };
         params.mask_per_cos = (1.0 / (start - full).max(1e-3)) as f32;
+    }
+
+    fn set_rocks(&mut self, settings: &Settings) {
+        let (rocks, usual) =
+            (settings.rock.all(), Settings::default().displacement.surface_aligned);
+        self.params.rocks = rocks.map(|rock| shared::RockParams {
+            bed_thickness: rock.bed_thickness as f32,
+            dip: rock.dip_deg.to_radians().tan() as f32,
+            block_size: rock.block_size as f32,
+            weathering: rock.weathering as f32,
+            undercut: rock.undercut as f32,
+            ..Default::default()
+        });
+        self.params.rock = settings.rock.r#type as u32 as f32 - 1.0;
+        self.params.usual_wavelength_m = usual.wavelength_m as f32;
+        self.params.usual_first_octave_m = (usual.amplitude_m / 3.0 / rock_sums(&usual).0) as f32;
+        if settings.displacement.is_from_rock() {
+            let present =
+                (0..).zip(rocks).filter(|(index, _)| settings.rock.present() >> index & 1 == 1);
+            let [reach, size] = present.fold([1_f64; 2], |[reach, size], (_, rock)| {
+                [reach.max(rock.undercut), size.max(rock.block_size).max(rock.bed_thickness)]
+            });
+            self.reach_m *= reach;
+            self.longest_wavelength_m *= size;
+        }
     }
 
     fn set_sources(&mut self, settings: &Settings, files: &SceneFiles) {
@@ -172,7 +201,7 @@ fn technique_overrides(settings: &Settings) -> Vec<Override> {
     let displacement = &settings.displacement;
     vec![
         ("TECHNIQUE", displacement.technique as u32),
-        ("FROM_ROCK", u32::from(displacement.is_from_rock())),
+        ("ROCKS", settings.rock.present() * u32::from(displacement.is_from_rock())),
         ("TILING", u32::from(settings.noise.tiling)),
         ("DISPLACEMENT_PROJECTION", displacement.projection as u32),
         ("VECTOR_FROM_MAP", u32::from(displacement.vector_source == VectorSource::Map)),

@@ -1,0 +1,48 @@
+// What weather does to any rock: chips, pockets, and the sea's notch.
+
+#import rocks/cells.wgsl
+
+// Each size of chip over the next, down to about four of the finest mesh's cells.
+const CHIP_RATIO = 3.1;
+const FINEST_CHIP_M = 0.08;
+// In widths of a chip: how far it stands out, how its face tilts, and the crack around it.
+const CHIP_RELIEF = vec3f(0.035, 0.13, 0.04);
+// The notch's depth, and the heights over the sea between which its floor falls in and its roof juts out.
+const NOTCH_DEPTH_M = 5.0;
+const NOTCH_FLOOR_M = vec2f(-2.0, 1.5);
+const NOTCH_ROOF_M = vec2f(4.0, 6.5);
+
+// Flakes with flat faces. Each one decides how broken the next size is on it.
+fn chips(wall: Wall, own: Chipping) -> Rock {
+    let squash = own.squash;
+    var sum = NO_ROCK;
+    var broken = 1.0;
+    var seed = 40u;
+    for (var width_m = own.width_m; width_m > FINEST_CHIP_M && wall.weathering > 0.0; width_m /= CHIP_RATIO) {
+        let cell = cell_at(wall, width_m, squash, 0.04, seed);
+        if cell.shown == 0.0 {
+            break;
+        }
+        let crack = cell_crack(wall, cell, width_m, squash, 0.05) * saturate(1.5 * cell.random.y);
+        let offset_m = width_m * dot(CHIP_RELIEF, vec3f(cell.random.x, cell.tilt, -crack));
+        sum = add_rock(sum, Rock(offset_m, 0.1 * cell.random.y, 0.1 * cell.random.x - 0.4 * crack), cell.shown * broken * own.share * wall.weathering);
+        broken = 0.9 + 0.6 * cell.random.y;
+        seed++;
+    }
+    return sum;
+}
+
+// Round hollows with sharp rims. `share` of the cells have one; at 1 they meet, as a honeycomb.
+fn pockets(wall: Wall, width_m: f32, squash: f32, share: f32, seed: u32) -> Rock {
+    let cell = cell_at(wall, width_m, squash, 0.03, seed);
+    let radius = 0.6 * saturate(1.6 * share - 0.4 - 0.6 * cell.random.x);
+    let bowl = max(radius * radius - cell.from_middle * cell.from_middle, 0.0) / (radius + 0.1);
+    let depth = bowl * smoothstep(0.0, 0.15, cell.inside) * cell.shown * wall.weathering;
+    return Rock(-0.75 * width_m * depth, -0.8 * depth, -2.0 * depth);
+}
+
+fn notch(wall: Wall) -> Rock {
+    let roof_m = NOTCH_ROOF_M + vec2f(0.0, wall.climb_m);
+    let cut = fade_in(NOTCH_FLOOR_M, wall.over_sea_m) * fade_out(roof_m, wall.over_sea_m) * wall.weathering * octave_weight(NOTCH_ROOF_M.y, wall.climb_m);
+    return Rock(-NOTCH_DEPTH_M * cut, -0.6 * cut, -0.3 * cut);
+}
