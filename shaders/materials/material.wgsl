@@ -105,7 +105,8 @@ fn blend_materials(weights: SplatWeights, weathered: Weathering, footprint: Text
         let share = (weights.shares[index] - LEAST_SHARE) * prominence + 1e-9;
         // Scree is broken from the beds that it lies on.
         let bedded = select(0.5 * f32(index == SCREE), 1.0, index == ROCK);
-        let kind = mix(weathered.dry, weathered.wet, weights.wetness);
+        // Wet scree is pale already.
+        let kind = mix(weathered.dry, select(weathered.wet, min(weathered.wet, vec3f(1.0)), index == SCREE), weights.wetness);
         let albedo = own.albedo * mix(vec3f(1.0), weathered.tint, bedded) * mix(vec3f(1.0), kind, sqrt(bedded) * f32((frame.rock_coloured >> index) & 1u));
         sum.albedo += share * mix(albedo, albedo * (1.0 - weathered.lichen.w) + luminance(albedo) * weathered.lichen.rgb, bedded);
         sum.slope += share * (own.slope + weathered.slope * f32(index == ROCK));

@@ -30,7 +30,7 @@ const STAINED_COSINE = vec2f(-0.45, -0.1);
 
 // Lichen's colours, as multiples of the brightness of the rock; the moisture that it needs; and how
 // many times finer than the finest macro variation its edges are, and the rock's grain.
-const GREY_LICHEN = vec3f(1.15, 1.3, 1.0);
+const GREY_LICHEN = vec3f(1.3, 1.33, 1.05);
 const OCHRE_LICHEN = vec3f(1.7, 1.15, 0.4);
 const LICHEN_MOISTURE = vec2f(0.15, 0.6);
 const LICHEN_FINENESS = 5.0;

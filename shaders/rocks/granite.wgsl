@@ -4,7 +4,7 @@
 #import rocks/beds.wgsl
 #import rocks/wear.wgsl
 
-const GRANITE_LOOK = RockLook(vec3f(1.0, 1.6, 2.45), vec3f(1.95, 1.95, 1.95), vec3f(-0.05, 0.2, 0.45), 0.0, vec3f(0.4, 0.41, 0.45), 0.4, 0.5, 0.3);
+const GRANITE_LOOK = RockLook(vec3f(0.78, 1.32, 2.1), vec3f(1.5), vec3f(-0.05, 0.2, 0.45), 0.0, vec3f(0.4, 0.41, 0.45), 0.4, 0.33, 0.3);
 const GRANITE_CHIPS = Chipping(1.2, 0.6, 0.35);
 
 const DOME_M = vec2f(150.0, 5.0);
@@ -20,7 +20,7 @@ const THINNING = 5.6;
 // A sheet's width, in its heights. In those too: how far its lower edge is stepped, slanted and arched.
 const SHEET_WIDTH = 1.1;
 const SHEET_EDGE = vec3f(0.1, 0.35, 0.45);
-const SHEET_SQUASH = 0.35;
+const SHEET_SQUASH = 0.7;
 // A slanting edge crosses the mesh as a level one of this share of the height would.
 const SHEET_SLANT = 0.65;
 

@@ -4,7 +4,7 @@
 #import rocks/beds.wgsl
 #import rocks/wear.wgsl
 
-const LIMESTONE_LOOK = RockLook(vec3f(1.2, 1.95, 2.95), vec3f(2.45, 2.45, 2.35), vec3f(0.1, 0.22, 0.4), 0.35, vec3f(0.36, 0.39, 0.45), 0.4, 0.1, 0.12);
+const LIMESTONE_LOOK = RockLook(vec3f(1.1, 1.8, 2.65), vec3f(1.95, 1.95, 1.85), vec3f(0.1, 0.22, 0.4), 0.35, vec3f(0.36, 0.39, 0.45), 0.4, 0.1, 0.12);
 const LIMESTONE_CHIPS = Chipping(0.5, 1.0, 0.5);
 
 // The thick beds, how far a hard one juts, and the slot along a parting; then the same for thin beds.

@@ -148,7 +148,7 @@ fn rocks_on_land(planet: &Planet) -> Vec<(DVec3, f64)> {
 fn auto_lays_out_four_rocks_and_the_presets_have_their_own() {
     let least_shares = [
         ("earth", [0.08, 0.04, 0.04, 0.2, 0.0]),
-        ("alpine", [0.0, 0.0, 0.0, 0.5, 0.0]),
+        ("alpine", [0.0, 0.0, 0.0, 1.0, 0.0]),
         ("canyon", [0.4, 0.0, 0.0, 0.0, 0.0]),
         ("moon", [0.0, 0.0, 0.0, 0.0, 1.0]),
     ];

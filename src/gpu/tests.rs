@@ -59,7 +59,7 @@ fn a_bind_group_lasts_as_long_as_what_it_binds() {
         &NOTHING,
         "var<storage, read_write> a: u32; @compute @workgroup_size(1) fn main() { a = 1u; }",
     );
-    let (layout, slots) = (kernel.compile(&[]).1, [("a".to_owned(), 0)]);
+    let (layout, slots) = (kernel.compile(&[]).layout.clone(), [("a".to_owned(), 0)]);
     let group_of = |buffer: &Buffer| {
         groups
             .get(&test_gpu().device, "", (&layout, &slots), &[&[("a", buffer.binding())]])
