@@ -3,23 +3,28 @@
 //!     cargo run --release --example unposed -- views sheet.png SCENE SEED [PLACES [WIDTH [HEIGHTS_M...]]]
 //!     cargo run --release --example unposed -- hillshades sheet.png SEED SURVEY SCENE [SURVEY SCENE...]
 //!     cargo run --release --example unposed -- rocks sheet.png SCENE SEED [WIDTH [TYPES...]]
+//!     cargo run --release --example unposed -- cliffs sheet.png SCENE SEED [COUNT [WIDTH]]
 
+mod cliffs;
 mod hillshades;
 mod places;
 mod rocks;
+mod sheet;
 mod views;
 
 const USAGE: &str = "usage: unposed views SHEET.png SCENE SEED [PLACES [WIDTH [HEIGHTS_M...]]]
        unposed hillshades SHEET.png SEED SURVEY SCENE [SURVEY SCENE...]
-       unposed rocks SHEET.png SCENE SEED [WIDTH [TYPES...]]";
+       unposed rocks SHEET.png SCENE SEED [WIDTH [TYPES...]]
+       unposed cliffs SHEET.png SCENE SEED [COUNT [WIDTH]]";
 
 fn main() -> places::Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
     match arguments[..] {
-        ["views", output, scene, seed, ref numbers @ ..] => {
+        [kind @ ("views" | "cliffs"), output, scene, seed, ref numbers @ ..] => {
             let numbers = numbers.iter().map(|text| text.parse()).collect::<Result<Vec<_>, _>>()?;
-            views::sheet(scene, seed.parse()?, &numbers)?.save(output)?;
+            let sheet = if kind == "views" { views::sheet } else { cliffs::sheet };
+            sheet(scene, seed.parse()?, &numbers)?.save(output)?;
         }
         ["hillshades", output, seed, ref pairs @ ..] if pairs.len() >= 2 => {
             hillshades::sheet(pairs.as_chunks().0, seed.parse()?)?.save(output)?;

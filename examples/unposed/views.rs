@@ -1,8 +1,9 @@
 //! A row for each place, seen along a random heading from several heights.
 
 use crate::places::{Result, place_on_land};
-use overhang::image::{RgbaImage, imageops};
-use overhang::{Gpu, Planet, RenderOptions, Renderer, Scene};
+use crate::sheet::Sheet;
+use overhang::Layer;
+use overhang::image::RgbaImage;
 
 /// On foot, from a drone, from two aeroplanes and from low orbit.
 const HEIGHTS_M: [f64; 5] = [1.7, 150.0, 3e3, 40e3, 400e3];
@@ -13,36 +14,18 @@ pub fn sheet(scene: &str, seed: u32, numbers: &[f64]) -> Result<RgbaImage> {
         [(0, 4.0), (1, 480.0)].map(|(n, usual)| *numbers.get(n).unwrap_or(&usual) as u32);
     let heights_m = numbers.get(2..).filter(|given| !given.is_empty()).unwrap_or(&HEIGHTS_M);
 
-    let mut scene = Scene::open(scene)?;
-    scene.set("planet.seed", seed)?;
-    scene.set("billboards.enabled", false)?;
-    let gpu = Gpu::new()?;
-    let planet = Planet::new(&gpu, &scene)?;
-    let (height, mut options) = (width * 9 / 16, RenderOptions::default());
-    options.size = [width, height];
-    let mut renderer = Renderer::new(&gpu, options)?;
-
-    let mut sheet = RgbaImage::new(width * heights_m.len() as u32, height * places);
+    let grid = [heights_m.len(), places as usize];
+    let (mut sheet, planet) = Sheet::new((scene, seed), [width, width * 9 / 16], grid)?;
     let mut random = fastrand::Rng::with_seed(seed.into());
-    for row in 0..places {
+    for row in 0..grid[1] {
         let (place, heading_deg) = (place_on_land(&planet, &mut random)?, 360.0 * random.f64());
         println!("{:.4},{:.4} heading {heading_deg:.0}", place.lat_deg(), place.lon_deg());
-        for (column, &height_m) in (0..).zip(heights_m) {
+        for (column, &height_m) in heights_m.iter().enumerate() {
             // The higher, the farther down it looks.
             let pitch_deg = -(4.5 * height_m.powf(0.2)).min(80.0);
-            renderer.draw_still(
-                &planet,
-                &planet.view_above(place, height_m, heading_deg, pitch_deg)?,
-            )?;
-            let picture =
-                RgbaImage::from_raw(width, height, renderer.read_picture()?).ok_or("no picture")?;
-            imageops::replace(
-                &mut sheet,
-                &picture,
-                column * i64::from(width),
-                (row * height).into(),
-            );
+            let view = planet.view_above(place, height_m, heading_deg, pitch_deg)?;
+            sheet.draw([column, row], &planet, &view, Layer::Color)?;
         }
     }
-    Ok(sheet)
+    Ok(sheet.pictures)
 }

@@ -23,3 +23,10 @@ fn projection_weights(normal: vec3f, projection: u32) -> vec3f {
     }
     return weights / (weights.x + weights.y + weights.z);
 }
+
+// For an image that stands upright on a wall: the share of each planet axis in its columns. They sum to 1.
+// `right` is level, and runs along the wall.
+fn upright_weights(right: vec3f) -> vec3f {
+    let leads = max(abs(right) - 0.85 * max(abs(right.x), max(abs(right.y), abs(right.z))), vec3f());
+    return leads / max(leads.x + leads.y + leads.z, 1e-9);
+}

@@ -12,7 +12,7 @@ struct Water {
 }
 
 const FAR_FROM_STREAM_M = 400000.0;
-const LEAST_AREA_LOG2 = -12.0;
+const LEAST_AREA_LOG2 = -1.0 * AREA_DOUBLINGS_UNDER_KM2;
 const DRY = Water(-50.0, FAR_FROM_STREAM_M, 0.0, LEAST_AREA_LOG2);
 
 // Each signed length keeps about two digits: it is linear up to its knee, and logarithmic past it.
@@ -22,7 +22,6 @@ const ASIDE_KNEE_M = 6.0;
 const ASIDE_DOUBLINGS = 16.0;
 const WIDTH_KNEE_M = 0.5;
 const WIDTH_DOUBLINGS = 13.0;
-const AREA_DOUBLINGS = 38.0;
 
 // From -1 to 1.
 fn companded(value: f32, knee: f32, doublings: f32) -> f32 {

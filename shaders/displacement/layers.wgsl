@@ -1,6 +1,7 @@
 // Reading a displacement layer at a site: noise, the rock field, or a map.
 
 #import common/displace.wgsl
+#import displacement/guide.wgsl
 #import displacement/rock.wgsl
 #import overlays/maps.wgsl
 
@@ -14,6 +15,8 @@ override TILED_MAPS = false;
 // Few walls fall straight along the grid, so the rise from one vertex to the next is about this
 // share of the slope's.
 const RISE_ALONG_GRID = 0.8;
+// Of the largest scale. The cells of any finer one would not fit in 32 bits.
+const MOST_OCTAVES = 14u;
 
 // What a technique returns. The rock colours the vertex.
 struct Displacement {
@@ -24,6 +27,16 @@ struct Displacement {
 struct ScalarSample {
     distance_m: f32,
     rock: Rock,
+}
+
+// One of the technique's layers, shrunk to the site's scale.
+fn layer_at(index: u32, site: Site) -> LayerParams {
+    var layer = planet.layers[index];
+    layer.first_octave_m /= f32(shrinking(site.scale));
+    layer.wavelength_m /= f32(shrinking(site.scale));
+    layer.cells *= shrinking(site.scale);
+    layer.octaves = min(layer.octaves, MOST_OCTAVES - SCALE_RATIO_LOG2 * site.scale);
+    return layer;
 }
 
 // Where a layer is read: at the 3D point, with altitude stretched so that features lie in beds.
@@ -56,7 +69,7 @@ fn sample_sprite_map(layer: LayerParams, site: Site) -> vec4f {
     for (var side = 0; side < 3 && any(weights > vec3f()); side++) {
         let axis = next_axis(weights);
         let axes = grid_axes(axis * 2u);
-        let offset_m = sprite_map_offset(sprite_map, vec2u(uvw[axes.x], uvw[axes.y]), planet.sprite_map_size_m);
+        let offset_m = sprite_map_offset(sprite_map, vec2u(uvw[axes.x], uvw[axes.y]), planet.sprite_map_size_m / f32(shrinking(site.scale)));
         let slide_m = unit_axis(axes.x) * offset_m.x + unit_axis(axes.y) * offset_m.y;
         sum_m += dot(weights, unit_axis(axis)) * vec4f(slide_m, offset_m.x);
         weights *= 1.0 - unit_axis(axis);
@@ -64,9 +77,13 @@ fn sample_sprite_map(layer: LayerParams, site: Site) -> vec4f {
     return sum_m * octave_weight(layer.wavelength_m / 2.0, layer_footprint_m(layer, site));
 }
 
+fn climb_between_vertices_m(site: Site) -> f32 {
+    return site.footprint_m * max(RISE_ALONG_GRID * site.slope, 0.5);
+}
+
 fn sample_rock(layer: LayerParams, site: Site) -> ScalarSample {
     var altitude = site.altitude;
-    var climb_m = site.footprint_m * max(RISE_ALONG_GRID * site.slope, 0.5);
+    var climb_m = climb_between_vertices_m(site);
     if DISPLACEMENT_PROJECTION == STRETCHED_UV {
         altitude = Fixed3();
         climb_m = site.footprint_m;

@@ -9,6 +9,8 @@ override ROCKS = 0u;
 // Beds that dip are folded at this wavelength. Noise has an RMS slope of about this many, for each cell.
 const FOLD_M = 2000.0;
 const NOISE_SLOPE = 2.6;
+// How deep a notch is by a lake or a straight river, against one on an outer bend.
+const STRAIGHT_RIVER_SCOUR = 0.35;
 // A kind with less of a vertex than this is left out. Its share grows from there, so that leaves no step.
 const LEAST_ROCK = 0.002;
 
@@ -34,24 +36,32 @@ fn shape_of(kind: u32, wall: Wall, layer: LayerParams) -> Rock {
     return NO_ROCK;
 }
 
-// `climb_m` is the height between vertices. The offset is in true metres.
-fn rock_field(layer: LayerParams, altitude: Fixed3, site: Site, climb_m: f32) -> Rock {
-    let per_m = planet.usual_wavelength_m / layer.wavelength_m;
+// With lengths as they are under the default layer, of which a metre holds `per_m`.
+fn wall_at(site: Site, altitude: Fixed3, per_m: f32, climb_m: f32) -> Wall {
     var wall = Wall();
     wall.plan = tile_coordinates(site.sphere, 1u).fraction;
     let rise = fixed_ldexp(fixed_mul(fixed_mul(fixed_from_f32(site.up), altitude), planet.per_tile), -24);
     wall.point = wall.plan + rise.fraction;
     wall.rise = fixed_mul(rise, fixed_splat(1.0 / SQUASH_STEPS)).fraction;
     wall.tile_m = f32(planet.tile_m) * per_m;
-    wall.over_sea_m = select(1e6, fixed_to_f32(site.altitude).x * per_m, planet.has_sea > 0.0);
+    let over_sea_m = select(1e6, fixed_to_f32(site.altitude).x, planet.has_sea > 0.0);
+    wall.over_water_m = min(over_sea_m, site.over_water_m) * per_m;
+    wall.scour = mix(1.0, mix(STRAIGHT_RIVER_SCOUR, 1.0, site.bay), saturate(over_sea_m * per_m / NOTCH_ROOF_M.y - 1.0));
     wall.up = site.up;
     wall.normal = site.normal;
     wall.slope = site.slope;
     wall.footprint_m = site.footprint_m * per_m;
     wall.climb_m = climb_m * per_m;
+    return wall;
+}
+
+// `climb_m` is the height between vertices. The offset is in true metres.
+fn rock_field(layer: LayerParams, altitude: Fixed3, site: Site, climb_m: f32) -> Rock {
+    let per_m = planet.usual_wavelength_m / layer.wavelength_m;
+    var wall = wall_at(site, altitude, per_m, climb_m);
     wall.seed = planet.seed + layer.seed;
 
-    var sum = NO_ROCK;
+var sum = NO_ROCK;
     let next = saturate((fract(site.rock) - LEAST_ROCK) / (1.0 - 2.0 * LEAST_ROCK));
     for (var side = u32(next == 1.0); side <= u32(next > 0.0); side++) {
         let kind = min(u32(site.rock) + side, BRECCIA);
@@ -64,8 +74,10 @@ fn rock_field(layer: LayerParams, altitude: Fixed3, site: Site, climb_m: f32) ->
         wall.block_size = own.block_size;
         wall.weathering = own.weathering;
         wall.undercut = own.undercut;
-        let worn = add_rock(chips(wall, chipping_of(kind)), notch(wall), select(1.0, LIMESTONE_NOTCH, kind == LIMESTONE));
-        sum = add_rock(sum, add_rock(shape_of(kind, wall, layer), worn, 1.0), select(1.0 - next, next, side == 1u));
+        let worn = add_rock(chips(wall, wear_of(kind)), notch(wall, wear_of(kind)), 1.0);
+        var whole = add_rock(shape_of(kind, wall, layer), worn, 1.0);
+        whole.runoff *= min(own.weathering, 1.0);
+        sum = add_rock(sum, whole, select(1.0 - next, next, side == 1u));
     }
     sum.offset_m *= layer.first_octave_m / planet.usual_first_octave_m;
     return sum;

@@ -5,10 +5,10 @@
 //
 // `way` is 1 out of the rock and -1 into it, and `out` is level and points out of it.
 
-#import overlays/elevation.wgsl
-#import planet/site.wgsl
+#import displacement/fins.wgsl
+#import displacement/scales.wgsl
 
-// Where the guide is read: ahead, as far as the default layer mostly goes; and behind, and to each side.
+// Lengths are for the largest walls. Where the guide is read: ahead, as far as the default layer mostly goes; and behind, and to each side.
 const ROOM_AHEAD_M = vec4f(7.0, 15.0, 26.0, 42.0);
 const ROOM_AROUND_M = 8.0;
 // Ground that slopes back by this rise over run is the far side. Each unit less counts as this much farther off.
@@ -19,17 +19,17 @@ const GUIDE_ERROR_M = 5.0;
 // The share of the way to the far side that a wall may go, and of the way to the centre of a bend.
 const ROOM_SHARE = 0.6;
 const BEND_SHARE = 0.55;
-// Ground that faces as the guide does counts as this many of its cells farther off, times the square of the cosine.
-const FACING_CELLS = 45.0;
 // On a sheer wall triangles are tall and thin, and a slight twist crosses them. It needs little
 // to overhang, and gets this much times the square of its slope's cosine.
-const SHEER_ROOM_M = 400.0;
+const SHEER_ROOM_M = 1500.0;
+// Room of this many of the guide's cells takes nothing from a tighter bound.
+const AMPLE_CELLS = 4.0;
 // A distance under this share of the room is left as it is.
 const ROOM_KNEE = 0.7;
 
 // Downhill on the guide at an offset from a site, as rise over run: along `out` (x), and the sine of its turn from there (y).
 fn fall_at(base: Site, out: vec3f, offset_m: vec3f) -> vec2f {
-    let normal = moved(base, offset_m * planet.cliff_scale).normal;
+    let normal = guide_at(base, base.scale, offset_m * planet.cliff_scale / f32(shrinking(base.scale))).normal;
     let fall = along_ground(normal, base.up) / dot(normal, base.up);
     return vec2f(dot(fall, out), dot(fall, cross(base.up, out)) / max(length(fall), 1.0));
 }
@@ -42,10 +42,10 @@ fn far_side_m(here: f32, there: f32, distance_m: f32) -> f32 {
 
 fn guide_room_m(base: Site, out: vec3f, way: f32) -> f32 {
     let slope = dot(base.normal, out) / dot(base.normal, base.up);
-    var room_m = SHEER_ROOM_M / (1.0 + slope * slope);
+    var least_m = SHEER_ROOM_M / (1.0 + slope * slope);
     var turn_per_m = 1e-4;
     // Four ahead, one behind, and one to each side.
-    for (var probe = 0u; probe < planet.room_probes; probe++) {
+    for (var probe = 0u; probe < 7u * planet.one; probe++) {
         let ahead_m = select(-ROOM_AROUND_M, ROOM_AHEAD_M[probe & 3u], probe < 4u);
         let side = f32(2u * probe) - 11.0;
         let fall = fall_at(base, out, select(out * way * ahead_m, cross(base.up, out) * side * ROOM_AROUND_M, probe > 4u));
@@ -55,36 +55,36 @@ fn guide_room_m(base: Site, out: vec3f, way: f32) -> f32 {
         }
         let clear_m = max(far_side_m(slope, fall.x, abs(ahead_m)) - GUIDE_ERROR_M, 0.0);
         // What is behind matters only if it is within the guide's error.
-        room_m = min(room_m, ROOM_SHARE * clear_m * select(1.0 + clear_m, 1.0, probe < 4u));
+        least_m = min(least_m, ROOM_SHARE * clear_m * select(1.0 + clear_m, 1.0, probe < 4u));
         turn_per_m = max(turn_per_m, abs(fall.y / ahead_m));
     }
-    return planet.cliff_scale * min(room_m, BEND_SHARE / turn_per_m);
+    return planet.cliff_scale / f32(shrinking(base.scale)) * min(least_m, BEND_SHARE / turn_per_m);
 }
 
-// For slots and fins too narrow for the guide. A mesh too coarse for the ground's lattice has none.
-fn ground_room_m(base: Site, out: vec3f, way: f32) -> f32 {
-    let cell_m = ldexp(1.0, planet.ground_cell_log2);
-    var room_m = 1e6;
-    for (var probe = -1; probe <= select(GROUND_REACH_CELLS, -2, base.ground_windows == NO_WINDOWS); probe++) {
-        let point = fixed_offset(base.sphere, out * way * f32(probe) * cell_m);
-        var gradient = lattice_spline(base.ground_windows, point).gradient;
-        if FINE_FILES {
-            gradient += fine_files(point, cell_m).gradient;
-        }
-        let facing = max(dot(base.normal, normalize(base.up - along_ground(gradient, base.up))), 0.0);
-        room_m = min(room_m, cell_m * (ROOM_SHARE * max(f32(probe) - 1.0, 0.0) + FACING_CELLS * facing * facing));
-    }
-    return room_m;
+// Of one scale's guide. A layer that is stronger than the default one gets more in proportion: it was asked for.
+fn room_m(site: Site, way: f32) -> f32 {
+    let out = outward(site.normal, site.up);
+    let tightness = 1.0 / (vec2f(guide_room_m(site, out, way), room_by_fins_m(site, out * way)) + 1e-9);
+    // A path that both bends and grazes the ground has less room than either leaves.
+    let also = max(min(tightness.x, tightness.y) - 1.0 / (AMPLE_CELLS * guide_cell_m(site.scale)), 0.0);
+    let stronger = max(planet.layers[0].first_octave_m / (planet.usual_first_octave_m * planet.cliff_scale), 1.0);
+    return stronger / (max(tightness.x, tightness.y) + also);
 }
 
-// A longer distance is still longer, so the rock keeps its detail. A layer that is stronger than the
-// default one gets more room in proportion: it was asked for.
-fn within_room_m(layer: LayerParams, base: Site, distance_m: f32) -> f32 {
-    let level = along_ground(base.normal, base.up);
-    let out = level / max(length(level), 1e-6);
-    let way = sign(distance_m);
-    let stronger = max(layer.first_octave_m / (planet.usual_first_octave_m * planet.cliff_scale), 1.0);
-    let most_m = stronger * min(guide_room_m(base, out, way), ground_room_m(base, out, way));
+// A longer distance is still longer, so the rock keeps its detail.
+fn bounded_m(distance_m: f32, most_m: f32) -> f32 {
     let over_m = max(abs(distance_m) - ROOM_KNEE * most_m, 0.0);
-    return distance_m - way * over_m * over_m / (over_m + (1.0 - ROOM_KNEE) * most_m + 1e-9);
+    return distance_m - sign(distance_m) * over_m * over_m / (over_m + (1.0 - ROOM_KNEE) * most_m + 1e-9);
+}
+
+// For a path along the guides' normals.
+fn within_room_m(base: Site, scales: Scales, distance_m: f32) -> f32 {
+    var per_m = 0.0;
+    for (var scale = 0u; scale < planet.wall_scales; scale++) {
+        let share = dot(scales.steering, unit_axis(scale));
+        if share > 0.0 {
+            per_m += share / room_m(at_scale(base, scales, scale), sign(distance_m));
+        }
+    }
+    return bounded_m(distance_m, 1.0 / per_m);
 }

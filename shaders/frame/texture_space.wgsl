@@ -10,13 +10,15 @@ struct TextureSpace {
     sides: vec3f,
 }
 
+// From the point of the sphere under the eye to the one under a pixel.
+fn at_sea_level_m(from_eye_m: vec3f, climb_m: f32) -> vec3f {
+    return (from_eye_m - frame.eye_up * climb_m) * (frame.radius_m / (frame.eye_radius_m + climb_m));
+}
+
 fn texture_space(from_eye_m: vec3f, normal: vec3f) -> TextureSpace {
     let vertical = vertical_at(from_eye_m);
     if frame.material_projection == STRETCHED_UV {
-        // From the point of the sphere under the eye to the one under this pixel.
-        let scale = frame.radius_m / (frame.eye_radius_m + vertical.climb_m);
-        let at_sea_level_m = (from_eye_m - frame.eye_up * vertical.climb_m) * scale;
-        return TextureSpace(at_sea_level_m, projection_weights(vertical.up, STRETCHED_UV));
+        return TextureSpace(at_sea_level_m(from_eye_m, vertical.climb_m), projection_weights(vertical.up, STRETCHED_UV));
     }
     return TextureSpace(from_eye_m, projection_weights(normal, frame.material_projection));
 }

@@ -7,9 +7,6 @@
 
 // A layer for each material: the slope along u and v, the tone and the hue, each about 0.5.
 var detail_textures: texture_2d_array<f32>;
-// Two layers for each material that has images of its own: the square root of its albedo, and then
-// its normal with its roughness.
-var own_maps: texture_2d_array<f32>;
 
 // About 0, with the slope in the planet's axes.
 struct DetailSample {
@@ -24,6 +21,7 @@ override MOST_TAPS = 3u;
 // Where a pixel reads the textures.
 struct TextureFootprint {
     space: TextureSpace,
+    normal: vec3f,
     // The same point as the macro variation measures it, from the eye itself.
     macro_m: vec3f,
     pixel_m: f32,
@@ -41,7 +39,7 @@ fn texture_footprint(seen: GBufferSample) -> TextureFootprint {
     let step_m = along_ground(seen.ray, seen.normal) * width_m * stretch / taps;
     let space = texture_space(seen.from_eye_m, seen.normal);
     let macro_m = space.from_eye_m - frame.eye_up * select(0.0, frame.eye_altitude_m, frame.material_projection == STRETCHED_UV);
-    return TextureFootprint(space, macro_m, pixel_size_m(seen.ray, seen.distance_m, seen.normal), taps, step_m, tap_m);
+    return TextureFootprint(space, seen.normal, macro_m, pixel_size_m(seen.ray, seen.distance_m, seen.normal), taps, step_m, tap_m);
 }
 
 // `per_m` takes metres to texture coordinates.
@@ -83,38 +81,4 @@ fn sample_detail(footprint: TextureFootprint, material: u32) -> DetailSample {
         sides *= 1.0 - unit_axis(axis);
     }
     return detail;
-}
-
-struct TextureSample {
-    albedo: vec3f,
-    slope: vec3f,
-    roughness: f32,
-}
-
-// A material's own images, at their true size. Smooth noise picks between copies that are slid
-// apart, so that they do not repeat; after Inigo Quilez, "Texture Repetition".
-fn sample_own_maps(footprint: TextureFootprint, material: Material, choice: f32) -> TextureSample {
-    let space = footprint.space;
-    let at = material.map_origin.xyz + space.from_eye_m * material.map_origin.w;
-    let second = smoothstep(0.3, 0.7, fract(choice));
-    var sides = space.sides;
-    var sum = TextureSample();
-    for (var count = 0; count < 3 && any(sides > vec3f()); count++) {
-        let axis = next_axis(sides);
-        let axes = side_axes(axis);
-        let per_m = axes * material.map_origin.w;
-        for (var copy = 0.0; copy < 2.0; copy += 1.0) {
-            let uv = at * axes + (floor(choice) + copy) * vec2f(0.381966, 0.754878);
-            let share = dot(sides, unit_axis(axis)) * mix(1.0 - second, second, copy);
-            let root = read_layer(own_maps, material.map_layer, uv, per_m, footprint).rgb;
-            let shape = read_layer(own_maps, material.map_layer + 1u, uv, per_m, footprint);
-            let normal = shape.xyz * 2.0 - 1.0;
-            sum.albedo += share * root * root;
-            // Green is up the image, and v runs down it.
-            sum.slope += share * (axes * vec2f(-normal.x, normal.y)) / max(normal.z, 0.2);
-            sum.roughness += share * shape.w;
-        }
-        sides *= 1.0 - unit_axis(axis);
-    }
-    return sum;
 }

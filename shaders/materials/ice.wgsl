@@ -1,6 +1,6 @@
 // Ice on the sea, lakes and rivers.
 
-#import materials/climate.wgsl
+#import materials/splat.wgsl
 
 // Water freezes this far over the snow line: inland, and at sea.
 const INLAND_FREEZES_M = 250.0;
@@ -12,7 +12,6 @@ const FINEST_FLOE_OCTAVE = 4u;
 // The sea's ice lies under snow. That of a lake or a river is barer, and so still shows among the drifts.
 const BARE_ICE_TINT = vec3f(0.55, 0.72, 0.82);
 const ICE_STOPS = 0.07;
-const SNOW_MATERIAL = 5u;
 
 // The albedo (rgb) and the cover (a) of the ice on water at this level.
 fn ice_at(from_eye_m: vec3f, up: vec3f, level_m: f32, is_inland: bool, pixel_m: f32) -> vec4f {
@@ -25,6 +24,6 @@ fn ice_at(from_eye_m: vec3f, up: vec3f, level_m: f32, is_inland: bool, pixel_m: 
         floes += 0.4 * hashed_macro_octave(from_eye_m, octave).w * macro_weight(octave, pixel_m);
     }
     let cover = smoothstep(-1.0, 1.0, (frost_m + FLOE_WANDER_M * floes) / FLOES_CLOSE_M);
-    let albedo = frame.materials[SNOW_MATERIAL].dry_colour * select(vec3f(0.9), BARE_ICE_TINT, is_inland);
+    let albedo = frame.materials[SNOW].dry_colour * select(vec3f(0.9), BARE_ICE_TINT, is_inland);
     return vec4f(albedo * exp2(ICE_STOPS * (floes - 1.0) * vec3f(1.4, 1.0, 0.7)), cover);
 }

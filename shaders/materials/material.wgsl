@@ -1,6 +1,6 @@
 // The colour, fine relief and roughness of the ground.
 
-#import materials/detail_texture.wgsl
+#import materials/own_maps.wgsl
 #import materials/splat.wgsl
 #import materials/weathering.wgsl
 
@@ -22,9 +22,14 @@ const HUMMOCK_SLOPE = 0.014;
 // The slope of the ribs that a distant mesh has lost: in any direction, and more across the slope.
 const CREASE_SLOPE = 0.05;
 const CREASE_ACROSS_SLOPE = 0.06;
-// The sea wets what it washes, up to this height.
+// Water wets what it washes, up to this height; and this many times as high on a wall that waves break on.
 const WASH_HEIGHT_M = vec2f(0.2, 0.9);
-const WASH_DARKENING = 0.4;
+const SPLASH_ON_WALLS = 3.5;
+const WASH_DARKENING = 0.45;
+const WET_ROUGHNESS = 0.3;
+// In a dry climate dust covers this share of the facets of a wall that face up, by the cosine of their slope.
+const DUST_SHARE = 0.55;
+const DUST_LIES_COSINE = vec2f(0.45, 0.85);
 // About that of fresh snow.
 const GREATEST_ALBEDO = 0.92;
 
@@ -36,7 +41,7 @@ struct MaterialSample {
     surroundings: vec3f,
 }
 
-// The bits of `Material::maps`.
+// The bits of `Material::maps`, but for `UPRIGHT_MAPS`.
 const ALBEDO_MAP = 1u;
 const NORMAL_MAP = 2u;
 const ROUGHNESS_MAP = 4u;
@@ -116,6 +121,13 @@ fn blend_materials(weights: SplatWeights, weathered: Weathering, footprint: Text
     return TextureSample(sum.albedo / total, sum.slope / total, sum.roughness / total);
 }
 
+// 1 where the sea, a lake or a river has wetted the ground.
+fn washed(seen: GBufferSample, pattern: MacroVariation) -> f32 {
+    let reach = frame.cliff_scale * select(mix(1.0, SPLASH_ON_WALLS, seen.mask), 1.0, seen.is_inland);
+    let is_by_water = select(f32(has_sea_at(seen.from_eye_m)), seen.water_cover, seen.is_inland);
+    return is_by_water * fade_out(WASH_HEIGHT_M, 0.1 * pattern.clumps.x - seen.water_depth_m / reach);
+}
+
 fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     let footprint = texture_footprint(meshed);
     let pixel_m = footprint.pixel_m;
@@ -131,8 +143,11 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     }
     let blend = blend_materials(weights, weathered, footprint, pattern);
 
-    let washed = f32(has_sea_at(seen.from_eye_m)) * fade_out(WASH_HEIGHT_M, seen.altitude_m / frame.cliff_scale + 0.1 * pattern.clumps.x);
-    let albedo = min(blend.albedo * (1.0 - WASH_DARKENING * washed), vec3f(GREATEST_ALBEDO));
     let normal = normalize(seen.normal - along_ground(blend.slope, seen.normal));
-    return MaterialSample(albedo, normal, blend.roughness, mix(albedo, material_colour(SOIL, weights.wetness), 0.4));
+    let dust = f32(TEXTURES) * DUST_SHARE * weights.shares[ROCK] * seen.mask * (1.0 - weights.wetness) * fade_in(DUST_LIES_COSINE, dot(normal, seen.up));
+    let dusty = mix(blend.albedo, mix(blend.albedo, material_colour(SAND, 0.0), 0.6) * 1.1, dust);
+    let wet = washed(seen, pattern);
+    let albedo = min(dusty * (1.0 - WASH_DARKENING * wet), vec3f(GREATEST_ALBEDO));
+    let roughness = mix(blend.roughness, min(blend.roughness, WET_ROUGHNESS), wet * weights.shares[ROCK]);
+    return MaterialSample(albedo, normal, roughness, mix(albedo, material_colour(SOIL, weights.wetness), 0.4));
 }

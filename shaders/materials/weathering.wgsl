@@ -28,6 +28,9 @@ const STREAK_FLATTENING = 0.94;
 const STAINED_SINE = vec2f(0.75, 0.95);
 const STAINED_COSINE = vec2f(-0.45, -0.1);
 
+// On weathered rock streaks start under a lip: what all of its runoff adds to their noise, and what is taken off everywhere.
+const STAIN_RUNOFF = vec2f(1.7, 0.45);
+
 // Lichen's colours, as multiples of the brightness of the rock; the moisture that it needs; and how
 // many times finer than the finest macro variation its edges are, and the rock's grain.
 const GREY_LICHEN = vec3f(1.3, 1.33, 1.05);
@@ -75,13 +78,14 @@ fn bedding(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, steep: f3
 }
 
 // 1 where water has run down the wall. `level` and `steep` are the cosine and the sine of the slope.
-fn stain(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, level: f32, steep: f32) -> f32 {
+fn stain(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, level: f32, steep: f32, weathered: f32) -> f32 {
     let flattened_m = seen.from_eye_m - seen.up * seen.altitude_m * STREAK_FLATTENING;
     var streaks = 0.5 * pattern.tracts.y + 0.25 * pattern.clumps.x;
     let stainable = fade_in(STAINED_SINE, steep) * fade_in(STAINED_COSINE, level) * saturate(1.3 - pixel_m / 10.0);
     for (var octave = 1u; octave < 5u && stainable > 0.0; octave++) {
         streaks += macro_octave(flattened_m, octave).w * macro_weight(octave, pixel_m) * 0.4;
     }
+    streaks += weathered * seen.mask * (STAIN_RUNOFF.x * seen.debris - STAIN_RUNOFF.y);
     return smoothstep(0.0, 1.5, streaks) * stainable;
 }
 
@@ -125,7 +129,7 @@ fn weathering(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Wea
     if macro_weight(0u, pixel_m * GRAIN_FINENESS) > 0.0 {
         stops += look.grain * clamp(1.5 * micro_octave(seen, GRAIN_FINENESS, pixel_m), -2.0, 1.0);
     }
-    let stained = stain(seen, pattern, pixel_m, level, steep);
+    let stained = stain(seen, pattern, pixel_m, level, steep, min(frame.rocks[min(u32(seen.rock + 0.5), BRECCIA)].x, 1.0));
     let tint = exp2(stops) * mix(vec3f(1.0), look.stain, stained);
     return Weathering(look.dry, look.wet, tint, lichen(seen, pattern, pixel_m, look.lichen * (1.0 - stained)), look.flaking, seen.up * beds.y * frame.banding);
 }

@@ -14,7 +14,9 @@ struct DemSample {
     // The height is their sum: one pixel's exactly, and a small difference from it.
     base_m: f32,
     rest_m: f32,
+    // Smoothed, and as it is.
     gradient: vec3f,
+    exact_gradient: vec3f,
     // Twice the standard deviation of the pixels around, and the height over their mean.
     spread_m: f32,
     bulge_m: f32,
@@ -57,6 +59,7 @@ fn sample_dem(index: u32, on: OnImage, footprint_m: f32) -> DemSample {
         sum.rest_m += share * (clear * (taps.base - sum.base_m + taps_rest(taps)) + dot(near_poles, file.poles_m - sum.base_m));
         let per_pixel = share * clear / f32(1u << level);
         sum.gradient += on.per_m * smooth_slope(taps) * per_pixel;
+        sum.exact_gradient += on.per_m * exact_slope(taps) * per_pixel;
         sum.bulge_m += (taps_rest(taps) - mean_m) * per_pixel;
         sum.sea += share * dot(mat4x4f(is_sea(taps, 0), is_sea(taps, 1), is_sea(taps, 2), is_sea(taps, 3)) * down, across);
         // Relief grows about as the root of the distance that it is measured over.
@@ -79,6 +82,7 @@ fn fine_files(sphere: Fixed3, footprint_m: f32) -> DemSample {
         sum.base_m = sum.base_m * (1.0 - shares.x) + own.base_m * shares.x;
         sum.rest_m = mix(sum.rest_m, own.rest_m, shares.x);
         sum.gradient = mix(sum.gradient, own.gradient, shares.x);
+        sum.exact_gradient = mix(sum.exact_gradient, own.exact_gradient, shares.x);
         covered += (1.0 - covered) * shares.y;
     }
     return sum;

@@ -16,7 +16,7 @@ fn tiled_value(index: u32, uv: vec2u, axes: mat2x3f, site: Site) -> vec3f {
     let map = &overlays[index];
     // Rows run down the image.
     let pixel = whole_times_fraction(vec3i(vec2i(map.image.size), 0), vec3u(uv.x, ~uv.y, 0u));
-    let value = image_value(map_pool, map.image, pixel, 1.5 * site.footprint_m / map.pixel_m.x);
+    let value = image_value(map_pool, map.image, pixel, 1.5 * site.footprint_m * f32(shrinking(site.scale)) / map.pixel_m.x);
     if map.image.channels == 3u && map.space == TANGENT_SPACE {
         return along_ground(axes * value.xy, site.normal) + site.normal * value.z;
     } else if map.image.channels == 3u {
@@ -31,17 +31,19 @@ fn tiled_map_m(index: u32, point: Fixed3, sides: vec3f, site: Site) -> vec3f {
     let map = &overlays[index];
     let right = cross(site.up, site.normal);
     let walled = f32(map.upright) * smoothstep(0.3, 0.5, length(right));
-    let leads = max(abs(right) - 0.85 * max(abs(right.x), max(abs(right.y), abs(right.z))), vec3f());
+    let repeats = map.repeats * shrinking(site.scale);
     var sum = vec3f();
     for (var upright = u32(walled == 1.0); upright <= u32(walled > 0.0); upright++) {
-        let across = tile_coordinates(point, map.repeats.x).fraction;
+        var plan = point;
         var height = point;
         var weights = sides * (1.0 - walled);
         if upright == 1u {
-            height = fixed_offset(site.altitude, vec3f(dot(site.moved_m, site.up)));
-            weights = leads * walled / (leads.x + leads.y + leads.z);
+            plan = fixed_offset(site.sphere, along_ground(site.moved_m, site.up));
+            height = fixed_offset(site.altitude, vec3f(dot(site.moved_m, site.up) - map.level_m));
+            weights = upright_weights(right) * walled;
         }
-        let down = tile_coordinates(height, map.repeats.y).fraction;
+        let across = tile_coordinates(plan, repeats.x).fraction;
+        let down = tile_coordinates(height, repeats.y).fraction;
         for (var side = 0; side < 3 && any(weights > vec3f()); side++) {
             let axis = next_axis(weights);
             let grid = grid_axes(axis * 2u);
@@ -55,7 +57,7 @@ fn tiled_map_m(index: u32, point: Fixed3, sides: vec3f, site: Site) -> vec3f {
             weights *= 1.0 - unit_axis(axis);
         }
     }
-    return sum * map.scale_m;
+    return sum * map.scale_m / f32(shrinking(site.scale));
 }
 
 // A placed map's vector, in the planet's axes.

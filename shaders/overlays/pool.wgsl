@@ -74,6 +74,16 @@ fn smooth_slope(taps: Taps) -> vec2f {
     return vec2f(dot(along_rows, spline_slopes(taps.across.x)), dot(taps.rows * spline_slopes(taps.across.y), spline_weights(taps.across.x)));
 }
 
+fn catmull_rom_slopes(t: f32) -> vec4f {
+    let s = 1.0 - t;
+    return vec4f(s * (1.5 * t - 0.5), t * (4.5 * t - 5.0), s * (5.0 - 4.5 * s), t * (1.5 * t - 1.0));
+}
+
+fn exact_slope(taps: Taps) -> vec2f {
+    let along_rows = taps.rows * catmull_rom_weights(taps.across.y);
+    return vec2f(dot(along_rows, catmull_rom_slopes(taps.across.x)), dot(taps.rows * catmull_rom_slopes(taps.across.y), catmull_rom_weights(taps.across.x)));
+}
+
 // The finer of two mip levels to blend (x), and the coarser one's share (y), for a footprint in pixels.
 fn mip_levels(image: Image, footprint_px: f32) -> vec2f {
     // A mesh on the image's own grid must get the top level alone.

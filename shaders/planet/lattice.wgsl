@@ -2,8 +2,8 @@
 //
 // A fine lattice is the base surface up close. Its nodes carry f32 rounding of a millimetre or so,
 // but the spline through them is smooth, so landforms are written in plain f32 and normals still
-// hold at 2 cm. A coarse lattice, the guide, is the smoothed base that gives displacement its
-// normal and its mask. Nodes are fixed to the planet, so every chunk reads the same surface.
+// hold at 2 cm. A coarse lattice is the smoothed base that guides the displacement of large
+// walls. Nodes are fixed to the planet, so every chunk reads the same surface.
 
 #import common/face_grid.wgsl
 #import common/water.wgsl
@@ -21,6 +21,14 @@ struct Spline {
     // The landforms' attributes and rock, as in `Ground`.
     attributes: vec4f,
     rock: f32,
+}
+
+// What a step of a metre along each of a window's axes is on the ground.
+fn steps_on_ground(window: Window, up: vec3f) -> mat2x3f {
+    let axes = grid_axes(window.face);
+    let on_face = mat2x3f(unit_axis(axes.x), unit_axis(axes.y));
+    let lift = unit_axis(window.face / 2u) / dot(unit_axis(window.face / 2u), up);
+    return mat2x3f(on_face[0] - lift * dot(on_face[0], up), on_face[1] - lift * dot(on_face[1], up));
 }
 
 fn node_row(first: u32) -> vec4f {

@@ -22,12 +22,12 @@ fn look_of(kind: u32) -> RockLook {
     }
 }
 
-fn chipping_of(kind: u32) -> Chipping {
+fn wear_of(kind: u32) -> Wear {
     switch kind {
-        case SANDSTONE: { return SANDSTONE_CHIPS; }
-        case LIMESTONE: { return LIMESTONE_CHIPS; }
-        case BASALT: { return BASALT_CHIPS; }
-        case GRANITE: { return GRANITE_CHIPS; }
-        default: { return BRECCIA_CHIPS; }
+        case SANDSTONE: { return SANDSTONE_WEAR; }
+        case LIMESTONE: { return LIMESTONE_WEAR; }
+        case BASALT: { return BASALT_WEAR; }
+        case GRANITE: { return GRANITE_WEAR; }
+        default: { return BRECCIA_WEAR; }
     }
 }

@@ -43,3 +43,9 @@ fn beds_at(height: Fixed3, bevel: f32, seed: u32) -> Beds {
 fn parting_bevel(wall: Wall, thickness_m: f32, least: f32) -> f32 {
     return min(max(1.1 * wall.climb_m / thickness_m, least), WIDEST_BEVEL);
 }
+
+// Water spills over the top of each bed, and dries on its way down.
+fn runoff(beds: Beds) -> f32 {
+    let near_top = saturate(beds.height + 0.6);
+    return near_top * near_top;
+}

@@ -5,7 +5,7 @@
 #import rocks/wear.wgsl
 
 const LIMESTONE_LOOK = RockLook(vec3f(1.1, 1.8, 2.65), vec3f(1.95, 1.95, 1.85), vec3f(0.1, 0.22, 0.4), 0.35, vec3f(0.36, 0.39, 0.45), 0.4, 0.1, 0.12);
-const LIMESTONE_CHIPS = Chipping(0.5, 1.0, 0.5);
+const LIMESTONE_WEAR = Wear(0.5, 1.0, 0.5, 7.5);
 
 // The thick beds, how far a hard one juts, and the slot along a parting; then the same for thin beds.
 const THICK_BEDS_M = vec3f(38.0, 3.2, 2.5);
@@ -23,14 +23,12 @@ const FLUTE_SQUASH = 0.05;
 const FINEST_FLUTE_M = 0.5;
 // The widest pockets, each size over the next, and the finest.
 const POCKET_M = vec3f(11.0, 5.4, 0.3);
-// The sea dissolves it, so its notch is this many times as deep as in other rock.
-const LIMESTONE_NOTCH = 1.5;
 
 fn limestone_beds(wall: Wall, sizes_m: vec3f, warp_m: f32, lean: f32, seed: u32) -> Rock {
     let thickness_m = sizes_m.x * wall.bed_thickness;
     let beds = beds_at(beds_up(wall, thickness_m, warp_m), parting_bevel(wall, thickness_m, 0.07), wall.seed + seed);
     let offset_m = sizes_m.y * wall.undercut * beds.hardness + lean * thickness_m * beds.height - sizes_m.z * beds.groove;
-    return add_rock(NO_ROCK, Rock(offset_m, 0.4 * beds.hardness, -0.4 * beds.groove), octave_weight(0.6 * thickness_m, wall.climb_m));
+    return add_rock(NO_ROCK, Rock(offset_m, 0.4 * beds.hardness, -0.4 * beds.groove, runoff(beds) * min(thickness_m / 20.0, 1.0)), octave_weight(0.6 * thickness_m, wall.climb_m));
 }
 
 // Rounded, as all that dissolves is.
@@ -38,7 +36,7 @@ fn pillars(wall: Wall, sizes_m: vec3f, seed: u32) -> Rock {
     let width_m = sizes_m.x * wall.block_size;
     let cell = cell_at(wall, width_m, PILLAR_SQUASH, 0.1, seed);
     let cleft = (1.0 - ease_out(cell.inside / DEEPEST_INSIDE)) * saturate(0.65 + 0.7 * cell.random.y);
-    return add_rock(NO_ROCK, Rock(sizes_m.y * cell.random.x + sizes_m.z * (0.25 - cleft), 0.2 * cell.random.x, 0.15 - 0.6 * cleft * cleft), cell.shown);
+    return add_rock(NO_ROCK, Rock(sizes_m.y * cell.random.x + sizes_m.z * (0.25 - cleft), 0.2 * cell.random.x, 0.15 - 0.6 * cleft * cleft, 0.0), cell.shown);
 }
 
 fn limestone(wall: Wall) -> Rock {
@@ -59,7 +57,7 @@ fn limestone(wall: Wall) -> Rock {
     for (var width_m = FLUTE_M; width_m > max(FINEST_FLUTE_M, wall.footprint_m); width_m /= 5.0) {
         let shown = octave_weight(0.4 * width_m, spacing_m(wall, FLUTE_SQUASH)) * (1.0 - 0.8 * bedded) * wall.weathering;
         let channel = ease_out(0.5 * abs(wall_noise(face, width_m, FLUTE_SQUASH, seed).w));
-        sum = add_rock(sum, Rock(FLUTE_DEPTH * width_m * (1.0 - 2.0 * channel), 0.0, 0.15 - 0.3 * channel), shown);
+        sum = add_rock(sum, Rock(FLUTE_DEPTH * width_m * (1.0 - 2.0 * channel), 0.0, 0.15 - 0.3 * channel, 0.0), shown);
         seed++;
     }
     // Large pockets are rare, and small ones come in swarms.

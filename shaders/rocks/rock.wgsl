@@ -16,9 +16,11 @@ struct Wall {
     // The point itself, in the same units.
     point: vec3u,
     tile_m: f32,
-    // Across the beds, and over the sea if there is one.
+    // Across the beds, and over any water that it stands in.
     level: Fixed3,
-    over_sea_m: f32,
+    over_water_m: f32,
+    // 1 at the sea and on the outer bend of a river, and less by other water.
+    scour: f32,
     up: vec3f,
     normal: vec3f,
     slope: f32,
@@ -40,19 +42,22 @@ struct Rock {
     tone: f32,
     // -1 in a crack, and up to 1 on a proud block.
     convexity: f32,
+    // The water that runs down it: 1 under a lip, and less from there down.
+    runoff: f32,
 }
 
-const NO_ROCK = Rock(0.0, 0.0, 0.0);
+const NO_ROCK = Rock(0.0, 0.0, 0.0, 0.0);
 
 fn add_rock(sum: Rock, part: Rock, share: f32) -> Rock {
-    return Rock(sum.offset_m + share * part.offset_m, sum.tone + share * part.tone, sum.convexity + share * part.convexity);
+    return Rock(sum.offset_m + share * part.offset_m, sum.tone + share * part.tone, sum.convexity + share * part.convexity, sum.runoff + share * part.runoff);
 }
 
-// How a kind chips: the widest flakes, how flat they are, and how bold.
-struct Chipping {
+// How a kind wears: the widest flakes, how flat they are, and how bold; and how deep the sea cuts it.
+struct Wear {
     width_m: f32,
     squash: f32,
     share: f32,
+    notch_m: f32,
 }
 
 struct RockLook {

@@ -8,7 +8,7 @@
 #import rocks/wear.wgsl
 
 const SANDSTONE_LOOK = RockLook(vec3f(1.0), vec3f(1.0), vec3f(0.42, 0.58, 0.7), 1.0, vec3f(0.48, 0.5, 0.56), 0.7, 0.15, 0.12);
-const SANDSTONE_CHIPS = Chipping(0.9, 2.0, 0.7);
+const SANDSTONE_WEAR = Wear(0.9, 2.0, 0.7, 5.0);
 
 // What each feature adds to the offset at one scale. Together they have an RMS of about 1.
 const LEDGE_RELIEF = 1.45;
@@ -45,6 +45,8 @@ const PARTING_CONCAVITY = 0.6;
 // Of a bed's thickness and a block's width, the share that the mesh must resolve to show it.
 const BED_DETAIL = 0.75;
 const BLOCK_DETAIL = 0.45;
+// The share of the runoff that starts at the two largest scales of bed.
+const RUNOFF_SCALES = vec2f(0.7, 0.45);
 // The cells that the softest beds weather into.
 const HONEYCOMB_M = 0.45;
 
@@ -100,6 +102,7 @@ fn rock_at_scale(scale: RockScale, beds: Beds, block: Block, swell: f32, shown: 
         scale.amplitude * (ledged * ledge + jointed * face + SWELL_RELIEF * swell),
         scale.tone * (shown.x * beds.hardness + BLOCK_TONE * shown.y * block.random),
         ROCK_CONVEXITY * (jointed * (PROUD_CONVEXITY * block.random - block.crack) + ledged * (PROUD_CONVEXITY * beds.hardness - PARTING_CONCAVITY * beds.groove)),
+        0.0,
     );
 }
 
@@ -129,6 +132,7 @@ fn sandstone(wall: Wall, layer: Bedding) -> Rock {
         let plan = octave_at(slid(wall, warp_m).plan, scale.cells + scale.cells / 2u, seed + 1u);
         let block = block_at(plan, scale.course, joint_bevel(wall, scale.width_m, 0.12 * layer.softness + 0.025));
         sum = add_rock(sum, rock_at_scale(scale, beds, block, swell.w, shown, vec2f(walled, wall.undercut)), 1.0);
+        sum.runoff += runoff(beds) * shown.x * dot(RUNOFF_SCALES, vec2f(vec2(scale.index) == vec2u(0u, 1u)));
         scale = finer_scale(scale, layer, beds, block);
     }
     if wall.weathering > 0.0 {

@@ -3,6 +3,6 @@
 #import displacement/layers.wgsl
 
 fn vertical(base: Site) -> Displacement {
-    let layer = sample_scalar(planet.layers[0], base);
-    return Displacement(base.mask * layer.distance_m * base.up, layer.rock);
+    let layer = sample_scalar(layer_at(0u, base), base);
+    return Displacement(base.moved_m + base.mask * layer.distance_m * base.up, layer.rock);
 }

@@ -8,6 +8,9 @@
 // For each workgroup, the window whose nodes it fills.
 var<storage, read> group_windows: array<u32>;
 
+// A file that is blurred over this many of the ground's cells is as smooth as the largest walls' guide.
+const SMOOTHED_CELLS = 5.6;
+
 // The point of the sphere over a node.
 fn node_point(window: Window, node: vec2i) -> Fixed3 {
     let axes = grid_axes(window.face);
@@ -24,6 +27,23 @@ fn node_point(window: Window, node: vec2i) -> Fixed3 {
     return fixed_offset(guess, outward * short_m);
 }
 
+// The least cosine between the fine files' normal, at sixteen points of a cell, and their smoothed normal.
+fn least_facing(window: Window, corner: Fixed3) -> f32 {
+    let up = fixed_to_f32(corner) / planet.radius_m;
+    let cell_m = ldexp(1.0, window.cell_log2);
+    var smoothed = up;
+    var least = 1.0;
+    for (var sample = -1; sample < 16 * i32(planet.one); sample++) {
+        let across = select((vec2f(vec2i(sample % 4, sample / 4)) + 0.5) / 4.0, vec2f(0.5), sample < 0);
+        let point = fixed_offset(corner, steps_on_ground(window, up) * across * cell_m);
+        let file = fine_files(point, cell_m * select(0.125, SMOOTHED_CELLS, sample < 0));
+        let normal = normalize(up - along_ground(select(file.exact_gradient, file.gradient, sample < 0), up));
+        smoothed = select(smoothed, normal, sample < 0);
+        least = min(least, dot(smoothed, normal));
+    }
+    return least;
+}
+
 @compute @workgroup_size(GROUP_SIZE)
 fn fill_lattice(@builtin(workgroup_id) group: vec3u, @builtin(global_invocation_id) thread: vec3u) {
     let window = windows[group_windows[group.x]];
@@ -38,6 +58,13 @@ fn fill_lattice(@builtin(workgroup_id) group: vec3u, @builtin(global_invocation_
     let ground = landforms(at.sphere, at.footprint_m, window);
     let finest = window.face != OWN_VERTICES && window.cell_log2 == planet.ground_cell_log2;
     nodes[thread.x].height_m = ground.height_m - select(0.0, ground.fine_m, finest);
+    nodes[thread.x].whole_height_m = ground.height_m;
+    nodes[thread.x].least_facing = 1.0;
+    if HAS_DEMS {
+        if finest && planet.ground_is_smooth == 0u {
+            nodes[thread.x].least_facing = least_facing(window, at.sphere);
+        }
+    }
     nodes[thread.x].attributes = pack4x8unorm(ground.attributes);
     nodes[thread.x].water_depth_m = ground.water.depth_m;
     nodes[thread.x].rock = ground.rock;

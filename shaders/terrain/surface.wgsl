@@ -24,15 +24,31 @@ struct SurfacePoint {
     water: Water,
 }
 
-fn displace(base: Site) -> Displacement {
+fn displace_at_scale(site: Site) -> Displacement {
     if TECHNIQUE == VERTICAL {
-        return vertical(base);
+        return vertical(site);
     } else if TECHNIQUE == SEPARATE_AXIS {
-        return separate_axis(base);
-    } else if TECHNIQUE == VECTOR {
-        return vector(base);
+        return separate_axis(site);
     } else {
-        return surface_aligned(base);
+        return vector(site);
+    }
+}
+
+fn displace(base: Site, scales: Scales) -> Displacement {
+    if TECHNIQUE == SURFACE_ALIGNED {
+        return surface_aligned(base, scales);
+    } else {
+        // Each scale goes on from where the last has left the point.
+        var sum = Displacement();
+        for (var scale = 0u; scale < planet.wall_scales; scale++) {
+            var site = at_scale(base, scales, scale);
+            site.moved_m = sum.offset_m;
+            if site.mask > 0.0 {
+                let own = displace_at_scale(site);
+                sum = Displacement(own.offset_m, add_rock(sum.rock, own.rock, site.mask / base.mask));
+            }
+        }
+        return sum;
     }
 }
 
@@ -50,19 +66,14 @@ fn ground_height(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Spl
     return ground;
 }
 
-// `raised_m` is what the vertex stands over the landforms.
-fn water_on_ground(job: Job, vertex: u32, sphere: Fixed3, raised_m: f32) -> Water {
+fn water_on_ground(job: Job, vertex: u32, sphere: Fixed3) -> Water {
     if !HAS_RIVERS {
         return DRY;
     }
-    var water: Water;
     if job.ground_windows == NO_WINDOWS {
-        water = unpack_stream(nodes[job.own_nodes + vertex].water_depth_m, nodes[job.own_nodes + vertex].stream);
-    } else {
-        water = lattice_water(job.ground_windows, sphere);
+        return unpack_stream(nodes[job.own_nodes + vertex].water_depth_m, nodes[job.own_nodes + vertex].stream);
     }
-    water.depth_m -= raised_m;
-    return water;
+    return lattice_water(job.ground_windows, sphere);
 }
 
 // The site over a point of the sphere, as yet with no altitude.
@@ -74,10 +85,7 @@ fn site_over(job: Job, sphere: Fixed3, up: vec3f, ground_slope: f32, footprint_m
     site.footprint_m = footprint_m;
     site.guide_windows = job.guide_windows;
     site.ground_windows = job.ground_windows;
-    if DISPLACED && job.guide_windows != NO_WINDOWS {
-        site = moved(site, vec3f());
-        site.slope = max(length(along_ground(site.normal, up)) / dot(site.normal, up), ground_slope);
-    }
+    site.slope = ground_slope;
     return site;
 }
 
@@ -85,7 +93,8 @@ fn site_over(job: Job, sphere: Fixed3, up: vec3f, ground_slope: f32, footprint_m
 fn surface_attributes(ground: vec4f, rock: Rock, mask: f32, on_stone: f32) -> vec4f {
     // A stone is as convex as ground gets, which bares it.
     let convexity = mix(mix(ground.y, 0.55 + 0.4 * rock.convexity, mask), 1.0, on_stone);
-    return vec4f(ground.x, convexity, ground.z * (1.0 - on_stone), 0.5 + 0.4 * rock.tone * mask);
+    // No debris lies on a wall, so there its place holds the runoff, which leaves rubble on the ledges too.
+    return vec4f(ground.x, convexity, max(ground.z * (1.0 - on_stone), rock.runoff * mask * mask), 0.5 + 0.4 * rock.tone * mask);
 }
 
 fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> SurfacePoint {
@@ -93,6 +102,16 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Sur
     let ground = ground_height(job, vertex, sphere, footprint_m);
     let ground_slope = length(along_ground(ground.gradient, fixed_to_f32(up)));
     var base = site_over(job, sphere, fixed_to_f32(up), ground_slope, footprint_m);
+
+    var scales = Scales();
+    if DISPLACED {
+        if job.guide_windows != NO_WINDOWS {
+            scales = scales_at(base, normalize(base.up - along_ground(ground.gradient, base.up)));
+            base.normal = scales.normals[0];
+            base.mask = dot(scales.relief, vec3f(1.0));
+            base.bay = scales.bay;
+        }
+    }
 
     let free = unprotected(sphere).x;
     let detail = free * mix(1.0, planet.detail, ground.attributes.w);
@@ -103,11 +122,13 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Sur
     base.altitude = fixed_offset(fixed_splat(ground.node_m), vec3f(ground.rest_m + bumps_m + stone.x));
     base.rise = fixed_mul(up, base.altitude);
     base.rock = ground.rock;
+    var water = water_on_ground(job, vertex, sphere);
+    base.over_water_m = -water.depth_m;
 
     var displaced = Displacement();
     if DISPLACED {
         if base.mask > 0.0 {
-            displaced = displace(base);
+            displaced = displace(base, scales);
         }
     }
     var offset_m = displaced.offset_m;
@@ -116,7 +137,9 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Sur
     }
     let mask = base.mask * free;
     let position = fixed_offset(fixed_add(sphere, base.rise), offset_m);
-    let water = water_on_ground(job, vertex, sphere, bumps_m + stone.x + dot(offset_m, base.up));
+    if HAS_RIVERS {
+        water.depth_m -= bumps_m + stone.x + dot(offset_m, base.up);
+    }
     let attributes = Attributes(surface_attributes(ground.attributes, displaced.rock, mask, stone.y), ground.rock);
     return SurfacePoint(position, mask, attributes, water);
 }

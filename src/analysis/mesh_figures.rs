@@ -141,14 +141,14 @@ mod tests {
             let [single, double] =
                 [single, double].map(|patch| MeshFigures::measure(&patch, &base));
             println!("seed {seed}: {single:.2?}, {} at strength 2", double.folded_triangles);
-            (drains, single, double)
+            (single, double)
         };
         let drained = [10, 8, 977, u32::MAX].map(|seed| (true, seed));
         let cases = drained.into_iter().chain((1..=10).map(|seed| (false, seed)));
         let all: Vec<_> = crate::matrix::cases(1, cases).map(measure).collect();
-        for (drains, single, double) in all {
+        for (single, double) in all {
             assert!(single.steep_area_m2 >= 40_000.0 && single.overhang_share >= 0.15);
-            assert!(single.folded_triangles <= if drains { 320 } else { 0 });
+            assert_eq!(single.folded_triangles, 0);
             assert!(double.rms_displacement_m >= 1.7 * single.rms_displacement_m);
             assert!(double.folded_triangles <= 960);
         }

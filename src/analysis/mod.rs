@@ -7,3 +7,5 @@ mod mesh_figures;
 mod rock_tests;
 #[cfg(feature = "viewer")]
 pub mod section;
+#[cfg(test)]
+mod wall_tests;

@@ -1,12 +1,12 @@
-//! The kinds of rock and the fold guard, as measured on meshes.
+//! The kinds of rock, as measured on meshes.
 
 use super::mesh_figures::MeshFigures;
-use crate::camera::steep_places;
+
 use crate::gpu::test_gpu;
 use crate::matrix::cases;
 use crate::sphere::{ChunkId, Face};
 use crate::terrain::{Detail, Grid};
-use crate::{Patch, Place, Planet, Scene, wall};
+use crate::{Patch, Planet, Scene, wall};
 use glam::{DVec2, DVec3};
 
 fn wall_patch(settings: &str) -> Patch {
@@ -135,9 +135,7 @@ fn rocks_on_land(planet: &Planet) -> Vec<(DVec3, f64)> {
     let mut all = Vec::new();
     let each = |_, grid: crate::terrain::GridVertices| {
         let vertices = (0..33 * 33).map(|n| (n % 33, n / 33));
-        all.extend(
-            vertices.map(|at| (grid.position(at), f64::from(grid.attributes(at) >> 26) / 15.0)),
-        );
+        all.extend(vertices.map(|at| (grid.position(at), grid.rock(at))));
     };
     planet.terrain.generate_grids(&grids, Detail::Spacing, each).unwrap();
     all.retain(|(position, _)| position.length() > planet.surface().radius_m);
@@ -165,25 +163,5 @@ fn auto_lays_out_four_rocks_and_the_presets_have_their_own() {
                 && (preset == "moon" || shares[4] == 0.0),
             "{preset}: {shares:?}"
         );
-    }
-}
-
-/// Prints the figures of `docs/techniques.md`.
-#[test]
-#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
-fn steep_patches_that_nobody_chose_overhang_and_all_but_never_fold() {
-    for preset in ["earth", "canyon", "alpine"] {
-        let scene = wall::with_settings(Scene::open(preset).unwrap(), "planet.seed=31");
-        let planet = Planet::new(test_gpu(), &scene).unwrap();
-        let measure = |place: Place| {
-            let patch = planet.patch(place, 400.0, 1.0).unwrap();
-            let figures = MeshFigures::measure(&patch, &patch);
-            (figures.overhang_share, figures.folded_triangles)
-        };
-        let places = steep_places(&planet.terrain, 8, 400.0).unwrap();
-        let (shares, mut folds): (Vec<_>, Vec<_>) = places.into_iter().map(measure).unzip();
-        println!("{preset}: {shares:.2?} {folds:?}");
-        folds.sort();
-        assert!(shares.iter().sum::<f64>() > 8.0 * 0.15 && folds[4] == 0 && folds[7] < 200);
     }
 }

@@ -126,7 +126,7 @@ fn selection(gpu: &Gpu) -> Result<Workload> {
 fn billboards(gpu: &Gpu) -> Result<Workload> {
     const COUNT: u32 = 1000;
     let (mut scene, size) = (Scene::default(), picture_size(gpu));
-    scene.set("billboards.viewpoints", false)?;
+
     let mut planet = Planet::new(gpu, &scene)?;
     let view = planet.view(NamedView::Orbit)?;
     scene.billboards = crowd(&view, size, scene.radius_m(), COUNT);

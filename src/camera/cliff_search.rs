@@ -1,101 +1,189 @@
-//! Finds a wall worth looking at, and a spot from which it stands in profile against the sky.
+//! Finds a wall worth looking at, and a spot from which an overhang stands in profile against the sky.
 //!
-//! It looks only at the base surface, so the answer is the same for every technique.
+//! It looks at the scene's rock under the default displacement, so the answer is the same for every
+//! technique and strength.
 
-use super::ground::view_floor_m;
+use super::View;
+use super::framing::{Framed, first_shot, refined, shot_on_foot};
+use super::ground::{base_altitude_m, view_floor_m};
 use super::heightfield::Heightfield;
 use super::probes::{ProbePoint, best_places, is_well_inside, span_m};
+use super::scenery::Scenery;
+use super::thumbnail::Shot;
 use crate::drainage::Sought;
 use crate::terrain::Terrain;
-use crate::{Place, Result};
-use glam::DVec2;
-use std::f64::consts::TAU;
+use crate::{Error, Place, Result};
+use glam::{DVec2, DVec3};
+use rayon::prelude::*;
 
-/// Places sampled over the planet, and how many of the steepest get a closer look.
+/// Places sampled over the planet. The steepest get a closer look, in rounds.
 const PROBES: usize = 260;
-const FINALISTS: usize = 6;
-const RUNNERS_UP: usize = 30;
-/// Lengths are for a full-size planet, and shrink with its cliffs.
+const PLACES_A_ROUND: usize = 8;
+const MOST_ROUNDS: usize = 6;
+/// The scores after which there is another round. Under them the land has no overhang to find.
+const SEARCH_GOES_ON: std::ops::Range<f64> = 0.003..0.7;
+/// The roofs that are tried in a round, and how many of their shots are refined.
+const ROOFS: usize = 24;
+const REFINED: usize = 3;
+/// The sizes of wall that are sought in turn, which are those that displacement has.
+const SCALES: [f64; 3] = [1.0, 0.25, 0.0625];
+/// Lengths are for the largest walls of a full-size planet.
 const PROBE_SPACING_M: f64 = 24.0;
+/// A probe has a wall if so many of its points have this rise over run.
+const WALL: (usize, f64) = (4, 1.1);
 /// A taller cliff, talus and all, would not fit in the picture.
 const TALLEST_M: f64 = 380.0;
-const STAND_OFF_M: f64 = 270.0;
-/// The eye keeps this far from anything steep, which is well past the default displacement.
-const CLEARANCE_M: f64 = 70.0;
-const EYE_HEIGHT_M: f64 = 35.0;
-/// Half the side of the square around the target in which walls are counted.
-const PATCH_REACH_M: f64 = 190.0;
-const PITCH_RAD: f64 = 0.22;
-/// How far under the middle of the picture the target may be.
-const LOWEST_TARGET_RAD: f64 = 0.3;
+/// A file that has no wall is seen at the first scale at which it is this wide.
+const NARROWEST_FILE_M: f64 = 600.0;
+const WALKERS_EYE_M: f64 = 1.7;
 
-/// Where to stand. Positions are on the heightfield.
-pub struct CliffSpot {
-    pub ground: Heightfield,
-    pub eye: DVec2,
-    pub eye_altitude_m: f64,
-    /// Somewhere to stand on foot, near the eye.
-    pub open_ground: DVec2,
-    /// A point of the wall, in the middle of the picture.
-    pub target: DVec2,
-    /// The way that the wall in view mostly faces.
-    pub facing: DVec2,
-    pub pitch_deg: f64,
+pub struct Cliff {
+    terrain: Terrain,
+    scenery: Scenery,
+    best: Framed,
 }
 
-pub fn find_cliff(terrain: &Terrain) -> Result<CliffSpot> {
-    let places = candidates(terrain)?;
-    best_spot(terrain, places.into_iter().take(FINALISTS))
-}
-
-/// One of the runners-up, which come round again after a while.
-pub fn find_other_cliff(terrain: &Terrain, number: usize) -> Result<CliffSpot> {
-    let places = candidates(terrain)?.into_iter().take(RUNNERS_UP);
-    best_spot(terrain, places.cycle().skip(FINALISTS + 2 * (number % RUNNERS_UP)).take(2))
-}
-
-fn candidates(terrain: &Terrain) -> Result<Vec<Place>> {
-    // A file can be smaller than a probe's spacing.
-    Ok(walled_places(terrain)?
-        .into_iter()
-        .chain(terrain.surface.region().map(|file| file.centre))
-        .collect())
-}
-
-fn best_spot(terrain: &Terrain, places: impl Iterator<Item = Place>) -> Result<CliffSpot> {
-    let scale = terrain.surface.cliff_scale;
-    let (mut spots, region) = (Vec::new(), terrain.surface.region());
-    for place in places {
-        let ground = Heightfield::new(terrain, place, 160, 12.0 * scale)?;
-        let allowed =
-            |at| region.as_ref().is_none_or(|file| is_well_inside(file, ground.place(at)));
-        let (score, eye, target) = best_shot(&ground, scale, allowed);
-        let eye_altitude_m =
-            eye_altitude_m(&ground, eye, scale).max(view_floor_m(terrain) + EYE_HEIGHT_M * scale);
-        let facing =
-            look(&ground, eye, target, scale).facing.normalize_or((eye - target).normalize());
-        // With nowhere open to stand, the eye is over the rims and has to look down.
-        let to_target_rad =
-            (ground.altitude_m(target) - eye_altitude_m).atan2(eye.distance(target));
-        let pitch_deg = PITCH_RAD.min(to_target_rad + LOWEST_TARGET_RAD).to_degrees();
-        let open_ground = open_ground(&ground, eye, target, scale, view_floor_m(terrain));
-        spots.push((
-            score,
-            CliffSpot { ground, eye, eye_altitude_m, open_ground, target, facing, pitch_deg },
-        ));
+impl Cliff {
+    pub fn find(terrain: &Terrain) -> Result<Self> {
+        let terrain = with_usual_displacement(terrain)?;
+        let (scale, places) = candidates(&terrain)?;
+        let mut rounds = places.chunks(PLACES_A_ROUND).take(MOST_ROUNDS);
+        let mut cliff = Self::among(&terrain, scale, rounds.next().unwrap_or_default())?;
+        for places in rounds {
+            if !SEARCH_GOES_ON.contains(&cliff.best.score) {
+                break;
+            }
+            let other = Self::among(&terrain, scale, places)?;
+            cliff = if other.best.score > cliff.best.score { other } else { cliff };
+        }
+        Ok(cliff)
     }
-    let best = spots.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
-    best.map(|(_, spot)| spot).ok_or_else(|| crate::Error::Invalid("no place to stand".to_owned()))
+
+    /// One of the runners-up, which come round again after a while.
+    pub fn find_other(terrain: &Terrain, number: usize) -> Result<Self> {
+        let terrain = with_usual_displacement(terrain)?;
+        let (scale, places) = candidates(&terrain)?;
+        let all = places.into_iter().take(PLACES_A_ROUND * MOST_ROUNDS).cycle();
+        let pair: Vec<_> = all.skip(PLACES_A_ROUND + 2 * (number % PROBES)).take(2).collect();
+        Self::among(&terrain, scale, &pair)
+    }
+
+    fn among(terrain: &Terrain, scale: f64, places: &[Place]) -> Result<Self> {
+        let sceneries = places.iter().map(|&place| Scenery::new(terrain, place, scale));
+        let (mut sceneries, region) =
+            (sceneries.collect::<Result<Vec<_>>>()?, terrain.surface.region());
+        let roofs_in = |(index, scenery): (usize, &Scenery)| {
+            let place = |at: DVec3| scenery.ground.place(at.truncate());
+            let on_file = |at| region.as_ref().is_none_or(|file| is_well_inside(file, place(at)));
+            // Those off a file come last, and serve only if it is too small to hold any.
+            let rank = |(worth, at): (f64, DVec3)| {
+                (if on_file(at) { worth } else { -at.truncate().length() }, index, at)
+            };
+            scenery.roofs().into_iter().map(rank).collect::<Vec<_>>()
+        };
+        let mut roofs: Vec<_> = sceneries.par_iter().enumerate().flat_map(roofs_in).collect();
+        roofs.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let best_roofs = roofs.par_iter().take(ROOFS).filter(|roof| roof.0 >= roofs[0].0.min(0.0));
+        let mut shots: Vec<_> =
+            best_roofs.map(|&(_, index, at)| (index, first_shot(&sceneries[index], at))).collect();
+        shots.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
+        let refine = |&(index, shot): &(usize, Framed)| (index, refined(&sceneries[index], shot));
+        let shots: Vec<_> = shots.par_iter().take(REFINED).map(refine).collect();
+        let (index, best) = shots
+            .into_iter()
+            .max_by(|a, b| a.1.score.total_cmp(&b.1.score))
+            .ok_or_else(|| Error::Invalid("no place to stand".to_owned()))?;
+        Ok(Self { terrain: terrain.clone(), scenery: sceneries.swap_remove(index), best })
+    }
+
+    /// Under the overhang.
+    pub fn target(&self) -> Place {
+        self.scenery.ground.place(self.best.roof.truncate())
+    }
+
+    pub fn view(&self) -> View {
+        self.view_of(&self.best.shot)
+    }
+
+    /// From eye height. With nowhere gentle to stand, that is under the other view's eye.
+    pub fn view_on_foot(&self) -> Result<View> {
+        let height_m = WALKERS_EYE_M * self.terrain.surface.cliff_scale.max(0.1);
+        let shot = shot_on_foot(&self.scenery, self.best.roof, height_m).unwrap_or(self.best.shot);
+        let at = self.clear_of_stones(&shot)?;
+        let ground_m = base_altitude_m(&self.terrain, self.scenery.ground.place(at))?;
+        let eye = at.extend(ground_m.max(self.scenery.floor_m) + height_m);
+        let sun = self.view_of(&shot).sun;
+        Ok(View { sun, ..self.view_of(&Shot { eye, ..shot }) })
+    }
+
+    fn view_of(&self, shot: &Shot) -> View {
+        let (ground, at) = (&self.scenery.ground, shot.eye.truncate());
+        let (place, (sunward, sun_rad)) = (ground.place(at), self.scenery.sun(shot));
+        let sun = place.frame().direction(ground.heading_deg(at, sunward), sun_rad.to_degrees());
+        let (radius_m, heading_deg) =
+            (self.terrain.surface.radius_m, ground.heading_deg(at, shot.heading));
+        View {
+            sun,
+            ..View::new(place, radius_m + shot.eye.z, heading_deg, shot.pitch_rad.to_degrees())
+        }
+    }
+
+    /// Near a shot's eye, where the least stands in the way.
+    fn clear_of_stones(&self, shot: &Shot) -> Result<DVec2> {
+        let (step_m, forward) = (0.6 * self.scenery.scale, shot.heading);
+        let centre = self.scenery.ground.place(shot.eye.truncate());
+        let near = Heightfield::new(&self.terrain, centre, 64, step_m)?;
+        let in_the_way_m = |at: DVec2| {
+            let ahead = (1..12).flat_map(|far| (-2..=2).map(move |side| (far, side)));
+            let point = |(far, side)| {
+                at + (forward + forward.perp() * 0.4 * f64::from(side)) * step_m * f64::from(far)
+            };
+            let highest_m = ahead.map(|step| near.altitude_m(point(step))).fold(f64::MIN, f64::max);
+            // Nor does it stand on a boulder.
+            highest_m - near.lowest_m(at, 3.0 * step_m)
+        };
+        let choices = near
+            .points(3)
+            .filter(|at| at.length() < 18.0 * step_m)
+            .map(|at| (in_the_way_m(at), at));
+        let best = choices.min_by(|a, b| a.0.total_cmp(&b.0));
+        Ok(shot.eye.truncate() + best.map_or(DVec2::ZERO, |best| best.1))
+    }
 }
 
-/// A point of the wall in each probe, with those first that have one whole cliff and open ground.
-fn walled_places(terrain: &Terrain) -> Result<Vec<Place>> {
-    let (scale, floor_m) = (terrain.surface.cliff_scale, view_floor_m(terrain));
-    let walled = |points: &[ProbePoint]| {
+fn with_usual_displacement(terrain: &Terrain) -> Result<Terrain> {
+    terrain.with_scene(&terrain.surface.scene.with_usual_displacement(), &[])
+}
+
+/// The scale of the largest walls that there are, and places on them, the best first.
+fn candidates(terrain: &Terrain) -> Result<(f64, Vec<Place>)> {
+    let region = terrain.surface.region();
+    let mut gentle = Vec::new();
+    for scale in SCALES.map(|share| share * terrain.surface.cliff_scale) {
+        let (has_wall, mut places) = walled_places(terrain, scale)?;
+        // A file can be smaller than a probe's spacing.
+        places.extend(region.as_ref().map(|file| file.centre));
+        if has_wall || region.is_none() {
+            return Ok((scale, places));
+        }
+        gentle.push((scale, places));
+    }
+    let width_m = region.map_or(0.0, |file| file.extent_m().min_element());
+    let fitting = gentle.iter().position(|(scale, _)| width_m >= NARROWEST_FILE_M * scale);
+    Ok(gentle.swap_remove(fitting.unwrap_or(SCALES.len() - 1)))
+}
+
+/// Whether any probe has a wall; and the steepest point of each, with those first that have one whole
+/// cliff and open ground.
+fn walled_places(terrain: &Terrain, scale: f64) -> Result<(bool, Vec<Place>)> {
+    let (floor_m, has_wall) = (view_floor_m(terrain), std::cell::Cell::new(false));
+    let walled = |points: &[ProbePoint]| -> Option<(f64, DVec3)> {
         let steepest = points.iter().max_by(|a, b| a.slope.total_cmp(&b.slope))?;
+        let steeper = |slope: f64| points.iter().filter(|point| point.slope > slope).count();
+        has_wall.set(has_wall.get() || steeper(WALL.1) >= WALL.0);
         let (low_m, high_m) = span_m(points);
         let wall =
-            points.iter().filter(|point| point.slope > 1.8).count().min(60) as f64 + steepest.slope;
+            steeper(1.8).min(60) as f64 + 0.1 * steeper(WALL.1).min(60) as f64 + steepest.slope;
         let open =
             points.iter().filter(|point| point.altitude_m < low_m + 90.0 * scale).count() as f64;
         let towering = ((high_m - low_m) / (TALLEST_M * scale)).max(1.0).powi(3);
@@ -103,130 +191,7 @@ fn walled_places(terrain: &Terrain) -> Result<Vec<Place>> {
         Some((wall * open.min(450.0) / towering * dry, steepest.position))
     };
     // The dry latitudes, where the rock is bare.
-    best_places(terrain, (Sought::Cliffs, PROBES, 15.0..35.0), PROBE_SPACING_M * scale, walled)
-}
-
-/// The score, eye and target of the best shot of any wall near the middle.
-fn best_shot(
-    ground: &Heightfield,
-    scale: f64,
-    allowed: impl Fn(DVec2) -> bool,
-) -> (f64, DVec2, DVec2) {
-    let walls = ground
-        .points(3)
-        .filter(|&at| at.length() < 500.0 * scale && ground.gradient(at).length() > 2.0);
-    let mut best = (f64::MIN, DVec2::NEG_Y * STAND_OFF_M * scale, DVec2::ZERO);
-    for target in walls.filter(|&at| allowed(at)).chain([DVec2::ZERO]) {
-        // 60,000 square metres is a wall right across the patch.
-        let (area_m2, knife_edges) = walls_around(ground, target, scale);
-        let worth = (area_m2 / 60_000.0).min(1.0).powi(3) / (1.0 + knife_edges as f64);
-        for turn in 0..12 {
-            let eye =
-                target + DVec2::from_angle(f64::from(turn) * TAU / 12.0) * STAND_OFF_M * scale;
-            let reach_m = CLEARANCE_M * scale;
-            let crowded =
-                ground.highest_m(eye, reach_m) - ground.lowest_m(eye, reach_m) > 85.0 * scale;
-            if !crowded {
-                let score = (look(ground, eye, target, scale).score + 1e-3) * worth;
-                best = if score > best.0 { (score, eye, target) } else { best };
-            }
-        }
-    }
-    best
-}
-
-/// Dry ground near the eye, at the foot of the talus, from which the target is not hidden.
-fn open_ground(ground: &Heightfield, eye: DVec2, target: DVec2, scale: f64, floor_m: f64) -> DVec2 {
-    let cost = |at: &DVec2| {
-        let altitude_m = ground.altitude_m(*at);
-        let over_eye = |share: f64| {
-            (ground.altitude_m(at.lerp(target, share)) - altitude_m) / (at.distance(target) * share)
-        };
-        let hidden = (1..8).map(|step| over_eye(f64::from(step) / 10.0)).fold(0.0, f64::max);
-        let hemmed_in =
-            (ground.highest_m(*at, CLEARANCE_M * scale) - altitude_m) / (CLEARANCE_M * scale);
-        let brink =
-            (altitude_m - ground.lowest_m(*at, CLEARANCE_M * scale)) / (CLEARANCE_M * scale);
-        let astray =
-            at.distance(eye) + 3.0 * (at.distance(target) - 1.15 * STAND_OFF_M * scale).abs();
-        2.0 * (hemmed_in - 0.3).abs()
-            + 4.0 * (brink - 0.45).max(0.0)
-            + 3.0 * (hidden - 0.3).max(0.0)
-            + astray / (700.0 * scale)
-            + f64::from(altitude_m < floor_m || ground.is_wet(*at))
-    };
-    let nearby = ground.points(2).filter(|at| at.distance(eye) < 170.0 * scale);
-    nearby.map(|at| (cost(&at), at)).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(eye, |best| best.1)
-}
-
-/// The area of wall in a patch, and at how many points a wall has ground falling away just behind
-/// its lip. Such a knife edge has too little rock in it to displace well.
-fn walls_around(ground: &Heightfield, centre: DVec2, scale: f64) -> (f64, usize) {
-    let step_m = PATCH_REACH_M / 12.0;
-    let offsets =
-        (-13..13).flat_map(|y| (-13..13).map(move |x| glam::IVec2::new(x, y).as_dvec2() + 0.5));
-    let (mut area_m2, mut knife_edges) = (0.0, 0);
-    for offset in offsets {
-        let at = centre + offset * step_m * scale;
-        let gradient = ground.gradient(at);
-        if gradient.length() > 1.5 {
-            let uphill = gradient.normalize();
-            area_m2 += f64::from(offset.abs().max_element() < 12.0)
-                * gradient.length().hypot(1.0)
-                * step_m
-                * step_m;
-            knife_edges +=
-                usize::from(ground.gradient(at + uphill * 24.0 * scale).dot(uphill) < -0.3);
-        }
-    }
-    (area_m2, knife_edges)
-}
-
-/// An altitude above all the ground within the clearance.
-fn eye_altitude_m(ground: &Heightfield, eye: DVec2, scale: f64) -> f64 {
-    ground.highest_m(eye, CLEARANCE_M * scale) + EYE_HEIGHT_M * scale
-}
-
-struct Look {
-    score: f64,
-    facing: DVec2,
-}
-
-/// Sweeps each column of the picture from near to far, as a voxel-terrain renderer does.
-fn look(ground: &Heightfield, eye: DVec2, target: DVec2, scale: f64) -> Look {
-    const COLUMNS: usize = 21;
-    let (forward, altitude_m) = ((target - eye).normalize(), eye_altitude_m(ground, eye, scale));
-    let mut facing = DVec2::ZERO;
-    // For each column, the skyline's height and the height of near wall, as tangents.
-    let columns: [(f64, f64); COLUMNS] = std::array::from_fn(|column| {
-        let direction = forward + forward.perp() * (column as f64 / (COLUMNS / 2) as f64 - 1.0);
-        let (mut skyline, mut wall) = (PITCH_RAD - 0.6, 0.0);
-        let mut depth_m = 60.0 * scale;
-        while depth_m < 900.0 * scale {
-            let at = eye + direction * depth_m;
-            let height = (ground.altitude_m(at) - altitude_m) / depth_m;
-            if height > skyline {
-                let gradient = ground.gradient(at);
-                if gradient.length() > 1.5 && depth_m < 2.0 * STAND_OFF_M * scale {
-                    // Rock that stands close before the eye hides the wall.
-                    wall += (height - skyline)
-                        * (depth_m / (0.2 * STAND_OFF_M * scale) - 2.6).clamp(-1.0, 1.0);
-                    facing -= gradient.normalize() * (height - skyline);
-                }
-                skyline = height;
-            }
-            depth_m *= 1.06;
-        }
-        (skyline, wall)
-    });
-
-    let wall = columns.iter().map(|&(_, wall)| wall.clamp(0.0, 0.75)).sum::<f64>() / COLUMNS as f64;
-    // The skyline should plunge a little to one side of the middle, and leave open sky beyond.
-    let plunge =
-        |inner: usize, outer: usize| (columns[inner].0 - columns[outer].0.max(0.0)).clamp(0.0, 0.5);
-    let sides =
-        (6..10).flat_map(|outer| [plunge(outer + 1, outer), plunge(19 - outer, 20 - outer)]);
-    let profile = sides.fold(0.0, f64::max).powi(2);
-    let cropped = columns.iter().filter(|&&(skyline, _)| skyline > PITCH_RAD + 0.52).count();
-    Look { score: wall * (profile + 0.005) * 0.7_f64.powi(cropped as i32), facing }
+    let sought = (Sought::Cliffs, PROBES, 15.0..35.0);
+    let places = best_places(terrain, sought, PROBE_SPACING_M * scale, walled)?;
+    Ok((has_wall.get(), places))
 }

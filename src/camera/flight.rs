@@ -1,10 +1,9 @@
 //! The built-in flights.
 
-use super::cliff_search::find_cliff;
 use super::ground::view_floor_m;
 use super::heightfield::Heightfield;
 use super::sun::at_time_of_day;
-use super::views::{FoundViews, orbit_radius_m, view_of_cliff};
+use super::views::{FoundViews, orbit_radius_m};
 use super::{NamedView, View};
 use crate::names::choice;
 use crate::terrain::Terrain;
@@ -56,7 +55,9 @@ impl Flight {
         check_frames(frames)?;
         let views = match self {
             Flight::Descent => descent(terrain, found.view(terrain, NamedView::Cliff)?, frames),
-            Flight::Skim => skim(terrain, frames),
+            Flight::Skim => {
+                skim(terrain, found.view_and_target(terrain, NamedView::Cliff)?, frames)
+            }
             Flight::Teleport => {
                 let stops =
                     [NamedView::Orbit, NamedView::Cliff, NamedView::Horizon, NamedView::Ground];
@@ -88,13 +89,13 @@ fn descent(terrain: &Terrain, end: View, frames: usize) -> Result<Vec<View>> {
 }
 
 /// A great circle through the `cliff` view's eye, along its wall.
-fn skim(terrain: &Terrain, frames: usize) -> Result<Vec<View>> {
-    let spot = find_cliff(terrain)?;
-    let middle = view_of_cliff(terrain, &spot);
+fn skim(terrain: &Terrain, (middle, target): (View, Place), frames: usize) -> Result<Vec<View>> {
     let (scale, radius_m) = (terrain.surface.cliff_scale, terrain.surface.radius_m);
-    let along = spot.facing.perp() * spot.facing.perp().dot(spot.target - spot.eye).signum();
+    let uphill =
+        Heightfield::new(terrain, target, 2, 4.0 * SKIM_CLEARANCE_M * scale)?.gradient(DVec2::ZERO);
     let frame = Place::under(middle.eye).frame();
-    let axis = frame.up.cross(frame.direction(spot.ground.heading_deg(spot.eye, along), 0.0));
+    let along = (target.axes() * uphill.perp().extend(0.0)).normalize_or(middle.forward);
+    let axis = frame.up.cross(along * along.dot(middle.forward).signum()).normalize();
     let turn = |index: usize| {
         let travelled_m = (index as f64 - frames as f64 / 2.0) * SKIM_STEP_M * scale;
         DQuat::from_axis_angle(axis, travelled_m / radius_m)

@@ -3,9 +3,11 @@
 mod cliff_search;
 #[cfg(feature = "viewer")]
 pub mod collision;
+mod composition;
 mod flight;
 #[cfg(feature = "cli")]
 mod flight_file;
+mod framing;
 #[cfg(feature = "viewer")]
 pub mod glide;
 mod ground;
@@ -14,11 +16,13 @@ mod horizon_search;
 mod probes;
 #[cfg(feature = "cli")]
 mod recording;
+mod scenery;
 #[cfg(feature = "export")]
 mod steep_places;
 #[cfg(feature = "viewer")]
 pub mod steer;
 mod sun;
+mod thumbnail;
 mod view;
 mod viewpoint;
 mod views;

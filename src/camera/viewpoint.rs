@@ -1,10 +1,10 @@
 //! The ways to say where a camera should stand.
 
-use super::cliff_search::find_other_cliff;
+use super::cliff_search::Cliff;
 use super::ground::{base_altitude_m, floor_at_m};
 use super::sun::at_time_of_day;
 use super::view::place_of;
-use super::views::{FoundViews, view_of_cliff};
+use super::views::FoundViews;
 use super::{NamedView, View};
 #[cfg(feature = "export")]
 use crate::names::{find_name, same_name};
@@ -73,10 +73,7 @@ impl Viewpoint {
                 }
                 View::posed(&pose, terrain.surface.radius_m)?
             }
-            Self::OtherCliff(number) => {
-                let spot = find_other_cliff(terrain, number)?;
-                view_of_cliff(terrain, &spot)
-            }
+            Self::OtherCliff(number) => Cliff::find_other(terrain, number)?.view(),
             Self::Toward(place) => {
                 let ground_m =
                     base_altitude_m(terrain, place)?.max(floor_at_m(terrain, place.up()));

@@ -1,9 +1,7 @@
 //! The named views, found by search for any seed or elevation file.
 
 use super::View;
-use super::cliff_search::{CliffSpot, find_cliff};
-use super::ground::{base_altitude_m, view_floor_m};
-use super::heightfield::Heightfield;
+use super::cliff_search::Cliff;
 use super::horizon_search::find_horizon;
 use super::sun::at_time_of_day;
 use crate::names::choice;
@@ -12,7 +10,7 @@ use crate::sync::lock;
 use crate::terrain::Terrain;
 use crate::terrain::{Detail, Grid};
 use crate::{Place, Result};
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use std::sync::{Arc, Mutex};
 
 choice! {
@@ -23,7 +21,7 @@ choice! {
         Orbit = "orbit",
         /// The most rugged country, from the air.
         Horizon = "horizon",
-        /// A sunlit wall, partly in profile against the sky.
+        /// A sunlit wall, with an overhang in profile.
         #[default]
         Cliff = "cliff",
         /// That wall from eye height.
@@ -31,7 +29,7 @@ choice! {
     }
 }
 
-/// The named views found so far on one base surface, since a search takes a while. Clones share them.
+/// The named views found so far on one terrain, since a search takes a while. Clones share them.
 #[derive(Clone, Default)]
 pub struct FoundViews(Arc<Mutex<Vec<(NamedView, View, Place)>>>);
 
@@ -69,52 +67,12 @@ fn search_views(terrain: &Terrain, name: NamedView) -> Result<Vec<(NamedView, Vi
         NamedView::Orbit => only(orbit_view(terrain)?),
         NamedView::Horizon => only(find_horizon(terrain)?),
         NamedView::Cliff | NamedView::Ground => {
-            let mut spot = find_cliff(terrain)?;
-            let (cliff, target) = (view_of_cliff(terrain, &spot), spot.ground.place(spot.target));
-            let eye_height_m = 1.7 * terrain.surface.cliff_scale.max(0.1);
-            spot.eye = clear_of_stones(terrain, &spot)?;
-            spot.eye_altitude_m = base_altitude_m(terrain, spot.ground.place(spot.eye))?
-                .max(view_floor_m(terrain))
-                + eye_height_m;
-            let top_m = spot.ground.highest_m(spot.target, 70.0 * terrain.surface.cliff_scale);
-            let top_deg =
-                (top_m - spot.eye_altitude_m).atan2(spot.eye.distance(spot.target)).to_degrees();
-            spot.pitch_deg = (top_deg - 22.0).clamp(6.0, 22.0);
-            let ground = view_of_cliff(terrain, &spot);
-            vec![(NamedView::Cliff, cliff, target), (NamedView::Ground, ground, target)]
+            let cliff = Cliff::find(terrain)?;
+            let views =
+                [(NamedView::Cliff, cliff.view()), (NamedView::Ground, cliff.view_on_foot()?)];
+            views.map(|(name, view)| (name, view, cliff.target())).to_vec()
         }
     })
-}
-
-/// Near the spot's open ground, where the least stands in the way.
-fn clear_of_stones(terrain: &Terrain, spot: &CliffSpot) -> Result<DVec2> {
-    let step_m = 0.6 * terrain.surface.cliff_scale;
-    let near = Heightfield::new(terrain, spot.ground.place(spot.open_ground), 64, step_m)?;
-    let forward = (spot.target - spot.open_ground).normalize_or(DVec2::Y);
-    let in_the_way_m = |at: DVec2| {
-        let ahead = (1..12).flat_map(|far| (-2..=2).map(move |side| (far, side)));
-        let point = |(far, side)| {
-            at + (forward + forward.perp() * 0.4 * f64::from(side)) * step_m * f64::from(far)
-        };
-        let highest_m = ahead.map(|step| near.altitude_m(point(step))).fold(f64::MIN, f64::max);
-        // Nor does it stand on a boulder.
-        highest_m - near.lowest_m(at, 3.0 * step_m)
-    };
-    let choices =
-        near.points(3).filter(|at| at.length() < 18.0 * step_m).map(|at| (in_the_way_m(at), at));
-    Ok(spot.open_ground
-        + choices.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(DVec2::ZERO, |best| best.1))
-}
-
-pub fn view_of_cliff(terrain: &Terrain, spot: &CliffSpot) -> View {
-    let (place, toward) = (spot.ground.place(spot.eye), spot.target - spot.eye);
-    let heading_deg = spot.ground.heading_deg(spot.eye, toward);
-    let radius_m = terrain.surface.radius_m + spot.eye_altitude_m;
-    // Light that rakes the wall, from the side away from the camera, shows its relief best.
-    let side = if spot.facing.perp_dot(toward) > 0.0 { 1.0 } else { -1.0 };
-    let sunward = DVec2::from_angle(side * 0.78).rotate(spot.facing);
-    let sun = place.frame().direction(spot.ground.heading_deg(spot.eye, sunward), 37.0);
-    View { sun, ..View::new(place, radius_m, heading_deg, spot.pitch_deg) }
 }
 
 fn orbit_view(terrain: &Terrain) -> Result<(View, Place)> {

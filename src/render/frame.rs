@@ -2,7 +2,8 @@
 
 use super::exposure::{exposure, star_light};
 use super::shared::{
-    AtmosphereParams, Frame, MACRO_OCTAVES, MACRO_PERIOD, MACRO_VOLUME_CELLS, Material, NEAR_M, Sea,
+    AtmosphereParams, Frame, MACRO_OCTAVES, MACRO_PERIOD, MACRO_VOLUME_CELLS, Material, NEAR_M,
+    Sea, UPRIGHT_MAPS,
 };
 use crate::View;
 use crate::scene::Projection;
@@ -62,7 +63,9 @@ impl Frame {
                     MACRO_PERIOD,
                 )
             }),
-            materials: std::array::from_fn(|index| Material::new(surface, index, texture_eye)),
+            materials: std::array::from_fn(|index| {
+                Material::new(surface, index, view.eye, texture_eye)
+            }),
             atmosphere: AtmosphereParams::new(&settings.atmosphere, surface.relief_scale),
             sea: Sea {
                 colour: settings.sea.color.linear(),
@@ -114,10 +117,14 @@ impl Frame {
 }
 
 impl Material {
-    fn new(surface: &Surface, index: usize, texture_eye: DVec3) -> Self {
+    fn new(surface: &Surface, index: usize, eye: DVec3, texture_eye: DVec3) -> Self {
         let material = surface.scene.settings.materials.all()[index];
         let (map_layer, maps) =
             Option::as_ref(&surface.files.materials).map_or((0, 0), |own| own.contents[index]);
+        let is_upright =
+            material.map_upright && surface.scene.settings.materials.projection != Projection::Uv;
+        let height = (eye.length() - surface.radius_m - material.map_slide_m)
+            * f64::from((1.0 / material.map_size_m) as f32);
         let map_octave = (3.0 * material.map_size_m / FINEST_MACRO_M).log(MACRO_RATIO).round();
         Self {
             dry_colour: material.dry_color.linear(),
@@ -126,8 +133,10 @@ impl Material {
             largest_detail_m: DETAIL_TEXTURES[index].0,
             variety: DETAIL_TEXTURES[index].1,
             map_origin: origin(texture_eye, material.map_size_m, 1),
+            upright_origin: origin(eye.normalize() * surface.radius_m, material.map_size_m, 1)
+                .with_w(height.rem_euclid(1.0) as f32),
             map_layer,
-            maps,
+            maps: maps | if is_upright && maps != 0 { UPRIGHT_MAPS } else { 0 },
             map_octave: (map_octave as u32).min(MACRO_OCTAVES as u32 - 1),
         }
     }

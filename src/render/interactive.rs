@@ -12,9 +12,9 @@ impl Renderer {
         probe(frame_context!(self, timer, None), pixel)
     }
 
-    /// Off, the named views get their flags only once something else has found them.
+    /// Gives the named views their flags by default. If it may not search, that is only once something else has found them.
     pub(crate) fn search_for_flags(&mut self, may_search: bool) {
-        self.passes.billboards.placement.spares_search = !may_search;
+        self.passes.billboards.placement.viewer_searches = Some(may_search);
     }
 
     /// Lets frames be drawn again after a billboard's file has failed.

@@ -4,7 +4,7 @@ use crate::Result;
 use crate::gpu::Declarations;
 use crate::gpu::{Fixed3, Gpu, Shader, gpu_struct};
 use crate::sphere::CHUNK_CELLS;
-use crate::terrain::shared::{CACHE_COLUMNS, ChunkAnchor, MAX_CACHE_CHUNKS};
+use crate::terrain::shared::{CACHE_COLUMNS, ChunkAnchor, MAX_CACHE_CHUNKS, PACKING};
 use crate::textures::MATERIALS;
 use glam::{Mat3A, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
 
@@ -17,6 +17,9 @@ pub const MACRO_OCTAVES: usize = 14;
 pub const MACRO_PERIOD: u32 = 256;
 /// The period of the stored noise, which must divide that one.
 pub const MACRO_VOLUME_CELLS: u32 = 32;
+
+/// The bit of `Material::maps` that stands its images upright.
+pub const UPRIGHT_MAPS: u32 = 8;
 
 pub const SUN_MAPS: usize = 16;
 pub const OVERHEAD_MAPS: usize = 5;
@@ -139,6 +142,8 @@ gpu_struct! {
         largest_detail_m: f32,
         /// The origin of the material's own images, as in `texture_origins`.
         map_origin: Vec4,
+/// The same for upright ones, from the sea-level point under the eye; and the eye's height in them.
+upright_origin: Vec4,
         map_layer: u32,
         maps: u32,
         /// The octave of macro variation that is a few of those images wide.
@@ -230,24 +235,28 @@ pub fn declarations() -> Declarations {
             Draw::layout(),
             LargeTriangle::layout(),
         ],
-        constants: vec![
-            ("TEXTURE_SCALES", TEXTURE_SCALES as u32),
-            ("MACRO_OCTAVES", MACRO_OCTAVES as u32),
-            ("MACRO_PERIOD", MACRO_PERIOD),
-            ("MACRO_VOLUME_CELLS", MACRO_VOLUME_CELLS),
-            ("CHUNK_CELLS", CHUNK_CELLS),
-            ("CACHE_COLUMNS", CACHE_COLUMNS),
-            ("MATERIALS", MATERIALS as u32),
-            ("SUN_MAPS", SUN_MAPS as u32),
-            ("CASTER_REACH", CASTER_REACH),
-            ("TRIANGLE_BITS", TRIANGLE_BITS),
-            ("DRAW_BITS", DRAW_BITS),
-            ("OCCLUSION_REACH_PERCENT", OCCLUSION_REACH_PERCENT),
-            ("OCCLUSION_REACH_PX", OCCLUSION_REACH_PX),
-            ("CASTERS_PER_LAYER", CASTERS_PER_LAYER),
-            ("BINS_PER_DOUBLING", BINS_PER_DOUBLING),
-            ("HISTOGRAM_BINS", HISTOGRAM_BINS as u32),
-        ],
+        constants: PACKING
+            .into_iter()
+            .chain([
+                ("TEXTURE_SCALES", TEXTURE_SCALES as u32),
+                ("MACRO_OCTAVES", MACRO_OCTAVES as u32),
+                ("MACRO_PERIOD", MACRO_PERIOD),
+                ("UPRIGHT_MAPS", UPRIGHT_MAPS),
+                ("MACRO_VOLUME_CELLS", MACRO_VOLUME_CELLS),
+                ("CHUNK_CELLS", CHUNK_CELLS),
+                ("CACHE_COLUMNS", CACHE_COLUMNS),
+                ("MATERIALS", MATERIALS as u32),
+                ("SUN_MAPS", SUN_MAPS as u32),
+                ("CASTER_REACH", CASTER_REACH),
+                ("TRIANGLE_BITS", TRIANGLE_BITS),
+                ("DRAW_BITS", DRAW_BITS),
+                ("OCCLUSION_REACH_PERCENT", OCCLUSION_REACH_PERCENT),
+                ("OCCLUSION_REACH_PX", OCCLUSION_REACH_PX),
+                ("CASTERS_PER_LAYER", CASTERS_PER_LAYER),
+                ("BINS_PER_DOUBLING", BINS_PER_DOUBLING),
+                ("HISTOGRAM_BINS", HISTOGRAM_BINS as u32),
+            ])
+            .collect(),
         choices: vec![("LAYER_", crate::Layer::NAMES)],
     }
 }

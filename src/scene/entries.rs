@@ -2,6 +2,7 @@
 
 use super::Colour;
 use super::declare::{Visitor, Walk, settings};
+use super::look::Toggle;
 use crate::names::choice;
 use std::path::PathBuf;
 
@@ -94,8 +95,8 @@ settings! {
         enabled: bool = true;
         /// Applies their maps and noise.
         displace: bool = true;
-        /// Adds a flag at each named view.
-        viewpoints: bool = true;
+        /// Adds a flag at each named view; `auto` does in the viewer alone.
+        viewpoints: Toggle;
     }
 }
 

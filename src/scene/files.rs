@@ -72,7 +72,9 @@ settings! {
         /// Metres for a value 1 past that; by default 1 in a map of lengths, else twice the amplitude.
         scale_m: Option<f64>, in -1e4..=1e4;
         /// Stands a tiled map upright on walls, with its rows level; off, it follows the planet's axes.
-        upright: bool = false;
+        upright: bool = true;
+        /// Slides an upright map up the wall. At 0, its foot is at sea level.
+        slide_m: f64 = 0.0, in -10_000.0..=10_000.0;
         /// What a vector map's x, y and z run along.
         space: Space;
         /// The axis in red, green and blue, each with a minus if it is reversed, as in x-zy; `auto` is xyz, unless that is in doubt.

@@ -4,7 +4,7 @@ use super::Colour;
 use super::declare::{Visitor, Walk, settings};
 
 use crate::names::choice;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 choice! {
     /// A switch that can be left to Overhang.
@@ -64,6 +64,10 @@ settings! {
         roughness_map: PathBuf;
         /// The width that those images cover.
         map_size_m: f64 = 2.0, in 0.05..=1000.0;
+        /// Stands them upright on walls, with their rows level; off, they follow the planet's axes.
+        map_upright: bool = true;
+        /// Slides upright images up the wall. At 0, their foot is at sea level.
+        map_slide_m: f64 = 0.0, in -10_000.0..=10_000.0;
     }
 
     #[derive(Copy)]
@@ -120,6 +124,10 @@ settings! {
 }
 
 impl Material {
+    pub fn images(&self) -> [&Path; 3] {
+        [&self.albedo_map, &self.normal_map, &self.roughness_map]
+    }
+
     fn of(dry: u32, wet: u32, roughness: f64) -> Self {
         let [dry_color, wet_color] = [dry, wet].map(Colour::rgb);
         Self { dry_color, wet_color, roughness, ..Self::default() }

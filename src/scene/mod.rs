@@ -89,6 +89,15 @@ impl PartialEq for NamesTechnique {
 const TECHNIQUE_KEY: &str = "displacement.technique";
 
 impl Scene {
+    /// With default displacement and rock, but for the rock's type and `small_walls`.
+    pub(crate) fn with_usual_displacement(&self) -> Self {
+        let (mut scene, own) = (self.clone(), &self.settings);
+        let small_walls = own.displacement.small_walls;
+        scene.settings.displacement = settings::Displacement { small_walls, ..Default::default() };
+        scene.settings.rock = rock::Rocks { r#type: own.rock.r#type, ..Default::default() };
+        scene
+    }
+
     /// The preset of this name (`earth`, `canyon`, `alpine`, `mars` or `moon`), or else
     /// the scene file at this path.
     ///

@@ -39,7 +39,7 @@ settings! {
         dip_deg: f64 = 0.0, in 0.0..=30.0;
         /// Multiplies the width of its blocks, pillars or columns.
         block_size: f64 = 1.0, in 0.25..=4.0;
-        /// Chips, pockets, lichen and the sea's notch; 0 is fresh rock.
+        /// Chips, pockets, lichen and the notch at a waterline; 0 is fresh rock.
         weathering: f64 = 1.0, in 0.0..=2.0;
         /// Multiplies how far its ledges jut.
         undercut: f64 = 1.0, in 0.0..=2.0;
@@ -49,7 +49,7 @@ settings! {
     struct MassiveRock {
         /// Multiplies the size of its sheets or blocks.
         block_size: f64 = 1.0, in 0.25..=4.0;
-        /// Chips, pockets, lichen and the sea's notch; 0 is fresh rock.
+        /// Chips, pockets, lichen and the notch at a waterline; 0 is fresh rock.
         weathering: f64 = 1.0, in 0.0..=2.0;
         /// Multiplies how far its roofs or blocks jut.
         undercut: f64 = 1.0, in 0.0..=2.0;

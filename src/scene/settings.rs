@@ -79,6 +79,10 @@ settings! {
         strength: f64 = 1.0, in 0.0..=8.0;
         /// Moves in small steps that follow the terrain, so that rock does not pass through itself.
         fold_guard: bool = true;
+        /// Under the fold guard, how far the built-in vector and separate-axis fields may slide rock along a wall, which folds it.
+        sliding: f64 = 0.0, in 0.0..=1.0;
+        /// Gives walls of 4 to 50 m relief of their own size; off, all get that of the largest, or none.
+        small_walls: bool = true;
         /// How noise and maps are laid on the terrain; `uv` stretches them down walls.
         projection: Projection;
         /// Where the vertical technique's distance comes from.

@@ -125,10 +125,10 @@ impl Batch {
 
     fn push(&mut self, surface: &Surface, grid: &Grid, detail: Detail) {
         let area = grid.sphere_box(surface.radius_m);
-        let up_close = grid.spacing_m <= 2_f64.powi(surface.ground_cell_log2);
+
         let full = detail == Detail::Full && grid.spacing_m <= surface.guided_spacing_m();
         let mut ground_windows = NO_WINDOWS;
-        if up_close {
+        if surface.is_up_close(grid.spacing_m) {
             let reach_cells = if detail == Detail::Base { 0 } else { GROUND_REACH_CELLS };
             let reach_m = f64::from(reach_cells) * 2_f64.powi(surface.ground_cell_log2);
             ground_windows =

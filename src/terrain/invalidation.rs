@@ -16,7 +16,7 @@ pub enum StaleChunks {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Invalidation {
     pub chunks: StaleChunks,
-    /// The named views, which go by the base surface alone.
+    /// The named views, which go by the base surface, the type of rock and `small_walls`.
     pub views: bool,
     /// The list of billboards, and their art. Where they stand goes by the chunks.
     pub billboards: bool,
@@ -35,10 +35,16 @@ impl Invalidation {
             && (a.planet, &a.terrain, &a.noise) == (b.planet, &b.terrain, &b.noise)
             && (a.sea.enabled, &a.protect) == (b.sea.enabled, &b.protect)
             && old.files.protection_changes == new.files.protection_changes;
+        let same_rock = (a.rock.r#type, a.displacement.small_walls)
+            == (b.rock.r#type, b.displacement.small_walls);
         let same_billboards = old.files.revision == new.files.revision
             && old.scene.billboards == new.scene.billboards
             && a.billboards.viewpoints == b.billboards.viewpoints;
-        Self { chunks: stale_chunks(old, new), views: !same_base, billboards: !same_billboards }
+        Self {
+            chunks: stale_chunks(old, new),
+            views: !(same_base && same_rock),
+            billboards: !same_billboards,
+        }
     }
 }
 
@@ -52,6 +58,7 @@ fn stale_chunks(old: &Surface, new: &Surface) -> StaleChunks {
         layers: Default::default(),
         rocks: Default::default(),
         guard_steps: 0,
+        held_from_sliding: 0.0,
         guide_reach_m: 0.0,
         sprite_map_size_m: 0.0,
         ..of.params

@@ -97,11 +97,7 @@ impl NearestSearch {
     ) {
         let Some((tile, blocks)) = self.tiles.get(&id) else { return };
         let spacing_m = self.terrain.surface.spacing_m(id.level);
-        let missing_m = if spacing_m > self.terrain.surface.guided_spacing_m() {
-            self.terrain.surface.reach_m
-        } else {
-            0.0
-        };
+        let missing_m = self.terrain.surface.missing_m(spacing_m);
         for (index, block) in blocks.iter().enumerate() {
             let (distance_m, stray_m) =
                 (point.distance(point.clamp(block.low, block.high)), block.edge_m + missing_m);

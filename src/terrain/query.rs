@@ -4,7 +4,7 @@
 //! the quadtree: each round generates the chunks that it may touch, and keeps those blocks of cells
 //! whose padded bounds it crosses, down to triangles of a centimetre or so.
 
-use super::vertical::{chunks_near, is_undisplaced_near};
+use super::vertical::ShortCut;
 use super::{Detail, Grid, GridVertices, Surface, Terrain};
 use crate::sphere::{CHUNK_CELLS, ChunkId, Face, Place, cell_triangles};
 use crate::{Error, Result};
@@ -63,19 +63,10 @@ fn verticals(terrain: &Terrain, places: &[Place], first_only: bool) -> Result<Ve
     let radius_m = terrain.surface.radius_m;
     let top_m = 2.0 * radius_m + 200_000.0;
     let down = |place: &Place| Ray { origin: place.up() * top_m, direction: -place.up() };
-    let (surface, [displaced_level, final_level]) =
-        (&terrain.surface, search_levels(&terrain.surface));
+    let levels = search_levels(&terrain.surface);
     let searches = places.iter().map(|place| {
-        let (search, up) = (Search::new(down(place), top_m, first_only)?, place.up());
-        // Twice the reach holds for ground down to half the radius.
-        let near = chunks_near(surface, up, displaced_level, 2.0 * surface.reach_m);
-        Ok(match near.zip(chunks_near(surface, up, final_level, 0.0)) {
-            Some((near, finest)) => {
-                let open = near.into_iter().map(|id| (0.0, id)).collect();
-                Search { open, short_cut: Some((up, finest)), ..search }
-            }
-            None => search,
-        })
+        let short_cut = ShortCut::new(&terrain.surface, place.up(), levels);
+        Ok(Search { short_cut, ..Search::new(down(place), top_m, first_only)? })
     });
     let hits = search(terrain, searches.collect::<Result<_>>()?)?;
     let heights =
@@ -83,7 +74,7 @@ fn verticals(terrain: &Terrain, places: &[Place], first_only: bool) -> Result<Ve
     Ok(hits.into_iter().map(heights).collect())
 }
 
-/// The descent stops at the first level that holds all the displacement, because until then it
+/// The descent stops at the first level that holds the largest walls' displacement, because until then it
 /// must open everything within the displacement's reach. It ends at the second of these.
 fn search_levels(surface: &Surface) -> [u8; 2] {
     let level_of = |spacing_m: f64| (surface.spacing_m(0) / spacing_m).log2().ceil() as u8;
@@ -105,14 +96,10 @@ fn search(terrain: &Terrain, mut searches: Vec<Search>) -> Result<Vec<Vec<Hit>>>
         let grids: Vec<_> = askers.iter().map(|(id, _)| Grid::of_chunk(surface, *id)).collect();
         terrain.generate_grids(&grids, Detail::Full, |index, tile| {
             let (id, askers) = &askers[index];
-            let (margin_m, next_stop) = match id.level < displaced_level {
-                true => (surface.reach_m, displaced_level),
-                false => (0.0, final_level),
-            };
+            let margin_m = surface.missing_m(surface.spacing_m(id.level));
+            let next_stop = if id.level < displaced_level { displaced_level } else { final_level };
             for &asker in askers {
-                searches[asker]
-                    .short_cut
-                    .take_if(|(up, _)| !is_undisplaced_near(surface, *up, *id, &tile));
+                searches[asker].short_cut.take_if(|cut| !cut.holds(surface, *id, &tile));
                 match (next_stop - id.level).min(STRIDE) {
                     0 => searches[asker].hit_triangles(&tile),
                     levels => searches[asker].open_blocks(*id, &tile, levels, margin_m),
@@ -131,8 +118,8 @@ struct Search {
     first_only: bool,
     /// Chunks still to look at, each with the least distance at which the ray could meet it.
     open: Vec<(f64, ChunkId)>,
-    /// A vertical's direction and the finest chunks under it, while no displacement is seen near it.
-    short_cut: Option<(DVec3, Vec<ChunkId>)>,
+    /// A vertical's, while no displacement is seen near it.
+    short_cut: Option<ShortCut>,
     /// What the short cut has put aside, in case it finds nothing.
     put_aside: Vec<(f64, ChunkId)>,
     opened: usize,
@@ -163,16 +150,16 @@ impl Search {
     }
 
     fn next_chunks(&mut self) -> Result<impl Iterator<Item = ChunkId>> {
-        if let Some((_, finest)) = self.short_cut.take_if(|_| self.opened > 0) {
-            let finest = finest.into_iter().map(|id| (0.0, id)).collect();
-            self.put_aside = std::mem::replace(&mut self.open, finest);
+        if let Some(chunks) = self.short_cut.as_mut().and_then(ShortCut::next_round) {
+            let chunks = chunks.into_iter().map(|id| (0.0, id)).collect();
+            self.put_aside = std::mem::replace(&mut self.open, chunks);
         } else if self.open.is_empty() && self.hits.is_empty() {
             self.open = std::mem::take(&mut self.put_aside);
         }
         self.open.retain(|&(distance_m, _)| distance_m <= self.limit_m);
         self.open.sort_by(|a, b| b.0.total_cmp(&a.0));
         // Wider while much is open, so that a ray which skims the ground takes fewer rounds.
-        let count = if self.first_only && self.opened > 0 {
+        let count = if self.first_only && self.opened > 0 && self.short_cut.is_none() {
             CHUNKS_PER_ROUND.max(self.open.len() / 8)
         } else {
             usize::MAX

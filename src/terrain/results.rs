@@ -98,14 +98,27 @@ impl GridVertices {
     /// The area that drains through a vertex, or 0 with no network. The twin of `unpack_stream` in `common/water.wgsl`.
     #[cfg(feature = "export")]
     pub fn flow_km2(&self, at: (usize, usize)) -> f32 {
+        use super::shared::{AREA_DOUBLINGS, AREA_DOUBLINGS_UNDER_KM2};
         let steps = self.waters[index(at)].y >> 16;
-        if steps == 0 { 0.0 } else { (38.0 * steps as f32 / 65535.0 - 12.0).exp2() }
+        if steps == 0 {
+            0.0
+        } else {
+            (AREA_DOUBLINGS as f32 * steps as f32 / 65535.0 - AREA_DOUBLINGS_UNDER_KM2 as f32)
+                .exp2()
+        }
     }
 
     /// As `pack_attributes` in `common/attributes.wgsl` leaves them.
     #[cfg(feature = "export")]
     pub fn attributes(&self, at: (usize, usize)) -> u32 {
         self.attributes[index(at)]
+    }
+
+    /// The rock's place among the types.
+    #[cfg(all(test, feature = "export"))]
+    pub fn rock(&self, at: (usize, usize)) -> f64 {
+        use super::shared::{ROCK_SHIFT, ROCK_STEPS};
+        f64::from(self.attributes(at) >> ROCK_SHIFT) / f64::from(ROCK_STEPS)
     }
 
     /// The twin of `normal_at` in `terrain/store.wgsl`.

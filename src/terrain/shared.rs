@@ -12,11 +12,28 @@ pub const APRON_SIDE: u32 = CHUNK_VERTICES + 2;
 pub const SAMPLES_PER_GRID: usize = (APRON_SIDE * APRON_SIDE) as usize;
 /// In place of a job's first window, when it has none.
 pub const NO_WINDOWS: u32 = i32::MAX as u32;
-/// How far from a vertex the fold guard reads the ground's lattice.
+/// Each scale of wall is a quarter of the last, so the ground's lattice is the second one's guide.
+pub const SCALE_RATIO_LOG2: u32 = 2;
+/// How far each way a wall's height is measured, in halves of its guide's cells.
+pub const TALLNESS_HALF_CELLS: u32 = 5;
+/// How far from a vertex displacement reads the ground's lattice.
 pub const GROUND_REACH_CELLS: u32 = 4;
 pub const OWN_VERTICES: u32 = 6;
 /// In place of where a job's own points start, when it is a flat grid.
 pub const NO_POINTS: u32 = i32::MAX as u32;
+/// The area that drains through a point is stored as a logarithm with this range, of which so much is under 1 km².
+pub const AREA_DOUBLINGS: u32 = 38;
+pub const AREA_DOUBLINGS_UNDER_KM2: u32 = 12;
+/// Where a vertex's attributes hold its rock, and the steps from one type to the next.
+pub const ROCK_SHIFT: u32 = 26;
+pub const ROCK_STEPS: u32 = 15;
+/// The constants of `shaders/common`, which the drawing shaders need too.
+pub const PACKING: [(&str, u32); 4] = [
+    ("AREA_DOUBLINGS", AREA_DOUBLINGS),
+    ("AREA_DOUBLINGS_UNDER_KM2", AREA_DOUBLINGS_UNDER_KM2),
+    ("ROCK_SHIFT", ROCK_SHIFT),
+    ("ROCK_STEPS", ROCK_STEPS),
+];
 /// Chunks in a row of the vertex cache.
 pub const CACHE_COLUMNS: u32 = 128;
 /// The most workgroups along one axis of a dispatch.
@@ -101,7 +118,7 @@ gpu_struct! {
         reach_m: f32,
         skirt_m: f32,
         seam_m: f32,
-        /// The mean of a file's edge, or the altitude of a baked map's grid.
+        /// The mean of a file's edge, the altitude of a baked map's grid, or how far an upright map is slid up.
         level_m: f32,
         relief_m: f32,
         /// Its pixel, rounded so that neighbouring tiles get the same detail.
@@ -132,8 +149,16 @@ gpu_struct! {
         /// The wavelength and the first octave of a layer under which rock has the sizes that its shader states.
         usual_wavelength_m: f32,
         usual_first_octave_m: f32,
-        /// How often the fold guard reads the guide. As a constant, lavapipe would unroll that and run it all on flats too.
-        room_probes: u32,
+        /// Multiplies the count of a loop that lavapipe would otherwise unroll, and then run on flats too.
+        one: u32,
+        /// How many sizes of wall are displaced.
+        wall_scales: u32,
+        /// Whether no file has detail that the ground's lattice would blur.
+        ground_is_smooth: u32,
+        /// As rise over run.
+        mask_start_slope: f32,
+        /// The share of a field's slide along a wall that the fold guard takes out.
+        held_from_sliding: f32,
         radius_m: f32,
         seed: u32,
         tile_m: u32,
@@ -235,7 +260,11 @@ gpu_struct! {
 
     /// What the landforms give at one point of a lattice.
     struct Node {
+        /// On the ground's lattice the first lacks the fine files, which each vertex reads afresh.
         height_m: f32,
+        whole_height_m: f32,
+        /// Of a file that is finer than that lattice: how nearly it all faces one way in the cell that starts here.
+        least_facing: f32,
         /// The landforms' attributes, as in `Ground`, a byte each.
         attributes: u32,
         /// As in `Water`, with all but the depth packed into a word.
@@ -302,23 +331,28 @@ pub fn declarations() -> Declarations {
             Measured::layout(),
             Quarter::layout(),
         ],
-        constants: vec![
-            ("CHUNK_CELLS", CHUNK_CELLS),
-            ("CACHE_COLUMNS", CACHE_COLUMNS),
-            ("APRON_SIDE", APRON_SIDE),
-            ("GROUP_SIZE", GROUP_SIZE),
-            ("NO_WINDOWS", NO_WINDOWS),
-            ("OWN_VERTICES", OWN_VERTICES),
-            ("NO_POINTS", NO_POINTS),
-            ("GROUND_REACH_CELLS", GROUND_REACH_CELLS),
-            ("POOL_SIDE", POOL_SIDE),
-            ("PROTECTION", PROTECTION),
-            ("FIRST_ELEVATION", FIRST_ELEVATION),
-            ("MAX_OVERLAYS", MAX_OVERLAYS),
-            ("STREAM_STEPS", crate::drainage::STREAM_STEPS),
-            ("PLACED_MAP", PLACED_MAP),
-            ("SEA_MARK_LOG2", crate::elevation::SEA_MARK_LOG2),
-        ],
+        constants: PACKING
+            .into_iter()
+            .chain([
+                ("CHUNK_CELLS", CHUNK_CELLS),
+                ("CACHE_COLUMNS", CACHE_COLUMNS),
+                ("APRON_SIDE", APRON_SIDE),
+                ("GROUP_SIZE", GROUP_SIZE),
+                ("NO_WINDOWS", NO_WINDOWS),
+                ("OWN_VERTICES", OWN_VERTICES),
+                ("NO_POINTS", NO_POINTS),
+                ("GROUND_REACH_CELLS", GROUND_REACH_CELLS),
+                ("SCALE_RATIO_LOG2", SCALE_RATIO_LOG2),
+                ("TALLNESS_HALF_CELLS", TALLNESS_HALF_CELLS),
+                ("POOL_SIDE", POOL_SIDE),
+                ("PROTECTION", PROTECTION),
+                ("FIRST_ELEVATION", FIRST_ELEVATION),
+                ("MAX_OVERLAYS", MAX_OVERLAYS),
+                ("STREAM_STEPS", crate::drainage::STREAM_STEPS),
+                ("PLACED_MAP", PLACED_MAP),
+                ("SEA_MARK_LOG2", crate::elevation::SEA_MARK_LOG2),
+            ])
+            .collect(),
         choices: vec![("", crate::Technique::NAMES)],
     }
 }

@@ -25,7 +25,7 @@ pub struct OwnMaps {
 impl OwnMaps {
     /// Each material's albedo, normal and roughness files; empty where it has none.
     pub fn files(materials: &Materials) -> [[&Path; 3]; MATERIALS] {
-        materials.all().map(|one| [&*one.albedo_map, &one.normal_map, &one.roughness_map])
+        materials.all().map(|one| one.images())
     }
 
     /// `None` if no material names an image.

@@ -8,6 +8,7 @@ mod odd_files;
 #[path = "../released/check.rs"]
 mod released;
 mod sprites;
+mod walls;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

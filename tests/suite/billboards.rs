@@ -216,7 +216,7 @@ fn states_play_by_their_delays_and_turn_with_the_camera() {
 }
 
 #[test]
-fn the_default_scene_marks_its_viewpoints_with_labelled_flags_that_wave() {
+fn the_named_views_have_labelled_flags_that_wave_if_the_scene_asks() {
     let mut planet = planet("");
     let mut view = planet.view(NamedView::Cliff).unwrap();
     view.time_s = 0.25;
@@ -224,7 +224,7 @@ fn the_default_scene_marks_its_viewpoints_with_labelled_flags_that_wave() {
         (options.layer, options.quality) = (Layer::Color, overhang::Quality::Low)
     });
     let [bare, limp, waving] =
-        ["enabled=false", "displace=false", "displace=true"].map(|setting| {
+        ["viewpoints=auto", "displace=false", "displace=true"].map(|setting| {
             planet
                 .set_scene(&scene(&format!("billboards.viewpoints=true billboards.{setting}")))
                 .unwrap();

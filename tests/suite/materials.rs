@@ -160,3 +160,31 @@ fn a_scene_can_bring_its_own_textures() {
         );
     }
 }
+
+#[test]
+fn a_rocks_image_has_level_rows_on_a_wall_and_slides_up_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("beds.png");
+    let texel = |_, y: u32| Rgb(if y < 32 { [200, 20, 20] } else { [20, 20, 200] });
+    RgbImage::from_fn(64, 64, texel).save(&file).unwrap();
+    let mut renderer = renderer([96, 96], |options| options.layer = Layer::Color);
+    for slide_m in [0.0, 5.0] {
+        let rock = format!(
+            "albedo_map={} map_size_m=16 map_upright=true map_slide_m={slide_m}",
+            file.display()
+        );
+        let keys = rock.split(' ').map(|key| format!("materials.rock.{key} "));
+        let planet = wall(&(keys.collect::<String>() + "displacement.strength=0"));
+        let view = square_on(&planet, wall::view(), 35.0);
+        let colours = colours(&picture(&mut renderer, &planet, &view));
+        let mut counts = [0, 0];
+        for (colour, point) in colours.iter().zip(pixel_points(&mut renderer, &view)) {
+            let up_image = ((point.unwrap().length() - EARTH_RADIUS_M - slide_m) / 16.0).fract();
+            if (0.1..0.9).contains(&(2.0 * up_image).fract()) {
+                assert_eq!(colour.x > colour.z, up_image > 0.5, "{colour} at {up_image}");
+                counts[usize::from(up_image > 0.5)] += 1;
+            }
+        }
+        assert!(counts[0] > 2000 && counts[1] > 2000, "{counts:?}");
+    }
+}

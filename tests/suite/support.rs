@@ -14,9 +14,9 @@ pub const RASTERS: [Raster; 2] = [Raster::Compute, Raster::Hardware];
 
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().expect("the tests need an adapter"));
 
-/// The default scene without its flags, with `key=value` settings separated by spaces.
+/// The default scene, with `key=value` settings separated by spaces.
 pub fn scene(settings: &str) -> Scene {
-    wall::with_settings(Scene::default(), &format!("billboards.viewpoints=false {settings}"))
+    wall::with_settings(Scene::default(), settings)
 }
 
 /// Those with the default terrain share its named views, since the search for them takes seconds.

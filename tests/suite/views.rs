@@ -1,7 +1,9 @@
 //! The named views and flights, on planets of any size.
 
 use crate::support::*;
-use overhang::{Flight, Layer, NamedView, Place, Technique};
+use overhang::glam::{DVec2, DVec3};
+use overhang::{Flight, Layer, NamedView, Place, Planet, Scene, Technique};
+use std::collections::HashMap;
 
 #[test]
 fn named_views_are_the_same_for_every_technique_and_clear_of_its_rock() {
@@ -30,23 +32,55 @@ fn named_views_are_the_same_for_every_technique_and_clear_of_its_rock() {
     }
 }
 
+/// The ground of a 400 m patch that has rock over it, with 5 m of air between.
+fn sheltered_m2(planet: &Planet, centre: Place) -> usize {
+    let (patch, axes) = (planet.patch(centre, 400.0, 1.0).unwrap(), centre.axes().transpose());
+    let mut verticals = HashMap::<_, Vec<f64>>::new();
+    for corners in patch.triangles() {
+        let [a, b, c] = corners.map(|n| axes * patch.positions()[n]);
+        let (low, high) = (a.min(b).min(c).ceil().as_ivec3(), a.max(b).max(c).floor().as_ivec3());
+        for (x, y) in (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |y| (x, y))) {
+            let [p, q, r] = [a, b, c].map(|at| at.truncate() - DVec2::new(x.into(), y.into()));
+            let weights = DVec3::new(q.perp_dot(r), r.perp_dot(p), p.perp_dot(q));
+            if weights.min_element() > 0.0 || weights.max_element() < 0.0 {
+                let height_m = weights.dot(DVec3::new(a.z, b.z, c.z)) / weights.element_sum();
+                verticals.entry((x, y)).or_default().push(height_m);
+            }
+        }
+    }
+    let is_sheltered = |mut heights_m: Vec<f64>| {
+        heights_m.sort_by(f64::total_cmp);
+        heights_m.chunks_exact(2).any(|gap| gap[1] - gap[0] >= 5.0)
+    };
+    verticals.into_values().map(is_sheltered).filter(|&is| is).count()
+}
+
 #[test]
-fn the_cliff_view_shows_a_sunlit_wall_in_profile_against_the_sky() {
-    const SIZE: [u32; 2] = [96, 54];
+fn the_cliff_view_shows_a_sunlit_overhang_in_profile() {
+    const SIZE: [u32; 2] = [160, 90];
     let mut planet = planet("");
     let mut renderer = renderer(SIZE, |_| ());
-    for seed in cases(1, (1..=6).rev()) {
-        planet.set_scene(&scene(&format!("planet.seed={seed}"))).unwrap();
+    let others = [("earth", 5), ("earth", 4), ("earth", 4711), ("canyon", 3), ("alpine", 2)];
+    for (preset, seed) in cases(1, [("earth", 6)].into_iter().chain(others)) {
+        let scene =
+            wall::with_settings(Scene::open(preset).unwrap(), &format!("planet.seed={seed}"));
+        planet.set_scene(&scene).unwrap();
         let view = planet.view(NamedView::Cliff).unwrap();
         renderer.draw_still(&planet, &view).unwrap();
         let depth = renderer.read_depth().unwrap();
-        let in_profile = |row: &&[f32]| {
-            row.windows(2).any(|d| d[0].min(d[1]) < 600.0 && d[0].max(d[1]).is_infinite())
-        };
-        assert!(depth.chunks(96).filter(in_profile).count() >= 15, "seed {seed}");
-        assert!(depth.iter().all(|&m| m > 25.0), "seed {seed}");
+        let is_beneath_rock =
+            |&n: &usize| (n % 160..n).step_by(160).any(|above| depth[n] > 3.0 * depth[above]);
+        let beneath = (0..depth.len()).filter(is_beneath_rock).count();
+        let sky = depth.iter().filter(|m| m.is_infinite()).count();
+        assert!(
+            beneath * 100 >= depth.len() && sky * 8 > depth.len(),
+            "seed {seed}: {beneath}, {sky}"
+        );
+        assert!(depth.iter().all(|&m| m > 10.0), "seed {seed}");
+        let sheltered_m2 = sheltered_m2(&planet, planet.view_target(NamedView::Cliff).unwrap());
+        assert!(sheltered_m2 >= 100, "seed {seed}: {sheltered_m2}");
 
-        let rays: Vec<_> = pixel_rays(&view, SIZE).into_iter().step_by(83).collect();
+        let rays: Vec<_> = pixel_rays(&view, SIZE).into_iter().step_by(229).collect();
         let hits = planet.cast_rays(&rays).unwrap().into_iter().flatten();
         let wall: Vec<_> =
             hits.filter(|hit| hit.normal.dot(hit.position.normalize()) < 0.7).collect();

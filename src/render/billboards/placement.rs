@@ -3,7 +3,7 @@
 use super::anchors::{Anchor, billboards_of, find_anchors};
 use super::art::Art;
 use crate::gpu::Buffer;
-use crate::scene::Billboard;
+use crate::scene::{Billboard, Toggle};
 use crate::sync::{JobQueue, Pending};
 use crate::terrain::{Invalidation, StaleChunks, Surface};
 use crate::{Planet, Result};
@@ -36,8 +36,9 @@ type Request = (Arc<Surface>, bool);
 #[derive(Default)]
 pub struct Placement {
     pub placed: Option<Arc<Placed>>,
-    /// Whether the named views get their flags only once something else has found them.
-    pub spares_search: bool,
+    /// In the viewer, whether it may search for the named views. If not, they get their flags only once
+    /// something else has found them.
+    pub viewer_searches: Option<bool>,
     made_for: Option<Request>,
     /// The surface of the last frame, and for how many frames its ground has been the same.
     resting: Option<(Arc<Surface>, u32)>,
@@ -108,8 +109,11 @@ impl Placement {
     }
 
     fn request(&self, planet: &Planet) -> Request {
-        let flags = planet.scene().settings.billboards.viewpoints
-            && (!self.spares_search || planet.views.has_all());
+        let flags = match (planet.scene().settings.billboards.viewpoints, self.viewer_searches) {
+            (Toggle::Off, _) | (Toggle::Auto, None) => false,
+            (Toggle::On, None) => true,
+            (_, Some(searches)) => searches || planet.views.has_all(),
+        };
         (Arc::clone(&planet.terrain.surface), flags)
     }
 }

@@ -5,14 +5,16 @@ use crate::scene::{DisplacementLayer, Settings, Technique, VectorSource};
 use crate::terrain::overlays::LoadedMap;
 use crate::terrain::scale::{cells_in_tile, cliff_scale, guide_cell_log2};
 use crate::terrain::scene_files::SceneFiles;
-use crate::terrain::shared::{self, NO_MAP, Overlay, PLACED_MAP, SurfaceParams};
+use crate::terrain::shared::{
+    self, NO_MAP, Overlay, PLACED_MAP, SurfaceParams, TALLNESS_HALF_CELLS,
+};
 use glam::{UVec2, Vec2};
 
 /// Normals turn slowly, so four steps follow them. A field that is read anew at each step changes
 /// as fast as its finest ledge, and needs twice as many.
 const GUARD_STEPS: u32 = 4;
-/// As `displacement/room.wgsl` lays them out.
-const ROOM_PROBES: u32 = 7;
+/// For walls of about 60 m and more, of 15 m, and of 4 m.
+const WALL_SCALES: u32 = 3;
 /// How far a cubic can pass the greatest of its texels.
 const OVERSHOOT: f64 = 1.6;
 
@@ -46,8 +48,9 @@ impl<'a> DisplacementSetup<'a> {
         setup.set_layers(settings);
         setup.set_rocks(settings);
         setup.set_sources(settings, files);
-        setup.params.guide_reach_m =
-            setup.reach_m.min(8.0 * 2_f64.powi(guide_cell_log2(radius_m))) as f32;
+        let [least, most] = [f64::from(TALLNESS_HALF_CELLS) / 2.0, 8.0]
+            .map(|cells| cells * 2_f64.powi(guide_cell_log2(radius_m)));
+        setup.params.guide_reach_m = setup.reach_m.clamp(least, most) as f32;
         setup
     }
 
@@ -91,7 +94,13 @@ impl<'a> DisplacementSetup<'a> {
             Technique::SeparateAxis | Technique::Vector => 2 * GUARD_STEPS,
             Technique::Vertical | Technique::SurfaceAligned => GUARD_STEPS,
         };
-        params.room_probes = ROOM_PROBES;
+        params.one = 1;
+        let is_own = displacement.layers().iter().any(|layer| layer.map.is_named())
+            || !displacement.sprite_map.file.as_os_str().is_empty();
+        params.held_from_sliding =
+            f32::from(displacement.fold_guard && !is_own) * (1.0 - displacement.sliding) as f32;
+        params.wall_scales = if displacement.small_walls && mask.enabled { WALL_SCALES } else { 1 };
+        params.mask_start_slope = mask.start_deg.to_radians().tan().max(1e-6) as f32;
         // No dot product reaches 2, so without the mask all ground counts as steep.
         params.mask_start_cos = if mask.enabled { start as f32 } else { 2.0 };
         params.mask_per_cos = (1.0 / (start - full).max(1e-3)) as f32;
@@ -187,7 +196,8 @@ impl<'a> DisplacementSetup<'a> {
         overlay.scale_m = (scale_m * strength) as f32;
         overlay.strength = strength as f32;
         overlay.space = layer.map.space as u32;
-        overlay.level_m = layer.map.altitude_m as f32;
+        overlay.level_m =
+            if layer.map.is_placed() { layer.map.altitude_m } else { layer.map.slide_m } as f32;
         self.overlays[index] = overlay;
 
         let reach_m = OVERSHOOT * map.greatest * (scale_m * strength).abs();

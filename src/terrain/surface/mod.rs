@@ -6,7 +6,7 @@ mod landforms;
 
 use super::scale::{cliff_scale, ground_cell_log2, guide_cell_log2, relief_scale};
 use super::scene_files::SceneFiles;
-use super::shared::{FIRST_ELEVATION, Overlay, PROTECTION, SurfaceParams};
+use super::shared::{FIRST_ELEVATION, Overlay, PROTECTION, SCALE_RATIO_LOG2, SurfaceParams};
 use crate::drainage::Drainage;
 use crate::elevation::Georeference;
 use crate::gpu::Override;
@@ -56,6 +56,12 @@ impl Surface {
         let mut params = SurfaceParams {
             has_sea: has_sea.into(),
             elevation_files: dems.len() as u32,
+            ground_is_smooth: dems
+                .iter()
+                .all(|file| {
+                    f64::from(file.pixel_m.max_element()) >= 2_f64.powi(ground_cell_log2(radius_m))
+                })
+                .into(),
             ..landforms::base_params(settings)
         };
 
@@ -159,11 +165,26 @@ impl Surface {
         2_f64.powi(self.guide_cell_log2) / 0.75
     }
 
+    /// Whether a grid with this spacing reads the ground's lattice, and so has the small walls.
+    pub fn is_up_close(&self, spacing_m: f64) -> bool {
+        spacing_m <= 2_f64.powi(self.ground_cell_log2)
+    }
+
+    /// How far displacement may go that a grid with this spacing lacks, even in full detail.
+    pub fn missing_m(&self, spacing_m: f64) -> f64 {
+        if spacing_m > self.guided_spacing_m() {
+            self.reach_m
+        } else if self.params.wall_scales > 1 && !self.is_up_close(spacing_m) {
+            self.reach_m / f64::from(1 << SCALE_RATIO_LOG2)
+        } else {
+            0.0
+        }
+    }
+
     /// Whether a grid with this spacing holds any displacement.
     pub fn is_displaced_at(&self, spacing_m: f64) -> bool {
         // Cells shrink to 0.44 of the spacing at a cube's corner, and an octave needs 1.5 of them.
-        spacing_m <= 2_f64.powi(self.ground_cell_log2)
-            || spacing_m * 0.66 < self.longest_wavelength_m
+        self.is_up_close(spacing_m) || spacing_m * 0.66 < self.longest_wavelength_m
     }
 
     /// Flat ground is meshed no finer than this.

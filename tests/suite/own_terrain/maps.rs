@@ -155,3 +155,41 @@ fn an_upright_map_has_level_rows_and_its_right_to_the_right_of_the_wall() {
     }
     assert!((out_m([3.0, 0.0]).hypot(out_m([11.0, 0.0])) - 1.0).abs() < 0.02);
 }
+
+#[test]
+fn a_tiled_map_stands_upright_by_default_anywhere_and_slides_up_the_wall() {
+    let files = wall();
+    let wave = |pixel: f64| ((pixel + 0.5) * std::f64::consts::TAU / 32.0).sin();
+    files.exr("rows.exr", 32, |_, y| DVec3::splat(wave(y)));
+    files.exr("columns.exr", 32, |x, _| DVec3::splat(wave(x)));
+    // Here no axis of the planet is level or upright.
+    let centre = place(37.0, 52.0);
+    let out_m = |keys: &str, at: [[f64; 2]; 3]| {
+        let wall = WALL.replace("[0, 0]", "[37, 52]");
+        let toml =
+            format!("version = 2\n{wall}[displacement.surface_aligned.map]\nwidth_m = 64\n{keys}");
+        let [moved, base] = ["", "displacement.strength=0"].map(|set| files.planet(&toml, set));
+        at.map(|at| [&moved, &base].map(|planet| point(planet, beside(centre, at)))).map(
+            |[moved, base]| {
+                ((moved - base).dot(centre.axes() * normal()), base.length() - EARTH_RADIUS_M)
+            },
+        )
+    };
+    for slide_m in [0.0, 11.0] {
+        let keys = format!("file = 'rows.exr'\nslide_m = {slide_m}");
+        for (found_m, altitude_m) in out_m(&keys, [[0.0, 0.0], [5.0, 31.0], [-19.0, -44.0]]) {
+            let expected_m = -((altitude_m - slide_m) * std::f64::consts::TAU / 64.0).sin();
+            assert!((found_m - expected_m).abs() < 0.02, "{found_m}, not {expected_m}");
+        }
+    }
+    // The same wall, raised by a third of the map, has its columns in the same places.
+    let places = [[0.0, 0.0], [0.0, 13.0], [7.0, 25.0]];
+    let low = out_m("file = 'columns.exr'", places);
+    files.floats("wall.r32", [41, 41], |x, _| 521.0 + 40.0 * x);
+    let high = out_m("file = 'columns.exr'", places);
+    assert!(
+        low.iter().zip(high).all(|(low, high)| (low.0 - high.0).abs() < 0.02),
+        "{low:?}, {high:?}"
+    );
+    assert!(low.iter().any(|one| (one.0 - low[0].0).abs() > 0.3), "{low:?}");
+}

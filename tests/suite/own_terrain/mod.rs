@@ -49,10 +49,7 @@ impl Files {
     pub fn try_planet(&self, toml: &str, settings: &str) -> overhang::Result<Planet> {
         self.write("scene.toml", toml);
         let scene = Scene::open(self.path("scene.toml"))?;
-        Planet::new(
-            &GPU,
-            &wall::with_settings(scene, &format!("billboards.viewpoints=false {settings}")),
-        )
+        Planet::new(&GPU, &wall::with_settings(scene, settings))
     }
 
     pub fn planet(&self, toml: &str, settings: &str) -> Planet {
