@@ -39,6 +39,16 @@ fn layer_at(index: u32, site: Site) -> LayerParams {
     return layer;
 }
 
+// The same for a great wall: one scale larger.
+fn enlarged(own: LayerParams) -> LayerParams {
+    var layer = own;
+    layer.first_octave_m *= f32(shrinking(1u));
+    layer.wavelength_m *= f32(shrinking(1u));
+    layer.cells = max(layer.cells / shrinking(1u), 1u);
+    layer.octaves = min(layer.octaves, 2u);
+    return layer;
+}
+
 // Where a layer is read: at the 3D point, with altitude stretched so that features lie in beds.
 // Stretched UVs ignore altitude, so a wall gets one line of the pattern, smeared down it.
 fn layer_point(layer: LayerParams, site: Site) -> Fixed3 {

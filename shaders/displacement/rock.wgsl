@@ -76,7 +76,7 @@ var sum = NO_ROCK;
         wall.undercut = own.undercut;
         let worn = add_rock(chips(wall, wear_of(kind)), notch(wall, wear_of(kind)), 1.0);
         var whole = add_rock(shape_of(kind, wall, layer), worn, 1.0);
-        whole.runoff *= min(own.weathering, 1.0);
+        whole.lip *= min(own.weathering, 1.0);
         sum = add_rock(sum, whole, select(1.0 - next, next, side == 1u));
     }
     sum.offset_m *= layer.first_octave_m / planet.usual_first_octave_m;

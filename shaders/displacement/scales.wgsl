@@ -11,6 +11,8 @@ const TALL_ENOUGH = vec2f(0.6, 1.05);
 // cross if they were long.
 const STEERS = vec2f(0.48, 0.9);
 
+// Only a sheer wall of over 200 m or so is this tall.
+const GREAT_WALL = vec2f(2.7, 3.9);
 // A wall that curves round by this much, in the units of `tallness`, is all bay.
 const DEEP_BAY = 0.25;
 
@@ -23,6 +25,8 @@ struct Scales {
     steering: vec3f,
     // As in `Site`.
     bay: f32,
+    // 1 on a wall that is too tall even for the largest scale.
+    great: f32,
 }
 
 // The guide's rise and fall through a site, across the wall and along it, over that of the slope at
@@ -49,7 +53,7 @@ fn scales_at(base: Site, ground_normal: vec3f) -> Scales {
     // Small walls fade out as the mesh gets too coarse for the ground's lattice.
     let small = f32(base.ground_windows != NO_WINDOWS) * saturate(2.0 - 2.0 * base.footprint_m / guide_cell_m(1u));
     let count = select(planet.wall_scales, 1u, small == 0.0);
-    var scales = Scales(mat3x3f(ground_normal, ground_normal, ground_normal), vec3f(), vec3f(), 0.0);
+    var scales = Scales(mat3x3f(ground_normal, ground_normal, ground_normal), vec3f(), vec3f(), 0.0, 0.0);
     for (var scale = 0u; scale < select(count, 1u, planet.ground_is_smooth == 1u); scale++) {
         let change = guide_at(base, scale, vec3f()).normal - ground_normal;
         let own = unit_axis(scale);
@@ -65,7 +69,10 @@ fn scales_at(base: Site, ground_normal: vec3f) -> Scales {
         if planet.wall_scales > 1u {
             let found = tallness(base, scale, scales.normals * own);
             tall = found.x;
-            scales.bay = select(scales.bay, saturate(found.y / DEEP_BAY), scale == 0u);
+            if scale == 0u {
+                scales.bay = saturate(found.y / DEEP_BAY);
+                scales.great = fade_in(GREAT_WALL, tall);
+            }
         }
         let relief = max(dot(masks, own) * fade_in(TALL_ENOUGH, tall) - mask, 0.0);
         let passed_on = unsteered * fade_out(STEERS, tall) * small * f32(scale + 1u < count);

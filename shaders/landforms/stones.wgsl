@@ -1,8 +1,13 @@
-// What is too small for the lattice, and so is added at each vertex: bumps and loose stones.
+// What is too small for the lattice, and so is added at each vertex: bumps, hummocks and loose stones.
 
 #import planet/planet.wgsl
 #import planet/seeds.wgsl
 
+// The widest hummocks, against the widest bumps: their number, and their height on damp ground and the share of that on dry.
+const HUMMOCKS_IN_A_BUMP = 4u;
+const HUMMOCK_HEIGHT = 0.7;
+const DRY_HUMMOCKS = 0.3;
+const HUMMOCK_SIZES = 5;
 // Sizes of stone, each half the last.
 const STONE_SIZES = 7;
 // The share of cells that hold a stone: of the largest on debris (the smallest fill every cell), and
@@ -19,6 +24,23 @@ fn bump_height_m(point: Fixed3, footprint_m: f32) -> f32 {
     let first = tiling_noise(point, planet.bump_cells, SEED_BUMPS);
     let wavelength_m = f32(planet.tile_m) / f32(planet.bump_cells);
     return planet.bump_height_m * fractal(first, wavelength_m, 5u, 0.42, footprint_m);
+}
+
+// Rounded mounds with creases between, which come and go. Damp ground heaves more.
+fn hummocks_m(point: Fixed3, footprint_m: f32, moisture: f32) -> f32 {
+    var cell_m = f32(planet.tile_m) / f32(HUMMOCKS_IN_A_BUMP * planet.bump_cells);
+    var octave = tiling_noise(point, HUMMOCKS_IN_A_BUMP * planet.bump_cells, SEED_HUMMOCKS);
+    var amplitude = HUMMOCK_HEIGHT * mix(DRY_HUMMOCKS, 1.0, moisture);
+    var sum = 0.0;
+    for (var index = 0; index < HUMMOCK_SIZES && octave_weight(0.5 * cell_m, footprint_m) > 0.0; index++) {
+        let value = noise(octave);
+        let crease = 3.0 * footprint_m / cell_m + 0.1;
+        sum += amplitude * (sqrt(value * value + crease * crease) - 0.85) * octave_weight(0.5 * cell_m, footprint_m);
+        amplitude *= 0.56 + 0.12 * clamp(value, -1.5, 1.5);
+        octave = next_octave(octave);
+        cell_m *= 0.5;
+    }
+    return planet.bump_height_m * sum;
 }
 
 // An angular stone, half buried: the lowest of five leaning sides and a tilted top. In radii.

@@ -1,6 +1,7 @@
 // The colour, fine relief and roughness of the ground.
 
 #import materials/own_maps.wgsl
+#import materials/snow.wgsl
 #import materials/splat.wgsl
 #import materials/weathering.wgsl
 
@@ -29,6 +30,7 @@ const WASH_DARKENING = 0.45;
 const WET_ROUGHNESS = 0.3;
 // In a dry climate dust covers this share of the facets of a wall that face up, by the cosine of their slope.
 const DUST_SHARE = 0.55;
+const DUST_TINT = vec3f(1.6, 1.55, 1.4);
 const DUST_LIES_COSINE = vec2f(0.45, 0.85);
 // About that of fresh snow.
 const GREATEST_ALBEDO = 0.92;
@@ -39,6 +41,7 @@ struct MaterialSample {
     roughness: f32,
     // The colour of the country around, which is what bounces light back.
     surroundings: vec3f,
+    snow: f32,
 }
 
 // The bits of `Material::maps`, but for `UPRIGHT_MAPS`.
@@ -141,13 +144,17 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     if TEXTURES && weights.shares[ROCK] + weights.shares[SCREE] > 0.0 {
         weathered = weathering(seen, pattern, pixel_m);
     }
-    let blend = blend_materials(weights, weathered, footprint, pattern);
+    var blend = blend_materials(weights, weathered, footprint, pattern);
+    if TEXTURES && weights.shares[SNOW] > LEAST_SHARE {
+        blend.slope += weights.shares[SNOW] * drift_slope(footprint.macro_m, pixel_m, pattern);
+    }
 
     let normal = normalize(seen.normal - along_ground(blend.slope, seen.normal));
     let dust = f32(TEXTURES) * DUST_SHARE * weights.shares[ROCK] * seen.mask * (1.0 - weights.wetness) * fade_in(DUST_LIES_COSINE, dot(normal, seen.up));
-    let dusty = mix(blend.albedo, mix(blend.albedo, material_colour(SAND, 0.0), 0.6) * 1.1, dust);
+    // It is ground from the rock itself, so it is paler and a little browner.
+    let dusty = blend.albedo * mix(vec3f(1.0), DUST_TINT, dust);
     let wet = washed(seen, pattern);
     let albedo = min(dusty * (1.0 - WASH_DARKENING * wet), vec3f(GREATEST_ALBEDO));
     let roughness = mix(blend.roughness, min(blend.roughness, WET_ROUGHNESS), wet * weights.shares[ROCK]);
-    return MaterialSample(albedo, normal, roughness, mix(albedo, material_colour(SOIL, weights.wetness), 0.4));
+    return MaterialSample(albedo, normal, roughness, mix(albedo, material_colour(SOIL, weights.wetness), 0.4), weights.shares[SNOW]);
 }

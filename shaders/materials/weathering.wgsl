@@ -29,7 +29,7 @@ const STAINED_SINE = vec2f(0.75, 0.95);
 const STAINED_COSINE = vec2f(-0.45, -0.1);
 
 // On weathered rock streaks start under a lip: what all of its runoff adds to their noise, and what is taken off everywhere.
-const STAIN_RUNOFF = vec2f(1.7, 0.45);
+const STAIN_RUNOFF = vec2f(1.6, 0.75);
 
 // Lichen's colours, as multiples of the brightness of the rock; the moisture that it needs; and how
 // many times finer than the finest macro variation its edges are, and the rock's grain.

@@ -44,3 +44,4 @@ const SEED_DUNES = 73u;
 const SEED_DUNE_GAPS = 74u;
 const SEED_SAND_SEAS = 75u;
 const SEED_ROCKS = 76u;
+const SEED_HUMMOCKS = 80u;

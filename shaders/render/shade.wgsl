@@ -12,6 +12,11 @@ var occlusion: texture_2d<f32>;
 override CLAY = false;
 override OCCLUSION = true;
 
+// The exposure suits rock, and would leave sunlit snow a blank white. An eye stops down for it by this
+// much, but not from so far that it is only a patch.
+const SNOW_STOPS = 0.8;
+const SNOW_STOPPED_DOWN_M = vec2f(20000.0, 200000.0);
+
 // The share of the sky that nearby terrain hides (x), and the same weighted by its sunlight (y).
 fn occlusion_at(pixel: vec2u, seen: GBufferSample) -> vec2f {
     let tolerance_m = 4.0 * seen.distance_m / (frame.focal_px * max(abs(dot(seen.normal, seen.ray)), 0.1));
@@ -26,7 +31,7 @@ fn occlusion_at(pixel: vec2u, seen: GBufferSample) -> vec2f {
 
 fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
     let visibility = sun_visibility_at(pixel);
-    var material = MaterialSample(vec3f(0.3, 0.27, 0.24), seen.normal, 1.0, vec3f(0.3, 0.27, 0.24));
+    var material = MaterialSample(vec3f(0.3, 0.27, 0.24), seen.normal, 1.0, vec3f(0.3, 0.27, 0.24), 0.0);
     if !CLAY {
         material = ground_material(seen, visibility.overhead);
     }
@@ -51,7 +56,8 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
     let nearby = material.surroundings * (sun * hidden.y + 0.6 * (ambient + ground) * hidden.x);
     let irradiance = direct * saturate(dot(material.normal, frame.sun)) + ambient * (1.0 - hidden.x) * (1.0 - hidden.x) + nearby;
     let sheen = sun_reflection(material.normal, seen.ray, material.roughness * material.roughness, 0.03);
-    return material.albedo / PI * irradiance + direct * sheen;
+    let snowy = material.snow * fade_out(SNOW_STOPPED_DOWN_M, seen.distance_m);
+    return material.albedo / PI * irradiance * exp2(-SNOW_STOPS * snowy) + direct * sheen;
 }
 
 @compute @workgroup_size(8, 8)

@@ -32,7 +32,7 @@ fn columns(wall: Wall, height: f32, thickness_m: f32, key: u32) -> Rock {
     let joint = (1.0 - smoothstep(0.0, 0.06, abs(fract(drums) - 0.5))) * octave_weight(0.12 * DRUM * width_m, wall.climb_m);
     let faces = vec3f(cell.random.x, whole - 0.5, min(cell.inside, 0.3) - 0.18);
     let crack = cell_crack(wall, cell, width_m, 0.0, 0.05);
-    let rock = Rock(width_m * (dot(COLUMN_RELIEF, faces) - 0.025 * joint), 0.5 * cell.random.y, 0.25 - 0.9 * crack - 0.4 * joint, 0.0);
+    let rock = Rock(width_m * (dot(COLUMN_RELIEF, faces) - 0.025 * joint), 0.5 * cell.random.y, 0.25 - 0.9 * crack - 0.4 * joint, vec2f());
     return add_rock(NO_ROCK, rock, cell.shown);
 }
 
@@ -44,7 +44,7 @@ fn basalt(wall: Wall) -> Rock {
     let rubble = fade_in(vec2f(-RUBBLE_SHARE, -0.6 * RUBBLE_SHARE), flows.over_parting) * (1.0 - flows.upper);
     let sheer_m = upright(wall) * min(thickness_m, FLOW_M.x) * flows.height;
     let ledge_m = wall.undercut * (FLOW_M.y * flows.hardness - RUBBLE_DEPTH_M * rubble);
-    var sum = add_rock(NO_ROCK, Rock(sheer_m + ledge_m, 0.3 * flows.hardness - 1.2 * rubble, -0.2 * rubble, runoff(flows)), octave_weight(0.5 * thickness_m, wall.climb_m));
+    var sum = add_rock(NO_ROCK, Rock(sheer_m + ledge_m, 0.3 * flows.hardness - 1.2 * rubble, -0.2 * rubble, at_lip(flows)), octave_weight(0.5 * thickness_m, wall.climb_m));
 
     // Columns are upright in the face as it now stands. Each flow has its own.
     let face = slid(wall, wall.normal * sheer_m);
@@ -56,7 +56,7 @@ fn basalt(wall: Wall) -> Rock {
     }
     if rubble > 0.0 {
         let lump = cell_at(wall, CLINKER_M, 1.2, 0.1, 4u);
-        sum = add_rock(sum, Rock(CLINKER_M * (0.25 * lump.random.x + 0.9 * lump.inside), 0.4 * lump.random.y, 2.0 * lump.inside - 0.4, 0.0), rubble * lump.shown);
+        sum = add_rock(sum, Rock(CLINKER_M * (0.25 * lump.random.x + 0.9 * lump.inside), 0.4 * lump.random.y, 2.0 * lump.inside - 0.4, vec2f()), rubble * lump.shown);
     }
     return sum;
 }

@@ -44,8 +44,8 @@ fn parting_bevel(wall: Wall, thickness_m: f32, least: f32) -> f32 {
     return min(max(1.1 * wall.climb_m / thickness_m, least), WIDEST_BEVEL);
 }
 
-// Water spills over the top of each bed, and dries on its way down.
-fn runoff(beds: Beds) -> f32 {
+// As in `Rock`. Water spills over the top of each bed, and dries on its way down.
+fn at_lip(beds: Beds) -> vec2f {
     let near_top = saturate(beds.height + 0.6);
-    return near_top * near_top;
+    return vec2f(near_top * near_top, min(8.0 * beds.upper * (1.0 - beds.upper), 1.0));
 }

@@ -21,7 +21,7 @@ const ON_CLAST = 0.2;
 
 fn breccia(wall: Wall) -> Rock {
     let swell = wall_noise(wall, 80.0, 1.0, 1u);
-    var sum = Rock(3.5 * swell.w, 0.0, 0.0, 0.0);
+    var sum = Rock(3.5 * swell.w, 0.0, 0.0, vec2f());
     var dust = 1.0;
     var seed = 2u;
     for (var width_m = CLAST_M * wall.block_size; width_m > FINEST_CLAST_M; width_m /= CLAST_RATIO) {
@@ -34,7 +34,7 @@ fn breccia(wall: Wall) -> Rock {
         let height = present * min(CLAST_SIDES * max(cell.inside - CLAST_MARGIN, 0.0), face);
         let on_block = smoothstep(0.0, 0.04, height) * cell.shown;
         let offset_m = min(width_m, CLAST_M) * wall.undercut * (height - 0.06) * cell.shown;
-        sum = add_rock(sum, Rock(offset_m, on_block * (0.25 + 0.6 * cell.random.y), 0.25 * on_block - 0.08, 0.0), dust);
+        sum = add_rock(sum, Rock(offset_m, on_block * (0.25 + 0.6 * cell.random.y), 0.25 * on_block - 0.08, vec2f()), dust);
         dust *= mix(1.0, ON_CLAST, on_block);
         seed++;
     }

@@ -31,7 +31,7 @@ fn sheets(wall: Wall, height_m: f32, thickness_m: f32, share: f32, seed: u32) ->
     let sheet = beds_at(beds_up(wall, height_m, raised_m), parting_bevel(wall, SHEET_SLANT * height_m, 0.03), wall.seed + seed);
     let present = saturate(2.5 * (2.0 * share - 1.0 - cell.random.y) + 0.5);
     let lip = 4.0 * sheet.upper * (1.0 - sheet.upper);
-    let rock = Rock(thickness_m * (0.15 - sheet.height * wall.undercut), 0.7 * sheet.height, -0.25 * lip, runoff(sheet) * min(height_m / 25.0, 1.0));
+    let rock = Rock(thickness_m * (0.15 - sheet.height * wall.undercut), 0.7 * sheet.height, -0.25 * lip, at_lip(sheet) * min(height_m / 25.0, 1.0));
     return add_rock(NO_ROCK, rock, present * cell.shown * octave_weight(0.4 * height_m, spacing_m(wall, 1.0)));
 }
 
@@ -40,14 +40,14 @@ fn slabs(wall: Wall, scale: f32, seed: u32) -> Rock {
     let width_m = sizes_m.x * wall.block_size;
     let cell = cell_at(wall, width_m, SLAB_SQUASH, 0.03, seed);
     let crack = cell_crack(wall, cell, width_m, SLAB_SQUASH, 0.025) * saturate(0.4 + cell.random.y);
-    return add_rock(NO_ROCK, Rock(dot(sizes_m.yzw, vec3f(cell.random.x, cell.tilt, -crack)), 0.25 * cell.random.y, 0.1 - 0.8 * crack, 0.0), cell.shown);
+    return add_rock(NO_ROCK, Rock(dot(sizes_m.yzw, vec3f(cell.random.x, cell.tilt, -crack)), 0.25 * cell.random.y, 0.1 - 0.8 * crack, vec2f()), cell.shown);
 }
 
 fn granite(wall: Wall) -> Rock {
     let dome = wall_noise(wall, DOME_M.x, 0.6, 1u);
     let ripple = wall_noise(wall, 9.0, 0.6, 2u);
     let bent = slid(wall, 0.8 * dome.xyz + 0.025 * ripple.xyz);
-    var sum = Rock(DOME_M.y * dome.w + 0.04 * ripple.w, 0.0, 0.0, 0.0);
+    var sum = Rock(DOME_M.y * dome.w + 0.04 * ripple.w, 0.0, 0.0, vec2f());
     for (var scale = 1.0; scale > max(0.1, wall.footprint_m / (SLAB_M.x * wall.block_size)); scale /= 5.0) {
         sum = add_rock(sum, slabs(bent, scale, 3u + u32(scale)), sqrt(scale));
     }

@@ -28,7 +28,7 @@ fn limestone_beds(wall: Wall, sizes_m: vec3f, warp_m: f32, lean: f32, seed: u32)
     let thickness_m = sizes_m.x * wall.bed_thickness;
     let beds = beds_at(beds_up(wall, thickness_m, warp_m), parting_bevel(wall, thickness_m, 0.07), wall.seed + seed);
     let offset_m = sizes_m.y * wall.undercut * beds.hardness + lean * thickness_m * beds.height - sizes_m.z * beds.groove;
-    return add_rock(NO_ROCK, Rock(offset_m, 0.4 * beds.hardness, -0.4 * beds.groove, runoff(beds) * min(thickness_m / 20.0, 1.0)), octave_weight(0.6 * thickness_m, wall.climb_m));
+    return add_rock(NO_ROCK, Rock(offset_m, 0.4 * beds.hardness, -0.4 * beds.groove, at_lip(beds) * min(thickness_m / 20.0, 1.0)), octave_weight(0.6 * thickness_m, wall.climb_m));
 }
 
 // Rounded, as all that dissolves is.
@@ -36,7 +36,7 @@ fn pillars(wall: Wall, sizes_m: vec3f, seed: u32) -> Rock {
     let width_m = sizes_m.x * wall.block_size;
     let cell = cell_at(wall, width_m, PILLAR_SQUASH, 0.1, seed);
     let cleft = (1.0 - ease_out(cell.inside / DEEPEST_INSIDE)) * saturate(0.65 + 0.7 * cell.random.y);
-    return add_rock(NO_ROCK, Rock(sizes_m.y * cell.random.x + sizes_m.z * (0.25 - cleft), 0.2 * cell.random.x, 0.15 - 0.6 * cleft * cleft, 0.0), cell.shown);
+    return add_rock(NO_ROCK, Rock(sizes_m.y * cell.random.x + sizes_m.z * (0.25 - cleft), 0.2 * cell.random.x, 0.15 - 0.6 * cleft * cleft, vec2f()), cell.shown);
 }
 
 fn limestone(wall: Wall) -> Rock {
@@ -57,7 +57,7 @@ fn limestone(wall: Wall) -> Rock {
     for (var width_m = FLUTE_M; width_m > max(FINEST_FLUTE_M, wall.footprint_m); width_m /= 5.0) {
         let shown = octave_weight(0.4 * width_m, spacing_m(wall, FLUTE_SQUASH)) * (1.0 - 0.8 * bedded) * wall.weathering;
         let channel = ease_out(0.5 * abs(wall_noise(face, width_m, FLUTE_SQUASH, seed).w));
-        sum = add_rock(sum, Rock(FLUTE_DEPTH * width_m * (1.0 - 2.0 * channel), 0.0, 0.15 - 0.3 * channel, 0.0), shown);
+        sum = add_rock(sum, Rock(FLUTE_DEPTH * width_m * (1.0 - 2.0 * channel), 0.0, 0.15 - 0.3 * channel, vec2f()), shown);
         seed++;
     }
     // Large pockets are rare, and small ones come in swarms.

@@ -42,14 +42,14 @@ struct Rock {
     tone: f32,
     // -1 in a crack, and up to 1 on a proud block.
     convexity: f32,
-    // The water that runs down it: 1 under a lip, and less from there down.
-    runoff: f32,
+    // The water that runs down it, which is 1 under a lip and less from there down (x); and 1 on a ledge or under it (y).
+    lip: vec2f,
 }
 
-const NO_ROCK = Rock(0.0, 0.0, 0.0, 0.0);
+const NO_ROCK = Rock(0.0, 0.0, 0.0, vec2f());
 
 fn add_rock(sum: Rock, part: Rock, share: f32) -> Rock {
-    return Rock(sum.offset_m + share * part.offset_m, sum.tone + share * part.tone, sum.convexity + share * part.convexity, sum.runoff + share * part.runoff);
+    return Rock(sum.offset_m + share * part.offset_m, sum.tone + share * part.tone, sum.convexity + share * part.convexity, sum.lip + share * part.lip);
 }
 
 // How a kind wears: the widest flakes, how flat they are, and how bold; and how deep the sea cuts it.

@@ -45,8 +45,8 @@ const PARTING_CONCAVITY = 0.6;
 // Of a bed's thickness and a block's width, the share that the mesh must resolve to show it.
 const BED_DETAIL = 0.75;
 const BLOCK_DETAIL = 0.45;
-// The share of the runoff that starts at the two largest scales of bed.
-const RUNOFF_SCALES = vec2f(0.7, 0.45);
+// What the lips of the two largest scales of bed count for.
+const LIP_SHARES = mat2x2f(0.7, 1.0, 0.45, 0.5);
 // The cells that the softest beds weather into.
 const HONEYCOMB_M = 0.45;
 
@@ -102,7 +102,7 @@ fn rock_at_scale(scale: RockScale, beds: Beds, block: Block, swell: f32, shown: 
         scale.amplitude * (ledged * ledge + jointed * face + SWELL_RELIEF * swell),
         scale.tone * (shown.x * beds.hardness + BLOCK_TONE * shown.y * block.random),
         ROCK_CONVEXITY * (jointed * (PROUD_CONVEXITY * block.random - block.crack) + ledged * (PROUD_CONVEXITY * beds.hardness - PARTING_CONCAVITY * beds.groove)),
-        0.0,
+        vec2f(),
     );
 }
 
@@ -132,7 +132,7 @@ fn sandstone(wall: Wall, layer: Bedding) -> Rock {
         let plan = octave_at(slid(wall, warp_m).plan, scale.cells + scale.cells / 2u, seed + 1u);
         let block = block_at(plan, scale.course, joint_bevel(wall, scale.width_m, 0.12 * layer.softness + 0.025));
         sum = add_rock(sum, rock_at_scale(scale, beds, block, swell.w, shown, vec2f(walled, wall.undercut)), 1.0);
-        sum.runoff += runoff(beds) * shown.x * dot(RUNOFF_SCALES, vec2f(vec2(scale.index) == vec2u(0u, 1u)));
+        sum.lip += at_lip(beds) * shown.x * (LIP_SHARES * vec2f(vec2(scale.index) == vec2u(0u, 1u)));
         scale = finer_scale(scale, layer, beds, block);
     }
     if wall.weathering > 0.0 {

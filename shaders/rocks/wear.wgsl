@@ -24,8 +24,8 @@ fn chips(wall: Wall, own: Wear) -> Rock {
         }
         let crack = cell_crack(wall, cell, width_m, squash, 0.05) * saturate(1.5 * cell.random.y);
         let offset_m = width_m * dot(CHIP_RELIEF, vec3f(cell.random.x, cell.tilt, -crack));
-        sum = add_rock(sum, Rock(offset_m, 0.1 * cell.random.y, 0.1 * cell.random.x - 0.4 * crack, 0.0), cell.shown * broken * own.share * wall.weathering);
-        broken = 1.25 + 0.6 * cell.random.y;
+        sum = add_rock(sum, Rock(offset_m, 0.1 * cell.random.y, 0.1 * cell.random.x - 0.4 * crack, vec2f()), cell.shown * broken * own.share * wall.weathering);
+        broken = 1.15 + 0.6 * cell.random.y;
         seed++;
     }
     return sum;
@@ -37,11 +37,11 @@ fn pockets(wall: Wall, width_m: f32, squash: f32, share: f32, seed: u32) -> Rock
     let radius = 0.6 * saturate(1.6 * share - 0.4 - 0.6 * cell.random.x);
     let bowl = max(radius * radius - cell.from_middle * cell.from_middle, 0.0) / (radius + 0.1);
     let depth = bowl * smoothstep(0.0, 0.15, cell.inside) * cell.shown * wall.weathering;
-    return Rock(-0.75 * width_m * depth, -0.8 * depth, -2.0 * depth, 0.0);
+    return Rock(-0.75 * width_m * depth, -0.8 * depth, -2.0 * depth, vec2f());
 }
 
 fn notch(wall: Wall, own: Wear) -> Rock {
     let roof_m = NOTCH_ROOF_M + vec2f(0.0, wall.climb_m);
     let cut = fade_in(NOTCH_FLOOR_M, wall.over_water_m) * fade_out(roof_m, wall.over_water_m) * wall.scour * wall.weathering * octave_weight(NOTCH_ROOF_M.y, wall.climb_m);
-    return Rock(-own.notch_m * cut, -0.6 * cut, -0.3 * cut, 0.0);
+    return Rock(-own.notch_m * cut, -0.6 * cut, -0.3 * cut, vec2f());
 }

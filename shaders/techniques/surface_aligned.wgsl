@@ -8,6 +8,11 @@
 // very different lengths, and would cut the corner of a bend through its neighbours.
 const MOST_ASIDE_M = 0.3;
 
+// On a great wall the usual beds would look ruled. It gives up a share of them (x) for a share of a
+// larger copy (y), which goes no farther than this many of its first octave's amplitudes.
+const GREAT_SHARES = vec2f(0.45, 0.6);
+const GREAT_REACH = 0.9;
+
 // The guides' normals at an offset, blended as they are at the site.
 fn steered_normal(base: Site, scales: Scales, offset_m: vec3f) -> vec3f {
     var sum = vec3f();
@@ -21,17 +26,30 @@ fn steered_normal(base: Site, scales: Scales, offset_m: vec3f) -> vec3f {
 }
 
 // All scales add to one distance along one path, since ledges that went different ways could meet.
-fn surface_aligned(base: Site, scales: Scales) -> Displacement {
-    var distance_m = 0.0;
-    var rock = NO_ROCK;
-    for (var scale = 0u; scale < planet.wall_scales; scale++) {
-        let site = at_scale(base, scales, scale);
+fn sum_of_scales(base: Site, scales: Scales) -> ScalarSample {
+    let great = select(scales.great, 0.0, FROM_SPRITE_MAP || has_tiled_map(planet.layers[0]));
+    var sum = ScalarSample();
+    for (var turn = 0u; turn < planet.wall_scales + u32(great > 0.0); turn++) {
+        let is_great = turn == planet.wall_scales;
+        let site = at_scale(base, scales, turn % planet.wall_scales);
+        var layer = layer_at(0u, site);
+        if is_great {
+            layer = enlarged(layer);
+        }
         if site.mask > 0.0 {
-            let layer = sample_scalar(layer_at(0u, site), site);
-            distance_m += site.mask * layer.distance_m;
-            rock = add_rock(rock, layer.rock, site.mask / base.mask);
+            let own = sample_scalar(layer, site);
+            let share = site.mask * select(1.0 - GREAT_SHARES.x * great, GREAT_SHARES.y * great, is_great);
+            let distance_m = share * own.distance_m;
+            sum.distance_m += select(distance_m, bounded_m(distance_m, GREAT_REACH * layer.first_octave_m), is_great);
+            sum.rock = add_rock(sum.rock, own.rock, share / base.mask);
         }
     }
+    return sum;
+}
+
+fn surface_aligned(base: Site, scales: Scales) -> Displacement {
+    let layer = sum_of_scales(base, scales);
+    var distance_m = layer.distance_m;
     if planet.guard_steps > 1u {
         distance_m = within_room_m(base, scales, distance_m);
     }
@@ -49,8 +67,8 @@ fn surface_aligned(base: Site, scales: Scales) -> Displacement {
     if ROCKS != 0u {
         if !FROM_SPRITE_MAP && !has_tiled_map(planet.layers[0]) {
             let size = dot(scales.relief, 1.0 / vec3f(vec3(shrinking(0u), shrinking(1u), shrinking(2u))));
-            offset_m += base.up * roof_relief_m(base, offset_m, size, climb_between_vertices_m(at_scale(base, scales, 0u)));
+            offset_m += base.up * roof_relief_m(base, layer.rock, offset_m, size, climb_between_vertices_m(at_scale(base, scales, 0u)));
         }
     }
-    return Displacement(offset_m, rock);
+    return Displacement(offset_m, layer.rock);
 }

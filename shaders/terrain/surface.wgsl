@@ -16,6 +16,8 @@ override HAS_RIVERS = false;
 // Nothing loose lies on a wall, by its rise over run, or where displacement would carry it through the ground.
 const STONES_ROLL_OFF_SLOPE = vec2f(0.75, 1.15);
 const STONES_GIVE_WAY_MASK = vec2f(0.0, 0.08);
+// Land that drains has hummocks, but not where they would hold puddles.
+const HUMMOCKS_OVER_WATER_M = vec2f(0.2, 0.8);
 
 struct SurfacePoint {
     position: Fixed3,
@@ -94,7 +96,7 @@ fn surface_attributes(ground: vec4f, rock: Rock, mask: f32, on_stone: f32) -> ve
     // A stone is as convex as ground gets, which bares it.
     let convexity = mix(mix(ground.y, 0.55 + 0.4 * rock.convexity, mask), 1.0, on_stone);
     // No debris lies on a wall, so there its place holds the runoff, which leaves rubble on the ledges too.
-    return vec4f(ground.x, convexity, max(ground.z * (1.0 - on_stone), rock.runoff * mask * mask), 0.5 + 0.4 * rock.tone * mask);
+    return vec4f(ground.x, convexity, max(ground.z * (1.0 - on_stone), rock.lip.x * mask * mask), 0.5 + 0.4 * rock.tone * mask);
 }
 
 fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> SurfacePoint {
@@ -117,12 +119,15 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Sur
     let detail = free * mix(1.0, planet.detail, ground.attributes.w);
     let loose = fade_out(STONES_ROLL_OFF_SLOPE, ground_slope) * fade_out(STONES_GIVE_WAY_MASK, base.mask);
     let stone = stones(sphere, base.up, ground.attributes.z, footprint_m, select(loose * min(detail, 1.0), 0.0, job.ground_windows == NO_WINDOWS));
-    let bumps_m = detail * bump_height_m(sphere, footprint_m);
+    var bumps_m = detail * bump_height_m(sphere, footprint_m);
+    var water = water_on_ground(job, vertex, sphere);
+    if HAS_RIVERS {
+        bumps_m += detail * loose * fade_in(HUMMOCKS_OVER_WATER_M, -water.depth_m) * hummocks_m(sphere, footprint_m, ground.attributes.x);
+    }
     // In fixed point, since an f32 altitude steps by half a millimetre on a mountain.
     base.altitude = fixed_offset(fixed_splat(ground.node_m), vec3f(ground.rest_m + bumps_m + stone.x));
     base.rise = fixed_mul(up, base.altitude);
     base.rock = ground.rock;
-    var water = water_on_ground(job, vertex, sphere);
     base.over_water_m = -water.depth_m;
 
     var displaced = Displacement();
