@@ -48,12 +48,16 @@ fn tallness(base: Site, scale: u32, normal: vec3f) -> vec2f {
     return vec2f(length(rises_m.xy), rises_m.z) / (2.0 * reach_m * planet.mask_start_slope);
 }
 
+fn no_scales(ground_normal: vec3f) -> Scales {
+    return Scales(mat3x3f(ground_normal, ground_normal, ground_normal), vec3f(), vec3f(), 0.0, 0.0);
+}
+
 // `ground_normal` is that of the base surface itself.
 fn scales_at(base: Site, ground_normal: vec3f) -> Scales {
     // Small walls fade out as the mesh gets too coarse for the ground's lattice.
     let small = f32(base.ground_windows != NO_WINDOWS) * saturate(2.0 - 2.0 * base.footprint_m / guide_cell_m(1u));
     let count = select(planet.wall_scales, 1u, small == 0.0);
-    var scales = Scales(mat3x3f(ground_normal, ground_normal, ground_normal), vec3f(), vec3f(), 0.0, 0.0);
+    var scales = no_scales(ground_normal);
     for (var scale = 0u; scale < select(count, 1u, planet.ground_is_smooth == 1u); scale++) {
         let change = guide_at(base, scale, vec3f()).normal - ground_normal;
         let own = unit_axis(scale);

@@ -8,7 +8,7 @@ const LIMESTONE_LOOK = RockLook(vec3f(1.1, 1.8, 2.65), vec3f(1.95, 1.95, 1.85), 
 const LIMESTONE_WEAR = Wear(0.5, 1.0, 0.5, 7.5);
 
 // The thick beds, how far a hard one juts, and the slot along a parting; then the same for thin beds.
-const THICK_BEDS_M = vec3f(38.0, 3.2, 2.5);
+const THICK_BEDS_M = vec3f(38.0, 5.2, 2.5);
 const THIN_BEDS_M = vec3f(4.6, 0.22, 0.3);
 // A bed's face leans out this much past upright.
 const LIMESTONE_LEAN = 0.12;

@@ -6,7 +6,7 @@
 
 // A path bends to one side by no more than this. A ledge's underside joins the ends of paths of
 // very different lengths, and would cut the corner of a bend through its neighbours.
-const MOST_ASIDE_M = 0.3;
+const MOST_ASIDE_M = 0.35;
 
 // On a great wall the usual beds would look ruled. It gives up a share of them (x) for a share of a
 // larger copy (y), which goes no farther than this many of its first octave's amplitudes.
@@ -62,8 +62,7 @@ fn surface_aligned(base: Site, scales: Scales) -> Displacement {
         offset_m += steered_normal(base, scales, offset_m) * step_m;
     }
     let along = cross(base.up, outward(first, base.up));
-    let aside = dot(offset_m, along) / (MOST_ASIDE_M * planet.cliff_scale);
-    offset_m -= along * dot(offset_m, along) * (1.0 - inverseSqrt(1.0 + aside * aside));
+    offset_m -= along * (dot(offset_m, along) - bounded_m(dot(offset_m, along), MOST_ASIDE_M * planet.cliff_scale));
     if ROCKS != 0u {
         if !FROM_SPRITE_MAP && !has_tiled_map(planet.layers[0]) {
             let size = dot(scales.relief, 1.0 / vec3f(vec3(shrinking(0u), shrinking(1u), shrinking(2u))));

@@ -16,6 +16,8 @@ override HAS_RIVERS = false;
 // Nothing loose lies on a wall, by its rise over run, or where displacement would carry it through the ground.
 const STONES_ROLL_OFF_SLOPE = vec2f(0.75, 1.15);
 const STONES_GIVE_WAY_MASK = vec2f(0.0, 0.08);
+// Nor where the rock of a low wall could reach it, which shows in the angle between its guide and the ground.
+const STONES_CLEAR_OF_LOW_WALLS = vec2f(0.08, 0.3);
 // Land that drains has hummocks, but not where they would hold puddles.
 const HUMMOCKS_OVER_WATER_M = vec2f(0.2, 0.8);
 
@@ -105,10 +107,11 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Sur
     let ground_slope = length(along_ground(ground.gradient, fixed_to_f32(up)));
     var base = site_over(job, sphere, fixed_to_f32(up), ground_slope, footprint_m);
 
-    var scales = Scales();
+    let ground_normal = normalize(base.up - along_ground(ground.gradient, base.up));
+    var scales = no_scales(ground_normal);
     if DISPLACED {
         if job.guide_windows != NO_WINDOWS {
-            scales = scales_at(base, normalize(base.up - along_ground(ground.gradient, base.up)));
+            scales = scales_at(base, ground_normal);
             base.normal = scales.normals[0];
             base.mask = dot(scales.relief, vec3f(1.0));
             base.bay = scales.bay;
@@ -117,7 +120,8 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Sur
 
     let free = unprotected(sphere).x;
     let detail = free * mix(1.0, planet.detail, ground.attributes.w);
-    let loose = fade_out(STONES_ROLL_OFF_SLOPE, ground_slope) * fade_out(STONES_GIVE_WAY_MASK, base.mask);
+    let by_low_wall = distance(scales.normals[1], ground_normal);
+    let loose = fade_out(STONES_ROLL_OFF_SLOPE, ground_slope) * fade_out(STONES_GIVE_WAY_MASK, base.mask) * fade_out(STONES_CLEAR_OF_LOW_WALLS, by_low_wall);
     let stone = stones(sphere, base.up, ground.attributes.z, footprint_m, select(loose * min(detail, 1.0), 0.0, job.ground_windows == NO_WINDOWS));
     var bumps_m = detail * bump_height_m(sphere, footprint_m);
     var water = water_on_ground(job, vertex, sphere);

@@ -20,8 +20,12 @@ use rayon::prelude::*;
 const PROBES: usize = 260;
 const PLACES_A_ROUND: usize = 8;
 const MOST_ROUNDS: usize = 6;
-/// The scores after which there is another round. Under them the land has no overhang to find.
-const SEARCH_GOES_ON: std::ops::Range<f64> = 0.003..0.7;
+/// The search ends at a good view, or if the land has no overhang to find. If it has not even a fair one, it
+/// asks the river network for more places.
+const GOOD_SCORE: f64 = 0.7;
+const FAIR_SCORE: f64 = 0.4;
+const NO_OVERHANG_SCORE: f64 = 0.003;
+const LAST_RESORT_PROBES: usize = 4 * PROBES;
 /// The roofs that are tried in a round, and how many of their shots are refined.
 const ROOFS: usize = 24;
 const REFINED: usize = 3;
@@ -48,15 +52,32 @@ impl Cliff {
         let terrain = with_usual_displacement(terrain)?;
         let (scale, places) = candidates(&terrain)?;
         let mut rounds = places.chunks(PLACES_A_ROUND).take(MOST_ROUNDS);
-        let mut cliff = Self::among(&terrain, scale, rounds.next().unwrap_or_default())?;
+        let first = Self::among(&terrain, scale, rounds.next().unwrap_or_default())?;
+        let cliff = first.or_better(rounds, GOOD_SCORE)?;
+        if terrain.surface.drainage.is_none()
+            || !(NO_OVERHANG_SCORE..FAIR_SCORE).contains(&cliff.best.score)
+        {
+            return Ok(cliff);
+        }
+        let (_, mut more) = walled_places(&terrain, scale, LAST_RESORT_PROBES)?;
+        more.retain(|place| !places.contains(place));
+        cliff.or_better(more.chunks(PLACES_A_ROUND).take(2 * MOST_ROUNDS), FAIR_SCORE)
+    }
+
+    /// Looks on, a round of places at a time, until it has a view with this score.
+    fn or_better<'a>(
+        mut self,
+        rounds: impl Iterator<Item = &'a [Place]>,
+        enough: f64,
+    ) -> Result<Self> {
         for places in rounds {
-            if !SEARCH_GOES_ON.contains(&cliff.best.score) {
+            if !(NO_OVERHANG_SCORE..enough).contains(&self.best.score) {
                 break;
             }
-            let other = Self::among(&terrain, scale, places)?;
-            cliff = if other.best.score > cliff.best.score { other } else { cliff };
+            let other = Self::among(&self.terrain, self.scenery.scale, places)?;
+            self = if other.best.score > self.best.score { other } else { self };
         }
-        Ok(cliff)
+        Ok(self)
     }
 
     /// One of the runners-up, which come round again after a while.
@@ -160,7 +181,7 @@ fn candidates(terrain: &Terrain) -> Result<(f64, Vec<Place>)> {
     let region = terrain.surface.region();
     let mut gentle = Vec::new();
     for scale in SCALES.map(|share| share * terrain.surface.cliff_scale) {
-        let (has_wall, mut places) = walled_places(terrain, scale)?;
+        let (has_wall, mut places) = walled_places(terrain, scale, PROBES)?;
         // A file can be smaller than a probe's spacing.
         places.extend(region.as_ref().map(|file| file.centre));
         if has_wall || region.is_none() {
@@ -175,7 +196,7 @@ fn candidates(terrain: &Terrain) -> Result<(f64, Vec<Place>)> {
 
 /// Whether any probe has a wall; and the steepest point of each, with those first that have one whole
 /// cliff and open ground.
-fn walled_places(terrain: &Terrain, scale: f64) -> Result<(bool, Vec<Place>)> {
+fn walled_places(terrain: &Terrain, scale: f64, probes: usize) -> Result<(bool, Vec<Place>)> {
     let (floor_m, has_wall) = (view_floor_m(terrain), std::cell::Cell::new(false));
     let walled = |points: &[ProbePoint]| -> Option<(f64, DVec3)> {
         let steepest = points.iter().max_by(|a, b| a.slope.total_cmp(&b.slope))?;
@@ -191,7 +212,7 @@ fn walled_places(terrain: &Terrain, scale: f64) -> Result<(bool, Vec<Place>)> {
         Some((wall * open.min(450.0) / towering * dry, steepest.position))
     };
     // The dry latitudes, where the rock is bare.
-    let sought = (Sought::Cliffs, PROBES, 15.0..35.0);
+    let sought = (Sought::Cliffs, probes, 15.0..35.0);
     let places = best_places(terrain, sought, PROBE_SPACING_M * scale, walled)?;
     Ok((has_wall.get(), places))
 }

@@ -8,10 +8,10 @@ use std::f64::consts::TAU;
 
 /// Lengths are for the largest walls. The eye keeps this far from the base surface, which is past what
 /// the other techniques push out by default; and this far from the rock of the default one.
-const CLEARANCE_M: f64 = 22.0;
+const CLEARANCE_M: f64 = 29.0;
 const ROCK_CLEARANCE_M: f64 = 10.0;
 /// Where the first shots are taken from: so far from a roof and so far under it, by turns all around.
-const STAND_OFFS_M: [(f64, f64); 2] = [(60.0, 15.0), (95.0, 20.0)];
+const STAND_OFFS_M: [(f64, f64); 2] = [(65.0, 15.0), (100.0, 20.0)];
 const TURNS: u32 = 18;
 /// An eye that the ground has lifted this far over a roof sees nothing under it.
 const HIGHEST_EYE_M: f64 = 20.0;
@@ -114,7 +114,7 @@ pub fn refined(scenery: &Scenery, start: Framed) -> Framed {
 pub fn shot_on_foot(scenery: &Scenery, roof: DVec3, height_m: f64) -> Option<Shot> {
     let (ground, scale) = (&scenery.ground, scenery.scale);
     let is_footing = |&at: &DVec2| {
-        let reach_m = 1.5 * CLEARANCE_M * scale;
+        let reach_m = CLEARANCE_M * scale;
         (WALKS_M.0..WALKS_M.1).contains(&(at.distance(roof.truncate()) / scale))
             && ground.altitude_m(at) > scenery.floor_m
             && !ground.is_wet(at)

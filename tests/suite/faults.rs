@@ -8,7 +8,6 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 /// Spares the search for the named views.
-const NO_FLAGS: &str = "--set billboards.viewpoints=false";
 
 fn names(folder: &Path) -> Vec<String> {
     let mut all: Vec<_> = folder
@@ -32,8 +31,7 @@ fn a_killed_sequence_resumes_and_a_range_alone_gives_the_same_bytes() {
     };
     write(folder.join("f.json"), format!(r#"{{"keys": [{}, {}]}}"#, key(0, 9000), key(1, 3000)))
         .unwrap();
-    let render =
-        |rest: &str| format!("render --path f.json --frames 4 --size 32x18 {NO_FLAGS} {rest}");
+    let render = |rest: &str| format!("render --path f.json --frames 4 --size 32x18 {rest}");
 
     let mut program = command(folder, &render("-o a.png")).stderr(Stdio::null()).spawn().unwrap();
     while !folder.join("a_0001.png").exists() && program.try_wait().unwrap().is_none() {
@@ -70,7 +68,7 @@ fn the_tiles_of_a_still_make_up_the_whole_picture() {
     )
     .unwrap();
     let render = format!(
-        "render a.toml -o a.png --camera 18.228,15.34,90,260,-10 --size 97x61 --raster hardware {NO_FLAGS}"
+        "render a.toml -o a.png --camera 18.228,15.34,90,260,-10 --size 97x61 --raster hardware"
     );
     succeed(folder.path(), &render);
     succeed(folder.path(), &format!("{render} --tiles 2"));

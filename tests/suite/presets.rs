@@ -74,7 +74,9 @@ fn every_preset_has_the_heights_that_it_was_released_with() {
             "alpine" => "materials.moisture=0.3 terrain.cliffs.mesa_share=1",
             _ => "",
         };
-        format!("{NOISE} rock.type=sandstone rock.sandstone.weathering=0 {own}")
+        format!(
+            "{NOISE} rock.type=sandstone rock.sandstone.weathering=0 displacement.small_walls=false displacement.sliding=1 {own}"
+        )
     });
 }
 

@@ -118,10 +118,10 @@ fn extreme_settings_give_an_answer_or_an_error_and_still_draw() {
     let far_flung = "displacement.strength=8 displacement.surface_aligned.amplitude_m=200";
     assert_eq!(wall(far_flung).crossings(&[place(10.0, 10.0)]).unwrap()[0].len() % 2, 1);
 
-    let technique = if is_wide() { Technique::SurfaceAligned } else { Technique::Vertical };
+    // Surface-aligned's guard leaves such spikes where they are, and so answers, after a minute.
     let spiky = planet(&format!(
         "{NOISE} terrain.hills.height_m=5000 terrain.hills.wavelength_m=100 terrain.plains.share=0 \
-         displacement.technique={technique} billboards.viewpoints=true"
+         displacement.technique=vertical billboards.viewpoints=true"
     ));
     assert!(spiky.crossings(&[place(10.0, 10.0)]).unwrap_err().to_string().contains("too rough"));
     let view = spiky.view(NamedView::Orbit).unwrap();

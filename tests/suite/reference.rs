@@ -28,7 +28,7 @@ impl Reference {
              terrain.hills.erosion=0 terrain.plains.share=0 terrain.canyons.share=0 \
              terrain.stones.density=0 displacement.surface_aligned_source=noise \
              displacement.technique={technique} displacement.fold_guard={guard} \
-             displacement.vector_source=noise displacement.mask.start_deg=15 displacement.mask.full_deg=50"
+             displacement.small_walls=false displacement.vector_source=noise displacement.mask.start_deg=15 displacement.mask.full_deg=50"
         );
         let layers = [
             "vertical",
@@ -91,7 +91,10 @@ impl Reference {
                 }
                 _ => normal * distance_m,
             };
-            offset += whole / f64::from(steps);
+            let along = up.cross(normal);
+            let held = f64::from(steps == 8) * smoothstep((along.length() - 0.7) / 0.17);
+            offset += (whole - held * along * whole.dot(along) / along.length_squared().max(1e-12))
+                / f64::from(steps);
         }
         let base = sphere + up * altitude_m;
         (base, base + offset)

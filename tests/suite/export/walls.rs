@@ -26,8 +26,9 @@ fn walls_have_buried_rims_and_a_heightmap_that_stays_under_them_and_is_untouched
     for at in rim.iter().map(|edge| walls.positions[edge[0] as usize]) {
         assert!(at.z < ground_m(at)[0] - 1.0, "{at}");
     }
+    let base = export(&files, &format!("{area} --set displacement.strength=0")).positions;
     let displaced: Vec<_> =
-        whole.positions.iter().zip(&whole.masks).filter(|vertex| *vertex.1 > 0.1).collect();
+        whole.positions.iter().zip(base).filter(|(at, base)| at.distance(*base) > 0.02).collect();
     assert!(displaced.len() > 2000);
     for (at, _) in displaced {
         assert!(at.z > ground_m(*at)[1], "{at}");
