@@ -8,7 +8,7 @@ const BASALT_LOOK = RockLook(vec3f(0.44, 0.7, 1.1), vec3f(0.8, 0.8, 0.84), vec3f
 const BASALT_WEAR = Wear(0.8, 1.0, 0.4, 5.0);
 
 // A flow's thickness, and how far a hard one juts.
-const FLOW_M = vec2f(34.0, 3.4);
+const FLOW_M = vec2f(34.0, 5.6);
 // The rubble under a flow: its share of the thickness, how far it is eaten back, and its lumps' size.
 const RUBBLE_SHARE = 0.17;
 const RUBBLE_DEPTH_M = 3.5;
@@ -44,7 +44,7 @@ fn basalt(wall: Wall) -> Rock {
     let rubble = fade_in(vec2f(-RUBBLE_SHARE, -0.6 * RUBBLE_SHARE), flows.over_parting) * (1.0 - flows.upper);
     let sheer_m = upright(wall) * min(thickness_m, FLOW_M.x) * flows.height;
     let ledge_m = wall.undercut * (FLOW_M.y * flows.hardness - RUBBLE_DEPTH_M * rubble);
-    var sum = add_rock(NO_ROCK, Rock(sheer_m + ledge_m, 0.3 * flows.hardness - 1.2 * rubble, -0.2 * rubble, at_lip(flows)), octave_weight(0.5 * thickness_m, wall.climb_m));
+    var sum = add_rock(NO_ROCK, Rock(sheer_m + ledge_m, 0.3 * flows.hardness - 1.2 * rubble, -0.2 * rubble, at_lip(flows)), octave_weight(0.8 * thickness_m, wall.climb_m));
 
     // Columns are upright in the face as it now stands. Each flow has its own.
     let face = slid(wall, wall.normal * sheer_m);

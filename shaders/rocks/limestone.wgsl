@@ -28,7 +28,7 @@ fn limestone_beds(wall: Wall, sizes_m: vec3f, warp_m: f32, lean: f32, seed: u32)
     let thickness_m = sizes_m.x * wall.bed_thickness;
     let beds = beds_at(beds_up(wall, thickness_m, warp_m), parting_bevel(wall, thickness_m, 0.07), wall.seed + seed);
     let offset_m = sizes_m.y * wall.undercut * beds.hardness + lean * thickness_m * beds.height - sizes_m.z * beds.groove;
-    return add_rock(NO_ROCK, Rock(offset_m, 0.4 * beds.hardness, -0.4 * beds.groove, at_lip(beds) * min(thickness_m / 20.0, 1.0)), octave_weight(0.6 * thickness_m, wall.climb_m));
+    return add_rock(NO_ROCK, Rock(offset_m, 0.4 * beds.hardness, -0.4 * beds.groove, at_lip(beds) * min(thickness_m / 20.0, 1.0)), octave_weight(0.75 * thickness_m, wall.climb_m));
 }
 
 // Rounded, as all that dissolves is.

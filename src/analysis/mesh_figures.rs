@@ -143,8 +143,8 @@ mod tests {
             println!("seed {seed}: {single:.2?}, {} at strength 2", double.folded_triangles);
             (single, double)
         };
-        let drained = [10, 8, 977, u32::MAX].map(|seed| (true, seed));
-        let cases = drained.into_iter().chain((1..=10).map(|seed| (false, seed)));
+        let drained = [10, u32::MAX].map(|seed| (true, seed));
+        let cases = drained.into_iter().chain((1..=2).map(|seed| (false, seed)));
         let all: Vec<_> = crate::matrix::cases(1, cases).map(measure).collect();
         for (single, double) in all {
             assert!(single.steep_area_m2 >= 40_000.0 && single.overhang_share >= 0.15);

@@ -41,7 +41,8 @@ fn a_gorge_of_any_depth_overhangs_in_proportion_and_the_flats_beside_it_stay_put
     for (depth_m, rock) in
         cases(3, [6.0, 20.0, 160.0].map(|m| (m, "auto")).into_iter().chain(others))
     {
-        let cells = if depth_m > 200.0 { 800.0 } else { 240.0 };
+        // Each of those two is about the tallest that its scale serves.
+        let cells = if [45.0, 1000.0].contains(&depth_m) { 480.0 } else { 240.0 };
         let [patch, base] = [1, 0].map(|strength| {
             let planet =
                 gorge(depth_m, &format!("rock.type={rock} displacement.strength={strength}"));
@@ -50,7 +51,7 @@ fn a_gorge_of_any_depth_overhangs_in_proportion_and_the_flats_beside_it_stay_put
         let figures = MeshFigures::measure(&patch, &base);
         let relief = figures.rms_displacement_m / depth_m;
         println!("{depth_m} m: {figures:.2?}, relief {relief:.3}");
-        assert!(figures.overhang_share >= 0.15 || depth_m > 200.0, "{depth_m} m: {figures:?}");
+        assert!(figures.overhang_share >= 0.15, "{depth_m} m: {figures:?}");
         assert!(figures.folded_triangles == 0 && (0.005..0.15).contains(&relief), "{depth_m} m");
 
         let far = patch.positions().iter().zip(base.positions()).filter(|(_, at)| {

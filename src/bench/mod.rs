@@ -66,6 +66,7 @@ pub fn bench(
 ) -> Result<Report> {
     let (gpu, planet) = (planet.gpu().clone(), &mut planet.clone());
     let start = Instant::now();
+    let options = RenderOptions { when_full: crate::render::WhenFull::Coarsen, ..options };
     let mut renderer = Renderer::new(&gpu, options)?;
     warm_up(&mut renderer, planet, views)?;
     let warm_up_ms = elapsed_ms(start);

@@ -26,7 +26,7 @@ const GOOD_SCORE: f64 = 0.7;
 const FAIR_SCORE: f64 = 0.4;
 const NO_OVERHANG_SCORE: f64 = 0.003;
 const LAST_RESORT_PROBES: usize = 4 * PROBES;
-/// The roofs that are tried in a round, and how many of their shots are refined.
+/// The roofs that are tried in a round, and how many of their shots may be refined.
 const ROOFS: usize = 24;
 const REFINED: usize = 3;
 /// The sizes of wall that are sought in turn, which are those that displacement has.
@@ -75,7 +75,7 @@ impl Cliff {
                 break;
             }
             let other = Self::among(&self.terrain, self.scenery.scale, places)?;
-            self = if other.best.score > self.best.score { other } else { self };
+            self = if other.best.beats(&self.best) { other } else { self };
         }
         Ok(self)
     }
@@ -107,13 +107,17 @@ impl Cliff {
         let best_roofs = roofs.par_iter().take(ROOFS).filter(|roof| roof.0 >= roofs[0].0.min(0.0));
         let mut shots: Vec<_> =
             best_roofs.map(|&(_, index, at)| (index, first_shot(&sceneries[index], at))).collect();
-        shots.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
-        let refine = |&(index, shot): &(usize, Framed)| (index, refined(&sceneries[index], shot));
-        let shots: Vec<_> = shots.par_iter().take(REFINED).map(refine).collect();
-        let (index, best) = shots
-            .into_iter()
-            .max_by(|a, b| a.1.score.total_cmp(&b.1.score))
-            .ok_or_else(|| Error::Invalid("no place to stand".to_owned()))?;
+        // Coarsely, so that those which are about as good stay in the order of their roofs.
+        shots.sort_by_key(|(_, shot)| (-2.0 * shot.score.max(1e-9).log2()) as i32);
+        let mut best: Option<(usize, Framed)> = None;
+        for &(index, shot) in shots.iter().take(REFINED) {
+            let shot = refined(&sceneries[index], shot);
+            best = best.filter(|best| !shot.beats(&best.1)).or(Some((index, shot)));
+            if shot.score >= GOOD_SCORE {
+                break;
+            }
+        }
+        let (index, best) = best.ok_or_else(|| Error::Invalid("no place to stand".to_owned()))?;
         Ok(Self { terrain: terrain.clone(), scenery: sceneries.swap_remove(index), best })
     }
 

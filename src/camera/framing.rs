@@ -23,6 +23,7 @@ const LOOKING_DOWN: f64 = 2.5;
 /// Refining starts with steps of this share of the distance, or as many radians, and halves them.
 const FIRST_STEP: f64 = 0.2;
 const REFINEMENTS: [f64; 6] = [1.0, 1.0, 0.5, 0.5, 0.25, 0.25];
+const CLEARLY_BETTER: f64 = 0.06;
 /// A walker stands between these distances from the roof, and tries so many places.
 const WALKS_M: (f64, f64) = (40.0, 420.0);
 const MOST_FOOTINGS: usize = 250;
@@ -36,9 +37,16 @@ pub struct Framed {
     pub roof: DVec3,
 }
 
-/// Of two that are as good, the first, so that the order of threads does not matter.
+impl Framed {
+    /// Only clearly. Two adapters' meshes differ by millimetres, which moves a score by a percent or so,
+    /// and should seldom change a choice.
+    pub fn beats(&self, other: &Self) -> bool {
+        self.score > other.score + CLEARLY_BETTER * other.score.abs()
+    }
+}
+
 fn better(a: Framed, b: Framed) -> Framed {
-    if b.score > a.score { b } else { a }
+    if b.beats(&a) { b } else { a }
 }
 
 fn aimed(eye: DVec3, roof: DVec3) -> Shot {

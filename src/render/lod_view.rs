@@ -6,15 +6,20 @@ use crate::lod::LodView;
 use crate::terrain::Surface;
 use glam::{DVec2, DVec3, UVec2, Vec3};
 
-/// All tiles of a picture select the same chunks, so they meet without a seam.
+/// All tiles of a picture select the same chunks, so they meet without a seam, unless they have meshes of their own.
 pub fn of_whole(surface: &Surface, view: &View, options: &RenderOptions) -> LodView {
     let size = options.whole_size();
     let focal_px = view.focal_px(size);
-    LodView {
+    let whole = LodView {
         eye: view.eye,
         planes: planes(view, focal_px, size, DVec2::ZERO),
         split_rad: (options.split_px() / focal_px) as f32,
         close_m: 10.0 * surface.cliff_scale as f32,
+    };
+    if options.tile.is_some_and(|tile| tile.own_mesh) {
+        of_tile(whole, view, options)
+    } else {
+        whole
     }
 }
 

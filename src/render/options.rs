@@ -97,6 +97,8 @@ pub enum WhenFull {
 pub struct PictureTile {
     pub whole: UVec2,
     pub corner: UVec2,
+    /// Whether what lies outside the tile may be coarse, as if it were outside the picture.
+    pub own_mesh: bool,
 }
 
 impl RenderOptions {

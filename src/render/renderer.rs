@@ -36,6 +36,8 @@ pub struct Renderer {
     pub(super) frame: Frame,
     /// The view that chunks are selected and culled for, if not the camera's own.
     pub(super) frozen: Option<LodView>,
+    /// Whether a still has failed for want of a larger cache than the adapter holds.
+    pub(super) is_overfull: bool,
 }
 
 /// A frame whose chunks have been listed.
@@ -83,6 +85,7 @@ impl Renderer {
             prepared: None,
             frame: Frame::default(),
             frozen: None,
+            is_overfull: false,
         };
         gpu.check().map(|()| renderer)
     }
@@ -227,6 +230,7 @@ impl Renderer {
             match self.chunks.settle(terrain, lod_view, may_coarsen, &mut self.timer)? {
                 Some(generated) => return Ok(generated),
                 None if larger == held => {
+                    self.is_overfull = self.options.cache_chunks.is_none();
                     let way_out = if self.options.cache_chunks.is_some() {
                         "raise --cache-chunks, or "
                     } else {

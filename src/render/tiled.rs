@@ -8,6 +8,8 @@ use glam::UVec2;
 
 /// With its margins it still fits WebGPU's default limit of 8,192.
 const TILE_SIDE: u32 = 3072;
+/// A picture whose mesh no cache can hold is cut into this many parts each way, with a mesh each.
+const OWN_MESH_PARTS: u32 = 4;
 const MAX_SIDE: u32 = 65_535;
 /// 32,768 x 16,384, which takes 2 GiB to hold.
 const MAX_PIXELS: u64 = 1 << 29;
@@ -44,24 +46,41 @@ impl TiledStill {
         region: Region,
         read: fn(&mut Renderer) -> Result<Vec<T>>,
     ) -> Result<(Vec<T>, FrameStats)> {
+        let drawn = self.draw_in_tiles(planet, view, (region, None), read);
+        let is_overfull = |renderer: &mut Renderer| renderer.is_overfull;
+        if self.renderer.take_if(is_overfull).is_none() {
+            return drawn;
+        }
+        self.draw_in_tiles(planet, view, (region, Some(OWN_MESH_PARTS)), read)
+    }
+
+    /// With `own_meshes`, the picture's sides are cut into at least so many parts.
+    fn draw_in_tiles<T: Copy + Default>(
+        &mut self,
+        planet: &Planet,
+        view: &View,
+        (region, own_meshes): (Region, Option<u32>),
+        read: fn(&mut Renderer) -> Result<Vec<T>>,
+    ) -> Result<(Vec<T>, FrameStats)> {
         let (whole, size) = (UVec2::from(self.options.size), region[1] - region[0]);
         let fits = whole.max_element() <= self.gpu.device.limits().max_texture_dimension_2d
             && whole.as_dvec2().element_product() <= MOST_WHOLE_PIXELS;
-        if fits && size == whole {
+        if fits && size == whole && own_meshes.is_none() {
             let renderer = self.renderer_with(self.options)?;
             let stats = renderer.draw_still(planet, view)?;
             return Ok((read(renderer)?, stats));
         }
 
         let mut pixels = vec![T::default(); size.as_usizevec2().element_product()];
-        let tiles = cut(region, size.map(|side| side.div_ceil(TILE_SIDE)));
+        let longest = whole.map(|side| side.div_ceil(own_meshes.unwrap_or(1)).min(TILE_SIDE));
+        let tiles = cut(region, (size + longest - 1) / longest);
         let (progress, mut sum) =
             (Progress::new("drawing tiles", tiles.len()), FrameStats::default());
         for [first, end] in tiles {
             let [corner, far] = self.with_margin([first, end], view);
             let renderer = self.renderer_with(RenderOptions {
                 size: (far - corner).into(),
-                tile: Some(PictureTile { whole, corner }),
+                tile: Some(PictureTile { whole, corner, own_mesh: own_meshes.is_some() }),
                 // The compute rasteriser's list could not hold so many large triangles.
                 raster: Raster::Hardware,
                 ..self.options
@@ -103,4 +122,33 @@ pub fn cut([first, end]: Region, parts: UVec2) -> Vec<Region> {
     let corner = |at: UVec2| first + (end - first) * at / parts;
     let all = (0..parts.y).flat_map(|y| (0..parts.x).map(move |x| UVec2::new(x, y)));
     all.map(|at| [corner(at), corner(at + 1)]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::test_gpu;
+    use crate::wall;
+
+    #[test]
+    fn tiles_with_meshes_of_their_own_show_the_same_rock() {
+        let (planet, size) = (wall::planet(test_gpu(), ""), [160, 96]);
+        let options = RenderOptions {
+            size,
+            layer: crate::Layer::Normals,
+            raster: Raster::Hardware,
+            ..Default::default()
+        };
+        let mut still = TiledStill::new(test_gpu(), options);
+        let [whole, parts] = [None, Some(2)].map(|own| {
+            let region = [UVec2::ZERO, size.into()];
+            still
+                .draw_in_tiles(&planet, &wall::view(), (region, own), Renderer::read_depth)
+                .unwrap()
+                .0
+        });
+        let is_same = |(a, b): (&f32, &f32)| a == b || (a / b - 1.0).abs() < 1e-3;
+        let same = whole.iter().zip(&parts).filter(|&pair| is_same(pair)).count();
+        assert!(same * 100 >= whole.len() * 99 && whole.iter().any(|m| m.is_finite()), "{same}");
+    }
 }

@@ -218,8 +218,8 @@ fn states_play_by_their_delays_and_turn_with_the_camera() {
 #[test]
 fn the_named_views_have_labelled_flags_that_wave_if_the_scene_asks() {
     let mut planet = planet("");
-    let eye = planet.view(NamedView::Cliff).unwrap().eye;
-    let mut view = View::new(Place::under(eye), eye.length() + 100.0, 0.0, -80.0);
+    let eye = planet.view(NamedView::Ground).unwrap().eye;
+    let mut view = View::new(Place::under(eye), eye.length() + 1300.0, 0.0, -80.0);
     view.time_s = 0.25;
     let mut renderer = renderer([240, 200], |options| {
         (options.layer, options.quality) = (Layer::Color, overhang::Quality::Low)

@@ -24,9 +24,11 @@ pub fn billboards_of(planet: &Planet, flags: bool) -> Result<Vec<Billboard>> {
     if !flags {
         return Ok(billboards);
     }
-    let cliff = Place::under(planet.view(NamedView::Cliff)?.eye);
-    let ground = Place::under(planet.view(NamedView::Ground)?.eye);
+    let on_foot = planet.view(NamedView::Ground)?;
     let small = planet.surface().cliff_scale;
+    // Behind the walker, where the ground is still gentle.
+    let [ground, cliff] =
+        [0.0, 10.0].map(|back_m| Place::under(on_foot.eye - on_foot.forward * back_m * small));
     for (name, place, range_m, tint) in [
         (NamedView::Orbit, planet.view_target(NamedView::Orbit)?, 0.0, [190, 150, 255, 255]),
         (NamedView::Horizon, planet.view_target(NamedView::Horizon)?, 0.0, [110, 200, 255, 255]),
@@ -34,7 +36,7 @@ pub fn billboards_of(planet: &Planet, flags: bool) -> Result<Vec<Billboard>> {
         // From any farther, this flag would cover the cliff's.
         (NamedView::Ground, ground, 1200.0 * small, [140, 230, 130, 255]),
     ] {
-        // These places are in the open, so the base will do, and no setting can make that slow to find.
+        // These places are gentle, so the base will do, and no setting can make that slow to find.
         let (altitude_m, above) = (base_altitude_m(&planet.terrain, place)?, Datum::Radius);
         let at = Some([place.lat_deg(), place.lon_deg()]);
         billboards.push(Billboard::flag(
