@@ -51,7 +51,7 @@ fn room_in_window(window: Window, base: Site, ahead: vec3f) -> f32 {
             let offset = vec2f(vec2i(column, row)) + 0.5 - at.across;
             let counts = clamp(3.0 - 3.0 * dot(offset, offset) / (FARTHEST_CELLS * FARTHEST_CELLS), 1e-4, 1.0);
             var facing = dot(base.normal, normal);
-            if FINE_FILES {
+            if ROUGH_FILES {
                 facing = min(facing, nodes[node - 1u].least_facing);
             }
             room = min(room, room_before(on_ground * offset, ahead, facing) / counts);
@@ -90,8 +90,8 @@ fn room_by_fins_m(base: Site, ahead: vec3f) -> f32 {
     if base.scale == 0u && base.ground_windows != NO_WINDOWS {
         room = room_on_lattice(base, ahead);
     }
-    if FINE_FILES {
-        if base.scale > 0u && planet.ground_is_smooth == 0u {
+    if ROUGH_FILES {
+        if base.scale > 0u {
             room = room_in_file(base, ahead);
         }
     }

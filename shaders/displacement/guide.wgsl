@@ -1,6 +1,6 @@
 // The guides: the base surface, smoothed for each size of wall. They give displacement its normal and its mask.
 //
-// The largest walls' has a lattice of its own. The others are the ground's lattice, with any fine file blurred to suit.
+// The largest walls' has a lattice of its own. The others are the ground's lattice, with any file that is finer still blurred to suit.
 
 #import overlays/elevation.wgsl
 #import planet/site.wgsl
@@ -23,10 +23,10 @@ fn guide_at(base: Site, scale: u32, offset_m: vec3f) -> Guide {
     // The lattices are cached only so far around the chunk.
     let reach_m = select(GROUND_REACH_CELLS * guide_cell_m(1u), planet.guide_reach_m, scale == 0u);
     let point = fixed_offset(base.sphere, sideways_m * min(1.0, reach_m / max(length(sideways_m), 1e-9)));
-    let spline = lattice_spline(select(base.ground_windows, base.guide_windows, scale == 0u), point);
+    let spline = lattice_spline(select(base.ground_windows, base.guide_windows, scale == 0u), point, !ROUGH_FILES);
     var height_m = vec2f(spline.node_m, spline.rest_m);
     var gradient = spline.gradient;
-    if FINE_FILES {
+    if ROUGH_FILES {
         if scale > 0u {
             let fine = fine_files(point, GUIDE_BLUR_CELLS * guide_cell_m(scale));
             height_m = vec2f(fine.base_m, fine.rest_m + height_m.x + height_m.y);

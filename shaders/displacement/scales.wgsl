@@ -58,7 +58,7 @@ fn scales_at(base: Site, ground_normal: vec3f) -> Scales {
     let small = f32(base.ground_windows != NO_WINDOWS) * saturate(2.0 - 2.0 * base.footprint_m / guide_cell_m(1u));
     let count = select(planet.wall_scales, 1u, small == 0.0);
     var scales = no_scales(ground_normal);
-    for (var scale = 0u; scale < select(count, 1u, planet.ground_is_smooth == 1u); scale++) {
+    for (var scale = 0u; scale < select(planet.one, count, ROUGH_FILES); scale++) {
         let change = guide_at(base, scale, vec3f()).normal - ground_normal;
         let own = unit_axis(scale);
         scales.normals += mat3x3f(change * own.x, change * own.y, change * own.z);

@@ -6,6 +6,8 @@ var elevation_pool: texture_2d_array<f32>;
 
 // Some file is so fine that the lattice would blur it, so each vertex reads it afresh.
 override FINE_FILES = false;
+// Some file even has pixels that are smaller than the lattice's cells.
+override ROUGH_FILES = false;
 
 // Procedural relief returns over this share of a file's skirt, while its level follows slowly.
 const RELIEF_RETURN = 0.22;

@@ -60,8 +60,8 @@ fn fill_lattice(@builtin(workgroup_id) group: vec3u, @builtin(global_invocation_
     nodes[thread.x].height_m = ground.height_m - select(0.0, ground.fine_m, finest);
     nodes[thread.x].whole_height_m = ground.height_m;
     nodes[thread.x].least_facing = 1.0;
-    if HAS_DEMS {
-        if finest && planet.ground_is_smooth == 0u {
+    if ROUGH_FILES {
+        if finest {
             nodes[thread.x].least_facing = least_facing(window, at.sphere);
         }
     }

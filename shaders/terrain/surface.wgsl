@@ -62,7 +62,7 @@ fn ground_height(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Spl
         let node = job.own_nodes + vertex;
         return Spline(nodes[node].height_m, 0.0, vec3f(), unpack4x8unorm(nodes[node].attributes), nodes[node].rock);
     }
-    let ground = lattice_spline(job.ground_windows, sphere);
+    let ground = lattice_spline(job.ground_windows, sphere, false);
     if FINE_FILES {
         let fine = fine_files(sphere, footprint_m);
         return Spline(fine.base_m, fine.rest_m + ground.node_m + ground.rest_m, fine.gradient + ground.gradient, ground.attributes, ground.rock);

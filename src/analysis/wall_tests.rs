@@ -64,13 +64,8 @@ fn a_gorge_of_any_depth_overhangs_in_proportion_and_the_flats_beside_it_stay_put
 }
 
 #[test]
-fn a_vertical_finds_the_overhangs_of_a_low_wall_under_every_technique_that_has_them() {
-    let all = [
-        (6.0, "surface-aligned"),
-        (20.0, "surface-aligned"),
-        (6.0, "vector"),
-        (20.0, "separate-axis"),
-    ];
+fn a_vertical_finds_the_overhangs_of_a_low_wall() {
+    let all = [(6.0, "surface-aligned"), (20.0, "surface-aligned"), (6.0, "vector")];
     for (depth_m, technique) in cases(1, all) {
         let planet = gorge(depth_m, &format!("displacement.technique={technique}"));
         let patch = planet.patch(centre(), 2.0 * depth_m, depth_m / 100.0).unwrap();

@@ -153,12 +153,11 @@ gpu_struct! {
         one: u32,
         /// How many sizes of wall are displaced.
         wall_scales: u32,
-        /// Whether no file has detail that the ground's lattice would blur.
-        ground_is_smooth: u32,
         /// As rise over run.
         mask_start_slope: f32,
         /// The share of a field's slide along a wall that the fold guard takes out.
         held_from_sliding: f32,
+padding: u32,
         radius_m: f32,
         seed: u32,
         tile_m: u32,

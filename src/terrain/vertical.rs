@@ -27,7 +27,7 @@ impl ShortCut {
     pub fn new(surface: &Surface, up: DVec3, [guided, finest]: [u8; 2]) -> Option<Self> {
         let mut rounds = vec![(0.0, chunks_near(surface, up, finest, 0.0)?)];
         // Small walls show on the ground's lattice, and the smallest only in a file that is finer still.
-        let scales = surface.params.wall_scales.min(3 - surface.params.ground_is_smooth);
+        let scales = surface.params.wall_scales.min(2 + u32::from(surface.has_rough_files));
         for doublings in (0..scales).rev().map(|scale| scale * SCALE_RATIO_LOG2) {
             let reach_m = surface.reach_m / f64::from(1 << doublings);
             // Twice the reach holds for ground down to half the radius.

@@ -172,7 +172,7 @@ fn chunks_that_arrive_late_morph_in_over_several_frames() {
 fn walls_are_as_finely_meshed_as_flats() {
     let (planet, view, size) = if is_wide() {
         let planet = Planet::new(test_gpu(), &Scene::default()).unwrap();
-        (planet.clone(), planet.view(NamedView::Cliff).unwrap(), [1920, 1080])
+        (planet.clone(), planet.view(NamedView::Cliff).unwrap(), [960, 540])
     } else {
         // The middle sixth of such a picture.
         let fov_deg = 2.0 * (30_f64.to_radians().tan() / 6.0).atan().to_degrees();

@@ -28,6 +28,8 @@ pub struct Surface {
     pub overlays: Vec<Overlay>,
     pub radius_m: f64,
     pub has_sea: bool,
+    /// Whether a file has detail that the ground's lattice would blur.
+    pub has_rough_files: bool,
     /// How far landforms and the air shrink on a small planet.
     pub relief_scale: f64,
     /// How far cliffs and displacement do.
@@ -56,12 +58,6 @@ impl Surface {
         let mut params = SurfaceParams {
             has_sea: has_sea.into(),
             elevation_files: dems.len() as u32,
-            ground_is_smooth: dems
-                .iter()
-                .all(|file| {
-                    f64::from(file.pixel_m.max_element()) >= 2_f64.powi(ground_cell_log2(radius_m))
-                })
-                .into(),
             ..landforms::base_params(settings)
         };
 
@@ -84,6 +80,10 @@ impl Surface {
                 overlay.drainage_level = survey.level(recipe).map_or(0, |level| level.0.into());
             }
         }
+        let cell_m = 2_f32.powi(ground_cell_log2(radius_m));
+        let has_rough_files =
+            dems.iter().any(|file| file.is_fine == 1 && file.pixel_m.max_element() < cell_m);
+        let rough = ("ROUGH_FILES", has_rough_files.into());
         let protected = ("PROTECTED", protection.is_some().into());
         Ok(Self {
             gpu: gpu.clone(),
@@ -92,6 +92,7 @@ impl Surface {
             overlays,
             radius_m,
             has_sea,
+            has_rough_files,
             relief_scale: relief_scale(radius_m),
             cliff_scale: cliff_scale(radius_m),
             reach_m,
@@ -104,11 +105,13 @@ impl Surface {
                 ("HAS_LANDFORMS", (!dems.is_empty() || landforms::has_any(settings)).into()),
                 ("CRATERED", (settings.terrain.craters.density > 0.0).into()),
                 ("USER_HEIGHT", files.shader.user_hooks[0].into()),
+                rough,
                 protected,
             ],
             base_overrides: vec![
                 ("HAS_RIVERS", drainage.is_some().into()),
                 ("FINE_FILES", dems.iter().any(|file| file.is_fine == 1).into()),
+                rough,
                 protected,
             ],
             technique_overrides: overrides,
