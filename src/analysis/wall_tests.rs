@@ -41,8 +41,12 @@ fn a_gorge_of_any_depth_overhangs_in_proportion_and_the_flats_beside_it_stay_put
     for (depth_m, rock) in
         cases(3, [6.0, 20.0, 160.0].map(|m| (m, "auto")).into_iter().chain(others))
     {
-        // Each of those two is about the tallest that its scale serves.
-        let cells = if [45.0, 1000.0].contains(&depth_m) { 480.0 } else { 240.0 };
+        // The last two are about the tallest that their scales serve, and so need finer meshes.
+        let cells = match depth_m {
+            45.0 => 480.0,
+            1000.0 => 800.0,
+            _ => 240.0,
+        };
         let [patch, base] = [1, 0].map(|strength| {
             let planet =
                 gorge(depth_m, &format!("rock.type={rock} displacement.strength={strength}"));
