@@ -7,8 +7,6 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-/// Spares the search for the named views.
-
 fn names(folder: &Path) -> Vec<String> {
     let mut all: Vec<_> = folder
         .read_dir()
@@ -67,10 +65,9 @@ fn the_tiles_of_a_still_make_up_the_whole_picture() {
         "[[billboard]]\nscreen = [0.5, 0.8]\nsprite = 'builtin'\nstate = 'flag'\nsize_px = 32",
     )
     .unwrap();
-    let render = format!(
-        "render a.toml -o a.png --camera 18.228,15.34,90,260,-10 --size 97x61 --raster hardware"
-    );
-    succeed(folder.path(), &render);
+    let render =
+        "render a.toml -o a.png --camera 18.228,15.34,90,260,-10 --size 97x61 --raster hardware";
+    succeed(folder.path(), render);
     succeed(folder.path(), &format!("{render} --tiles 2"));
     let open = |name: &str| image::open(folder.path().join(name)).unwrap().into_rgb8();
     let mut joined = image::RgbImage::new(97, 61);
