@@ -61,7 +61,7 @@ fn rock_field(layer: LayerParams, altitude: Fixed3, site: Site, climb_m: f32) ->
     var wall = wall_at(site, altitude, per_m, climb_m);
     wall.seed = planet.seed + layer.seed;
 
-var sum = NO_ROCK;
+    var sum = NO_ROCK;
     let next = saturate((fract(site.rock) - LEAST_ROCK) / (1.0 - 2.0 * LEAST_ROCK));
     for (var side = u32(next == 1.0); side <= u32(next > 0.0); side++) {
         let kind = min(u32(site.rock) + side, BRECCIA);

@@ -5,8 +5,6 @@
 #import landforms/mountains.wgsl
 #import overlays/elevation.wgsl
 
-// Pixels this large hide whole ridges; smaller ones hide gullies and the steps in a slope.
-const COARSE_PIXEL_M = 200.0;
 // A DEM gives the sea a height of exactly 0, which the water would only half cover. Its bed sinks this far.
 const SEA_DEPTH_M = 6.0;
 // The spread of heights under a pixel over which the climate becomes a mountain's.

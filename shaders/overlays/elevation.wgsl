@@ -9,8 +9,7 @@ override FINE_FILES = false;
 // Some file even has pixels that are smaller than the lattice's cells.
 override ROUGH_FILES = false;
 
-// Procedural relief returns over this share of a file's skirt, while its level follows slowly.
-const RELIEF_RETURN = 0.22;
+const RELIEF_RETURN = RELIEF_RETURN_PERCENT / 100.0;
 
 struct DemSample {
     // The height is their sum: one pixel's exactly, and a small difference from it.

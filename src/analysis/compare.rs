@@ -263,8 +263,8 @@ mod tests {
         let (planet, view, patch) = if matrix::is_wide() {
             let scene = Scene::from_text("version = 1\nplanet.seed = 3", "".as_ref()).unwrap();
             let planet = Planet::new(gpu, &scene).unwrap();
-            let (view, target) =
-                planet.views.view_and_target(&planet.terrain, crate::NamedView::Cliff).unwrap();
+            let target = crate::camera::steep_places(&planet.terrain, 1, 400.0).unwrap()[0];
+            let view = planet.view(crate::NamedView::Orbit).unwrap();
             (planet, view, (target, PATCH_CELLS))
         } else {
             (wall::planet(gpu, ""), wall::view(), (Place::new(19.9978, 29.9992).unwrap(), 100))

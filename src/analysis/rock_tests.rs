@@ -1,12 +1,11 @@
 //! The kinds of rock, as measured on meshes.
 
 use super::mesh_figures::MeshFigures;
-
 use crate::gpu::test_gpu;
 use crate::matrix::cases;
 use crate::sphere::{ChunkId, Face};
-use crate::terrain::{Detail, Grid};
-use crate::{Patch, Planet, Scene, wall};
+use crate::terrain::{Detail, Grid, GridVertices, patch_grids};
+use crate::{Patch, Place, Planet, Scene, wall};
 use glam::{DVec2, DVec3};
 
 fn wall_patch(settings: &str) -> Patch {
@@ -133,7 +132,7 @@ fn weathering_gives_a_face_relief_at_arms_length_and_the_sea_a_notch() {
 fn rocks_on_land(planet: &Planet) -> Vec<(DVec3, f64)> {
     let grids = Face::ALL.map(|face| Grid::of_chunk(planet.surface(), ChunkId::root(face)));
     let mut all = Vec::new();
-    let each = |_, grid: crate::terrain::GridVertices| {
+    let each = |_, grid: GridVertices| {
         let vertices = (0..33 * 33).map(|n| (n % 33, n / 33));
         all.extend(vertices.map(|at| (grid.position(at), grid.rock(at))));
     };
@@ -164,4 +163,67 @@ fn auto_lays_out_four_rocks_and_the_presets_have_their_own() {
             "{preset}: {shares:?}"
         );
     }
+}
+
+/// A place that is as much one rock as the next, by bisection between two on land that are whole.
+fn contact(planet: &Planet) -> (Place, usize) {
+    let rock_at = |at: DVec3| {
+        let (grids, mut rock) = (patch_grids(planet.surface(), Place::under(at), 1, 2.0), 0.0);
+        let each = |_, grid: GridVertices| rock = grid.rock((0, 0));
+        planet.terrain.generate_grids(&grids, Detail::Spacing, each).unwrap();
+        rock
+    };
+    let land = rocks_on_land(planet);
+    let is_crossed = |pair: &&[(DVec3, f64)]| {
+        pair[0].0.distance(pair[1].0) < 4e5 && rock_at(pair[1].0) - rock_at(pair[0].0) >= 1.0
+    };
+    let pair = land.windows(2).filter(|pair| pair[1].1 > pair[0].1).find(is_crossed).unwrap();
+    let (mut ends, first) = ([pair[0].0, pair[1].0], rock_at(pair[0].0).ceil());
+    while ends[0].distance(ends[1]) > 4.0 {
+        let middle = ends[0].midpoint(ends[1]);
+        ends[usize::from(rock_at(middle) > first + 0.5)] = middle;
+    }
+    (Place::under(ends[0]), first as usize)
+}
+
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn a_wall_goes_from_one_rock_to_the_next_with_no_seam() {
+    let folder = tempfile::tempdir().unwrap();
+    let planet = |mesa_at: Place, rock: &str| {
+        wall::copy_to(folder.path());
+        let path = folder.path().join("wall.wgsl");
+        let at = format!("{:.6}, {:.6}", mesa_at.lat_deg(), mesa_at.lon_deg());
+        let shader = std::fs::read_to_string(&path).unwrap().replace("20.0, 30.0", &at);
+        std::fs::write(path, shader).unwrap();
+        let scene = Scene::open(folder.path().join("scene.toml")).unwrap();
+        let settings =
+            format!("terrain.drainage.enabled=true materials.moisture=0 rock.type={rock}");
+        Planet::new(test_gpu(), &wall::with_settings(scene, &settings)).unwrap()
+    };
+    let (place, first) = contact(&planet(wall::target(), "auto"));
+    let kinds = ["sandstone", "limestone", "basalt", "granite"];
+    let [both, one, other] = ["auto", kinds[first], kinds[first + 1]]
+        .map(|rock| planet(place, rock).patch(place, 680.0, 2.0).unwrap());
+    assert_eq!(MeshFigures::measure(&both, &both).folded_triangles, 0);
+
+    // How far each vertex is from the first rock's toward the other's, where those differ.
+    let share = |n: usize| {
+        let [at, from, to] = [&both, &one, &other].map(|patch| patch.positions()[n]);
+        (from.distance(to) > 3.0).then(|| (at - from).dot(to - from) / from.distance_squared(to))
+    };
+    let shares: Vec<_> = (0..both.positions().len()).map(share).collect();
+    let count = |range: std::ops::Range<f64>| {
+        shares.iter().flatten().filter(|share| range.contains(share)).count()
+    };
+    let counts = [-0.02..0.02, 0.2..0.8, 0.98..1.02].map(count);
+    let steps = shares.windows(2).filter_map(|pair| Some((pair[1]? - pair[0]?).abs()));
+    let mut steps: Vec<_> = steps.collect();
+    steps.sort_by(f64::total_cmp);
+    println!(
+        "{counts:?} {:?}",
+        [0.5, 0.99, 0.999, 1.0].map(|q| steps[((steps.len() - 1) as f64 * q) as usize])
+    );
+    assert!(counts.iter().all(|&count| count > 50), "{counts:?}");
+    assert!(steps[steps.len() - 1] < 0.5);
 }

@@ -7,14 +7,17 @@ const WALL_COSINE: f32 = 0.7;
 /// Lengths are for the largest walls. Rock that is farther is background, and nearer is in the way.
 const SUBJECT_M: f32 = 420.0;
 const TOO_NEAR_M: f32 = 32.0;
-/// What is seen beneath rock is this many times as far as that rock.
-const FAR_BEHIND: f32 = 3.0;
+/// What is seen beneath rock counts from the first of these multiples of that rock's distance, and in full at the
+/// second. With one threshold a search would climb to its very edge, where the real mesh falls short.
+const FAR_BEHIND: (f32, f32) = (3.0, 4.0);
 /// Ground beneath rock counts for this much of sky, against which a profile reads better.
 const GROUND_AS_SKY: f64 = 0.7;
 /// Shares of the picture past which more gains little or nothing.
 const ENOUGH_PROFILE: f64 = 0.02;
 const ENOUGH_WALL: f64 = 0.36;
 const ENOUGH_SKY: f64 = 0.25;
+/// The side of the picture's middle, in pixels. It is wide enough that the real mesh fills its centre too.
+const MIDDLE_PX: usize = 4;
 
 /// Shares of the picture.
 #[derive(Debug, Default)]
@@ -27,6 +30,8 @@ pub struct Composition {
     beneath_rock: f64,
     /// Of the top row, where it is not sky.
     cropped: f64,
+    /// Whether the middle is all ground, so that a ray along the view meets some.
+    pub is_aimed: bool,
 }
 
 impl Composition {
@@ -43,8 +48,10 @@ impl Composition {
                 add(&mut sums.wall, is_wall);
                 add(&mut sums.floor, depth_m.is_finite() && !is_wall);
                 add(&mut sums.too_near, is_wall && depth_m < TOO_NEAR_M);
-                if depth_m > FAR_BEHIND * roof_m {
+                if depth_m > FAR_BEHIND.0 * roof_m {
+                    let farness = (depth_m / roof_m - FAR_BEHIND.0) / (FAR_BEHIND.1 - FAR_BEHIND.0);
                     sums.beneath_rock += each
+                        * f64::from(farness.min(1.0))
                         * (4.0 * from_side).min(1.0)
                         * if depth_m.is_finite() { GROUND_AS_SKY } else { 1.0 };
                 }
@@ -57,7 +64,9 @@ impl Composition {
             sums.sky += each * (0..ROWS).filter(is_sky).count() as f64;
             sums.cropped += f64::from(!is_sky(&0)) / COLUMNS as f64;
         }
-        sums
+        let middle = |count: usize| (count - MIDDLE_PX) / 2..(count + MIDDLE_PX) / 2;
+        let mut pixels = picture.0[middle(COLUMNS)].iter().flat_map(|column| &column[middle(ROWS)]);
+        Self { is_aimed: pixels.all(|pixel| pixel.depth_m.is_finite()), ..sums }
     }
 
     /// An overhang in profile, on a wall that has a top and a foot, with sky beside it.

@@ -20,6 +20,7 @@ const ROOF_OVER_MIDDLE_RAD: f64 = 0.08;
 const PITCH_RAD: (f64, f64) = (-0.5, 0.38);
 /// What a shot loses, in e-foldings, for each radian that it looks down.
 const LOOKING_DOWN: f64 = 2.5;
+const TURNS_TO_ROCK_RAD: [f64; 7] = [0.0, 0.1, -0.1, 0.2, -0.2, 0.35, -0.35];
 /// Refining starts with steps of this share of the distance, or as many radians, and halves them.
 const FIRST_STEP: f64 = 0.2;
 const REFINEMENTS: [f64; 6] = [1.0, 1.0, 0.5, 0.5, 0.25, 0.25];
@@ -63,19 +64,16 @@ fn lifted(scenery: &Scenery, eye: DVec3) -> DVec3 {
     eye.with_z(eye.z.max(scenery.resting_m(eye.truncate(), CLEARANCE_M * scenery.scale)))
 }
 
-fn judged(scenery: &Scenery, shot: Shot, roof: DVec3) -> Framed {
+/// A shot that will not do scores under 0. Only a final one must have ground in its middle.
+fn judged(scenery: &Scenery, shot: Shot, roof: DVec3, is_final: bool) -> Framed {
     let is_clear = scenery.surrounds(shot.eye)
         && scenery.clearance_m(shot.eye) > ROCK_CLEARANCE_M * scenery.scale;
-    Framed {
-        score: if is_clear {
-            scenery.composition(&shot).as_cliff_view()
-                * (LOOKING_DOWN * shot.pitch_rad.min(0.0)).exp()
-        } else {
-            -1.0
-        },
-        shot,
-        roof,
-    }
+    let score = match is_clear.then(|| scenery.composition(&shot)) {
+        None => -2.0,
+        Some(picture) if is_final && !picture.is_aimed => -1.0,
+        Some(picture) => picture.as_cliff_view() * (LOOKING_DOWN * shot.pitch_rad.min(0.0)).exp(),
+    };
+    Framed { score, shot, roof }
 }
 
 /// The best of some shots from all around a roof.
@@ -90,13 +88,23 @@ pub fn first_shot(scenery: &Scenery, roof: DVec3) -> Framed {
     let over = roof + DVec3::new(0.0, -4.0, 1.0) * CLEARANCE_M * scenery.scale;
     let over = over
         .with_z(over.z.max(scenery.resting_m(over.truncate(), 4.0 * CLEARANCE_M * scenery.scale)));
-    let judge = |eye: DVec3| judged(scenery, aimed(eye, roof), roof);
+    let judge = |eye: DVec3| judged(scenery, aimed(eye, roof), roof, false);
     low.map(judge).fold(judge(over), better)
+}
+
+/// The best way to turn a shot, which may look through the gap under its roof, toward the rock.
+fn turned_to_rock(scenery: &Scenery, Framed { shot, roof, .. }: Framed) -> Framed {
+    let turned =
+        |turn_rad| Shot { heading: DVec2::from_angle(turn_rad).rotate(shot.heading), ..shot };
+    let judge = |shot| judged(scenery, shot, roof, true);
+    let all: Vec<_> = TURNS_TO_ROCK_RAD.into_par_iter().map(turned).map(judge).collect();
+    // On a plain there is only the ground to look at.
+    all.into_iter().fold(judge(Shot { pitch_rad: PITCH_RAD.0, ..shot }), better)
 }
 
 /// Climbs from a shot to a better one nearby.
 pub fn refined(scenery: &Scenery, start: Framed) -> Framed {
-    REFINEMENTS.into_iter().fold(start, |best, share| {
+    REFINEMENTS.into_iter().fold(turned_to_rock(scenery, start), |best, share| {
         let Framed { shot, roof, .. } = best;
         let nudged = |nudge: u32| {
             let step = FIRST_STEP * share * if nudge.is_multiple_of(2) { 1.0 } else { -1.0 };
@@ -112,7 +120,7 @@ pub fn refined(scenery: &Scenery, start: Framed) -> Framed {
                 3 => new.heading = turn.rotate(shot.heading),
                 _ => new.pitch_rad = (shot.pitch_rad + 0.6 * step).clamp(PITCH_RAD.0, PITCH_RAD.1),
             }
-            judged(scenery, Shot { eye: lifted(scenery, new.eye), ..new }, roof)
+            judged(scenery, Shot { eye: lifted(scenery, new.eye), ..new }, roof, true)
         };
         (0..10).into_par_iter().map(nudged).collect::<Vec<_>>().into_iter().fold(best, better)
     })

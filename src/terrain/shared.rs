@@ -44,6 +44,10 @@ pub const POOL_SIDE: u32 = 2048;
 pub const PROTECTION: u32 = 3;
 pub const FIRST_ELEVATION: u32 = 4;
 pub const MAX_OVERLAYS: u32 = FIRST_ELEVATION + crate::scene::MAX_ELEVATION_FILES as u32;
+/// Pixels this large hide whole ridges and valleys; smaller ones hide gullies and the steps in a slope.
+pub const COARSE_PIXEL_M: u32 = 200;
+/// Procedural relief returns over this much of a file's skirt, while its level follows slowly.
+pub const RELIEF_RETURN_PERCENT: u32 = 22;
 /// What a layer has in place of the index of a tiled map.
 pub const PLACED_MAP: u32 = 3;
 pub const NO_MAP: u32 = 4;
@@ -348,6 +352,8 @@ pub fn declarations() -> Declarations {
                 ("FIRST_ELEVATION", FIRST_ELEVATION),
                 ("MAX_OVERLAYS", MAX_OVERLAYS),
                 ("STREAM_STEPS", crate::drainage::STREAM_STEPS),
+                ("COARSE_PIXEL_M", COARSE_PIXEL_M),
+                ("RELIEF_RETURN_PERCENT", RELIEF_RETURN_PERCENT),
                 ("PLACED_MAP", PLACED_MAP),
                 ("SEA_MARK_LOG2", crate::elevation::SEA_MARK_LOG2),
             ])

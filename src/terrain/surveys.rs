@@ -1,15 +1,12 @@
 //! What the river network keeps of an elevation file, once that has gone to the GPU.
 
 use super::scale::relief_scale;
+use super::shared::{COARSE_PIXEL_M, RELIEF_RETURN_PERCENT};
 use crate::Place;
 use crate::drainage::{Sounder, Survey};
 use crate::elevation::{Heights, Rim};
 use glam::{DVec2, IVec2};
 
-/// Pixels this large hide whole valleys. The twins of the constants in `landforms/dem.wgsl` and
-/// `overlays/elevation.wgsl`.
-const COARSE_PIXEL_M: f64 = 200.0;
-const RELIEF_RETURN: f64 = 0.22;
 /// Positions are rounded to this many steps of a pixel, so that two machines' sines all but always agree.
 const PIXEL_STEPS: f64 = 64.0;
 
@@ -17,8 +14,10 @@ const PIXEL_STEPS: f64 = 64.0;
 pub fn survey(file: &Heights, rim: &Rim, is_dry: bool, is_over_files: bool) -> Survey {
     let at = &file.georeference;
     let pixel_m = at.pixel_m.max_element();
-    let is_coarse = pixel_m.log2().round().exp2() > COARSE_PIXEL_M * relief_scale(at.radius_m);
-    let blend_m = if is_over_files { rim.seam_m } else { RELIEF_RETURN * rim.skirt_m };
+    let is_coarse =
+        pixel_m.log2().round().exp2() > f64::from(COARSE_PIXEL_M) * relief_scale(at.radius_m);
+    let relief_return = f64::from(RELIEF_RETURN_PERCENT) / 100.0;
+    let blend_m = if is_over_files { rim.seam_m } else { relief_return * rim.skirt_m };
     Survey {
         centre: at.centre.up(),
         reach: (at.extent_m().length() / 2.0 + rim.skirt_m) / at.radius_m,

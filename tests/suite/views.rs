@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use overhang::glam::{DVec2, DVec3};
-use overhang::{Flight, Layer, NamedView, Place, Planet, Scene, Technique};
+use overhang::{Flight, Layer, NamedView, Place, Planet, Ray, Scene, Technique};
 use std::collections::HashMap;
 
 #[test]
@@ -77,6 +77,8 @@ fn the_cliff_view_shows_a_sunlit_overhang_in_profile() {
             "seed {seed}: {beneath}, {sky}"
         );
         assert!(depth.iter().all(|&m| m > 10.0), "seed {seed}");
+        let ahead = Ray { origin: view.eye, direction: view.forward };
+        assert!(planet.cast_rays(&[ahead]).unwrap()[0].is_some(), "seed {seed}");
         let sheltered_m2 = sheltered_m2(&planet, planet.view_target(NamedView::Cliff).unwrap());
         assert!(sheltered_m2 >= 100, "seed {seed}: {sheltered_m2}");
 
