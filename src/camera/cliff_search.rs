@@ -39,6 +39,9 @@ const WALL: (usize, f64) = (4, 1.1);
 const TALLEST_M: f64 = 380.0;
 /// A file that has no wall is seen at the first scale at which it is this wide.
 const NARROWEST_FILE_M: f64 = 600.0;
+/// What decides a view is centred this far before its eye, and may be this far from its scenery's centre.
+const MIDDLE_OF_VIEW_M: f64 = 140.0;
+const OFF_CENTRE_M: f64 = 100.0;
 const WALKERS_EYE_M: f64 = 1.7;
 
 pub struct Cliff {
@@ -118,7 +121,22 @@ impl Cliff {
             }
         }
         let (index, best) = best.ok_or_else(|| Error::Invalid("no place to stand".to_owned()))?;
-        Ok(Self { terrain: terrain.clone(), scenery: sceneries.swap_remove(index), best })
+        Self { terrain: terrain.clone(), scenery: sceneries.swap_remove(index), best }.recentred()
+    }
+
+    /// Judges and refines a shot again if it looks out over its scenery's edge, where coarse ground may lack
+    /// the very rock that fills the gap under its roof.
+    fn recentred(self) -> Result<Self> {
+        let (Framed { shot, roof, score }, old) = (self.best, &self.scenery);
+        let ahead = shot.eye + (shot.heading * MIDDLE_OF_VIEW_M * old.scale).extend(0.0);
+        if score < NO_OVERHANG_SCORE || ahead.truncate().length() < OFF_CENTRE_M * old.scale {
+            return Ok(self);
+        }
+        let scenery = Scenery::new(&self.terrain, old.ground.place(ahead.truncate()), old.scale)?;
+        let [eye, ahead, roof] =
+            [shot.eye, ahead, roof].map(|at| scenery.ground.position_of(&old.ground, at));
+        let shot = Shot { eye, heading: (ahead - eye).truncate().normalize(), ..shot };
+        Ok(Self { best: refined(&scenery, Framed { shot, roof, score }), scenery, ..self })
     }
 
     /// Under the overhang.

@@ -43,6 +43,12 @@ impl Heightfield {
         )
     }
 
+    /// Where a point of another heightfield lies in this one. Its altitude stays.
+    pub fn position_of(&self, other: &Self, at: DVec3) -> DVec3 {
+        let local = self.frame.planet_from_local().transpose() * other.place(at.truncate()).up();
+        (local.truncate() * (self.radius_m / local.z)).extend(at.z)
+    }
+
     /// The heading at `at` that points along `direction`; north turns across a small planet.
     pub fn heading_deg(&self, at: DVec2, direction: DVec2) -> f64 {
         self.place(at)
