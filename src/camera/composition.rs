@@ -16,8 +16,8 @@ const GROUND_AS_SKY: f64 = 0.7;
 const ENOUGH_PROFILE: f64 = 0.02;
 const ENOUGH_WALL: f64 = 0.36;
 const ENOUGH_SKY: f64 = 0.25;
-/// The side of the picture's middle, in pixels. It is wide enough that the real mesh fills its centre too.
-const MIDDLE_PX: usize = 4;
+/// The side of the picture's middle, in pixels. An edge of the real mesh may lie three from where it is drawn here.
+const MIDDLE_PX: usize = 8;
 
 /// Shares of the picture.
 #[derive(Debug, Default)]

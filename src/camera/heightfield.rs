@@ -37,6 +37,13 @@ impl Heightfield {
         Ok(Self { frame: centre.frame(), radius_m, side: cells + 1, spacing_m, altitudes_m, wet })
     }
 
+    /// Takes each vertex's altitude from `finer`, where that has one.
+    pub fn corrected(mut self, finer: impl Fn(DVec2) -> Option<f64>) -> Self {
+        let altitudes_m = self.points(1).zip(&self.altitudes_m);
+        self.altitudes_m = altitudes_m.map(|(at, &m)| finer(at).unwrap_or(m)).collect();
+        self
+    }
+
     pub fn place(&self, at: DVec2) -> Place {
         Place::under(
             self.frame.up * self.radius_m + self.frame.east * at.x + self.frame.north * at.y,

@@ -55,6 +55,12 @@ impl Scenery {
         };
         let near: Vec<_> =
             patch.positions().iter().zip(patch.water_depths_m()).map(local).collect();
+        // A coarse mesh lacks the last gullies and spurs, so its rim may be tens of metres from the real one.
+        let ground = ground.corrected(|at| {
+            let cell = (at / (NEAR.1 * scale) + NEAR.0 as f64 / 2.0).round();
+            let is_near = cell.min_element() >= 0.0 && cell.max_element() <= NEAR.0 as f64;
+            is_near.then(|| f64::from(near[cell.y as usize * patch.side() + cell.x as usize].z))
+        });
         let twice = |n: usize| {
             let cell = DVec2::new((n % patch.side()) as f64, (n / patch.side()) as f64);
             let at = (cell - NEAR.0 as f64 / 2.0) * NEAR.1 * scale;
