@@ -22,15 +22,30 @@ pub fn sheet(scene: &str, seed: u32, options: &[&str]) -> Result<RgbaImage> {
     for (row, rock) in types.iter().enumerate() {
         scene.set("rock.type", rock)?;
         planet.set_scene(&scene)?;
-        let hit = planet.cast_rays(&[Ray { origin: cliff.eye, direction: cliff.forward }])?[0]
-            .ok_or("the wall has gone")?;
+        let target = sunlit_point(&planet, &cliff)?;
         for (column, (layer, distance_m)) in SHOTS.into_iter().enumerate() {
             let mut view = cliff;
-            view.eye = hit.position - cliff.forward * distance_m;
+            view.eye = target - cliff.forward * distance_m;
             sheet.draw([column, row], &planet, &view, layer)?;
         }
     }
     Ok(sheet.pictures)
+}
+
+/// The first point of rock that is in the sun, on a spiral out from the middle of a view.
+fn sunlit_point(planet: &Planet, view: &View) -> Result<DVec3> {
+    for step in (0..60).map(f64::from) {
+        let (sin, cos) = (2.4 * step).sin_cos();
+        let aside = 2.5 * step.sqrt() * (cos * view.up.cross(view.forward) + sin * view.up);
+        let look = Ray { origin: view.eye + aside, direction: view.forward };
+        let hit = planet.cast_rays(&[look])?[0].filter(|hit| hit.normal.dot(view.sun) > 0.4);
+        let Some(hit) = hit else { continue };
+        let to_sun = Ray { origin: hit.position + 0.2 * hit.normal, direction: view.sun };
+        if planet.cast_rays(&[to_sun])?[0].is_none() {
+            return Ok(hit.position);
+        }
+    }
+    Err("the wall is in shadow".into())
 }
 
 /// A view of the base surface's steep ground, from a little to one side and under a raking sun.

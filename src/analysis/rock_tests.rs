@@ -128,6 +128,31 @@ fn weathering_gives_a_face_relief_at_arms_length_and_the_sea_a_notch() {
     assert!(cut.iter().all(|&n| altitude_m(n).abs() < 12.0));
 }
 
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn a_river_cuts_a_notch_in_the_wall_beside_it() {
+    let [fresh, worn] = [0, 1].map(|weathering| {
+        let settings = format!("planet.seed=8205 rock.granite.weathering={weathering}");
+        let scene = wall::with_settings(Scene::open("alpine").unwrap(), &settings);
+        let gorge = Place::new(27.428_658, 73.141_493).unwrap();
+        Planet::new(test_gpu(), &scene).unwrap().patch(gorge, 200.0, 1.0).unwrap()
+    });
+    let median = |mut all: Vec<f64>| {
+        all.sort_by(f64::total_cmp);
+        all[all.len() / 2]
+    };
+    let (all, at) = (|| 0..fresh.positions().len(), fresh.positions());
+    let wet = all().filter(|&n| fresh.water_depths_m()[n] > 0.0);
+    let river_m =
+        median(wet.map(|n| at[n].length() + f64::from(fresh.water_depths_m()[n])).collect());
+    let [low_m, high_m] = [1.0..5.0, 12.0..20.0].map(|over_m| {
+        let wall = all()
+            .filter(|&n| fresh.masks()[n] > 0.9 && over_m.contains(&(at[n].length() - river_m)));
+        median(wall.map(|n| at[n].distance(worn.positions()[n])).collect())
+    });
+    assert!(low_m > 1.5 * high_m && low_m > 3.0, "{low_m} {high_m}");
+}
+
 /// Each land vertex of the six coarsest chunks, and the place of its rock among the types.
 fn rocks_on_land(planet: &Planet) -> Vec<(DVec3, f64)> {
     let grids = Face::ALL.map(|face| Grid::of_chunk(planet.surface(), ChunkId::root(face)));
@@ -218,12 +243,6 @@ fn a_wall_goes_from_one_rock_to_the_next_with_no_seam() {
     };
     let counts = [-0.02..0.02, 0.2..0.8, 0.98..1.02].map(count);
     let steps = shares.windows(2).filter_map(|pair| Some((pair[1]? - pair[0]?).abs()));
-    let mut steps: Vec<_> = steps.collect();
-    steps.sort_by(f64::total_cmp);
-    println!(
-        "{counts:?} {:?}",
-        [0.5, 0.99, 0.999, 1.0].map(|q| steps[((steps.len() - 1) as f64 * q) as usize])
-    );
-    assert!(counts.iter().all(|&count| count > 50), "{counts:?}");
-    assert!(steps[steps.len() - 1] < 0.5);
+    assert!(counts.iter().all(|&count| count > 500), "{counts:?}");
+    assert!(steps.fold(0.0, f64::max) < 0.05);
 }

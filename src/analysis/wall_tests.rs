@@ -90,7 +90,7 @@ fn a_vertical_finds_the_overhangs_of_a_low_wall() {
     }
 }
 
-/// Prints the figures of `docs/techniques.md`.
+/// The method of the first table in `docs/techniques.md`.
 #[test]
 #[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn steep_patches_that_nobody_chose_overhang_and_never_fold() {

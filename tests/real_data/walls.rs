@@ -8,8 +8,11 @@ use parry3d_f64::shape::Triangle;
 
 /// Whether an edge of the first passes through the second.
 fn pierces(one: &Triangle, other: &Triangle) -> bool {
+    // A ray that lies in a triangle's plane meets it anywhere, by rounding.
+    let normal = other.scaled_normal().normalize();
     let hits = |edge: &parry3d_f64::shape::Segment| {
-        other.intersects_local_ray(&Ray::new(edge.a, edge.b - edge.a), 1.0)
+        (edge.b - edge.a).dot(normal).abs() > 1e-6
+            && other.intersects_local_ray(&Ray::new(edge.a, edge.b - edge.a), 1.0)
     };
     one.edges().iter().any(hits)
 }
@@ -36,7 +39,7 @@ fn measure(planet: &Planet, place: Place) -> (f64, usize) {
     (area(0.0) / area(0.5_f64.sqrt()), (0..shapes.len()).filter(is_folded).count())
 }
 
-/// Prints the figures of `docs/techniques.md`.
+/// The method of the first table in `docs/techniques.md`.
 #[test]
 fn steep_patches_of_surveys_overhang_and_never_fold() {
     let gpu = Gpu::new().unwrap();
