@@ -8,6 +8,8 @@ use overhang::{Gpu, NamedView, Planet, Scene};
 use rapier3d::prelude::*;
 
 const BALL_RADIUS_M: f32 = 0.5;
+/// The ball starts within this of the patch's middle, so that it cannot roll off the edge.
+const FARTHEST_START_M: f32 = 80.0;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let planet = Planet::new(&Gpu::new()?, &Scene::default())?;
@@ -81,5 +83,9 @@ fn sheltered_spot(
         };
         Some(((1..30).take_while(covered).count(), at, roof_m))
     };
-    triangles.iter().filter_map(spot).max_by_key(|spot| spot.0).map(|(_, at, roof_m)| (at, roof_m))
+    let spots = triangles
+        .iter()
+        .filter_map(spot)
+        .filter(|spot| spot.1.truncate().abs().max_element() < FARTHEST_START_M);
+    spots.max_by_key(|spot| spot.0).map(|(_, at, roof_m)| (at, roof_m))
 }

@@ -42,6 +42,8 @@ const NARROWEST_FILE_M: f64 = 600.0;
 /// What decides a view is centred this far before its eye, and may be this far from its scenery's centre.
 const MIDDLE_OF_VIEW_M: f64 = 140.0;
 const OFF_CENTRE_M: f64 = 100.0;
+/// Rock this near to an overhang is part of its wall.
+const SAME_WALL_M: f64 = 60.0;
 const WALKERS_EYE_M: f64 = 1.7;
 
 pub struct Cliff {
@@ -139,9 +141,13 @@ impl Cliff {
         Ok(Self { best: refined(&scenery, Framed { shot, roof, score }), scenery, ..self })
     }
 
-    /// Under the overhang.
+    /// The rock in the middle of the view; or the overhang, if that is far from it.
     pub fn target(&self) -> Place {
-        self.scenery.ground.place(self.best.roof.truncate())
+        let Framed { shot, roof, .. } = self.best;
+        let is_near = |at: &DVec3| at.distance(roof) < SAME_WALL_M * self.scenery.scale;
+        self.scenery
+            .ground
+            .place(self.scenery.middle_of(&shot).filter(is_near).unwrap_or(roof).truncate())
     }
 
     pub fn view(&self) -> View {

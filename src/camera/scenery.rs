@@ -148,6 +148,13 @@ impl Scenery {
         under.map(height_m).fold(f64::MIN, f64::max)
     }
 
+    /// The ground in the middle of a shot, if there is any.
+    pub fn middle_of(&self, shot: &Shot) -> Option<DVec3> {
+        let (column, row) = (COLUMNS / 2, ROWS / 2);
+        let depth_m = Thumbnail::draw(&self.meshes, shot).0[column][row].depth_m;
+        depth_m.is_finite().then(|| shot.eye + (shot.ray(column, row) * depth_m).as_dvec3())
+    }
+
     pub fn composition(&self, shot: &Shot) -> Composition {
         Composition::of(&Thumbnail::draw(&self.meshes, shot), shot, self.scale)
     }
