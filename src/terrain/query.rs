@@ -10,6 +10,7 @@ use crate::sphere::{CHUNK_CELLS, ChunkId, Face, Place, cell_triangles};
 use crate::{Error, Result};
 use glam::{DMat3, DVec3};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 /// Levels in one step of the descent, so that a chunk is 8 x 8 blocks.
 const STRIDE: u8 = 3;
@@ -17,6 +18,10 @@ const STRIDE: u8 = 3;
 const CHUNKS_PER_ROUND: usize = 12;
 /// One search gives up past this. A vertical on a wall takes about a hundred.
 const MAX_CHUNKS: usize = 40_000;
+/// Searches that start within a district share the river network's tiles. It keeps enough for so many
+/// districts; with more, every round would grow them all again.
+const DISTRICT_M: f64 = 2000.0;
+const DISTRICTS_AT_ONCE: usize = 16;
 /// A ray through a shared edge hits the triangles on both sides.
 const SAME_HIT_M: f64 = 1e-5;
 
@@ -82,6 +87,19 @@ fn search_levels(surface: &Surface) -> [u8; 2] {
 }
 
 fn search(terrain: &Terrain, mut searches: Vec<Search>) -> Result<Vec<Vec<Hit>>> {
+    let across = terrain.surface.radius_m / (DISTRICT_M * terrain.surface.relief_scale);
+    let mut districts = BTreeMap::<_, Vec<_>>::new();
+    for search in &mut searches {
+        let district = (search.origin.normalize_or_zero() * across).as_ivec3().to_array();
+        districts.entry(district).or_default().push(search);
+    }
+    for some in districts.into_values().collect::<Vec<_>>().chunks_mut(DISTRICTS_AT_ONCE) {
+        descend(terrain, some.iter_mut().flat_map(std::mem::take).collect())?;
+    }
+    Ok(searches.into_iter().map(Search::finish).collect())
+}
+
+fn descend(terrain: &Terrain, mut searches: Vec<&mut Search>) -> Result<()> {
     let (surface, [displaced_level, final_level]) =
         (&terrain.surface, search_levels(&terrain.surface));
     loop {
@@ -90,7 +108,7 @@ fn search(terrain: &Terrain, mut searches: Vec<Search>) -> Result<Vec<Vec<Hit>>>
             search.next_chunks()?.for_each(|id| askers.entry(id).or_default().push(index));
         }
         if askers.is_empty() {
-            return Ok(searches.into_iter().map(Search::finish).collect());
+            return Ok(());
         }
         let askers: Vec<_> = askers.into_iter().collect();
         let grids: Vec<_> = askers.iter().map(|(id, _)| Grid::of_chunk(surface, *id)).collect();
