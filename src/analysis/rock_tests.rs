@@ -131,8 +131,10 @@ fn weathering_gives_a_face_relief_at_arms_length_and_the_sea_a_notch() {
 #[test]
 #[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn a_river_cuts_a_notch_in_the_wall_beside_it() {
-    let [fresh, worn] = [0, 1].map(|weathering| {
-        let settings = format!("planet.seed=8205 rock.granite.weathering={weathering}");
+    let [base, fresh, worn] = [(0, 0), (1, 0), (1, 1)].map(|(strength, weathering)| {
+        let settings = format!(
+            "planet.seed=8205 displacement.strength={strength} rock.granite.weathering={weathering}"
+        );
         let scene = wall::with_settings(Scene::open("alpine").unwrap(), &settings);
         let gorge = Place::new(27.428_658, 73.141_493).unwrap();
         Planet::new(test_gpu(), &scene).unwrap().patch(gorge, 200.0, 1.0).unwrap()
@@ -141,14 +143,14 @@ fn a_river_cuts_a_notch_in_the_wall_beside_it() {
         all.sort_by(f64::total_cmp);
         all[all.len() / 2]
     };
-    let (all, at) = (|| 0..fresh.positions().len(), fresh.positions());
+    let (all, at) = (|| 0..fresh.positions().len(), base.positions());
     let wet = all().filter(|&n| fresh.water_depths_m()[n] > 0.0);
     let river_m =
         median(wet.map(|n| at[n].length() + f64::from(fresh.water_depths_m()[n])).collect());
     let [low_m, high_m] = [1.0..5.0, 12.0..20.0].map(|over_m| {
         let wall = all()
             .filter(|&n| fresh.masks()[n] > 0.9 && over_m.contains(&(at[n].length() - river_m)));
-        median(wall.map(|n| at[n].distance(worn.positions()[n])).collect())
+        median(wall.map(|n| fresh.positions()[n].distance(worn.positions()[n])).collect())
     });
     assert!(low_m > 1.5 * high_m && low_m > 3.0, "{low_m} {high_m}");
 }
