@@ -8,6 +8,11 @@ use crate::terrain::{Detail, Grid, GridVertices, patch_grids};
 use crate::{Patch, Place, Planet, Scene, wall};
 use glam::{DVec2, DVec3};
 
+fn median(mut all: Vec<f64>) -> f64 {
+    all.sort_by(f64::total_cmp);
+    all[all.len() / 2]
+}
+
 fn wall_patch(settings: &str) -> Patch {
     wall::planet(test_gpu(), settings).patch(wall::target(), 120.0, 0.4).unwrap()
 }
@@ -28,11 +33,7 @@ fn turning(patch: &Patch) -> DVec2 {
         .filter(|&n| patch.masks()[n] > 0.99 && (5..side - 5).contains(&(n % side)));
     let turn = |n: usize, step: usize| (at[n] - at[n - step]).angle_between(at[n + step] - at[n]);
     let turns: Vec<_> = steep.map(|n| DVec2::new(turn(n, 3), turn(n, side))).collect();
-    DVec2::from([0, 1].map(|axis| {
-        let mut sorted: Vec<_> = turns.iter().map(|turn| turn[axis]).collect();
-        sorted.sort_by(f64::total_cmp);
-        sorted[sorted.len() / 2]
-    }))
+    DVec2::from([0, 1].map(|axis| median(turns.iter().map(|turn| turn[axis]).collect())))
 }
 
 /// For each fall line, the altitude of every place where it starts to lean out by over 1.5 m.
@@ -84,12 +85,11 @@ fn a_rocks_settings_do_what_they_say() {
     // The highest roof's change in altitude from one fall line to the next, which is 0.4 m away.
     let dip_deg = |own| {
         let tops_m: Vec<_> = roofs_m(&patch(own)).iter().map(|line| line.last().copied()).collect();
-        let mut rises: Vec<_> = tops_m
+        let rises = tops_m
             .windows(51)
             .filter_map(|ends| Some((ends[50]? - ends[0]?).abs() / 20.0))
             .collect();
-        rises.sort_by(f64::total_cmp);
-        rises[rises.len() / 2].atan().to_degrees()
+        median(rises).atan().to_degrees()
     };
     let [level, tilted] = ["dip_deg=0", "dip_deg=30"].map(dip_deg);
     assert!(level < 4.0 && tilted > 8.0, "{level} {tilted}");
@@ -139,10 +139,7 @@ fn a_river_cuts_a_notch_in_the_wall_beside_it() {
         let gorge = Place::new(27.428_658, 73.141_493).unwrap();
         Planet::new(test_gpu(), &scene).unwrap().patch(gorge, 200.0, 1.0).unwrap()
     });
-    let median = |mut all: Vec<f64>| {
-        all.sort_by(f64::total_cmp);
-        all[all.len() / 2]
-    };
+
     let (all, at) = (|| 0..fresh.positions().len(), base.positions());
     let wet = all().filter(|&n| fresh.water_depths_m()[n] > 0.0);
     let river_m =

@@ -20,6 +20,7 @@ const ROOF_OVER_MIDDLE_RAD: f64 = 0.08;
 const PITCH_RAD: (f64, f64) = (-0.5, 0.38);
 /// What a shot loses, in e-foldings, for each radian that it looks down.
 const LOOKING_DOWN: f64 = 2.5;
+/// Turns that are tried to bring rock into the middle of a shot. The largest leaves its roof well in the picture.
 const TURNS_TO_ROCK_RAD: [f64; 7] = [0.0, 0.1, -0.1, 0.2, -0.2, 0.35, -0.35];
 /// Refining starts with steps of this share of the distance, or as many radians, and halves them.
 const FIRST_STEP: f64 = 0.2;

@@ -60,7 +60,14 @@ fn the_cliff_view_shows_a_sunlit_overhang_in_profile() {
     const SIZE: [u32; 2] = [160, 90];
     let mut planet = planet("");
     let mut renderer = renderer(SIZE, |_| ());
-    let others = [("earth", 5), ("earth", 4), ("earth", 4711), ("canyon", 3), ("alpine", 7203)];
+    let others = [
+        ("earth", 5),
+        ("earth", 4),
+        ("earth", 4711),
+        ("canyon", 3),
+        ("alpine", 2),
+        ("alpine", 7203),
+    ];
     for (preset, seed) in cases(1, [("earth", 6)].into_iter().chain(others)) {
         let scene =
             wall::with_settings(Scene::open(preset).unwrap(), &format!("planet.seed={seed}"));
