@@ -111,6 +111,12 @@ impl ChunkStreamer {
         self.has_essentials(terrain) && self.last_lod_view.is_some_and(is_near)
     }
 
+    /// The chunks that are being generated.
+    pub fn arriving(&self) -> impl Iterator<Item = (ChunkId, CacheSlot)> {
+        let slots = self.pending.iter().flat_map(|(slots, _)| slots);
+        slots.filter_map(|&slot| Some((self.cache.id(slot)?, slot)))
+    }
+
     /// Makes the next step generate everything again, as a change of landform does.
     #[cfg(feature = "cli")]
     pub fn discard(&mut self) {
@@ -163,7 +169,7 @@ impl ChunkStreamer {
     fn refine(
         &mut self,
         lod_view: &LodView,
-        budget: usize,
+        mut budget: usize,
         (waiting, is_jump): (Waiting, bool),
         mut generated: usize,
         timer: &mut Timer,
@@ -183,8 +189,11 @@ impl ChunkStreamer {
         // the few chunks right around it come first, whatever the budget.
         while let (Some(urgent), Waiting::ForEssentials) = (needs.urgent, waiting) {
             self.look_ahead(lod_view, Vec::new(), false);
-            let requested = self.request(&needs.missing[..urgent], timer)?;
-            generated += requested;
+            // The GPU would idle while their tiles are grown, so it takes others too that have theirs.
+            let others = needs.missing.get(urgent..needs.certain).unwrap_or_default().to_vec();
+            let (others, _) = self.ready_first(others, budget);
+            let requested = self.request(&[&needs.missing[..urgent], &others].concat(), timer)?;
+            (generated, budget) = (generated + requested, budget - others.len());
             self.receive(true)?;
             if requested < urgent {
                 self.coarsen(COARSEN_STEP);
@@ -209,8 +218,8 @@ impl ChunkStreamer {
         let mut deferred = Vec::new();
         // A view at rest goes on with other chunks. In flight that would leave the ground ahead coarse.
         let may_defer = waiting == Waiting::Never || !is_flying;
-        if let Some(held) = self.held.as_ref().filter(|_| may_defer) {
-            (missing, deferred) = LookAhead::ready_first(&held.surface, missing, most);
+        if may_defer {
+            (missing, deferred) = self.ready_first(missing, most);
             if missing.is_empty() && waiting == Waiting::ForEssentials {
                 std::mem::swap(&mut missing, &mut deferred);
             }
@@ -229,6 +238,12 @@ impl ChunkStreamer {
             self.tree.changing = true;
         }
         Ok(generated + requested)
+    }
+
+    /// As `LookAhead::ready_first`.
+    fn ready_first(&self, chunks: Vec<ChunkId>, most: usize) -> (Vec<ChunkId>, Vec<ChunkId>) {
+        let Some(held) = &self.held else { return Default::default() };
+        LookAhead::ready_first(&held.surface, chunks, most)
     }
 
     /// Starts on the river network under these chunks and those that the view will need, or would soon if it moved.

@@ -32,8 +32,13 @@ fn unit_axis(axis: u32) -> vec3f {
     return vec3f(vec3u(axis) == vec3u(0u, 1u, 2u));
 }
 
+// A GPU does this faster than it indexes a vector by a variable.
+fn component(values: vec3u, axis: u32) -> u32 {
+    return select(select(values.z, values.y, axis == 1u), values.x, axis == 0u);
+}
+
 fn face_of(point: Fixed3, axis: u32) -> u32 {
-    return axis * 2u + u32(point.whole[axis] < 0);
+    return axis * 2u + (component(bitcast<vec3u>(point.whole), axis) >> 31u);
 }
 
 // The planet axes along a face's columns and rows; the twin of `Face::grid_axes`.
@@ -43,6 +48,7 @@ fn grid_axes(face: u32) -> vec2u {
 }
 
 fn grid_point(in_cells: Fixed3, axes: vec2u) -> GridPoint {
-    let across = vec2u(in_cells.fraction[axes.x], in_cells.fraction[axes.y]);
-    return GridPoint(vec2i(in_cells.whole[axes.x], in_cells.whole[axes.y]), vec2f(across) / FIXED_ONE);
+    let across = vec2u(component(in_cells.fraction, axes.x), component(in_cells.fraction, axes.y));
+    let whole = bitcast<vec3u>(in_cells.whole);
+    return GridPoint(bitcast<vec2i>(vec2u(component(whole, axes.x), component(whole, axes.y))), vec2f(across) / FIXED_ONE);
 }

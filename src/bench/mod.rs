@@ -23,8 +23,9 @@ use report::Edges;
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-const PASSES: [&str; 10] = [
+const PASSES: [&str; 11] = [
     "generate",
+    "hiding",
     "raster",
     "surface",
     "shadows",

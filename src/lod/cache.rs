@@ -2,6 +2,7 @@
 
 use super::Measurement;
 use crate::sphere::ChunkId;
+use glam::BVec4A;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
@@ -30,6 +31,9 @@ pub struct ChunkCache {
     /// Oldest first. One that is not its slot's last counts for nothing.
     uses: VecDeque<(u64, CacheSlot)>,
     pinned: usize,
+    /// Whether each lies behind other terrain, and how many do.
+    hidden: Vec<bool>,
+    hidden_count: usize,
 }
 
 impl ChunkCache {
@@ -43,6 +47,8 @@ impl ChunkCache {
             frame_began: 0,
             uses: (0..capacity as u32).map(|index| (0, CacheSlot(index))).collect(),
             pinned: 0,
+            hidden: vec![false; capacity],
+            hidden_count: 0,
         }
     }
 
@@ -96,6 +102,35 @@ impl ChunkCache {
         self.slots.get(&id).copied()
     }
 
+    pub fn id(&self, slot: CacheSlot) -> Option<ChunkId> {
+        self.ids[slot.index()]
+    }
+
+    pub fn is_pinned(&self, slot: CacheSlot) -> bool {
+        self.last_used[slot.index()] == PINNED
+    }
+
+    pub fn hidden(&self, slots: [CacheSlot; 4]) -> BVec4A {
+        slots.map(|slot| self.hidden[slot.index()]).into()
+    }
+
+    pub fn has_hidden(&self) -> bool {
+        self.hidden_count > 0
+    }
+
+    /// Returns whether it was.
+    pub fn set_hidden(&mut self, slot: CacheSlot, hidden: bool) -> bool {
+        let before = std::mem::replace(&mut self.hidden[slot.index()], hidden);
+        self.hidden_count = self.hidden_count + usize::from(hidden) - usize::from(before);
+        before
+    }
+
+    /// Returns whether any was hidden.
+    pub fn reveal_all(&mut self) -> bool {
+        self.hidden.fill(false);
+        std::mem::take(&mut self.hidden_count) > 0
+    }
+
     pub fn measurement(&self, slot: CacheSlot) -> Option<&Measurement> {
         self.measurements[slot.index()].as_ref()
     }
@@ -134,6 +169,7 @@ impl ChunkCache {
         if let Some(old) = self.ids[index].take() {
             self.slots.remove(&old);
             self.measurements[index] = None;
+            self.set_hidden(CacheSlot(index as u32), false);
         }
     }
 }

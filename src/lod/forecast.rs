@@ -9,17 +9,22 @@ use super::shape::Shape;
 use super::tree::{MORPH_LEVELS, URGENT_RAD};
 use super::{ChunkCache, LodView, Tree};
 use crate::sphere::ChunkId;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// A chunk that is this many levels short of splitting probably will. A new child is farther.
 const IMMINENT_LEVELS: f32 = 0.32;
 
-/// A chunk, whose descendants are taken to be as high and as rough as it is.
+/// Chunks around the eye are followed this far past the last level, for the splits that they force above it.
+const SUPPORTED_LEVELS: u8 = 3;
+
+/// A chunk, whose descendants are taken to be as high, as rough and as hidden as it is.
 #[derive(Clone)]
 struct Guess {
     id: ChunkId,
     /// How many times its edges must halve.
     levels: f32,
+    is_hidden: bool,
     edge_m: f32,
     radii_m: Range<f64>,
 }
@@ -55,6 +60,7 @@ impl Forecast {
                 leaves.push(Guess {
                     id: family.id(lane),
                     levels: levels[lane],
+                    is_hidden: cache.hidden(family.slots).test(lane),
                     edge_m: tree.shapes[index].edge_m[lane],
                     radii_m: extent.least_radius_m..extent.greatest_radius_m,
                 });
@@ -70,17 +76,28 @@ impl Forecast {
         })
     }
 
-    /// Those leaves, and their descendants that will split too, in the order that the tree will ask for their children.
+    /// Those leaves, and the other chunks that will split too, in the order that the tree will ask for their children.
     pub fn splits(self) -> Vec<ChunkId> {
+        let (urgent, last_level) = ((URGENT_RAD / self.lod_view.split_rad).log2(), self.last_level);
+        let mut splits = with_supports(self.descend(urgent));
+        splits.retain(|(id, _)| id.level < last_level);
+        splits.sort_by(|a, b| b.1.min(urgent).total_cmp(&a.1.min(urgent)).then(a.0.cmp(&b.0)));
+        splits.into_iter().map(|(id, _)| id).collect()
+    }
+
+    fn descend(self, urgent: f32) -> Vec<Guess> {
         let (mut splits, mut next) = (self.leaves, 0);
         while let Some(parent) = splits.get(next).cloned() {
             next += 1;
-            if parent.id.level + 1 == self.last_level {
+            let further = if parent.levels > urgent { SUPPORTED_LEVELS } else { 0 };
+            if parent.id.level + 1 >= self.last_level + further {
                 continue;
             }
             let (children, edge_m) = (parent.id.children(), parent.edge_m / 2.0);
             let shape = Shape::guessed(children, &parent.radii_m, edge_m, self.radius_m);
-            let levels = self.lod_view.levels_needed(&shape, &self.horizon) - self.coarsening;
+            let hidden = glam::BVec4A::splat(parent.is_hidden);
+            let levels =
+                self.lod_view.levels_needed(&shape, &self.horizon, hidden) - self.coarsening;
             for lane in lanes(levels.cmpgt(glam::Vec4::ZERO).bitmask()) {
                 splits.push(Guess {
                     id: children[lane],
@@ -90,10 +107,21 @@ impl Forecast {
                 });
             }
         }
-        let urgent = (URGENT_RAD / self.lod_view.split_rad).log2();
-        splits.sort_by(|a, b| {
-            b.levels.min(urgent).total_cmp(&a.levels.min(urgent)).then(a.id.level.cmp(&b.id.level))
-        });
-        splits.into_iter().map(|guess| guess.id).collect()
+        splits
     }
+}
+
+/// Each chunk with the levels that it needs, and with them the coarser ones that must split first.
+fn with_supports(guesses: Vec<Guess>) -> Vec<(ChunkId, f32)> {
+    let mut open: BTreeMap<_, _> = guesses.iter().map(|guess| (guess.id, guess.levels)).collect();
+    let mut all = Vec::new();
+    // Finest first, since that is the order of ids.
+    while let Some((id, levels)) = open.pop_last() {
+        all.push((id, levels));
+        for support in id.coarser_neighbours() {
+            let needed = open.entry(support).or_default();
+            *needed = needed.max(levels + MORPH_LEVELS);
+        }
+    }
+    all
 }

@@ -1,12 +1,14 @@
 //! What a camera can see, and how finely.
 
 use super::shape::{Boxes, Shape};
-use glam::{DVec3, Vec3, Vec4};
+use glam::{BVec4A, DVec3, Vec3, Vec4};
 
 /// Terrain out of view stays this many levels coarser, ready for when the camera turns.
 const OFF_SCREEN_LEVELS: f32 = 2.5;
 /// Terrain behind the horizon comes into view slowly, so it can be coarser still.
 const BEYOND_HORIZON_LEVELS: f32 = 4.0;
+/// Terrain behind other terrain stays this many coarser. So few morph in, and do not pop, as it comes into sight.
+pub(super) const HIDDEN_LEVELS: f32 = 2.0;
 /// How much finer the terrain close to the eye is.
 const CLOSE_LEVELS: f32 = 0.5;
 
@@ -46,7 +48,7 @@ impl LodView {
         }
     }
     /// How many times each chunk's edges must halve to look small enough. Negative if they already do.
-    pub(super) fn levels_needed(&self, shape: &Shape, horizon: &Horizon) -> Vec4 {
+    pub(super) fn levels_needed(&self, shape: &Shape, horizon: &Horizon, hidden: BVec4A) -> Vec4 {
         let boxes = shape.boxes_from(self.eye);
         let distance_m = boxes.distances_m().max(shape.edge_m * 0.01);
         let per_m = distance_m.recip();
@@ -57,7 +59,10 @@ impl LodView {
         let past_horizon =
             up_to((distance_m / horizon.reach_m(shape) - 1.0) * 16.0, BEYOND_HORIZON_LEVELS);
         let close = up_to(2.0 - distance_m * self.close_m.recip(), 1.0) * CLOSE_LEVELS;
-        log2(shape.edge_m * per_m * self.split_rad.recip()) + close - off_screen.max(past_horizon)
+        let unseen = Vec4::select(hidden, Vec4::splat(HIDDEN_LEVELS), Vec4::ZERO)
+            .max(off_screen)
+            .max(past_horizon);
+        log2(shape.edge_m * per_m * self.split_rad.recip()) + close - unseen
     }
 
     /// How far each box, measured from the eye, lies outside the plane that it is farthest outside of.

@@ -5,6 +5,7 @@ mod cuts;
 mod extent;
 mod family;
 mod forecast;
+mod hiding;
 mod lod_view;
 mod shape;
 #[cfg(test)]

@@ -92,6 +92,37 @@ fn a_still_camera_comes_to_rest() {
 }
 
 #[test]
+fn hidden_chunks_stay_two_levels_coarser_and_a_resting_tree_never_merges_for_them() {
+    let lod_view = looking_down(DVec3::new(0.2, -1.0, 0.9).normalize() * (RADIUS_M + 300.0));
+    let grow = |tree: &mut Tree, cache: &mut ChunkCache, lod_view: &LodView, hidden: bool| {
+        for _ in 0..300 {
+            for id in tree.update(lod_view, cache, Pace::Smooth).missing {
+                let slot = cache.allocate(id).unwrap();
+                cache.set_measurement(slot, measure(id));
+                tree.hide(cache, slot, hidden, true);
+            }
+            let all: Vec<_> = tree.chunks().collect();
+            all.into_iter().for_each(|(_, slot)| tree.hide(cache, slot, hidden, true));
+        }
+        tree.leaves().iter().map(|leaf| leaf.id).collect::<FxHashSet<_>>()
+    };
+    let in_sight = LodView { split_rad: 0.015, planes: [glam::Vec3::ZERO; 4], ..lod_view };
+    let [mut cache, mut other_cache] = [CAPACITY; 2].map(ChunkCache::new);
+    let [mut tree, mut other] =
+        [&mut cache, &mut other_cache].map(|own| Tree::new(own, RADIUS_M, 0.02));
+    let hidden = grow(&mut tree, &mut cache, &in_sight, true);
+    let coarse =
+        grow(&mut other, &mut other_cache, &LodView { split_rad: 0.06, ..in_sight }, false);
+    // Only terrain past the horizon differs, since that is coarser already.
+    let near = |ids: &FxHashSet<ChunkId>| ids.iter().filter(|id| id.level > 12).count();
+    assert!(near(&hidden) > 100 && near(&hidden) == near(&coarse));
+
+    let revealed = grow(&mut tree, &mut cache, &in_sight, false);
+    assert!(near(&revealed) > 4 * near(&hidden));
+    assert_eq!(grow(&mut tree, &mut cache, &in_sight, true), revealed);
+}
+
+#[test]
 fn a_forecast_from_the_roots_names_the_chunks_that_a_smooth_sphere_goes_on_to_split() {
     const LAST_LEVEL: u8 = 14;
     let mut cache = ChunkCache::new(CAPACITY);
@@ -118,9 +149,8 @@ fn a_forecast_from_the_roots_names_the_chunks_that_a_smooth_sphere_goes_on_to_sp
         tree.chunks().map(|(id, _)| id).filter(|id| is_late(id) && !leaves.contains(id)).collect();
     let forecast: FxHashSet<_> = forecast.into_iter().filter(is_late).collect();
     let both = split.intersection(&forecast).count();
-    // It does not foresee the splits that only keep neighbours within one level.
     assert!(
-        both * 10 > split.len() * 8 && both * 10 > forecast.len() * 9,
+        both * 20 > split.len() * 19 && both * 10 > forecast.len() * 9,
         "{both} {} {}",
         split.len(),
         forecast.len()

@@ -10,7 +10,7 @@
 //! straight from distance would pop whenever a chunk arrived late or a neighbour forced a split.
 
 use super::family::{Family, Node, PARENT, SUPPORTED, SUPPORTS, lanes};
-use super::lod_view::Horizon;
+use super::lod_view::{HIDDEN_LEVELS, Horizon};
 use super::shape::Shape;
 use super::{CacheSlot, ChunkCache, Extent, LodView};
 use crate::sphere::{ChunkId, Face};
@@ -45,6 +45,8 @@ pub struct Needs {
     pub missing: Vec<ChunkId>,
     /// If the tree is not yet fit to draw, how many of those it cannot be drawn without.
     pub urgent: Option<usize>,
+    /// How many of them it would need even if they turned out to be hidden.
+    pub certain: usize,
 }
 
 pub struct Tree {
@@ -55,7 +57,7 @@ pub struct Tree {
     pub(super) order: Vec<u32>,
     unused: Vec<u32>,
     /// The node that each cache slot holds.
-    nodes: Vec<Node>,
+    pub(super) nodes: Vec<Node>,
     pub(super) radius_m: f64,
     /// The extent of the roots together.
     pub(super) extent: Extent,
@@ -133,7 +135,7 @@ impl Tree {
         }
         let horizon = self.horizon(lod_view);
         for position in 0..self.order.len() {
-            self.aim(self.order[position] as usize, lod_view, &horizon);
+            self.aim(self.order[position] as usize, lod_view, &horizon, cache);
         }
         for position in (0..self.order.len()).rev() {
             self.coarsen(self.order[position] as usize, cache, pace);
@@ -152,7 +154,7 @@ impl Tree {
                 if let Some(slots) = gather(id.children(), want, cache, &mut missing)
                     && let Some(children) = self.split(Node::new(index, lane), slots, cache)
                 {
-                    self.aim(children, lod_view, &horizon);
+                    self.aim(children, lod_view, &horizon, cache);
                 }
                 self.changing = true;
             }
@@ -180,8 +182,10 @@ impl Tree {
     }
 
     /// Sets the morphs that a family asks for on its own.
-    fn aim(&mut self, index: usize, lod_view: &LodView, horizon: &Horizon) {
-        let levels = lod_view.levels_needed(&self.shapes[index], horizon) - self.coarsening as f32;
+    fn aim(&mut self, index: usize, lod_view: &LodView, horizon: &Horizon, cache: &ChunkCache) {
+        let hidden = cache.hidden(self.families[index].slots);
+        let levels =
+            lod_view.levels_needed(&self.shapes[index], horizon, hidden) - self.coarsening as f32;
         // However coarse the rest, every level keeps a ring of chunks around a camera on the ground,
         // so a very small cache has to lose the finest levels too.
         let finest = self.finest(index, (self.coarsening - 3.0).max(0.0) * 4.0);
@@ -288,7 +292,8 @@ impl Needs {
     fn new(mut missing: Vec<(f32, ChunkId)>, urgent_want: Option<f32>) -> Self {
         missing.sort_by(|a, b| b.0.total_cmp(&a.0));
         let urgent = urgent_want.map(|least| missing.partition_point(|&(want, _)| want > least));
-        Self { missing: missing.into_iter().map(|(_, id)| id).collect(), urgent }
+        let certain = missing.partition_point(|&(want, _)| want > HIDDEN_LEVELS / MORPH_LEVELS);
+        Self { missing: missing.into_iter().map(|(_, id)| id).collect(), urgent, certain }
     }
 }
 

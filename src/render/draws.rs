@@ -3,7 +3,7 @@
 use super::shared::{self, Draw, DrawItem};
 use crate::Result;
 use crate::gpu::{Binding, Buffer, Gpu, Kernel};
-use crate::lod::Leaf;
+use crate::lod::{CacheSlot, Leaf};
 
 use wgpu::BufferUsages;
 
@@ -60,5 +60,10 @@ impl DrawItem {
         let facts =
             u32::from(leaf.id.level) << 3 | u32::from(leaf.finest) << 2 | leaf.id.quadrant() as u32;
         Self { morph: leaf.morph.into(), slot: leaf.slot.0, parent: leaf.parent.0, facts, map }
+    }
+
+    /// A chunk in its own shape, which need not be in the tree.
+    pub fn unmorphed(CacheSlot(slot): CacheSlot) -> Self {
+        Self { morph: glam::Vec4::ONE, slot, parent: slot, ..Self::default() }
     }
 }

@@ -14,11 +14,6 @@ impl Renderer {
         count_pixels(context, &self.passes.folds.front_faces)
     }
 
-    /// Whether the terrain has stopped changing, whatever shadows and samples are still to come.
-    pub(crate) fn has_all_detail(&self) -> bool {
-        !self.chunks.is_changing()
-    }
-
     /// The rasteriser that `Auto` came to.
     pub(crate) fn raster_in_use(&self) -> Raster {
         if self.targets.compute_raster { Raster::Compute } else { Raster::Hardware }

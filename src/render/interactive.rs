@@ -34,6 +34,7 @@ impl Renderer {
     /// Generates some of a still's chunks ahead of it. Blocks, and returns whether that was the last.
     pub(crate) fn gather_for_still(&mut self, planet: &Planet, view: &View) -> Result<bool> {
         let lod_view = self.begin(planet, view)?;
+        self.hiding.forget(&mut self.chunks);
         let budget = if self.gpu.is_software() { 48 } else { 512 };
         self.chunks.gather(&planet.terrain, &lod_view, budget)
     }

@@ -13,6 +13,7 @@ mod fit;
 mod folds;
 mod frame;
 mod hardware;
+mod hiding;
 mod history;
 #[cfg(feature = "cli")]
 mod inspect;

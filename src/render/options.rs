@@ -149,7 +149,7 @@ impl Default for RenderOptions {
             temporal: false,
             culling: true,
             cache_chunks: None,
-            chunks_per_frame: 1024,
+            chunks_per_frame: 2048,
             sketch: false,
             tile: None,
             when_full: WhenFull::CoarsenIfSized,

@@ -4,6 +4,7 @@ use super::billboards::Urgency;
 use super::composite::FrameTarget;
 use super::culling::Culling;
 use super::fit::{fit, grown_capacity};
+use super::hiding::Hiding;
 use super::history::{History, HistoryKey};
 use super::passes::{FrameInputs, Passes};
 use super::shared::Frame;
@@ -27,6 +28,7 @@ pub struct Renderer {
     pub(super) options: RenderOptions,
     pub(super) chunks: ChunkStreamer,
     pub(super) culling: Culling,
+    pub(super) hiding: Hiding,
     pub(crate) targets: Targets,
     pub(super) passes: Passes,
     pub(super) history: History,
@@ -45,6 +47,8 @@ struct PreparedFrame {
     surface: Arc<Surface>,
     view: View,
     uniforms: Frame,
+    /// The chunks' version.
+    version: u64,
     /// The frame's statistics, as far as they are known.
     stats: FrameStats,
 }
@@ -78,6 +82,7 @@ impl Renderer {
             options,
             chunks: ChunkStreamer::new(gpu, capacity),
             culling: Culling::new(gpu)?,
+            hiding: Hiding::new(gpu)?,
             targets: Targets::new(gpu, options.size, compute_raster),
             passes: Passes::new(gpu)?,
             history: History::default(),
@@ -113,6 +118,7 @@ impl Renderer {
         let held = self.chunks.cache.capacity() as u32;
         if capacity != held {
             self.chunks = ChunkStreamer::new(&self.gpu, capacity);
+            self.hiding.forget(&mut self.chunks);
             self.passes.shadows.forget();
         }
         if (options.size, compute_raster, capacity)
@@ -136,6 +142,7 @@ impl Renderer {
     pub fn prepare(&mut self, planet: &Planet, view: &View) -> Result<()> {
         let lod_view = self.begin(planet, view)?;
         let placed = self.follow_billboards(planet, Urgency::InBackground)?;
+        self.hiding.receive(&self.gpu, &mut self.chunks, &lod_view)?;
         let generated = self.advance(&planet.terrain, &lod_view, Waiting::Never)?;
         let provisional = !self.chunks.has_essentials(&planet.terrain);
         let shown = self.chunks.terrain().filter(|_| provisional).unwrap_or(&planet.terrain);
@@ -167,6 +174,7 @@ impl Renderer {
         };
         let frame = self.prepared.take().ok_or_else(unprepared)?;
         self.record_frame(&frame, false, Some(encoder))?;
+        self.record_hiding(&frame, Some(encoder))?;
         let timer = &mut Timer::default();
         let mut context = frame_context!(self, timer, Some(encoder));
         self.passes.record_output(&mut context, self.options.is_lit(), target)?;
@@ -191,6 +199,7 @@ impl Renderer {
             settled: self.follow_billboards(planet, Urgency::OnceAtRest)?,
             ..FrameStats::default()
         };
+        self.hiding.receive(&self.gpu, &mut self.chunks, &lod_view)?;
         // A tree that is fit to draw takes its step afterwards, while the GPU is busy.
         let drawn_first =
             self.chunks.last_lod_view.filter(|_| self.chunks.is_fit_for(terrain, &lod_view));
@@ -199,8 +208,11 @@ impl Renderer {
         }
         let mut frame = self.list_draws(Arc::clone(&terrain.surface), view, &lod_view, stats);
         self.record_frame(&frame, false, None)?;
-        if let Some(last) = drawn_first {
+        if drawn_first.is_some() {
             frame.stats.generated = self.advance(terrain, &lod_view, Waiting::ForEssentials)?;
+        }
+        self.record_hiding(&frame, None)?;
+        if let Some(last) = drawn_first {
             self.culling.look_ahead(&self.chunks, &lod_view, lod_view.motion_since(&last));
         }
         Ok(self.finish(frame.stats))
@@ -214,6 +226,7 @@ impl Renderer {
     pub fn draw_still(&mut self, planet: &Planet, view: &View) -> Result<FrameStats> {
         let lod_view = self.begin(planet, view)?;
         self.follow_billboards(planet, Urgency::Now)?;
+        self.hiding.forget(&mut self.chunks);
         let generated = self.settle(&planet.terrain, &lod_view)?;
         self.passes.shadows.forget();
         let stats = FrameStats { generated, settled: true, ..FrameStats::default() };
@@ -302,6 +315,7 @@ impl Renderer {
             surface,
             view: *view,
             uniforms,
+            version: self.chunks.version,
             stats: FrameStats { chunks, triangles, ..stats },
         }
     }
@@ -345,6 +359,20 @@ impl Renderer {
         self.record_billboards(surface, view, host)
     }
 
+    /// Tests which chunks the frame hides, if that is due. A frozen or a provisional one cannot tell.
+    fn record_hiding(
+        &mut self,
+        frame: &PreparedFrame,
+        host: Option<&mut CommandEncoder>,
+    ) -> Result<()> {
+        if self.frozen.is_some() || frame.stats.provisional || !self.hiding.is_due(frame.version) {
+            return Ok(());
+        }
+        let mut context = frame_context!(self, &mut self.timer, host);
+        self.hiding.record(&mut context, &self.chunks, frame.version)?;
+        context.commands.finish()
+    }
+
     /// Draws billboards over the last frame's terrain. Alone, it moves them on to another time.
     pub(crate) fn record_billboards(
         &mut self,
@@ -370,10 +398,16 @@ impl Renderer {
         self.options.samples.max(if self.gpu.is_software() { 4 } else { 16 })
     }
 
+    /// Whether the terrain has stopped changing, whatever shadows and samples are still to come.
+    pub(crate) fn has_all_detail(&self) -> bool {
+        !self.chunks.is_changing()
+            && (self.frozen.is_some() || self.hiding.is_settled(&self.chunks))
+    }
+
     /// Adds what is known only once the frame is recorded and the tree has taken its step.
     fn finish(&self, stats: FrameStats) -> FrameStats {
         let sampled = !self.is_temporal() || self.history.held() >= self.samples_at_rest();
-        let at_rest = !self.chunks.is_changing() && self.passes.shadows.is_settled(&self.chunks);
+        let at_rest = self.has_all_detail() && self.passes.shadows.is_settled(&self.chunks);
         FrameStats {
             resident: self.chunks.cache.resident(),
             animated: self.passes.billboards.is_animated(),

@@ -39,6 +39,9 @@ const _: () = assert!(
 pub const OCCLUSION_REACH_PERCENT: u32 = 14;
 pub const OCCLUSION_REACH_PX: u32 = 1024;
 
+/// Hidden terrain is found in this many tiles along the picture's longer side.
+pub const HIDING_TILES: u32 = 128;
+
 /// Histograms have this many bins for each doubling, from 1 to 4,096.
 pub const BINS_PER_DOUBLING: u32 = 32;
 pub const HISTOGRAM_BINS: usize = 12 * BINS_PER_DOUBLING as usize;
@@ -209,6 +212,15 @@ upright_origin: Vec4,
         finest: u32,
     }
 
+    /// What a test for hidden chunks allows for.
+    struct HidingLeeway {
+        /// How far the eye may go, in any direction.
+        moved_m: f32,
+        /// Whether ground is about to come in at the picture's edges.
+        is_flying: u32,
+        padding: UVec2,
+    }
+
     /// Each corner is its place (see `listed` in `render/raster_compute.wgsl`), and the triangle's id.
     struct LargeTriangle {
         corners: [UVec4; 3],
@@ -233,6 +245,7 @@ pub fn declarations() -> Declarations {
             ChunkAnchor::layout(),
             DrawItem::layout(),
             Draw::layout(),
+            HidingLeeway::layout(),
             LargeTriangle::layout(),
         ],
         constants: PACKING
@@ -253,6 +266,7 @@ pub fn declarations() -> Declarations {
                 ("OCCLUSION_REACH_PERCENT", OCCLUSION_REACH_PERCENT),
                 ("OCCLUSION_REACH_PX", OCCLUSION_REACH_PX),
                 ("CASTERS_PER_LAYER", CASTERS_PER_LAYER),
+                ("HIDING_TILES", HIDING_TILES),
                 ("BINS_PER_DOUBLING", BINS_PER_DOUBLING),
                 ("HISTOGRAM_BINS", HISTOGRAM_BINS as u32),
             ])

@@ -128,6 +128,20 @@ impl ChunkId {
         let [x, y] = face.grid_axes().map(|axis| ((centre[axis] + side - 1) / 2) as u32);
         Some(Self { level: self.level, face, x, y })
     }
+
+    /// The chunks one level up that hold it or touch it. A root has none.
+    pub fn coarser_neighbours(self) -> impl Iterator<Item = Self> {
+        let parent = (self.level.checked_sub(1)).map(|level| Self {
+            level,
+            x: self.x / 2,
+            y: self.y / 2,
+            ..self
+        });
+        let [dx, dy] = [self.x, self.y].map(|at| 2 * i64::from(at % 2) - 1);
+        [(0, 0), (dx, 0), (0, dy), (dx, dy)]
+            .into_iter()
+            .filter_map(move |(x, y)| parent?.neighbour(x, y))
+    }
 }
 
 #[cfg(test)]

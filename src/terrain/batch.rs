@@ -140,13 +140,11 @@ impl Batch {
         let displaced = full || surface.is_displaced_at(grid.spacing_m);
         let mut guide_windows = NO_WINDOWS;
         if displaced && detail != Detail::Base {
-            // A grid too coarse to see the guide's cells takes larger ones, as it drops octaves.
-            let doublings = (grid.spacing_m / surface.guided_spacing_m()).log2().ceil().max(0.0);
-            let cell_log2 = surface.guide_cell_log2 + doublings as i32;
+            let cell_log2 = surface.guide_cell_log2_at(grid.spacing_m);
             let reach_m = f64::from(surface.params.guide_reach_m);
             let region = Region::around(area, reach_m, cell_log2);
             guide_windows = self.cover(surface, region);
-            self.coarse_guides.extend(Some(region).filter(|_| doublings > 0.0));
+            self.coarse_guides.extend(Some(region).filter(|_| cell_log2 > surface.guide_cell_log2));
         }
 
         self.jobs.push(Job {

@@ -8,9 +8,9 @@ use super::surface::Surface;
 use super::vertex_cache::VertexCache;
 use crate::gpu::Timer;
 use crate::{Gpu, Result, Scene};
-use rayon::prelude::*;
+
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// All that queries, searches and streaming need. It never changes, and clones share it.
 #[derive(Clone)]
@@ -40,21 +40,19 @@ impl Terrain {
         timer: &mut Timer,
     ) -> Result<PendingChunks> {
         let plan = |grids| Batch::all(&self.surface, grids, Detail::Spacing);
-        // The GPU starts on the first while the rest are planned.
+        // The GPU starts on each batch while the later ones are planned.
         let (first, rest) = grids.split_at(grids.len().min(BATCH_JOBS));
-        let mut submit = |batch| self.generator.generate_into(cache, &self.surface, &batch, timer);
-        let mut later = Vec::new();
-        let first: Vec<_> = rayon::in_place_scope(|scope| {
-            if !rest.is_empty() {
-                scope.spawn(|_| later = rest.par_chunks(BATCH_JOBS).flat_map_iter(plan).collect());
+        let later: Vec<_> = rest.chunks(BATCH_JOBS).map(|grids| (grids, OnceLock::new())).collect();
+        let submit =
+            |batch: &Batch| self.generator.generate_into(cache, &self.surface, batch, timer);
+        rayon::in_place_scope_fifo(|scope| {
+            for (grids, planned) in &later {
+                scope.spawn_fifo(|_| _ = planned.get_or_init(|| plan(grids)));
             }
-            plan(first).into_iter().map(&mut submit).collect()
-        });
-        first
-            .into_iter()
-            .chain(later.into_iter().map(submit))
-            .collect::<Result<_>>()
-            .map(PendingChunks)
+            let later =
+                later.iter().flat_map(|(grids, planned)| planned.get_or_init(|| plan(grids)));
+            plan(first).iter().chain(later).map(submit).collect::<Result<_>>().map(PendingChunks)
+        })
     }
 
     /// Generates grids and hands each to `each` with its index. Blocks.

@@ -8,6 +8,9 @@ use crate::sphere::{CHUNK_CELLS, ChunkId};
 
 use std::sync::Arc;
 
+/// A guide's window goes about this far past its reach: for its spline, and since it lies askew to the chunk.
+const GUIDE_MARGIN_CELLS: f64 = 8.0;
+
 /// It works out one forecast at a time, which holds the other reference.
 #[derive(Default)]
 pub struct LookAhead(Arc<()>);
@@ -20,16 +23,16 @@ impl LookAhead {
     /// Starts on the tiles of these chunks, and then on those of the children of the chunks that `splits` gives.
     pub fn start(
         &self,
-        surface: &Surface,
+        surface: &Arc<Surface>,
         chunks: Vec<ChunkId>,
         splits: impl FnOnce() -> Vec<ChunkId> + Send + 'static,
     ) {
         let Some(network) = surface.drainage.clone() else { return };
-        let (busy, radius_m) = (Arc::clone(&self.0), surface.radius_m);
+        let (busy, surface) = (Arc::clone(&self.0), Arc::clone(surface));
         rayon::spawn(move || {
             let own = chunks.into_iter().map(|id| (id, id.level));
             let all = own.chain(splits().into_iter().map(|id| (id, id.level + 1)));
-            let rects = all.flat_map(|(id, level)| rects_of(&network, radius_m, id, level));
+            let rects = all.flat_map(|(id, level)| rects_of(&surface, &network, id, level));
             network.foresee(rects);
             drop(busy);
         });
@@ -50,14 +53,13 @@ impl LookAhead {
     ) -> (Vec<ChunkId>, Vec<ChunkId>) {
         let (mut ready, mut waiting) = (Vec::new(), Vec::new());
         let Some(network) = &surface.drainage else {
-            return (chunks, waiting);
+            return (chunks.into_iter().take(most).collect(), waiting);
         };
         let last_level = Self::last_level(surface);
         for id in chunks {
             if ready.len() == most {
                 break;
-            } else if id.level > last_level
-                || network.has(rects_of(network, surface.radius_m, id, id.level))
+            } else if id.level > last_level || network.has(rects_of(surface, network, id, id.level))
             {
                 ready.push(id);
             } else {
@@ -68,17 +70,25 @@ impl LookAhead {
     }
 }
 
-/// What a chunk's descendants at a level read, or it itself.
+/// What a chunk's descendants at a level read, or it itself: at their vertices, and at their guide's nodes.
 fn rects_of(
+    surface: &Surface,
     network: &Drainage,
-    radius_m: f64,
     id: ChunkId,
     level: u8,
 ) -> impl Iterator<Item = Rect> + use<> {
-    let apron = APRON_REACH / f64::from(1 << (level - id.level));
-    let [low, high] = [-apron, f64::from(CHUNK_CELLS) + apron];
-    let outline =
-        [(low, low), (high, low), (low, high), (high, high)].map(|(i, j)| id.cube_point(i, j));
-    let spacing_m = radius_m * ChunkId::cell_side(level);
-    rects_under(level_read(network, radius_m, spacing_m), &outline).into_iter().flatten()
+    let (radius_m, spacing_m) = (surface.radius_m, surface.spacing_m(level));
+    let rects = |(sampled_m, reach_m): (f64, f64)| {
+        let apron = reach_m / surface.spacing_m(id.level);
+        let [low, high] = [-apron, f64::from(CHUNK_CELLS) + apron];
+        let outline =
+            [(low, low), (high, low), (low, high), (high, high)].map(|(i, j)| id.cube_point(i, j));
+        rects_under(level_read(network, radius_m, sampled_m), &outline)
+    };
+    let guide = surface.is_displaced_at(spacing_m).then(|| {
+        let cell_m = 2_f64.powi(surface.guide_cell_log2_at(spacing_m));
+        let reach_m = f64::from(surface.params.guide_reach_m) + GUIDE_MARGIN_CELLS * cell_m;
+        rects((cell_m, reach_m + APRON_REACH * spacing_m))
+    });
+    [rects((spacing_m, APRON_REACH * spacing_m))].into_iter().chain(guide).flatten().flatten()
 }

@@ -2,6 +2,7 @@
 
 mod atmosphere;
 mod drawn_mesh;
+mod hiding;
 
 use super::*;
 use crate::gpu::test_gpu;

@@ -168,6 +168,11 @@ impl Surface {
         2_f64.powi(self.guide_cell_log2) / 0.75
     }
 
+    /// A grid too coarse to see the guide's cells takes larger ones, as it drops octaves.
+    pub fn guide_cell_log2_at(&self, spacing_m: f64) -> i32 {
+        self.guide_cell_log2 + (spacing_m / self.guided_spacing_m()).log2().ceil().max(0.0) as i32
+    }
+
     /// Whether a grid with this spacing reads the ground's lattice, and so has the small walls.
     pub fn is_up_close(&self, spacing_m: f64) -> bool {
         spacing_m <= 2_f64.powi(self.ground_cell_log2)
