@@ -16,6 +16,8 @@ const NEAR_CELLS = 1.5;
 const CLEAR_SHARE = vec2f(0.6, 1.6);
 // What is left of the room where the guide is level, as in its own valleys. Its paths turn fastest there.
 const ROOM_ON_LEVEL_GUIDE = 0.35;
+// Ground that faces the guide's way at least this much leaves more room than any layer uses.
+const AMPLE_FACING = 0.8;
 // The lattice's cells count for nothing from here, which is as far as they are sure to be looked at.
 const FARTHEST_CELLS = GROUND_REACH_CELLS + 0.5;
 
@@ -38,7 +40,7 @@ fn room_in_window(window: Window, base: Site, ahead: vec3f) -> f32 {
     let on_face = mat2x3f(unit_axis(axes.x), unit_axis(axes.y));
     let on_ground = steps_on_ground(window, base.up);
     let last = GROUND_REACH_CELLS * i32(planet.one);
-    var room = 1e6;
+    var room = room_before(vec3f(), ahead, AMPLE_FACING);
     for (var row = -last; row <= last; row++) {
         let corner = vec2u(at.cell + vec2i(-last, row) - window.first);
         var node = window.offset + corner.y * window.columns + corner.x;
@@ -48,13 +50,15 @@ fn room_in_window(window: Window, base: Site, ahead: vec3f) -> f32 {
             let right_m = node_column_m(window, node);
             let rise_m = vec2f(dot(right_m - left_m, vec2f(0.5)), 0.5 * (left_m.y - left_m.x + (right_m.y - right_m.x)));
             let normal = normalize(base.up - along_ground(on_face * ldexp(rise_m, vec2i(-window.cell_log2)), base.up));
-            let offset = vec2f(vec2i(column, row)) + 0.5 - at.across;
-            let counts = clamp(3.0 - 3.0 * dot(offset, offset) / (FARTHEST_CELLS * FARTHEST_CELLS), 1e-4, 1.0);
             var facing = dot(base.normal, normal);
             if ROUGH_FILES {
                 facing = min(facing, nodes[node - 1u].least_facing);
             }
-            room = min(room, room_before(on_ground * offset, ahead, facing) / counts);
+            if facing < AMPLE_FACING {
+                let offset = vec2f(vec2i(column, row)) + 0.5 - at.across;
+                let counts = clamp(3.0 - 3.0 * dot(offset, offset) / (FARTHEST_CELLS * FARTHEST_CELLS), 1e-4, 1.0);
+                room = min(room, room_before(on_ground * offset, ahead, facing) / counts);
+            }
             left_m = right_m;
         }
     }

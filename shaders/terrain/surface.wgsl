@@ -93,6 +93,17 @@ fn site_over(job: Job, sphere: Fixed3, up: vec3f, ground_slope: f32, footprint_m
     return site;
 }
 
+// A tall wall's mask opens within a few metres, so its rock can reach over a stone that has no mask of its own.
+fn mask_uphill(base: Site) -> f32 {
+    if base.mask >= STONES_GIVE_WAY_MASK.y || base.ground_windows == NO_WINDOWS {
+        return 0.0;
+    }
+    let downhill = along_ground(base.normal, base.up);
+    // Less far on nearly level ground, where uphill could be any way.
+    let offset_m = -downhill / max(length(downhill), 0.1) * guide_cell_m(1u);
+    return slope_mask(guide_at(base, 0u, offset_m).normal, base.up);
+}
+
 // The landforms' attributes, under the rock of a wall and under a stone.
 fn surface_attributes(ground: vec4f, rock: Rock, mask: f32, on_stone: f32) -> vec4f {
     // A stone is as convex as ground gets, which bares it.
@@ -109,19 +120,22 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Sur
 
     let ground_normal = normalize(base.up - along_ground(ground.gradient, base.up));
     var scales = no_scales(ground_normal);
+    var by_tall_wall = 0.0;
     if DISPLACED {
         if job.guide_windows != NO_WINDOWS {
             scales = scales_at(base, ground_normal);
             base.normal = scales.normals[0];
             base.mask = dot(scales.relief, vec3f(1.0));
             base.bay = scales.bay;
+            by_tall_wall = mask_uphill(base);
         }
     }
 
     let free = unprotected(sphere).x;
     let detail = free * mix(1.0, planet.detail, ground.attributes.w);
     let by_low_wall = distance(scales.normals[1], ground_normal);
-    let loose = fade_out(STONES_ROLL_OFF_SLOPE, ground_slope) * fade_out(STONES_GIVE_WAY_MASK, base.mask) * fade_out(STONES_CLEAR_OF_LOW_WALLS, by_low_wall);
+    let clear = fade_out(STONES_GIVE_WAY_MASK, base.mask) * fade_out(STONES_CLEAR_OF_LOW_WALLS, by_low_wall) * (1.0 - by_tall_wall);
+    let loose = fade_out(STONES_ROLL_OFF_SLOPE, ground_slope) * clear;
     let stone = stones(sphere, base.up, ground.attributes.z, footprint_m, select(loose * min(detail, 1.0), 0.0, job.ground_windows == NO_WINDOWS));
     var bumps_m = detail * bump_height_m(sphere, footprint_m);
     var water = water_on_ground(job, vertex, sphere);

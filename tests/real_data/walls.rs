@@ -1,42 +1,16 @@
 //! The walls of real surveys, at the steep places that `bake --count` takes.
 
-use overhang::glam::DVec3;
+#[path = "../../examples/unposed/folds.rs"]
+mod folds;
+
 use overhang::{Gpu, Place, Planet, Scene};
-use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy};
-use parry3d_f64::query::{Ray, RayCast};
-use parry3d_f64::shape::Triangle;
 
-/// Whether an edge of the first passes through the second.
-fn pierces(one: &Triangle, other: &Triangle) -> bool {
-    // A ray that lies in a triangle's plane meets it anywhere, by rounding.
-    let normal = other.scaled_normal().normalize();
-    let hits = |edge: &parry3d_f64::shape::Segment| {
-        (edge.b - edge.a).dot(normal).abs() > 1e-6
-            && other.intersects_local_ray(&Ray::new(edge.a, edge.b - edge.a), 1.0)
-    };
-    one.edges().iter().any(hits)
-}
-
-/// The share of the steep area that overhangs, and the triangles that pass through another.
-fn measure(planet: &Planet, place: Place) -> (f64, usize) {
-    let (patch, axes) = (planet.patch(place, 400.0, 1.0).unwrap(), place.axes().transpose());
-    let local = |index: usize| axes * (patch.positions()[index] - patch.positions()[0]);
-    let corners: Vec<_> = patch.triangles().collect();
-    let shapes: Vec<_> = corners.iter().map(|three| Triangle::from(three.map(local))).collect();
-    let area = |most_level: f64| -> f64 {
-        let areas = shapes.iter().map(Triangle::scaled_normal);
-        areas.filter(|area| area.z < most_level * area.length()).map(DVec3::length).sum()
-    };
-    let boxes: Vec<_> = shapes.iter().map(Triangle::local_aabb).collect();
-    let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes);
-    let is_folded = |&a: &usize| {
-        let apart = |&b: &usize| corners[a].iter().all(|vertex| !corners[b].contains(vertex));
-        tree.intersect_aabb(&boxes[a])
-            .map(|b| b as usize)
-            .filter(apart)
-            .any(|b| pierces(&shapes[a], &shapes[b]))
-    };
-    (area(0.0) / area(0.5_f64.sqrt()), (0..shapes.len()).filter(is_folded).count())
+fn with_new_rock(gpu: &Gpu, survey: &str, seed: u32) -> Planet {
+    let mut scene = Scene::open(crate::data("elevation").join(format!("{survey}.toml"))).unwrap();
+    scene.set("planet.seed", seed).unwrap();
+    scene.set("displacement.small_walls", true).unwrap();
+    scene.set("rock.sandstone.weathering", 1).unwrap();
+    Planet::new(gpu, &scene).unwrap()
 }
 
 /// The method of the first table in `docs/techniques.md`.
@@ -44,29 +18,24 @@ fn measure(planet: &Planet, place: Place) -> (f64, usize) {
 fn steep_patches_of_surveys_overhang_and_never_fold() {
     let gpu = Gpu::new().unwrap();
     for name in ["grand_canyon_terrarium", "exploradores_aster_utm", "terrain3d_mountain1"] {
-        let (folder, file) =
-            (tempfile::tempdir().unwrap(), crate::data("elevation").join(format!("{name}.toml")));
-        let mut bake = crate::overhang(folder.path());
-        let options = "--count 8 --extent 400 --size 3 --seed 31 -o maps".split(' ');
-        assert!(bake.arg("bake").arg(&file).args(options).status().unwrap().success());
-        let mut scene = Scene::open(file).unwrap();
-        for (key, value) in [
-            ("planet.seed", "31"),
-            ("displacement.small_walls", "true"),
-            ("rock.sandstone.weathering", "1"),
-        ] {
-            scene.set(key, value).unwrap();
-        }
-        let planet = Planet::new(&gpu, &scene).unwrap();
-        let of_patch = |number: u32| {
-            let text =
-                std::fs::read(folder.path().join(format!("maps/{number:04}/bake.json"))).unwrap();
-            let about: serde_json::Value = serde_json::from_slice(&text).unwrap();
-            let [lat, lon] = ["lat_deg", "lon_deg"].map(|key| about[key].as_f64().unwrap());
-            measure(&planet, Place::new(lat, lon).unwrap())
-        };
-        let (shares, folds): (Vec<_>, Vec<_>) = (1..=8).map(of_patch).unzip();
-        println!("{name}: {shares:.2?} {folds:?}");
-        assert!(shares.iter().sum::<f64>() > 8.0 * 0.15 && folds == [0; 8], "{name}");
+        let planet = with_new_rock(&gpu, name, 31);
+        let places = folds::steep_places(&planet, 8).unwrap();
+        let all: Vec<_> = places.iter().map(|&at| folds::measure(&planet, at).unwrap()).collect();
+        let mean = all.iter().map(|patch| patch.overhang_share).sum::<f64>() / 8.0;
+        assert!(
+            mean > 0.15 && all.iter().all(|patch| patch.folded_triangles == 0),
+            "{name}: {all:.2?}"
+        );
+    }
+}
+
+#[test]
+fn a_low_wall_beside_a_tall_one_does_not_fold() {
+    let planet = with_new_rock(&Gpu::new().unwrap(), "exploradores_aster_utm", 102);
+    for (lat, lon) in
+        [(-46.591_258_141_8, -73.309_608_986_6), (-46.615_161_799_2, -73.313_562_265_3)]
+    {
+        let figures = folds::measure(&planet, Place::new(lat, lon).unwrap()).unwrap();
+        assert_eq!(figures.folded_triangles, 0, "{lat}");
     }
 }
