@@ -17,4 +17,4 @@ pub use cuts::{Leaf, Limits, Region};
 pub use extent::{Extent, Measurement};
 pub use forecast::Forecast;
 pub use lod_view::{LodView, Motion};
-pub use tree::{Pace, Tree};
+pub use tree::{Needs, Pace, Tree};

@@ -200,9 +200,11 @@ impl Renderer {
             ..FrameStats::default()
         };
         self.hiding.receive(&self.gpu, &mut self.chunks, &lod_view)?;
-        // A tree that is fit to draw takes its step afterwards, while the GPU is busy.
-        let drawn_first =
-            self.chunks.last_lod_view.filter(|_| self.chunks.is_fit_for(terrain, &lod_view));
+        // A tree that is fit to draw takes its step afterwards, while the GPU is busy. After a
+        // jump the step goes first, so that what is hidden is judged by the finest mesh that there is.
+        let is_fit = self.chunks.is_fit_for(terrain, &lod_view)
+            && !self.chunks.is_catching_up_with(&lod_view);
+        let drawn_first = self.chunks.last_lod_view.filter(|_| is_fit);
         if drawn_first.is_none() {
             stats.generated = self.advance(terrain, &lod_view, Waiting::ForEssentials)?;
         }

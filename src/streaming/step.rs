@@ -1,0 +1,181 @@
+//! One frame's step toward a view: which of the chunks that the tree lacks to start on.
+
+use super::streamer::ChunkStreamer;
+use crate::Result;
+use crate::gpu::Timer;
+use crate::lod::{Forecast, LodView, Needs, Pace};
+use crate::sphere::ChunkId;
+use crate::terrain::{LookAhead, StaleChunks, Terrain};
+
+/// After a jump there is no earlier picture to morph from, so for up to this many frames chunks
+/// take their shape as they arrive.
+const CATCH_UP_FRAMES: u32 = 48;
+/// The smallest batch costs a GPU as much as a hundred chunks do, so in flight a few missing ones
+/// wait up to this many frames for others to join them.
+const GATHERING_FRAMES: u32 = 2;
+/// Levels of detail given up in each frame that finds the cache full, and regained when it is not.
+const COARSEN_STEP: f64 = 0.05;
+const RECOVER_STEP: f64 = 0.01;
+
+/// What a step waits for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Waiting {
+    Never,
+    /// The chunks of a changed terrain, and those right around the eye after a jump.
+    ForEssentials,
+}
+
+impl ChunkStreamer {
+    /// One frame's step toward a view. Returns how many chunks it generated.
+    pub fn advance(
+        &mut self,
+        terrain: &Terrain,
+        lod_view: &LodView,
+        budget: usize,
+        waiting: Waiting,
+        timer: &mut Timer,
+    ) -> Result<usize> {
+        let mut backlog = std::mem::take(&mut self.backlog);
+        if waiting == Waiting::ForEssentials {
+            let is_jump = !self.is_fit_for(terrain, lod_view);
+            let generated = self.follow(terrain, timer)?;
+            // The GPU works on these while the tree is brought up to date.
+            let is_due = self.is_catching_up_with(lod_view);
+            backlog.retain(|&id| is_due && self.cache.find(id).is_none());
+            backlog.truncate(budget / 2);
+            let early = self.request(&backlog, timer)?;
+            self.receive(false)?;
+            return self.refine(
+                lod_view,
+                budget - early,
+                (waiting, is_jump),
+                generated + early,
+                timer,
+            );
+        }
+        self.receive(false)?;
+        let (is_stale, mut generated) = (self.stale_chunks(terrain) != StaleChunks::None, 0);
+        if (is_stale || self.has_stale_bounds) && !self.pending.is_empty() {
+            return Ok(0);
+        } else if self.has_stale_bounds {
+            // Even if the terrain has changed again, or one that changes each frame would never refine.
+            self.take_new_bounds();
+        } else if is_stale {
+            // Chunks that have arrived join the tree, or they would be dropped.
+            self.tree.update(lod_view, &mut self.cache, Pace::Smooth);
+            generated = self.regenerate(terrain, timer)?;
+            if self.has_stale_bounds {
+                return Ok(generated);
+            }
+        } else {
+            self.held = Some(terrain.clone());
+        }
+        self.refine(lod_view, budget, (waiting, true), generated, timer)
+    }
+
+    /// Moves the tree on, and starts on the chunks that it lacks. Returns their number, plus `generated`.
+    fn refine(
+        &mut self,
+        lod_view: &LodView,
+        mut budget: usize,
+        (waiting, is_jump): (Waiting, bool),
+        mut generated: usize,
+        timer: &mut Timer,
+    ) -> Result<usize> {
+        if generated == 0
+            && self.last_lod_view == Some(*lod_view)
+            && !self.tree.changing
+            && self.tree.coarsening == 0.0
+        {
+            return Ok(0);
+        }
+        self.catching_up = self.catching_up.saturating_sub(1) * u32::from(self.tree.changing);
+        let pace = if self.catching_up > 0 { Pace::Instant } else { Pace::Smooth };
+        let mut needs = self.tree.update(lod_view, &mut self.cache, pace);
+
+        // After a jump the eye may be under the coarse mesh, and would see through the planet. So
+        // the few chunks right around it come first, whatever the budget.
+        while let (Some(urgent), Waiting::ForEssentials) = (needs.urgent, waiting) {
+            self.look_ahead(lod_view, Vec::new(), false);
+            let others = self.worth_waiting_with(&needs, urgent, budget);
+            let requested = self.request(&[&needs.missing[..urgent], &others].concat(), timer)?;
+            (generated, budget) = (generated + requested, budget - others.len());
+            self.receive(true)?;
+            if requested < urgent {
+                self.coarsen(COARSEN_STEP);
+            }
+            needs = self.tree.update(lod_view, &mut self.cache, Pace::Instant);
+            self.version += 1;
+            if is_jump {
+                self.catching_up = CATCH_UP_FRAMES;
+            }
+        }
+        self.version += u64::from(self.tree.changing);
+        self.lacks_essentials = needs.urgent.is_some();
+        if self.lacks_essentials {
+            self.catching_up = CATCH_UP_FRAMES;
+        }
+        let is_flying =
+            self.last_lod_view.replace(*lod_view) != Some(*lod_view) && self.catching_up == 0;
+
+        let mut missing = needs.missing;
+        let may_wait = is_flying && self.gathered < GATHERING_FRAMES && missing.len() < budget / 2;
+        let most = if may_wait { 0 } else { budget.max(needs.urgent.unwrap_or(0)) };
+        let mut deferred = Vec::new();
+        // A view at rest goes on with other chunks. In flight that would leave the ground ahead coarse.
+        let may_defer = waiting == Waiting::Never || !is_flying;
+        if may_defer {
+            (missing, deferred) = self.ready_first(missing, most + most / 2);
+            if missing.is_empty() && waiting == Waiting::ForEssentials {
+                std::mem::swap(&mut missing, &mut deferred);
+            }
+        }
+        self.backlog = missing.split_off(most.min(missing.len()));
+        self.gathered = if missing.is_empty() { self.gathered.saturating_add(1) } else { 0 };
+        self.look_ahead(lod_view, deferred, is_flying || missing.is_empty());
+        let requested = self.request(&missing, timer)?;
+        if requested < missing.len() {
+            self.coarsen(COARSEN_STEP);
+        } else if self.tree.coarsening > 0.0
+            && !self.tree.changing
+            && self.cache.pinned() * 5 < self.cache.capacity() * 4
+        {
+            self.tree.coarsening = (self.tree.coarsening - RECOVER_STEP).max(0.0);
+            self.tree.changing = true;
+        }
+        Ok(generated + requested)
+    }
+
+    /// While the urgent chunks' tiles are grown there is time for others, which have theirs.
+    fn worth_waiting_with(&self, needs: &Needs, urgent: usize, most: usize) -> Vec<ChunkId> {
+        let (_, unready) = self.ready_first(needs.missing[..urgent].to_vec(), urgent);
+        let others = needs.missing.get(urgent..needs.certain).filter(|_| !unready.is_empty());
+        self.ready_first(others.unwrap_or_default().to_vec(), most).0
+    }
+
+    /// As `LookAhead::ready_first`.
+    fn ready_first(&self, chunks: Vec<ChunkId>, most: usize) -> (Vec<ChunkId>, Vec<ChunkId>) {
+        let Some(held) = &self.held else { return Default::default() };
+        LookAhead::ready_first(&held.surface, chunks, most)
+    }
+
+    /// Starts on the river network under these chunks and those that the view will need, or would soon if it moved.
+    fn look_ahead(&self, lod_view: &LodView, deferred: Vec<ChunkId>, if_it_moves: bool) {
+        let Some(Terrain { surface, .. }) =
+            self.held.as_ref().filter(|_| self.look_ahead.is_idle())
+        else {
+            return;
+        };
+        let forecast = Forecast::new(
+            &self.tree,
+            &self.cache,
+            lod_view,
+            LookAhead::last_level(surface),
+            if_it_moves,
+        );
+        if forecast.is_some() || !deferred.is_empty() {
+            self.look_ahead
+                .start(surface, deferred, || forecast.map_or_else(Vec::new, Forecast::splits));
+        }
+    }
+}
