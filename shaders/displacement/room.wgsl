@@ -27,6 +27,8 @@ const SHEER_ROOM_M = 1500.0;
 const CURVE_ROOM_M = 4.0;
 // Where one guide hands over to the next, neighbours' paths point different ways. This is the room for each radian between the two.
 const HANDOVER_ROOM_M = 2.0;
+// Where the largest guide is this level its downhill swings round, and it can hand over from one vertex to the next.
+const LEVEL_GUIDE_SINE = vec2f(0.1, 0.25);
 // Room of this many of the guide's cells takes nothing from a tighter bound.
 const AMPLE_CELLS = 4.0;
 // A distance under this share of the room is left as it is.
@@ -82,9 +84,10 @@ fn room_m(site: Site, way: f32, ground_normal: vec3f) -> f32 {
 }
 
 // One over the room. The roots follow how fast the shares change across the ground.
-fn handover_per_m(scales: Scales) -> f32 {
+fn handover_per_m(scales: Scales, up: vec3f) -> f32 {
     let shares = scales.steering;
-    let changing = 2.0 * sqrt(shares.xy * vec2f(shares.y + shares.z, shares.z));
+    let is_level = f32(planet.wall_scales > 1u) * fade_out(LEVEL_GUIDE_SINE, length(cross(scales.normals[0], up)));
+    let changing = max(2.0 * sqrt(shares.xy * vec2f(shares.y + shares.z, shares.z)), vec2f(is_level, 0.0));
     let angles = vec2f(distance(scales.normals[0], scales.normals[1]), distance(scales.normals[1], scales.normals[2]));
     return dot(changing * angles, vec2f(1.0, f32(shrinking(1u)))) / (HANDOVER_ROOM_M * planet.cliff_scale);
 }
@@ -97,7 +100,7 @@ fn bounded_m(distance_m: f32, most_m: f32) -> f32 {
 
 // For a path along the guides' normals.
 fn within_room_m(base: Site, scales: Scales, distance_m: f32) -> f32 {
-    var per_m = handover_per_m(scales);
+    var per_m = handover_per_m(scales, base.up);
     for (var scale = 0u; scale < planet.wall_scales; scale++) {
         let share = dot(scales.steering, unit_axis(scale));
         if share > 0.0 {

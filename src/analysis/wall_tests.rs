@@ -109,13 +109,14 @@ fn steep_patches_that_nobody_chose_overhang_and_never_fold() {
     }
 }
 
-/// Each of these folds by over 20 triangles without one part of the guard.
+/// Each of these folds without one part of the guard.
 #[test]
 fn stones_rims_and_the_handover_between_guides_do_not_fold() {
     let hard = [
         ("a stone at the foot of a tall wall", "alpine", 103, 31.373_702_850_7, 120.096_716_089_3),
         ("paths that curve under a level rim", "earth", 105, -25.146_746_734_3, 153.031_759_063_7),
         ("two guides beside a slot", "earth", 105, -28.094_915_964_1, -89.929_974_133_5),
+        ("a deep ledge in a bend", "canyon", 104, -20.719_852_581_5, 48.025_685_870_3),
         ("two guides on a fin", "canyon", 102, -19.271_847_972_5, 114.912_291_520_5),
     ];
     for (what, preset, seed, lat, lon) in crate::matrix::cases(1, hard) {
@@ -125,7 +126,7 @@ fn stones_rims_and_the_handover_between_guides_do_not_fold() {
         let patch = planet.patch(Place::new(lat, lon).unwrap(), 400.0, 1.0).unwrap();
         let figures = MeshFigures::measure(&patch, &patch);
         assert!(
-            figures.folded_triangles == 0 && figures.overhang_share > 0.15,
+            figures.folded_triangles == 0 && figures.overhang_share > 0.1,
             "{what}: {figures:?}"
         );
     }

@@ -31,10 +31,11 @@ fn steep_patches_of_surveys_overhang_and_never_fold() {
 
 #[test]
 fn a_low_wall_beside_a_tall_one_does_not_fold() {
-    let planet = with_new_rock(&Gpu::new().unwrap(), "exploradores_aster_utm", 102);
-    for (lat, lon) in
-        [(-46.591_258_141_8, -73.309_608_986_6), (-46.615_161_799_2, -73.313_562_265_3)]
+    let gpu = Gpu::new().unwrap();
+    for (seed, lat, lon) in
+        [(102, -46.615_161_799_2, -73.313_562_265_3), (201, -46.550_414_209_9, -73.209_284_826_2)]
     {
+        let planet = with_new_rock(&gpu, "exploradores_aster_utm", seed);
         let figures = folds::measure(&planet, Place::new(lat, lon).unwrap()).unwrap();
         assert_eq!(figures.folded_triangles, 0, "{lat}");
     }

@@ -42,6 +42,11 @@ pub fn assert_unchanged(folder: &Path, case: &Value) {
     misses_m.sort_by(f64::total_cmp);
     let [median_m, most_m] =
         [50, 80].map(|percent| misses_m[(misses_m.len() * percent).div_ceil(100) - 1]);
+    println!(
+        "{scene}: {} of {} within 1 m",
+        misses_m.partition_point(|&m| m <= 1.0),
+        misses_m.len()
+    );
     assert!(median_m <= 0.05 && most_m <= 1.0, "{scene}: {misses_m:?}");
 }
 
