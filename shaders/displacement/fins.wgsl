@@ -29,6 +29,10 @@ fn room_before(offset: vec3f, ahead: vec3f, facing: f32) -> f32 {
     return max(far - NEAR_CELLS, 0.0) * share + FACING_CELLS * faced * faced;
 }
 
+fn facing_on(base: Site, gradient: vec3f) -> f32 {
+    return dot(base.normal, normalize(base.up - along_ground(gradient, base.up)));
+}
+
 fn node_column_m(window: Window, node: u32) -> vec2f {
     return vec2f(nodes[node].whole_height_m, nodes[node + window.columns].whole_height_m);
 }
@@ -49,8 +53,12 @@ fn room_in_window(window: Window, base: Site, ahead: vec3f) -> f32 {
             node++;
             let right_m = node_column_m(window, node);
             let rise_m = vec2f(dot(right_m - left_m, vec2f(0.5)), 0.5 * (left_m.y - left_m.x + (right_m.y - right_m.x)));
-            let normal = normalize(base.up - along_ground(on_face * ldexp(rise_m, vec2i(-window.cell_log2)), base.up));
-            var facing = dot(base.normal, normal);
+            let slope = ldexp(rise_m, vec2i(-window.cell_log2));
+            var facing = facing_on(base, on_face * slope);
+            // A file can have a pocket that is smaller than a cell.
+            if FINE_FILES && !ROUGH_FILES {
+                facing = min(facing, facing_on(base, on_face * (slope + unpack2x16float(nodes[node - 1u].worst_slope))));
+            }
             if ROUGH_FILES {
                 facing = min(facing, nodes[node - 1u].least_facing);
             }

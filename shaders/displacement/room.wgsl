@@ -18,7 +18,7 @@ const ROOM_PER_SLOPE_M = 160.0;
 const GUIDE_ERROR_M = 5.0;
 // The share of the way to the far side that a wall may go, and of the way to the centre of a bend.
 const ROOM_SHARE = 0.6;
-const BEND_SHARE = 0.55;
+const BEND_SHARE = 0.45;
 // On a sheer wall triangles are tall and thin, and a slight twist crosses them. It needs little
 // to overhang, and gets this much times the square of its slope's cosine.
 const SHEER_ROOM_M = 1500.0;

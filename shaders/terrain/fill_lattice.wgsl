@@ -27,21 +27,26 @@ fn node_point(window: Window, node: vec2i) -> Fixed3 {
     return fixed_offset(guess, outward * short_m);
 }
 
-// The least cosine between the fine files' normal, at sixteen points of a cell, and their smoothed normal.
-fn least_facing(window: Window, corner: Fixed3) -> f32 {
+// Of sixteen points of a cell, the one where the fine files face farthest from their smoothed normal: how their
+// slope there differs from the cell's, along the window's axes (xy), and the cosine between the two normals (z).
+fn worst_facing(window: Window, corner: Fixed3) -> vec3f {
     let up = fixed_to_f32(corner) / planet.radius_m;
     let cell_m = ldexp(1.0, window.cell_log2);
+    let steps = steps_on_ground(window, up);
     var smoothed = up;
-    var least = 1.0;
+    var worst = vec3f(0.0, 0.0, 2.0);
+    var mean = vec2f();
     for (var sample = -1; sample < 16 * i32(planet.one); sample++) {
         let across = select((vec2f(vec2i(sample % 4, sample / 4)) + 0.5) / 4.0, vec2f(0.5), sample < 0);
-        let point = fixed_offset(corner, steps_on_ground(window, up) * across * cell_m);
+        let point = fixed_offset(corner, steps * across * cell_m);
         let file = fine_files(point, cell_m * select(0.125, SMOOTHED_CELLS, sample < 0));
         let normal = normalize(up - along_ground(select(file.exact_gradient, file.gradient, sample < 0), up));
         smoothed = select(smoothed, normal, sample < 0);
-        least = min(least, dot(smoothed, normal));
+        let here = vec3f(file.exact_gradient * steps, dot(smoothed, normal));
+        worst = select(worst, here, sample >= 0 && here.z < worst.z);
+        mean += here.xy * f32(sample >= 0) / 16.0;
     }
-    return least;
+    return worst - vec3f(mean, 0.0);
 }
 
 @compute @workgroup_size(GROUP_SIZE)
@@ -59,12 +64,14 @@ fn fill_lattice(@builtin(workgroup_id) group: vec3u, @builtin(global_invocation_
     let finest = window.face != OWN_VERTICES && window.cell_log2 == planet.ground_cell_log2;
     nodes[thread.x].height_m = ground.height_m - select(0.0, ground.fine_m, finest);
     nodes[thread.x].whole_height_m = ground.height_m;
-    nodes[thread.x].least_facing = 1.0;
-    if ROUGH_FILES {
+    var worst = vec3f(0.0, 0.0, 1.0);
+    if FINE_FILES {
         if finest {
-            nodes[thread.x].least_facing = least_facing(window, at.sphere);
+            worst = worst_facing(window, at.sphere);
         }
     }
+    nodes[thread.x].worst_slope = pack2x16float(worst.xy);
+    nodes[thread.x].least_facing = worst.z;
     nodes[thread.x].attributes = pack4x8unorm(ground.attributes);
     nodes[thread.x].water_depth_m = ground.water.depth_m;
     nodes[thread.x].rock = ground.rock;

@@ -266,7 +266,8 @@ padding: u32,
         /// On the ground's lattice the first lacks the fine files, which each vertex reads afresh.
         height_m: f32,
         whole_height_m: f32,
-        /// Of a file that is finer than that lattice: how nearly it all faces one way in the cell that starts here.
+        /// Of the fine files in the cell that starts here, as in `worst_facing` of `terrain/fill_lattice.wgsl`.
+        worst_slope: u32,
         least_facing: f32,
         /// The landforms' attributes, as in `Ground`, a byte each.
         attributes: u32,

@@ -83,6 +83,7 @@ impl Surface {
         let cell_m = 2_f32.powi(ground_cell_log2(radius_m));
         let has_rough_files =
             dems.iter().any(|file| file.is_fine == 1 && file.pixel_m.max_element() < cell_m);
+        let fine = ("FINE_FILES", dems.iter().any(|file| file.is_fine == 1).into());
         let rough = ("ROUGH_FILES", has_rough_files.into());
         let protected = ("PROTECTED", protection.is_some().into());
         Ok(Self {
@@ -105,15 +106,11 @@ impl Surface {
                 ("HAS_LANDFORMS", (!dems.is_empty() || landforms::has_any(settings)).into()),
                 ("CRATERED", (settings.terrain.craters.density > 0.0).into()),
                 ("USER_HEIGHT", files.shader.user_hooks[0].into()),
+                fine,
                 rough,
                 protected,
             ],
-            base_overrides: vec![
-                ("HAS_RIVERS", drainage.is_some().into()),
-                ("FINE_FILES", dems.iter().any(|file| file.is_fine == 1).into()),
-                rough,
-                protected,
-            ],
+            base_overrides: vec![("HAS_RIVERS", drainage.is_some().into()), fine, rough, protected],
             technique_overrides: overrides,
             drainage,
             files,
