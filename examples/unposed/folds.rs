@@ -6,7 +6,7 @@ use overhang::bake::{Bake, BakeOptions};
 use overhang::glam::DVec3;
 use overhang::{Place, Planet};
 use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy};
-use parry3d_f64::query::{Ray, RayCast};
+
 use parry3d_f64::shape::{Segment, Triangle};
 use rayon::prelude::*;
 
@@ -60,13 +60,14 @@ pub fn measure(planet: &Planet, place: Place) -> Result<Figures> {
     })
 }
 
-/// Whether an edge of the first passes through the second.
+/// Whether an edge of the first passes through the second. Parry's ray would hit any triangle whose plane it starts in.
 fn pierces(one: &Triangle, other: &Triangle) -> bool {
-    // A ray that lies in a triangle's plane meets it anywhere, by rounding.
-    let normal = other.scaled_normal().normalize();
+    let normal = other.scaled_normal();
     let hits = |edge: &Segment| {
-        (edge.b - edge.a).dot(normal).abs() > 1e-6
-            && other.intersects_local_ray(&Ray::new(edge.a, edge.b - edge.a), 1.0)
+        let [start, end] = [edge.a, edge.b].map(|at| (at - other.a).dot(normal));
+        let at = edge.a.lerp(edge.b, start / (start - end));
+        let is_inside = |side: &Segment| (side.b - side.a).cross(at - side.a).dot(normal) >= 0.0;
+        start * end < 0.0 && other.edges().iter().all(is_inside)
     };
     one.edges().iter().any(hits)
 }

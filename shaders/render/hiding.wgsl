@@ -72,7 +72,7 @@ fn widen_depth(@builtin(global_invocation_id) thread: vec3u) {
 }
 
 // Finer chunks may lie about a cell from this one's vertices, so its block is grown by that.
-fn may_show(draw: Draw, first: vec2u) -> bool {
+fn may_show(draw: Draw, first: vec2u, is_exact: bool) -> bool {
     var low = vec3f(1e30);
     var high = vec3f(-1e30);
     for (var corner = 0u; corner < 9u; corner++) {
@@ -92,14 +92,15 @@ fn may_show(draw: Draw, first: vec2u) -> bool {
     let count = tiles.x * tiles.y;
     var found = count > MOST_TESTED_TILES || !is_known(start, end);
     for (var index = 0; index < count && !found; index++) {
-        found = depth >= widened_depths[tile_index(corner + vec2i(index % tiles.x, index / tiles.x))];
+        let tile = tile_index(corner + vec2i(index % tiles.x, index / tiles.x));
+        found = depth >= select(widened_depths[tile], tile_depths[tile], is_exact);
     }
     return found;
 }
 
 @compute @workgroup_size(8, 8)
 fn test_chunks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) block: vec3u) {
-    if may_show(draws[group.x], block.xy * BLOCK_CELLS) {
+    if may_show(draws[group.x], block.xy * BLOCK_CELLS, group.x < leeway.exact_chunks) {
         shows[group.x] = 1u;
     }
 }

@@ -117,6 +117,7 @@ fn stones_rims_and_the_handover_between_guides_do_not_fold() {
         ("paths that curve under a level rim", "earth", 105, -25.146_746_734_3, 153.031_759_063_7),
         ("two guides beside a slot", "earth", 105, -28.094_915_964_1, -89.929_974_133_5),
         ("a deep ledge in a bend", "canyon", 104, -20.719_852_581_5, 48.025_685_870_3),
+        ("a tight bend in a great wall", "canyon", 9109, 27.232_798_456_7, -60.845_730_159_0),
         ("two guides on a fin", "canyon", 102, -19.271_847_972_5, 114.912_291_520_5),
     ];
     for (what, preset, seed, lat, lon) in crate::matrix::cases(1, hard) {

@@ -110,8 +110,12 @@ impl ChunkCache {
         self.last_used[slot.index()] == PINNED
     }
 
+    pub fn is_hidden(&self, slot: CacheSlot) -> bool {
+        self.hidden[slot.index()]
+    }
+
     pub fn hidden(&self, slots: [CacheSlot; 4]) -> BVec4A {
-        slots.map(|slot| self.hidden[slot.index()]).into()
+        slots.map(|slot| self.is_hidden(slot)).into()
     }
 
     pub fn has_hidden(&self) -> bool {

@@ -14,12 +14,12 @@ use crate::streaming::ChunkStreamer;
 use wgpu::BufferUsages;
 
 /// A chunk counts as hidden only if it stays so for this many frames at the eye's speed, whichever way that
-/// goes. It takes about 20 to generate two levels and morph them in.
-const LEAD_FRAMES: f32 = 28.0;
+/// goes: 20 or so to generate two levels and morph them in, and those until the next test.
+const LEAD_FRAMES: f32 = 32.0;
 /// An eye at rest may sway by this share of the distance at which terrain counts as close.
 const SWAY: f32 = 0.02;
 /// In flight there is a test in one of this many frames.
-const FRAMES_IN_FLIGHT: u32 = 4;
+const FRAMES_IN_FLIGHT: u32 = 8;
 
 /// What answers hold for.
 #[derive(Clone, Copy)]
@@ -167,8 +167,14 @@ impl Hiding {
         version: u64,
     ) -> Result<()> {
         let (gpu, Some(lod_view)) = (context.gpu, self.travel.last) else { return Ok(()) };
-        let tested = Tested { lod_view, leeway: self.travel.leeway(&lod_view), version };
+        let mut tested = Tested { lod_view, leeway: self.travel.leeway(&lod_view), version };
         let mut chunks = streamer.tree.worth_testing(&streamer.cache, self.travel.is_resting);
+        if self.travel.is_resting {
+            // Anti-aliasing moves edges a little, so with one rule for all the chunks near them would come out one by one.
+            let is_shown = |&(_, slot): &(ChunkId, CacheSlot)| !streamer.cache.is_hidden(slot);
+            chunks.sort_by_key(is_shown);
+            tested.leeway.exact_chunks = chunks.partition_point(|chunk| !is_shown(chunk)) as u32;
+        }
         chunks.extend(streamer.arriving());
         self.frames_untested = 0;
         if chunks.is_empty() {

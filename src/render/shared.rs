@@ -218,7 +218,9 @@ upright_origin: Vec4,
         moved_m: f32,
         /// Whether ground is about to come in at the picture's edges.
         is_flying: u32,
-        padding: UVec2,
+        /// This many chunks, from the first, get no leeway.
+        exact_chunks: u32,
+        padding: u32,
     }
 
     /// Each corner is its place (see `listed` in `render/raster_compute.wgsl`), and the triangle's id.

@@ -30,13 +30,20 @@ fn steep_patches_of_surveys_overhang_and_never_fold() {
 }
 
 #[test]
-fn a_low_wall_beside_a_tall_one_does_not_fold() {
+fn low_walls_beside_tall_ones_and_small_pockets_fold_only_without_the_guard() {
     let gpu = Gpu::new().unwrap();
-    for (seed, lat, lon) in
-        [(102, -46.615_161_799_2, -73.313_562_265_3), (201, -46.550_414_209_9, -73.209_284_826_2)]
-    {
-        let planet = with_new_rock(&gpu, "exploradores_aster_utm", seed);
-        let figures = folds::measure(&planet, Place::new(lat, lon).unwrap()).unwrap();
-        assert_eq!(figures.folded_triangles, 0, "{lat}");
+    for (survey, seed, lat, lon) in [
+        ("exploradores_aster_utm", 102, -46.615_161_799_2, -73.313_562_265_3),
+        ("exploradores_aster_utm", 201, -46.550_414_209_9, -73.209_284_826_2),
+        ("terrain3d_mountain1", 9105, 19.998_166_148_9, 29.996_462_695_9),
+    ] {
+        let (mut planet, place) =
+            (with_new_rock(&gpu, survey, seed), Place::new(lat, lon).unwrap());
+        let guarded = folds::measure(&planet, place).unwrap().folded_triangles;
+        let mut scene = planet.scene().clone();
+        scene.set("displacement.fold_guard", false).unwrap();
+        planet.set_scene(&scene).unwrap();
+        let unguarded = folds::measure(&planet, place).unwrap().folded_triangles;
+        assert!(guarded == 0 && unguarded > 0, "{survey}: {guarded} and {unguarded}");
     }
 }
