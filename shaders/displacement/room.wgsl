@@ -69,7 +69,8 @@ fn guide_room_m(base: Site, out: vec3f, way: f32, apart: f32) -> f32 {
         turn_per_m = max(turn_per_m, abs(fall.y / ahead_m));
         curve_per_m = max(curve_per_m, select(0.0, fall.z * dot(base.normal, out) / ahead_m, probe < 2u));
     }
-    least_m = min(least_m, sqrt(CURVE_ROOM_M * apart / curve_per_m));
+    // With one scale alone, as in scenes of version 1, this would move too much of the rock that they saved.
+    least_m = min(least_m, select(least_m, sqrt(CURVE_ROOM_M * apart / curve_per_m), planet.wall_scales > 1u));
     return planet.cliff_scale / f32(shrinking(base.scale)) * min(least_m, BEND_SHARE / turn_per_m);
 }
 
