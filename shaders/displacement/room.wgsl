@@ -28,7 +28,10 @@ const CURVE_ROOM_M = 4.0;
 // Where one guide hands over to the next, neighbours' paths point different ways. This is the room for each radian between the two.
 const HANDOVER_ROOM_M = 2.0;
 // Where the largest guide is this level its downhill swings round, and it can hand over from one vertex to the next.
+// So it can where it is gentle, and tall only by its curves.
 const LEVEL_GUIDE_SINE = vec2f(0.1, 0.25);
+const GENTLE_GUIDE_SINE = vec2f(0.3, 0.45);
+const NEARLY_STEERS = vec2f(0.3, 0.55);
 // Room of this many of the guide's cells takes nothing from a tighter bound.
 const AMPLE_CELLS = 4.0;
 // A distance under this share of the room is left as it is.
@@ -87,8 +90,9 @@ fn room_m(site: Site, way: f32, ground_normal: vec3f) -> f32 {
 // One over the room. The roots follow how fast the shares change across the ground.
 fn handover_per_m(scales: Scales, up: vec3f) -> f32 {
     let shares = scales.steering;
-    let is_level = f32(planet.wall_scales > 1u) * fade_out(LEVEL_GUIDE_SINE, length(cross(scales.normals[0], up)));
-    let changing = max(2.0 * sqrt(shares.xy * vec2f(shares.y + shares.z, shares.z)), vec2f(is_level, 0.0));
+    let sine = length(cross(scales.normals[0], up));
+    let swings = max(fade_out(LEVEL_GUIDE_SINE, sine), fade_out(GENTLE_GUIDE_SINE, sine) * fade_in(NEARLY_STEERS, scales.tall));
+    let changing = max(2.0 * sqrt(shares.xy * vec2f(shares.y + shares.z, shares.z)), vec2f(swings * f32(planet.wall_scales > 1u), 0.0));
     let angles = vec2f(distance(scales.normals[0], scales.normals[1]), distance(scales.normals[1], scales.normals[2]));
     return dot(changing * angles, vec2f(1.0, f32(shrinking(1u)))) / (HANDOVER_ROOM_M * planet.cliff_scale);
 }

@@ -27,6 +27,8 @@ struct Scales {
     bay: f32,
     // 1 on a wall that is too tall even for the largest scale.
     great: f32,
+    // The largest scale's `tallness`.
+    tall: f32,
 }
 
 // The guide's rise and fall through a site, across the wall and along it, over that of the slope at
@@ -49,7 +51,7 @@ fn tallness(base: Site, scale: u32, normal: vec3f) -> vec2f {
 }
 
 fn no_scales(ground_normal: vec3f) -> Scales {
-    return Scales(mat3x3f(ground_normal, ground_normal, ground_normal), vec3f(), vec3f(), 0.0, 0.0);
+    return Scales(mat3x3f(ground_normal, ground_normal, ground_normal), vec3f(), vec3f(), 0.0, 0.0, 0.0);
 }
 
 // `ground_normal` is that of the base surface itself.
@@ -76,6 +78,7 @@ fn scales_at(base: Site, ground_normal: vec3f) -> Scales {
             if scale == 0u {
                 scales.bay = saturate(found.y / DEEP_BAY);
                 scales.great = fade_in(GREAT_WALL, tall);
+                scales.tall = tall;
             }
         }
         let relief = max(dot(masks, own) * fade_in(TALL_ENOUGH, tall) - mask, 0.0);

@@ -6,7 +6,7 @@
 
 // A path bends to one side by no more than this. A ledge's underside joins the ends of paths of
 // very different lengths, and would cut the corner of a bend through its neighbours.
-const MOST_ASIDE_M = 0.28;
+const MOST_ASIDE_M = 0.35;
 
 // On a great wall the usual beds would look ruled. It gives up a share of them (x) for a share of a
 // larger copy (y), which goes no farther than this many of its first octave's amplitudes.

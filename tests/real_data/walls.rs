@@ -35,6 +35,7 @@ fn low_walls_beside_tall_ones_and_small_pockets_fold_only_without_the_guard() {
     for (survey, seed, lat, lon) in [
         ("exploradores_aster_utm", 102, -46.615_161_799_2, -73.313_562_265_3),
         ("exploradores_aster_utm", 201, -46.550_414_209_9, -73.209_284_826_2),
+        ("grand_canyon_terrarium", 9201, 36.119_871_938_2, -112.229_627_876_3),
         ("terrain3d_mountain1", 9105, 19.998_166_148_9, 29.996_462_695_9),
     ] {
         let (mut planet, place) =
