@@ -92,7 +92,7 @@ fn handover_per_m(scales: Scales, up: vec3f) -> f32 {
     let shares = scales.steering;
     let sine = length(cross(scales.normals[0], up));
     let swings = max(fade_out(LEVEL_GUIDE_SINE, sine), fade_out(GENTLE_GUIDE_SINE, sine) * fade_in(NEARLY_STEERS, scales.tall));
-    let changing = max(2.0 * sqrt(shares.xy * vec2f(shares.y + shares.z, shares.z)), vec2f(swings * f32(planet.wall_scales > 1u), 0.0));
+    let changing = max(2.0 * sqrt(abs(shares.xy * vec2f(shares.y + shares.z, shares.z))), vec2f(swings * f32(planet.wall_scales > 1u), 0.0));
     let angles = vec2f(distance(scales.normals[0], scales.normals[1]), distance(scales.normals[1], scales.normals[2]));
     return dot(changing * angles, vec2f(1.0, f32(shrinking(1u)))) / (HANDOVER_ROOM_M * planet.cliff_scale);
 }

@@ -94,8 +94,9 @@ fn site_over(job: Job, sphere: Fixed3, up: vec3f, ground_slope: f32, footprint_m
 }
 
 // A tall wall's mask opens within a few metres, so its rock can reach over a stone that has no mask of its own.
+// With one scale alone, as in scenes of version 1, the stones are part of the ground that they saved.
 fn mask_uphill(base: Site) -> f32 {
-    if base.mask >= STONES_GIVE_WAY_MASK.y || base.ground_windows == NO_WINDOWS {
+    if base.mask >= STONES_GIVE_WAY_MASK.y || base.ground_windows == NO_WINDOWS || planet.wall_scales == 1u {
         return 0.0;
     }
     let downhill = along_ground(base.normal, base.up);

@@ -132,3 +132,20 @@ fn stones_rims_and_the_handover_between_guides_do_not_fold() {
         );
     }
 }
+
+/// They are ground, which a saved scene keeps to a centimetre.
+#[test]
+fn stones_keep_clear_of_a_tall_wall_except_in_a_scene_without_small_walls() {
+    let place = Place::new(31.373_702_850_7, 120.096_716_089_3).unwrap();
+    let [kept, cleared] = [false, true].map(|small_walls| {
+        let [stony, bare] = ["", "terrain.stones.density=0"].map(|stones| {
+            let settings = format!("planet.seed=103 displacement.strength=0 displacement.small_walls={small_walls} {stones}");
+            let scene = wall::with_settings(Scene::open("alpine").unwrap(), &settings);
+            Planet::new(test_gpu(), &scene).unwrap().patch(place, 400.0, 1.0).unwrap()
+        });
+        let by_a_wall = |&index: &usize| stony.masks()[index] == 0.0 && stony.masks()[index - 1] > 0.0;
+        let stone_m = |index: usize| stony.positions()[index].distance(bare.positions()[index]);
+        (1..stony.masks().len()).filter(by_a_wall).map(stone_m).sum::<f64>()
+    });
+    assert!(kept > 10.0 && cleared < 0.5 * kept, "{kept} and {cleared}");
+}

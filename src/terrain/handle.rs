@@ -8,7 +8,6 @@ use super::surface::Surface;
 use super::vertex_cache::VertexCache;
 use crate::gpu::Timer;
 use crate::{Gpu, Result, Scene};
-
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
