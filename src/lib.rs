@@ -52,6 +52,7 @@ mod lod;
 #[cfg(test)]
 #[path = "../tests/suite/matrix.rs"]
 mod matrix;
+mod models;
 mod names;
 #[cfg(feature = "export")]
 mod output;
@@ -60,6 +61,7 @@ mod progress;
 #[cfg(test)]
 mod property_tests;
 mod render;
+mod scatter;
 mod scene;
 #[cfg(test)]
 mod shader_tests;

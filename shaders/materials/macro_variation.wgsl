@@ -46,11 +46,19 @@ struct MacroVariation {
     creases: vec3f,
     // About 1 along those ridges, and -1 between them.
     crests: f32,
+    // Two more patterns, for stands of trees and the glades between them, and the RMS of what is too fine of those.
+    stands: vec2f,
+    stands_blur: f32,
 }
 
 // Octave 0 is the finest. Each sum takes a band of the octaves, and its gain brings its RMS to about 1.
 fn clump_share(octave: u32) -> f32 {
     return 0.47 * saturate(2.2 - 0.36 * f32(octave));
+}
+
+// From 16 m to 3 km, and most of all a few hundred metres.
+fn stand_share(octave: u32) -> f32 {
+    return 0.5 * saturate(1.2 - 0.24 * abs(f32(octave) - 6.5)) * f32(octave > 3u && octave < 10u);
 }
 
 // 1 for an octave under about 12 pixels long, which the mesh has lost, and 0 from about 50.
@@ -60,7 +68,7 @@ fn unmeshed_share(octave: u32, pixel_m: f32) -> f32 {
 
 fn macro_variation(from_eye_m: vec3f, pixel_m: f32) -> MacroVariation {
     var sum = MacroVariation();
-    var shown = 0.0;
+    var shown = vec2f();
     // From the coarsest down. Past 0 the index wraps around, which ends the loop.
     for (var octave = u32(MACRO_OCTAVES - 1); octave < MACRO_OCTAVES && macro_weight(octave, pixel_m) > 0.0; octave--) {
         let weight = macro_weight(octave, pixel_m);
@@ -69,12 +77,15 @@ fn macro_variation(from_eye_m: vec3f, pixel_m: f32) -> MacroVariation {
         let pair = vec2f(sampled.w, dot(sampled.xyz, vec3f(0.2)));
         sum.clumps += pair * clump_share(octave);
         sum.tracts += pair * 0.36 * saturate(0.22 * f32(octave) - 0.1) * saturate(2.4 - 0.15 * f32(octave));
+        sum.stands += vec2f(sampled.w, dot(sampled.xyz, vec3f(0.25, -0.25, 0.0))) * stand_share(octave) * select(1.0, -1.0, octave % 2u == 0u);
         let unmeshed = unmeshed_share(octave, pixel_m);
         sum.slope += sampled.xyz * unmeshed * saturate(1.5 - 0.15 * f32(octave));
         sum.creases -= sampled.xyz * clamp(sampled.w * 4.0, -1.0, 1.0) * unmeshed * saturate(0.4 * f32(octave) - 0.7);
         sum.crests += (0.8 * weight - abs(sampled.w)) * unmeshed;
-        shown += clump_share(octave) * clump_share(octave) * weight * weight;
+        let shares = vec2f(clump_share(octave), stand_share(octave)) * weight;
+        shown += shares * shares;
     }
-    sum.blur = sqrt(max(1.05 - shown, 0.0));
+    sum.blur = sqrt(max(1.05 - shown.x, 0.0));
+    sum.stands_blur = sqrt(max(1.0 - shown.y, 0.0));
     return sum;
 }

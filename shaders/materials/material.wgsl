@@ -1,5 +1,6 @@
 // The colour, fine relief and roughness of the ground.
 
+#import materials/canopy.wgsl
 #import materials/own_maps.wgsl
 #import materials/snow.wgsl
 #import materials/splat.wgsl
@@ -7,6 +8,7 @@
 
 override TEXTURES = true;
 override OWN_MAPS = false;
+override PLANTS = false;
 
 // A material with less of a pixel than this is not read.
 const LEAST_SHARE = 0.02;
@@ -42,6 +44,7 @@ struct MaterialSample {
     // The colour of the country around, which is what bounces light back.
     surroundings: vec3f,
     snow: f32,
+    canopy: Canopy,
 }
 
 // The bits of `Material::maps`, but for `UPRIGHT_MAPS`.
@@ -153,8 +156,15 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     let dust = f32(TEXTURES) * DUST_SHARE * weights.shares[ROCK] * seen.mask * (1.0 - weights.wetness) * fade_in(DUST_LIES_COSINE, dot(normal, seen.up));
     // It is ground from the rock itself, so it is paler and a little browner.
     let dusty = blend.albedo * mix(vec3f(1.0), DUST_TINT, dust);
+    var canopy = Canopy();
+    var littered = dusty;
+    if PLANTS {
+        canopy = canopy_at(seen, pattern, pixel_m);
+        let litter = frame.materials[SOIL].wet_colour * LITTER_TINT * pow(luminance(dusty) / luminance(material_colour(GRASS, weights.lushness)), 0.8);
+        littered = mix(dusty, litter, LITTER_SHARE * canopy.shelter * weights.shares[GRASS] * saturate(0.9 + 0.3 * pattern.clumps.y));
+    }
     let wet = washed(seen, pattern);
-    let albedo = min(dusty * (1.0 - WASH_DARKENING * wet), vec3f(GREATEST_ALBEDO));
+    let albedo = min(littered * (1.0 - WASH_DARKENING * wet), vec3f(GREATEST_ALBEDO));
     let roughness = mix(blend.roughness, min(blend.roughness, WET_ROUGHNESS), wet * weights.shares[ROCK]);
-    return MaterialSample(albedo, normal, roughness, mix(albedo, material_colour(SOIL, weights.wetness), 0.4), weights.shares[SNOW]);
+    return MaterialSample(albedo, normal, roughness, mix(albedo, material_colour(SOIL, weights.wetness), 0.4), weights.shares[SNOW], canopy);
 }

@@ -1,6 +1,6 @@
 // Lights the terrain, and fills the rest of the picture with what lies behind the air.
 
-#import lighting/daylight.wgsl
+#import lighting/leaves.wgsl
 #import lighting/light_target.wgsl
 #import lighting/space.wgsl
 #import lighting/sun_visibility.wgsl
@@ -17,6 +17,9 @@ override OCCLUSION = true;
 const SNOW_STOPS = 0.8;
 const SNOW_STOPPED_DOWN_M = vec2f(20000.0, 200000.0);
 
+// A plant knows how its own leaves shade it, so it takes only this much of the occlusion on screen.
+const PLANT_OCCLUSION = 0.6;
+
 // The share of the sky that nearby terrain hides (x), and the same weighted by its sunlight (y).
 fn occlusion_at(pixel: vec2u, seen: GBufferSample) -> vec2f {
     let tolerance_m = 4.0 * seen.distance_m / (frame.focal_px * max(abs(dot(seen.normal, seen.ray)), 0.1));
@@ -31,7 +34,7 @@ fn occlusion_at(pixel: vec2u, seen: GBufferSample) -> vec2f {
 
 fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
     let visibility = sun_visibility_at(pixel);
-    var material = MaterialSample(vec3f(0.3, 0.27, 0.24), seen.normal, 1.0, vec3f(0.3, 0.27, 0.24), 0.0);
+    var material = MaterialSample(vec3f(0.3, 0.27, 0.24), seen.normal, 1.0, vec3f(0.3, 0.27, 0.24), 0.0, Canopy());
     if !CLAY {
         material = ground_material(seen, visibility.overhead);
     }
@@ -40,24 +43,34 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
         hidden = occlusion_at(pixel, seen);
     }
 
-    let sun_rise = dot(seen.up, frame.sun);
-    let sun = sunlight(seen.altitude_m, sun_rise);
+    let light = daylight_at(seen.altitude_m, seen.up);
+    let sun_rise = light.sun_rise;
+    let sun = light.sun;
     // A bump cannot catch a sun that the surface under it has turned from.
     let direct = sun * visibility.sun * saturate(dot(seen.normal, frame.sun) * 8.0 + 0.2);
 
     let level = dot(material.normal, seen.up);
-    let above = sky_from_above(seen.altitude_m, seen.up);
+    let above = light.sky;
     let beside = sky_from_beside(seen.altitude_m, seen.up, material.normal);
     let sky = select(beside * (1.0 + level), mix(beside, above, level), level > 0.0);
     let ground = material.surroundings * (0.8 * sun * saturate(sun_rise) + above);
     // Some of the country around always stands higher, and is all that lights an airless shadow.
-    let ambient = sky + ground * (0.6 - 0.4 * level);
+    let ambient = mix(sky + ground * (0.6 - 0.4 * level), forest_light(light), material.canopy.shelter);
     // What hides that light sends some of its own.
     let nearby = material.surroundings * (sun * hidden.y + 0.6 * (ambient + ground) * hidden.x);
     let irradiance = direct * saturate(dot(material.normal, frame.sun)) + ambient * (1.0 - hidden.x) * (1.0 - hidden.x) + nearby;
     let sheen = sun_reflection(material.normal, seen.ray, material.roughness * material.roughness, 0.03);
     let snowy = material.snow * fade_out(SNOW_STOPPED_DOWN_M, seen.distance_m);
-    return material.albedo / PI * irradiance * exp2(-SNOW_STOPS * snowy) + direct * sheen;
+    var radiance = material.albedo / PI * irradiance * exp2(-SNOW_STOPS * snowy) + direct * sheen;
+    if PLANTS {
+        radiance = mix(radiance, lit_canopy(material.canopy.albedo, material.canopy.normal, seen.ray, light, visibility.sun), material.canopy.share);
+        var plant = unpack_plant(textureLoad(gbuffer_attributes, pixel, 0));
+        if plant.stuff != 0u {
+            plant.openness *= 1.0 - PLANT_OCCLUSION * hidden.x;
+            radiance = lit_plant(plant, seen.normal, seen.up, seen.ray, light, visibility.sun);
+        }
+    }
+    return radiance;
 }
 
 @compute @workgroup_size(8, 8)

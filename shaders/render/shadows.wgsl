@@ -1,5 +1,6 @@
 // How much of the sun each pixel gets, and whether there is rock over it.
 
+#import frame/foliage.wgsl
 #import frame/gbuffer.wgsl
 
 var sun_visibility: texture_storage_2d<rgba8unorm, write>;
@@ -65,7 +66,9 @@ fn shadows(@builtin(global_invocation_id) thread: vec3u) {
     let seen = gbuffer_at(thread.xy);
     let distance_m = nearest_m(seen);
     let from_eye_m = seen.ray * distance_m;
-    let normal = select(seen.normal, vertical_at(from_eye_m).up, seen.water_m < seen.distance_m);
+    // Leaves are lit from both sides, and lie in no plane.
+    let is_leaf = unpack_plant(textureLoad(gbuffer_attributes, thread.xy, 0)).stuff == LEAF;
+    let normal = select(select(seen.normal, frame.sun, is_leaf), vertical_at(from_eye_m).up, seen.water_m < seen.distance_m);
 
     var sun = 1.0;
     var pick = pick_map(frame.sun_maps, distance_m);

@@ -45,7 +45,6 @@ impl Protection {
             .into()
     }
 
-    #[cfg(feature = "export")]
     pub fn is_white_at(&self, place: Place) -> bool {
         self.georeference.holds(place, DVec2::ZERO)
             && self

@@ -2,8 +2,8 @@
 
 use super::exposure::{exposure, star_light};
 use super::shared::{
-    AtmosphereParams, Frame, MACRO_OCTAVES, MACRO_PERIOD, MACRO_VOLUME_CELLS, Material, NEAR_M,
-    Sea, UPRIGHT_MAPS,
+    AtmosphereParams, CLOCK_PERIOD_S, Frame, MACRO_OCTAVES, MACRO_PERIOD, MACRO_VOLUME_CELLS,
+    Material, NEAR_M, PlantParams, Sea, UPRIGHT_MAPS,
 };
 use crate::View;
 use crate::scene::Projection;
@@ -79,6 +79,17 @@ impl Frame {
                 dry_radius_m: dry_radius_m as f32,
                 has_rivers: surface.drainage.is_some().into(),
             },
+            plants: PlantParams {
+                conifer: settings.plants.conifer_color.linear(),
+                broadleaf: settings.plants.broadleaf_color.linear(),
+                shrub: settings.plants.shrub_color.linear(),
+                forest: settings.plants.forest as f32,
+                tree_line_m: settings.plants.tree_line_m as f32,
+                shrubs: settings.plants.shrubs as f32,
+                wind: settings.plants.wind as f32,
+                ..PlantParams::default()
+            },
+            clock_rad: (std::f64::consts::TAU * (view.time_s / CLOCK_PERIOD_S).fract()) as f32,
             eye_up: local.up.as_vec3(),
             eye_radius_m: view.eye.length() as f32,
             sun: view.sun.normalize().as_vec3(),

@@ -6,6 +6,7 @@ use crate::gpu::{Binding, Gpu, Kernel, Override, Texture};
 use crate::terrain::Surface;
 use crate::textures::detail_textures;
 
+use std::sync::OnceLock;
 use wgpu::BindingResource;
 
 const MACRO_TEXELS: u32 = 4 * MACRO_VOLUME_CELLS;
@@ -13,7 +14,7 @@ const MACRO_TEXELS: u32 = 4 * MACRO_VOLUME_CELLS;
 pub struct MaterialTextures {
     fill_macro_volume: Kernel,
     /// The detail textures and the volume of macro variation, made on first use.
-    textures: Option<[Texture; 2]>,
+    textures: OnceLock<[Texture; 2]>,
     repeat: wgpu::Sampler,
 }
 
@@ -22,20 +23,20 @@ impl MaterialTextures {
         Ok(Self {
             fill_macro_volume: shared::shader(gpu, "render/macro_volume.wgsl")?
                 .kernel("fill_macro_volume")?,
-            textures: None,
+            textures: OnceLock::new(),
             repeat: gpu.linear_sampler(wgpu::AddressMode::Repeat),
         })
     }
 
     /// The overrides and the bindings, for anisotropic filtering with up to `most_taps`.
     pub fn inputs<'a>(
-        &'a mut self,
+        &'a self,
         surface: &'a Surface,
         most_taps: u32,
     ) -> Result<(Vec<Override>, Vec<Binding<'a>>)> {
-        let [detail, macro_volume] = match &mut self.textures {
+        let [detail, macro_volume] = match self.textures.get() {
             Some(made) => made,
-            none => {
+            None => {
                 let volume = surface.gpu.volume(
                     "macro variation",
                     MACRO_TEXELS,
@@ -47,7 +48,7 @@ impl MaterialTextures {
                     &[&[("macro_volume", volume.binding())]],
                     workgroups,
                 )?;
-                none.insert([detail_textures(&surface.gpu), volume])
+                self.textures.get_or_init(|| [detail_textures(&surface.gpu), volume])
             }
         };
         let own_maps = Option::as_ref(&surface.files.materials).map(|own| &own.texture);

@@ -23,6 +23,7 @@ mod lod_view;
 pub mod material_textures;
 mod options;
 mod passes;
+pub mod props;
 mod raster;
 mod readout;
 mod renderer;

@@ -5,6 +5,8 @@ use super::composite::{CompositePass, FrameTarget, Output, SourceEncoding};
 use super::context::FrameContext;
 use super::folds::FoldPass;
 use super::hardware::Hardware;
+use super::material_textures::MaterialTextures;
+use super::props::PropPass;
 use super::raster::RasterPass;
 use super::resolve::{ResolvePass, Sample};
 use super::shade::ShadePasses;
@@ -14,11 +16,13 @@ use super::{Layer, RenderOptions};
 use crate::streaming::ChunkStreamer;
 use crate::terrain::Surface;
 use crate::{Gpu, Result, View};
+use std::sync::Arc;
 
 pub struct Passes {
     pub hardware: Hardware,
     pub raster: RasterPass,
     pub folds: FoldPass,
+    pub props: PropPass,
     pub shadows: ShadowPass,
     pub shade: ShadePasses,
     resolve: ResolvePass,
@@ -39,13 +43,14 @@ pub struct FrameInputs<'a> {
 
 impl Passes {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let hardware = Hardware::new(gpu)?;
+        let (hardware, materials) = (Hardware::new(gpu)?, Arc::new(MaterialTextures::new(gpu)?));
         Ok(Self {
             raster: RasterPass::new(gpu, &hardware)?,
             hardware,
             folds: FoldPass::new(gpu),
             shadows: ShadowPass::new(gpu)?,
-            shade: ShadePasses::new(gpu)?,
+            props: PropPass::new(gpu, Arc::clone(&materials))?,
+            shade: ShadePasses::new(gpu, materials)?,
             resolve: ResolvePass::new(gpu)?,
             billboards: BillboardPass::new(gpu)?,
             composite: CompositePass::new(gpu),
@@ -72,10 +77,17 @@ impl Passes {
             };
         }
         self.shade.record_gbuffer(context)?;
+        self.props.record(context)?;
         // The GPU starts on that while the casters are picked.
         context.commands.flush()?;
         self.shade.luts.record(context, frame)?;
-        self.shadows.record_maps(context, (surface, view, chunks), options, frame)?;
+        self.shadows.record_maps(
+            context,
+            (surface, view, chunks),
+            &mut self.props,
+            options,
+            frame,
+        )?;
         self.shadows.record_look_up(context)?;
         let light = self.shade.record_light(
             context,
@@ -84,6 +96,11 @@ impl Passes {
             options,
         )?;
         self.resolve.record(context, light, &self.shade.luts.sampler, sample)
+    }
+
+    /// Whether another frame of the same view would have the same shadows.
+    pub fn has_settled_shadows(&self, chunks: &ChunkStreamer) -> bool {
+        self.shadows.is_settled(chunks, &self.props)
     }
 
     /// Copies the last frame to a host's textures. One that is not `lit` has no light and no G-buffer.

@@ -7,6 +7,7 @@ use super::fit::{fit, grown_capacity};
 use super::hiding::Hiding;
 use super::history::{History, HistoryKey};
 use super::passes::{FrameInputs, Passes};
+use super::props::{Patience, PropView};
 use super::shared::Frame;
 use super::targets::Targets;
 use super::{FrameStats, Layer, RenderOptions, lod_view};
@@ -146,13 +147,15 @@ impl Renderer {
         let generated = self.advance(&planet.terrain, &lod_view, Waiting::Never)?;
         let provisional = !self.chunks.has_essentials(&planet.terrain);
         let shown = self.chunks.terrain().filter(|_| provisional).unwrap_or(&planet.terrain);
+        let surface = Arc::clone(&shown.surface);
+        let planted = self.follow_props(&planet.terrain, view, Patience::None)?;
         let stats = FrameStats {
             generated,
             provisional,
-            settled: placed && !provisional,
+            settled: placed && planted && !provisional,
             ..FrameStats::default()
         };
-        self.prepared = Some(self.list_draws(Arc::clone(&shown.surface), view, &lod_view, stats));
+        self.prepared = Some(self.list_draws(surface, view, &lod_view, stats));
         Ok(())
     }
 
@@ -208,6 +211,7 @@ impl Renderer {
         if drawn_first.is_none() {
             stats.generated = self.advance(terrain, &lod_view, Waiting::ForEssentials)?;
         }
+        stats.settled &= self.follow_props(terrain, view, Patience::AtRest)?;
         let mut frame = self.list_draws(Arc::clone(&terrain.surface), view, &lod_view, stats);
         self.record_frame(&frame, false, None)?;
         if drawn_first.is_some() {
@@ -230,6 +234,7 @@ impl Renderer {
         self.follow_billboards(planet, Urgency::Now)?;
         self.hiding.forget(&mut self.chunks);
         let generated = self.settle(&planet.terrain, &lod_view)?;
+        self.follow_props(&planet.terrain, view, Patience::Still)?;
         self.passes.shadows.forget();
         let stats = FrameStats { generated, settled: true, ..FrameStats::default() };
         let frame = self.list_draws(Arc::clone(&planet.terrain.surface), view, &lod_view, stats);
@@ -282,6 +287,16 @@ impl Renderer {
         Ok(true)
     }
 
+    /// Returns whether all that the view shows are there.
+    fn follow_props(&mut self, terrain: &Terrain, view: &View, patience: Patience) -> Result<bool> {
+        let Some(seen) = PropView::new(&terrain.surface, view, &self.options) else {
+            self.passes.props.rest();
+            return Ok(true);
+        };
+        let clearance_m = self.chunks.tree.clearance_m(view.eye);
+        self.passes.props.follow(terrain, &self.targets, (seen, clearance_m), patience)
+    }
+
     fn advance(
         &mut self,
         terrain: &Terrain,
@@ -302,6 +317,9 @@ impl Renderer {
     ) -> PreparedFrame {
         let focal_px = view.focal_px(self.options.whole_size()) as f32;
         let mut uniforms = Frame { focal_px, ..Frame::new(&surface, view, self.options.size) };
+        uniforms.plants.reach_m = PropView::new(&surface, view, &self.options)
+            .map(|seen| seen.reach_m.into())
+            .unwrap_or_default();
         let lod_view = &lod_view::of_tile(*lod_view, view, &self.options);
         let unclipped =
             self.culling.list(&self.gpu, &self.chunks, lod_view, &uniforms, self.options.culling);
@@ -331,9 +349,14 @@ impl Renderer {
         mut host: Option<&mut CommandEncoder>,
     ) -> Result<()> {
         let PreparedFrame { surface, view, .. } = frame;
-        let key = HistoryKey::new(surface, view, self.options, self.chunks.version);
+        let key = HistoryKey::new(
+            surface,
+            view,
+            self.options,
+            self.chunks.version + self.passes.props.version(),
+        );
         let samples = if self.is_temporal() && !is_still {
-            let shadows_settled = self.passes.shadows.is_settled(&self.chunks);
+            let shadows_settled = self.passes.has_settled_shadows(&self.chunks);
             Vec::from_iter(self.history.next(key, shadows_settled, self.samples_at_rest()))
         } else {
             self.history.still(
@@ -409,7 +432,7 @@ impl Renderer {
     /// Adds what is known only once the frame is recorded and the tree has taken its step.
     fn finish(&self, stats: FrameStats) -> FrameStats {
         let sampled = !self.is_temporal() || self.history.held() >= self.samples_at_rest();
-        let at_rest = self.has_all_detail() && self.passes.shadows.is_settled(&self.chunks);
+        let at_rest = self.has_all_detail() && self.passes.has_settled_shadows(&self.chunks);
         FrameStats {
             resident: self.chunks.cache.resident(),
             animated: self.passes.billboards.is_animated(),

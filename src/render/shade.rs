@@ -7,6 +7,7 @@ use super::{Layer, Quality, RenderOptions, shared};
 use crate::Result;
 use crate::gpu::{Gpu, Kernel, Texture};
 use crate::terrain::Surface;
+use std::sync::Arc;
 
 pub struct ShadePasses {
     debug: Kernel,
@@ -17,11 +18,11 @@ pub struct ShadePasses {
     sea: Kernel,
     atmosphere: Kernel,
     pub luts: AtmosphereLuts,
-    materials: MaterialTextures,
+    materials: Arc<MaterialTextures>,
 }
 
 impl ShadePasses {
-    pub fn new(gpu: &Gpu) -> Result<Self> {
+    pub fn new(gpu: &Gpu, materials: Arc<MaterialTextures>) -> Result<Self> {
         let kernel = |path, entry_point| shared::shader(gpu, path)?.kernel(entry_point);
         Ok(Self {
             debug: kernel("render/debug.wgsl", "debug_view")?,
@@ -32,7 +33,7 @@ impl ShadePasses {
             sea: kernel("render/sea.wgsl", "sea")?,
             atmosphere: kernel("render/atmosphere.wgsl", "atmosphere")?,
             luts: AtmosphereLuts::new(gpu)?,
-            materials: MaterialTextures::new(gpu)?,
+            materials,
         })
     }
 
@@ -84,6 +85,7 @@ impl ShadePasses {
 
         let (mut overrides, mut own) = self.materials.inputs(surface, if low { 1 } else { 3 })?;
         overrides.extend([("CLAY", clay.into()), ("OCCLUSION", settings.light.occlusion.into())]);
+        overrides.push(("PLANTS", (settings.plants.enabled && !clay).into()));
         own.extend(self.luts.bindings().into_iter().chain([("light_out", light.binding())]));
         context.for_each_pixel("shade", &self.terrain, &overrides, &own)?;
 

@@ -6,6 +6,7 @@
 use super::cascades::{CascadeConfig, Cascades};
 use super::context::FrameContext;
 use super::draws::DrawList;
+use super::props::PropPass;
 use super::shared::{self, CASTERS_PER_LAYER, DrawItem, Frame, OVERHEAD_MAPS, SUN_MAPS};
 use super::{Quality, RenderOptions};
 use crate::gpu::{Buffer, Gpu, Kernel};
@@ -43,8 +44,8 @@ impl ShadowPass {
     }
 
     /// Whether another frame of the same view would have the same shadows.
-    pub fn is_settled(&self, chunks: &ChunkStreamer) -> bool {
-        self.sets.iter().all(|set| set.hold(chunks.version))
+    pub fn is_settled(&self, chunks: &ChunkStreamer, props: &PropPass) -> bool {
+        self.sets.iter().zip(versions(chunks, props)).all(|(set, version)| set.hold(version))
     }
 
     /// Brings the maps up to date, and describes them in `frame`.
@@ -52,6 +53,7 @@ impl ShadowPass {
         &mut self,
         context: &mut FrameContext,
         (surface, view, chunks): (&Surface, &View, &ChunkStreamer),
+        props: &mut PropPass,
         options: &RenderOptions,
         frame: &mut Frame,
     ) -> Result<()> {
@@ -73,13 +75,15 @@ impl ShadowPass {
             [chunks.tree.clearance_m(view.eye).min(sea_m), chunks.tree.farthest_m(view.eye)];
         self.casters.items.clear();
         let mut described = [shared::Cascades::default(); 2];
-        let lights = [(view.sun, 0), (view.eye, SUN_MAPS)];
-        for ((set, (light, first)), described) in
+        let ([of_all, of_terrain], mut sun_maps_due) = (versions(chunks, props), Vec::new());
+        let lights = [(view.sun, 0, of_all), (view.eye, SUN_MAPS, of_terrain)];
+        for ((set, (light, first, version)), described) in
             self.sets.iter_mut().zip(lights).zip(&mut described)
         {
-            let due = set.follow(light.normalize(), view.eye, distances_m, chunks.version);
+            let due = set.follow(light.normalize(), view.eye, distances_m, version);
             *described = set.describe(view.eye, &mut frame.shadow_maps[first..]);
             for index in due {
+                sun_maps_due.extend((first == 0).then_some(index));
                 let map = frame.shadow_maps[first + index];
                 let bytes = 4 * u64::from(map.side.pow(2));
                 context.commands.encoder().clear_buffer(
@@ -97,7 +101,7 @@ impl ShadowPass {
         if self.casters.count() > 0 {
             self.draw_casters(context)?;
         }
-        Ok(())
+        props.record_shadows(context, (&frame.shadow_maps, &sun_maps_due), &self.texels)
     }
 
     pub fn record_look_up(&self, context: &mut FrameContext) -> Result<()> {
@@ -118,6 +122,11 @@ impl ShadowPass {
         let workgroups = [16, count.min(CASTERS_PER_LAYER), count.div_ceil(CASTERS_PER_LAYER)];
         context.dispatch("shadows", &self.draw, &[], &own, workgroups)
     }
+}
+
+/// Of what the sun's maps hold, and of what the overhead ones do. A crown is no roof.
+fn versions(chunks: &ChunkStreamer, props: &PropPass) -> [u64; 2] {
+    [chunks.version + props.version(), chunks.version]
 }
 
 fn configs(surface: &Surface, options: &RenderOptions) -> [CascadeConfig; 2] {

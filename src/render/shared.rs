@@ -18,6 +18,9 @@ pub const MACRO_PERIOD: u32 = 256;
 /// The period of the stored noise, which must divide that one.
 pub const MACRO_VOLUME_CELLS: u32 = 32;
 
+/// Wind and waves repeat after this long, so that an f32 holds their phase at any time.
+pub const CLOCK_PERIOD_S: f64 = 1200.0;
+
 /// The bit of `Material::maps` that stands its images upright.
 pub const UPRIGHT_MAPS: u32 = 8;
 
@@ -79,6 +82,7 @@ gpu_struct! {
         materials: [Material; MATERIALS],
         atmosphere: AtmosphereParams,
         sea: Sea,
+        plants: PlantParams,
         eye_up: Vec3,
         eye_radius_m: f32,
         sun: Vec3,
@@ -115,6 +119,21 @@ gpu_struct! {
         rock_coloured: u32,
         /// For each rock: its weathering, and the share of its bands that still lie level.
         rocks: [Vec4; crate::scene::ROCK_TYPES],
+        padding: Vec3,
+        /// The time, as an angle that turns once in `CLOCK_PERIOD_S`. All that moves goes by whole multiples of it.
+        clock_rad: f32,
+    }
+
+    struct PlantParams {
+        conifer: Vec3,
+        forest: f32,
+        broadleaf: Vec3,
+        tree_line_m: f32,
+        shrub: Vec3,
+        shrubs: f32,
+        /// How far each stratum is drawn.
+        reach_m: Vec3,
+        wind: f32,
     }
 
     struct ShadowMap {
@@ -244,6 +263,7 @@ pub fn declarations() -> Declarations {
             Material::layout(),
             AtmosphereParams::layout(),
             Sea::layout(),
+            PlantParams::layout(),
             ChunkAnchor::layout(),
             DrawItem::layout(),
             Draw::layout(),

@@ -24,6 +24,9 @@ impl Scene {
             self.settings.displacement.sliding = 1.0;
         }
         self.lay_images_along_the_axes(&has);
+        self.settings.plants.enabled &= has("plants.enabled");
+        self.settings.boulders.enabled &= has("boulders.enabled");
+        self.settings.clouds.enabled &= has("clouds.enabled");
         if !has("rock.type") {
             self.settings.rock.r#type = RockType::Sandstone;
             if !has("rock.sandstone.weathering") {

@@ -8,6 +8,7 @@ mod entries;
 mod files;
 mod hosts;
 mod landforms;
+mod life;
 mod look;
 mod migrate;
 
@@ -37,6 +38,7 @@ pub(crate) use entries::{
 pub(crate) use files::{
     AUTO_AXES, ElevationFile, MAX_ELEVATION_FILES, Map, Protect, Space, TileExtent,
 };
+pub(crate) use life::Plants;
 pub(crate) use look::{Atmosphere, Materials, Projection, Toggle};
 pub(crate) use presets::{PRESETS, preset};
 pub(crate) use rock::ROCK_TYPES;

@@ -4,6 +4,7 @@ use super::declare::{Visitor, Walk, settings};
 use super::entries::{Billboards, SpriteMap};
 use super::files::{Map, Protect, Shader};
 use super::landforms::Landforms;
+use super::life::{Boulders, Clouds, Plants};
 use super::look::{Atmosphere, Light, Materials, Projection, Sea, Sun};
 use super::rock::Rocks;
 use super::viewpoints::Camera;
@@ -60,6 +61,9 @@ settings! {
         light: Light;
         atmosphere: Atmosphere;
         sea: Sea;
+        plants: Plants;
+        boulders: Boulders;
+        clouds: Clouds;
         billboards: Billboards;
         camera: Camera;
     }

@@ -34,6 +34,7 @@ static PASSES: LazyLock<Vec<Pass>> = LazyLock::new(|| {
         let declarations = match path {
             _ if path.starts_with("terrain/") => crate::terrain::shared::declarations(),
             _ if path.starts_with("sprite/") => crate::sprite::shared::declarations(),
+            _ if path.starts_with("props/") => crate::render::props::shared::declarations(),
             "render/billboards.wgsl" => crate::render::billboards::declarations(),
             _ => crate::render::shared::declarations(),
         };

@@ -1,8 +1,6 @@
 //! Grids of 32 x 32 cells to generate.
 
-#[cfg(feature = "export")]
-use super::shared::APRON_SIDE;
-use super::shared::Job;
+use super::shared::{APRON_SIDE, Job};
 use super::surface::Surface;
 use crate::sphere::{CHUNK_CELLS, ChunkId, FixedVec};
 use glam::{DVec3, I64Vec3, IVec2, IVec4};
@@ -27,7 +25,7 @@ pub struct Grid {
     origin: FixedVec,
     steps: [FixedVec; 2],
     /// Empty for a flat grid, which the origin and the steps describe.
-    pub(super) points: Vec<DVec3>,
+    pub points: Vec<DVec3>,
     /// The greatest distance between neighbours on the sphere.
     pub spacing_m: f64,
     chunk: Option<ChunkId>,
@@ -61,7 +59,6 @@ impl Grid {
     }
 
     /// Any points of the sphere that are at most `spacing_m` apart, by column and row from -1 to 33.
-    #[cfg(feature = "export")]
     pub fn through(spacing_m: f64, point: impl Fn(IVec2) -> DVec3) -> Self {
         let side = APRON_SIDE as i32;
         let points = (0..side * side).map(|n| point(IVec2::new(n % side, n / side) - 1)).collect();
@@ -69,9 +66,13 @@ impl Grid {
     }
 
     /// One of the points that it was made through.
-    #[cfg(feature = "export")]
     pub fn point(&self, at: IVec2) -> DVec3 {
-        self.points[((at.y + 1) * APRON_SIDE as i32 + at.x + 1) as usize]
+        self.points[Self::index(at)]
+    }
+
+    /// Where a column and row come among those points.
+    pub fn index(at: IVec2) -> usize {
+        ((at.y + 1) * APRON_SIDE as i32 + at.x + 1) as usize
     }
 
     /// A box around the grid and its apron on the sphere.

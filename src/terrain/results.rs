@@ -43,7 +43,6 @@ fn measurement(Measured { anchor, quarters }: &Measured) -> Measurement {
 }
 
 /// The vertices of one grid on the CPU, by column and row.
-#[cfg_attr(not(feature = "export"), expect(dead_code, reason = "only a mesh is painted"))]
 pub struct GridVertices {
     /// Each with the apron.
     positions: Vec<DVec3>,
@@ -53,6 +52,8 @@ pub struct GridVertices {
 }
 
 const ROW: usize = APRON_SIDE as usize;
+/// Stands in for the height over water where there is none.
+const FAR_OVER_WATER_M: f32 = 50_000.0;
 
 fn index((i, j): (usize, usize)) -> usize {
     (j + 1) * ROW + i + 1
@@ -85,14 +86,16 @@ impl GridVertices {
 
     /// Of the sea, a lake or a river over a vertex, and 0 where it is dry.
     pub fn water_depth_m(&self, surface: &Surface, at: (usize, usize)) -> f32 {
+        self.signed_water_depths_m(surface, at).into_iter().fold(0.0, f32::max)
+    }
+
+    /// Of the sea, and of a lake or a river. Each is negative over its bank.
+    pub fn signed_water_depths_m(&self, surface: &Surface, at: (usize, usize)) -> [f32; 2] {
         let position = self.position(at);
-        let sea_m = if surface.has_sea_under(position) {
-            surface.radius_m - position.length()
-        } else {
-            0.0
-        };
-        let inland_m = if surface.has_sea { f32::from_bits(self.waters[index(at)].x) } else { 0.0 };
-        inland_m.max(sea_m as f32).max(0.0)
+        let sea_m = (surface.radius_m - position.length()) as f32;
+        let inland_m = f32::from_bits(self.waters[index(at)].x);
+        [(surface.has_sea_under(position), sea_m), (surface.has_sea, inland_m)]
+            .map(|(is_there, depth_m)| if is_there { depth_m } else { -FAR_OVER_WATER_M })
     }
 
     /// The area that drains through a vertex, or 0 with no network. The twin of `unpack_stream` in `common/water.wgsl`.
@@ -109,7 +112,6 @@ impl GridVertices {
     }
 
     /// As `pack_attributes` in `common/attributes.wgsl` leaves them.
-    #[cfg(feature = "export")]
     pub fn attributes(&self, at: (usize, usize)) -> u32 {
         self.attributes[index(at)]
     }
@@ -122,7 +124,6 @@ impl GridVertices {
     }
 
     /// The twin of `normal_at` in `terrain/store.wgsl`.
-    #[cfg(feature = "export")]
     pub fn normal(&self, at: (usize, usize)) -> DVec3 {
         let across =
             |step: usize| self.positions[index(at) + step] - self.positions[index(at) - step];

@@ -7,7 +7,7 @@ mod own_maps;
 mod rock_map;
 mod tileable;
 
-pub use array::MATERIALS;
+pub use array::{MATERIALS, by_level, to_bytes};
 pub use detail::{detail_textures, prepare_detail_textures};
 pub use own_maps::OwnMaps;
 pub use rock_map::rock_map;

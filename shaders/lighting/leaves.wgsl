@@ -1,0 +1,65 @@
+// The light that leaves and bark send to the eye, one by one or as a whole canopy.
+
+#import frame/foliage.wgsl
+#import lighting/daylight.wgsl
+
+// What a leaf lets through, against what it reflects. It comes out yellower.
+const LEAF_TRANSMISSION = vec3f(0.85, 0.9, 0.3);
+// A pixel holds leaves that face many ways, so sunlight wraps this far past their mean normal.
+const LEAF_WRAP = 0.45;
+// The share of the sun that reaches shaded leaves by way of others.
+const LEAF_SCATTER = vec3f(0.075, 0.09, 0.04);
+const LEAF_ROUGHNESS = 0.36;
+// The light of the ground under a plant, as an albedo.
+const UNDERFOOT = vec3f(0.08, 0.085, 0.045);
+
+// Of the leaves that show in a canopy: the share that is sunlit with the sun across the view, the more
+// with it behind the eye, where they hide their own shadows; and their mean openness.
+const CANOPY_SUNLIT = 0.36;
+const CANOPY_HOTSPOT = 0.42;
+const CANOPY_OPENNESS = 0.5;
+
+const FLOOR_OPENNESS = 0.45;
+
+struct Daylight {
+    sun: vec3f,
+    sun_rise: f32,
+    // On level ground.
+    sky: vec3f,
+}
+
+fn daylight_at(altitude_m: f32, up: vec3f) -> Daylight {
+    let sun_rise = dot(up, frame.sun);
+    return Daylight(sunlight(altitude_m, sun_rise), sun_rise, sky_from_above(altitude_m, up));
+}
+
+// On a forest's floor, but for the sun itself.
+fn forest_light(light: Daylight) -> vec3f {
+    return FLOOR_OPENNESS * light.sky + LEAF_SCATTER * light.sun * sqrt(saturate(light.sun_rise + 0.05) * FLOOR_OPENNESS);
+}
+
+// `sunlit` is the share of the sun that reaches the plant's surface.
+fn lit_plant(plant: PlantSample, normal: vec3f, up: vec3f, ray: vec3f, light: Daylight, sunlit: f32) -> vec3f {
+    let is_leaf = f32(plant.stuff == LEAF);
+    let facing = dot(normal, frame.sun);
+    let wrap = mix(0.05, LEAF_WRAP, is_leaf);
+    let reflected = saturate((facing + wrap) / (1.0 + wrap)) * (1.0 - 0.3 * wrap);
+    let against = 0.5 + 0.5 * dot(ray, frame.sun);
+    let through = is_leaf * LEAF_TRANSMISSION * (0.1 + 0.7 * against * against * against);
+    let level = dot(normal, up);
+    let below = UNDERFOOT * (light.sun * saturate(light.sun_rise) + light.sky) * (0.5 - 0.5 * level);
+    let scattered = LEAF_SCATTER * light.sun * sqrt(saturate(light.sun_rise + 0.05) * plant.openness);
+    let ambient = (light.sky * (0.72 + 0.28 * level) * (1.0 + 0.4 * is_leaf * LEAF_TRANSMISSION) + below) * plant.openness + scattered;
+    let sheen = 0.5 * is_leaf * sun_reflection(normal, ray, LEAF_ROUGHNESS, 0.03);
+    return plant.albedo / PI * (light.sun * sunlit * (reflected + through) + ambient) + light.sun * sunlit * min(sheen, 0.012);
+}
+
+// `normal` is the ground's, and `sunlit` the share of the sun that the terrain and the clouds let by.
+fn lit_canopy(albedo: vec3f, normal: vec3f, ray: vec3f, light: Daylight, sunlit: f32) -> vec3f {
+    let behind = 0.5 - 0.5 * dot(ray, frame.sun);
+    // Crowns stand up into a low sun, so they lose less by its angle than the ground does.
+    let struck = pow(saturate(dot(normal, frame.sun)), 0.7);
+    let direct = sunlit * struck * (CANOPY_SUNLIT + CANOPY_HOTSPOT * behind * behind * behind);
+    let scattered = LEAF_SCATTER * sqrt(saturate(light.sun_rise + 0.05) * CANOPY_OPENNESS) * (0.3 + 0.7 * sunlit);
+    return albedo / PI * (light.sun * (direct + scattered) + light.sky * CANOPY_OPENNESS * (1.0 + 0.4 * LEAF_TRANSMISSION));
+}

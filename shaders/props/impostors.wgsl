@@ -1,0 +1,94 @@
+// Draws distant props from their impostors, each pixel at its own depth.
+
+#import props/instance.wgsl
+
+var<storage, read> impostors: array<vec2u>;
+
+// Two views are dithered together over this share of the angle between them. Wider would blur a still.
+const VIEW_BLEND = 0.3;
+// A texel's cover is tested against a half, give or take this.
+const COVER_DITHER = 0.3;
+// An impostor's depth is coarse, so its shadow starts this many of its texels behind it.
+const SHADOW_BIAS_TEXELS = 1.2;
+const LEAST_PIXELS = 1.2;
+
+// Beside the eye an impostor would be stretched over the whole picture. `centre` is as `project_prop` gives it.
+fn is_out_of_sight(centre: vec4f, radius_m: f32) -> bool {
+    let half_px = 0.5 * vec2f(frame.size);
+    return centre.z < radius_m || any(abs(centre.xy - half_px * centre.z) - half_px * centre.z > vec2f(radius_m * length(vec3f(half_px, frame.focal_px))));
+}
+
+@compute @workgroup_size(GROUP_THREADS)
+fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let task = task_of(group, thread);
+    if task.thing >= task.job.count {
+        return;
+    }
+    let prop = prop_of(task, task.job.instance + task.thing);
+    let model = prop.model;
+    let size_px = model.size_m * prop.scale * prop.pixels_per_m;
+    let centre_m = prop.from_eye_m + prop.planet_from_model * middle_m(model) * prop.scale;
+    let centre = project_prop(task, model, centre_m);
+    if size_px < LEAST_PIXELS || prop.mesh_share == 1.0 || TARGET == PICTURE && is_out_of_sight(centre, model.size_m * prop.scale) {
+        return;
+    }
+
+    // In the model's axes: the way to the eye, and a pixel's step each way on the plane that faces it.
+    var axes = transpose(frame.view_from_planet);
+    var toward_eye = -normalize(centre_m);
+    var pixel_m = centre.z / frame.focal_px;
+    var depth_per_m = dot(toward_eye, axes[2]);
+    if TARGET == SHADOW_MAP {
+        pixel_m = 1.0 / prop.pixels_per_m;
+        axes = transpose(frame.shadow_maps[task.layer].from_planet) * pixel_m;
+        toward_eye = axes[2];
+        depth_per_m = prop.pixels_per_m;
+    }
+    let steps_m = transpose(prop.planet_from_model) * mat2x3f(along_ground(axes[0], toward_eye), along_ground(axes[1], toward_eye)) * (pixel_m / prop.scale);
+    let seen_from = toward_eye * prop.planet_from_model;
+
+    let centre_px = centre.xy / centre.z;
+    let top = project_prop(task, model, prop.from_eye_m + prop.planet_from_model[2] * model.top_m * prop.scale);
+    let stem_px = top.xy / max(top.z, 1e-6) - centre_px;
+    // A level circle is foreshortened along the stem.
+    let stem_way = stem_px * stem_px / (dot(stem_px, stem_px) + 1e-9);
+    let rim_px = (model.radius_m + length(prop.sway_m)) * prop.scale * sqrt(1.0 - stem_way * (1.0 - seen_from.z * seen_from.z)) / (pixel_m * abs(dot(toward_eye, axes[2])));
+    let box = box_of(task, model, centre_px - abs(stem_px) - rim_px, centre_px + abs(stem_px) + rim_px);
+
+    let views = vec2f(atan2(seen_from.y, seen_from.x + 1e-9) / AZIMUTH_STEP + IMPOSTOR_AZIMUTHS, clamp(asin(clamp(seen_from.z, -1.0, 1.0)) / ELEVATION_STEP, 0.0, IMPOSTOR_ELEVATIONS - 1.001));
+    let first_view = floor(views);
+    let next_share = saturate((views - first_view - 0.5) / VIEW_BLEND + 0.5);
+    let azimuths = mat2x2f(turned(first_view.x * AZIMUTH_STEP), turned((first_view.x + 1.0) * AZIMUTH_STEP));
+    let elevations = mat2x2f(turned(first_view.y * ELEVATION_STEP), turned((first_view.y + 1.0) * ELEVATION_STEP));
+    let level = log2(size_px / LEAST_IMPOSTOR_SIDE) + 0.2;
+
+    for (var index = task.start; index < box.size.x * box.size.y; index += task.stride) {
+        let at = pixel_in(box, index);
+        let dither = dither_at(box.low + at);
+        let more = fract(dither * vec4f(7.0, 13.0, 29.0, 53.0));
+        let is_next = more.xy < next_share;
+        let view = impostor_view(model, select(azimuths[0], azimuths[1], is_next.x), select(elevations[0], elevations[1], is_next.y));
+        var offset_m = steps_m * (vec2f(box.low + at) - centre_px);
+        offset_m -= prop.sway_m * bend(model, middle_m(model).z + offset_m.z);
+        let uv = vec2f(dot(offset_m, view.right), dot(offset_m, view.up));
+        if any(abs(uv) >= vec2f(1.0)) || dither < prop.mesh_share {
+            continue;
+        }
+        let side = min(u32(LEAST_IMPOSTOR_SIDE) << u32(clamp(level + 0.5 + VIEW_BLEND * (more.z - 0.5), 0.0, 8.0)), model.side);
+        let picture = vec2u(first_view) + vec2u(is_next);
+        let cell = min(vec2u((0.5 + 0.5 * uv) * f32(side)), vec2u(side - 1u));
+        let texel = unpack_texel(impostors[model.first_texel + texels_before(side) + ((picture.y * IMPOSTOR_AZIMUTHS + picture.x % IMPOSTOR_AZIMUTHS) * side + cell.y) * side + cell.x]);
+        if texel.cover <= 0.5 + COVER_DITHER * (2.0 * more.w - 1.0) {
+            continue;
+        }
+        var nearer_m = (texel.nearness * depth_reach_m(model) - dot(offset_m, view.toward_eye)) / dot(seen_from, view.toward_eye);
+        if TARGET == SHADOW_MAP {
+            nearer_m -= SHADOW_BIAS_TEXELS * model.size_m / f32(side);
+        }
+        let word = box.first + u32(at.y) * box.row + u32(at.x);
+        let key = depth_key(centre.w + nearer_m * prop.scale * depth_per_m);
+        if !is_hidden(word, key) {
+            plot(word, key, prop, texel.look, texel.normal, middle_m(model).z + offset_m.z + seen_from.z * nearer_m, dither);
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! Trees and shrubs whose limbs reach for clumps of leaves.
+//!
+//! Clumps are spread through a crown, and each is joined to the nearest wood under it, innermost first.
+//! A limb's cross-section is the sum of those that it carries, as in Shinozaki's pipe model.
+
+use super::foliage::Picture;
+use super::mesh::{Card, Mesh, ModelVertex, Stuff, any_direction, between, leaf_colour};
+use crate::drainage::Random;
+use glam::Vec3;
+
+/// A species' way of growing.
+pub struct Habit {
+    height_m: f32,
+    /// The crown's radius, and where it starts as a share of the height.
+    spread_m: f32,
+    crown_base: f32,
+    /// The share of the height that the trunk runs to before it is all limbs, and how far it wanders.
+    leader: f32,
+    crook_m: f32,
+    trunk_radius_m: f32,
+    clumps: usize,
+    clump_radius_m: f32,
+    cards_in_clump: usize,
+    card_m: f32,
+    /// Above 0 the sprays of leaves rise, and below it they hang.
+    lift: f32,
+    leaves: Picture,
+    bark: (Picture, [f32; 3]),
+}
+
+const OAK: Habit = Habit {
+    height_m: 18.0,
+    spread_m: 5.6,
+    crown_base: 0.2,
+    leader: 0.55,
+    crook_m: 0.3,
+    trunk_radius_m: 0.33,
+    clumps: 62,
+    clump_radius_m: 0.85,
+    cards_in_clump: 17,
+    card_m: 1.35,
+    lift: 0.0,
+    leaves: Picture::Leaves,
+    bark: (Picture::Bark, [0.2, 0.165, 0.125]),
+};
+
+/// A spreading one, a tall one and a slender one.
+pub const BROADLEAVES: [Habit; 3] = [
+    OAK,
+    Habit { height_m: 22.0, spread_m: 4.9, crown_base: 0.26, leader: 0.72, clumps: 66, ..OAK },
+    Habit { height_m: 16.0, spread_m: 3.9, trunk_radius_m: 0.2, leader: 0.7, clumps: 44, ..OAK },
+];
+
+pub const BIRCH: Habit = Habit {
+    height_m: 17.0,
+    spread_m: 2.6,
+    crown_base: 0.28,
+    leader: 0.92,
+    trunk_radius_m: 0.14,
+    clumps: 48,
+    clump_radius_m: 0.55,
+    cards_in_clump: 13,
+    card_m: 1.1,
+    lift: -0.8,
+    leaves: Picture::SmallLeaves,
+    bark: (Picture::BirchBark, [0.55, 0.53, 0.48]),
+    ..OAK
+};
+
+pub const PINE: Habit = Habit {
+    height_m: 19.0,
+    spread_m: 3.5,
+    crown_base: 0.48,
+    leader: 0.93,
+    crook_m: 0.2,
+    trunk_radius_m: 0.23,
+    clumps: 42,
+    clump_radius_m: 0.65,
+    cards_in_clump: 20,
+    card_m: 0.95,
+    lift: 0.35,
+    leaves: Picture::Needles,
+    bark: (Picture::Bark, [0.27, 0.16, 0.1]),
+};
+
+pub const SNAG: Habit = Habit {
+    height_m: 13.0,
+    spread_m: 3.0,
+    crown_base: 0.3,
+    leader: 0.85,
+    trunk_radius_m: 0.24,
+    clumps: 26,
+    clump_radius_m: 0.1,
+    cards_in_clump: 2,
+    card_m: 1.2,
+    lift: 0.3,
+    leaves: Picture::Twigs,
+    bark: (Picture::Bark, [0.33, 0.31, 0.28]),
+    ..OAK
+};
+
+pub const BUSH: Habit = Habit {
+    height_m: 2.1,
+    spread_m: 1.05,
+    crown_base: 0.0,
+    leader: 0.08,
+    crook_m: 0.01,
+    trunk_radius_m: 0.04,
+    clumps: 30,
+    clump_radius_m: 0.2,
+    cards_in_clump: 9,
+    card_m: 0.62,
+    lift: 0.2,
+    ..OAK
+};
+
+pub const DRY_SHRUB: Habit = Habit {
+    height_m: 0.9,
+    spread_m: 0.68,
+    trunk_radius_m: 0.035,
+    clump_radius_m: 0.1,
+    cards_in_clump: 8,
+    card_m: 0.34,
+    lift: 0.6,
+    leaves: Picture::SmallLeaves,
+    bark: (Picture::Bark, [0.26, 0.23, 0.19]),
+    ..BUSH
+};
+
+/// The trunk goes on under the ground by this share of the height, so that it shows no gap on a slope.
+const ROOTED: f32 = 0.05;
+const TRUNK_NODES: usize = 14;
+/// A radius goes as this power of the clumps that it carries. The pipe model's 0.5 leaves twigs too thick.
+const PIPE_POWER: f32 = 0.6;
+
+struct Node {
+    at: Vec3,
+    parent: usize,
+    clumps: f32,
+}
+
+impl Habit {
+    pub(super) fn grow(&self, random: &mut Random) -> Mesh {
+        let mut nodes = self.trunk(random);
+        let mut limbs = vec![Vec::from_iter(0..nodes.len())];
+        let centre = Vec3::Z * self.height_m * (0.4 + 0.6 * self.crown_base);
+        let mut clumps = self.clump_places(centre, random);
+        let fork = Vec3::Z * self.height_m * self.crown_base;
+        clumps.sort_by(|a, b| a.distance(fork).total_cmp(&b.distance(fork)));
+        limbs.extend(clumps.iter().map(|&clump| self.reach(&mut nodes, clump, random)));
+        nodes[TRUNK_NODES - 1].clumps += 0.3;
+        for index in (1..nodes.len()).rev() {
+            let Node { parent, clumps, .. } = nodes[index];
+            nodes[parent].clumps += clumps;
+        }
+
+        let mut mesh = Mesh::default();
+        let bark = ModelVertex::new(Stuff::Wood, self.bark.0, self.bark.1.into());
+        let radius_m = |index: usize| {
+            let flare =
+                1.0 + 0.55 * (-nodes[index].at.z.max(0.0) / self.trunk_radius_m / 2.0).exp();
+            flare * self.trunk_radius_m * (nodes[index].clumps / nodes[0].clumps).powf(PIPE_POWER)
+        };
+        for limb in limbs {
+            let mut path: Vec<_> = limb.iter().map(|&n| (nodes[n].at, radius_m(n))).collect();
+            path[0].1 = 1.15 * path[1].1;
+            path.last_mut().into_iter().for_each(|tip| tip.1 *= 0.35);
+            mesh.limb(&path, bark);
+        }
+        for clump in clumps {
+            self.add_leaves(&mut mesh, clump, centre, random);
+        }
+        mesh
+    }
+
+    fn trunk(&self, random: &mut Random) -> Vec<Node> {
+        let (mut aside, mut drift) = (Vec3::ZERO, Vec3::ZERO);
+        let node = |index: usize| {
+            // Closer together at the foot, which flares.
+            let share = (index.saturating_sub(1) as f32 / (TRUNK_NODES - 2) as f32).powf(1.45);
+            drift = 0.55 * drift + any_direction(random).with_z(0.0) * self.crook_m * share.sqrt();
+            aside += 0.6 * drift;
+            let z = self.height_m * if index == 0 { -ROOTED } else { share * self.leader };
+            Node { at: aside.with_z(z), parent: index.saturating_sub(1), clumps: 0.0 }
+        };
+        (0..TRUNK_NODES).map(node).collect()
+    }
+
+    /// Mostly near the surface of an egg with lobes, and each as far from the others as a few tries allow.
+    fn clump_places(&self, centre: Vec3, random: &mut Random) -> Vec<Vec3> {
+        let lobes: [Vec3; 7] = std::array::from_fn(|_| any_direction(random));
+        let mut places: Vec<Vec3> = Vec::new();
+        for _ in 0..self.clumps {
+            let candidate = |_| {
+                let toward = any_direction(random);
+                let lobe = lobes.iter().map(|lobe| lobe.dot(toward)).fold(0.0, f32::max);
+                let out = (0.62 + 0.38 * lobe.powi(4)) * between(random, 0.1, 1.0).powf(0.3);
+                let end_m = self.height_m * if toward.z > 0.0 { 1.0 } else { self.crown_base };
+                let half_m = Vec3::new(self.spread_m, self.spread_m, (end_m - centre.z).abs());
+                centre + toward * half_m * out
+            };
+            let room = |at: &Vec3| places.iter().map(|p| p.distance(*at)).fold(1e9, f32::min);
+            let best = (0..3).map(candidate).max_by(|a, b| room(a).total_cmp(&room(b)));
+            places.extend(best);
+        }
+        places
+    }
+
+    /// Adds a limb that ends at a clump, and returns its nodes from the one that it leaves.
+    fn reach(&self, nodes: &mut Vec<Node>, clump: Vec3, random: &mut Random) -> Vec<usize> {
+        let cost = |node: &Node| {
+            let span = clump - node.at;
+            let is_bare = node.at.z < 0.85 * self.crown_base * self.height_m;
+            span.length() * (1.6 - span.normalize_or_zero().z) + 1e3 * f32::from(is_bare)
+        };
+        let costs = nodes.iter().map(cost).enumerate().skip(1);
+        let from = costs.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |best| best.0);
+        let (start, span) = (nodes[from].at, clump - nodes[from].at);
+        let bow = (0.14 * any_direction(random) - 0.1 * Vec3::Z) * span.length();
+        let steps = ((span.length() / self.card_m * 1.3) as usize).clamp(2, 5);
+        let mut limb = vec![from];
+        for step in 1..=steps {
+            let t = step as f32 / steps as f32;
+            let kink = any_direction(random) * 0.04 * span.length();
+            let at = start + span * t + (bow + kink) * 4.0 * t * (1.0 - t);
+            nodes.push(Node { at, parent: limb[step - 1], clumps: f32::from(step == steps) });
+            limb.push(nodes.len() - 1);
+        }
+        limb
+    }
+
+    fn add_leaves(&self, mesh: &mut Mesh, clump: Vec3, centre: Vec3, random: &mut Random) {
+        let out = (clump - centre).normalize_or(Vec3::Z);
+        let tone = between(random, 0.85, 1.15);
+        for _ in 0..self.cards_in_clump {
+            let toward =
+                (any_direction(random) * Vec3::new(1.0, 1.0, 0.6) + 0.35 * out).normalize();
+            let along = (toward + 0.5 * any_direction(random) + Vec3::Z * self.lift).normalize();
+            // Sprays turn their faces to the light, more or less.
+            let facing = Vec3::Z + 0.6 * out + 1.1 * any_direction(random);
+            let size_m = self.card_m * between(random, 0.8, 1.2);
+            let card = Card {
+                foot: clump + toward * self.clump_radius_m * random.share() - 0.2 * size_m * along,
+                along: along * size_m,
+                across: along.cross(facing).normalize_or(Vec3::X) * size_m,
+                outward: (0.7 * toward + 0.6 * out + 0.5 * Vec3::Z).normalize_or(Vec3::Z),
+            };
+            let leaves = match self.leaves {
+                Picture::Twigs => ModelVertex::new(Stuff::Wood, self.leaves, self.bark.1.into()),
+                _ => ModelVertex::new(Stuff::Leaf, self.leaves, tone * leaf_colour(random, 0.14)),
+            };
+            mesh.card(&card, ModelVertex { flutter_m: 0.04 * size_m, ..leaves });
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! The pictures of bark, and of sprays of leaves and needles, painted in code.
+//!
+//! Leaves are grey, since each plant has its own colour.
+
+use super::mesh::{LEAF_GREY, between, leaf_colour};
+use crate::drainage::Random;
+use glam::{IVec3, Vec2, Vec3, Vec4};
+use std::f32::consts::TAU;
+use std::sync::LazyLock;
+
+pub const FOLIAGE_SIDE: usize = 512;
+/// Coarser levels would be one blot.
+const LEVELS: usize = 7;
+/// Against the grey of the leaves, which the plant's green multiplies.
+const TWIG: Vec3 = Vec3::new(0.7, 0.36, 0.6);
+
+/// A layer of the texture. A spray grows from the middle of its first row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Picture {
+    White,
+    Grey,
+    Bark,
+    BirchBark,
+    Leaves,
+    SmallLeaves,
+    Needles,
+    Frond,
+    Fern,
+    Twigs,
+}
+
+/// For each mip level, all the layers: the square root of the colour, and the alpha.
+pub fn foliage_levels() -> &'static [Vec<[u8; 4]>] {
+    static PAINTED: LazyLock<Vec<Vec<[u8; 4]>>> = LazyLock::new(|| {
+        use Picture::*;
+        let all = [White, Grey, Bark, BirchBark, Leaves, SmallLeaves, Needles, Frond, Fern, Twigs];
+        crate::textures::by_level(&all.map(|picture| paint(picture).mip_levels()))
+    });
+    &PAINTED
+}
+
+fn paint(picture: Picture) -> Canvas {
+    let random = &mut Random::at(picture as u32, IVec3::ZERO);
+    let mut canvas = Canvas(vec![Vec4::ZERO; FOLIAGE_SIDE.pow(2)]);
+    let stem = Twig { foot: Vec2::new(0.5, 0.0), angle_rad: 0.0, length: 0.88 };
+    match picture {
+        Picture::White => canvas.0.fill(Vec4::ONE),
+        Picture::Grey => canvas.0.fill(Vec3::splat(LEAF_GREY).extend(1.0)),
+        Picture::Bark => canvas.fill(furrowed),
+        Picture::BirchBark => canvas.fill(papery),
+        Picture::Leaves => canvas.leafy(stem, 7, (0.085, 0.3), random),
+        Picture::SmallLeaves => canvas.leafy(stem, 10, (0.055, 0.3), random),
+        Picture::Needles => canvas.needled(stem, (5, 0), 0.085, random),
+        Picture::Frond => canvas.needled(stem, (15, 5), 0.026, random),
+        Picture::Fern => canvas.pinnate(random),
+        Picture::Twigs => {
+            for twig in stem.with_branches(&[5, 3], random) {
+                canvas.stroke(twig, 0.002 + 0.008 * twig.length, Vec3::splat(0.7));
+            }
+        }
+    }
+    canvas
+}
+
+/// Value noise from 0 to 1 that tiles, with so many cells each way.
+fn tiling_noise(at: Vec2, cells: [i32; 2]) -> f32 {
+    let at = at * glam::IVec2::from(cells).as_vec2();
+    let (cell, t) = (at.floor().as_ivec2(), at.fract_gl());
+    let t = t * t * (3.0 - 2.0 * t);
+    let value = |x: i32, y: i32| {
+        let wrapped = (cell + glam::IVec2::new(x, y)).rem_euclid(cells.into());
+        Random::at(cells[0] as u32, wrapped.extend(0)).share()
+    };
+    let row = |y| value(0, y) + (value(1, y) - value(0, y)) * t.x;
+    row(0) + (row(1) - row(0)) * t.y
+}
+
+fn furrowed(at: Vec2) -> Vec3 {
+    let grain = tiling_noise(at, [90, 50]);
+    let ridges = 0.7 * tiling_noise(at, [17, 5]) + 0.3 * tiling_noise(at, [41, 19]);
+    let plate = ((ridges - 0.5).abs() * 7.0).min(1.0);
+    let moss = (tiling_noise(at, [3, 2]) + 0.3 * grain - 0.7).clamp(0.0, 0.35);
+    Vec3::new(1.0 - moss, 1.0, 1.0 - moss) * (0.22 + 0.55 * plate) * (0.75 + 0.5 * grain)
+}
+
+fn papery(at: Vec2) -> Vec3 {
+    let scars = 0.6 * tiling_noise(at, [4, 9]) + 0.4 * tiling_noise(at, [13, 70]);
+    let dark = ((scars - 0.6) * 14.0).clamp(0.0, 0.9);
+    Vec3::splat((1.0 - dark) * (0.75 + 0.25 * tiling_noise(at, [7, 110])))
+}
+
+/// In a picture that is 1 wide.
+#[derive(Clone, Copy)]
+struct Twig {
+    foot: Vec2,
+    angle_rad: f32,
+    length: f32,
+}
+
+impl Twig {
+    fn way(self) -> Vec2 {
+        Vec2::from_angle(self.angle_rad).rotate(Vec2::Y)
+    }
+
+    /// One that leaves this one a share of the way along.
+    fn shoot(self, share: f32, turn_rad: f32, length: f32) -> Self {
+        let foot = self.foot + self.way() * self.length * share;
+        Self { foot, angle_rad: self.angle_rad + turn_rad, length }
+    }
+
+    /// Itself and all that it bears, with so many shoots of each order. They alternate, and shorten toward the tip.
+    fn with_branches(self, counts: &[usize], random: &mut Random) -> Vec<Self> {
+        let mut all = vec![self];
+        let Some((&count, finer)) = counts.split_first() else { return all };
+        for number in 0..count {
+            let share = 0.1 + 0.75 * (number as f32 + 0.5 * random.share()) / count as f32;
+            let turn_rad = between(random, 0.65, 0.9) * if number % 2 == 0 { 1.0 } else { -1.0 };
+            let length = self.length * (0.62 - 0.52 * share) * between(random, 0.75, 1.0);
+            all.extend(self.shoot(share, turn_rad, length).with_branches(finer, random));
+        }
+        all
+    }
+}
+
+/// Linear colour, times alpha.
+struct Canvas(Vec<Vec4>);
+
+impl Canvas {
+    fn fill(&mut self, colour: fn(Vec2) -> Vec3) {
+        for (index, texel) in self.0.iter_mut().enumerate() {
+            let at = Vec2::new((index % FOLIAGE_SIDE) as f32, (index / FOLIAGE_SIDE) as f32);
+            *texel = colour(at / FOLIAGE_SIDE as f32).extend(1.0);
+        }
+    }
+
+    /// `outline` gives the share of `half_width` at a share of the length, and `shade` a tone by the offset across.
+    fn shape(
+        &mut self,
+        (twig, half_width): (Twig, f32),
+        colour: Vec3,
+        outline: fn(f32) -> f32,
+        shade: fn(f32) -> f32,
+    ) {
+        let (side, way) = (FOLIAGE_SIDE as f32, twig.way());
+        let (foot, tip) = (twig.foot * side, (twig.foot + way * twig.length) * side);
+        // The border stays clear, since the texture repeats.
+        let bound = |at: Vec2| at.clamp(Vec2::splat(2.0), Vec2::splat(side - 3.0)).as_usizevec2();
+        let margin = half_width * side + 1.0;
+        let (low, high) = (bound(foot.min(tip) - margin), bound(foot.max(tip) + margin));
+        for (x, y) in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| (x, y))) {
+            let offset = Vec2::new(x as f32, y as f32) - foot;
+            let (t, across) = (offset.dot(way) / (twig.length * side), offset.perp_dot(way));
+            if (0.0..=1.0).contains(&t) && across.abs() < margin {
+                let cover = (outline(t) * half_width * side - across.abs() + 0.5).clamp(0.0, 1.0);
+                let own = (colour * shade(across / (half_width * side))).extend(1.0);
+                let texel = &mut self.0[y * FOLIAGE_SIDE + x];
+                *texel = texel.lerp(own, cover);
+            }
+        }
+    }
+
+    fn stroke(&mut self, twig: Twig, half_width: f32, colour: Vec3) {
+        self.shape((twig, half_width), colour, |t| 1.0 - 0.6 * t, |_| 1.0);
+    }
+
+    /// Folded along its midrib, so one half is darker.
+    fn leaf(&mut self, leaf: Twig, slimness: f32, colour: Vec3) {
+        let outline = |t: f32| (0.5 * TAU * t.powf(0.8)).sin().max(0.0).powf(0.8);
+        let shade = |across: f32| 1.0 + 0.12 * (6.0 * across).clamp(-1.0, 1.0);
+        self.shape((leaf, slimness * leaf.length), colour, outline, shade);
+    }
+
+    fn leafy(&mut self, stem: Twig, shoots: usize, leaf: (f32, f32), random: &mut Random) {
+        let (length, slimness) = leaf;
+        let twigs = stem.with_branches(&[shoots, 2], random);
+        twigs.iter().for_each(|&twig| self.stroke(twig, 0.001 + 0.004 * twig.length, TWIG));
+        for twig in twigs {
+            let count = (twig.length / length * 2.1) as usize + 1;
+            for number in 0..count {
+                let side = if number == 0 { 0.0 } else { 1.0 - 2.0 * (number % 2) as f32 };
+                let share = 1.0 - 0.8 * number as f32 / count as f32;
+                let turn_rad = 0.9 * side + 0.45 * random.signed();
+                let leaf = twig.shoot(share, turn_rad, length * between(random, 0.7, 1.1));
+                self.leaf(leaf, slimness * between(random, 0.6, 1.1), leaf_colour(random, 0.33));
+            }
+        }
+    }
+
+    fn needled(&mut self, stem: Twig, shoots: (usize, usize), length: f32, random: &mut Random) {
+        for twig in stem.with_branches(&[shoots.0, shoots.1], random) {
+            self.stroke(twig, 0.002 + 0.004 * twig.length, TWIG);
+            let tone = between(random, 0.8, 1.2);
+            for _ in 0..(twig.length * 330.0) as usize {
+                let share = between(random, 0.12, 1.0);
+                let needle = twig.shoot(share, random.signed(), length * between(random, 0.7, 1.1));
+                self.stroke(
+                    needle,
+                    0.0026,
+                    leaf_colour(random, 0.25) * tone * (0.75 + 0.45 * share),
+                );
+            }
+        }
+    }
+
+    fn pinnate(&mut self, random: &mut Random) {
+        let stem = Twig { foot: Vec2::new(0.5, 0.0), angle_rad: 0.0, length: 0.99 };
+        self.stroke(stem, 0.008, TWIG);
+        for number in 0..50 {
+            let (t, side) = (number as f32 / 50.0, 1.0 - 2.0 * (number % 2) as f32);
+            let length = 0.5 * (1.0 - t).powf(0.8) * (0.65 + 2.0 * t).min(1.0);
+            let pinna = stem.shoot(0.17 + 0.82 * t, 1.45 * side, length);
+            let toothed = |t: f32| (1.0 - t * t) * (0.55 + 0.45 * (38.0 * t).sin().abs());
+            self.shape((pinna, 0.016), leaf_colour(random, 0.12), toothed, |_| 1.0);
+        }
+    }
+
+    /// Each level's alpha is scaled so that as much of it passes the test at a half as of the finest,
+    /// after Castaño, "Computing Alpha Mipmaps" (2010). Otherwise crowns thin out with distance.
+    fn mip_levels(self) -> Vec<Vec<[u8; 4]>> {
+        let mean = self.0.iter().map(|texel| texel.as_dvec4()).sum::<glam::DVec4>().as_vec4();
+        let (cover, usual) = (mean.w / self.0.len() as f32, mean.truncate() / mean.w);
+        let halved = |finer: &Vec<Vec4>| {
+            let side = finer.len().isqrt();
+            let texel = |index: usize| {
+                let first = 2 * (index / (side / 2) * side + index % (side / 2));
+                [0, 1, side, side + 1].iter().map(|step| finer[first + step]).sum::<Vec4>() / 4.0
+            };
+            Some((0..finer.len() / 4).map(texel).collect())
+        };
+        let encode = |level: Vec<Vec4>| {
+            let mut alphas: Vec<_> = level.iter().map(|texel| texel.w).collect();
+            let rank = ((1.0 - cover) * (alphas.len() - 1) as f32) as usize;
+            let gain =
+                (0.5 / *alphas.select_nth_unstable_by(rank, f32::total_cmp).1).clamp(0.7, 4.0);
+            let bytes = |texel: &Vec4| {
+                let colour = if texel.w > 0.01 { texel.truncate() / texel.w } else { usual };
+                crate::textures::to_bytes(colour.map(f32::sqrt).extend(texel.w * gain))
+            };
+            level.iter().map(bytes).collect()
+        };
+        std::iter::successors(Some(self.0), halved).take(LEVELS).map(encode).collect()
+    }
+}

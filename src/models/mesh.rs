@@ -1,0 +1,182 @@
+//! A model, and the pieces that it is built from.
+
+use super::foliage::Picture;
+use super::openness::openness;
+use crate::drainage::Random;
+use glam::{Vec2, Vec3};
+use std::f32::consts::TAU;
+use std::ops::Range;
+
+/// A part's triangles differ in area by about this factor at most.
+const PART_RATIO: f32 = 8.0;
+/// Bark repeats this often along a limb.
+const BARK_REPEAT_M: f32 = 1.1;
+
+/// How a surface is shaded. The shaders have the same numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stuff {
+    /// In its own colour, and opaque.
+    Wood = 1,
+    /// In the colour of its instance, and translucent.
+    Leaf = 2,
+    /// As the terrain's rock is there.
+    Rock = 3,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ModelVertex {
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub uv: Vec2,
+    /// Linear, and multiplies the picture.
+    pub colour: Vec3,
+    pub picture: Picture,
+    pub stuff: Stuff,
+    /// How far it flutters in the wind.
+    pub flutter_m: f32,
+    /// The share of the sky that the rest of the model leaves it.
+    pub openness: f32,
+}
+
+impl ModelVertex {
+    pub(super) fn new(stuff: Stuff, picture: Picture, colour: Vec3) -> Self {
+        let (position, normal, uv) = (Vec3::ZERO, Vec3::Z, Vec2::ZERO);
+        Self { position, normal, uv, colour, picture, stuff, flutter_m: 0.0, openness: 1.0 }
+    }
+}
+
+/// Triangles of about one size, which the rasteriser gives the same number of threads.
+pub struct Part {
+    pub triangles: Range<u32>,
+    /// The mean square of their longest edges.
+    pub span_m2: f32,
+}
+
+pub struct Model {
+    pub vertices: Vec<ModelVertex>,
+    /// Anticlockwise from outside.
+    pub triangles: Vec<[u32; 3]>,
+    pub parts: Vec<Part>,
+    /// An upright cylinder on the origin's axis holds it: its radius, and its foot and top.
+    pub radius_m: f32,
+    pub heights_m: [f32; 2],
+}
+
+impl Model {
+    /// The longer side of its outline.
+    pub fn size_m(&self) -> f32 {
+        (self.heights_m[1] - self.heights_m[0]).max(2.0 * self.radius_m)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Mesh {
+    pub vertices: Vec<ModelVertex>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+/// A picture of leaves, which grows from the middle of its foot.
+pub(super) struct Card {
+    pub foot: Vec3,
+    pub along: Vec3,
+    pub across: Vec3,
+    /// The way that the mass of leaves around it faces. Lit by its own normal, a crown looks like confetti.
+    pub outward: Vec3,
+}
+
+impl Mesh {
+    /// Rows of `columns` vertices each, joined by quads.
+    pub fn sheet(&mut self, columns: usize, vertices: impl IntoIterator<Item = ModelVertex>) {
+        let first = self.vertices.len();
+        self.vertices.extend(vertices);
+        let starts = first..self.vertices.len() - columns;
+        for at in starts.filter(|at| (at - first + 1) % columns != 0) {
+            let [a, b, c, d] = [at, at + 1, at + columns + 1, at + columns].map(|n| n as u32);
+            self.triangles.extend([[a, b, c], [a, c, d]]);
+        }
+    }
+
+    /// A tube through points, each with its radius. A thicker one has more sides.
+    pub fn limb(&mut self, path: &[(Vec3, f32)], bark: ModelVertex) {
+        let sides = (3.0 + 28.0 * path[0].1).min(12.0) as usize;
+        let around = (TAU * path[0].1 / (0.6 * BARK_REPEAT_M)).ceil();
+        let (mut side, mut along_m, mut rings) = (Vec3::new(0.8, 0.6, 0.01), 0.0, Vec::new());
+        for (index, &(centre, radius_m)) in path.iter().enumerate() {
+            let (before, after) = (index.saturating_sub(1), (index + 1).min(path.len() - 1));
+            let axis = (path[after].0 - path[before].0).normalize_or(Vec3::Z);
+            side = side.reject_from(axis).normalize_or(axis.any_orthonormal_vector());
+            along_m += centre.distance(path[before].0);
+            rings.extend((0..=sides).map(|step| {
+                let turn = step as f32 / sides as f32;
+                let normal = side.rotate_axis(axis, TAU * turn);
+                let uv = Vec2::new(turn * around, along_m / BARK_REPEAT_M);
+                ModelVertex { position: centre + normal * radius_m, normal, uv, ..bark }
+            }));
+        }
+        self.sheet(sides + 1, rings);
+    }
+
+    pub fn card(&mut self, card: &Card, leaves: ModelVertex) {
+        let face = card.across.cross(card.along).normalize();
+        let normal = (card.outward + 0.45 * face * face.dot(card.outward).signum()).normalize();
+        let corner = |(u, v): (f32, f32)| ModelVertex {
+            position: card.foot + card.across * (u - 0.5) + card.along * v,
+            normal,
+            uv: Vec2::new(u, v),
+            flutter_m: leaves.flutter_m * v,
+            ..leaves
+        };
+        self.sheet(2, [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)].map(corner));
+    }
+
+    pub fn finish(self) -> Model {
+        let Self { mut vertices, mut triangles } = self;
+        let positions = || vertices.iter().map(|vertex| vertex.position);
+        let radius_m = positions().map(|at| at.truncate().length()).fold(0.0, f32::max);
+        let heights_m = positions()
+            .fold([f32::MAX, f32::MIN], |[low, high], at| [low.min(at.z), high.max(at.z)]);
+
+        let span_m2 = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|index| vertices[index as usize].position);
+            a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a))
+        };
+        let largest_m2 = triangles.iter().map(span_m2).fold(0.0, f32::max);
+        let class =
+            |triangle: &[u32; 3]| ((largest_m2 / span_m2(triangle)).log(PART_RATIO) as u32).min(2);
+        triangles.sort_by_cached_key(class);
+        let mut end = 0;
+        let part = |run: &[[u32; 3]]| {
+            end += run.len() as u32;
+            let mean_m2 = run.iter().map(span_m2).sum::<f32>() / run.len() as f32;
+            Part { triangles: end - run.len() as u32..end, span_m2: mean_m2 }
+        };
+        let parts = triangles.chunk_by(|a, b| class(a) == class(b)).map(part).collect();
+
+        let open = openness(&vertices, &triangles);
+        vertices.iter_mut().zip(open).for_each(|(vertex, open)| vertex.openness *= open);
+        Model { vertices, triangles, parts, radius_m, heights_m }
+    }
+}
+
+pub(super) fn between(random: &mut Random, low: f32, high: f32) -> f32 {
+    low + (high - low) * random.share()
+}
+
+pub(super) fn any_direction(random: &mut Random) -> Vec3 {
+    let z = random.signed();
+    (Vec2::from_angle(TAU * random.share()) * (1.0 - z * z).sqrt()).extend(z)
+}
+
+/// A level direction, by its angle from x.
+pub(super) fn level(angle_rad: f32) -> Vec3 {
+    Vec2::from_angle(angle_rad).extend(0.0)
+}
+
+/// Leaves differ a little in brightness and in hue, about a mean of `LEAF_GREY`.
+pub(super) fn leaf_colour(random: &mut Random, variety: f32) -> Vec3 {
+    let (tone, hue) = (1.0 + variety * random.signed(), 0.6 * variety * random.signed());
+    LEAF_GREY * tone * Vec3::new(1.0 + hue, 1.0, 1.0 - 0.5 * hue)
+}
+
+/// The mean of a leaf's vertex colour, and of its picture. The shader divides by their product.
+pub(super) const LEAF_GREY: f32 = 0.6;

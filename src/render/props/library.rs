@@ -1,0 +1,185 @@
+//! The models on the GPU, each with its impostor: small pictures of it from all around, with depth and normals.
+
+use super::jobs::JobList;
+use super::shared::{
+    self, IMPOSTOR_AZIMUTHS, IMPOSTOR_ELEVATIONS, LEAST_IMPOSTOR_SIDE, PropJob, PropModel,
+    PropVertex,
+};
+use crate::Result;
+use crate::gpu::{Binding, Buffer, Gpu, Kernel, Texture};
+use crate::models::{FOLIAGE_SIDE, Kind, MODELS, ModelVertex, foliage_levels, model};
+use half::f16;
+use wgpu::{BindingResource, BufferUsages};
+
+const VIEWS: u32 = IMPOSTOR_AZIMUTHS * IMPOSTOR_ELEVATIONS;
+/// The override that says what the rasteriser draws into.
+pub const PICTURE: (&str, u32) = ("TARGET", 0);
+pub const SHADOW_MAP: (&str, u32) = ("TARGET", 1);
+const IMPOSTOR: (&str, u32) = ("TARGET", 2);
+
+/// The words of a picture that props are drawn into; see `props/fragment.wgsl`.
+pub struct Fragments(pub [Buffer; 3]);
+
+impl Fragments {
+    pub fn new(gpu: &Gpu, pixels: usize) -> Self {
+        Self([(); 3].map(|()| gpu.buffer::<u32>("prop fragments", pixels, BufferUsages::STORAGE)))
+    }
+
+    pub fn bindings(words: [&Buffer; 3]) -> [Binding<'_>; 3] {
+        [0, 1, 2].map(|n| (["first_words", "second_words", "third_words"][n], words[n].binding()))
+    }
+}
+
+pub struct ModelLibrary {
+    pub draw_meshes: Kernel,
+    pack: Kernel,
+    /// Of a tree's impostor.
+    pub side: u32,
+    pub models: [PropModel; MODELS],
+    pub first_triangles: [u32; MODELS],
+    /// A bit for each model that has been added. Only those that are seen are.
+    held: u64,
+    vertices: Vec<PropVertex>,
+    triangles: Vec<[u32; 3]>,
+    buffers: [Buffer; 4],
+    foliage: Texture,
+    sampler: wgpu::Sampler,
+}
+
+impl ModelLibrary {
+    pub fn new(gpu: &Gpu, side: u32) -> Result<Self> {
+        let mut texels = 0;
+        let models = std::array::from_fn(|index| {
+            let side = if Kind::of_model(index).is_low() { side.min(48) } else { side };
+            let first_texel = texels;
+            texels += impostor_texels(side);
+            PropModel { first_texel, side, ..PropModel::default() }
+        });
+        let levels = foliage_levels();
+        let size = [FOLIAGE_SIDE, FOLIAGE_SIDE, levels[0].len() / FOLIAGE_SIDE.pow(2)];
+        Ok(Self {
+            draw_meshes: shared::shader(gpu, "props/meshes.wgsl")?.kernel("draw_meshes")?,
+            pack: shared::shader(gpu, "props/pack_impostor.wgsl")?.kernel("pack_impostor")?,
+            side,
+            models,
+            first_triangles: [0; MODELS],
+            held: 0,
+            vertices: Vec::new(),
+            triangles: Vec::new(),
+            buffers: [
+                gpu.buffer::<PropModel>("models", MODELS, BufferUsages::UNIFORM),
+                gpu.buffer::<PropVertex>("model vertices", 1, BufferUsages::STORAGE),
+                gpu.buffer::<u32>("model indices", 1, BufferUsages::STORAGE),
+                gpu.buffer::<[u32; 2]>("impostors", texels as usize, BufferUsages::STORAGE),
+            ],
+            foliage: gpu.upload(
+                "foliage",
+                size.map(|n| n as u32),
+                wgpu::TextureFormat::Rgba8Unorm,
+                levels,
+            ),
+            sampler: gpu.linear_sampler(wgpu::AddressMode::Repeat),
+        })
+    }
+
+    pub fn bindings(&self) -> Vec<Binding<'_>> {
+        let names = ["models", "vertices", "indices", "impostors"];
+        let textures = [
+            ("foliage", self.foliage.binding()),
+            ("foliage_sampler", BindingResource::Sampler(&self.sampler)),
+        ];
+        names.into_iter().zip(self.buffers.iter().map(Buffer::binding)).chain(textures).collect()
+    }
+
+    /// Of the impostors of the models that have a bit.
+    pub fn least_side(&self, models: u64) -> u32 {
+        members(models).map(|index| self.models[index].side).min().unwrap_or(self.side)
+    }
+
+    /// Adds those that it lacks of the models that have a bit, and submits the work of their impostors.
+    /// The shader names the frame's uniforms and the instances, which `unread` stands in for.
+    pub fn add(&mut self, gpu: &Gpu, models: u64, unread: &[Binding]) -> Result<()> {
+        let new = models & !self.held;
+        if new == 0 {
+            return Ok(());
+        }
+        members(new).for_each(|index| self.describe(index));
+        let [described, vertices, indices, _] = &mut self.buffers;
+        gpu.make_room::<PropVertex>(vertices, self.vertices.len());
+        gpu.make_room::<[u32; 3]>(indices, self.triangles.len());
+        gpu.write(described, &self.models);
+        gpu.write(vertices, &self.vertices);
+        gpu.write(indices, &self.triangles);
+        self.held |= new;
+        members(new).try_for_each(|index| self.make_impostor(gpu, index, unread))
+    }
+
+    fn describe(&mut self, index: usize) {
+        let (grown, kind) = (model(index), Kind::of_model(index));
+        let [foot_m, top_m] = grown.heights_m;
+        // Tall things are stiff for their height, and slow.
+        let (sway, sway_rate) = match kind {
+            _ if kind.is_rock() => (0.0, 0.0),
+            Kind::DeadTree => (0.002, 1.0),
+            Kind::DryShrub | Kind::Bush | Kind::Fern => (0.03, 2.0),
+            Kind::Grass | Kind::Flowers => (0.13, 2.0),
+            _ => (0.012, 1.0),
+        };
+        let (radius_m, size_m, sway_m) = (grown.radius_m, grown.size_m(), sway * top_m);
+        self.models[index] =
+            PropModel { radius_m, foot_m, top_m, size_m, sway_m, sway_rate, ..self.models[index] };
+        self.first_triangles[index] = self.triangles.len() as u32;
+        let first = self.vertices.len() as u32;
+        self.triangles.extend(grown.triangles.iter().map(|corners| corners.map(|n| first + n)));
+        self.vertices.extend(grown.vertices.iter().map(packed));
+    }
+
+    fn make_impostor(&self, gpu: &Gpu, index: usize, unread: &[Binding]) -> Result<()> {
+        let PropModel { side, size_m, .. } = self.models[index];
+        let (mut jobs, fragments) =
+            (JobList::new(gpu), Fragments::new(gpu, (VIEWS * side * side) as usize));
+        for (view, part) in
+            (0..VIEWS).flat_map(|view| model(index).parts.iter().map(move |p| (view, p)))
+        {
+            let job = PropJob {
+                instance: index as u32,
+                first_triangle: self.first_triangles[index] + part.triangles.start,
+                count: part.triangles.len() as u32,
+                ..PropJob::default()
+            };
+            jobs.push(job, view, part.span_m2 * (side as f32 / size_m).powi(2));
+        }
+        let Some((jobs, workgroups)) = jobs.upload(gpu) else { return Ok(()) };
+        let bindings =
+            [&[jobs][..], &Fragments::bindings(fragments.0.each_ref()), &self.bindings(), unread];
+        self.draw_meshes.submit(&[IMPOSTOR], &bindings, workgroups)?;
+        self.pack.submit(
+            &[],
+            &bindings,
+            [impostor_texels(side).div_ceil(shared::GROUP_THREADS), 1, 1],
+        )
+    }
+}
+
+fn members(models: u64) -> impl Iterator<Item = usize> {
+    (0..MODELS).filter(move |index| models >> index & 1 == 1)
+}
+
+/// With all its mip levels, coarsest first. The twin of `texels_before` in `props/impostor.wgsl`.
+fn impostor_texels(side: u32) -> u32 {
+    VIEWS * (4 * side * side - LEAST_IMPOSTOR_SIDE.pow(2)) / 3
+}
+
+fn packed(vertex: &ModelVertex) -> PropVertex {
+    let colour = vertex.colour.map(f32::sqrt).extend(vertex.openness);
+    PropVertex {
+        position_m: vertex.position,
+        flutter_m: vertex.flutter_m,
+        normal: bytemuck::cast(
+            vertex.normal.extend(0.0).to_array().map(|n| (n * 127.0).round() as i8),
+        ),
+        uv: bytemuck::cast(vertex.uv.to_array().map(f16::from_f32)),
+        colour: u32::from_le_bytes(crate::textures::to_bytes(colour)),
+        facts: vertex.picture as u32 | (vertex.stuff as u32) << 8,
+    }
+}

@@ -1,0 +1,115 @@
+//! Choosing what stands at each site. Plants go by the same shader code as the ground's materials and the far canopy.
+
+use super::shared::{self, GROUP_THREADS, PlantSite, Sprout};
+use crate::gpu::{Gpu, Kernel, Readback};
+use crate::models::Kind;
+use crate::render::material_textures::MaterialTextures;
+use crate::render::shared::Frame;
+use crate::scatter::{Prop, PropSite, Stratum, TileId, boulder_at, sites_of};
+use crate::terrain::{Surface, Terrain};
+use crate::{Place, Result, View};
+use std::sync::Arc;
+use wgpu::BufferUsages;
+
+/// The materials' patterns are measured from the corner of a square of this many tiles, so that they
+/// round alike whichever tiles are planted together.
+const DISTRICT_TILES: i32 = 16;
+
+/// A prop, and what the shaders colour it by.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Planted {
+    pub prop: Prop,
+    /// As `PropInstance` has it.
+    pub look: u32,
+    /// Of inland water over a boulder's origin.
+    pub water_depth_m: Option<f32>,
+}
+
+pub struct Planter {
+    kernel: Kernel,
+    materials: Arc<MaterialTextures>,
+}
+
+impl Planter {
+    pub fn new(gpu: &Gpu, materials: Arc<MaterialTextures>) -> Result<Self> {
+        Ok(Self { kernel: shared::shader(gpu, "props/plant.wgsl")?.kernel("plant")?, materials })
+    }
+
+    /// The plants and boulders of each tile. Blocks.
+    pub fn plant(&self, terrain: &Terrain, tiles: &[TileId]) -> Result<Vec<Vec<Planted>>> {
+        let surface = &*terrain.surface;
+        let (mut all, mut waiting) = (Vec::new(), Vec::new());
+        for (&tile, mut sites) in tiles.iter().zip(sites_of(terrain, tiles)?) {
+            let mut boulders = Vec::new();
+            sites.retain_mut(|site| {
+                let boulder = boulder_at(surface, tile.stratum, site);
+                let water_depth_m = site.is_inland.then_some(site.water_depth_m);
+                boulders.extend(boulder.map(|prop| Planted {
+                    prop,
+                    look: site.attributes,
+                    water_depth_m,
+                }));
+                boulder.is_none()
+            });
+            if has_plants(surface, tile.stratum) && !sites.is_empty() {
+                waiting.push((all.len(), self.sow(surface, tile, &mut sites)?, sites));
+            }
+            all.push(boulders);
+        }
+        for (index, sprouts, sites) in waiting {
+            let sprouts = sprouts.wait(&surface.gpu)?.into_iter().zip(sites);
+            all[index].extend(sprouts.filter(|(sprout, _)| sprout.size > 0.0).map(
+                |(sprout, site)| {
+                    let kind = Kind::ALL.get(sprout.kind as usize).copied().unwrap_or_default();
+                    let prop = Prop::at(surface, &site, kind, sprout.size, &mut { site.random });
+                    Planted { prop, look: sprout.colour, water_depth_m: None }
+                },
+            ));
+        }
+        Ok(all)
+    }
+
+    fn sow(
+        &self,
+        surface: &Surface,
+        tile: TileId,
+        sites: &mut [PropSite],
+    ) -> Result<Readback<Sprout>> {
+        let gpu = &surface.gpu;
+        let corner = Place::under(tile.district(DISTRICT_TILES).up(surface));
+        let view = View::new(corner, surface.radius_m, 0.0, 0.0);
+        let describe = |site: &mut PropSite| PlantSite {
+            from_eye_m: (site.position - view.eye).as_vec3(),
+            altitude_m: (site.position.length() - surface.radius_m) as f32,
+            normal: site.normal.as_vec3(),
+            mask: site.mask,
+            attributes: site.attributes,
+            water_depth_m: site.water_depth_m,
+            facts: tile.stratum as u32 | u32::from(site.is_inland) << 2,
+            key: site.random.signed().to_bits(),
+        };
+        let frame = gpu.buffer::<Frame>("frame", 1, BufferUsages::UNIFORM);
+        let described = gpu.buffer::<PlantSite>("sites", sites.len(), BufferUsages::STORAGE);
+        let sprouts = gpu.buffer::<Sprout>("sprouts", sites.len(), BufferUsages::STORAGE);
+        gpu.write(&frame, &[Frame::new(surface, &view, [1024; 2])]);
+        gpu.write(&described, &sites.iter_mut().map(describe).collect::<Vec<_>>());
+        let own = [
+            ("frame", frame.binding()),
+            ("sites", described.binding()),
+            ("sprouts", sprouts.binding()),
+        ];
+        let (overrides, textures) = self.materials.inputs(surface, 1)?;
+        let mut encoder = gpu.encoder();
+        let workgroups = [(sites.len() as u32).div_ceil(GROUP_THREADS), 1, 1];
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        self.kernel.dispatch(&mut pass, &overrides, &[&own, &textures], workgroups)?;
+        drop(pass);
+        let readback = Readback::of(gpu, &mut encoder, &sprouts, sites.len());
+        gpu.submit(encoder).map(|()| readback)
+    }
+}
+
+pub fn has_plants(surface: &Surface, stratum: Stratum) -> bool {
+    let plants = surface.scene.settings.plants;
+    plants.enabled && (stratum != Stratum::Herbs || plants.ground_cover)
+}

@@ -1,0 +1,120 @@
+//! What the shaders of props share with Rust.
+
+use crate::gpu::{Declarations, Gpu, Shader, gpu_struct};
+use crate::models::{Kind, MODELS};
+use crate::render::shared;
+use crate::scatter::Stratum;
+use glam::{UVec2, Vec3};
+
+/// An impostor has a picture from each of these directions around its model, and each of these over it.
+pub const IMPOSTOR_AZIMUTHS: u32 = 8;
+pub const IMPOSTOR_ELEVATIONS: u32 = 4;
+/// The side of its coarsest mip level. Each finer one is twice the last.
+pub const LEAST_IMPOSTOR_SIDE: u32 = 3;
+/// A prop is all impostor up to its impostor's own size on screen, and all mesh from this percentage of that.
+pub const MESH_PERCENT: u32 = 130;
+/// Workgroups along one axis of a dispatch.
+pub const GROUPS_IN_ROW: u32 = 32_768;
+pub const GROUP_THREADS: u32 = 64;
+
+gpu_struct! {
+    /// A site, as the rules for plants need it.
+    struct PlantSite {
+        from_eye_m: Vec3,
+        altitude_m: f32,
+        normal: Vec3,
+        mask: f32,
+        attributes: u32,
+        water_depth_m: f32,
+        /// Its stratum, and in the third bit whether that water is inland.
+        facts: u32,
+        key: u32,
+    }
+
+    /// What grows there, unless `size` is 0.
+    struct Sprout {
+        kind: u32,
+        size: f32,
+        /// The square root of its leaves' colour, and its shelter by a forest.
+        colour: u32,
+    }
+
+    struct PropInstance {
+        /// From its tile's centre.
+        position_m: Vec3,
+        scale: f32,
+        /// A quaternion, in signed 16-bit shares.
+        rotation: UVec2,
+        /// As a `Sprout` has it; for a boulder, the attributes of the ground under it.
+        look: u32,
+        /// From the lowest bit: 6 of its model, 2 of its stratum, and 8 at random. The last 16 are a
+        /// float: the phase of the wind there, or for a boulder the depth of inland water.
+        facts: u32,
+    }
+
+    struct PropVertex {
+        position_m: Vec3,
+        flutter_m: f32,
+        /// Signed bytes.
+        normal: u32,
+        /// Two 16-bit floats.
+        uv: u32,
+        /// The square root of its colour, and its openness.
+        colour: u32,
+        /// Its layer of the texture, and from the ninth bit its `Stuff`.
+        facts: u32,
+    }
+
+    struct PropModel {
+        radius_m: f32,
+        foot_m: f32,
+        top_m: f32,
+        size_m: f32,
+        /// Of its impostor.
+        first_texel: u32,
+        side: u32,
+        /// How far a gust moves its top, and how many times faster than a tree's.
+        sway_m: f32,
+        sway_rate: f32,
+    }
+
+    /// Some triangles of one prop, or the impostors of some props.
+    struct PropJob {
+        tile_from_eye_m: Vec3,
+        /// The jobs before it take so many workgroups.
+        first_group: u32,
+        instance: u32,
+        first_triangle: u32,
+        count: u32,
+        /// Each has 2^the lowest byte threads. The rest is a shadow map, or an impostor's view.
+        facts: u32,
+    }
+}
+
+/// Compiles a file of `shaders/props`.
+pub fn shader(gpu: &Gpu, path: &str) -> crate::Result<Shader> {
+    Shader::new(gpu, &declarations(), path)
+}
+
+pub fn declarations() -> Declarations {
+    let mut all = shared::declarations();
+    all.structs.extend([
+        PlantSite::layout(),
+        Sprout::layout(),
+        PropInstance::layout(),
+        PropVertex::layout(),
+        PropModel::layout(),
+        PropJob::layout(),
+    ]);
+    all.constants.extend([
+        ("MODELS", MODELS as u32),
+        ("IMPOSTOR_AZIMUTHS", IMPOSTOR_AZIMUTHS),
+        ("IMPOSTOR_ELEVATIONS", IMPOSTOR_ELEVATIONS),
+        ("LEAST_IMPOSTOR_SIDE", LEAST_IMPOSTOR_SIDE),
+        ("MESH_PERCENT", MESH_PERCENT),
+        ("GROUPS_IN_ROW", GROUPS_IN_ROW),
+        ("GROUP_THREADS", GROUP_THREADS),
+    ]);
+    all.choices.extend([("KIND_", Kind::NAMES), ("STRATUM_", Stratum::NAMES)]);
+    all
+}

@@ -1,0 +1,258 @@
+//! The tiles of props around the eye. They are planted on another thread, and kept in pages of one buffer.
+
+use super::planting::{Planted, Planter};
+use super::reach::PropView;
+use super::shared::PropInstance;
+use crate::Result;
+use crate::gpu::{Buffer, Gpu};
+use crate::models::model;
+use crate::scatter::{Stratum, TileId};
+use crate::sync::{JobQueue, Pending};
+use crate::terrain::{Invalidation, StaleChunks, Surface, Terrain};
+use glam::{DVec3, UVec2, Vec3};
+use half::f16;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+pub const PAGE_PROPS: usize = 256;
+/// Tiles that are planted together. More would keep the nearest waiting.
+const BATCH_TILES: usize = 96;
+/// Tiles are listed this many of their own widths past their reach, and listed anew when the eye has gone half that.
+const LEAD_TILES: f64 = 1.0;
+/// Props this many cells outside the picture can still throw their shadows into it.
+const SHADOW_CELLS: f64 = 20.0;
+/// Gusts cross the country in waves this long.
+const GUST_M: f64 = 23.0;
+
+/// How long a frame waits for tiles that it lacks.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Patience {
+    None,
+    /// For one batch, if the camera is at rest.
+    AtRest,
+    /// For all, and it shows no others.
+    Still,
+}
+
+pub struct Tile {
+    pub centre: DVec3,
+    /// Holds all of its props, and the size of the largest.
+    pub radius_m: f32,
+    pub largest_m: f32,
+    pub instances: Vec<PropInstance>,
+    pub pages: Vec<u32>,
+    /// A bit for each model that it has.
+    pub models: u64,
+    /// Whether it is in the shadow maps. One that is only ready for the camera to turn is not.
+    pub is_shown: bool,
+}
+
+/// A stratum's tiles around a point, nearest first, each with the way up at its middle.
+#[derive(Default)]
+struct Neighbourhood {
+    around: Option<(DVec3, f32)>,
+    tiles: Vec<(TileId, DVec3)>,
+}
+
+pub struct PropStore {
+    planter: Arc<Planter>,
+    surface: Option<Arc<Surface>>,
+    near: [Neighbourhood; 3],
+    pub tiles: FxHashMap<TileId, Tile>,
+    pending: Option<Pending<Vec<(TileId, Tile)>>>,
+    queue: JobQueue,
+    pub instances: Buffer,
+    free_pages: Vec<u32>,
+    last_view: Option<PropView>,
+    /// Goes up whenever the shown tiles change.
+    pub version: u64,
+}
+
+impl PropStore {
+    pub fn new(gpu: &Gpu, planter: Planter) -> Self {
+        Self {
+            planter: Arc::new(planter),
+            surface: None,
+            near: Default::default(),
+            tiles: FxHashMap::default(),
+            pending: None,
+            queue: JobQueue::default(),
+            instances: gpu.buffer::<PropInstance>("props", 1, wgpu::BufferUsages::STORAGE),
+            free_pages: Vec::new(),
+            last_view: None,
+            version: 0,
+        }
+    }
+
+    /// Moves on to a view from `clearance_m` off the terrain. Returns whether it has all the tiles that it shows.
+    pub fn follow(
+        &mut self,
+        terrain: &Terrain,
+        (view, clearance_m): (&PropView, f64),
+        patience: Patience,
+    ) -> Result<bool> {
+        let surface = &terrain.surface;
+        if self.surface.replace(Arc::clone(surface)).is_some_and(|old| !grows_alike(&old, surface))
+        {
+            (self.pending, self.near) = Default::default();
+            self.keep_only(|_| false);
+        }
+        self.list_near(surface, view, clearance_m);
+        let is_resting = self.last_view.replace(*view) == Some(*view);
+        let waits = patience == Patience::Still || patience == Patience::AtRest && is_resting;
+        loop {
+            if let Some(done) = self.pending.take_if(|pending| waits || pending.is_ready()) {
+                done.wait()?.into_iter().for_each(|(id, tile)| self.insert(&surface.gpu, id, tile));
+            }
+            let [missing, spare] = self.show(surface, view, patience == Patience::Still);
+            // A GPU also plants what is behind the camera, which may turn.
+            let has_time = patience != Patience::Still && !surface.gpu.is_software();
+            let next = if missing.is_empty() && has_time { &spare } else { &missing };
+            if self.pending.is_none() && !next.is_empty() {
+                self.start(terrain, next[..next.len().min(BATCH_TILES)].to_vec());
+            }
+            if missing.is_empty() || patience != Patience::Still {
+                return Ok(missing.is_empty());
+            }
+        }
+    }
+
+    fn list_near(&mut self, surface: &Surface, view: &PropView, clearance_m: f64) {
+        for &stratum in Stratum::ALL {
+            let (near, lead_m) =
+                (&mut self.near[stratum as usize], LEAD_TILES * stratum.tile_m(surface));
+            let reach_m = view.reach_m[stratum as usize];
+            let wanted = (reach_m > 0.0 && clearance_m < f64::from(reach_m) + lead_m)
+                .then_some((view.eye, reach_m));
+            let is_current = match (near.around, wanted) {
+                (Some(old), Some(new)) => old.1 == new.1 && old.0.distance(new.0) < lead_m / 2.0,
+                (old, new) => old == new,
+            };
+            if is_current {
+                continue;
+            }
+            let within =
+                |(eye, reach_m)| stratum.tiles_near(surface, eye, f64::from(reach_m) + lead_m);
+            let ids = wanted.map(within).unwrap_or_default();
+            let mut tiles: Vec<_> = ids.iter().map(|&id| (id, id.up(surface))).collect();
+            let up = view.eye.normalize();
+            tiles.sort_by(|a, b| b.1.dot(up).total_cmp(&a.1.dot(up)));
+            *near = Neighbourhood { around: wanted, tiles };
+            let ids = rustc_hash::FxHashSet::from_iter(ids);
+            self.keep_only(|id| id.stratum != stratum || ids.contains(id));
+        }
+    }
+
+    /// Shows the tiles that the view may see. Returns those of them that are missing, and the other missing ones.
+    fn show(&mut self, surface: &Surface, view: &PropView, hides_others: bool) -> [Vec<TileId>; 2] {
+        let (mut missing, eye_m) = ([Vec::new(), Vec::new()], view.eye.length());
+        for (near, &stratum) in self.near.iter().zip(Stratum::ALL) {
+            let (reach_m, tile_m) = (view.reach_m[stratum as usize], stratum.tile_m(surface));
+            let margin_m = (0.75 * tile_m + SHADOW_CELLS * stratum.cell_m(surface)) as f32;
+            for &(id, up) in &near.tiles {
+                // Its altitude is not known before it is planted, but it is within reach of the eye's.
+                let (level_m, rise_m) = ((up * eye_m - view.eye).as_vec3(), up.as_vec3() * reach_m);
+                let is_inside =
+                    |plane: &Vec3| plane.dot(level_m) + plane.dot(rise_m).abs() > -margin_m;
+                let is_wanted = level_m.length() < reach_m + 0.75 * tile_m as f32
+                    && view.whole.iter().all(is_inside);
+                match self.tiles.get_mut(&id) {
+                    None => missing[usize::from(!is_wanted)].push(id),
+                    Some(tile) if tile.is_shown != is_wanted && (is_wanted || hides_others) => {
+                        tile.is_shown = is_wanted;
+                        self.version += u64::from(!tile.instances.is_empty());
+                    }
+                    Some(_) => {}
+                }
+            }
+        }
+        missing
+    }
+
+    fn start(&mut self, terrain: &Terrain, ids: Vec<TileId>) {
+        let (planter, terrain) = (Arc::clone(&self.planter), terrain.clone());
+        self.pending = Some(self.queue.push(move || {
+            let planted = planter.plant(&terrain, &ids)?;
+            Ok(ids
+                .into_iter()
+                .zip(planted)
+                .map(|(id, props)| (id, Tile::of(id.stratum, &props)))
+                .collect())
+        }));
+    }
+
+    fn keep_only(&mut self, is_kept: impl Fn(&TileId) -> bool) {
+        for (_, tile) in self.tiles.extract_if(|id, _| !is_kept(id)) {
+            self.version += u64::from(tile.is_shown && !tile.instances.is_empty());
+            self.free_pages.extend(tile.pages);
+        }
+    }
+
+    fn insert(&mut self, gpu: &Gpu, id: TileId, mut tile: Tile) {
+        let count = tile.instances.len().div_ceil(PAGE_PROPS);
+        if self.free_pages.len() < count {
+            let held = self.instances.raw.size() as usize / size_of::<[PropInstance; PAGE_PROPS]>();
+            let pages = held + (held / 2).max(64);
+            gpu.make_room::<PropInstance>(&mut self.instances, pages * PAGE_PROPS);
+            self.free_pages.extend(held as u32..pages as u32);
+            self.tiles.values().for_each(|tile| tile.upload(gpu, &self.instances));
+        }
+        tile.pages = self.free_pages.split_off(self.free_pages.len() - count);
+        tile.upload(gpu, &self.instances);
+        self.free_pages.extend(self.tiles.insert(id, tile).into_iter().flat_map(|old| old.pages));
+    }
+}
+
+fn grows_alike(old: &Surface, new: &Surface) -> bool {
+    let (a, b) = (&old.scene.settings, &new.scene.settings);
+    std::ptr::eq(old, new)
+        || Invalidation::between(old, new).chunks == StaleChunks::None
+            && (a.boulders, &a.materials) == (b.boulders, &b.materials)
+            && crate::scene::Plants { wind: b.plants.wind, ..a.plants } == b.plants
+}
+
+impl Tile {
+    fn of(stratum: Stratum, props: &[Planted]) -> Self {
+        let centre =
+            props.iter().map(|one| one.prop.position).sum::<DVec3>() / props.len().max(1) as f64;
+        let size_m = |one: &Planted| one.prop.scale * model(one.prop.model).size_m();
+        let reach_m = |one: &Planted| one.prop.position.distance(centre) as f32 + size_m(one);
+        Self {
+            centre,
+            radius_m: props.iter().map(reach_m).fold(0.0, f32::max),
+            largest_m: props.iter().map(size_m).fold(0.0, f32::max),
+            instances: props.iter().map(|one| instance(one, stratum, centre)).collect(),
+            pages: Vec::new(),
+            models: props.iter().fold(0, |bits, one| bits | 1 << one.prop.model),
+            is_shown: false,
+        }
+    }
+
+    fn upload(&self, gpu: &Gpu, to: &Buffer) {
+        for (&page, instances) in self.pages.iter().zip(self.instances.chunks(PAGE_PROPS)) {
+            let offset = u64::from(page) * size_of::<[PropInstance; PAGE_PROPS]>() as u64;
+            gpu.queue.write_buffer(&to.raw, offset, bytemuck::cast_slice(instances));
+        }
+    }
+}
+
+fn instance(planted: &Planted, stratum: Stratum, centre: DVec3) -> PropInstance {
+    let Planted { prop, look, water_depth_m } = *planted;
+    let shares = prop.rotation.to_array().map(|part| (part * 32767.0).round() as i16);
+    let random = u32::from((shares[0] ^ shares[1] ^ shares[2]) as u8);
+    let last = if crate::models::Kind::of_model(prop.model).is_rock() {
+        water_depth_m.unwrap_or(-50.0)
+    } else {
+        (prop.position.element_sum() / GUST_M).rem_euclid(4.0) as f32
+    };
+    PropInstance {
+        position_m: (prop.position - centre).as_vec3(),
+        scale: prop.scale,
+        rotation: UVec2::from(bytemuck::cast::<_, [u32; 2]>(shares)),
+        look,
+        facts: prop.model as u32
+            | (stratum as u32) << 6
+            | random << 8
+            | u32::from(f16::from_f32(last).to_bits()) << 16,
+    }
+}

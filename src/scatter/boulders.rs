@@ -1,0 +1,58 @@
+//! Where boulders lie: on the debris under walls and around craters, in river beds, and here and there.
+
+use super::lattice::Stratum;
+use super::prop::Prop;
+use super::sites::PropSite;
+use crate::drainage::{fade, noise};
+use crate::models::Kind;
+use crate::terrain::Surface;
+
+/// For each stratum: the share of its sites that have one in a full field and on any ground, and the least and greatest width.
+const IN_A_FIELD: [f32; 3] = [0.1, 0.2, 0.3];
+const ANYWHERE: [f32; 3] = [0.0005, 0.002, 0.012];
+const WIDTHS_M: [[f32; 2]; 3] = [[1.5, 7.0], [0.4, 1.5], [0.7, 2.2]];
+/// Debris makes a field over this range, and fields come and go over this distance.
+const FIELD_DEBRIS: [f32; 2] = [0.2, 0.8];
+const FIELD_M: f64 = 45.0;
+/// They roll off ground whose slope has a cosine under this: 42 to 33 degrees.
+const REPOSE_COSINE: [f32; 2] = [0.74, 0.84];
+/// A river's bed fades in and out over these depths of water.
+const BANK_M: [f32; 2] = [-0.8, -0.2];
+const DEEP_M: [f32; 2] = [1.0, 3.0];
+/// A river on the level carries none: the sine of its bed's slope.
+const RAPIDS_SINE: [f32; 2] = [0.02, 0.12];
+
+/// It takes the site's next random numbers.
+pub fn boulder_at(surface: &Surface, stratum: Stratum, site: &mut PropSite) -> Option<Prop> {
+    let (settings, chance) = (surface.scene.settings.boulders, site.random.share());
+    let (index, density) = (stratum as usize, settings.density as f32);
+    if !settings.enabled || chance >= (IN_A_FIELD[index] + ANYWHERE[index]) * density {
+        return None;
+    }
+    let level = site.normal.dot(site.position.normalize()) as f32;
+    let depth_m = site.water_depth_m / surface.cliff_scale as f32;
+    let rapids = fade(RAPIDS_SINE, (1.0 - level * level).max(0.0).sqrt());
+    let bed = f32::from(site.is_inland) * fade(BANK_M, depth_m) * rapids;
+    let patch = noise(surface.params.seed, site.position / (FIELD_M * surface.cliff_scale));
+    let field = fade(FIELD_DEBRIS, debris(site)).max(0.6 * bed) * fade([-1.0, 1.2], patch);
+    let share = (IN_A_FIELD[index] * field + ANYWHERE[index] * fade([0.0, 1.0], patch) * 3.0)
+        * fade(REPOSE_COSINE, level)
+        * (1.0 - fade(DEEP_M, depth_m));
+    if chance >= share * density {
+        return None;
+    }
+    // Small ones are many, as in all broken rock.
+    let ([least, most], mut random) = (WIDTHS_M[index], site.random);
+    let size = least * (most / least).powf(random.share().powi(3));
+    let kind = match stratum {
+        Stratum::Herbs => Kind::Pebbles,
+        _ if depth_m > BANK_M[0] => Kind::RiverBoulder,
+        _ => Kind::Boulder,
+    };
+    Some(Prop::at(surface, site, kind, size, &mut random))
+}
+
+/// The twin of `unpack_attributes` in `common/attributes.wgsl`. On a wall that place holds its runoff instead.
+fn debris(site: &PropSite) -> f32 {
+    (site.attributes >> 14 & 63) as f32 / 62.0 * (1.0 - site.mask)
+}

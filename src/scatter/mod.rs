@@ -1,0 +1,13 @@
+//! Where plants and boulders can stand. Sites are fixed to the planet and lie on the displaced surface,
+//! so a place has the same tree from any distance, and in an export.
+
+mod boulders;
+mod lattice;
+mod prop;
+mod roofs;
+mod sites;
+
+pub use boulders::boulder_at;
+pub use lattice::{Stratum, TileId};
+pub use prop::Prop;
+pub use sites::{PropSite, sites_of};

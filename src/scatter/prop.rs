@@ -1,0 +1,50 @@
+//! One plant or boulder in its place.
+
+use super::sites::PropSite;
+use crate::Place;
+use crate::drainage::Random;
+use crate::models::Kind;
+use crate::terrain::Surface;
+use glam::{DQuat, DVec3};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Prop {
+    pub model: usize,
+    /// Of the model's origin, from the planet's centre.
+    pub position: DVec3,
+    /// From the model's axes to the planet's.
+    pub rotation: DQuat,
+    pub scale: f32,
+}
+
+impl Prop {
+    /// Any model of a kind, turned any way. `size` multiplies it, as it would on a planet of full size.
+    pub fn at(
+        surface: &Surface,
+        site: &PropSite,
+        kind: Kind,
+        size: f32,
+        random: &mut Random,
+    ) -> Self {
+        // How far it follows the ground's tilt, and how far it leans at random.
+        let (tilt, lean) = match kind {
+            Kind::Conifer => (0.0, 0.025),
+            Kind::Pine | Kind::Broadleaf | Kind::Birch => (0.08, 0.05),
+            Kind::DeadTree => (0.1, 0.16),
+            Kind::DryShrub | Kind::Bush | Kind::Fern => (0.5, 0.1),
+            Kind::Grass | Kind::Flowers => (0.8, 0.08),
+            Kind::Boulder | Kind::RiverBoulder => (1.0, 0.25),
+            Kind::Pebbles => (1.0, 0.0),
+        };
+        let (up, models) = (site.position.normalize(), kind.models());
+        let axis = (up.lerp(site.normal, tilt) + lean * random.vector()).normalize();
+        let turn = DQuat::from_rotation_z(std::f64::consts::PI * f64::from(random.signed()));
+        let upright = DQuat::from_mat3(&Place::under(up).axes());
+        Self {
+            model: models.start + (random.share() * models.len() as f32) as usize % models.len(),
+            position: site.position,
+            rotation: DQuat::from_rotation_arc(up, axis) * upright * turn,
+            scale: size * 2_f32.powi(surface.ground_cell_log2 - 2),
+        }
+    }
+}

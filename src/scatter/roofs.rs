@@ -1,0 +1,107 @@
+//! The highest rock over each site of a tile that has walls.
+
+use super::lattice::{Stratum, TileId};
+use crate::sphere::{CHUNK_CELLS, CHUNK_VERTICES, cell_triangles};
+use crate::terrain::{Detail, Terrain, patch_grids};
+use crate::{Place, Result};
+use glam::{DMat2, DMat3, DVec2, DVec3, IVec2, Vec3Swizzles};
+
+/// In cells of the ground's lattice: the mesh's spacing, and how far outside a tile it looks for roofs.
+const SPACING_CELLS: f64 = 0.5;
+const MARGIN_CELLS: f64 = 5.0;
+
+/// A mesh of a tile and the ground around it, as it lies seen from straight above.
+pub struct Roofs {
+    /// East, north and up at the tile's middle.
+    axes: DMat3,
+    radius_m: f64,
+    spacing_m: f64,
+    side: usize,
+    positions: Vec<DVec3>,
+}
+
+/// Where something that falls from the sky lands.
+#[derive(Clone, Copy)]
+pub struct Top {
+    /// The point of the sphere that displacement carried there.
+    pub base: DVec3,
+    pub normal: DVec3,
+    radius_m: f64,
+}
+
+impl Roofs {
+    /// For each tile. Blocks.
+    pub fn over(terrain: &Terrain, tiles: &[TileId]) -> Result<Vec<Self>> {
+        let (surface, cells) = (&*terrain.surface, CHUNK_CELLS as usize);
+        let [spacing_m, margin_m] =
+            [SPACING_CELLS, MARGIN_CELLS].map(|cells| cells * Stratum::Trees.cell_m(surface));
+        let (mut all, mut grids, mut owners) = (Vec::new(), Vec::new(), Vec::new());
+        for tile in tiles {
+            // A tile may lie askew to east and north.
+            let width_m = 1.15 * tile.stratum.tile_m(surface) + 2.0 * margin_m;
+            let across = (width_m / spacing_m / cells as f64).ceil() as usize;
+            let (centre, side) = (Place::under(tile.up(surface)), across * cells + 1);
+            grids.extend(patch_grids(surface, centre, across * cells, spacing_m));
+            let first = |n: usize| (n / across * side + n % across) * cells;
+            owners.extend((0..across * across).map(|n| (all.len(), first(n))));
+            let (axes, positions) = (centre.axes(), vec![DVec3::ZERO; side * side]);
+            all.push(Self { axes, radius_m: surface.radius_m, spacing_m, side, positions });
+        }
+        terrain.generate_grids(&grids, Detail::Spacing, |index, vertices| {
+            let ((owner, first), row) = (owners[index], CHUNK_VERTICES as usize);
+            let roofs = &mut all[owner];
+            for (i, j) in (0..row * row).map(|n| (n % row, n / row)) {
+                roofs.positions[first + j * roofs.side + i] = vertices.position((i, j));
+            }
+        })?;
+        Ok(all)
+    }
+
+    /// Where a point's vertical meets the plane of the mesh, in its cells.
+    fn plan(&self, point: DVec3) -> DVec2 {
+        let local = self.axes.transpose() * point;
+        local.xy() * (self.radius_m / local.z / self.spacing_m) + (self.side - 1) as f64 / 2.0
+    }
+
+    /// The highest point of the mesh over each of these.
+    pub fn tops(&self, points: &[DVec3]) -> Vec<Option<Top>> {
+        let (side, last) = (self.side, self.side as i32 - 1);
+        let cell_of = |at: DVec2| at.floor().as_ivec2().clamp(IVec2::ZERO, IVec2::splat(last));
+        let sites: Vec<_> = points.iter().map(|&point| self.plan(point)).collect();
+        let mut in_cell = vec![Vec::new(); side * side];
+        for (index, cell) in sites.iter().map(|&at| cell_of(at)).enumerate() {
+            in_cell[cell.y as usize * side + cell.x as usize].push(index);
+        }
+        let plans: Vec<_> = self.positions.iter().map(|&position| self.plan(position)).collect();
+        let mut tops = vec![None::<Top>; points.len()];
+        let cells = (0..(side - 1).pow(2)).map(|n| cell_triangles(n % (side - 1), n / (side - 1)));
+        for corners in cells.flatten() {
+            let [a, b, c] = corners.map(|(i, j)| plans[j * side + i]);
+            let (low, high) = (cell_of(a.min(b).min(c)), cell_of(a.max(b).max(c)));
+            let row = |y: i32| &in_cell[y as usize * side..][low.x as usize..=high.x as usize];
+            for &index in (low.y..=high.y).flat_map(row).flatten() {
+                let along = DMat2::from_cols(b - a, c - a).inverse() * (sites[index] - a);
+                let weights = along.extend(1.0 - along.element_sum()).zxy();
+                if weights.cmpge(DVec3::ZERO).all() {
+                    let top = self.top(corners, weights);
+                    let highest = tops[index].filter(|other| other.radius_m > top.radius_m);
+                    tops[index] = highest.or(Some(top));
+                }
+            }
+        }
+        tops
+    }
+
+    fn top(&self, corners: [(usize, usize); 3], weights: DVec3) -> Top {
+        let [a, b, c] = corners.map(|(i, j)| self.positions[j * self.side + i]);
+        let middle = (self.side - 1) as f64 / 2.0;
+        let [p, q, r] = corners.map(|(i, j)| {
+            ((DVec2::new(i as f64, j as f64) - middle) * self.spacing_m).extend(self.radius_m)
+        });
+        Top {
+            base: (self.axes * (DMat3::from_cols(p, q, r) * weights)).normalize() * self.radius_m,
+            normal: (b - a).cross(c - a).normalize_or(self.axes.z_axis),
+            radius_m: (DMat3::from_cols(a, b, c) * weights).length(),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! A tile's sites, on the surface in full detail.
+
+use super::lattice::{Stratum, TileId};
+use super::roofs::Roofs;
+use crate::drainage::Random;
+use crate::sphere::CHUNK_CELLS;
+use crate::terrain::{Detail, Grid, GridVertices, Surface, Terrain};
+use crate::{Place, Result};
+use glam::{DVec3, IVec2};
+
+/// Rock that has moved less than this sideways, in cells of the ground's lattice, roofs nothing worth the search.
+const LEAST_ROOF_CELLS: f64 = 0.15;
+
+/// A spot under the open sky, with what decides what stands there.
+#[derive(Clone, Copy)]
+pub struct PropSite {
+    pub position: DVec3,
+    pub normal: DVec3,
+    pub mask: f32,
+    /// As `pack_attributes` in `common/attributes.wgsl` leaves them.
+    pub attributes: u32,
+    /// Of the nearest water over it. It is negative on the bank.
+    pub water_depth_m: f32,
+    pub is_inland: bool,
+    pub random: Random,
+}
+
+/// For each tile. They do not depend on which tiles are asked for together. Blocks.
+pub fn sites_of(terrain: &Terrain, tiles: &[TileId]) -> Result<Vec<Vec<PropSite>>> {
+    let surface = &*terrain.surface;
+    let under = |tile: TileId, cell| {
+        tile.site_up(surface, cell, &mut tile.random(surface, cell)) * surface.radius_m
+    };
+    let grid = |&tile: &TileId| Grid::through(tile.stratum.cell_m(surface), |at| under(tile, at));
+    let grids: Vec<_> = tiles.iter().map(grid).collect();
+    let (mut all, mut walled) = (Vec::new(), Vec::new());
+    terrain.generate_grids(&grids, Detail::Full, |index, vertices| {
+        let is_walled = may_have_roofs(surface, &grids[index], &vertices);
+        walled.extend(is_walled.then_some(index));
+        let normal = |at| Some(vertices.normal(at));
+        all.push(read_sites(surface, tiles[index], &vertices, normal));
+    })?;
+
+    // By a wall, the point that is carried to a site's place comes from elsewhere, and several may be.
+    // So each site is dropped from the sky onto a mesh, which tells the point that it lands on.
+    let roofs = Roofs::over(terrain, &Vec::from_iter(walled.iter().map(|&index| tiles[index])))?;
+    let landings = |(&index, roofs): (&usize, &Roofs)| {
+        let (tile, tops) = (tiles[index], roofs.tops(&grids[index].points));
+        let base = |at| tops[Grid::index(at)].map_or(grids[index].point(at), |top| top.base);
+        (Grid::through(tile.stratum.cell_m(surface), base), tops)
+    };
+    let (grids, tops): (Vec<_>, Vec<_>) = walled.iter().zip(&roofs).map(landings).unzip();
+    terrain.generate_grids(&grids, Detail::Full, |index, vertices| {
+        let tile = tiles[walled[index]];
+        let normal = |at: (usize, usize)| {
+            let top = tops[index][Grid::index(IVec2::new(at.0 as i32, at.1 as i32))]?;
+            // A ledge can be narrower than the trees' cells.
+            Some(if tile.stratum == Stratum::Trees { top.normal } else { vertices.normal(at) })
+        };
+        all[walled[index]] = read_sites(surface, tile, &vertices, normal);
+    })?;
+    Ok(all)
+}
+
+fn cells() -> impl Iterator<Item = (usize, usize)> {
+    let side = CHUNK_CELLS as usize;
+    (0..side * side).map(move |cell| (cell % side, cell / side))
+}
+
+fn may_have_roofs(surface: &Surface, grid: &Grid, vertices: &GridVertices) -> bool {
+    let least_m = LEAST_ROOF_CELLS * Stratum::Trees.cell_m(surface);
+    cells().any(|at| {
+        let base = grid.point(IVec2::new(at.0 as i32, at.1 as i32));
+        (vertices.position(at).normalize() * surface.radius_m).distance(base) > least_m
+    })
+}
+
+fn read_sites(
+    surface: &Surface,
+    tile: TileId,
+    vertices: &GridVertices,
+    normal: impl Fn((usize, usize)) -> Option<DVec3>,
+) -> Vec<PropSite> {
+    let protection = surface.files.maps.protection.as_ref();
+    let site = |at: (usize, usize)| {
+        let position = vertices.position(at);
+        if protection.is_some_and(|(_, mask)| mask.is_white_at(Place::under(position))) {
+            return None;
+        }
+        let cell = IVec2::new(at.0 as i32, at.1 as i32);
+        let mut random = tile.random(surface, cell);
+        // Past the two that placed it.
+        let _ = (random.signed(), random.signed());
+        let [sea_m, inland_m] = vertices.signed_water_depths_m(surface, at);
+        Some(PropSite {
+            position,
+            normal: normal(at)?,
+            mask: vertices.mask(at),
+            attributes: vertices.attributes(at),
+            water_depth_m: sea_m.max(inland_m),
+            is_inland: inland_m > sea_m,
+            random,
+        })
+    };
+    cells().filter_map(site).collect()
+}
