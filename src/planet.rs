@@ -74,12 +74,12 @@ impl Planet {
         self.background.push(move || work(&snapshot))
     }
 
-    /// The first hit of each ray, in order. Water does not count.
+    /// The first hit of each ray on the terrain or a boulder, in order. Water and plants do not count.
     ///
     /// # Errors
     /// If a ray is not finite or has no direction, the terrain is too rough to search, or the GPU fails.
     pub fn cast_rays(&self, rays: &[Ray]) -> Result<Vec<Option<Hit>>> {
-        terrain::cast_rays(&self.terrain, rays)
+        crate::scatter::cast_rays(&self.terrain, rays)
     }
 
     /// For each place, every height above the radius at which its vertical crosses the terrain,

@@ -63,9 +63,3 @@ fn lon_lat_turns(point: Fixed3) -> Fixed3 {
     let rest = vec3f(left_m.x / max(length(near.xy), 1.0), left_m.y / left_m.z, 0.0) / TAU;
     return fixed_add(rough, fixed_ldexp(fixed_from_f32(rest * 16777216.0), -24));
 }
-
-// East (0) and north (1). At a pole they are those of longitude 0.
-fn compass(up: vec3f) -> mat2x3f {
-    let east = select(normalize(vec3f(-up.y, up.x, 0.0)), vec3f(0.0, 1.0, 0.0), length(up.xy) < 1e-12);
-    return mat2x3f(east, cross(up, east));
-}

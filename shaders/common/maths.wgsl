@@ -36,3 +36,9 @@ fn fade_in(range: vec2f, x: f32) -> f32 {
 fn fade_out(range: vec2f, x: f32) -> f32 {
     return 1.0 - smoothstep(range.x, range.y, x);
 }
+
+// East (0) and north (1). At a pole they are those of longitude 0.
+fn compass(up: vec3f) -> mat2x3f {
+    let east = select(normalize(vec3f(-up.y, up.x, 0.0)), vec3f(0.0, 1.0, 0.0), length(up.xy) < 1e-12);
+    return mat2x3f(east, cross(up, east));
+}

@@ -1,5 +1,6 @@
 // What the surface shader gave each vertex: moisture, convexity, debris, its rock and its water.
 #import common/attributes.wgsl
+#import common/flow.wgsl
 #import common/water.wgsl
 #import frame/visible.wgsl
 
@@ -21,12 +22,17 @@ struct Cover {
     ground: vec4f,
     rock: f32,
     water: Water,
+    // The way that it runs, by the compass.
+    flow: vec2f,
 }
 
 fn stored_attributes(texel: vec2u) -> Cover {
     let words = textureLoad(attribute_cache, texel, 0);
     let own = unpack_attributes(words.x);
-    return Cover(own.ground, own.rock, unpack_water(words.y));
+    let water = unpack_water(words.y);
+    // The least of depths is stored as 0.
+    let is_flowing = water.depth_m >= 0.0;
+    return Cover(vec4f(own.ground.xyz, select(own.ground.w, 0.5, is_flowing)), own.rock, water, unpack_heading(own.ground.w) * f32(is_flowing));
 }
 
 // A stream's line does not morph: the finer one is within a pixel or two of the coarser.
@@ -73,7 +79,7 @@ fn attributes_of(seen: Visible) -> Cover {
         mix(dot(areas_log2, seen.weights), stream_area_log2, valley),
     );
     let rock = dot(vec3f(a.rock, b.rock, c.rock), seen.weights);
-    return Cover(mat3x4f(a.ground, b.ground, c.ground) * seen.weights + valley * VALLEY_ATTRIBUTES, rock, water);
+    return Cover(mat3x4f(a.ground, b.ground, c.ground) * seen.weights + valley * VALLEY_ATTRIBUTES, rock, water, mat3x2f(a.flow, b.flow, c.flow) * seen.weights);
 }
 
 // The share of a pixel that a stream covers, where that is too narrow for the mesh.

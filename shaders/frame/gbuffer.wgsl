@@ -1,6 +1,7 @@
 // What a pixel shows, as the surface pass stored it.
 
 #import common/attributes.wgsl
+#import common/flow.wgsl
 #import common/vertex.wgsl
 #import frame/frame.wgsl
 
@@ -35,6 +36,8 @@ struct GBufferSample {
     is_inland: bool,
     // Under 1 for a stream that is narrower than the pixel.
     water_cover: f32,
+    // The velocity of a river there, in metres a second.
+    flow: vec3f,
 }
 
 fn distance_at_m(pixel: vec2u) -> f32 {
@@ -61,7 +64,11 @@ fn gbuffer_at(pixel: vec2u) -> GBufferSample {
     seen.moisture = attributes.x;
     seen.convexity = attributes.y;
     seen.debris = attributes.z;
-    seen.rock_tone = attributes.w;
+    let is_flowing = holds_flow(sag_and_depth_m.y);
+    seen.rock_tone = select(attributes.w, 0.5, is_flowing);
+    if is_flowing {
+        seen.flow = unpack_flow(attributes.w, seen.up) * flow_speed(sag_and_depth_m.y);
+    }
     seen.rock = unpack4x8unorm(stored.z).y / STORED_PER_ROCK;
 
     let stream = unpack4x8unorm(stored.z).w;

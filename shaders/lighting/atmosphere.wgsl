@@ -164,3 +164,14 @@ fn through_atmosphere(ray: Ray, distance_m: f32, most_steps: f32) -> Passage {
     }
     return passage;
 }
+
+// The share of the air's effect that is kept on what a ray meets. It is under 1 only looking down from high above.
+fn veil_share(ray: vec3f, up: vec3f) -> f32 {
+    return mix(1.0, frame.veil, smoothstep(0.0, 0.4, -dot(ray, up)) * smoothstep(0.05, 0.6, frame.eye_altitude_m / frame.atmosphere.top_m));
+}
+
+// Air that clouds keep a share of the sun from is dimmer and greyer, and has no glow around the sun.
+fn under_clouds(clear: Passage, shaded: f32) -> Passage {
+    let diffuse = clear.scattered - 0.6 * clear.once;
+    return Passage(clear.transmittance, mix(clear.scattered, mix(diffuse, vec3f(luminance(diffuse)), 0.5), shaded), clear.once);
+}

@@ -24,6 +24,28 @@ fn sky_from_beside(altitude_m: f32, up: vec3f, normal: vec3f) -> vec3f {
     return mix(sky_face(place, 3.0), sky_face(place, select(2.0, 1.0, cosine > 0.0)), cosine * cosine) + 0.5 * NIGHT_LIGHT;
 }
 
+// The share of the sun's light on level ground that comes down through a cloud, diffused.
+const CLOUD_DIFFUSES = 0.3;
+
+struct Daylight {
+    // Where nothing shades it.
+    sun: vec3f,
+    sun_rise: f32,
+    // On level ground: all that the sky sends, and the part of that which a cloud adds.
+    sky: vec3f,
+    overcast: vec3f,
+    // The sun as the country around has it, to bounce and scatter.
+    sun_around: vec3f,
+}
+
+// `cloud` is the share of the sun that clouds hide.
+fn daylight_at(altitude_m: f32, up: vec3f, cloud: f32) -> Daylight {
+    let sun_rise = dot(up, frame.sun);
+    let sun = sunlight(altitude_m, sun_rise);
+    let overcast = CLOUD_DIFFUSES * cloud * sun * saturate(sun_rise);
+    return Daylight(sun, sun_rise, sky_from_above(altitude_m, up) + overcast, overcast, sun * (1.0 - 0.8 * cloud));
+}
+
 fn fresnel(straight_on: f32, cosine: f32) -> f32 {
     let rest = saturate(1.0 - cosine);
     return straight_on + (1.0 - straight_on) * rest * rest * rest * rest * rest;

@@ -4,11 +4,11 @@
 #import lighting/daylight.wgsl
 
 // What a leaf lets through, against what it reflects. It comes out yellower.
-const LEAF_TRANSMISSION = vec3f(0.85, 0.9, 0.3);
+const LEAF_TRANSMISSION = vec3f(0.9, 0.85, 0.35);
 // A pixel holds leaves that face many ways, so sunlight wraps this far past their mean normal.
 const LEAF_WRAP = 0.45;
 // The share of the sun that reaches shaded leaves by way of others.
-const LEAF_SCATTER = vec3f(0.075, 0.09, 0.04);
+const LEAF_SCATTER = vec3f(0.12, 0.125, 0.07);
 const LEAF_ROUGHNESS = 0.36;
 // The light of the ground under a plant, as an albedo.
 const UNDERFOOT = vec3f(0.08, 0.085, 0.045);
@@ -19,23 +19,11 @@ const CANOPY_SUNLIT = 0.36;
 const CANOPY_HOTSPOT = 0.42;
 const CANOPY_OPENNESS = 0.5;
 
-const FLOOR_OPENNESS = 0.45;
-
-struct Daylight {
-    sun: vec3f,
-    sun_rise: f32,
-    // On level ground.
-    sky: vec3f,
-}
-
-fn daylight_at(altitude_m: f32, up: vec3f) -> Daylight {
-    let sun_rise = dot(up, frame.sun);
-    return Daylight(sunlight(altitude_m, sun_rise), sun_rise, sky_from_above(altitude_m, up));
-}
+const FLOOR_OPENNESS = 0.7;
 
 // On a forest's floor, but for the sun itself.
 fn forest_light(light: Daylight) -> vec3f {
-    return FLOOR_OPENNESS * light.sky + LEAF_SCATTER * light.sun * sqrt(saturate(light.sun_rise + 0.05) * FLOOR_OPENNESS);
+    return FLOOR_OPENNESS * light.sky + LEAF_SCATTER * light.sun_around * sqrt(saturate(light.sun_rise + 0.05) * FLOOR_OPENNESS);
 }
 
 // `sunlit` is the share of the sun that reaches the plant's surface.
@@ -47,8 +35,8 @@ fn lit_plant(plant: PlantSample, normal: vec3f, up: vec3f, ray: vec3f, light: Da
     let against = 0.5 + 0.5 * dot(ray, frame.sun);
     let through = is_leaf * LEAF_TRANSMISSION * (0.1 + 0.7 * against * against * against);
     let level = dot(normal, up);
-    let below = UNDERFOOT * (light.sun * saturate(light.sun_rise) + light.sky) * (0.5 - 0.5 * level);
-    let scattered = LEAF_SCATTER * light.sun * sqrt(saturate(light.sun_rise + 0.05) * plant.openness);
+    let below = UNDERFOOT * (light.sun_around * saturate(light.sun_rise) + light.sky) * (0.5 - 0.5 * level);
+    let scattered = LEAF_SCATTER * light.sun_around * sqrt(saturate(light.sun_rise + 0.05) * plant.openness);
     let ambient = (light.sky * (0.72 + 0.28 * level) * (1.0 + 0.4 * is_leaf * LEAF_TRANSMISSION) + below) * plant.openness + scattered;
     let sheen = 0.5 * is_leaf * sun_reflection(normal, ray, LEAF_ROUGHNESS, 0.03);
     return plant.albedo / PI * (light.sun * sunlit * (reflected + through) + ambient) + light.sun * sunlit * min(sheen, 0.012);

@@ -87,9 +87,16 @@ fn lattice_spline(first_window: u32, point: Fixed3, whole: bool) -> Spline {
     return sum;
 }
 
+struct LatticeWater {
+    water: Water,
+    // Of its depth.
+    gradient: vec3f,
+}
+
 // The depth has the heights' own weights, so that the two add up to a level surface. This lattice is
 // fine enough for any stream, so the rest only says what drains through the nearest node.
-fn lattice_water(first_window: u32, point: Fixed3) -> Water {
+fn lattice_water(first_window: u32, point: Fixed3) -> LatticeWater {
+    var gradient = vec3f();
     var weights = axis_weights(point, planet.face_blend_m);
     var water = Water(0.0, FAR_FROM_STREAM_M, 0.0, 0.0);
     for (var faces = 0; faces < 3 && any(weights > vec3f()); faces++) {
@@ -100,11 +107,14 @@ fn lattice_water(first_window: u32, point: Fixed3) -> Water {
         let first = window.offset + corner.y * window.columns + corner.x;
         let rows = mat4x4f(depth_row(first), depth_row(first + window.columns), depth_row(first + 2u * window.columns), depth_row(first + 3u * window.columns));
         water.depth_m += dot(weights, unit_axis(axis)) * dot(rows * spline_weights(at.across.y), spline_weights(at.across.x));
+        let slope = vec2f(dot(rows * spline_weights(at.across.y), spline_slopes(at.across.x)), dot(rows * spline_slopes(at.across.y), spline_weights(at.across.x)));
+        let axes = grid_axes(window.face);
+        gradient += dot(weights, unit_axis(axis)) * (unit_axis(axes.x) * slope.x + unit_axis(axes.y) * slope.y) * ldexp(1.0, -window.cell_log2);
         let nearest = vec2u(at.across + 1.5);
         water.area_log2 = unpack_stream(0.0, nodes[first + nearest.y * window.columns + nearest.x].stream).area_log2;
         weights *= 1.0 - unit_axis(axis);
     }
-    return water;
+    return LatticeWater(water, gradient);
 }
 
 fn depth_row(first: u32) -> vec4f {

@@ -20,7 +20,7 @@ override TARGET = PICTURE;
 // The product of a leaf's vertex colour and its picture is this on average.
 const LEAF_MEAN = 0.36;
 // A forest takes this share of the sky from what stands on its floor, and none from this height up.
-const FOREST_SHELTER = 0.62;
+const FOREST_SHELTER = 0.35;
 const SHELTERED_M = 16.0;
 // A prop takes this share of the dwindling to shrink away.
 const SHRINKING = 0.15;

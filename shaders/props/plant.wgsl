@@ -101,7 +101,7 @@ fn among_brush(habitat: Habitat, random: vec4f, more: vec4f) -> Sprout {
 fn among_herbs(habitat: Habitat, random: vec4f, more: vec4f) -> Sprout {
     let weights = habitat.weights;
     let pattern = habitat.pattern;
-    let sward = weights.shares[GRASS] * mix(1.0, 0.3 * saturate(0.5 - pattern.clumps.y), habitat.woods.cover);
+    let sward = weights.shares[GRASS] * weights.shares[GRASS] * mix(1.0, 0.3 * saturate(0.5 - pattern.clumps.y), habitat.woods.cover);
     let stray = TUFTS_ON_BARE_SOIL * weights.shares[SOIL] * smoothstep(0.05, 0.35, habitat.dampness) * saturate(0.6 - pattern.clumps.x);
     if random.x >= sward + stray {
         return Sprout();
@@ -109,7 +109,7 @@ fn among_herbs(habitat: Habitat, random: vec4f, more: vec4f) -> Sprout {
     // The ground's own colour there, so that the blades fade into it.
     let plain = material_colour(GRASS, weights.lushness);
     let drift = (CLUMP_STOPS * pattern.clumps + TRACT_STOPS * pattern.tracts) * frame.materials[GRASS].variety;
-    let colour = plain * exp2(drift.x + 0.7 * drift.y * material_hue(plain)) * mix(1.9, 1.45, sward);
+    let colour = plain * exp2(drift.x + 0.7 * drift.y * material_hue(plain)) * mix(1.3, 1.1, sward);
     let size = mix(0.7, 1.15, random.y) * exp2(0.22 * clamp(pattern.clumps.y, -2.0, 1.5)) * mix(0.75, 1.05, weights.lushness);
     let is_in_flower = more.x < FLOWERS_IN_DRIFTS * weights.lushness * sward * smoothstep(0.5, 1.6, pattern.clumps.x + 0.6 * pattern.stands.y);
     return sprout(select(KIND_GRASS, KIND_FLOWERS, is_in_flower), size, colour, habitat, mix(random, vec4f(0.55), 0.4));
@@ -124,7 +124,7 @@ fn plant(@builtin(global_invocation_id) thread: vec3u) {
     let attributes = unpack_attributes(site.attributes);
     let seen = GBufferSample(
         true, -site.normal, SITE_PIXEL_M * frame.focal_px, site.from_eye_m, site.normal, site.mask, vertical_at(site.from_eye_m).up, site.altitude_m,
-        attributes.ground.x, attributes.ground.y, attributes.ground.z, attributes.ground.w, attributes.rock, NO_TERRAIN_M, site.water_depth_m, site.facts >= 4u, 1.0,
+        attributes.ground.x, attributes.ground.y, attributes.ground.z, attributes.ground.w, attributes.rock, NO_TERRAIN_M, site.water_depth_m, site.facts >= 4u, 1.0, vec3f(),
     );
     var habitat = Habitat();
     habitat.pattern = macro_variation(site.from_eye_m, SITE_PIXEL_M);

@@ -5,6 +5,7 @@
 // code, but one render pass costs more on an H100 than a thousand billboards do here.
 
 #import frame/tone.wgsl
+#import frame/gbuffer.wgsl
 #import frame/visible.wgsl
 #import sprite/sprite.wgsl
 
@@ -65,12 +66,19 @@ fn mark_touching_cards(tile: vec2u, lane: u32, count: u32) {
     workgroupBarrier();
 }
 
+// The terrain's, unless a prop stands clearly before it.
+fn depth_in_the_way(pixel: vec2u) -> f32 {
+    let terrain = bitcast<f32>(nearest_at(pixel).y);
+    let any = frame.near_m / (distance_at_m(pixel) * normalize(view_ray(pixel)).z);
+    return select(terrain, any, any > 1.02 * terrain + 1e-12);
+}
+
 fn overlay(tile: vec2u, corner: vec2u, lane: u32, is_light: bool) -> Quad {
     var quad: Quad;
     for (var n = 0; n < 4; n++) {
         let pixel = min(corner + QUAD[n], frame.size - 1u);
         let stored = textureLoad(beneath, pixel, 0).rgb;
-        quad[n] = vec4f(select(stored, expand(stored), is_light), bitcast<f32>(nearest_at(pixel).y));
+        quad[n] = vec4f(select(stored, expand(stored), is_light), depth_in_the_way(pixel));
     }
 
     let count = arrayLength(&card_rects);

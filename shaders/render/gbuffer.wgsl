@@ -29,10 +29,12 @@ fn fill_gbuffer(@builtin(global_invocation_id) thread: vec3u) {
         let at = triangle_corners(seen.triangle);
         let attributes = attributes_of(seen);
         let sags_m = vec3f(vertex_sag_m(draw, at[0]), vertex_sag_m(draw, at[1]), vertex_sag_m(draw, at[2]));
+        let heading = select(0.0, pack_heading(attributes.flow), dot(attributes.flow, attributes.flow) > 0.05);
+        let tone = select(attributes.ground.w, heading, holds_flow(attributes.water.depth_m));
         stored = vec4u(
             pack_shading(seen.normal, seen.mask),
             pack2x16unorm(attributes.ground.xy),
-            pack4x8unorm(vec4f(attributes.ground.z, attributes.rock * STORED_PER_ROCK, attributes.ground.w, stream_cover(seen, attributes.water))),
+            pack4x8unorm(vec4f(attributes.ground.z, attributes.rock * STORED_PER_ROCK, tone, stream_cover(seen, attributes.water))),
             pack2x16float(vec2f(min(sag_m(seen) + dot(sags_m, seen.weights), 65000.0), attributes.water.depth_m)),
         );
     }

@@ -1,10 +1,15 @@
 // The sea, lakes and rivers: the bed seen through the water, and the sky and the sun reflected off the waves.
 
+#import clouds/field.wgsl
 #import frame/gbuffer.wgsl
 #import lighting/daylight.wgsl
 #import lighting/light_target.wgsl
 #import lighting/sun_visibility.wgsl
+#import lighting/foam.wgsl
 #import materials/ice.wgsl
+
+override MOVING = false;
+override CLOUDS = false;
 
 // Red goes first. Times the path over the clarity, it is the optical depth.
 const ABSORPTION = vec3f(6.0, 1.45, 1.15);
@@ -14,29 +19,48 @@ const INLAND_MURK = vec3f(1.6, 5.0, 8.0);
 const INLAND_WAVES = 0.4;
 const WAVE_OCTAVES = 6u;
 const MIRROR_STEPS = 13;
+// What a cloud that the water mirrors sends, against the daylight on the ground.
+const MIRRORED_CLOUD = 0.55;
+// Sunlight that comes through a crest, against the colour of the deep, for each metre of its height.
+const CREST_GLOW = vec3f(1.2, 2.4, 0.9);
 
 struct Waves {
     normal: vec3f,
     // The mean square slope of the waves that are too small to see.
     variance: f32,
     crest: f32,
+    foam: f32,
 }
 
-fn waves(from_eye_m: vec3f, up: vec3f, pixel_m: f32, strength: f32) -> Waves {
+fn ripples(from_eye_m: vec3f, up: vec3f, flow: vec3f, octave: u32) -> vec4f {
+    if MOVING {
+        return carried_ripples(from_eye_m, up, flow, octave);
+    }
+    return hashed_macro_octave(from_eye_m, octave);
+}
+
+// `flow` is the water's velocity.
+fn waves(from_eye_m: vec3f, up: vec3f, flow: vec3f, pixel_m: f32, strength: f32) -> Waves {
     // Gusts roughen the water in patches, and waves lie in rows across the wind.
     let gusts = exp2(0.22 * hashed_macro_octave(from_eye_m, WAVE_OCTAVES + 1u).w * macro_weight(WAVE_OCTAVES + 1u, pixel_m));
-    var found = Waves(up, 2e-4, 0.0);
+    var found = Waves(up, 2e-4, 0.0, 0.0);
     var slope = vec3f();
     for (var octave = 0u; octave < WAVE_OCTAVES; octave++) {
         let steepness = 0.021 * strength * frame.sea.waves * gusts * saturate(1.9 - 0.36 * f32(octave));
         let weight = macro_weight(octave, pixel_m);
-        let wave = hashed_macro_octave(from_eye_m, octave) * weight;
+        let wave = ripples(from_eye_m, up, flow, octave) * weight;
         slope += wave.xyz * vec3f(1.0, 0.5, 1.0) * steepness;
         found.variance += 14.0 * steepness * steepness * (1.0 - weight * weight);
         found.crest += wave.w * 0.4;
     }
     found.normal = normalize(up - along_ground(slope, up));
     return found;
+}
+
+// The open sea's, when it moves.
+fn sea_waves(seen: GBufferSample, from_eye_m: vec3f, up: vec3f, pixel_m: f32) -> Waves {
+    let swell = swell_at(from_eye_m, up, WAVE_TRAINS, wave_groups(from_eye_m), pixel_m);
+    return Waves(normalize(up - swell.slope), 2e-4 + swell.variance, swell.height_m, sea_foam(seen, from_eye_m, up, swell, pixel_m));
 }
 
 // The terrain that a reflected ray meets, if it is in the picture, and how surely (w).
@@ -62,15 +86,22 @@ fn clearness(path_m: vec3f) -> vec3f {
     return exp(-ABSORPTION * path_m / frame.sea.clarity_m);
 }
 
-fn from_above(seen: GBufferSample, bed: vec3f, sun_share: f32) -> vec3f {
+fn from_above(seen: GBufferSample, bed: vec3f, visibility: SunVisibility) -> vec3f {
     let from_eye_m = seen.ray * seen.water_m;
     let up = vertical_at(from_eye_m).up;
     let sun_rise = dot(up, frame.sun);
     let level_m = select(0.0, seen.altitude_m + seen.water_depth_m, seen.is_inland);
-    let sun = sunlight(level_m, sun_rise) * frame.exposure * sun_share;
-    let daylight = (sun * saturate(sun_rise) + sky_from_above(level_m, up) * frame.exposure) / PI;
+    let around = daylight_at(level_m, up, visibility.cloud);
+    let sun = around.sun * frame.exposure * visibility.sun;
+    let daylight = (sun * saturate(sun_rise) + around.sky * frame.exposure) / PI;
     let pixel_m = pixel_size_m(seen.ray, seen.water_m, up);
-    let surface = waves(from_eye_m, up, pixel_m, select(1.0, INLAND_WAVES, seen.is_inland));
+    var surface = Waves();
+    if MOVING && !seen.is_inland {
+        surface = sea_waves(seen, from_eye_m, up, pixel_m);
+    } else {
+        surface = waves(from_eye_m, up, seen.flow, pixel_m, select(1.0, INLAND_WAVES, seen.is_inland) * (1.0 + f32(MOVING) * length(seen.flow)));
+        surface.foam = f32(MOVING) * river_foam(seen, surface.crest, pixel_m);
+    }
 
     // Refraction bends even a grazing ray steeply down, so the path is a few times the depth.
     let depth_m = select(1e4 * frame.sea.clarity_m, max(seen.water_depth_m, 0.0), seen.found);
@@ -79,12 +110,17 @@ fn from_above(seen: GBufferSample, bed: vec3f, sun_share: f32) -> vec3f {
     // Shelves stay paler than the deep long after their bed is lost.
     let shelf = exp(-depth_m / (9.0 * frame.sea.clarity_m));
     let colour = frame.sea.colour * select(mix(vec3f(0.8), vec3f(1.6, 3.4, 1.7), shelf), INLAND_TINT, seen.is_inland);
-    let water = mix(colour * daylight, bed, clearness(path_m * select(vec3f(1.0), INLAND_MURK, seen.is_inland)));
+    let glow = CREST_GLOW * max(surface.crest, 0.0) * f32(MOVING && !seen.is_inland) / frame.cliff_scale;
+    let water = mix(colour * (1.0 + glow) * daylight, bed, clearness(path_m * select(vec3f(1.0), INLAND_MURK, seen.is_inland)));
 
     // At a grazing angle only the waves' near faces show, and they lean toward the eye.
     let normal = normalize(surface.normal - along_ground(seen.ray, up) * sqrt(surface.variance) * (1.0 - steepness));
     let mirrored = reflect(seen.ray, normal);
-    let sky = through_atmosphere(Ray(level_m, max(dot(mirrored, up), 0.01), sun_rise, min(dot(mirrored, frame.sun), 0.9)), NO_TERRAIN_M, 6.0).scattered;
+    var sky = through_atmosphere(Ray(level_m, max(dot(mirrored, up), 0.01), sun_rise, min(dot(mirrored, frame.sun), 0.9)), NO_TERRAIN_M, 6.0).scattered;
+    if CLOUDS {
+        let cloud = clouded(from_eye_m, mirrored, max(pixel_m, 2000.0 * sqrt(surface.variance) * frame.relief_scale)) * smoothstep(0.0, 0.15, dot(mirrored, up));
+        sky = mix(sky, MIRRORED_CLOUD * (0.5 * around.sun * saturate(sun_rise + 0.2) + around.sky) / PI, cloud);
+    }
     let reflected = fresnel(0.02, max(-dot(seen.ray, normal), 0.03));
     let glint = sun * sun_reflection(surface.normal, seen.ray, sqrt(surface.variance), 0.02);
     let terrain = mirrored_terrain(from_eye_m, normalize(along_ground(seen.ray, up) + up * max(mix(steepness, dot(mirrored, up), 0.5), 0.0)));
@@ -92,7 +128,8 @@ fn from_above(seen: GBufferSample, bed: vec3f, sun_share: f32) -> vec3f {
 
     let shallows = depth_m / frame.cliff_scale;
     let surf = saturate(1.0 - shallows / 0.9) * (0.55 + 0.45 * sin(shallows * 14.0 + surface.crest)) + 0.25 * surface.crest;
-    let foam = f32(!seen.is_inland) * smoothstep(0.45, 0.95, surf) * saturate(1.0 - shallows) * min(frame.sea.waves, 1.0) * macro_weight(4u, seen.water_m / frame.focal_px);
+    let still_foam = f32(!seen.is_inland) * smoothstep(0.45, 0.95, surf) * saturate(1.0 - shallows) * min(frame.sea.waves, 1.0) * macro_weight(4u, seen.water_m / frame.focal_px);
+    let foam = select(still_foam, surface.foam, MOVING);
     let ice = ice_at(from_eye_m, up, level_m, seen.is_inland, pixel_m);
     // The last few centimetres fade out, which leaves no hard line along the shore.
     return mix(bed, mix(mix(light, 0.75 * daylight, 0.8 * foam), ice.rgb * daylight, ice.a), smoothstep(0.0, 0.04, shallows) * seen.water_cover);
@@ -107,17 +144,36 @@ fn from_below(seen: GBufferSample, behind: vec3f) -> vec3f {
     return dimmed * mix(murk, select(behind, murk + window, seen.water_m < seen.distance_m), clearness(vec3f(0.3 * nearest_m(seen))));
 }
 
+// With the sea where its waves have put it. Ice holds it flat.
+fn under_waves(flat: GBufferSample) -> GBufferSample {
+    var seen = flat;
+    if frame.sea.submerged == 0u && has_sea_at(vec3f()) && !(flat.is_inland && flat.water_depth_m > 0.0) {
+        let calmed = ice_at(vec3f(), frame.eye_up, 0.0, false, 1e4).a;
+        let waves_m = distance_to_waves_m(flat.ray, flat.water_m, flat.distance_m, 1.0 - calmed);
+        if waves_m != flat.water_m {
+            seen.water_m = select(NO_TERRAIN_M, waves_m, waves_m < flat.distance_m);
+            seen.water_depth_m = frame.eye_altitude_m + vertical_at(flat.ray * waves_m).climb_m - flat.altitude_m;
+            seen.is_inland = false;
+            seen.water_cover = 1.0;
+        }
+    }
+    return seen;
+}
+
 @compute @workgroup_size(8, 8)
 fn sea(@builtin(global_invocation_id) thread: vec3u) {
     if any(thread.xy >= frame.size) {
         return;
     }
-    let seen = gbuffer_at(thread.xy);
+    var seen = gbuffer_at(thread.xy);
+    if MOVING {
+        seen = under_waves(seen);
+    }
     var light = textureLoad(light_in, thread.xy, 0).rgb;
     if frame.sea.submerged == 1u {
         light = from_below(seen, light);
     } else if seen.water_m < seen.distance_m {
-        light = from_above(seen, light, sun_visibility_at(thread.xy).sun);
+        light = from_above(seen, light, sun_visibility_at(thread.xy));
     }
     store_light(thread.xy, light);
 }

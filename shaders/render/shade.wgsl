@@ -43,7 +43,7 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
         hidden = occlusion_at(pixel, seen);
     }
 
-    let light = daylight_at(seen.altitude_m, seen.up);
+    let light = daylight_at(seen.altitude_m, seen.up, visibility.cloud);
     let sun_rise = light.sun_rise;
     let sun = light.sun;
     // A bump cannot catch a sun that the surface under it has turned from.
@@ -51,9 +51,9 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
 
     let level = dot(material.normal, seen.up);
     let above = light.sky;
-    let beside = sky_from_beside(seen.altitude_m, seen.up, material.normal);
+    let beside = sky_from_beside(seen.altitude_m, seen.up, material.normal) + 0.5 * light.overcast;
     let sky = select(beside * (1.0 + level), mix(beside, above, level), level > 0.0);
-    let ground = material.surroundings * (0.8 * sun * saturate(sun_rise) + above);
+    let ground = material.surroundings * (0.8 * light.sun_around * saturate(sun_rise) + above);
     // Some of the country around always stands higher, and is all that lights an airless shadow.
     let ambient = mix(sky + ground * (0.6 - 0.4 * level), forest_light(light), material.canopy.shelter);
     // What hides that light sends some of its own.

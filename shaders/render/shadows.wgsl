@@ -1,10 +1,13 @@
 // How much of the sun each pixel gets, and whether there is rock over it.
 
+#import clouds/field.wgsl
 #import frame/foliage.wgsl
 #import frame/gbuffer.wgsl
 
 var sun_visibility: texture_storage_2d<rgba8unorm, write>;
 var<storage, read> shadow_texels: array<u32>;
+
+override CLOUDS = false;
 
 // The last part of a map's range, as a share of a level, over which the next takes over.
 const BLEND = 0.25;
@@ -82,5 +85,12 @@ fn shadows(@builtin(global_invocation_id) thread: vec3u) {
         let map = frame.shadow_maps[SUN_MAPS + u32(pick.x) + step];
         open -= select(1.0 - pick.y, pick.y, step == 1u) * (1.0 - unblocked_surface(map, from_eye_m, normal, 0.6, 2.0));
     }
-    textureStore(sun_visibility, thread.xy, vec4f(sun, open, sun * saturate(dot(normal, frame.sun)), 0.0));
+    var cloud = 0.0;
+    if CLOUDS {
+        if distance_m < NO_TERRAIN_M {
+            cloud = clouded(from_eye_m, frame.sun, distance_m / frame.focal_px);
+        }
+    }
+    sun *= 1.0 - cloud;
+    textureStore(sun_visibility, thread.xy, vec4f(sun, open, sun * saturate(dot(normal, frame.sun)), cloud));
 }

@@ -1,6 +1,7 @@
 // The surface: the only definition of where terrain is. Chunks, patches and queries all run this.
 
 #import common/attributes.wgsl
+#import common/flow.wgsl
 #import landforms/stones.wgsl
 #import overlays/elevation.wgsl
 #import techniques/separate_axis.wgsl
@@ -20,6 +21,9 @@ const STONES_GIVE_WAY_MASK = vec2f(0.0, 0.08);
 const STONES_CLEAR_OF_LOW_WALLS = vec2f(0.08, 0.3);
 // Land that drains has hummocks, but not where they would hold puddles.
 const HUMMOCKS_OVER_WATER_M = vec2f(0.2, 0.8);
+
+// Water that is more nearly level is still. The lattice rounds its heights by about half of this.
+const LEAST_RIVER_SLOPE = 6e-5;
 
 struct SurfacePoint {
     position: Fixed3,
@@ -70,12 +74,12 @@ fn ground_height(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Spl
     return ground;
 }
 
-fn water_on_ground(job: Job, vertex: u32, sphere: Fixed3) -> Water {
+fn water_on_ground(job: Job, vertex: u32, sphere: Fixed3) -> LatticeWater {
     if !HAS_RIVERS {
-        return DRY;
+        return LatticeWater(DRY, vec3f());
     }
     if job.ground_windows == NO_WINDOWS {
-        return unpack_stream(nodes[job.own_nodes + vertex].water_depth_m, nodes[job.own_nodes + vertex].stream);
+        return LatticeWater(unpack_stream(nodes[job.own_nodes + vertex].water_depth_m, nodes[job.own_nodes + vertex].stream), vec3f());
     }
     return lattice_water(job.ground_windows, sphere);
 }
@@ -139,7 +143,8 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Sur
     let loose = fade_out(STONES_ROLL_OFF_SLOPE, ground_slope) * clear;
     let stone = stones(sphere, base.up, ground.attributes.z, footprint_m, select(loose * min(detail, 1.0), 0.0, job.ground_windows == NO_WINDOWS));
     var bumps_m = detail * bump_height_m(sphere, footprint_m);
-    var water = water_on_ground(job, vertex, sphere);
+    let flooded = water_on_ground(job, vertex, sphere);
+    var water = flooded.water;
     if HAS_RIVERS {
         bumps_m += detail * loose * fade_in(HUMMOCKS_OVER_WATER_M, -water.depth_m) * hummocks_m(sphere, footprint_m, ground.attributes.x);
     }
@@ -164,6 +169,12 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Sur
     if HAS_RIVERS {
         water.depth_m -= bumps_m + stone.x + dot(offset_m, base.up);
     }
-    let attributes = Attributes(surface_attributes(ground.attributes, displaced.rock, mask, stone.y), ground.rock);
+    var attributes = Attributes(surface_attributes(ground.attributes, displaced.rock, mask, stone.y), ground.rock);
+    if HAS_RIVERS {
+        // Water runs down its own surface, whose slope is that of the bed and of the depth together.
+        let downstream = -(ground.gradient + flooded.gradient) * compass(base.up);
+        let heading = select(0.0, pack_heading(downstream), length(downstream) > LEAST_RIVER_SLOPE);
+        attributes.ground.w = select(attributes.ground.w, heading, holds_flow(water.depth_m));
+    }
     return SurfacePoint(position, mask, attributes, water);
 }

@@ -240,7 +240,7 @@ fn walled_places(terrain: &Terrain, scale: f64, probes: usize) -> Result<(bool, 
         Some((wall * open.min(450.0) / towering * dry, steepest.position))
     };
     // The dry latitudes, where the rock is bare.
-    let sought = (Sought::Cliffs, probes, 15.0..35.0);
+    let sought = (Some(Sought::Cliffs), probes, 15.0..35.0);
     let places = best_places(terrain, sought, PROBE_SPACING_M * scale, walled)?;
     Ok((has_wall.get(), places))
 }

@@ -3,6 +3,7 @@
 //! It moves in steps that are shorter than its distance from the nearest rock, so it cannot pass
 //! through any, and a roof is just one more surface.
 
+use crate::scatter::{Obstacles, boulder_reach_m};
 use crate::terrain::{Nearest, NearestSearch, Terrain, cast_rays, ground_heights_m};
 use crate::{Place, Ray, Result};
 use glam::DVec3;
@@ -13,13 +14,16 @@ const REACH_M: f64 = 0.4;
 const STEP: f64 = 0.5;
 /// A longer move is cut short.
 const MOST_STEPS: usize = 48;
+/// Boulders count within this many of their reaches of the ground.
+const BOULDER_REACHES: f64 = 3.0;
 
-/// The rock that an eye must keep out of.
+/// The rock that an eye must keep out of: each planet's terrain, and the first one's boulders.
 #[derive(Default)]
-pub struct Collider(Vec<NearestSearch>);
+pub struct Collider(Vec<NearestSearch>, Obstacles);
 
 impl Collider {
     pub fn set_terrains<'a>(&mut self, terrains: impl IntoIterator<Item = &'a Terrain>) {
+        self.1 = Obstacles::default();
         let mut old = std::mem::take(&mut self.0).into_iter();
         for terrain in terrains {
             let mut search = old.next().unwrap_or_else(|| NearestSearch::new(terrain));
@@ -56,7 +60,23 @@ impl Collider {
                 best = if found.distance_m < best.distance_m { found } else { best };
             }
         }
-        Ok(best)
+        Ok(self.nearest_boulder(eye, best.distance_m)?.unwrap_or(best))
+    }
+
+    /// If one is nearer than the ground. From far over the ground, none is much nearer.
+    fn nearest_boulder(&mut self, eye: DVec3, ground_m: f64) -> Result<Option<Nearest>> {
+        let terrain = self.0[0].terrain();
+        if !terrain.surface.scene.settings.boulders.enabled
+            || ground_m > BOULDER_REACHES * boulder_reach_m(&terrain.surface)
+        {
+            return Ok(None);
+        }
+        let found = self.1.nearest(terrain, eye, ground_m)?;
+        Ok(found.map(|[position, normal]| Nearest {
+            position,
+            normal,
+            distance_m: position.distance(eye),
+        }))
     }
 
     /// Where an eye in the open ends up when it heads for `goal`, sliding along whatever it meets.
@@ -89,14 +109,21 @@ impl Collider {
     pub fn escape(&mut self, start: DVec3) -> Result<DVec3> {
         let (reach_m, mut eye) = (self.reach_m(), start);
         for attempt in 1..=4 {
-            let mut obstacle = None;
+            let (mut obstacle, mut ground_m) = (None, f64::MAX);
             for search in &mut self.0 {
                 let near = search.nearest(eye, reach_m)?;
+                ground_m = ground_m.min(near.distance_m);
                 if near.distance_m < 0.6 * reach_m || is_inside(search.terrain(), eye, near)? {
                     obstacle = Some(near);
                 }
             }
-            let Some(near) = obstacle else { return Ok(eye) };
+            let is_in_the_way = |near: &Nearest| {
+                near.distance_m < 0.6 * reach_m || (eye - near.position).dot(near.normal) < 0.0
+            };
+            // The nearest face of one that holds the eye may be farther than the ground.
+            let boulder =
+                self.nearest_boulder(eye, ground_m.max(boulder_reach_m(&self.terrain().surface)))?;
+            let Some(near) = obstacle.or(boulder.filter(is_in_the_way)) else { return Ok(eye) };
             eye = near.position + near.normal * 1.5 * reach_m * f64::from(attempt);
         }
         let mut top_m = 0_f64;

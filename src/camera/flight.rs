@@ -29,6 +29,8 @@ choice! {
         Skim = "skim",
         /// Jumps between the four named views, staying at each for a quarter of the frames.
         Teleport = "teleport",
+/// Through a forest at 12 m/s, rising from among the trunks to over the crowns.
+Forest = "forest",
     }
 }
 
@@ -58,6 +60,7 @@ impl Flight {
             Flight::Skim => {
                 skim(terrain, found.view_and_target(terrain, NamedView::Cliff)?, frames)
             }
+            Flight::Forest => super::forest::flight(terrain, frames),
             Flight::Teleport => {
                 let stops =
                     [NamedView::Orbit, NamedView::Cliff, NamedView::Horizon, NamedView::Ground];
@@ -83,7 +86,11 @@ fn descent(terrain: &Terrain, end: View, frames: usize) -> Result<Vec<View>> {
         let left = (frames - 1 - frame) as f64 / (frames - 1).max(1) as f64;
         let radius_m = end.eye.length() + last_stretch_m * (growth.powf(left) - 1.0);
         let pitch_deg = end_pitch_deg - (90.0 + end_pitch_deg) * left;
-        View { sun: end.sun, ..View::new(place, radius_m, heading_deg, pitch_deg) }
+        View {
+            sun: end.sun,
+            clearing: end.clearing,
+            ..View::new(place, radius_m, heading_deg, pitch_deg)
+        }
     };
     Ok((0..frames).map(view).collect())
 }
@@ -120,7 +127,7 @@ fn skim(terrain: &Terrain, (middle, target): (View, Place), frames: usize) -> Re
         let place = Place::under(turn(index) * frame.up);
         let heading_deg = place.frame().heading_deg(axis.cross(place.up()));
         let view = View::new(place, radius_m + floor_m + SKIM_HEIGHT_M * scale, heading_deg, -8.0);
-        View { sun: turn(index) * middle.sun, ..view }
+        View { sun: turn(index) * middle.sun, clearing: middle.clearing, ..view }
     };
     Ok((0..frames).map(view).collect())
 }

@@ -40,7 +40,7 @@ pub fn find_horizon(terrain: &Terrain) -> Result<(View, Place)> {
     };
     let places = best_places(
         terrain,
-        (Sought::Ranges, PROBES, 30.0..46.0),
+        (Some(Sought::Ranges), PROBES, 30.0..46.0),
         PROBE_SPACING_M * scale,
         rugged,
     )?;

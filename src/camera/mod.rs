@@ -7,6 +7,7 @@ mod composition;
 mod flight;
 #[cfg(feature = "cli")]
 mod flight_file;
+mod forest;
 mod framing;
 #[cfg(feature = "viewer")]
 pub mod glide;

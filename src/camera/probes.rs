@@ -6,7 +6,7 @@ use crate::elevation::Georeference;
 use crate::sphere::CHUNK_CELLS;
 use crate::terrain::Detail;
 use crate::terrain::Terrain;
-use crate::terrain::patch_grids;
+use crate::terrain::{ground_attributes, patch_grids};
 use crate::{Place, Result};
 use glam::{DVec2, DVec3};
 use std::ops::Range;
@@ -19,13 +19,15 @@ pub struct ProbePoint {
     pub altitude_m: f64,
     /// Rise over run.
     pub slope: f64,
+    /// From 0 to 1.
+    pub moisture: f64,
 }
 
 /// What `judge` makes of each of `count` probes, the best first. They lie on the regional
 /// elevation file if there is one, and else within these latitudes.
 pub fn best_places(
     terrain: &Terrain,
-    (sought, count, latitudes_deg): (Sought, usize, Range<f64>),
+    (sought, count, latitudes_deg): (Option<Sought>, usize, Range<f64>),
     spacing_m: f64,
     judge: impl Fn(&[ProbePoint]) -> Option<(f64, DVec3)>,
 ) -> Result<Vec<Place>> {
@@ -33,20 +35,21 @@ pub fn best_places(
     let region = terrain.surface.region();
     let side_m = cells as f64 * spacing_m;
     let is_mapped = terrain.surface.files.elevation.places.iter().any(Georeference::covers_planet);
-    let places = match (&region, terrain.surface.drainage.as_ref().filter(|_| !is_mapped)) {
-        (Some(region), _) => spread_over(region, count, side_m),
-        (None, Some(network)) => {
-            let sines =
-                latitudes_deg.start.to_radians().sin()..latitudes_deg.end.to_radians().sin();
-            let cell_m = side_m / terrain.surface.relief_scale;
-            network
-                .scout(sought, count / SCOUTED_WORTH, &sines, cell_m)
-                .into_iter()
-                .map(Place::under)
-                .collect()
-        }
-        (None, None) => spread_within(latitudes_deg, count)?,
-    };
+    let places =
+        match (&region, terrain.surface.drainage.as_ref().filter(|_| !is_mapped).zip(sought)) {
+            (Some(region), _) => spread_over(region, count, side_m),
+            (None, Some((network, sought))) => {
+                let sines =
+                    latitudes_deg.start.to_radians().sin()..latitudes_deg.end.to_radians().sin();
+                let cell_m = side_m / terrain.surface.relief_scale;
+                network
+                    .scout(sought, count / SCOUTED_WORTH, &sines, cell_m)
+                    .into_iter()
+                    .map(Place::under)
+                    .collect()
+            }
+            (None, None) => spread_within(latitudes_deg, count)?,
+        };
     let grids =
         places.into_iter().flat_map(|place| patch_grids(&terrain.surface, place, cells, spacing_m));
     let grids: Vec<_> = grids.collect();
@@ -62,6 +65,7 @@ pub fn best_places(
                 position: tile.position((i, j)),
                 altitude_m: altitude_m(i, j),
                 slope: rise_m.length() / (2.0 * spacing_m),
+                moisture: ground_attributes(tile.attributes((i, j)))[0].into(),
             }
         };
         let inner = (1..cells).flat_map(|j| (1..cells).map(move |i| (i, j)));

@@ -52,6 +52,7 @@ impl Recording {
             fov_deg: between(from.fov_deg, to.fov_deg),
             sun: from.sun.lerp(to.sun, share).normalize_or(to.sun),
             time_s,
+            clearing: from.clearing,
         }
     }
 

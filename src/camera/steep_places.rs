@@ -24,7 +24,7 @@ pub fn steep_places(terrain: &Terrain, count: usize, extent_m: f64) -> Result<Ve
         places.clear();
         for place in best_places(
             terrain,
-            (Sought::Cliffs, effort * (100 + 20 * count), 0.0..70.0),
+            (Some(Sought::Cliffs), effort * (100 + 20 * count), 0.0..70.0),
             spacing_m,
             walled,
         )? {

@@ -21,8 +21,10 @@ pub struct View {
     pub fov_deg: f64,
     /// The direction toward the sun.
     pub sun: DVec3,
-    /// The clock that billboards are animated by.
+    /// The clock that wind, clouds, waves and billboards move by.
     pub time_s: f64,
+    /// A named view's eye and what it looks at. Clouds keep away from the line between them.
+    pub(crate) clearing: Option<[DVec3; 2]>,
 }
 
 impl View {
@@ -37,6 +39,7 @@ impl View {
             fov_deg: 60.0,
             sun: frame.direction(heading_deg - 115.0, 36.0),
             time_s: 0.0,
+            clearing: None,
         }
     }
 

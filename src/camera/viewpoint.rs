@@ -4,7 +4,7 @@ use super::cliff_search::Cliff;
 use super::ground::{base_altitude_m, floor_at_m};
 use super::sun::at_time_of_day;
 use super::view::place_of;
-use super::views::FoundViews;
+use super::views::{FoundViews, with_clearing};
 use super::{NamedView, View};
 #[cfg(feature = "export")]
 use crate::names::{find_name, same_name};
@@ -73,7 +73,8 @@ impl Viewpoint {
                 }
                 View::posed(&pose, terrain.surface.radius_m)?
             }
-            Self::OtherCliff(number) => Cliff::find_other(terrain, number)?.view(),
+            Self::OtherCliff(number) => Cliff::find_other(terrain, number)
+                .map(|cliff| with_clearing(cliff.view(), cliff.target()))?,
             Self::Toward(place) => {
                 let ground_m =
                     base_altitude_m(terrain, place)?.max(floor_at_m(terrain, place.up()));

@@ -47,7 +47,13 @@ impl FoundViews {
                 return Ok(found);
             }
             let found = search_views(terrain, name)?;
-            lock(&self.0).extend(found);
+            lock(&self.0).extend(found.into_iter().map(|(name, view, target)| {
+                (
+                    name,
+                    if name == NamedView::Orbit { view } else { with_clearing(view, target) },
+                    target,
+                )
+            }));
         }
     }
 
@@ -58,6 +64,12 @@ impl FoundViews {
     fn get(&self, name: NamedView) -> Option<(View, Place)> {
         lock(&self.0).iter().find(|found| found.0 == name).map(|&(_, view, target)| (view, target))
     }
+}
+
+/// To the point of its line of sight that is as far away as the target is on the map.
+pub(super) fn with_clearing(view: View, target: Place) -> View {
+    let distance_m = (target.up() * view.eye.length()).distance(view.eye);
+    View { clearing: Some([view.eye, view.eye + view.forward.normalize() * distance_m]), ..view }
 }
 
 /// The view of this name, and any other that the same search finds.

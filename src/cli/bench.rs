@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// descent, skim, teleport or a recorded flight. With --view or --camera, the camera holds still instead
+    /// descent, skim, teleport, forest or a recorded flight. With --view or --camera, the camera holds still instead
     #[arg(long, value_name = "NAME|FILE", default_value = "descent", conflicts_with_all = ["view", "camera"])]
     #[arg(value_parser = Route::parse)]
     path: Route,

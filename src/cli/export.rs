@@ -24,6 +24,9 @@ pub struct Args {
     /// Just the displaced walls, with a lowered heightmap to go under them
     #[arg(long, conflicts_with = "tiles")]
     cliffs_only: bool,
+    /// Also list the area's trees, shrubs and boulders in a .json
+    #[arg(long, value_name = "FILE", conflicts_with = "planet")]
+    instances: Option<PathBuf>,
     /// The whole planet as one closed mesh
     #[arg(long, conflicts_with_all = ["at", "view", "extent", "size", "footprint", "tiles", "cliffs_only"])]
     planet: bool,
@@ -43,7 +46,12 @@ pub fn run(args: &Args, context: &mut Context) -> Result<()> {
         _ => Pieces::Tiles(args.tiles),
     };
     let output = args.parts.options(&args.force, &args.scene);
-    let options =
-        ExportOptions { area: args.area.options(), pieces, simplify_m: args.simplify, output };
+    let options = ExportOptions {
+        area: args.area.options(),
+        pieces,
+        simplify_m: args.simplify,
+        instances: args.instances.clone(),
+        output,
+    };
     Export::new(&args.output, &scene, &options)?.write(&context.planet(&scene)?)
 }

@@ -24,7 +24,7 @@ pub struct Args {
     force: ForceArg,
     #[arg(long, value_name = "NAME", value_parser = content, help = layer_help())]
     layer: Option<Content>,
-    /// A flight: descent, skim, teleport, or a file that the viewer recorded
+    /// A flight: descent, skim, teleport, forest, or a file that the viewer recorded
     #[arg(long, value_name = "NAME|FILE", conflicts_with_all = ["view", "camera"], value_parser = Route::parse)]
     path: Option<Route>,
     /// Frames of the flight [default: 120, or 60 for each second of a recorded one]
@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "path")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=64))]
     tiles: u32,
-    /// The time in seconds, for animated billboards. A flight adds a sixtieth each frame
+    /// The time in seconds, for wind, clouds, water and billboards. A flight adds a sixtieth each frame
     #[arg(long, value_name = "S", default_value_t = 0.0)]
     time: f64,
     #[command(flatten)]

@@ -201,6 +201,35 @@ impl Area {
         }
     }
 
+    /// A point of the planet in the area's axes, and the turn into them there, if it lies over the area.
+    pub(crate) fn locate(&self, point: DVec3) -> Option<(DVec3, DMat3)> {
+        let (position, axes) = match &self.footprint {
+            None => (
+                self.axes().transpose() * point - DVec3::Z * (self.radius_m + self.origin_m),
+                self.axes(),
+            ),
+            Some(file) => {
+                let [first, last] = [DVec2::ZERO, DVec2::ONE].map(|share| file.pixel_at(share));
+                let share = (file.pixel(Place::under(point))? - first) / (last - first);
+                let (up, step) = (point.normalize(), DVec2::X / f64::from(self.cells.x));
+                let along_row = self.place(share + step).up() - self.place(share - step).up();
+                let right =
+                    along_row.reject_from_normalized(up).normalize_or(up.any_orthonormal_vector());
+                let height_m = point.length() - self.radius_m - self.origin_m;
+                (
+                    ((share - 0.5) * self.extent_m()).extend(height_m),
+                    DMat3::from_cols(right, up.cross(right), up),
+                )
+            }
+        };
+        position
+            .truncate()
+            .abs()
+            .cmple(self.extent_m() / 2.0)
+            .all()
+            .then_some((position, axes.transpose()))
+    }
+
     /// A position's height above the planet's radius.
     pub(crate) fn altitude_m(&self, position: Vec3) -> f64 {
         let over_sea = position.as_dvec3() + DVec3::Z * self.origin_m;

@@ -5,6 +5,7 @@ use super::area::{Area, GridWindow};
 use super::cliffs_only::keep_walls;
 use super::globe::globe;
 use super::images::{HEIGHT_FILES, Images};
+use super::instances;
 use super::simplify::simplify;
 use crate::formats::mesh::{Format, Mesh, Notes};
 use crate::formats::{FileSet, JobId, OutputFile, tile_of, with_suffix, with_tile};
@@ -45,6 +46,8 @@ pub struct ExportOptions {
     pub pieces: Pieces,
     /// Drops triangles while the surface stays within this distance.
     pub simplify_m: Option<f64>,
+    /// Also lists the area's trees, shrubs and boulders in this `.json`.
+    pub instances: Option<std::path::PathBuf>,
     /// Which files to write, and what they may replace.
     pub output: OutputOptions,
 }
@@ -56,11 +59,37 @@ pub struct Export {
     /// Each with its tile's index.
     meshes: Vec<(usize, OutputFile)>,
     heightmap: Vec<OutputFile>,
+    instances: Option<OutputFile>,
 }
 
 impl ExportOptions {
     fn tiles(&self) -> u32 {
         if let Pieces::Tiles(across) = self.pieces { across } else { 1 }
+    }
+
+    fn instances_file(
+        &self,
+        path: &Path,
+        scene: &Scene,
+        others: &[OutputFile],
+    ) -> Result<OutputFile> {
+        crate::formats::check_extension(path, "json", "a list of instances")?;
+        if matches!(self.pieces, Pieces::Planet) {
+            return Err(Error::Invalid(
+                "instances are listed for an area, not for the whole planet".to_owned(),
+            ));
+        }
+        let (cells, spacing_m) = self.area.grid(self.tiles())?;
+        instances::check_extent(
+            f64::from(cells.max_element()) * spacing_m,
+            crate::terrain::cliff_scale(scene.radius_m()),
+        )?;
+        let file = self.output.guard(scene).named(path)?;
+        let whole = |file: &OutputFile| std::path::absolute(file.path()).ok();
+        match others.iter().any(|other| whole(other) == whole(&file)) {
+            true => Err(Error::file(path, "is the name of the heightmap's notes; pick another")),
+            false => Ok(file),
+        }
     }
 
     fn check(&self) -> Result<()> {
@@ -105,7 +134,12 @@ impl Export {
                 (parts.outputs(guard, path, None)?, guard.unnamed(&names.collect::<Vec<_>>())?)
             }
         };
-        Ok(Self { format, options: options.clone(), meshes, heightmap })
+        let instances = options
+            .instances
+            .as_deref()
+            .map(|path| options.instances_file(path, scene, &heightmap))
+            .transpose()?;
+        Ok(Self { format, options: options.clone(), meshes, heightmap, instances })
     }
 
     /// Generates the meshes from the scene's planet, and writes them. No file is left half written.
@@ -120,6 +154,13 @@ impl Export {
                 "the origin is at {lat:.6}, {lon:.6}, {:.3} m above sea level",
                 area.origin_m
             );
+            if let Some(output) = &self.instances {
+                instances::check_extent(
+                    area.extent_m().max_element(),
+                    planet.surface().cliff_scale,
+                )?;
+                instances::write(planet, &area, self.format, output)?;
+            }
             Ok(area)
         };
         match self.options.pieces {

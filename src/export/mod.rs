@@ -23,6 +23,7 @@ mod cliffs_only;
 mod files;
 mod globe;
 pub(crate) mod images;
+mod instances;
 mod paint;
 mod protected;
 mod simplify;

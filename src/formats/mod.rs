@@ -4,6 +4,7 @@
 pub mod exr;
 pub mod font;
 pub mod gif;
+pub mod gltf;
 pub mod json;
 #[cfg(feature = "export")]
 pub mod mesh;

@@ -29,14 +29,30 @@ pub enum Picture {
     Twigs,
 }
 
-/// For each mip level, all the layers: the square root of the colour, and the alpha.
-pub fn foliage_levels() -> &'static [Vec<[u8; 4]>] {
-    static PAINTED: LazyLock<Vec<Vec<[u8; 4]>>> = LazyLock::new(|| {
+pub const BUILT_IN_PICTURES: usize = Picture::Twigs as usize + 1;
+
+/// For each of them, its mip levels: the square root of the colour, and the alpha.
+pub fn foliage_levels() -> &'static [Vec<Vec<[u8; 4]>>] {
+    static PAINTED: LazyLock<[Vec<Vec<[u8; 4]>>; BUILT_IN_PICTURES]> = LazyLock::new(|| {
         use Picture::*;
         let all = [White, Grey, Bark, BirchBark, Leaves, SmallLeaves, Needles, Frond, Fern, Twigs];
-        crate::textures::by_level(&all.map(|picture| paint(picture).mip_levels()))
+        all.map(|picture| paint(picture).mip_levels())
     });
-    &PAINTED
+    &*PAINTED
+}
+
+/// The same for a user's image, at the texture's size.
+pub fn own_picture(image: &image::RgbaImage) -> Vec<Vec<[u8; 4]>> {
+    let linear = image::Rgba32FImage::from_fn(image.width(), image.height(), |x, y| {
+        let texel = image.get_pixel(x, y).0;
+        (crate::scene::Colour(texel).linear().extend(1.0) * f32::from(texel[3]) / 255.0)
+            .to_array()
+            .into()
+    });
+    let side = FOLIAGE_SIDE as u32;
+    let resized =
+        image::imageops::resize(&linear, side, side, image::imageops::FilterType::Triangle);
+    Canvas(resized.pixels().map(|texel| texel.0.into()).collect()).mip_levels()
 }
 
 fn paint(picture: Picture) -> Canvas {
@@ -51,7 +67,7 @@ fn paint(picture: Picture) -> Canvas {
         Picture::Leaves => canvas.leafy(stem, 7, (0.085, 0.3), random),
         Picture::SmallLeaves => canvas.leafy(stem, 10, (0.055, 0.3), random),
         Picture::Needles => canvas.needled(stem, (5, 0), 0.085, random),
-        Picture::Frond => canvas.needled(stem, (15, 5), 0.026, random),
+        Picture::Frond => canvas.needled(stem, (19, 6), 0.028, random),
         Picture::Fern => canvas.pinnate(random),
         Picture::Twigs => {
             for twig in stem.with_branches(&[5, 3], random) {

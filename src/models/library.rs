@@ -1,80 +1,83 @@
-//! The kinds of prop, and the variants of each.
+//! A scene's models by number: the variants of each built-in kind, and then its own species.
 
+use super::foliage::foliage_levels;
 use super::mesh::Model;
-use super::{boulder, crown, herbs, spruce};
+use super::{boulder, crown, herbs, own, spruce};
+use crate::Result;
 use crate::drainage::Random;
-use crate::names::choice;
+use crate::scene::{Kind, MAX_SPECIES, Species};
 use glam::IVec3;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-choice! {
-    /// What stands at a site.
-    pub enum Kind: "kind" {
-        #[default]
-        Conifer = "conifer",
-        Pine = "pine",
-        Broadleaf = "broadleaf",
-        Birch = "birch",
-        DeadTree = "dead-tree",
-        DryShrub = "dry-shrub",
-        Bush = "bush",
-        Fern = "fern",
-        Grass = "grass",
-        Flowers = "flowers",
-        Boulder = "boulder",
-        RiverBoulder = "river-boulder",
-        Pebbles = "pebbles",
-    }
-}
-
 /// How many models each kind has, in the order of the kinds.
 const VARIANTS: [usize; 13] = [3, 2, 3, 1, 1, 2, 1, 1, 2, 3, 3, 1, 1];
-pub const MODELS: usize = 24;
+pub const BUILT_IN_MODELS: usize = 24;
+pub const MODELS: usize = BUILT_IN_MODELS + MAX_SPECIES;
 
-impl Kind {
-    /// The numbers of its models.
-    pub fn models(self) -> Range<usize> {
-        let first = VARIANTS[..self as usize].iter().sum();
-        first..first + VARIANTS[self as usize]
+/// The numbers of a kind's built-in models.
+pub fn variants_of(kind: Kind) -> Range<usize> {
+    let first = VARIANTS[..kind as usize].iter().sum();
+    first..first + VARIANTS[kind as usize]
+}
+
+#[derive(Default)]
+pub struct Models {
+    own: Vec<Model>,
+    /// The layers that they add to the texture, each with its mip levels.
+    pictures: Vec<Vec<Vec<[u8; 4]>>>,
+}
+
+impl Models {
+    pub fn load(species: &[Species]) -> Result<Self> {
+        let mut pictures = Vec::new();
+        let own = species.iter().map(|one| own::read(one, &mut pictures)).collect::<Result<_>>()?;
+        Ok(Self { own, pictures })
     }
 
-    pub fn of_model(index: usize) -> Self {
-        Self::ALL.iter().copied().find(|kind| kind.models().contains(&index)).unwrap_or_default()
+    pub fn count(&self) -> usize {
+        BUILT_IN_MODELS + self.own.len()
     }
 
-    pub fn is_rock(self) -> bool {
-        matches!(self, Self::Boulder | Self::RiverBoulder | Self::Pebbles)
+    /// Without growing it.
+    pub fn kind(&self, index: usize) -> Kind {
+        let built_in = Kind::ALL.iter().copied().find(|&kind| variants_of(kind).contains(&index));
+        built_in.unwrap_or_else(|| self.own[index - BUILT_IN_MODELS].kind)
     }
 
-    /// Whether it is under a metre tall, and so never seen large for long.
-    pub fn is_low(self) -> bool {
-        matches!(self, Self::Fern | Self::Grass | Self::Flowers | Self::Pebbles)
+    /// A built-in one is grown on first use, and is the same on every planet.
+    pub fn get(&self, index: usize) -> &Model {
+        static GROWN: [OnceLock<Model>; BUILT_IN_MODELS] =
+            [const { OnceLock::new() }; BUILT_IN_MODELS];
+        match GROWN.get(index) {
+            Some(grown) => grown.get_or_init(|| grow(self.kind(index), index)),
+            None => &self.own[index - BUILT_IN_MODELS],
+        }
+    }
+
+    /// For each mip level, all the layers of the texture: the square root of the colour, and the alpha.
+    pub fn texture_levels(&self) -> Vec<Vec<[u8; 4]>> {
+        crate::textures::by_level(&[foliage_levels(), &self.pictures].concat())
     }
 }
 
-/// Grown on first use. It is the same on every planet.
-pub fn model(index: usize) -> &'static Model {
-    static GROWN: [OnceLock<Model>; MODELS] = [const { OnceLock::new() }; MODELS];
-    GROWN[index].get_or_init(|| {
-        let kind = Kind::of_model(index);
-        let variant = index - kind.models().start;
-        let random = &mut Random::at(kind as u32, IVec3::splat(variant as i32));
-        let mesh = match kind {
-            Kind::Conifer => spruce::grow(variant, random),
-            Kind::Pine => crown::PINE.grow(random),
-            Kind::Broadleaf => crown::BROADLEAVES[variant].grow(random),
-            Kind::Birch => crown::BIRCH.grow(random),
-            Kind::DeadTree => crown::SNAG.grow(random),
-            Kind::DryShrub => crown::DRY_SHRUB.grow(random),
-            Kind::Bush => crown::BUSH.grow(random),
-            Kind::Fern => herbs::fern(random),
-            Kind::Grass => herbs::grass(variant == 1, random),
-            Kind::Flowers => herbs::flowers(variant, random),
-            Kind::Boulder => boulder::angular(random),
-            Kind::RiverBoulder => boulder::rounded(random),
-            Kind::Pebbles => boulder::pebbles(random),
-        };
-        mesh.finish()
-    })
+fn grow(kind: Kind, index: usize) -> Model {
+    let variant = index - variants_of(kind).start;
+    let random = &mut Random::at(kind as u32, IVec3::splat(variant as i32));
+    let mesh = match kind {
+        Kind::Conifer => spruce::grow(variant, random),
+        Kind::Pine => crown::PINE.grow(random),
+        Kind::Broadleaf => crown::BROADLEAVES[variant].grow(random),
+        Kind::Birch => crown::BIRCH.grow(random),
+        Kind::DeadTree => crown::SNAG.grow(random),
+        Kind::DryShrub => crown::DRY_SHRUB.grow(random),
+        Kind::Bush => crown::BUSH.grow(random),
+        Kind::Fern => herbs::fern(random),
+        Kind::Grass => herbs::grass(variant == 1, random),
+        Kind::Flowers => herbs::flowers(variant, random),
+        Kind::Boulder => boulder::angular(random),
+        Kind::RiverBoulder => boulder::rounded(random),
+        Kind::Pebbles => boulder::pebbles(random),
+    };
+    mesh.finish(kind)
 }

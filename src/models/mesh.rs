@@ -3,6 +3,7 @@
 use super::foliage::Picture;
 use super::openness::openness;
 use crate::drainage::Random;
+use crate::scene::Kind;
 use glam::{Vec2, Vec3};
 use std::f32::consts::TAU;
 use std::ops::Range;
@@ -30,7 +31,8 @@ pub struct ModelVertex {
     pub uv: Vec2,
     /// Linear, and multiplies the picture.
     pub colour: Vec3,
-    pub picture: Picture,
+    /// Of the texture.
+    pub layer: u8,
     pub stuff: Stuff,
     /// How far it flutters in the wind.
     pub flutter_m: f32,
@@ -41,7 +43,16 @@ pub struct ModelVertex {
 impl ModelVertex {
     pub(super) fn new(stuff: Stuff, picture: Picture, colour: Vec3) -> Self {
         let (position, normal, uv) = (Vec3::ZERO, Vec3::Z, Vec2::ZERO);
-        Self { position, normal, uv, colour, picture, stuff, flutter_m: 0.0, openness: 1.0 }
+        Self {
+            position,
+            normal,
+            uv,
+            colour,
+            layer: picture as u8,
+            stuff,
+            flutter_m: 0.0,
+            openness: 1.0,
+        }
     }
 }
 
@@ -53,6 +64,9 @@ pub struct Part {
 }
 
 pub struct Model {
+    pub kind: Kind,
+    /// Whether its leaves are coloured already, and not by where it grows.
+    pub has_own_colours: bool,
     pub vertices: Vec<ModelVertex>,
     /// Anticlockwise from outside.
     pub triangles: Vec<[u32; 3]>,
@@ -63,6 +77,11 @@ pub struct Model {
 }
 
 impl Model {
+    /// From its origin.
+    pub fn reach_m(&self) -> f32 {
+        self.radius_m.hypot(self.heights_m[1].max(-self.heights_m[0]))
+    }
+
     /// The longer side of its outline.
     pub fn size_m(&self) -> f32 {
         (self.heights_m[1] - self.heights_m[0]).max(2.0 * self.radius_m)
@@ -129,7 +148,7 @@ impl Mesh {
         self.sheet(2, [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)].map(corner));
     }
 
-    pub fn finish(self) -> Model {
+    pub fn finish(self, kind: Kind) -> Model {
         let Self { mut vertices, mut triangles } = self;
         let positions = || vertices.iter().map(|vertex| vertex.position);
         let radius_m = positions().map(|at| at.truncate().length()).fold(0.0, f32::max);
@@ -154,7 +173,7 @@ impl Mesh {
 
         let open = openness(&vertices, &triangles);
         vertices.iter_mut().zip(open).for_each(|(vertex, open)| vertex.openness *= open);
-        Model { vertices, triangles, parts, radius_m, heights_m }
+        Model { kind, has_own_colours: false, vertices, triangles, parts, radius_m, heights_m }
     }
 }
 

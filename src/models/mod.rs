@@ -1,4 +1,4 @@
-//! The meshes of plants and boulders, grown in code. Each stands on its origin, with z up, in metres.
+//! The meshes of plants and boulders, grown in code or read from a user's files. Each stands on its origin, with z up, in metres.
 
 mod boulder;
 mod crown;
@@ -7,8 +7,9 @@ mod herbs;
 mod library;
 mod mesh;
 mod openness;
+mod own;
 mod spruce;
 
-pub use foliage::{FOLIAGE_SIDE, foliage_levels};
-pub use library::{Kind, MODELS, model};
+pub use foliage::FOLIAGE_SIDE;
+pub use library::{BUILT_IN_MODELS, MODELS, Models, variants_of};
 pub use mesh::ModelVertex;

@@ -7,13 +7,13 @@ use glam::Vec3;
 use std::f32::consts::TAU;
 
 /// For each variant: its height, its longest bough, and the share of its stem that has shed its boughs.
-const FORMS: [(f32, f32, f32); 3] = [(22.0, 3.5, 0.08), (25.0, 3.0, 0.27), (18.0, 2.4, 0.05)];
+const FORMS: [(f32, f32, f32); 3] = [(22.0, 4.3, 0.08), (24.0, 3.8, 0.25), (18.0, 3.1, 0.05)];
 const BARK: Vec3 = Vec3::new(0.17, 0.13, 0.1);
 const WHORL_GAP_M: f32 = 0.52;
 const BOUGHS_IN_WHORL: usize = 5;
 /// A spray of needles is this long, and a bough has a set of them at this step.
-const SPRAY_M: f32 = 1.15;
-const SPRAY_STEP_M: f32 = 0.62;
+const SPRAY_M: f32 = 1.55;
+const SPRAY_STEP_M: f32 = 0.66;
 
 pub(super) fn grow(variant: usize, random: &mut Random) -> Mesh {
     let (height_m, spread_m, bare) = FORMS[variant];
@@ -67,7 +67,7 @@ fn add_bough(
         mesh.limb(&[0.0, 0.45, 0.9].map(|t| (point(t), radius_m * (1.1 - t))), bark);
     }
     let (side, sets) = (Vec3::Z.cross(out), (length_m / SPRAY_STEP_M - 0.6).max(1.0) as usize);
-    let size_m = SPRAY_M.min(0.25 + 0.9 * length_m);
+    let size_m = SPRAY_M.min(0.35 + 0.9 * length_m);
     for set in 0..sets {
         let t = (1.0 - (0.75 * size_m + set as f32 * SPRAY_STEP_M) / length_m).max(0.0);
         let ahead = (point(t + 0.2) - point(t)).normalize();

@@ -2,9 +2,10 @@
 
 use super::exposure::{exposure, star_light};
 use super::shared::{
-    AtmosphereParams, CLOCK_PERIOD_S, Frame, MACRO_OCTAVES, MACRO_PERIOD, MACRO_VOLUME_CELLS,
-    Material, NEAR_M, PlantParams, Sea, UPRIGHT_MAPS,
+    AtmosphereParams, CLOCK_PERIOD_S, CloudParams, Frame, MACRO_OCTAVES, MACRO_PERIOD,
+    MACRO_VOLUME_CELLS, Material, NEAR_M, PlantParams, Sea, UPRIGHT_MAPS,
 };
+use super::swell::wave_trains;
 use crate::View;
 use crate::scene::Projection;
 use crate::sphere::LocalFrame;
@@ -89,6 +90,8 @@ impl Frame {
                 wind: settings.plants.wind as f32,
                 ..PlantParams::default()
             },
+            clouds: CloudParams::new(surface, view),
+            waves: wave_trains(surface, view),
             clock_rad: (std::f64::consts::TAU * (view.time_s / CLOCK_PERIOD_S).fract()) as f32,
             eye_up: local.up.as_vec3(),
             eye_radius_m: view.eye.length() as f32,

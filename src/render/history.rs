@@ -10,6 +10,8 @@ use crate::terrain::Surface;
 #[derive(PartialEq)]
 pub struct HistoryKey {
     view: View,
+    /// It is 0 if nothing moves.
+    time_s: f64,
     settings: Settings,
     options: RenderOptions,
     /// The chunks' version.
@@ -20,6 +22,7 @@ impl HistoryKey {
     pub fn new(surface: &Surface, view: &View, options: RenderOptions, terrain: u64) -> Self {
         Self {
             view: View { time_s: 0.0, ..*view },
+            time_s: if options.shows_motion(surface) { view.time_s } else { 0.0 },
             settings: surface.scene.settings.clone(),
             options,
             terrain,
@@ -50,7 +53,10 @@ impl History {
 
     /// The next frame's sample, or `None` if the picture already has `enough`.
     pub fn next(&mut self, key: HistoryKey, shadows_settled: bool, enough: u32) -> Option<Sample> {
-        let same = self.key.as_ref() == Some(&key) && shadows_settled;
+        // A picture in which only the wind and the water have moved has settled as much as one can.
+        let time_s = self.key.as_mut().map(|last| std::mem::replace(&mut last.time_s, key.time_s));
+        let is_at_rest = self.key.as_ref() == Some(&key) && shadows_settled;
+        let same = is_at_rest && time_s == Some(key.time_s);
         if same && self.held >= enough {
             return None;
         }
@@ -58,7 +64,7 @@ impl History {
             (last.options.size, last.options.layer) == (key.options.size, key.options.layer)
         };
         let before = self.key.as_ref().filter(comparable).filter(|_| !same).map(|last| last.view);
-        let held = if same { self.held } else { 0 };
+        let held = if is_at_rest { self.held.min(enough) } else { 0 };
         let sample = Sample { index: self.next_index, held, before, one_of_many: true };
         *self = Self { key: Some(key), held: held + 1, next_index: (self.next_index + 1) % 4096 };
         Some(sample)

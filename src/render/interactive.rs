@@ -22,6 +22,10 @@ impl Renderer {
         self.passes.billboards.placement.keep_the_last_good(planet);
     }
 
+    pub(crate) fn has_moving_billboards(&self) -> bool {
+        self.passes.billboards.is_animated()
+    }
+
     pub(crate) fn has_drawn(&self) -> bool {
         self.chunks.last_lod_view.is_some()
     }

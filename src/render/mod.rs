@@ -3,6 +3,7 @@
 mod atmosphere;
 pub mod billboards;
 mod cascades;
+mod clouds;
 mod clusters;
 mod composite;
 mod context;
@@ -34,6 +35,7 @@ pub mod shared;
 #[cfg(feature = "cli")]
 pub mod statistics;
 mod stats;
+mod swell;
 mod targets;
 #[cfg(test)]
 mod tests;

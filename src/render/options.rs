@@ -117,6 +117,22 @@ impl RenderOptions {
         self.layer == Layer::Color && !self.sketch && scene.settings.billboards.enabled
     }
 
+    pub(crate) fn shows_clouds(&self, surface: &crate::terrain::Surface) -> bool {
+        let settings = &surface.scene.settings;
+        let has_any =
+            settings.clouds.enabled && settings.clouds.cover > 0.0 && settings.atmosphere.enabled;
+        self.layer == Layer::Color && !self.sketch && has_any
+    }
+
+    /// Whether the picture, but for its billboards, may change with the time.
+    pub(crate) fn shows_motion(&self, surface: &crate::terrain::Surface) -> bool {
+        let settings = &surface.scene.settings;
+        let is_stirred = settings.plants.enabled && settings.plants.wind > 0.0
+            || surface.has_sea && settings.sea.moving;
+        self.layer == Layer::Color && !self.sketch && is_stirred
+            || self.shows_clouds(surface) && settings.clouds.drift > 0.0
+    }
+
     pub(crate) fn split_px(&self) -> f64 {
         let excess = self
             .tile

@@ -1,6 +1,7 @@
 //! The passes of a frame, in order.
 
 use super::billboards::BillboardPass;
+use super::clouds::CloudPass;
 use super::composite::{CompositePass, FrameTarget, Output, SourceEncoding};
 use super::context::FrameContext;
 use super::folds::FoldPass;
@@ -23,6 +24,7 @@ pub struct Passes {
     pub raster: RasterPass,
     pub folds: FoldPass,
     pub props: PropPass,
+    pub clouds: CloudPass,
     pub shadows: ShadowPass,
     pub shade: ShadePasses,
     resolve: ResolvePass,
@@ -48,6 +50,7 @@ impl Passes {
             raster: RasterPass::new(gpu, &hardware)?,
             hardware,
             folds: FoldPass::new(gpu),
+            clouds: CloudPass::new(gpu)?,
             shadows: ShadowPass::new(gpu)?,
             props: PropPass::new(gpu, Arc::clone(&materials))?,
             shade: ShadePasses::new(gpu, materials)?,
@@ -88,12 +91,17 @@ impl Passes {
             options,
             frame,
         )?;
-        self.shadows.record_look_up(context)?;
+        let has_clouds = options.shows_clouds(surface)
+            && self.clouds.record_textures(context, options.whole_size()[1])?;
+        self.shadows.record_look_up(
+            context,
+            (&self.clouds, has_clouds && surface.scene.settings.light.shadows),
+        )?;
         let light = self.shade.record_light(
             context,
             self.resolve.spare(context.targets),
-            surface,
-            options,
+            (surface, options),
+            (&self.clouds, has_clouds),
         )?;
         self.resolve.record(context, light, &self.shade.luts.sampler, sample)
     }

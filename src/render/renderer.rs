@@ -148,7 +148,7 @@ impl Renderer {
         let provisional = !self.chunks.has_essentials(&planet.terrain);
         let shown = self.chunks.terrain().filter(|_| provisional).unwrap_or(&planet.terrain);
         let surface = Arc::clone(&shown.surface);
-        let planted = self.follow_props(&planet.terrain, view, Patience::None)?;
+        let planted = self.follow_scenery(&planet.terrain, view, Patience::None)?;
         let stats = FrameStats {
             generated,
             provisional,
@@ -211,7 +211,7 @@ impl Renderer {
         if drawn_first.is_none() {
             stats.generated = self.advance(terrain, &lod_view, Waiting::ForEssentials)?;
         }
-        stats.settled &= self.follow_props(terrain, view, Patience::AtRest)?;
+        stats.settled &= self.follow_scenery(terrain, view, Patience::AtRest)?;
         let mut frame = self.list_draws(Arc::clone(&terrain.surface), view, &lod_view, stats);
         self.record_frame(&frame, false, None)?;
         if drawn_first.is_some() {
@@ -234,7 +234,7 @@ impl Renderer {
         self.follow_billboards(planet, Urgency::Now)?;
         self.hiding.forget(&mut self.chunks);
         let generated = self.settle(&planet.terrain, &lod_view)?;
-        self.follow_props(&planet.terrain, view, Patience::Still)?;
+        self.follow_scenery(&planet.terrain, view, Patience::Still)?;
         self.passes.shadows.forget();
         let stats = FrameStats { generated, settled: true, ..FrameStats::default() };
         let frame = self.list_draws(Arc::clone(&planet.terrain.surface), view, &lod_view, stats);
@@ -287,14 +287,22 @@ impl Renderer {
         Ok(true)
     }
 
-    /// Returns whether all that the view shows are there.
-    fn follow_props(&mut self, terrain: &Terrain, view: &View, patience: Patience) -> Result<bool> {
+    /// Moves props and clouds on to a view. Returns whether all that it shows are there.
+    fn follow_scenery(
+        &mut self,
+        terrain: &Terrain,
+        view: &View,
+        patience: Patience,
+    ) -> Result<bool> {
+        let has_weather = !self.options.shows_clouds(&terrain.surface)
+            || self.passes.clouds.follow(terrain, patience != Patience::None)?;
         let Some(seen) = PropView::new(&terrain.surface, view, &self.options) else {
             self.passes.props.rest();
-            return Ok(true);
+            return Ok(has_weather);
         };
         let clearance_m = self.chunks.tree.clearance_m(view.eye);
-        self.passes.props.follow(terrain, &self.targets, (seen, clearance_m), patience)
+        Ok(self.passes.props.follow(terrain, &self.targets, (seen, clearance_m), patience)?
+            && has_weather)
     }
 
     fn advance(
@@ -331,12 +339,13 @@ impl Renderer {
         }
         let chunks = self.culling.draws.count() as usize;
         let triangles = chunks * (2 * CHUNK_CELLS * CHUNK_CELLS) as usize;
+        let animated = self.options.shows_motion(&surface);
         PreparedFrame {
             surface,
             view: *view,
             uniforms,
             version: self.chunks.version,
-            stats: FrameStats { chunks, triangles, ..stats },
+            stats: FrameStats { chunks, triangles, animated, ..stats },
         }
     }
 
@@ -435,7 +444,7 @@ impl Renderer {
         let at_rest = self.has_all_detail() && self.passes.has_settled_shadows(&self.chunks);
         FrameStats {
             resident: self.chunks.cache.resident(),
-            animated: self.passes.billboards.is_animated(),
+            animated: stats.animated || self.passes.billboards.is_animated(),
             settled: stats.settled && at_rest && sampled,
             ..stats
         }

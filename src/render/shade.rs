@@ -1,6 +1,7 @@
 //! The passes that turn the visibility buffer into light, and the debug views.
 
 use super::atmosphere::AtmosphereLuts;
+use super::clouds::CloudPass;
 use super::context::FrameContext;
 use super::material_textures::MaterialTextures;
 use super::{Layer, Quality, RenderOptions, shared};
@@ -69,8 +70,8 @@ impl ShadePasses {
         &mut self,
         context: &mut FrameContext,
         [mut light, mut spare]: [&'a Texture; 2],
-        surface: &Surface,
-        options: &RenderOptions,
+        (surface, options): (&Surface, &RenderOptions),
+        (clouds, has_clouds): (&CloudPass, bool),
     ) -> Result<&'a Texture> {
         let settings = &surface.scene.settings;
         let (clay, low) = (options.layer == Layer::Clay, options.quality == Quality::Low);
@@ -89,6 +90,15 @@ impl ShadePasses {
         own.extend(self.luts.bindings().into_iter().chain([("light_out", light.binding())]));
         context.for_each_pixel("shade", &self.terrain, &overrides, &own)?;
 
+        if has_clouds {
+            let steps = if low {
+                [("LIT_STEPS", 16), ("MOST_STEPS", 64)]
+            } else {
+                [("LIT_STEPS", 28), ("MOST_STEPS", 110)]
+            };
+            context.for_each_pixel("clouds", &clouds.march, &steps, &clouds.bindings())?;
+        }
+
         // Each of the rest reads the light from one target and writes it to the other.
         let mut change_light = |pass, kernel, overrides: &[_]| {
             let targets = vec![("light_in", light.binding()), ("light_out", spare.binding())];
@@ -97,14 +107,25 @@ impl ShadePasses {
                 pass,
                 kernel,
                 overrides,
-                &[targets, self.luts.bindings()].concat(),
+                &[&targets, &self.luts.bindings(), &clouds.bindings()[..]].concat(),
             )
         };
         if surface.has_sea && !clay {
-            change_light("sea", &self.sea, &[])?;
+            change_light(
+                "sea",
+                &self.sea,
+                &[("MOVING", settings.sea.moving.into()), ("CLOUDS", has_clouds.into())],
+            )?;
         }
         if settings.atmosphere.enabled {
-            change_light("atmosphere", &self.atmosphere, &[("STEPS", if low { 10 } else { 16 })])?;
+            change_light(
+                "atmosphere",
+                &self.atmosphere,
+                &[("STEPS", if low { 10 } else { 16 }), ("CLOUDS", has_clouds.into())],
+            )?;
+        }
+        if has_clouds {
+            change_light("clouds", &clouds.blend, &[])?;
         }
         Ok(light)
     }

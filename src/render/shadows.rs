@@ -4,6 +4,7 @@
 //! under an overhang.
 
 use super::cascades::{CascadeConfig, Cascades};
+use super::clouds::CloudPass;
 use super::context::FrameContext;
 use super::draws::DrawList;
 use super::props::PropPass;
@@ -104,13 +105,13 @@ impl ShadowPass {
         props.record_shadows(context, (&frame.shadow_maps, &sun_maps_due), &self.texels)
     }
 
-    pub fn record_look_up(&self, context: &mut FrameContext) -> Result<()> {
-        context.for_each_pixel(
-            "shadows",
-            &self.look_up,
-            &[],
-            &[("shadow_texels", self.texels.binding())],
-        )
+    pub fn record_look_up(
+        &self,
+        context: &mut FrameContext,
+        (clouds, has_clouds): (&CloudPass, bool),
+    ) -> Result<()> {
+        let own = [&clouds.bindings()[..], &[("shadow_texels", self.texels.binding())]].concat();
+        context.for_each_pixel("shadows", &self.look_up, &[("CLOUDS", has_clouds.into())], &own)
     }
 
     fn draw_casters(&mut self, context: &mut FrameContext) -> Result<()> {

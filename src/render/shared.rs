@@ -18,7 +18,11 @@ pub const MACRO_PERIOD: u32 = 256;
 /// The period of the stored noise, which must divide that one.
 pub const MACRO_VOLUME_CELLS: u32 = 32;
 
-/// Wind and waves repeat after this long, so that an f32 holds their phase at any time.
+pub const WAVE_TRAINS: usize = 28;
+/// Along a side of a cube face, the samples of the ground that clouds keep over.
+pub const GROUND_SAMPLES: u32 = 128;
+
+/// Wind and ripples repeat after this long, so that an f32 holds their phase at any time.
 pub const CLOCK_PERIOD_S: f64 = 1200.0;
 
 /// The bit of `Material::maps` that stands its images upright.
@@ -83,6 +87,9 @@ gpu_struct! {
         atmosphere: AtmosphereParams,
         sea: Sea,
         plants: PlantParams,
+clouds: CloudParams,
+/// As `wave_trains` gives them.
+waves: [Vec4; WAVE_TRAINS],
         eye_up: Vec3,
         eye_radius_m: f32,
         sun: Vec3,
@@ -122,6 +129,19 @@ gpu_struct! {
         padding: Vec3,
         /// The time, as an angle that turns once in `CLOCK_PERIOD_S`. All that moves goes by whole multiples of it.
         clock_rad: f32,
+    }
+
+    struct CloudParams {
+        /// The ends of a line that is kept clear of them, from the eye.
+        clearing_from_m: Vec3,
+        base_m: f32,
+        clearing_to_m: Vec3,
+        thickness_m: f32,
+        /// The cosine and sine of the turn that takes the planet's axes to theirs.
+        drift: Vec2,
+        /// Added to their field, to give the scene's cover.
+        bias: f32,
+        padding: f32,
     }
 
     struct PlantParams {
@@ -264,6 +284,7 @@ pub fn declarations() -> Declarations {
             AtmosphereParams::layout(),
             Sea::layout(),
             PlantParams::layout(),
+            CloudParams::layout(),
             ChunkAnchor::layout(),
             DrawItem::layout(),
             Draw::layout(),
@@ -289,6 +310,8 @@ pub fn declarations() -> Declarations {
                 ("OCCLUSION_REACH_PX", OCCLUSION_REACH_PX),
                 ("CASTERS_PER_LAYER", CASTERS_PER_LAYER),
                 ("HIDING_TILES", HIDING_TILES),
+                ("WAVE_TRAINS", WAVE_TRAINS as u32),
+                ("GROUND_SAMPLES", GROUND_SAMPLES),
                 ("BINS_PER_DOUBLING", BINS_PER_DOUBLING),
                 ("HISTOGRAM_BINS", HISTOGRAM_BINS as u32),
             ])

@@ -14,7 +14,7 @@ pub struct FrameStats {
     pub resident: usize,
     /// Whether the view has all its detail, so that drawing it again would give the same picture.
     pub settled: bool,
-    /// Whether a billboard in the picture would look different at another time.
+    /// Whether the picture may look different at another time: it has wind, clouds, waves or a billboard that moves.
     pub animated: bool,
     /// Whether the frame still lacks what `draw` would have waited for, as after a jump or a change of
     /// scene. It may then show no terrain, the last scene's, or coarse terrain from below.

@@ -4,13 +4,14 @@ use super::lattice::Stratum;
 use super::prop::Prop;
 use super::sites::PropSite;
 use crate::drainage::{fade, noise};
-use crate::models::Kind;
-use crate::terrain::Surface;
+use crate::scene::Kind;
+use crate::terrain::{Surface, ground_attributes};
 
 /// For each stratum: the share of its sites that have one in a full field and on any ground, and the least and greatest width.
 const IN_A_FIELD: [f32; 3] = [0.1, 0.2, 0.3];
 const ANYWHERE: [f32; 3] = [0.0005, 0.002, 0.012];
 const WIDTHS_M: [[f32; 2]; 3] = [[1.5, 7.0], [0.4, 1.5], [0.7, 2.2]];
+pub(super) const GREATEST_SIZE: f32 = WIDTHS_M[0][1];
 /// Debris makes a field over this range, and fields come and go over this distance.
 const FIELD_DEBRIS: [f32; 2] = [0.2, 0.8];
 const FIELD_M: f64 = 45.0;
@@ -52,7 +53,7 @@ pub fn boulder_at(surface: &Surface, stratum: Stratum, site: &mut PropSite) -> O
     Some(Prop::at(surface, site, kind, size, &mut random))
 }
 
-/// The twin of `unpack_attributes` in `common/attributes.wgsl`. On a wall that place holds its runoff instead.
+/// On a wall its place holds its runoff instead.
 fn debris(site: &PropSite) -> f32 {
-    (site.attributes >> 14 & 63) as f32 / 62.0 * (1.0 - site.mask)
+    ground_attributes(site.attributes)[2] * (1.0 - site.mask)
 }

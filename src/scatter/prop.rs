@@ -3,7 +3,8 @@
 use super::sites::PropSite;
 use crate::Place;
 use crate::drainage::Random;
-use crate::models::Kind;
+use crate::models::{BUILT_IN_MODELS, variants_of};
+use crate::scene::Kind;
 use crate::terrain::Surface;
 use glam::{DQuat, DVec3};
 
@@ -36,15 +37,43 @@ impl Prop {
             Kind::Boulder | Kind::RiverBoulder => (1.0, 0.25),
             Kind::Pebbles => (1.0, 0.0),
         };
-        let (up, models) = (site.position.normalize(), kind.models());
+        let (up, models) = (site.position.normalize(), variants_of(kind));
         let axis = (up.lerp(site.normal, tilt) + lean * random.vector()).normalize();
         let turn = DQuat::from_rotation_z(std::f64::consts::PI * f64::from(random.signed()));
         let upright = DQuat::from_mat3(&Place::under(up).axes());
+        let built_in =
+            models.start + (random.share() * models.len() as f32) as usize % models.len();
+        let (altitude_m, slope_deg) =
+            (site.position.length() - surface.radius_m, site.normal.angle_between(up).to_degrees());
+        let own = surface.scene.species.iter().position(|species| {
+            f64::from(random.share()) < species.share
+                && species.like == kind
+                && species.is_found_at(altitude_m, slope_deg)
+        });
         Self {
-            model: models.start + (random.share() * models.len() as f32) as usize % models.len(),
+            model: own.map_or(built_in, |index| BUILT_IN_MODELS + index),
             position: site.position,
             rotation: DQuat::from_rotation_arc(up, axis) * upright * turn,
-            scale: size * 2_f32.powi(surface.ground_cell_log2 - 2),
+            scale: size * planet_scale(surface),
         }
     }
+
+    /// From its position.
+    pub(super) fn reach_m(&self, surface: &Surface) -> f64 {
+        (surface.files.models.get(self.model).reach_m() * self.scale).into()
+    }
+
+    pub fn triangles(self, surface: &Surface) -> impl Iterator<Item = [DVec3; 3]> {
+        let model = surface.files.models.get(self.model);
+        let corner = move |index: u32| {
+            self.position
+                + self.rotation * (model.vertices[index as usize].position * self.scale).as_dvec3()
+        };
+        model.triangles.iter().map(move |corners| corners.map(corner))
+    }
+}
+
+/// Props shrink with the lattice on a small planet. On any other, its cell is 4 m.
+pub(super) fn planet_scale(surface: &Surface) -> f32 {
+    2_f32.powi(surface.ground_cell_log2) / 4.0
 }

@@ -41,6 +41,7 @@ impl Scene {
         }
         take(&mut self.elevation, &old.elevation, &new.elevation);
         take(&mut self.billboards, &old.billboards, &new.billboards);
+        take(&mut self.species, &old.species, &new.species);
         take(&mut self.bookmarks, &old.bookmarks, &new.bookmarks);
     }
 }

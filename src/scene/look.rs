@@ -120,6 +120,8 @@ settings! {
         clarity_m: f64 = 22.0, in 0.1..=200.0;
         /// The steepness of the waves; 0 is a mirror.
         waves: f64 = 1.0, in 0.0..=2.0;
+        /// Waves with height and foam, and rivers that flow; off, water has still ripples.
+        moving: bool = true;
     }
 }
 

@@ -27,6 +27,7 @@ impl Scene {
         self.settings.plants.enabled &= has("plants.enabled");
         self.settings.boulders.enabled &= has("boulders.enabled");
         self.settings.clouds.enabled &= has("clouds.enabled");
+        self.settings.sea.moving &= has("sea.moving");
         if !has("rock.type") {
             self.settings.rock.r#type = RockType::Sandstone;
             if !has("rock.sandstone.weathering") {

@@ -38,7 +38,7 @@ pub(crate) use entries::{
 pub(crate) use files::{
     AUTO_AXES, ElevationFile, MAX_ELEVATION_FILES, Map, Protect, Space, TileExtent,
 };
-pub(crate) use life::Plants;
+pub(crate) use life::{Kind, MAX_SPECIES, Plants, Species};
 pub(crate) use look::{Atmosphere, Materials, Projection, Toggle};
 pub(crate) use presets::{PRESETS, preset};
 pub(crate) use rock::ROCK_TYPES;
@@ -57,7 +57,7 @@ use std::path::{Path, PathBuf};
 /// The newest scene format that this build reads, and the one it writes.
 const FORMAT_VERSION: i64 = 2;
 
-/// A planet's description: its settings, elevation files, billboards and bookmarks. Always valid.
+/// A planet's description: its settings, elevation files, species, billboards and bookmarks. Always valid.
 ///
 /// The default is the `earth` preset. Keys are those of a scene file:
 ///
@@ -74,6 +74,7 @@ pub struct Scene {
     pub(crate) elevation: Vec<ElevationFile>,
     pub(crate) billboards: Vec<Billboard>,
     pub(crate) bookmarks: Vec<Bookmark>,
+    pub(crate) species: Vec<Species>,
     pub(crate) names_technique: NamesTechnique,
 }
 
@@ -203,6 +204,7 @@ impl Scene {
     fn each_setting(&mut self, visit: declare::Visitor) {
         self.settings.each(visit);
         self.elevation.iter_mut().for_each(|entry| entry.each(visit));
+        self.species.iter_mut().for_each(|entry| entry.each(visit));
         for billboard in &mut self.billboards {
             billboard.stand.each(visit);
             billboard.layers.iter_mut().for_each(|layer| layer.each(visit));

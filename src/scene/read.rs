@@ -65,6 +65,18 @@ pub(super) fn parse(text: &str, folder: &Path) -> Result<Scene, Fault> {
             for entry in entries(key, item)? {
                 scene.billboards.push(read_billboard(entry)?);
             }
+        } else if same_name(key, "species") {
+            for (table, span) in entries(key, item)? {
+                let species: super::Species = read_entry("species", table)?;
+                species.check().map_err(|cause| (span.clone(), cause))?;
+                if scene.species.len() == super::MAX_SPECIES {
+                    return Err((
+                        span,
+                        format!("a scene has at most {} species", super::MAX_SPECIES),
+                    ));
+                }
+                scene.species.push(species);
+            }
         } else if same_name(key, "bookmark") {
             for (table, span) in entries(key, item)? {
                 let bookmark: Bookmark = read_entry("bookmark", table)?;

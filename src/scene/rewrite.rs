@@ -38,6 +38,7 @@ impl Scene {
         patch(root, &old.settings, &new.settings);
         patch_list(root, "elevation", &old.elevation, &new.elevation, patch);
         patch_list(root, "billboard", &old.billboards, &new.billboards, patch_billboard);
+        patch_list(root, "species", &old.species, &new.species, patch);
         patch_list(root, "bookmark", &old.bookmarks, &new.bookmarks, patch);
         finish(root, &new);
 
@@ -75,6 +76,7 @@ fn complete(root: &mut Table, scene: &Scene) {
     }
     fill(root, &scene.settings);
     tables(root, "elevation").zip(&scene.elevation).for_each(|(table, file)| fill(table, file));
+    tables(root, "species").zip(&scene.species).for_each(|(table, one)| fill(table, one));
     tables(root, "bookmark").zip(&scene.bookmarks).for_each(|(table, mark)| fill(table, mark));
     for (table, billboard) in tables(root, "billboard").zip(&scene.billboards) {
         fill(table, &billboard.stand);

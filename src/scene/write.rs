@@ -22,6 +22,7 @@ impl Scene {
         let mut text = format!("version = {FORMAT_VERSION}\n");
         text.extend(tables.iter().map(|(table, entries)| format!("\n[{table}]\n{entries}")));
         text.extend(scene.elevation.iter_mut().map(|file| list_entry("elevation", file)));
+        text.extend(scene.species.iter_mut().map(|species| list_entry("species", species)));
         text.extend(scene.billboards.iter().map(Billboard::to_toml));
         text.extend(scene.bookmarks.iter_mut().map(|bookmark| list_entry("bookmark", bookmark)));
         text

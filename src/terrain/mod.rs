@@ -33,8 +33,12 @@ pub use look_ahead::LookAhead;
 #[cfg(feature = "viewer")]
 pub use nearest::{Nearest, NearestSearch};
 pub use patch::{Patch, patch, patch_grids, patch_of};
-pub use query::{Hit, Ray, cast_rays, crossings, ground_heights_m};
-pub use results::{GridVertices, PendingChunks};
+pub use query::{
+    Hit, Ray, cast_rays, crossings, ground_heights_m, ray_meets_triangle, stretches_near_ground,
+};
+pub use results::{GridVertices, PendingChunks, ground_attributes};
+#[cfg(feature = "export")]
+pub use scale::cliff_scale;
 pub use surface::Surface;
 #[cfg(test)]
 pub use user_shader::UserShader;

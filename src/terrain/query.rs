@@ -53,6 +53,58 @@ pub fn cast_rays(terrain: &Terrain, rays: &[Ray]) -> Result<Vec<Option<Hit>>> {
     Ok(hits.into_iter().map(|hits| hits.first().copied()).collect())
 }
 
+/// For each ray, stretches of it up to its limit, outside which it is nowhere within `reach_m` of the ground.
+pub fn stretches_near_ground(
+    terrain: &Terrain,
+    rays: &[Ray],
+    limits_m: &[f64],
+    reach_m: f64,
+) -> Result<Vec<Vec<[f64; 2]>>> {
+    let surface = &*terrain.surface;
+    // Blocks of the last level are about six times that reach wide.
+    let last_level =
+        (surface.spacing_m(0) * f64::from(CHUNK_CELLS) / (6.0 * reach_m)).log2().ceil().max(1.0)
+            as u8;
+    let searches =
+        rays.iter().zip(limits_m).map(|(&ray, &limit_m)| Search::new(ray, limit_m, false));
+    let (mut searches, mut stretches) =
+        (searches.collect::<Result<Vec<_>>>()?, vec![Vec::new(); rays.len()]);
+    while let Some((askers, grids)) = next_round(surface, searches.iter_mut())? {
+        terrain.generate_grids(&grids, Detail::Full, |index, tile| {
+            let (id, askers) = &askers[index];
+            let margin_m = reach_m + surface.missing_m(surface.spacing_m(id.level));
+            let levels = (last_level - id.level).min(STRIDE);
+            for &asker in askers {
+                let search = &mut searches[asker];
+                if id.level + levels < last_level {
+                    search.open_blocks(*id, &tile, levels, margin_m);
+                    continue;
+                }
+                let met = search.blocks_met(*id, &tile, levels, margin_m).into_iter();
+                let cut = met.map(|([from_m, to_m], _)| [from_m, to_m.min(search.limit_m)]);
+                stretches[asker].extend(cut.filter(|[from_m, to_m]| from_m <= to_m));
+            }
+        })?;
+    }
+    Ok(stretches)
+}
+
+/// The chunks that searches ask for next, each with the numbers of those that do; and their grids.
+type Round = (Vec<(ChunkId, Vec<usize>)>, Vec<Grid>);
+
+fn next_round<'a>(
+    surface: &Surface,
+    searches: impl Iterator<Item = &'a mut Search>,
+) -> Result<Option<Round>> {
+    let mut askers: FxHashMap<ChunkId, Vec<usize>> = FxHashMap::default();
+    for (index, search) in searches.enumerate() {
+        search.next_chunks()?.for_each(|id| askers.entry(id).or_default().push(index));
+    }
+    let askers: Vec<_> = askers.into_iter().collect();
+    let grids: Vec<_> = askers.iter().map(|(id, _)| Grid::of_chunk(surface, *id)).collect();
+    Ok((!grids.is_empty()).then_some((askers, grids)))
+}
+
 /// For each place, every height at which its vertical crosses the terrain, highest first.
 pub fn crossings(terrain: &Terrain, places: &[Place]) -> Result<Vec<Vec<f64>>> {
     verticals(terrain, places, false)
@@ -102,16 +154,9 @@ fn search(terrain: &Terrain, mut searches: Vec<Search>) -> Result<Vec<Vec<Hit>>>
 fn descend(terrain: &Terrain, mut searches: Vec<&mut Search>) -> Result<()> {
     let (surface, [displaced_level, final_level]) =
         (&terrain.surface, search_levels(&terrain.surface));
-    loop {
-        let mut askers: FxHashMap<ChunkId, Vec<usize>> = FxHashMap::default();
-        for (index, search) in searches.iter_mut().enumerate() {
-            search.next_chunks()?.for_each(|id| askers.entry(id).or_default().push(index));
-        }
-        if askers.is_empty() {
-            return Ok(());
-        }
-        let askers: Vec<_> = askers.into_iter().collect();
-        let grids: Vec<_> = askers.iter().map(|(id, _)| Grid::of_chunk(surface, *id)).collect();
+    while let Some((askers, grids)) =
+        next_round(surface, searches.iter_mut().map(|search| &mut **search))?
+    {
         terrain.generate_grids(&grids, Detail::Full, |index, tile| {
             let (id, askers) = &askers[index];
             let margin_m = surface.missing_m(surface.spacing_m(id.level));
@@ -125,6 +170,7 @@ fn descend(terrain: &Terrain, mut searches: Vec<&mut Search>) -> Result<()> {
             }
         })?;
     }
+    Ok(())
 }
 
 /// One ray's progress.
@@ -153,10 +199,9 @@ impl Search {
                 "a ray needs a finite origin and direction, not {origin} and {direction}"
             ))
         })?;
-        let (across, up) = direction.any_orthonormal_pair();
         Ok(Self {
             origin: ray.origin,
-            ray_from_planet: DMat3::from_cols(across, up, direction).transpose(),
+            ray_from_planet: ray_frame(direction),
             limit_m,
             first_only,
             open: Face::ALL.map(|face| (0.0, ChunkId::root(face))).to_vec(),
@@ -199,6 +244,19 @@ impl Search {
 
     /// Opens each descendant `levels` down that the ray may meet.
     fn open_blocks(&mut self, id: ChunkId, tile: &GridVertices, levels: u8, margin_m: f64) {
+        let met = self.blocks_met(id, tile, levels, margin_m);
+        self.open.extend(met.into_iter().map(|([from_m, _], block)| (from_m, block)));
+    }
+
+    /// Each with the stretch of the ray that may be within `margin_m` of it.
+    fn blocks_met(
+        &self,
+        id: ChunkId,
+        tile: &GridVertices,
+        levels: u8,
+        margin_m: f64,
+    ) -> Vec<([f64; 2], ChunkId)> {
+        let mut met = Vec::new();
         let (blocks, cells) = (1_usize << levels, CHUNK_CELLS as usize >> levels);
         for (x, y) in (0..blocks * blocks).map(|block| (block % blocks, block / blocks)) {
             let (mut low, mut high, mut edge_m) = (DVec3::INFINITY, DVec3::NEG_INFINITY, 0_f64);
@@ -213,34 +271,24 @@ impl Search {
             // Between its vertices the surface strays by less than they are apart.
             let (low, high) = (low - edge_m - margin_m, high + edge_m + margin_m);
             if low.x <= 0.0 && low.y <= 0.0 && high.cmpge(DVec3::ZERO).all() {
-                self.open.push((low.z.max(0.0), id.descendant(levels, x as u32, y as u32)));
+                met.push(([low.z.max(0.0), high.z], id.descendant(levels, x as u32, y as u32)));
             }
         }
+        met
     }
 
-    /// The test of Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013): both
-    /// triangles at an edge compute the same number for it, so no ray slips between them.
     fn hit_triangles(&mut self, tile: &GridVertices) {
         let cells = CHUNK_CELLS as usize;
         for corners in
             (0..cells * cells).flat_map(|cell| cell_triangles(cell % cells, cell / cells))
         {
             let positions = corners.map(|corner| tile.position(corner));
-            let [a, b, c] = positions.map(|position| self.in_ray_frame(position));
-            let edge = |from: DVec3, to: DVec3| from.truncate().perp_dot(to.truncate());
-            let weights = DVec3::new(edge(b, c), edge(c, a), edge(a, b));
-            if (weights.min_element() < 0.0) == (weights.max_element() > 0.0) {
-                continue;
-            }
-            let weights = weights / weights.element_sum();
-            let distance_m = weights.dot(DVec3::new(a.z, b.z, c.z));
-            if (0.0..=self.limit_m).contains(&distance_m) {
-                let [start, to_b, to_c] =
-                    [positions[0], positions[1] - positions[0], positions[2] - positions[0]];
-                let position = start + to_b * weights.y + to_c * weights.z;
-                self.hits.push(Hit { distance_m, position, normal: to_b.cross(to_c).normalize() });
+            let hit =
+                hit_triangle(positions, positions.map(|position| self.in_ray_frame(position)));
+            if let Some(hit) = hit.filter(|hit| hit.distance_m <= self.limit_m) {
+                self.hits.push(hit);
                 if self.first_only {
-                    self.limit_m = distance_m;
+                    self.limit_m = hit.distance_m;
                 }
             }
         }
@@ -251,4 +299,30 @@ impl Search {
         self.hits.dedup_by(|later, earlier| later.distance_m - earlier.distance_m < SAME_HIT_M);
         self.hits
     }
+}
+
+/// `direction` is of unit length.
+pub fn ray_meets_triangle(origin: DVec3, direction: DVec3, corners: [DVec3; 3]) -> Option<Hit> {
+    hit_triangle(corners, corners.map(|corner| ray_frame(direction) * (corner - origin)))
+}
+
+fn ray_frame(direction: DVec3) -> DMat3 {
+    let (across, up) = direction.any_orthonormal_pair();
+    DMat3::from_cols(across, up, direction).transpose()
+}
+
+/// The test of Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013): both
+/// triangles at an edge compute the same number for it, so no ray slips between them.
+fn hit_triangle(positions: [DVec3; 3], [a, b, c]: [DVec3; 3]) -> Option<Hit> {
+    let edge = |from: DVec3, to: DVec3| from.truncate().perp_dot(to.truncate());
+    let weights = DVec3::new(edge(b, c), edge(c, a), edge(a, b));
+    if (weights.min_element() < 0.0) == (weights.max_element() > 0.0) {
+        return None;
+    }
+    let weights = weights / weights.element_sum();
+    let distance_m = weights.dot(DVec3::new(a.z, b.z, c.z));
+    let [start, to_b, to_c] =
+        [positions[0], positions[1] - positions[0], positions[2] - positions[0]];
+    let position = start + to_b * weights.y + to_c * weights.z;
+    (distance_m >= 0.0).then(|| Hit { distance_m, position, normal: to_b.cross(to_c).normalize() })
 }

@@ -42,6 +42,12 @@ fn measurement(Measured { anchor, quarters }: &Measured) -> Measurement {
     }
 }
 
+/// Moisture, convexity and debris, each from 0 to 1. The twin of `unpack_attributes` in `common/attributes.wgsl`.
+pub fn ground_attributes(word: u32) -> [f32; 3] {
+    [(0, 126), (7, 126), (14, 62)]
+        .map(|(shift, steps)| (word >> shift & (steps + 1)) as f32 / steps as f32)
+}
+
 /// The vertices of one grid on the CPU, by column and row.
 pub struct GridVertices {
     /// Each with the apron.

@@ -5,6 +5,7 @@ use super::overlays::{Elevation, Maps};
 use super::user_shader::UserShader;
 use crate::formats::rsi::Source;
 use crate::gpu::{Binding, Gpu, Kernel, Texture};
+use crate::models::Models;
 use crate::scene::{SpriteMap, state_name};
 use crate::textures::OwnMaps;
 use crate::{Error, Result, Scene};
@@ -24,6 +25,7 @@ pub struct SceneFiles {
     pub shader: Arc<SurfaceShader>,
     pub sprite_map: Arc<SpriteMapTexture>,
     pub materials: Arc<Option<OwnMaps>>,
+    pub models: Arc<Models>,
 }
 
 /// The two passes that make a surface, with the user's functions in them.
@@ -73,6 +75,11 @@ impl SceneFiles {
             OwnMaps::load(gpu, &settings.materials)
         })?;
 
+        let same_models = old.filter(|old| {
+            old.1.species == scene.species && scene.species.iter().all(|one| is_fresh(&one.file))
+        });
+        let models = keep(same_models.map(|old| &old.0.models), || Models::load(&scene.species))?;
+
         let same_globe = old.filter(|old| {
             old.1.elevation == scene.elevation
                 && old.1.radius_m() == scene.radius_m()
@@ -101,6 +108,7 @@ impl SceneFiles {
             shader,
             sprite_map,
             materials,
+            models,
         };
         let same = old.filter(|old| changed.is_empty() && files.are_those_of(old.0));
         Ok(Self {

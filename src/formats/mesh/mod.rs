@@ -28,6 +28,15 @@ impl Format {
         })
     }
 
+    /// From east, north and up to the axes of this format.
+    pub fn axes_of(self, vector: glam::DVec3) -> glam::DVec3 {
+        if matches!(self, Self::Ply) {
+            vector
+        } else {
+            glam::DVec3::new(vector.x, vector.z, -vector.y)
+        }
+    }
+
     pub fn write(self, out: &mut impl Write, mesh: &Mesh, mut notes: Notes) -> std::io::Result<()> {
         let axes = if matches!(self, Self::Ply) { "+Z up, +Y north" } else { "+Y up, -Z north" };
         notes.entry("axes").or_insert(axes.into());

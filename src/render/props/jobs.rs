@@ -8,7 +8,7 @@ use super::reach::PropView;
 use super::shared::{GROUP_THREADS, GROUPS_IN_ROW, PropJob};
 use super::store::{PAGE_PROPS, PropStore, Tile};
 use crate::gpu::{Binding, Buffer, Gpu};
-use crate::models::model;
+
 use crate::render::shared::{CASTER_REACH, ShadowMap};
 use glam::Vec3;
 
@@ -169,7 +169,7 @@ impl Jobs {
             }
             let number_in_store =
                 tile.pages[index / PAGE_PROPS] * PAGE_PROPS as u32 + (index % PAGE_PROPS) as u32;
-            for part in &model(number).parts {
+            for part in &library.meshes.get(number).parts {
                 let job = PropJob {
                     instance: number_in_store,
                     first_triangle: library.first_triangles[number] + part.triangles.start,

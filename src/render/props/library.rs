@@ -7,8 +7,10 @@ use super::shared::{
 };
 use crate::Result;
 use crate::gpu::{Binding, Buffer, Gpu, Kernel, Texture};
-use crate::models::{FOLIAGE_SIDE, Kind, MODELS, ModelVertex, foliage_levels, model};
+use crate::models::{FOLIAGE_SIDE, MODELS, ModelVertex, Models};
+use crate::scene::Kind;
 use half::f16;
+use std::sync::Arc;
 use wgpu::{BindingResource, BufferUsages};
 
 const VIEWS: u32 = IMPOSTOR_AZIMUTHS * IMPOSTOR_ELEVATIONS;
@@ -35,6 +37,7 @@ pub struct ModelLibrary {
     pack: Kernel,
     /// Of a tree's impostor.
     pub side: u32,
+    pub meshes: Arc<Models>,
     pub models: [PropModel; MODELS],
     pub first_triangles: [u32; MODELS],
     /// A bit for each model that has been added. Only those that are seen are.
@@ -47,20 +50,24 @@ pub struct ModelLibrary {
 }
 
 impl ModelLibrary {
-    pub fn new(gpu: &Gpu, side: u32) -> Result<Self> {
+    pub fn new(gpu: &Gpu, meshes: Arc<Models>, side: u32) -> Result<Self> {
         let mut texels = 0;
         let models = std::array::from_fn(|index| {
-            let side = if Kind::of_model(index).is_low() { side.min(48) } else { side };
+            if index >= meshes.count() {
+                return PropModel::default();
+            }
+            let side = if meshes.kind(index).is_low() { side.min(48) } else { side };
             let first_texel = texels;
             texels += impostor_texels(side);
             PropModel { first_texel, side, ..PropModel::default() }
         });
-        let levels = foliage_levels();
+        let levels = &meshes.texture_levels();
         let size = [FOLIAGE_SIDE, FOLIAGE_SIDE, levels[0].len() / FOLIAGE_SIDE.pow(2)];
         Ok(Self {
             draw_meshes: shared::shader(gpu, "props/meshes.wgsl")?.kernel("draw_meshes")?,
             pack: shared::shader(gpu, "props/pack_impostor.wgsl")?.kernel("pack_impostor")?,
             side,
+            meshes,
             models,
             first_triangles: [0; MODELS],
             held: 0,
@@ -115,7 +122,7 @@ impl ModelLibrary {
     }
 
     fn describe(&mut self, index: usize) {
-        let (grown, kind) = (model(index), Kind::of_model(index));
+        let (grown, kind) = (self.meshes.get(index), self.meshes.kind(index));
         let [foot_m, top_m] = grown.heights_m;
         // Tall things are stiff for their height, and slow.
         let (sway, sway_rate) = match kind {
@@ -139,7 +146,7 @@ impl ModelLibrary {
         let (mut jobs, fragments) =
             (JobList::new(gpu), Fragments::new(gpu, (VIEWS * side * side) as usize));
         for (view, part) in
-            (0..VIEWS).flat_map(|view| model(index).parts.iter().map(move |p| (view, p)))
+            (0..VIEWS).flat_map(|view| self.meshes.get(index).parts.iter().map(move |p| (view, p)))
         {
             let job = PropJob {
                 instance: index as u32,
@@ -180,6 +187,6 @@ fn packed(vertex: &ModelVertex) -> PropVertex {
         ),
         uv: bytemuck::cast(vertex.uv.to_array().map(f16::from_f32)),
         colour: u32::from_le_bytes(crate::textures::to_bytes(colour)),
-        facts: vertex.picture as u32 | (vertex.stuff as u32) << 8,
+        facts: u32::from(vertex.layer) | (vertex.stuff as u32) << 8,
     }
 }

@@ -9,5 +9,7 @@ pub mod shared;
 mod store;
 
 pub use pass::PropPass;
+#[cfg(feature = "export")]
+pub use planting::Planter;
 pub use reach::PropView;
 pub use store::Patience;

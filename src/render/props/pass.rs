@@ -71,10 +71,13 @@ impl PropPass {
         if models == 0 {
             return Ok(is_whole);
         }
-        self.library.take_if(|library| library.side != view.impostor_side);
+        let meshes = &terrain.surface.files.models;
+        self.library.take_if(|library| {
+            library.side != view.impostor_side || !Arc::ptr_eq(&library.meshes, meshes)
+        });
         let library = match &mut self.library {
             Some(library) => library,
-            none => none.insert(ModelLibrary::new(gpu, view.impostor_side)?),
+            none => none.insert(ModelLibrary::new(gpu, Arc::clone(meshes), view.impostor_side)?),
         };
         let unread =
             [("frame", targets.frame.binding()), ("instances", self.store.instances.binding())];

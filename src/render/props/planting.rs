@@ -2,10 +2,10 @@
 
 use super::shared::{self, GROUP_THREADS, PlantSite, Sprout};
 use crate::gpu::{Gpu, Kernel, Readback};
-use crate::models::Kind;
 use crate::render::material_textures::MaterialTextures;
 use crate::render::shared::Frame;
 use crate::scatter::{Prop, PropSite, Stratum, TileId, boulder_at, sites_of};
+use crate::scene::Kind;
 use crate::terrain::{Surface, Terrain};
 use crate::{Place, Result, View};
 use std::sync::Arc;
@@ -14,6 +14,10 @@ use wgpu::BufferUsages;
 /// The materials' patterns are measured from the corner of a square of this many tiles, so that they
 /// round alike whichever tiles are planted together.
 const DISTRICT_TILES: i32 = 16;
+
+/// The `look` that leaves a model its own colours: the root of `LEAF_MEAN` in `props/instance.wgsl`.
+const UNTINTED: u32 = 0x99_9999;
+const SHELTER_BITS: u32 = 0xff << 24;
 
 /// A prop, and what the shaders colour it by.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,6 +69,13 @@ impl Planter {
                     Planted { prop, look: sprout.colour, water_depth_m: None }
                 },
             ));
+        }
+        for planted in all.iter_mut().flatten() {
+            let model = surface.files.models.get(planted.prop.model);
+            if model.has_own_colours {
+                planted.look =
+                    UNTINTED | if model.kind.is_rock() { 0 } else { planted.look & SHELTER_BITS };
+            }
         }
         Ok(all)
     }

@@ -1,9 +1,10 @@
 //! What the shaders of props share with Rust.
 
 use crate::gpu::{Declarations, Gpu, Shader, gpu_struct};
-use crate::models::{Kind, MODELS};
+use crate::models::MODELS;
 use crate::render::shared;
 use crate::scatter::Stratum;
+use crate::scene::Kind;
 use glam::{UVec2, Vec3};
 
 /// An impostor has a picture from each of these directions around its model, and each of these over it.

@@ -5,7 +5,7 @@ use super::reach::PropView;
 use super::shared::PropInstance;
 use crate::Result;
 use crate::gpu::{Buffer, Gpu};
-use crate::models::model;
+use crate::models::Models;
 use crate::scatter::{Stratum, TileId};
 use crate::sync::{JobQueue, Pending};
 use crate::terrain::{Invalidation, StaleChunks, Surface, Terrain};
@@ -176,7 +176,9 @@ impl PropStore {
             Ok(ids
                 .into_iter()
                 .zip(planted)
-                .map(|(id, props)| (id, Tile::of(id.stratum, &props)))
+                .map(|(id, props)| {
+                    (id, Tile::of(&terrain.surface.files.models, id.stratum, &props))
+                })
                 .collect())
         }));
     }
@@ -207,21 +209,25 @@ fn grows_alike(old: &Surface, new: &Surface) -> bool {
     let (a, b) = (&old.scene.settings, &new.scene.settings);
     std::ptr::eq(old, new)
         || Invalidation::between(old, new).chunks == StaleChunks::None
+            && Arc::ptr_eq(&old.files.models, &new.files.models)
             && (a.boulders, &a.materials) == (b.boulders, &b.materials)
             && crate::scene::Plants { wind: b.plants.wind, ..a.plants } == b.plants
 }
 
 impl Tile {
-    fn of(stratum: Stratum, props: &[Planted]) -> Self {
+    fn of(models: &Models, stratum: Stratum, props: &[Planted]) -> Self {
         let centre =
             props.iter().map(|one| one.prop.position).sum::<DVec3>() / props.len().max(1) as f64;
-        let size_m = |one: &Planted| one.prop.scale * model(one.prop.model).size_m();
+        let size_m = |one: &Planted| one.prop.scale * models.get(one.prop.model).size_m();
         let reach_m = |one: &Planted| one.prop.position.distance(centre) as f32 + size_m(one);
         Self {
             centre,
             radius_m: props.iter().map(reach_m).fold(0.0, f32::max),
             largest_m: props.iter().map(size_m).fold(0.0, f32::max),
-            instances: props.iter().map(|one| instance(one, stratum, centre)).collect(),
+            instances: props
+                .iter()
+                .map(|one| instance(one, models.kind(one.prop.model).is_rock(), stratum, centre))
+                .collect(),
             pages: Vec::new(),
             models: props.iter().fold(0, |bits, one| bits | 1 << one.prop.model),
             is_shown: false,
@@ -236,11 +242,11 @@ impl Tile {
     }
 }
 
-fn instance(planted: &Planted, stratum: Stratum, centre: DVec3) -> PropInstance {
+fn instance(planted: &Planted, is_rock: bool, stratum: Stratum, centre: DVec3) -> PropInstance {
     let Planted { prop, look, water_depth_m } = *planted;
     let shares = prop.rotation.to_array().map(|part| (part * 32767.0).round() as i16);
     let random = u32::from((shares[0] ^ shares[1] ^ shares[2]) as u8);
-    let last = if crate::models::Kind::of_model(prop.model).is_rock() {
+    let last = if is_rock {
         water_depth_m.unwrap_or(-50.0)
     } else {
         (prop.position.element_sum() / GUST_M).rem_euclid(4.0) as f32

@@ -113,6 +113,9 @@ pub fn folded_controls(
             ("Materials", &["materials"]),
             ("Atmosphere", &["atmosphere"]),
             ("Sea", &["sea"]),
+            ("Plants", &["plants"]),
+            ("Boulders", &["boulders"]),
+            ("Clouds", &["clouds"]),
         ] {
             fold(ui, title, |ui| tables.iter().for_each(|table| form.table(ui, table, &[])));
         }
@@ -120,7 +123,7 @@ pub fn folded_controls(
     fold(ui, "Billboards", |ui| {
         commands.extend(with_form(ui, document, |ui, form| form.table(ui, "billboards", &[])));
         ui.checkbox(&mut display.keep_animating, "keep animating")
-            .on_hover_text("Otherwise they rest when you do.");
+            .on_hover_text("Otherwise they rest when you do, as wind, clouds and water do.");
         ui.horizontal(|ui| {
             *is_placing ^=
                 ui.add(egui::Button::new("Place by clicking").selected(*is_placing)).clicked();

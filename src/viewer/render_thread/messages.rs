@@ -108,6 +108,8 @@ pub struct Frame {
     /// How many view states had been received.
     pub state: u64,
     pub view: View,
+    /// The moment that it shows. The view is the camera's, which has no time.
+    pub time_s: f64,
     pub clearance_m: f64,
     /// The view that chunks are chosen for, if that is frozen.
     pub frozen: Option<View>,

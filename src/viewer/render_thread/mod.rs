@@ -3,6 +3,7 @@
 
 mod camera_controller;
 mod client;
+mod clock;
 mod commands;
 mod dynamic_resolution;
 mod messages;

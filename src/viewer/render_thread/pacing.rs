@@ -8,7 +8,7 @@ use crate::{RenderOptions, Result, View};
 
 use std::time::{Duration, Instant};
 
-const ANIMATION_INTERVAL: Duration = Duration::from_millis(50);
+const ANIMATION_INTERVAL: Duration = Duration::from_millis(250);
 /// A draft must have held still for this long before it is refined.
 const REST: Duration = Duration::from_millis(300);
 /// Chunks that a software adapter generates in a frame: on the move, and at rest.
@@ -58,7 +58,12 @@ impl RenderLoop {
         } else if frame.is_draft {
             Ok(self.refine(state))
         } else if frame.stats.animated && state.animate {
-            self.animate(frame.view)
+            // A software adapter has time for the billboards alone.
+            if self.gpu.is_software() {
+                self.animate(frame.view)
+            } else {
+                self.draw(state, started, false)
+            }
         } else {
             Ok(Duration::MAX)
         }
@@ -96,7 +101,7 @@ impl RenderLoop {
         }
         let camera_ms = started.elapsed().as_secs_f64() * 1e3;
         let is_cut = std::mem::take(&mut self.is_cut);
-        let timed = View { time_s: self.clock_s(state, is_draft), ..view };
+        let timed = View { time_s: self.clock_s(state), ..view };
         let stats = match self.panes.draw(&timed, is_cut) {
             Ok(stats) => stats,
             // A billboard's file is only read when it is drawn.
@@ -118,6 +123,7 @@ impl RenderLoop {
             revision: self.revision,
             state: self.states_received,
             view,
+            time_s: timed.time_s,
             clearance_m: self.camera.clearance_m,
             frozen: was_frozen.filter(|_| state.frozen),
             planet: self.planet.clone(),
@@ -141,8 +147,9 @@ impl RenderLoop {
         Ok(Duration::MAX)
     }
 
-    fn clock_s(&self, state: &ViewState, is_draft: bool) -> f64 {
-        if state.animate && !is_draft { self.opened_at.elapsed().as_secs_f64() } else { 0.0 }
+    /// A software adapter shows the first moment, as `render` does.
+    fn clock_s(&mut self, state: &ViewState) -> f64 {
+        if self.gpu.is_software() { 0.0 } else { self.clock.read_s(state.animate) }
     }
 
     fn refine(&mut self, state: &ViewState) -> Duration {
@@ -159,7 +166,10 @@ impl RenderLoop {
             self.refiner.ask(Request {
                 revision: self.revision,
                 planets: self.panes.planets.clone(),
-                view: self.view(),
+                view: View {
+                    time_s: self.frame.as_ref().map_or(0.0, |frame| frame.time_s),
+                    ..self.view()
+                },
                 options,
                 preview: self
                     .gpu
@@ -171,10 +181,9 @@ impl RenderLoop {
     }
 
     fn animate(&mut self, view: View) -> Result<Duration> {
-        let interval = ANIMATION_INTERVAL * if self.gpu.is_software() { 5 } else { 1 };
-        let left = interval.saturating_sub(self.changed_at.elapsed());
+        let left = ANIMATION_INTERVAL.saturating_sub(self.changed_at.elapsed());
         if left.is_zero() {
-            self.panes.animate(&View { time_s: self.opened_at.elapsed().as_secs_f64(), ..view })?;
+            self.panes.animate(&View { time_s: self.clock.read_s(true), ..view })?;
             self.events.send(RenderEvent::Animated(self.panes.pictures(self.for_another_device)?));
             (self.changed_at, self.may_draw) = (Instant::now(), false);
         }

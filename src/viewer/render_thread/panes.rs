@@ -60,7 +60,12 @@ impl Panes {
                 generated: sum.generated + stats.generated,
                 resident: sum.resident + stats.resident,
                 settled: sum.settled && stats.settled,
-                animated: sum.animated || stats.animated,
+                animated: sum.animated
+                    || if planet.gpu().is_software() {
+                        renderer.has_moving_billboards()
+                    } else {
+                        stats.animated
+                    },
                 provisional: sum.provisional || stats.provisional,
             };
         }

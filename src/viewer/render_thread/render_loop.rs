@@ -1,6 +1,7 @@
 //! The render thread's state. `commands` changes it, and `pacing` draws it.
 
 use super::camera_controller::CameraController;
+use super::clock::Clock;
 use super::dynamic_resolution::DynamicResolution;
 use super::messages::{Frame, Pointer, RenderEvent, ViewState};
 use super::panes::Panes;
@@ -69,7 +70,7 @@ pub(super) struct RenderLoop {
     pub was_moving: bool,
     /// The pointer, and whether the window knows what is under it.
     pub hover: Option<(Pointer, bool)>,
-    pub opened_at: Instant,
+    pub clock: Clock,
 }
 
 impl RenderLoop {
@@ -100,7 +101,7 @@ impl RenderLoop {
             is_cut: true,
             was_moving: false,
             hover: None,
-            opened_at: Instant::now(),
+            clock: Clock::default(),
         })
     }
 

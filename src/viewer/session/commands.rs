@@ -70,7 +70,11 @@ impl Session {
             (Action::Screenshot, _) => {
                 let file = self.free_name("screenshot", "png");
                 let job = |view| screenshot::job(file, &self.document.scene, &self.display, view);
-                self.renderer.view().map(job).into_iter().for_each(|job| self.start_job(job));
+                let shown = self
+                    .renderer
+                    .frame()
+                    .map(|frame| crate::View { time_s: frame.time_s, ..frame.view });
+                shown.map(job).into_iter().for_each(|job| self.start_job(job));
             }
             (Action::Export, _) => dialogs.open = Some(Dialog::Export),
             (Action::Record, _) => {

@@ -1,0 +1,137 @@
+// Where clouds are: a field that is over 0 inside them.
+//
+// It is the sum of the weather map and of one tiling volume read at five sizes, less a profile that gives them flat
+// bases and domed tops. After Schneider and Vos, "The Real-time Volumetric Cloudscapes of Horizon Zero Dawn" (2015).
+
+#import clouds/map.wgsl
+#import frame/frame.wgsl
+
+var weather: texture_2d<f32>;
+var cloud_noise: texture_3d<f32>;
+var cloud_sampler: sampler;
+
+// The volume's width at each size, on a planet of full size: for fields of cloud, for their groups, for single
+// clouds, for their billows and for wisps. And the RMS that each adds.
+const FIELDS_M = 613000.0;
+const GROUPS_M = 71000.0;
+const CLOUDS_M = 13300.0;
+const BILLOWS_M = 2630.0;
+const WISPS_M = 570.0;
+const FIELDS_RMS = 0.7;
+const GROUPS_RMS = 0.8;
+const CLOUDS_RMS = 0.85;
+const BILLOWS_RMS = 0.3;
+const WISPS_RMS = 0.13;
+// The field loses this much from a cloud's base to the top of the tallest, and this much under the share of that which rounds the base.
+const TOP_LOSS = 3.1;
+const BASE_LOSS = 2.6;
+const BASE_ROUNDING = 0.08;
+// The lowest clouds are this share of the tallest.
+const LEAST_TALLNESS = 0.4;
+// A full overcast is no denser than this, so that it keeps its lumps.
+const MOST_CLOUDINESS = 1.5;
+// A clearing takes this much from the field, and fades out over this range of distance from its line.
+const CLEARING_LOSS = 7.0;
+const CLEARING_M = vec2f(500.0, 3200.0);
+
+// The weather over a place.
+struct Sky {
+    cloudiness: f32,
+    thickness_m: f32,
+}
+
+fn weather_at(direction: vec3f) -> vec3f {
+    let side = f32(textureDimensions(weather).x);
+    return textureSampleLevel(weather, cloud_sampler, ((0.5 + 0.5 * weather_place(direction)) * (side - 1.0) + 0.5) / side, 0.0).xyz;
+}
+
+fn from_centre_m(from_eye_m: vec3f) -> vec3f {
+    return frame.eye_up * frame.eye_radius_m + from_eye_m;
+}
+
+// The altitude of the clouds' base. It stays with the ground as they drift.
+fn cloud_base_m(from_eye_m: vec3f) -> f32 {
+    return 1e3 * weather_at(from_centre_m(from_eye_m)).z + frame.clouds.base_m;
+}
+
+// A point in the clouds' own axes, which drift east, and in metres of a planet of full size.
+fn drifted_m(from_eye_m: vec3f) -> vec3f {
+    let at = from_centre_m(from_eye_m) / frame.relief_scale;
+    return vec3f(at.xy * frame.clouds.drift.x + vec2f(-at.y, at.x) * frame.clouds.drift.y, at.z);
+}
+
+// It fades to its mean in pixels too large to show it.
+fn cloud_octave(at_m: vec3f, width_m: f32, pixel_m: f32) -> vec2f {
+    return textureSampleLevel(cloud_noise, cloud_sampler, at_m / width_m, 0.0).xy * cloud_octave_weight(width_m, pixel_m);
+}
+
+fn cloud_octave_weight(width_m: f32, pixel_m: f32) -> f32 {
+    return saturate(width_m * frame.relief_scale / (9.0 * pixel_m) - 0.7);
+}
+
+// 1 between a named view's eye and what it looks at, and from there toward the sun.
+fn clearing_at(from_eye_m: vec3f) -> f32 {
+    let sight_m = frame.clouds.clearing_from_m - frame.clouds.clearing_to_m;
+    let offset_m = from_eye_m - frame.clouds.clearing_to_m;
+    let from_sight_m = distance(offset_m, sight_m * saturate(dot(offset_m, sight_m) / (dot(sight_m, sight_m) + 1e-6)));
+    let from_sunbeam_m = distance(offset_m, frame.sun * clamp(dot(offset_m, frame.sun), 0.0, 40000.0 * frame.relief_scale));
+    return fade_out(CLEARING_M * frame.relief_scale, min(from_sight_m, from_sunbeam_m));
+}
+
+fn sky_at(from_eye_m: vec3f, pixel_m: f32) -> Sky {
+    let at_m = drifted_m(from_eye_m);
+    let map = weather_at(at_m);
+    let fields = cloud_octave(at_m, FIELDS_M, pixel_m);
+    let groups = cloud_octave(at_m.yzx, GROUPS_M, pixel_m);
+    let cloudiness = frame.clouds.bias + map.x + FIELDS_RMS * fields.y + GROUPS_RMS * dot(groups, vec2f(0.6, 0.8));
+    let tallness = mix(LEAST_TALLNESS, 1.0, saturate(map.y + 0.15 * fields.x));
+    return Sky(min(cloudiness, MOST_CLOUDINESS) - CLEARING_LOSS * clearing_at(from_eye_m), frame.clouds.thickness_m * tallness);
+}
+
+// `height` is a share of the sky's thickness.
+fn profile_loss(height: f32) -> f32 {
+    let under = 1.0 - min(height / BASE_ROUNDING, 1.0);
+    return BASE_LOSS * under * under + TOP_LOSS * height * abs(height) + 30.0 * max(height - 0.9, 0.0);
+}
+
+// Without billows or wisps.
+fn cloud_shape(at_m: vec3f, sky: Sky, over_base_m: f32, pixel_m: f32) -> f32 {
+    return sky.cloudiness + CLOUDS_RMS * dot(cloud_octave(at_m.zxy, CLOUDS_M, pixel_m), vec2f(0.9, 0.4)) - profile_loss(over_base_m / sky.thickness_m);
+}
+
+fn cloud_billows(at_m: vec3f, pixel_m: f32) -> f32 {
+    return BILLOWS_RMS * cloud_octave(at_m, BILLOWS_M, pixel_m).x;
+}
+
+// The RMS of what a pixel is too large to show of the field.
+fn unresolved_rms(pixel_m: f32) -> f32 {
+    let weights = vec3f(cloud_octave_weight(GROUPS_M, pixel_m), cloud_octave_weight(CLOUDS_M, pixel_m), cloud_octave_weight(BILLOWS_M, pixel_m));
+    return length(vec3f(GROUPS_RMS, CLOUDS_RMS, BILLOWS_RMS) * sqrt(1.0 - weights * weights));
+}
+
+// The share of the sun that they keep from the air around an eye that is under them.
+fn air_shaded() -> f32 {
+    let is_under = saturate((cloud_base_m(vec3f()) - frame.eye_altitude_m) / frame.clouds.thickness_m + 0.7);
+    return 0.75 * is_under * smoothstep(-1.5, 1.5, sky_at(vec3f(), 0.5 * GROUPS_M * frame.relief_scale).cloudiness);
+}
+
+// Clouds hide the sky from a point by the greatest of the field at these shares of their thickness.
+const SHADING_HEIGHTS = vec2f(0.12, 0.42);
+// Over this range of the field, from a thin edge to a cloud that lets no beam through.
+const SHADING_FIELD = vec2f(-0.15, 0.75);
+
+// The share of what lies in a direction that clouds hide from a point.
+fn clouded(from_eye_m: vec3f, direction: vec3f, pixel_m: f32) -> f32 {
+    let vertical = vertical_at(from_eye_m);
+    let altitude_m = frame.eye_altitude_m + vertical.climb_m;
+    let rise = max(dot(direction, vertical.up), 0.02);
+    let base_m = cloud_base_m(from_eye_m);
+    let sky = sky_at(from_eye_m + direction * sphere_crossings_m(min(altitude_m, base_m - 1.0), rise, base_m).y, pixel_m);
+    var field = -9.0;
+    for (var index = 0; index < 2; index++) {
+        let over_base_m = max(select(SHADING_HEIGHTS.x, SHADING_HEIGHTS.y, index == 1) * sky.thickness_m, altitude_m + 1.0 - base_m);
+        let at_m = drifted_m(from_eye_m + direction * sphere_crossings_m(altitude_m, rise, base_m + over_base_m).y);
+        field = max(field, cloud_shape(at_m, sky, over_base_m, pixel_m) + cloud_billows(at_m, pixel_m));
+    }
+    return fade_in(SHADING_FIELD + vec2f(-1.5, 1.5) * unresolved_rms(pixel_m), field);
+}

@@ -1,0 +1,58 @@
+// Lights the marched clouds by the atmosphere's own sun and sky, and lays them over the picture behind the air before them.
+
+#import clouds/field.wgsl
+#import frame/gbuffer.wgsl
+#import lighting/daylight.wgsl
+#import lighting/light_target.wgsl
+
+var marched_clouds: texture_2d<f32>;
+
+const AIR_STEPS = 8.0;
+// The share of the daylight that the ground sends back up to them.
+const GROUND_BOUNCE = 0.05;
+// The exposure suits rock, and would leave them a blank white.
+const CLOUD_ALBEDO = 0.8;
+
+// Neighbours took their steps at other places, so their mean is smoother. Those that end at another
+// surface in front of the clouds do not count.
+fn smoothed_clouds(pixel: vec2u, own: vec4f) -> vec3f {
+    let own_m = distance_at_m(pixel);
+    var sum = vec4f();
+    for (var tap = 0; tap < 9; tap++) {
+        let step = vec2i(tap % 3, tap / 3) - 1;
+        let other = inside(vec2i(pixel) + step);
+        let other_m = distance_at_m(other);
+        let is_alike = abs(other_m - own_m) < 0.03 * own_m || min(other_m, own_m) > 1.5 * exp2(own.w);
+        // Far clouds are fine-grained, and hardly noisy.
+        let weight = select(1.0, saturate(1.0 - exp2(own.w) / (frame.focal_px * 300.0 * frame.relief_scale)) * 0.6, tap != 4);
+        sum += f32(is_alike) * weight * vec4f(textureLoad(marched_clouds, other, 0).xyz, 1.0);
+    }
+    return sum.xyz / sum.w;
+}
+
+@compute @workgroup_size(8, 8)
+fn blend_clouds(@builtin(global_invocation_id) thread: vec3u) {
+    if any(thread.xy >= frame.size) {
+        return;
+    }
+    var light = textureLoad(light_in, thread.xy, 0).rgb;
+    let own = textureLoad(marched_clouds, thread.xy, 0);
+    if own.z > 0.0 && frame.sea.submerged == 0u {
+        let clouds = smoothed_clouds(thread.xy, own);
+        let toward = ray_through(thread.xy);
+        let start = ray_start(toward);
+        let distance_m = exp2(own.w);
+        let altitude_m = altitude_along_m(start.altitude_m, start.rise, distance_m).x;
+        let up = vertical_at(toward * (start.skipped_m + distance_m)).up;
+        let sun_rise = dot(up, frame.sun);
+        // Sixteen bits place a cloud that is seen from orbit only to within kilometres.
+        let lit_at_m = clamp(altitude_m, frame.clouds.base_m, frame.clouds.base_m + 3.0 * frame.clouds.thickness_m);
+        let sun = sunlight(lit_at_m, sun_rise);
+        let sent = CLOUD_ALBEDO * (sun * clouds.x + (sky_from_above(lit_at_m, up) + GROUND_BOUNCE * sun * saturate(sun_rise)) * clouds.y);
+        let clear = through_atmosphere(Ray(start.altitude_m, start.rise, dot(frame.sun, start.up), dot(toward, frame.sun)), distance_m, AIR_STEPS);
+        let before = under_clouds(clear, air_shaded());
+        let veiled = sent * before.transmittance + before.scattered * clouds.z;
+        light = light * (1.0 - clouds.z) + mix(sent, veiled, veil_share(toward, up)) * frame.exposure;
+    }
+    store_light(thread.xy, light);
+}

@@ -1,0 +1,204 @@
+// Marches each pixel's ray through the clouds. It stores how much of the sun and of the sky they send to the eye,
+// how much they let through, and how far away they are. `cloud_blend.wgsl` gives that its colour.
+
+#import clouds/field.wgsl
+#import frame/gbuffer.wgsl
+
+var marched_clouds: texture_storage_2d<rgba16float, write>;
+
+// Steps inside clouds, and all steps.
+override LIT_STEPS = 28u;
+override MOST_STEPS = 110u;
+
+// Per metre, where the field is over this.
+const EXTINCTION = 0.028;
+const DENSE_FIELD = 0.55;
+// A step is this long, or this share of the distance. In clear air it is longer by this much for each unit that the field lacks.
+const LEAST_STEP_M = 32.0;
+const STEP_SHARE = 0.005;
+const CLEAR_STEP_M = 210.0;
+// Over this range of distance into the layer, and of a pixel's size, the march gives way to a flat sheet.
+const MARCHED_M = vec2f(45000.0, 80000.0);
+const MARCHED_PIXEL_M = vec2f(450.0, 1000.0);
+// Taps toward the sun start this far out, and each is this many times as far as the last.
+const FIRST_SUN_TAP_M = 45.0;
+const SUN_TAP_GROWTH = 3.2;
+const SUN_TAPS = 4;
+const OPAQUE = 0.02;
+
+// Light is a share of the sun's irradiance and of the sky's.
+struct CloudLight {
+    sun: f32,
+    sky: f32,
+    transmittance: f32,
+    // Times the opacity.
+    distance_m: f32,
+}
+
+// Henyey and Greenstein's, times 4 pi.
+fn cloud_phase(cosine: f32, g: f32) -> f32 {
+    let spread = 1.0 + g * g - 2.0 * g * cosine;
+    return (1.0 - g * g) / (spread * sqrt(spread));
+}
+
+// What a droplet behind an optical depth sends to the eye. The beam itself gives the silver lining. Light that has
+// been scattered a few times goes deeper, and diffused light falls off only as the inverse of the depth.
+fn scattered_sun(depth: f32, cosine: f32) -> f32 {
+    return 0.045 * cloud_phase(cosine, 0.75) * exp(-depth) + 0.15 * cloud_phase(cosine, 0.15) * exp(-0.3 * depth) + 0.115 / (1.0 + 0.16 * depth);
+}
+
+fn extinction_per_m(field: f32) -> f32 {
+    return EXTINCTION / frame.relief_scale * saturate(field / DENSE_FIELD);
+}
+
+fn depth_toward_sun(from_eye_m: vec3f, sky: Sky, over_base_m: f32, sun_rise: f32, pixel_m: f32) -> f32 {
+    var depth = 0.0;
+    var out_m = FIRST_SUN_TAP_M * frame.relief_scale;
+    for (var tap = 0; tap < SUN_TAPS; tap++) {
+        let at_m = drifted_m(from_eye_m + frame.sun * out_m);
+        var field = cloud_shape(at_m, sky, over_base_m + sun_rise * out_m, pixel_m);
+        if tap < 2 {
+            field += cloud_billows(at_m, pixel_m);
+        }
+        depth += extinction_per_m(field) * out_m * select(1.1, 1.8, tap == 0);
+        out_m *= SUN_TAP_GROWTH;
+    }
+    return depth;
+}
+
+// A ray's way through the layer, whose base is taken to be straight along it.
+struct Crossing {
+    ray: vec3f,
+    span_m: vec2f,
+    bases_m: vec2f,
+}
+
+fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
+    var light = CloudLight(0.0, 0.0, 1.0, 0.0);
+    let cosine = dot(crossing.ray, frame.sun);
+    let start_m = crossing.span_m.x;
+    let end_m = min(crossing.span_m.y, start_m + MARCHED_M.y * frame.relief_scale);
+    var along_m = start_m;
+    var steps = 0u;
+    var step_m = 0.0;
+    for (var lit = 0u; lit < LIT_STEPS && along_m < end_m && steps < MOST_STEPS && light.transmittance > OPAQUE; lit++) {
+        // First to the next point that may be cloud, so that neighbours light their points together.
+        var sky = Sky();
+        var shape = -9.0;
+        var at_m = vec3f();
+        var over_base_m = 0.0;
+        var pixel_m = 0.0;
+        loop {
+            pixel_m = along_m / frame.focal_px;
+            let share = (along_m - start_m) / (crossing.span_m.y - start_m);
+            // Later steps are longer, so that a ray does not run out of them in a thin veil.
+            step_m = max(LEAST_STEP_M * frame.relief_scale, min(STEP_SHARE * along_m, (end_m - start_m) / 24.0)) * (1.0 + 4.0 * f32(lit * lit) / f32(LIT_STEPS * LIT_STEPS));
+            at_m = crossing.ray * min(along_m + jitter * step_m, end_m);
+            over_base_m = frame.eye_altitude_m + vertical_at(at_m).climb_m - mix(crossing.bases_m.x, crossing.bases_m.y, share);
+            sky = sky_at(at_m, pixel_m);
+            shape = cloud_shape(drifted_m(at_m), sky, over_base_m, pixel_m) + cloud_billows(drifted_m(at_m), pixel_m);
+            // The profile is steep, so under and over the layer the field overstates how far the clouds are.
+            let lacking = clamp(-shape - 2.0 * WISPS_RMS, 0.0, 1.0 + max(-sky.cloudiness, 0.0));
+            let is_under = over_base_m < BASE_ROUNDING * sky.thickness_m && sky.cloudiness > -2.0;
+            step_m *= 1.0 + lacking * select(min(CLEAR_STEP_M * frame.relief_scale / step_m + 1.5, 7.0), 0.5, is_under && abs(dot(crossing.ray, frame.eye_up)) > 0.15);
+            along_m += step_m;
+            steps++;
+            if lacking == 0.0 || along_m >= end_m || steps >= MOST_STEPS {
+                break;
+            }
+        }
+        let field = shape + WISPS_RMS * cloud_octave(drifted_m(at_m).yzx, WISPS_M, pixel_m).x;
+        let near = fade_out(MARCHED_M * frame.relief_scale, along_m - start_m);
+        let opacity = (1.0 - exp(-extinction_per_m(field) * min(step_m, end_m + step_m - along_m))) * near * light.transmittance;
+        if opacity > 0.0 {
+            let height = saturate(over_base_m / sky.thickness_m);
+            light.sun += opacity * scattered_sun(depth_toward_sun(at_m, sky, over_base_m, dot(vertical_at(at_m).up, frame.sun), pixel_m), cosine);
+            light.sky += opacity * mix(0.45, 1.0, sqrt(height)) / PI;
+            light.distance_m += opacity * length(at_m);
+            light.transmittance -= opacity;
+        }
+    }
+    return light;
+}
+
+// Clouds too far to march, as a sheet with relief.
+fn sheet(ray: vec3f, distance_m: f32, is_from_above: bool) -> CloudLight {
+    let from_eye_m = ray * distance_m;
+    let up = vertical_at(from_eye_m).up;
+    let steepness = abs(dot(ray, up));
+    let pixel_m = distance_m / frame.focal_px * inverseSqrt(max(steepness, 0.02));
+    let sky = sky_at(from_eye_m, pixel_m);
+    let over_base_m = SHADING_HEIGHTS.x * sky.thickness_m;
+    let field = cloud_shape(drifted_m(from_eye_m), sky, over_base_m, pixel_m);
+    let sunward_m = from_eye_m + along_ground(frame.sun, up) * (pixel_m + 0.2 * sky.thickness_m);
+    let slope = cloud_shape(drifted_m(sunward_m), sky_at(sunward_m, pixel_m), over_base_m, pixel_m) - field;
+    // Seen aslant, their sides hide the gaps between them.
+    let aslant = 1.1 * (1.0 - smoothstep(0.0, 0.35, steepness));
+    let opacity = fade_in(vec2f(-0.2, 0.5) + vec2f(-1.3, 1.9) * unresolved_rms(pixel_m), field + aslant);
+    let lit = saturate(0.22 + 0.8 * dot(up, frame.sun) - 0.2 * slope) * (0.17 + 0.03 * clamp(field, 0.0, 3.0));
+    return CloudLight(opacity * select(0.09, lit, is_from_above), opacity * 0.8 / PI, 1.0 - opacity, opacity * distance_m);
+}
+
+// Where a ray is between two altitudes, the first time that it is.
+fn layer_span_m(start: Start, low_m: f32, high_m: f32) -> vec2f {
+    let outer_m = sphere_crossings_m(start.altitude_m, start.rise, high_m);
+    let inner_m = sphere_crossings_m(start.altitude_m, start.rise, low_m);
+    if start.altitude_m < low_m {
+        return vec2f(inner_m.y, outer_m.y);
+    }
+    return start.skipped_m + max(vec2f(outer_m.x, select(outer_m.y, inner_m.x, inner_m.x > 0.0)), vec2f());
+}
+
+fn crossing_of(ray: vec3f, start: Start) -> Crossing {
+    // The base depends on where the ray meets it, so it is guessed from the ground under the eye, and then twice more.
+    var crossing = Crossing(ray, vec2f(), vec2f(cloud_base_m(vec3f())));
+    for (var guess = 0; guess < 3; guess++) {
+        if guess > 0 {
+            crossing.bases_m = vec2f(cloud_base_m(ray * crossing.span_m.x), cloud_base_m(ray * crossing.span_m.y));
+        }
+        crossing.span_m = layer_span_m(start, min(crossing.bases_m.x, crossing.bases_m.y), max(crossing.bases_m.x, crossing.bases_m.y) + frame.clouds.thickness_m);
+    }
+    return crossing;
+}
+
+fn clouds_along(pixel: vec2u) -> CloudLight {
+    let seen = gbuffer_at(pixel);
+    let start = ray_start(seen.ray);
+    var crossing = crossing_of(seen.ray, start);
+    let whole_m = crossing.span_m;
+    crossing.span_m.y = min(whole_m.y, nearest_m(seen));
+    var light = CloudLight(0.0, 0.0, 1.0, 0.0);
+    if crossing.span_m.y <= crossing.span_m.x {
+        return light;
+    }
+    crossing.bases_m.y = mix(crossing.bases_m.x, crossing.bases_m.y, (crossing.span_m.y - whole_m.x) / (whole_m.y - whole_m.x));
+    let flat = fade_in(MARCHED_PIXEL_M * frame.relief_scale, whole_m.x / frame.focal_px);
+    if flat < 1.0 {
+        light = marched(crossing, fract(52.9829189 * fract(dot(vec2f(pixel % 1024u) + 5.588238 * f32(frame.sample % 64u), vec2f(0.06711056, 0.00583715)))));
+    }
+    // The sheet takes the march's place, or goes on behind it.
+    let behind_m = whole_m.x + MARCHED_M.x * frame.relief_scale;
+    let beyond = fade_in(MARCHED_M * frame.relief_scale, crossing.span_m.y - whole_m.x);
+    if max(flat, beyond) > 0.0 {
+        let is_from_above = start.altitude_m > crossing.bases_m.x + SHADING_HEIGHTS.y * frame.clouds.thickness_m;
+        let middle_m = mix(whole_m.x, whole_m.y, select(0.3, 0.7, is_from_above));
+        let far = sheet(seen.ray, min(mix(max(middle_m, behind_m), middle_m, max(flat, 1.0 - beyond)), crossing.span_m.y), is_from_above);
+        let kept = vec4f(light.sun, light.sky, 1.0 - light.transmittance, light.distance_m) * (1.0 - flat);
+        let sum = kept + vec4f(far.sun, far.sky, 1.0 - far.transmittance, far.distance_m) * mix(beyond * light.transmittance, 1.0, flat);
+        light = CloudLight(sum.x, sum.y, 1.0 - sum.z, sum.w);
+    }
+    return light;
+}
+
+@compute @workgroup_size(8, 8)
+fn march_clouds(@builtin(global_invocation_id) thread: vec3u) {
+    if any(thread.xy >= frame.size) {
+        return;
+    }
+    let light = clouds_along(thread.xy);
+    let opacity = 1.0 - light.transmittance;
+    // What is nearly opaque is taken to be wholly so. The distance goes as its logarithm, over that of the ray's start.
+    let gain = 1.0 / max(opacity, 1.0 - OPAQUE);
+    let distance_m = light.distance_m / max(opacity, 1e-6) - ray_start(ray_through(thread.xy)).skipped_m;
+    textureStore(marched_clouds, thread.xy, vec4f(vec3f(light.sun, light.sky, opacity) * gain, log2(max(distance_m, 1.0))));
+}
