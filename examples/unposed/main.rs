@@ -1,6 +1,6 @@
 //! Sheets and figures of places that nobody chose, for judging the land.
 //!
-//!     cargo run --release --example unposed -- views sheet.png SCENE SEED [PLACES [WIDTH [HEIGHTS_M...]]]
+//!     cargo run --release --example unposed -- views|evenings sheet.png SCENE SEED [PLACES [WIDTH [HEIGHTS_M...]]]
 //!     cargo run --release --example unposed -- hillshades sheet.png SEED SURVEY SCENE [SURVEY SCENE...]
 //!     cargo run --release --example unposed -- rocks sheet.png SCENE SEED [WIDTH [TYPES...]]
 //!     cargo run --release --example unposed -- cliffs sheet.png SCENE SEED [COUNT [WIDTH]]
@@ -15,7 +15,8 @@ mod sheet;
 mod views;
 mod walls;
 
-const USAGE: &str = "usage: unposed views SHEET.png SCENE SEED [PLACES [WIDTH [HEIGHTS_M...]]]
+const USAGE: &str =
+    "usage: unposed views|evenings SHEET.png SCENE SEED [PLACES [WIDTH [HEIGHTS_M...]]]
        unposed hillshades SHEET.png SEED SURVEY SCENE [SURVEY SCENE...]
        unposed rocks SHEET.png SCENE SEED [WIDTH [TYPES...]]
        unposed cliffs SHEET.png SCENE SEED [COUNT [WIDTH]]
@@ -25,9 +26,13 @@ fn main() -> places::Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
     match arguments[..] {
-        [kind @ ("views" | "cliffs"), output, scene, seed, ref numbers @ ..] => {
+        [kind @ ("views" | "evenings" | "cliffs"), output, scene, seed, ref numbers @ ..] => {
             let numbers = numbers.iter().map(|text| text.parse()).collect::<Result<Vec<_>, _>>()?;
-            let sheet = if kind == "views" { views::sheet } else { cliffs::sheet };
+            let sheet = match kind {
+                "views" => views::sheet,
+                "evenings" => views::evening_sheet,
+                _ => cliffs::sheet,
+            };
             sheet(scene, seed.parse()?, &numbers)?.save(output)?;
         }
         ["hillshades", output, seed, ref pairs @ ..] if pairs.len() >= 2 => {

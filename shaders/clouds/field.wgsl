@@ -30,6 +30,9 @@ const BASE_ROUNDING = 0.08;
 const LEAST_TALLNESS = 0.4;
 // A full overcast is no denser than this, so that it keeps its lumps.
 const MOST_CLOUDINESS = 1.5;
+// Away from fronts, skies keep nearer to this cloudiness, which is a few cumulus, by this factor.
+const FAIR_WEATHER = -0.5;
+const FAIR_WEATHER_SPREAD = 0.27;
 // A clearing takes this much from the field, and fades out over this range of distance from its line.
 const CLEARING_LOSS = 7.0;
 const CLEARING_M = vec2f(500.0, 3200.0);
@@ -83,7 +86,8 @@ fn sky_at(from_eye_m: vec3f, pixel_m: f32) -> Sky {
     let map = weather_at(at_m);
     let fields = cloud_octave(at_m, FIELDS_M, pixel_m);
     let groups = cloud_octave(at_m.yzx, GROUPS_M, pixel_m);
-    let cloudiness = frame.clouds.bias + map.x + FIELDS_RMS * fields.y + GROUPS_RMS * dot(groups, vec2f(0.6, 0.8));
+    let regional = frame.clouds.bias + map.x + FIELDS_RMS * fields.y;
+    let cloudiness = max(regional, mix(FAIR_WEATHER, regional, FAIR_WEATHER_SPREAD)) + GROUPS_RMS * dot(groups, vec2f(0.6, 0.8));
     let tallness = mix(LEAST_TALLNESS, 1.0, saturate(map.y + 0.15 * fields.x));
     return Sky(min(cloudiness, MOST_CLOUDINESS) - CLEARING_LOSS * clearing_at(from_eye_m), frame.clouds.thickness_m * tallness);
 }

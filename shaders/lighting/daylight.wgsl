@@ -24,8 +24,9 @@ fn sky_from_beside(altitude_m: f32, up: vec3f, normal: vec3f) -> vec3f {
     return mix(sky_face(place, 3.0), sky_face(place, select(2.0, 1.0, cosine > 0.0)), cosine * cosine) + 0.5 * NIGHT_LIGHT;
 }
 
-// The share of the sun's light on level ground that comes down through a cloud, diffused.
-const CLOUD_DIFFUSES = 0.3;
+// The share of the sun's light on level ground that comes down through a cloud, diffused. It is about twice
+// the true share, in place of an eye's adapting to the shade.
+const CLOUD_DIFFUSES = 0.42;
 
 struct Daylight {
     // Where nothing shades it.

@@ -8,7 +8,7 @@ const RIPPLE_CYCLES = 500.0;
 const RIPPLE_LIFE_S = 2.4;
 
 // Crests break over this range of crowding, which noise ruffles.
-const WHITECAP_CROWDING = vec2f(0.095, 0.19);
+const WHITECAP_CROWDING = vec2f(0.13, 0.24);
 // Surf starts at this depth, and its lines are this much depth apart. One reaches the shore every 8 s.
 const SURF_DEPTH_M = 2.6;
 const SURF_LINE_M = 1.1;
@@ -18,7 +18,7 @@ const SWASH_M = 0.22;
 const BACKWASH_M = 4.5;
 // A river breaks over this range of depth, where its bed has this range of slope as a sine.
 const RAPIDS_DEPTH_M = vec2f(0.25, 1.2);
-const RAPIDS_SINE = vec2f(0.25, 0.6);
+const RAPIDS_SINE = vec2f(0.1, 0.45);
 
 // Two sets of noise, each carried downstream for a while, and crossfaded, after Vlachos, "Water Flow in Portal 2" (2010).
 // Both also rise through the surface, so still water stirs.
@@ -47,9 +47,9 @@ fn sea_foam(seen: GBufferSample, from_eye_m: vec3f, up: vec3f, swell: Swell, pix
         let depth_m = max(-seen.altitude_m, 0.0) / frame.cliff_scale;
         // Each line has a sharp front, and trails off behind.
         let line = fract(depth_m / SURF_LINE_M + frame.clock_rad / TAU * SURF_CYCLES + 0.22 * patches);
-        let surf = saturate(1.0 - depth_m / SURF_DEPTH_M) * (0.2 + 0.8 * smoothstep(0.0, 0.06, line) * exp(-3.5 * line)) * (0.9 + 0.25 * patches);
+        let surf = saturate(1.0 - depth_m / SURF_DEPTH_M) * (0.2 + 0.8 * smoothstep(0.0, 0.06, line) * exp(-3.5 * line)) * (1.1 + 0.25 * patches) * smoothstep(0.85, 0.97, dot(seen.normal, up));
         let swash = 0.85 * saturate(1.0 - seen.water_depth_m / (SWASH_M * frame.cliff_scale));
-        let is_wall = 1.0 - smoothstep(0.6, 0.9, dot(seen.normal, up));
+        let is_wall = (1.0 - smoothstep(0.6, 0.9, dot(seen.normal, up))) * saturate(1.0 - depth_m / SURF_DEPTH_M);
         let backwash = is_wall * saturate(1.0 - (seen.distance_m - seen.water_m) * abs(dot(seen.ray, seen.normal)) / (BACKWASH_M * frame.cliff_scale));
         let by_shore = max(max(surf, swash), backwash * (0.75 + 0.2 * patches + 0.3 * swell.height_m / frame.cliff_scale));
         thickness = max(thickness, by_shore * min(frame.sea.waves, 1.0) * macro_weight(5u, pixel_m));
@@ -60,5 +60,5 @@ fn sea_foam(seen: GBufferSample, from_eye_m: vec3f, up: vec3f, swell: Swell, pix
 // `crest` is that of its ripples.
 fn river_foam(seen: GBufferSample, crest: f32, pixel_m: f32) -> f32 {
     let rapids = fade_in(RAPIDS_SINE, length(cross(seen.normal, seen.up))) * fade_out(RAPIDS_DEPTH_M * frame.cliff_scale, seen.water_depth_m);
-    return smoothstep(0.9, 1.7, crest + 1.3 * rapids) * saturate(2.0 * length(seen.flow)) * min(frame.sea.waves, 1.0) * macro_weight(1u, pixel_m) * 0.7;
+    return smoothstep(0.3, 1.4, crest) * rapids * saturate(2.0 * length(seen.flow)) * min(frame.sea.waves, 1.0) * macro_weight(1u, pixel_m) * 0.7;
 }

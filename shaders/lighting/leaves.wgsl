@@ -6,17 +6,19 @@
 // What a leaf lets through, against what it reflects. It comes out yellower.
 const LEAF_TRANSMISSION = vec3f(0.9, 0.85, 0.35);
 // A pixel holds leaves that face many ways, so sunlight wraps this far past their mean normal.
-const LEAF_WRAP = 0.45;
+const LEAF_WRAP = 0.35;
 // The share of the sun that reaches shaded leaves by way of others.
 const LEAF_SCATTER = vec3f(0.12, 0.125, 0.07);
 const LEAF_ROUGHNESS = 0.36;
 // The light of the ground under a plant, as an albedo.
-const UNDERFOOT = vec3f(0.08, 0.085, 0.045);
+const UNDERFOOT = vec3f(0.13, 0.13, 0.075);
 
 // Of the leaves that show in a canopy: the share that is sunlit with the sun across the view, the more
-// with it behind the eye, where they hide their own shadows; and their mean openness.
-const CANOPY_SUNLIT = 0.36;
-const CANOPY_HOTSPOT = 0.42;
+// with it behind the eye, where they hide their own shadows, and with it ahead, where it shines through them;
+// and their mean openness. They are fitted to pictures of the trees themselves.
+const CANOPY_SUNLIT = 0.32;
+const CANOPY_HOTSPOT = 0.48;
+const CANOPY_BACKLIT = 0.3;
 const CANOPY_OPENNESS = 0.5;
 
 const FLOOR_OPENNESS = 0.7;
@@ -36,10 +38,10 @@ fn lit_plant(plant: PlantSample, normal: vec3f, up: vec3f, ray: vec3f, light: Da
     let through = is_leaf * LEAF_TRANSMISSION * (0.1 + 0.7 * against * against * against);
     let level = dot(normal, up);
     let below = UNDERFOOT * (light.sun_around * saturate(light.sun_rise) + light.sky) * (0.5 - 0.5 * level);
-    let scattered = LEAF_SCATTER * light.sun_around * sqrt(saturate(light.sun_rise + 0.05) * plant.openness);
-    let ambient = (light.sky * (0.72 + 0.28 * level) * (1.0 + 0.4 * is_leaf * LEAF_TRANSMISSION) + below) * plant.openness + scattered;
+    let scattered = LEAF_SCATTER * light.sun_around * sqrt(saturate(light.sun_rise + 0.05) * (0.15 + plant.openness));
+    let ambient = (light.sky * (0.72 + 0.28 * level) * (1.0 + 0.4 * is_leaf * LEAF_TRANSMISSION) + below) * pow(plant.openness, 0.6) + scattered;
     let sheen = 0.5 * is_leaf * sun_reflection(normal, ray, LEAF_ROUGHNESS, 0.03);
-    return plant.albedo / PI * (light.sun * sunlit * (reflected + through) + ambient) + light.sun * sunlit * min(sheen, 0.012);
+    return plant.albedo / PI * (light.sun * sunlit * (reflected + through) * mix(1.0, 0.45 + 0.7 * plant.openness, is_leaf) + ambient) + light.sun * sunlit * min(sheen, 0.012) * plant.openness;
 }
 
 // `normal` is the ground's, and `sunlit` the share of the sun that the terrain and the clouds let by.
@@ -47,7 +49,7 @@ fn lit_canopy(albedo: vec3f, normal: vec3f, ray: vec3f, light: Daylight, sunlit:
     let behind = 0.5 - 0.5 * dot(ray, frame.sun);
     // Crowns stand up into a low sun, so they lose less by its angle than the ground does.
     let struck = pow(saturate(dot(normal, frame.sun)), 0.7);
-    let direct = sunlit * struck * (CANOPY_SUNLIT + CANOPY_HOTSPOT * behind * behind * behind);
+    let direct = sunlit * struck * (CANOPY_SUNLIT + CANOPY_HOTSPOT * behind * behind * behind + CANOPY_BACKLIT * (1.0 - behind) * (1.0 - behind));
     let scattered = LEAF_SCATTER * sqrt(saturate(light.sun_rise + 0.05) * CANOPY_OPENNESS) * (0.3 + 0.7 * sunlit);
     return albedo / PI * (light.sun * (direct + scattered) + light.sky * CANOPY_OPENNESS * (1.0 + 0.4 * LEAF_TRANSMISSION));
 }

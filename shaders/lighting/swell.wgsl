@@ -3,7 +3,7 @@
 #import materials/macro_variation.wgsl
 
 // A train's height times its wave number.
-const WAVE_STEEPNESS = 0.05;
+const WAVE_STEEPNESS = 0.06;
 // The first trains have height that a ray can meet, out to this range of distance. The rest only tilt the surface.
 const TALL_TRAINS = 9u;
 const TALL_WAVES_M = vec2f(300.0, 900.0);
@@ -39,8 +39,8 @@ fn swell_at(from_eye_m: vec3f, up: vec3f, trains: u32, groups: vec4f, pixel_m: f
         // Each takes another blend of the noise, so their groups pass through one another.
         let own = sin(vec4f(1.0, 2.3, 3.7, 5.3) * f32(index + 1u));
         let steepness = WAVE_STEEPNESS * frame.sea.waves * sqrt(dot(along, along) / per_m2) * (1.0 + 0.4 * clamp(dot(groups, own), -1.5, 1.5));
-        let shown = saturate(1.6 - pixel_m * sqrt(per_m2) * 0.9);
-        let phase = dot(train.xyz, at_m) + train.w + 1.3 * dot(groups, own.wxyz);
+        let shown = saturate(1.7 - pixel_m * sqrt(per_m2) * 0.7);
+        let phase = dot(train.xyz, at_m) + train.w + 1.5 * dot(groups, own.wxyz);
         let crest = exp(sin(phase) - 1.0);
         let height_m = 2.2 * steepness * shown * inverseSqrt(per_m2);
         let slope = along * height_m * crest * cos(phase);
@@ -49,13 +49,13 @@ fn swell_at(from_eye_m: vec3f, up: vec3f, trains: u32, groups: vec4f, pixel_m: f
         swell.crowding += steepness * shown * (crest - 0.466) * saturate(2.0 - 0.11 * f32(index));
         swell.variance += 0.4 * steepness * steepness * (1.0 - shown * shown);
         // Shorter waves ride up to the crests of longer ones.
-        at_m += slope * 1.6 * inverseSqrt(per_m2);
+        at_m -= slope * 2.0 * inverseSqrt(per_m2);
     }
     return swell;
 }
 
 fn wave_groups(from_eye_m: vec3f) -> vec4f {
-    return hashed_macro_octave(over_sea_m(from_eye_m) - frame.eye_up * frame.eye_altitude_m, GROUP_OCTAVE + 1u) * vec4f(0.25, 0.25, 0.25, 0.7);
+    return hashed_macro_octave(over_sea_m(from_eye_m) - frame.eye_up * frame.eye_altitude_m, GROUP_OCTAVE) * vec4f(0.25, 0.25, 0.25, 0.7);
 }
 
 // The distance along a ray from above to the waves, which is `level_m` if the sea is flat.

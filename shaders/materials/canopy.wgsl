@@ -13,6 +13,9 @@ const CROWN_OCTAVES = vec2u(3u, 5u);
 const CROWN_STOPS = 0.42;
 const CROWN_SLOPE = 0.1;
 
+// Bark, litter and turning leaves make a forest browner than its leaves.
+const CANOPY_TINT = vec3f(1.2, 1.0, 1.05);
+
 struct Canopy {
     // The share of the pixel that it stands in for, and that of the floor that lies under crowns.
     share: f32,
@@ -27,7 +30,7 @@ fn canopy_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Cano
     let aslant = 1.0 / max(-dot(seen.ray, seen.normal), LEAST_CANOPY_COSINE);
     // Whole stands that a pixel blurs together do not hide each other's glades.
     let cover = mix(1.0 - pow(1.0 - 0.999 * woods.cover, aslant), woods.cover, saturate(2.0 * pattern.stands_blur));
-    var canopy = Canopy(cover * undrawn, woods.cover, mix(frame.plants.broadleaf, frame.plants.conifer, woods.conifers) * woods.tint, seen.normal);
+    var canopy = Canopy(cover * undrawn, woods.cover, mix(frame.plants.broadleaf, frame.plants.conifer, woods.conifers) * woods.tint * CANOPY_TINT, seen.normal);
     var crowns = vec4f();
     for (var octave = CROWN_OCTAVES.x; octave < CROWN_OCTAVES.y && canopy.share > 0.0; octave++) {
         crowns += macro_octave(seen.from_eye_m, octave) * macro_weight(octave, 0.6 * pixel_m) / f32(1u + octave - CROWN_OCTAVES.x);

@@ -17,7 +17,7 @@ const BUSHES_AT_EDGES = 0.07;
 const BUSHES_IN_FOREST = 0.012;
 const FERNS_IN_FOREST = 0.45;
 const SHRUBS_IN_SCRUB = 0.13;
-const LARGE_SHRUBS_IN_SCRUB = 0.05;
+const LARGE_SHRUBS_IN_SCRUB = 0.11;
 const TUFTS_ON_BARE_SOIL = 0.07;
 const FLOWERS_IN_DRIFTS = 0.3;
 // Shares of the trees.
@@ -25,7 +25,7 @@ const DEAD_TREES = 0.015;
 const BIRCHES = 0.12;
 // Pines take the place of other conifers, and scrub that of grass, where it is drier than this.
 const PINE_DAMPNESS = vec2f(0.45, 0.62);
-const SCRUB_DAMPNESS = vec4f(0.0, 0.2, 0.42, 0.6);
+const SCRUB_DAMPNESS = vec4f(-0.05, 0.17, 0.42, 0.6);
 // Plants stand at least this far over water, and on no steeper ground.
 const DRY_FOOT_M = 0.12;
 const PLANTS_HOLD_DEG = 52.0;
@@ -71,7 +71,7 @@ fn among_trees(habitat: Habitat, random: vec4f, more: vec4f) -> Sprout {
         return tree(habitat, mix(0.5, 1.15, sqrt(random.y)) * mix(0.72, 1.0, woods.cover), random, more);
     }
     if random.x < trees + LARGE_SHRUBS_IN_SCRUB * habitat.scrub * frame.plants.shrubs {
-        return sprout(KIND_DRY_SHRUB, mix(1.3, 3.0, random.y * random.y), frame.plants.shrub * vec3f(0.6, 0.7, 0.55), habitat, random);
+        return sprout(KIND_DRY_SHRUB, mix(1.4, 3.8, random.y * random.y), frame.plants.shrub * vec3f(0.48, 0.55, 0.4), habitat, random);
     }
     return Sprout();
 }
@@ -133,7 +133,7 @@ fn plant(@builtin(global_invocation_id) thread: vec3u) {
     let climate = climate_at(seen, habitat.pattern, SITE_PIXEL_M);
     let shares = habitat.weights.shares;
     habitat.dampness = climate.dampness;
-    habitat.rooting = shares[GRASS] + shares[SOIL] + 0.5 * shares[SCREE] + 0.2 * (shares[SAND] + shares[ROCK]);
+    habitat.rooting = shares[GRASS] + shares[SOIL] + 0.7 * shares[SCREE] + 0.3 * (shares[SAND] + shares[ROCK]);
     habitat.edge = 4.0 * habitat.woods.cover * (1.0 - habitat.woods.cover);
     habitat.scrub = fade_in(SCRUB_DAMPNESS.xy, climate.dampness) * fade_out(SCRUB_DAMPNESS.zw, climate.dampness) * (1.0 - climate.alpine)
         * habitat.rooting * saturate(0.75 + 0.4 * habitat.pattern.stands.x) * (1.0 - beach_cover(seen, habitat.pattern, SITE_PIXEL_M));

@@ -18,11 +18,13 @@ const INLAND_TINT = vec3f(3.0, 1.7, 0.8);
 const INLAND_MURK = vec3f(1.6, 5.0, 8.0);
 const INLAND_WAVES = 0.4;
 const WAVE_OCTAVES = 6u;
+const RUFFLING = 1.0;
+const RUFFLING_OCTAVES = 3u;
 const MIRROR_STEPS = 13;
 // What a cloud that the water mirrors sends, against the daylight on the ground.
 const MIRRORED_CLOUD = 0.55;
 // Sunlight that comes through a crest, against the colour of the deep, for each metre of its height.
-const CREST_GLOW = vec3f(1.2, 2.4, 0.9);
+const CREST_GLOW = vec3f(0.6, 0.9, 0.35);
 
 struct Waves {
     normal: vec3f,
@@ -40,12 +42,12 @@ fn ripples(from_eye_m: vec3f, up: vec3f, flow: vec3f, octave: u32) -> vec4f {
 }
 
 // `flow` is the water's velocity.
-fn waves(from_eye_m: vec3f, up: vec3f, flow: vec3f, pixel_m: f32, strength: f32) -> Waves {
+fn waves(from_eye_m: vec3f, up: vec3f, flow: vec3f, pixel_m: f32, strength: f32, octaves: u32) -> Waves {
     // Gusts roughen the water in patches, and waves lie in rows across the wind.
     let gusts = exp2(0.22 * hashed_macro_octave(from_eye_m, WAVE_OCTAVES + 1u).w * macro_weight(WAVE_OCTAVES + 1u, pixel_m));
     var found = Waves(up, 2e-4, 0.0, 0.0);
     var slope = vec3f();
-    for (var octave = 0u; octave < WAVE_OCTAVES; octave++) {
+    for (var octave = 0u; octave < octaves; octave++) {
         let steepness = 0.021 * strength * frame.sea.waves * gusts * saturate(1.9 - 0.36 * f32(octave));
         let weight = macro_weight(octave, pixel_m);
         let wave = ripples(from_eye_m, up, flow, octave) * weight;
@@ -60,7 +62,9 @@ fn waves(from_eye_m: vec3f, up: vec3f, flow: vec3f, pixel_m: f32, strength: f32)
 // The open sea's, when it moves.
 fn sea_waves(seen: GBufferSample, from_eye_m: vec3f, up: vec3f, pixel_m: f32) -> Waves {
     let swell = swell_at(from_eye_m, up, WAVE_TRAINS, wave_groups(from_eye_m), pixel_m);
-    return Waves(normalize(up - swell.slope), 2e-4 + swell.variance, swell.height_m, sea_foam(seen, from_eye_m, up, swell, pixel_m));
+    // Wind ruffles them, which also hides that the trains are few.
+    let ruffled = waves(from_eye_m - up * swell.height_m, up, vec3f(), pixel_m, RUFFLING, RUFFLING_OCTAVES);
+    return Waves(normalize(ruffled.normal - swell.slope), ruffled.variance + swell.variance, swell.height_m, sea_foam(seen, from_eye_m, up, swell, pixel_m));
 }
 
 // The terrain that a reflected ray meets, if it is in the picture, and how surely (w).
@@ -99,7 +103,7 @@ fn from_above(seen: GBufferSample, bed: vec3f, visibility: SunVisibility) -> vec
     if MOVING && !seen.is_inland {
         surface = sea_waves(seen, from_eye_m, up, pixel_m);
     } else {
-        surface = waves(from_eye_m, up, seen.flow, pixel_m, select(1.0, INLAND_WAVES, seen.is_inland) * (1.0 + f32(MOVING) * length(seen.flow)));
+        surface = waves(from_eye_m, up, seen.flow, pixel_m, select(1.0, INLAND_WAVES, seen.is_inland) * (1.0 + f32(MOVING) * length(seen.flow)), WAVE_OCTAVES);
         surface.foam = f32(MOVING) * river_foam(seen, surface.crest, pixel_m);
     }
 

@@ -67,7 +67,7 @@ fn paint(picture: Picture) -> Canvas {
         Picture::Leaves => canvas.leafy(stem, 7, (0.085, 0.3), random),
         Picture::SmallLeaves => canvas.leafy(stem, 10, (0.055, 0.3), random),
         Picture::Needles => canvas.needled(stem, (5, 0), 0.085, random),
-        Picture::Frond => canvas.needled(stem, (19, 6), 0.028, random),
+        Picture::Frond => canvas.needled(stem, (15, 6), 0.023, random),
         Picture::Fern => canvas.pinnate(random),
         Picture::Twigs => {
             for twig in stem.with_branches(&[5, 3], random) {
@@ -205,7 +205,7 @@ impl Canvas {
     fn needled(&mut self, stem: Twig, shoots: (usize, usize), length: f32, random: &mut Random) {
         for twig in stem.with_branches(&[shoots.0, shoots.1], random) {
             self.stroke(twig, 0.002 + 0.004 * twig.length, TWIG);
-            let tone = between(random, 0.8, 1.2);
+            let tone = between(random, 0.65, 1.35);
             for _ in 0..(twig.length * 330.0) as usize {
                 let share = between(random, 0.12, 1.0);
                 let needle = twig.shoot(share, random.signed(), length * between(random, 0.7, 1.1));

@@ -137,7 +137,7 @@ impl Mesh {
 
     pub fn card(&mut self, card: &Card, leaves: ModelVertex) {
         let face = card.across.cross(card.along).normalize();
-        let normal = (card.outward + 0.45 * face * face.dot(card.outward).signum()).normalize();
+        let normal = (card.outward + 0.7 * face * face.dot(card.outward).signum()).normalize();
         let corner = |(u, v): (f32, f32)| ModelVertex {
             position: card.foot + card.across * (u - 0.5) + card.along * v,
             normal,

@@ -12,7 +12,7 @@ const BARK: Vec3 = Vec3::new(0.17, 0.13, 0.1);
 const WHORL_GAP_M: f32 = 0.52;
 const BOUGHS_IN_WHORL: usize = 5;
 /// A spray of needles is this long, and a bough has a set of them at this step.
-const SPRAY_M: f32 = 1.55;
+const SPRAY_M: f32 = 1.45;
 const SPRAY_STEP_M: f32 = 0.66;
 
 pub(super) fn grow(variant: usize, random: &mut Random) -> Mesh {
@@ -91,7 +91,7 @@ fn add_bough(
                 outward: (out + 0.75 * Vec3::Z).normalize(),
             };
             // The year's growth, at the tips, is paler.
-            let colour = leaf_colour(random, 0.12) * if set == 0 { 1.15 } else { 0.85 };
+            let colour = leaf_colour(random, 0.2) * if set == 0 { 1.15 } else { 0.85 };
             let needles = ModelVertex::new(Stuff::Leaf, Picture::Frond, colour);
             mesh.card(&card, ModelVertex { flutter_m: 0.03, ..needles });
         }

@@ -8,15 +8,15 @@ use crate::scene::Kind;
 use crate::terrain::{Surface, ground_attributes};
 
 /// For each stratum: the share of its sites that have one in a full field and on any ground, and the least and greatest width.
-const IN_A_FIELD: [f32; 3] = [0.1, 0.2, 0.3];
+const IN_A_FIELD: [f32; 3] = [0.14, 0.24, 0.3];
 const ANYWHERE: [f32; 3] = [0.0005, 0.002, 0.012];
 const WIDTHS_M: [[f32; 2]; 3] = [[1.5, 7.0], [0.4, 1.5], [0.7, 2.2]];
 pub(super) const GREATEST_SIZE: f32 = WIDTHS_M[0][1];
 /// Debris makes a field over this range, and fields come and go over this distance.
-const FIELD_DEBRIS: [f32; 2] = [0.2, 0.8];
+const FIELD_DEBRIS: [f32; 2] = [0.1, 0.6];
 const FIELD_M: f64 = 45.0;
-/// They roll off ground whose slope has a cosine under this: 42 to 33 degrees.
-const REPOSE_COSINE: [f32; 2] = [0.74, 0.84];
+/// They roll off ground whose slope has a cosine under this: 44 to 36 degrees.
+const REPOSE_COSINE: [f32; 2] = [0.72, 0.81];
 /// A river's bed fades in and out over these depths of water.
 const BANK_M: [f32; 2] = [-0.8, -0.2];
 const DEEP_M: [f32; 2] = [1.0, 3.0];
@@ -44,7 +44,7 @@ pub fn boulder_at(surface: &Surface, stratum: Stratum, site: &mut PropSite) -> O
     }
     // Small ones are many, as in all broken rock.
     let ([least, most], mut random) = (WIDTHS_M[index], site.random);
-    let size = least * (most / least).powf(random.share().powi(3));
+    let size = least * (most / least).powf(random.share().powf(2.5));
     let kind = match stratum {
         Stratum::Herbs => Kind::Pebbles,
         _ if depth_m > BANK_M[0] => Kind::RiverBoulder,

@@ -58,7 +58,7 @@ settings! {
         /// The colour of leaves.
         broadleaf_color: Colour = Colour::rgb(0x415226);
         /// The colour of shrubs in dry country.
-        shrub_color: Colour = Colour::rgb(0x595f40);
+        shrub_color: Colour = Colour::rgb(0x626248);
     }
 
     #[derive(Copy)]
