@@ -12,27 +12,29 @@ var cloud_sampler: sampler;
 
 // The volume's width at each size, on a planet of full size: for fields of cloud, for their groups, for single
 // clouds, for their billows and for wisps. And the RMS that each adds.
-const FIELDS_M = 613000.0;
-const GROUPS_M = 71000.0;
+const FIELDS_M = 710000.0;
+const GROUPS_M = 93000.0;
 const CLOUDS_M = 13300.0;
 const BILLOWS_M = 2630.0;
 const WISPS_M = 570.0;
-const FIELDS_RMS = 0.7;
-const GROUPS_RMS = 0.8;
+const FIELDS_RMS = 0.75;
+const GROUPS_RMS = 0.7;
 const CLOUDS_RMS = 0.85;
 const BILLOWS_RMS = 0.3;
 const WISPS_RMS = 0.13;
+// Each size is shifted by the one before, by about this share of its width, so that it does not repeat.
+const UNTILING = 0.032;
 // The field loses this much from a cloud's base to the top of the tallest, and this much under the share of that which rounds the base.
 const TOP_LOSS = 3.1;
 const BASE_LOSS = 2.6;
 const BASE_ROUNDING = 0.08;
 // The lowest clouds are this share of the tallest.
 const LEAST_TALLNESS = 0.4;
-// A full overcast is no denser than this, so that it keeps its lumps.
-const MOST_CLOUDINESS = 1.5;
+// A full overcast is little denser than this, so that it keeps its lumps.
+const MOST_CLOUDINESS = 1.6;
 // Away from fronts, skies keep nearer to this cloudiness, which is a few cumulus, by this factor.
-const FAIR_WEATHER = -0.5;
-const FAIR_WEATHER_SPREAD = 0.27;
+const FAIR_WEATHER = -0.9;
+const FAIR_WEATHER_SPREAD = 0.3;
 // A clearing takes this much from the field, and fades out over this range of distance from its line.
 const CLEARING_LOSS = 7.0;
 const CLEARING_M = vec2f(500.0, 3200.0);
@@ -41,6 +43,8 @@ const CLEARING_M = vec2f(500.0, 3200.0);
 struct Sky {
     cloudiness: f32,
     thickness_m: f32,
+    // Where single clouds are read from.
+    shift_m: vec3f,
 }
 
 fn weather_at(direction: vec3f) -> vec3f {
@@ -85,11 +89,11 @@ fn sky_at(from_eye_m: vec3f, pixel_m: f32) -> Sky {
     let at_m = drifted_m(from_eye_m);
     let map = weather_at(at_m);
     let fields = cloud_octave(at_m, FIELDS_M, pixel_m);
-    let groups = cloud_octave(at_m.yzx, GROUPS_M, pixel_m);
-    let regional = frame.clouds.bias + map.x + FIELDS_RMS * fields.y;
-    let cloudiness = max(regional, mix(FAIR_WEATHER, regional, FAIR_WEATHER_SPREAD)) + GROUPS_RMS * dot(groups, vec2f(0.6, 0.8));
+    let groups = cloud_octave(at_m.yzx + UNTILING * GROUPS_M * vec3f(fields.xy, -fields.y), GROUPS_M, pixel_m);
+    let regional = frame.clouds.bias + map.x;
+    let cloudiness = max(regional, mix(FAIR_WEATHER, regional, FAIR_WEATHER_SPREAD)) + FIELDS_RMS * fields.y + GROUPS_RMS * dot(groups, vec2f(0.6, 0.8));
     let tallness = mix(LEAST_TALLNESS, 1.0, saturate(map.y + 0.15 * fields.x));
-    return Sky(min(cloudiness, MOST_CLOUDINESS) - CLEARING_LOSS * clearing_at(from_eye_m), frame.clouds.thickness_m * tallness);
+    return Sky(min(cloudiness, mix(MOST_CLOUDINESS, cloudiness, 0.2)) - CLEARING_LOSS * clearing_at(from_eye_m), frame.clouds.thickness_m * tallness, UNTILING * CLOUDS_M * vec3f(groups.yx, -groups.y));
 }
 
 // `height` is a share of the sky's thickness.
@@ -100,7 +104,7 @@ fn profile_loss(height: f32) -> f32 {
 
 // Without billows or wisps.
 fn cloud_shape(at_m: vec3f, sky: Sky, over_base_m: f32, pixel_m: f32) -> f32 {
-    return sky.cloudiness + CLOUDS_RMS * dot(cloud_octave(at_m.zxy, CLOUDS_M, pixel_m), vec2f(0.9, 0.4)) - profile_loss(over_base_m / sky.thickness_m);
+    return sky.cloudiness + CLOUDS_RMS * dot(cloud_octave(at_m.zxy + sky.shift_m, CLOUDS_M, pixel_m), vec2f(0.9, 0.4)) - profile_loss(over_base_m / sky.thickness_m);
 }
 
 fn cloud_billows(at_m: vec3f, pixel_m: f32) -> f32 {

@@ -29,7 +29,7 @@ fn forest_light(light: Daylight) -> vec3f {
 }
 
 // `sunlit` is the share of the sun that reaches the plant's surface.
-fn lit_plant(plant: PlantSample, normal: vec3f, up: vec3f, ray: vec3f, light: Daylight, sunlit: f32) -> vec3f {
+fn lit_plant(plant: PlantSample, normal: vec3f, up: vec3f, ray: vec3f, light: Daylight, sunlit: f32, shade_gain: f32) -> vec3f {
     let is_leaf = f32(plant.stuff == LEAF);
     let facing = dot(normal, frame.sun);
     let wrap = mix(0.05, LEAF_WRAP, is_leaf);
@@ -41,7 +41,7 @@ fn lit_plant(plant: PlantSample, normal: vec3f, up: vec3f, ray: vec3f, light: Da
     let scattered = LEAF_SCATTER * light.sun_around * sqrt(saturate(light.sun_rise + 0.05) * (0.15 + plant.openness));
     let ambient = (light.sky * (0.72 + 0.28 * level) * (1.0 + 0.4 * is_leaf * LEAF_TRANSMISSION) + below) * pow(plant.openness, 0.6) + scattered;
     let sheen = 0.5 * is_leaf * sun_reflection(normal, ray, LEAF_ROUGHNESS, 0.03);
-    return plant.albedo / PI * (light.sun * sunlit * (reflected + through) * mix(1.0, 0.45 + 0.7 * plant.openness, is_leaf) + ambient) + light.sun * sunlit * min(sheen, 0.012) * plant.openness;
+    return plant.albedo / PI * (light.sun * sunlit * (reflected + through) * mix(1.0, 0.45 + 0.7 * plant.openness, is_leaf) + shade_gain * ambient) + light.sun * sunlit * min(sheen, 0.012) * plant.openness;
 }
 
 // `normal` is the ground's, and `sunlit` the share of the sun that the terrain and the clouds let by.

@@ -4,7 +4,7 @@
 #import materials/woods.wgsl
 
 // Dead leaves and needles, against the colour of wet soil; and the share of the floor that they cover.
-const LITTER_TINT = vec3f(1.15, 0.95, 0.72);
+const LITTER_TINT = vec3f(0.85, 0.8, 0.7);
 const LITTER_SHARE = 0.8;
 // Seen aslant, crowns hide the gaps between them, down to this cosine.
 const LEAST_CANOPY_COSINE = 0.3;

@@ -160,8 +160,11 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     var littered = dusty;
     if PLANTS {
         canopy = canopy_at(seen, pattern, pixel_m);
-        let litter = frame.materials[SOIL].wet_colour * LITTER_TINT * pow(luminance(dusty) / luminance(material_colour(GRASS, weights.lushness)), 0.8);
-        littered = mix(dusty, litter, LITTER_SHARE * canopy.shelter * weights.shares[GRASS] * saturate(0.9 + 0.3 * pattern.clumps.y));
+        let soil = weights.shares[SOIL] / (weights.shares[SOIL] + weights.shares[GRASS] + 1e-4);
+        let plain = mix(material_colour(GRASS, weights.lushness), material_colour(SOIL, weights.wetness), soil);
+        let earthy = weights.shares[GRASS] + weights.shares[SOIL];
+        let litter = frame.materials[SOIL].wet_colour * LITTER_TINT * pow(luminance(dusty) / (luminance(plain) + 1e-4), 0.8);
+        littered = mix(dusty, litter, LITTER_SHARE * canopy.shelter * earthy * earthy * saturate(0.9 + 0.3 * pattern.clumps.y));
     }
     let wet = washed(seen, pattern);
     let albedo = min(littered * (1.0 - WASH_DARKENING * wet), vec3f(GREATEST_ALBEDO));

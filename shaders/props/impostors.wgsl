@@ -57,7 +57,8 @@ fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
 
     let views = vec2f(atan2(seen_from.y, seen_from.x + 1e-9) / AZIMUTH_STEP + IMPOSTOR_AZIMUTHS, clamp(asin(clamp(seen_from.z, -1.0, 1.0)) / ELEVATION_STEP, 0.0, IMPOSTOR_ELEVATIONS - 1.001));
     let first_view = floor(views);
-    let next_share = saturate((views - first_view - 0.5) / VIEW_BLEND + 0.5);
+    let onward = (views - first_view - 0.5) / VIEW_BLEND + 0.5;
+    let next_share = vec2f(dithered_share(onward.x), dithered_share(onward.y));
     let azimuths = mat2x2f(turned(first_view.x * AZIMUTH_STEP), turned((first_view.x + 1.0) * AZIMUTH_STEP));
     let elevations = mat2x2f(turned(first_view.y * ELEVATION_STEP), turned((first_view.y + 1.0) * ELEVATION_STEP));
     let level = log2(size_px / LEAST_IMPOSTOR_SIDE) + 0.2;

@@ -74,6 +74,11 @@ fn rotation_matrix(q: vec4f) -> mat3x3f {
     );
 }
 
+// A crossfade's share. With a single sample it is all or nothing, since its dither would show.
+fn dithered_share(share: f32) -> f32 {
+    return select(step(0.5, share), saturate(share), frame.is_one_of_many == 1u && TARGET == PICTURE);
+}
+
 fn prop_of(task: Task, index: u32) -> Prop {
     var prop = Prop();
     if TARGET == IMPOSTOR {
@@ -105,7 +110,7 @@ fn prop_of(task: Task, index: u32) -> Prop {
         prop.sway_m = (local * frame.local_from_planet) * prop.planet_from_model;
     }
     let size = prop.model.size_m * instance.scale * prop.pixels_per_m / f32(prop.model.side);
-    prop.mesh_share = saturate((size - 1.0) / (MESH_PERCENT / 100.0 - 1.0));
+    prop.mesh_share = dithered_share((size - 1.0) / (MESH_PERCENT / 100.0 - 1.0));
     return prop;
 }
 

@@ -12,7 +12,7 @@ var foliage: texture_2d_array<f32>;
 var foliage_sampler: sampler;
 
 // Leaves this near the eye dissolve, so that a camera in a crown can see out of it.
-const DISSOLVES_M = vec2f(0.25, 0.8);
+const DISSOLVES_M = vec2f(0.5, 1.3);
 
 fn corner_of(task: Task, prop: Prop, vertex: PropVertex) -> vec4f {
     var at_m = vertex.position_m;

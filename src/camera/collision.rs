@@ -200,6 +200,32 @@ mod tests {
         assert_all_in_the_open(&planet, &eyes);
     }
 
+    #[test]
+    fn the_eye_is_stopped_by_a_boulder_and_put_out_of_one() {
+        let planet = crate::wall::planet(test_gpu(), "boulders.enabled=true boulders.density=4");
+        let (surface, mut collider) = (planet.surface(), Collider::default());
+        collider.set_terrains([&planet.terrain]);
+        let stratum = crate::scatter::Stratum::Trees;
+        let tiles = stratum.tiles_near(surface, Place::new(20.02, 30.0).unwrap().up(), 150.0);
+        let mut sites = crate::scatter::sites_of(&planet.terrain, &tiles).unwrap().concat();
+        let boulders =
+            sites.iter_mut().filter_map(|site| crate::scatter::boulder_at(surface, stratum, site));
+        let boulder = boulders.max_by(|a, b| a.scale.total_cmp(&b.scale)).unwrap();
+        let up = boulder.position.normalize();
+        let middle = boulder.position + up * 0.2 * f64::from(boulder.scale);
+        let is_in_the_open = |eye: DVec3| {
+            let hit = planet.cast_rays(&[Ray { origin: eye, direction: middle - eye }]).unwrap()[0]
+                .unwrap();
+            hit.normal.dot(eye - middle) > 0.0
+                && (0.25..eye.distance(middle)).contains(&hit.distance_m)
+        };
+        for start in [middle + up * 30.0, middle + up.any_orthonormal_vector() * 9.0] {
+            let eye = collider.slide(start, middle).unwrap();
+            assert!(eye.distance(middle) < f64::from(boulder.scale) && is_in_the_open(eye));
+        }
+        assert!(is_in_the_open(collider.escape(middle).unwrap()));
+    }
+
     /// CesiumGS/cesium#5888. Nothing has been drawn here, or asked of this planet before.
     #[test]
     fn after_a_jump_from_orbit_to_the_ground_a_descent_stays_above_it() {

@@ -9,6 +9,8 @@ mod mesh;
 mod openness;
 mod own;
 mod spruce;
+#[cfg(test)]
+mod tests;
 
 pub use foliage::FOLIAGE_SIDE;
 pub use library::{BUILT_IN_MODELS, MODELS, Models, variants_of};

@@ -31,6 +31,7 @@ impl Sample {
         frame.shift_px = (steps + 0.5).fract().as_vec2() - Vec2::splat(0.5);
         frame.sample = self.index % 1024;
         frame.sample_share = 1.0 / (self.held + 1) as f32;
+        frame.is_one_of_many = self.one_of_many.into();
         frame.texture_bias = if self.one_of_many { -0.7 } else { -0.2 };
         if let Some(before) = self.before {
             frame.sample_share = MOVING_SHARE;

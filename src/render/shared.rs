@@ -126,8 +126,10 @@ waves: [Vec4; WAVE_TRAINS],
         rock_coloured: u32,
         /// For each rock: its weathering, and the share of its bands that still lie level.
         rocks: [Vec4; crate::scene::ROCK_TYPES],
-        padding: Vec3,
-        /// The time, as an angle that turns once in `CLOCK_PERIOD_S`. All that moves goes by whole multiples of it.
+        padding: Vec2,
+/// Whether other samples are blended with this one, so that a dither will be smoothed away.
+is_one_of_many: u32,
+/// The time, as an angle that turns once in `CLOCK_PERIOD_S`. All that moves goes by whole multiples of it.
         clock_rad: f32,
     }
 

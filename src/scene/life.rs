@@ -74,7 +74,7 @@ settings! {
         /// Clouds and their shadows. They need an atmosphere.
         enabled: bool = true;
         /// About the share of the planet that they cover.
-        cover: f64 = 0.4, in 0.0..=1.0;
+        cover: f64 = 0.3, in 0.0..=1.0;
         /// The height of their base over the country's mean height.
         base_m: f64 = 1700.0, in 200.0..=10_000.0;
         /// The height of the tallest, from their base.

@@ -12,6 +12,8 @@ mod export;
 #[cfg(feature = "cli")]
 mod faults;
 mod landforms;
+#[cfg(feature = "cli")]
+mod life;
 mod light;
 mod materials;
 mod matrix;

@@ -5,4 +5,4 @@ mod commands;
 mod files;
 mod flood;
 mod land;
-mod water;
+pub mod water;

@@ -1,0 +1,60 @@
+use super::*;
+use crate::scene::Kind;
+use glam::Vec3;
+use std::collections::HashSet;
+
+#[test]
+fn every_kind_has_models_of_its_natural_size_that_are_rooted_in_the_ground() {
+    let models = Models::default();
+    assert_eq!(
+        Kind::ALL.iter().map(|&kind| variants_of(kind).len()).sum::<usize>(),
+        models.count()
+    );
+    for model in (0..models.count()).map(|index| models.get(index)) {
+        let heights_m = match model.kind {
+            Kind::Conifer | Kind::Pine | Kind::Broadleaf | Kind::Birch | Kind::DeadTree => {
+                11.0..26.0
+            }
+            Kind::DryShrub | Kind::Bush => 0.8..3.0,
+            _ => 0.05..1.0,
+        };
+        let [foot_m, top_m] = model.heights_m;
+        assert!(foot_m < 0.0 && heights_m.contains(&top_m), "{}: {foot_m} to {top_m}", model.kind);
+        let is_sound = |one: &ModelVertex| {
+            one.position.is_finite()
+                && one.normal.is_normalized()
+                && (0.0..=1.0).contains(&one.openness)
+        };
+        assert!(model.vertices.iter().all(is_sound), "{}", model.kind);
+        assert_eq!(
+            model.parts.iter().map(|part| part.triangles.len()).sum::<usize>(),
+            model.triangles.len()
+        );
+    }
+}
+
+#[test]
+fn a_boulder_is_closed_faces_outward_and_overhangs_its_foot() {
+    let models = Models::default();
+    for model in variants_of(Kind::Boulder)
+        .chain(variants_of(Kind::RiverBoulder))
+        .map(|index| models.get(index))
+    {
+        let edges: HashSet<_> =
+            model.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
+        assert!(
+            edges.len() == 3 * model.triangles.len()
+                && edges.iter().all(|&(a, b)| edges.contains(&(b, a)))
+        );
+        let corners = || {
+            model
+                .triangles
+                .iter()
+                .map(|corners| corners.map(|n| model.vertices[n as usize].position))
+        };
+        let volume_m3: f32 = corners().map(|[a, b, c]| a.cross(b).dot(c) / 6.0).sum();
+        let is_roof =
+            |[a, b, c]: &[Vec3; 3]| a.z > 0.02 && (b - a).cross(c - a).normalize().z < -0.3;
+        assert!(volume_m3 > 0.1 && corners().filter(is_roof).count() > 50, "{volume_m3}");
+    }
+}

@@ -1,0 +1,85 @@
+use super::*;
+use overhang::NamedView;
+
+/// Dark, level and dry, so that only clouds are bright.
+const DARK_BALL: &str = "sea.enabled=false plants.enabled=false boulders.enabled=false materials.snow_line_m=30000 materials.moisture=1";
+
+fn ball(settings: &str) -> Planet {
+    planet(&format!("{SPHERE} {NOISE} {DARK_BALL} {settings}"))
+}
+
+/// The share of a few pictures, taken straight down at noon, that is nearer white than the ground's colour.
+fn cloudy_share(planet: &Planet, renderer: &mut Renderer, height_m: f64, count: i32) -> f64 {
+    let share = |number: i32| {
+        let sine = 2.0 * (f64::from(number) + 0.5) / f64::from(count) - 1.0;
+        let mut view = View::new(
+            place(sine.asin().to_degrees(), 137.5 * f64::from(number) % 360.0),
+            EARTH_RADIUS_M + height_m,
+            0.0,
+            -90.0,
+        );
+        (view.sun, view.fov_deg) = (view.eye, 30.0);
+        let shown = colours(&picture(renderer, planet, &view));
+        shown.iter().filter(|colour| colour.z > 170.0).count() as f64 / shown.len() as f64
+    };
+    (0..count).map(share).sum::<f64>() / f64::from(count)
+}
+
+#[test]
+fn clouds_cover_about_the_share_of_the_planet_that_is_asked_for() {
+    let mut renderer = colour_renderer([40, 40]);
+    for cover in cases(2, [0.3, 0.8, 0.1, 0.5]) {
+        let found = cloudy_share(&ball(&format!("clouds.cover={cover}")), &mut renderer, 8e6, 12);
+        assert!((found - cover).abs() < 0.12, "{found} for {cover}");
+    }
+}
+
+#[test]
+fn the_ground_is_in_shadow_where_the_sun_sees_cloud() {
+    const SIZE: [u32; 2] = [64, 64];
+    let (mut renderer, planet) = (
+        colour_renderer(SIZE),
+        ball("clouds.cover=0.5 clouds.base_m=6000 materials.textures=false"),
+    );
+    let (mut agreeing, mut cloudy) = (0, 0);
+    for lon_deg in [0.0, 70.0, 150.0] {
+        // The same square of ground, from under the clouds and from far toward the sun.
+        let [under, over] = [4000.0, 20_000.0_f64].map(|height_m| {
+            let mut view = View::new(place(10.0, lon_deg), EARTH_RADIUS_M + height_m, 0.0, -90.0);
+            let seen_m = if height_m < 6000.0 { height_m } else { height_m - 6400.0 };
+            (view.sun, view.fov_deg) = (view.eye, 2.0 * (4000.0 / seen_m).atan().to_degrees());
+            colours(&picture(&mut renderer, &planet, &view))
+        });
+        let sunlit = under.iter().map(|colour| colour.y).fold(0.0, f64::max);
+        let pairs =
+            under.iter().zip(&over).map(|(ground, sky)| (ground.y < 0.88 * sunlit, sky.z > 190.0));
+        agreeing += pairs.clone().filter(|(shaded, cloud)| shaded == cloud).count();
+        cloudy += pairs.filter(|pair| pair.1).count();
+    }
+    let [agreeing, cloudy] = [agreeing, cloudy].map(|count| count as f64 / f64::from(3 * 64 * 64));
+    assert!(
+        agreeing > 0.8 && (0.2..0.8).contains(&cloudy),
+        "{agreeing} agree, and {cloudy} is cloudy"
+    );
+}
+
+#[test]
+fn a_named_view_is_clear_and_sunlit_under_an_overcast_that_lies_on_the_ground() {
+    let bare = "plants.enabled=false boulders.enabled=false";
+    let [clear, overcast] = ["clouds.enabled=false", "clouds.cover=0.9 clouds.base_m=200"]
+        .map(|more| planet(&format!("{bare} {more}")));
+    let mut renderer = colour_renderer([48, 27]);
+    for name in cases(1, [NamedView::Horizon, NamedView::Cliff]) {
+        let view = clear.view(name).unwrap();
+        let [without, with] =
+            [&clear, &overcast].map(|planet| colours(&picture(&mut renderer, planet, &view)));
+        let middle = 14 * 48 + 24;
+        assert!(
+            with[middle].distance(without[middle]) < 25.0,
+            "{name}: {} for {}",
+            with[middle],
+            without[middle]
+        );
+        assert!(with.iter().zip(&without).any(|(a, b)| a.distance(*b) > 60.0), "{name}");
+    }
+}

@@ -1,0 +1,75 @@
+//! Forests as they are drawn.
+
+use super::*;
+
+#[test]
+fn the_canopy_past_the_trees_has_their_colour() {
+    for (climate, sun_deg) in
+        cases(1, [("", 40.0), ("materials.snow_line_m=1900", 60.0), ("", 15.0)])
+    {
+        let planet = wall(&format!("{WOODED} {climate}"));
+        // A small picture draws trees to 430 m, and in full to 270 m. Both of these show the same 140 m of ground.
+        let [trees, canopy] = [200.0, 450.0_f64].map(|height_m| {
+            let mut view = with_sun_at(from_above(&planet, plain(), height_m), sun_deg);
+            view.fov_deg = 2.0 * (70.0 / height_m).atan().to_degrees();
+            mean_colour(&picture(&mut colour_renderer([96, 96]), &planet, &view))
+        });
+        assert!(
+            ((canopy / trees).ln().abs().max_element()) < 0.2,
+            "{climate} {sun_deg}: {canopy} for {trees}"
+        );
+    }
+}
+
+#[test]
+fn the_time_alone_decides_the_wind_and_trees_cast_shadows() {
+    let planet = wall("plants.enabled=true materials.moisture=0.2 plants.ground_cover=false");
+    let mut view = with_sun_at(planet.view_above(plain(), 25.0, 0.0, -20.0).unwrap(), 25.0);
+    let mut renderer = colour_renderer([96, 54]);
+    let [first, later, again] = [0.0, 1.7, 0.0].map(|time_s| {
+        view.time_s = time_s;
+        picture(&mut renderer, &planet, &view)
+    });
+    assert!(first == again && share_changed(&first, &later) > 0.01);
+    assert!(first == picture(&mut colour_renderer([96, 54]), &planet, &view));
+
+    // The ground is level, so nothing else can shade it.
+    let unshadowed = wall(
+        "plants.enabled=true materials.moisture=0.2 plants.ground_cover=false light.shadows=false",
+    );
+    assert!(
+        mean_colour(&picture(&mut renderer, &unshadowed, &view)).y > 1.1 * mean_colour(&first).y
+    );
+}
+
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn a_flight_over_swaying_trees_is_steadier_than_single_frames_and_leaves_no_ghosts() {
+    let planet = wall(&format!(
+        "{WOODED} plants.forest=0 materials.moisture=0.2 plants.ground_cover=false clouds.enabled=true"
+    ));
+    let start = planet.view_above(plain(), 35.0, 0.0, -15.0).unwrap();
+    let view = |frame: i32| {
+        let mut view = start;
+        (view.eye, view.time_s) =
+            (start.eye + plain().axes().y_axis * 0.2 * f64::from(frame), f64::from(frame) / 60.0);
+        view
+    };
+    let mut renderer = colour_renderer([96, 54]);
+    change(&mut renderer, |options| options.samples = 12);
+    let truth = picture(&mut renderer, &planet, &view(20));
+    let [single, blended] = [false, true].map(|temporal| {
+        change(&mut renderer, |options| (options.samples, options.temporal) = (1, temporal));
+        renderer.draw_still(&planet, &view(0)).unwrap();
+        let frames = (if temporal { 1 } else { 19 }..=20).map(|frame| {
+            renderer.draw(&planet, &view(frame)).unwrap();
+            renderer.read_picture().unwrap()
+        });
+        let [.., before, last] = &frames.collect::<Vec<_>>()[..] else { panic!() };
+        [mean_difference(before, last), mean_difference(last, &truth)]
+    });
+    assert!(
+        blended[0] < 0.6 * single[0] && blended[1] < 0.7 * single[1],
+        "{blended:?} against {single:?}"
+    );
+}
