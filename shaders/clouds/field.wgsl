@@ -22,6 +22,8 @@ const GROUPS_RMS = 0.7;
 const CLOUDS_RMS = 0.85;
 const BILLOWS_RMS = 0.3;
 const WISPS_RMS = 0.13;
+const FIELDS_PIXEL_M = vec2f(1500.0, 7000.0);
+const LEAST_FIELDS = 0.35;
 // Each size is shifted by the one before, by about this share of its width, so that it does not repeat.
 const UNTILING = 0.032;
 // The field loses this much from a cloud's base to the top of the tallest, and this much under the share of that which rounds the base.
@@ -38,6 +40,9 @@ const FAIR_WEATHER_SPREAD = 0.3;
 // A clearing takes this much from the field, and fades out over this range of distance from its line.
 const CLEARING_LOSS = 7.0;
 const CLEARING_M = vec2f(500.0, 3200.0);
+
+// A long one is wider, by this share of its length.
+const CLEARING_WIDENS = 0.5;
 
 // The weather over a place.
 struct Sky {
@@ -76,19 +81,25 @@ fn cloud_octave_weight(width_m: f32, pixel_m: f32) -> f32 {
     return saturate(width_m * frame.relief_scale / (9.0 * pixel_m) - 0.7);
 }
 
+// From far out they would only spot the fronts and swirls of the weather map.
+fn fields_weight(pixel_m: f32) -> f32 {
+    return mix(LEAST_FIELDS, 1.0, fade_out(FIELDS_PIXEL_M * frame.relief_scale, pixel_m));
+}
+
 // 1 between a named view's eye and what it looks at, and from there toward the sun.
 fn clearing_at(from_eye_m: vec3f) -> f32 {
     let sight_m = frame.clouds.clearing_from_m - frame.clouds.clearing_to_m;
     let offset_m = from_eye_m - frame.clouds.clearing_to_m;
     let from_sight_m = distance(offset_m, sight_m * saturate(dot(offset_m, sight_m) / (dot(sight_m, sight_m) + 1e-6)));
     let from_sunbeam_m = distance(offset_m, frame.sun * clamp(dot(offset_m, frame.sun), 0.0, 40000.0 * frame.relief_scale));
-    return fade_out(CLEARING_M * frame.relief_scale, min(from_sight_m, from_sunbeam_m));
+    let widened_m = CLEARING_WIDENS * length(sight_m);
+    return fade_out(CLEARING_M * frame.relief_scale + vec2f(0.5, 1.0) * widened_m, min(from_sight_m - widened_m * 0.5, from_sunbeam_m));
 }
 
 fn sky_at(from_eye_m: vec3f, pixel_m: f32) -> Sky {
     let at_m = drifted_m(from_eye_m);
     let map = weather_at(at_m);
-    let fields = cloud_octave(at_m, FIELDS_M, pixel_m);
+    let fields = cloud_octave(at_m, FIELDS_M, pixel_m) * fields_weight(pixel_m);
     let groups = cloud_octave(at_m.yzx + UNTILING * GROUPS_M * vec3f(fields.xy, -fields.y), GROUPS_M, pixel_m);
     let regional = frame.clouds.bias + map.x;
     let cloudiness = max(regional, mix(FAIR_WEATHER, regional, FAIR_WEATHER_SPREAD)) + FIELDS_RMS * fields.y + GROUPS_RMS * dot(groups, vec2f(0.6, 0.8));

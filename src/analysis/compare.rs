@@ -109,7 +109,10 @@ impl Bench {
         let displacement = &mut scene.settings.displacement;
         (displacement.technique, displacement.fold_guard) = (technique, fold_guard);
         displacement.strength *= strength;
-        scene.settings.billboards.enabled = false;
+        let settings = &mut scene.settings;
+        (settings.billboards.enabled, settings.clouds.enabled, settings.sea.moving) =
+            (false, false, false);
+        (settings.plants.enabled, settings.boulders.enabled) = (false, false);
         self.planet.set_scene(&scene)
     }
 

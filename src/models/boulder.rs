@@ -1,7 +1,8 @@
 //! Boulders and pebbles: balls with flat faces broken off them, and their edges worn.
 
+use super::chance::{any_direction, between, level};
 use super::foliage::Picture;
-use super::mesh::{Mesh, ModelVertex, Stuff, any_direction, between, level};
+use super::mesh::{Mesh, ModelVertex, Stuff};
 use crate::drainage::{Random, noise};
 use crate::sphere::{Face, cell_triangles};
 use glam::{IVec3, Vec3};

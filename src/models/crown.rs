@@ -3,8 +3,9 @@
 //! Clumps are spread through a crown, and each is joined to the nearest wood under it, innermost first.
 //! A limb's cross-section is the sum of those that it carries, as in Shinozaki's pipe model.
 
+use super::chance::{any_direction, between, leaf_colour};
 use super::foliage::Picture;
-use super::mesh::{Card, Mesh, ModelVertex, Stuff, any_direction, between, leaf_colour};
+use super::mesh::{Card, Mesh, ModelVertex, Stuff};
 use crate::drainage::Random;
 use glam::Vec3;
 

@@ -2,7 +2,8 @@
 //!
 //! Leaves are grey, since each plant has its own colour.
 
-use super::mesh::{LEAF_GREY, between, leaf_colour};
+use super::chance::{LEAF_GREY, between, leaf_colour};
+
 use crate::drainage::Random;
 use glam::{IVec3, Vec2, Vec3, Vec4};
 use std::f32::consts::TAU;

@@ -1,7 +1,8 @@
 //! Tufts of grass, flowers and ferns.
 
+use super::chance::{between, leaf_colour, level};
 use super::foliage::Picture;
-use super::mesh::{Mesh, ModelVertex, Stuff, between, leaf_colour, level};
+use super::mesh::{Mesh, ModelVertex, Stuff};
 use crate::drainage::Random;
 use glam::{Vec2, Vec3};
 use std::f32::consts::TAU;

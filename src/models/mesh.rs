@@ -2,7 +2,7 @@
 
 use super::foliage::Picture;
 use super::openness::openness;
-use crate::drainage::Random;
+
 use crate::scene::Kind;
 use glam::{Vec2, Vec3};
 use std::f32::consts::TAU;
@@ -171,31 +171,11 @@ impl Mesh {
         };
         let parts = triangles.chunk_by(|a, b| class(a) == class(b)).map(part).collect();
 
-        let open = openness(&vertices, &triangles);
+        let leaves =
+            triangles.iter().filter(|corners| vertices[corners[0] as usize].stuff == Stuff::Leaf);
+        let leaves = leaves.map(|corners| corners.map(|index| vertices[index as usize].position));
+        let open = openness(&Vec::from_iter(positions()), leaves);
         vertices.iter_mut().zip(open).for_each(|(vertex, open)| vertex.openness *= open);
         Model { kind, has_own_colours: false, vertices, triangles, parts, radius_m, heights_m }
     }
 }
-
-pub(super) fn between(random: &mut Random, low: f32, high: f32) -> f32 {
-    low + (high - low) * random.share()
-}
-
-pub(super) fn any_direction(random: &mut Random) -> Vec3 {
-    let z = random.signed();
-    (Vec2::from_angle(TAU * random.share()) * (1.0 - z * z).sqrt()).extend(z)
-}
-
-/// A level direction, by its angle from x.
-pub(super) fn level(angle_rad: f32) -> Vec3 {
-    Vec2::from_angle(angle_rad).extend(0.0)
-}
-
-/// Leaves differ a little in brightness and in hue, about a mean of `LEAF_GREY`.
-pub(super) fn leaf_colour(random: &mut Random, variety: f32) -> Vec3 {
-    let (tone, hue) = (1.0 + variety * random.signed(), 0.6 * variety * random.signed());
-    LEAF_GREY * tone * Vec3::new(1.0 + hue, 1.0, 1.0 - 0.5 * hue)
-}
-
-/// The mean of a leaf's vertex colour, and of its picture. The shader divides by their product.
-pub(super) const LEAF_GREY: f32 = 0.6;

@@ -1,6 +1,7 @@
 //! The meshes of plants and boulders, grown in code or read from a user's files. Each stands on its origin, with z up, in metres.
 
 mod boulder;
+mod chance;
 mod crown;
 mod foliage;
 mod herbs;

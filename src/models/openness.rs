@@ -1,6 +1,6 @@
 //! How much of the sky each vertex of a plant sees through the plant's own leaves.
 
-use super::mesh::{ModelVertex, Stuff, level};
+use super::chance::level;
 use glam::Vec3;
 
 /// Cells along each side of the grid that leaf area is gathered in.
@@ -11,8 +11,8 @@ const OPACITY: f32 = 0.16;
 const LEAST: f32 = 0.1;
 
 /// For each vertex, Beer's law along nine directions to the sky.
-pub fn openness(vertices: &[ModelVertex], triangles: &[[u32; 3]]) -> Vec<f32> {
-    let positions = || vertices.iter().map(|vertex| vertex.position);
+pub fn openness(vertices: &[Vec3], leaves: impl Iterator<Item = [Vec3; 3]>) -> Vec<f32> {
+    let positions = || vertices.iter().copied();
     let low = positions().fold(Vec3::MAX, Vec3::min);
     let cell_m = (positions().fold(Vec3::MIN, Vec3::max) - low + 1e-3) / CELLS as f32;
     let cell_of = |at: Vec3| {
@@ -21,9 +21,8 @@ pub fn openness(vertices: &[ModelVertex], triangles: &[[u32; 3]]) -> Vec<f32> {
             .then(|| (cell.z as usize * CELLS + cell.y as usize) * CELLS + cell.x as usize)
     };
     let mut per_m = vec![0.0; CELLS.pow(3)];
-    for corners in triangles.iter().map(|triangle| triangle.map(|n| vertices[n as usize])) {
-        let [a, b, c] = corners.map(|corner| corner.position);
-        if let (Stuff::Leaf, Some(cell)) = (corners[0].stuff, cell_of((a + b + c) / 3.0)) {
+    for [a, b, c] in leaves {
+        if let Some(cell) = cell_of((a + b + c) / 3.0) {
             per_m[cell] += OPACITY * 0.5 * (b - a).cross(c - a).length() / cell_m.element_product();
         }
     }

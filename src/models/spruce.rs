@@ -1,7 +1,8 @@
 //! Spruce and fir: one straight stem, with whorls of boughs that droop and turn up at their tips.
 
+use super::chance::{any_direction, between, leaf_colour, level};
 use super::foliage::Picture;
-use super::mesh::{Card, Mesh, ModelVertex, Stuff, any_direction, between, leaf_colour, level};
+use super::mesh::{Card, Mesh, ModelVertex, Stuff};
 use crate::drainage::Random;
 use glam::Vec3;
 use std::f32::consts::TAU;

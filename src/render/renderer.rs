@@ -362,7 +362,7 @@ impl Renderer {
             surface,
             view,
             self.options,
-            self.chunks.version + self.passes.props.version(),
+            self.passes.props.version_with(self.chunks.version),
         );
         let samples = if self.is_temporal() && !is_still {
             let shadows_settled = self.passes.has_settled_shadows(&self.chunks);

@@ -127,7 +127,7 @@ impl ShadowPass {
 
 /// Of what the sun's maps hold, and of what the overhead ones do. A crown is no roof.
 fn versions(chunks: &ChunkStreamer, props: &PropPass) -> [u64; 2] {
-    [chunks.version + props.version(), chunks.version]
+    [props.version_with(chunks.version), chunks.version]
 }
 
 fn configs(surface: &Surface, options: &RenderOptions) -> [CascadeConfig; 2] {

@@ -7,6 +7,7 @@ use crate::sphere::CHUNK_CELLS;
 use crate::terrain::{Detail, Grid, GridVertices, Surface, Terrain};
 use crate::{Place, Result};
 use glam::{DVec3, IVec2};
+use rayon::prelude::*;
 
 /// Rock that has moved less than this sideways, in cells of the ground's lattice, roofs nothing worth the search.
 const LEAST_ROOF_CELLS: f64 = 0.15;
@@ -32,7 +33,7 @@ pub fn sites_of(terrain: &Terrain, tiles: &[TileId]) -> Result<Vec<Vec<PropSite>
         tile.site_up(surface, cell, &mut tile.random(surface, cell)) * surface.radius_m
     };
     let grid = |&tile: &TileId| Grid::through(tile.stratum.cell_m(surface), |at| under(tile, at));
-    let grids: Vec<_> = tiles.iter().map(grid).collect();
+    let grids: Vec<_> = tiles.par_iter().map(grid).collect();
     let (mut all, mut walled) = (Vec::new(), Vec::new());
     terrain.generate_grids(&grids, Detail::Full, |index, vertices| {
         let is_walled = may_have_roofs(surface, &grids[index], &vertices);
@@ -49,7 +50,7 @@ pub fn sites_of(terrain: &Terrain, tiles: &[TileId]) -> Result<Vec<Vec<PropSite>
         let base = |at| tops[Grid::index(at)].map_or(grids[index].point(at), |top| top.base);
         (Grid::through(tile.stratum.cell_m(surface), base), tops)
     };
-    let (grids, tops): (Vec<_>, Vec<_>) = walled.iter().zip(&roofs).map(landings).unzip();
+    let (grids, tops): (Vec<_>, Vec<_>) = walled.par_iter().zip(&roofs).map(landings).unzip();
     terrain.generate_grids(&grids, Detail::Full, |index, vertices| {
         let tile = tiles[walled[index]];
         let normal = |at: (usize, usize)| {

@@ -45,9 +45,9 @@ impl PropPass {
         })
     }
 
-    /// Changes whenever the props that cast shadows do.
-    pub fn version(&self) -> u64 {
-        self.store.version
+    /// The terrain's version, changed whenever the props that cast shadows do.
+    pub fn version_with(&self, terrain: u64) -> u64 {
+        terrain.wrapping_add(self.view.map_or(0, |_| (self.store.version + 1) << 32))
     }
 
     /// Whether the picture has any.

@@ -8,6 +8,7 @@ use crate::scatter::{Prop, PropSite, Stratum, TileId, boulder_at, sites_of};
 use crate::scene::Kind;
 use crate::terrain::{Surface, Terrain};
 use crate::{Place, Result, View};
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use wgpu::BufferUsages;
 
@@ -42,33 +43,32 @@ impl Planter {
     /// The plants and boulders of each tile. Blocks.
     pub fn plant(&self, terrain: &Terrain, tiles: &[TileId]) -> Result<Vec<Vec<Planted>>> {
         let surface = &*terrain.surface;
-        let (mut all, mut waiting) = (Vec::new(), Vec::new());
-        for (&tile, mut sites) in tiles.iter().zip(sites_of(terrain, tiles)?) {
-            let mut boulders = Vec::new();
-            sites.retain_mut(|site| {
-                let boulder = boulder_at(surface, tile.stratum, site);
-                let water_depth_m = site.is_inland.then_some(site.water_depth_m);
-                boulders.extend(boulder.map(|prop| Planted {
-                    prop,
-                    look: site.attributes,
-                    water_depth_m,
-                }));
-                boulder.is_none()
-            });
-            if has_plants(surface, tile.stratum) && !sites.is_empty() {
-                waiting.push((all.len(), self.sow(surface, tile, &mut sites)?, sites));
+        let (mut all, mut districts) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
+        for (&tile, sites) in tiles.iter().zip(sites_of(terrain, tiles)?) {
+            let (mut boulders, district) =
+                (Vec::new(), districts.entry(tile.district(DISTRICT_TILES)).or_default());
+            for mut site in sites {
+                let (look, water_depth_m) =
+                    (site.attributes, site.is_inland.then_some(site.water_depth_m));
+                match boulder_at(surface, tile.stratum, &mut site) {
+                    Some(prop) => boulders.push(Planted { prop, look, water_depth_m }),
+                    None => district
+                        .extend(has_plants(surface, tile.stratum).then_some((all.len(), site))),
+                }
             }
             all.push(boulders);
         }
-        for (index, sprouts, sites) in waiting {
+        districts.retain(|_, sites| !sites.is_empty());
+        let sown = districts.iter_mut().map(|(&corner, sites)| self.sow(surface, corner, sites));
+        for (sprouts, sites) in
+            sown.collect::<Result<Vec<_>>>()?.into_iter().zip(districts.values_mut())
+        {
             let sprouts = sprouts.wait(&surface.gpu)?.into_iter().zip(sites);
-            all[index].extend(sprouts.filter(|(sprout, _)| sprout.size > 0.0).map(
-                |(sprout, site)| {
-                    let kind = Kind::ALL.get(sprout.kind as usize).copied().unwrap_or_default();
-                    let prop = Prop::at(surface, &site, kind, sprout.size, &mut { site.random });
-                    Planted { prop, look: sprout.colour, water_depth_m: None }
-                },
-            ));
+            for (sprout, (index, site)) in sprouts.filter(|(sprout, _)| sprout.size > 0.0) {
+                let kind = Kind::ALL.get(sprout.kind as usize).copied().unwrap_or_default();
+                let prop = Prop::at(surface, site, kind, sprout.size, &mut { site.random });
+                all[*index].push(Planted { prop, look: sprout.colour, water_depth_m: None });
+            }
         }
         for planted in all.iter_mut().flatten() {
             let model = surface.files.models.get(planted.prop.model);
@@ -80,16 +80,17 @@ impl Planter {
         Ok(all)
     }
 
+    /// Starts on the sites of the district that has this first tile, each with its own tile's number.
     fn sow(
         &self,
         surface: &Surface,
         tile: TileId,
-        sites: &mut [PropSite],
+        sites: &mut [(usize, PropSite)],
     ) -> Result<Readback<Sprout>> {
         let gpu = &surface.gpu;
-        let corner = Place::under(tile.district(DISTRICT_TILES).up(surface));
+        let corner = Place::under(tile.up(surface));
         let view = View::new(corner, surface.radius_m, 0.0, 0.0);
-        let describe = |site: &mut PropSite| PlantSite {
+        let describe = |(_, site): &mut (usize, PropSite)| PlantSite {
             from_eye_m: (site.position - view.eye).as_vec3(),
             altitude_m: (site.position.length() - surface.radius_m) as f32,
             normal: site.normal.as_vec3(),

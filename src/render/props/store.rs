@@ -64,6 +64,8 @@ pub struct PropStore {
     pub instances: Buffer,
     free_pages: Vec<u32>,
     last_view: Option<PropView>,
+    /// Whether that view was missing a tile.
+    is_lacking: bool,
     /// Goes up whenever the shown tiles change.
     pub version: u64,
 }
@@ -80,6 +82,7 @@ impl PropStore {
             instances: gpu.buffer::<PropInstance>("props", 1, wgpu::BufferUsages::STORAGE),
             free_pages: Vec::new(),
             last_view: None,
+            is_lacking: false,
             version: 0,
         }
     }
@@ -99,12 +102,14 @@ impl PropStore {
         }
         self.list_near(surface, view, clearance_m);
         let is_resting = self.last_view.replace(*view) == Some(*view);
-        let waits = patience == Patience::Still || patience == Patience::AtRest && is_resting;
+        let waits = patience == Patience::Still
+            || patience == Patience::AtRest && is_resting && self.is_lacking;
         loop {
             if let Some(done) = self.pending.take_if(|pending| waits || pending.is_ready()) {
                 done.wait()?.into_iter().for_each(|(id, tile)| self.insert(&surface.gpu, id, tile));
             }
             let [missing, spare] = self.show(surface, view, patience == Patience::Still);
+            self.is_lacking = !missing.is_empty();
             // A GPU also plants what is behind the camera, which may turn.
             let has_time = patience != Patience::Still && !surface.gpu.is_software();
             let next = if missing.is_empty() && has_time { &spare } else { &missing };

@@ -112,13 +112,15 @@ pub fn folded_controls(
             ("Light", &["sun", "light"][..]),
             ("Materials", &["materials"]),
             ("Atmosphere", &["atmosphere"]),
-            ("Sea", &["sea"]),
-            ("Plants", &["plants"]),
-            ("Boulders", &["boulders"]),
-            ("Clouds", &["clouds"]),
         ] {
             fold(ui, title, |ui| tables.iter().for_each(|table| form.table(ui, table, &[])));
         }
+        fold(ui, "Plants, clouds and sea", |ui| {
+            for table in ["plants", "boulders", "clouds", "sea"] {
+                egui::CollapsingHeader::new(table)
+                    .show_unindented(ui, |ui| form.table(ui, table, &[]));
+            }
+        });
     }));
     fold(ui, "Billboards", |ui| {
         commands.extend(with_form(ui, document, |ui, form| form.table(ui, "billboards", &[])));

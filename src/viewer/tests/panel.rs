@@ -54,7 +54,7 @@ fn the_main_controls_fit_1280_x_720_and_showing_the_rest_changes_nothing() {
         "Light",
         "Materials",
         "Atmosphere",
-        "Sea",
+        "Plants, clouds and sea",
         "Billboards",
         "Performance",
     ];

@@ -57,7 +57,7 @@ fn a_flight_over_swaying_trees_is_steadier_than_single_frames_and_leaves_no_ghos
     };
     let mut renderer = colour_renderer([96, 54]);
     change(&mut renderer, |options| options.samples = 12);
-    let truth = picture(&mut renderer, &planet, &view(20));
+    let [earlier, truth] = [19, 20].map(|frame| picture(&mut renderer, &planet, &view(frame)));
     let [single, blended] = [false, true].map(|temporal| {
         change(&mut renderer, |options| (options.samples, options.temporal) = (1, temporal));
         renderer.draw_still(&planet, &view(0)).unwrap();
@@ -66,7 +66,11 @@ fn a_flight_over_swaying_trees_is_steadier_than_single_frames_and_leaves_no_ghos
             renderer.read_picture().unwrap()
         });
         let [.., before, last] = &frames.collect::<Vec<_>>()[..] else { panic!() };
-        [mean_difference(before, last), mean_difference(last, &truth)]
+        // Shimmer is the change from one frame to the next that the true pictures do not have.
+        let change = |from: &[u8], to: &[u8], n: usize| f64::from(to[n]) - f64::from(from[n]);
+        let shimmer =
+            (0..truth.len()).map(|n| (change(before, last, n) - change(&earlier, &truth, n)).abs());
+        [shimmer.sum::<f64>() / truth.len() as f64, mean_difference(last, &truth)]
     });
     assert!(
         blended[0] < 0.6 * single[0] && blended[1] < 0.7 * single[1],

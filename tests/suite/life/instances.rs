@@ -104,12 +104,7 @@ fn a_list_that_cannot_be_written_is_refused_before_any_mesh_is() {
         ("--instances trees.json --extent 20000 --spacing 50", "up to 8192 m"),
         ("--instances mesh_height.json --cliffs-only", "the heightmap's notes"),
     ] {
-        refuse(
-            files.0.path(),
-            &format!("export --scene scene.toml -o mesh.glb {arguments}"),
-            1,
-            expected,
-        );
+        refuse(files.0.path(), &format!("export scene.toml -o mesh.glb {arguments}"), 1, expected);
     }
     assert!(!files.path("mesh.glb").exists());
 }

@@ -36,7 +36,7 @@ fn instances(files: &Files, centre: Place, extent_m: f64, settings: &str) -> Vec
         format!("--at {},{} --extent {extent_m} --size 3", centre.lat_deg(), centre.lon_deg());
     let said = succeed(
         files.0.path(),
-        &format!("export --scene scene.toml -o area.ply --instances area.json {area}{sets}"),
+        &format!("export scene.toml -o area.ply --instances area.json {area}{sets}"),
     );
     let origin =
         said.stderr.split(" m above sea level").next().unwrap().rsplit(' ').next().unwrap();

@@ -10,24 +10,22 @@ fn waves_run_up_and_down_a_beach_and_still_water_does_not() {
         let scene = overhang::Scene::open(files.path("scene.toml")).unwrap();
         Planet::new(&GPU, &wall::with_settings(scene, settings)).unwrap()
     };
-    let (dry, mut renderer) = (open("sea.enabled=false"), colour_renderer([9, 120]));
-    let mut view = from_above(&dry, plain(), 50.0);
-    let mut spread_m = |planet: Planet| {
-        let reaches_m = (0..8).map(|step| {
-            view.time_s = 1.3 * f64::from(step);
-            let shown = colours(&picture(&mut renderer, &planet, &view));
-            // Foam and water are bluer than any sand. A row is 0.48 m.
-            let first_wet =
-                (0..120).position(|row| shown[9 * row + 4].z > 0.9 * shown[9 * row + 4].x).unwrap();
-            0.48 * 0.05 * first_wet as f64
-        });
-        let reaches_m = Vec::from_iter(reaches_m);
-        reaches_m.iter().fold(f64::MIN, |a, &b| a.max(b))
-            - reaches_m.iter().fold(f64::MAX, |a, &b| a.min(b))
+    let ([still, moving], mut renderer) =
+        (["", "sea.moving=true"].map(open), colour_renderer([9, 120]));
+    let mut view = from_above(&still, plain(), 50.0);
+    let level = picture(&mut renderer, &still, &view);
+    let run_up_m = |step: i32| {
+        view.time_s = 1.3 * f64::from(step);
+        let (shown, level) = (colours(&picture(&mut renderer, &moving, &view)), colours(&level));
+        // A row is 0.48 m of beach, and the level sea's edge is half way down.
+        let first_wet =
+            (0..120).position(|row| shown[9 * row + 4].distance(level[9 * row + 4]) > 10.0);
+        0.48 * 0.05 * (60.0 - first_wet.unwrap() as f64)
     };
-    let moving_m = spread_m(open("sea.moving=true"));
-    assert!((0.5..3.5).contains(&moving_m), "{moving_m}");
-    assert_eq!(spread_m(open("")), 0.0);
+    let mut run_ups_m = Vec::from_iter((0..8).map(run_up_m));
+    run_ups_m.sort_by(f64::total_cmp);
+    assert!(run_ups_m[0] < 0.1 && (0.25..1.4).contains(&run_ups_m[7]), "{run_ups_m:?}");
+    assert!(picture(&mut renderer, &still, &view) == level);
 }
 
 #[test]
