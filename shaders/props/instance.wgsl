@@ -1,6 +1,7 @@
 // A thread's job, the prop that it draws, and what it draws into.
 
 #import common/attributes.wgsl
+#import common/dither.wgsl
 #import common/water.wgsl
 #import props/impostor.wgsl
 
@@ -167,10 +168,8 @@ fn pixel_in(box: Box, index: i32) -> vec2i {
     return clamp(vec2i(index - row * box.size.x, row), vec2i(), box.size - 1);
 }
 
-// From 0 to 1, evenly over any few pixels and any few samples: Jimenez's interleaved gradient noise.
 fn dither_at(pixel: vec2i) -> f32 {
-    let sample = select(0.0, f32(frame.sample % 64u), TARGET == PICTURE);
-    return 0.999 * fract(52.9829189 * fract(dot(vec2f(pixel % 1024) + 5.588238 * sample, vec2f(0.06711056, 0.00583715))));
+    return gradient_noise_at(vec2u(pixel), select(0u, frame.sample, TARGET == PICTURE));
 }
 
 // What `depth` makes of a word, without the payload.

@@ -1,7 +1,7 @@
 // Lights the marched clouds by the atmosphere's own sun and sky, and lays them over the picture behind the air before them.
 
+#import clouds/blocks.wgsl
 #import clouds/field.wgsl
-#import frame/gbuffer.wgsl
 #import lighting/daylight.wgsl
 #import lighting/light_target.wgsl
 
@@ -15,7 +15,11 @@ const CLOUD_ALBEDO = 0.8;
 
 // Neighbours took their steps at other places, so their mean is smoother. Those that end at another
 // surface in front of the clouds do not count.
-fn smoothed_clouds(pixel: vec2u, own: vec4f) -> vec3f {
+fn smoothed_clouds(pixel: vec2u) -> vec4f {
+    let own = textureLoad(marched_clouds, pixel, 0);
+    if own.z == 0.0 {
+        return own;
+    }
     let own_m = distance_at_m(pixel);
     var sum = vec4f();
     for (var tap = 0; tap < 9; tap++) {
@@ -27,7 +31,7 @@ fn smoothed_clouds(pixel: vec2u, own: vec4f) -> vec3f {
         let weight = select(1.0, saturate(1.0 - exp2(own.w) / (frame.focal_px * 300.0 * frame.relief_scale)) * 0.6, tap != 4);
         sum += f32(is_alike) * weight * vec4f(textureLoad(marched_clouds, other, 0).xyz, 1.0);
     }
-    return sum.xyz / sum.w;
+    return vec4f(sum.xyz / sum.w, own.w);
 }
 
 @compute @workgroup_size(8, 8)
@@ -36,12 +40,16 @@ fn blend_clouds(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     var light = textureLoad(light_in, thread.xy, 0).rgb;
-    let own = textureLoad(marched_clouds, thread.xy, 0);
-    if own.z > 0.0 && frame.sea.submerged == 0u {
-        let clouds = smoothed_clouds(thread.xy, own);
+    var clouds = vec4f();
+    if IN_BLOCKS {
+        clouds = borrowed_clouds(marched_clouds, thread.xy);
+    } else {
+        clouds = smoothed_clouds(thread.xy);
+    }
+    if clouds.z > 0.0 && frame.sea.submerged == 0u {
         let toward = ray_through(thread.xy);
         let start = ray_start(toward);
-        let distance_m = exp2(own.w);
+        let distance_m = exp2(clouds.w);
         let altitude_m = altitude_along_m(start.altitude_m, start.rise, distance_m).x;
         let up = vertical_at(toward * (start.skipped_m + distance_m)).up;
         let sun_rise = dot(up, frame.sun);

@@ -1,8 +1,9 @@
 // Marches each pixel's ray through the clouds. It stores how much of the sun and of the sky they send to the eye,
 // how much they let through, and how far away they are. `cloud_blend.wgsl` gives that its colour.
 
+#import clouds/blocks.wgsl
 #import clouds/field.wgsl
-#import frame/gbuffer.wgsl
+#import common/dither.wgsl
 
 var marched_clouds: texture_storage_2d<rgba16float, write>;
 
@@ -161,7 +162,7 @@ fn crossing_of(ray: vec3f, start: Start) -> Crossing {
     return crossing;
 }
 
-fn clouds_along(pixel: vec2u) -> CloudLight {
+fn clouds_along(pixel: vec2u, jitter: f32) -> CloudLight {
     let seen = gbuffer_at(pixel);
     let start = ray_start(seen.ray);
     var crossing = crossing_of(seen.ray, start);
@@ -174,7 +175,7 @@ fn clouds_along(pixel: vec2u) -> CloudLight {
     crossing.bases_m.y = mix(crossing.bases_m.x, crossing.bases_m.y, (crossing.span_m.y - whole_m.x) / (whole_m.y - whole_m.x));
     let flat = fade_in(MARCHED_PIXEL_M * frame.relief_scale, whole_m.x / frame.focal_px);
     if flat < 1.0 {
-        light = marched(crossing, fract(52.9829189 * fract(dot(vec2f(pixel % 1024u) + 5.588238 * f32(frame.sample % 64u), vec2f(0.06711056, 0.00583715)))));
+        light = marched(crossing, jitter);
     }
     // The sheet takes the march's place, or goes on behind it.
     let behind_m = whole_m.x + MARCHED_M.x * frame.relief_scale;
@@ -192,13 +193,18 @@ fn clouds_along(pixel: vec2u) -> CloudLight {
 
 @compute @workgroup_size(8, 8)
 fn march_clouds(@builtin(global_invocation_id) thread: vec3u) {
-    if any(thread.xy >= frame.size) {
+    if any(thread.xy << vec2u(u32(IN_BLOCKS)) >= frame.size) {
         return;
     }
-    let light = clouds_along(thread.xy);
+    var pixel = thread.xy;
+    if IN_BLOCKS {
+        pixel = marcher_of(thread.xy);
+    }
+    let light = clouds_along(pixel, gradient_noise_at(thread.xy, frame.sample));
     let opacity = 1.0 - light.transmittance;
-    // What is nearly opaque is taken to be wholly so. The distance goes as its logarithm, over that of the ray's start.
+    // What is nearly opaque is taken to be wholly so. The distance goes as its logarithm, over that of the ray's start;
+    // with no cloud, it is the terrain's.
     let gain = 1.0 / max(opacity, 1.0 - OPAQUE);
-    let distance_m = light.distance_m / max(opacity, 1e-6) - ray_start(ray_through(thread.xy)).skipped_m;
+    let distance_m = select(distance_at_m(pixel), light.distance_m / max(opacity, 1e-6), opacity > 0.0) - ray_start(ray_through(pixel)).skipped_m;
     textureStore(marched_clouds, thread.xy, vec4f(vec3f(light.sun, light.sky, opacity) * gain, log2(max(distance_m, 1.0))));
 }

@@ -1,9 +1,11 @@
 //! The clouds: their weather map and noise, and the passes that march them and lay them over the picture.
 
+use super::Quality;
 use super::context::FrameContext;
+use super::resolve::Sample;
 use super::shared::{self, CloudParams, GROUND_SAMPLES};
 use crate::drainage::fade;
-use crate::gpu::{Binding, Buffer, Gpu, Kernel, Texture};
+use crate::gpu::{Binding, Buffer, Gpu, Kernel, Override, Texture};
 use crate::sphere::{CHUNK_CELLS, ChunkId, Face};
 use crate::sync::{JobQueue, Pending};
 use crate::terrain::{Detail, Grid, Invalidation, Surface, Terrain, ground_attributes};
@@ -24,6 +26,29 @@ const FIELD_RMS: f64 = 2.3;
 const FAIR_WEATHER_BIAS: f64 = 0.5;
 /// Land is desert under this range of moisture.
 const DRY_MOISTURE: [f32; 2] = [0.15, 0.55];
+
+/// From higher, on a planet of full size, clouds are too fine for blocks of pixels to share a march.
+const BLOCKS_UNDER_M: f64 = 30e3;
+
+/// Which pixels march the clouds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Marchers {
+    All,
+    /// See `clouds/blocks.wgsl`.
+    OneInFour,
+}
+
+impl Marchers {
+    /// Only a sample that is added to a moving history can leave some out.
+    pub fn of(sample: &Sample, surface: &Surface, view: &View) -> Self {
+        let is_low = view.eye.length() - surface.radius_m < BLOCKS_UNDER_M * surface.relief_scale;
+        if sample.before.is_some() && is_low { Self::OneInFour } else { Self::All }
+    }
+
+    pub fn as_override(self) -> Override {
+        ("IN_BLOCKS", (self == Self::OneInFour).into())
+    }
+}
 
 impl CloudParams {
     pub fn new(surface: &Surface, view: &View) -> Self {
@@ -49,7 +74,7 @@ impl CloudParams {
 pub struct CloudPass {
     fill_noise: Kernel,
     fill_weather: Kernel,
-    pub march: Kernel,
+    march: Kernel,
     pub blend: Kernel,
     repeat: wgpu::Sampler,
     /// The surface that the country's samples are of, and those samples.
@@ -132,6 +157,19 @@ impl CloudPass {
             context.dispatch("clouds", &self.fill_weather, &[], &own, [side / 8, side / 8, 1])?;
         }
         Ok(true)
+    }
+
+    pub fn record_march(
+        &self,
+        context: &mut FrameContext,
+        marchers: Marchers,
+        quality: Quality,
+    ) -> Result<()> {
+        let [lit, most] = if quality == Quality::Low { [16, 64] } else { [28, 110] };
+        let overrides = [("LIT_STEPS", lit), ("MOST_STEPS", most), marchers.as_override()];
+        let group_px = if marchers == Marchers::All { 8 } else { 16 };
+        let [across, down] = context.targets.size.map(|side| side.div_ceil(group_px));
+        context.dispatch("clouds", &self.march, &overrides, &self.bindings(), [across, down, 1])
     }
 
     pub fn bindings(&self) -> [Binding<'_>; 4] {

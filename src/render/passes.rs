@@ -1,7 +1,7 @@
 //! The passes of a frame, in order.
 
 use super::billboards::BillboardPass;
-use super::clouds::CloudPass;
+use super::clouds::{CloudPass, Marchers};
 use super::composite::{CompositePass, FrameTarget, Output, SourceEncoding};
 use super::context::FrameContext;
 use super::folds::FoldPass;
@@ -101,7 +101,7 @@ impl Passes {
             context,
             self.resolve.spare(context.targets),
             (surface, options),
-            (&self.clouds, has_clouds),
+            (&self.clouds, has_clouds.then(|| Marchers::of(sample, surface, view))),
         )?;
         self.resolve.record(context, light, &self.shade.luts.sampler, sample)
     }

@@ -1,7 +1,7 @@
 //! The passes that turn the visibility buffer into light, and the debug views.
 
 use super::atmosphere::AtmosphereLuts;
-use super::clouds::CloudPass;
+use super::clouds::{CloudPass, Marchers};
 use super::context::FrameContext;
 use super::material_textures::MaterialTextures;
 use super::{Layer, Quality, RenderOptions, shared};
@@ -71,8 +71,9 @@ impl ShadePasses {
         context: &mut FrameContext,
         [mut light, mut spare]: [&'a Texture; 2],
         (surface, options): (&Surface, &RenderOptions),
-        (clouds, has_clouds): (&CloudPass, bool),
+        (clouds, marchers): (&CloudPass, Option<Marchers>),
     ) -> Result<&'a Texture> {
+        let has_clouds = marchers.is_some();
         let settings = &surface.scene.settings;
         let (clay, low) = (options.layer == Layer::Clay, options.quality == Quality::Low);
         if settings.light.occlusion {
@@ -90,13 +91,8 @@ impl ShadePasses {
         own.extend(self.luts.bindings().into_iter().chain([("light_out", light.binding())]));
         context.for_each_pixel("shade", &self.terrain, &overrides, &own)?;
 
-        if has_clouds {
-            let steps = if low {
-                [("LIT_STEPS", 16), ("MOST_STEPS", 64)]
-            } else {
-                [("LIT_STEPS", 28), ("MOST_STEPS", 110)]
-            };
-            context.for_each_pixel("clouds", &clouds.march, &steps, &clouds.bindings())?;
+        if let Some(marchers) = marchers {
+            clouds.record_march(context, marchers, options.quality)?;
         }
 
         // Each of the rest reads the light from one target and writes it to the other.
@@ -124,8 +120,8 @@ impl ShadePasses {
                 &[("STEPS", if low { 10 } else { 16 }), ("CLOUDS", has_clouds.into())],
             )?;
         }
-        if has_clouds {
-            change_light("clouds", &clouds.blend, &[])?;
+        if let Some(marchers) = marchers {
+            change_light("clouds", &clouds.blend, &[marchers.as_override()])?;
         }
         Ok(light)
     }

@@ -99,6 +99,36 @@ fn a_listed_model_is_drawn_in_its_place_and_at_its_size_as_a_mesh_and_as_an_impo
 }
 
 #[test]
+fn a_texture_colours_a_model_and_a_mask_cuts_it_out() {
+    let files = Files::new();
+    let mut model = red_box(&files);
+    // A position's x and y serve as UVs, so the picture is drawn twice up each side: blue, and clear.
+    let stripes = |_, y| [0, 0, 255, if y < 8 { 255 } else { 0 }].into();
+    overhang::image::RgbaImage::from_fn(16, 16, stripes).save(files.path("stripes.png")).unwrap();
+    let uvs = json!({"bufferView": 0, "componentType": 5126, "count": 8, "type": "VEC2"});
+    model["accessors"].as_array_mut().unwrap().push(uvs);
+    model["bufferViews"][0]["byteStride"] = json!(12);
+    model["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_0"] = json!(2);
+    (model["images"], model["textures"]) =
+        (json!([{"uri": "stripes.png"}]), json!([{"source": 0}]));
+    let [whole, cut] = ["OPAQUE", "MASK"].map(|mode| {
+        let colour = json!({"baseColorTexture": {"index": 0}});
+        model["materials"][0] = json!({"pbrMetallicRoughness": colour, "alphaMode": mode});
+        with_species(&files, &model, "like = 'boulder'");
+        let settings = "boulders.enabled=true atmosphere.enabled=false";
+        let all = instances(&files, plain(), 150.0, settings);
+        let largest = all.iter().max_by(|a, b| a.scale.total_cmp(&b.scale)).unwrap();
+        let middle = largest.position + largest.position.normalize() * 2.0 * largest.scale;
+        let mut view = View::new(Place::under(middle), 1.0, 30.0, 0.0);
+        (view.eye, view.fov_deg) = (middle - view.forward * 30.0 * largest.scale, 9.0);
+        let (planet, view) = (open(&files, settings).unwrap(), with_sun_at(view, 40.0));
+        let shown = colours(&picture(&mut colour_renderer([64, 64]), &planet, &view));
+        shown.iter().filter(|colour| colour.z > 2.0 * colour.x + 10.0).count() as f64
+    });
+    assert!(whole > 800.0 && (0.4..0.7).contains(&(cut / whole)), "{cut} of {whole}");
+}
+
+#[test]
 fn a_species_takes_its_share_of_a_kind_within_its_heights() {
     let files = Files::new();
     let share = |keys: &str| {

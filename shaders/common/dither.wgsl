@@ -1,0 +1,4 @@
+// From 0 to 1, evenly over any few pixels and any few samples: Jimenez's interleaved gradient noise.
+fn gradient_noise_at(pixel: vec2u, sample: u32) -> f32 {
+    return 0.999 * fract(52.9829189 * fract(dot(vec2f(pixel % 1024u) + 5.588238 * f32(sample % 64u), vec2f(0.06711056, 0.00583715))));
+}
