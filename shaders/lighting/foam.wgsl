@@ -16,6 +16,9 @@ const SURF_CYCLES = 150.0;
 // Water this thin along the ray is at the shore, or against rock.
 const SWASH_M = 0.22;
 const BACKWASH_M = 4.5;
+// The share of white between the strands of the thickest foam, and the depth of foam that is half white.
+const MILKINESS = 0.3;
+const HALF_WHITE_DEPTH = 0.45;
 // A river breaks over this range of depth, where its bed has this range of slope as a sine.
 const RAPIDS_DEPTH_M = vec2f(0.25, 1.2);
 const RAPIDS_SINE = vec2f(0.1, 0.45);
@@ -36,7 +39,9 @@ fn lace(thickness: f32, at_m: vec3f, pixel_m: f32) -> f32 {
     for (var octave = 0u; octave < 3u; octave++) {
         net += mix(0.8, abs(hashed_macro_octave(at_m, octave).w), macro_weight(octave, pixel_m)) * 0.42;
     }
-    return mix(thickness * thickness, smoothstep(0.0, 0.5, 1.9 * thickness - net), macro_weight(2u, pixel_m));
+    // Even thick foam is bubbles of uneven depth, and those under the surface make the holes milky.
+    let depth = max(1.9 * thickness - net, 0.0);
+    return mix(thickness * thickness, mix(MILKINESS * thickness, 1.0, depth / (depth + HALF_WHITE_DEPTH)), macro_weight(2u, pixel_m));
 }
 
 fn sea_foam(seen: GBufferSample, from_eye_m: vec3f, up: vec3f, swell: Swell, pixel_m: f32) -> f32 {

@@ -12,6 +12,8 @@ const AIR_STEPS = 8.0;
 const GROUND_BOUNCE = 0.05;
 // The exposure suits rock, and would leave them a blank white.
 const CLOUD_ALBEDO = 0.8;
+// The history does not follow their parallax, so it serves only those that move less than this in a frame.
+const STEADY_PX = 0.15;
 
 // Neighbours took their steps at other places, so their mean is smoother. Those that end at another
 // surface in front of the clouds do not count.
@@ -62,5 +64,7 @@ fn blend_clouds(@builtin(global_invocation_id) thread: vec3u) {
         let veiled = sent * before.transmittance + before.scattered * clouds.z;
         light = light * (1.0 - clouds.z) + mix(sent, veiled, veil_share(toward, up)) * frame.exposure;
     }
-    store_light(thread.xy, light);
+    let is_steady = length(frame.eye_moved_m) * frame.focal_px < STEADY_PX * exp2(clouds.w);
+    let is_all_cloud = clouds.z > select(0.9, 0.0, distance_at_m(thread.xy) >= NO_TERRAIN_M);
+    store_marked_light(thread.xy, light, IN_BLOCKS && is_steady && is_all_cloud);
 }

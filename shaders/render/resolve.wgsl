@@ -15,6 +15,14 @@ var history_sampler: sampler;
 
 override MOVING = false;
 
+// Light that is marked as sparse varies over this many pixels as other light does over one, and a new frame of it counts for this much.
+const SPARSE_PX = 3;
+const SPARSE_WEIGHT = 0.45;
+
+fn is_sparse(pixel: vec2u) -> bool {
+    return textureLoad(light, pixel, 0).a > 0.0;
+}
+
 fn sample_at(pixel: vec2u) -> vec3f {
     return compress(textureLoad(light, pixel, 0).rgb);
 }
@@ -69,12 +77,19 @@ fn blend_moving(pixel: vec2u, own: vec3f) -> vec3f {
     }
 
     let spread = 1.15 * sqrt(max(moments[1] - moments[0] * moments[0], vec3f()));
-    let kept = clamp(history_at(at_px), min(moments[0] - spread, own), max(moments[0] + spread, own));
+    var bounds = mat2x3f(min(moments[0] - spread, own), max(moments[0] + spread, own));
+    for (var tap = 0; tap < 8 && is_sparse(pixel); tap++) {
+        let place = tap + i32(tap >= 4);
+        let other = inside(vec2i(pixel) + SPARSE_PX * (vec2i(place % 3, place / 3) - 1));
+        let value = select(own, sample_at(other), is_sparse(other));
+        bounds = mat2x3f(min(bounds[0], value), max(bounds[1], value));
+    }
+    let kept = clamp(history_at(at_px), bounds[0], bounds[1]);
     // Each move blurs the history a little, so a fast one keeps less of it and adds a sharper sample.
     let moving = saturate(2.0 * distance(at_px, vec2f(pixel) + 0.5));
     let sharpened = clamp(own + 0.3 * moving * (own - moments[0]), 0.5 * own, 0.5 + 0.5 * own);
     // A sample counts for more the nearer it fell to the pixel's centre.
-    let centred = 1.6 * exp(-3.0 * dot(frame.shift_px, frame.shift_px));
+    let centred = select(1.6 * exp(-3.0 * dot(frame.shift_px, frame.shift_px)), SPARSE_WEIGHT, is_sparse(pixel));
     return mix(kept, sharpened, frame.sample_share * (1.0 + 0.7 * moving) * centred);
 }
 

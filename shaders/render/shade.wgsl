@@ -11,6 +11,8 @@ var occlusion: texture_2d<f32>;
 // One plain colour, so that nothing hides the shape.
 override CLAY = false;
 override OCCLUSION = true;
+// Whether any prop has colours of its own, as plants and a user's boulders do.
+override COLOURED_PROPS = false;
 
 // The exposure suits rock, and would leave sunlit snow a blank white. An eye stops down for it by this
 // much, but not from so far that it is only a patch.
@@ -69,6 +71,8 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
     var radiance = material.albedo / PI * irradiance * exp2(-SNOW_STOPS * snowy) + direct * sheen;
     if PLANTS {
         radiance = mix(radiance, lit_canopy(material.canopy.albedo, material.canopy.normal, seen.ray, light, visibility.sun), material.canopy.share);
+    }
+    if COLOURED_PROPS {
         var plant = unpack_plant(textureLoad(gbuffer_attributes, pixel, 0));
         if plant.stuff != 0u {
             plant.openness *= 1.0 - PLANT_OCCLUSION * hidden.x;

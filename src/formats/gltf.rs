@@ -158,8 +158,9 @@ impl ModelFile {
         let image = texture
             .map(|info| self.image_number((info.texture().source().index(), cutoff)))
             .transpose()?;
+        let is_faceted = normals.is_none();
         let primitive = Primitive {
-            normals: normals.unwrap_or_else(|| smooth_normals(&positions, &triangles)),
+            normals: normals.unwrap_or(vec![Vec3::Z; count]),
             uvs: uvs
                 .map_or(vec![Vec2::ZERO; count], |all| all.into_f32().map(Vec2::from).collect()),
             colours: colours.unwrap_or(vec![factor; count]),
@@ -172,6 +173,7 @@ impl ModelFile {
         if [primitive.normals.len(), primitive.uvs.len(), primitive.colours.len()] != [count; 3] {
             return Err("its vertices do not all have the same attributes".into());
         }
+        let primitive = if is_faceted { primitive.faceted() } else { primitive };
         self.primitives.extend((!primitive.triangles.is_empty()).then_some(primitive));
         Ok(())
     }
@@ -198,13 +200,23 @@ fn triangles_of(indices: &[u32], mode: Mode) -> Vec<[u32; 3]> {
     }
 }
 
-fn smooth_normals(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {
-    let mut sums = vec![Vec3::ZERO; positions.len()];
-    for corners in triangles {
-        let [a, b, c] = corners.map(|n| positions[n as usize]);
-        corners.iter().for_each(|&n| sums[n as usize] += (b - a).cross(c - a));
+impl Primitive {
+    /// With each triangle's own normal, as glTF has it for a mesh that gives none.
+    fn faceted(self) -> Self {
+        let corners = self.triangles.as_flattened().iter().map(|&n| n as usize);
+        let positions: Vec<_> = corners.clone().map(|n| self.positions[n]).collect();
+        let normal = |&[a, b, c]: &[Vec3; 3]| [(b - a).cross(c - a).normalize_or(Vec3::Z); 3];
+        Self {
+            normals: positions.as_chunks().0.iter().flat_map(normal).collect(),
+            uvs: corners.clone().map(|n| self.uvs[n]).collect(),
+            colours: corners.map(|n| self.colours[n]).collect(),
+            triangles: (0..self.triangles.len() as u32)
+                .map(|n| [0, 1, 2].map(|k| 3 * n + k))
+                .collect(),
+            positions,
+            ..self
+        }
     }
-    sums.into_iter().map(|sum| sum.normalize_or(Vec3::Z)).collect()
 }
 
 fn cut_out(data: gltf::image::Data, cutoff: Option<f32>) -> RgbaImage {

@@ -88,6 +88,8 @@ impl ShadePasses {
         let (mut overrides, mut own) = self.materials.inputs(surface, if low { 1 } else { 3 })?;
         overrides.extend([("CLAY", clay.into()), ("OCCLUSION", settings.light.occlusion.into())]);
         overrides.push(("PLANTS", (settings.plants.enabled && !clay).into()));
+        let is_coloured = settings.plants.enabled || !surface.scene.species.is_empty();
+        overrides.push(("COLOURED_PROPS", (is_coloured && !clay).into()));
         own.extend(self.luts.bindings().into_iter().chain([("light_out", light.binding())]));
         context.for_each_pixel("shade", &self.terrain, &overrides, &own)?;
 

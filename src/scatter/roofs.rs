@@ -9,6 +9,10 @@ use glam::{DMat2, DMat3, DVec2, DVec3, IVec2, Vec3Swizzles};
 /// In cells of the ground's lattice: the mesh's spacing, and how far outside a tile it looks for roofs.
 const SPACING_CELLS: f64 = 0.5;
 const MARGIN_CELLS: f64 = 5.0;
+/// Lips that are too fine for the mesh stand out from its walls by up to this many of its cells.
+const LIP_CELLS: f64 = 0.6;
+/// A triangle is a wall, or a roof, if its normal rises by less than this.
+const WALL_RISE: f64 = 0.3;
 
 /// A mesh of a tile and the ground around it, as it lies seen from straight above.
 pub struct Roofs {
@@ -63,7 +67,7 @@ impl Roofs {
         local.xy() * (self.radius_m / local.z / self.spacing_m) + (self.side - 1) as f64 / 2.0
     }
 
-    /// The highest point of the mesh over each of these.
+    /// The highest point of the mesh over each of these, unless a lip of a wall beside it may be higher.
     pub fn tops(&self, points: &[DVec3]) -> Vec<Option<Top>> {
         let (side, last) = (self.side, self.side as i32 - 1);
         let cell_of = |at: DVec2| at.floor().as_ivec2().clamp(IVec2::ZERO, IVec2::splat(last));
@@ -74,12 +78,23 @@ impl Roofs {
         }
         let plans: Vec<_> = self.positions.iter().map(|&position| self.plan(position)).collect();
         let mut tops = vec![None::<Top>; points.len()];
+        let mut walls_m = vec![0.0_f64; points.len()];
         let cells = (0..(side - 1).pow(2)).map(|n| cell_triangles(n % (side - 1), n / (side - 1)));
         for corners in cells.flatten() {
             let [a, b, c] = corners.map(|(i, j)| plans[j * side + i]);
-            let (low, high) = (cell_of(a.min(b).min(c)), cell_of(a.max(b).max(c)));
+            let [p, q, r] = corners.map(|(i, j)| self.positions[j * side + i]);
+            let is_wall =
+                (q - p).cross(r - p).normalize_or_zero().dot(self.axes.z_axis) < WALL_RISE;
+            let lip = if is_wall { LIP_CELLS } else { 0.0 };
+            let (low, high) = (cell_of(a.min(b).min(c) - lip), cell_of(a.max(b).max(c) + lip));
             let row = |y: i32| &in_cell[y as usize * side..][low.x as usize..=high.x as usize];
             for &index in (low.y..=high.y).flat_map(row).flatten() {
+                if [[a, b], [b, c], [c, a]]
+                    .iter()
+                    .any(|&edge| distance_to(edge, sites[index]) < lip)
+                {
+                    walls_m[index] = walls_m[index].max(((p + q + r) / 3.0).length());
+                }
                 let along = DMat2::from_cols(b - a, c - a).inverse() * (sites[index] - a);
                 let weights = along.extend(1.0 - along.element_sum()).zxy();
                 if weights.cmpge(DVec3::ZERO).all() {
@@ -89,7 +104,10 @@ impl Roofs {
                 }
             }
         }
-        tops
+        let is_open = |(top, wall_m): (Option<Top>, f64)| {
+            top.filter(|top| wall_m < top.radius_m + self.spacing_m / 2.0)
+        };
+        tops.into_iter().zip(walls_m).map(is_open).collect()
     }
 
     fn top(&self, corners: [(usize, usize); 3], weights: DVec3) -> Top {
@@ -104,4 +122,9 @@ impl Roofs {
             radius_m: (DMat3::from_cols(a, b, c) * weights).length(),
         }
     }
+}
+
+fn distance_to([a, b]: [DVec2; 2], point: DVec2) -> f64 {
+    let share = (point - a).dot(b - a) / (b - a).length_squared().max(f64::MIN_POSITIVE);
+    point.distance(a.lerp(b, share.clamp(0.0, 1.0)))
 }

@@ -17,9 +17,9 @@ fn plants_stand_on_the_highest_rock_of_their_vertical_on_ledges_too() {
     // The wall runs from 160 to 325 m. Those by its foot could be under its roofs.
     let on_wall = all.iter().filter(|one| (170.0..315.0).contains(&altitude_m(one)));
     let by_foot = all.iter().filter(|one| (152.0..170.0).contains(&altitude_m(one)));
-    let count = if is_wide() { 24 } else { 6 };
-    let picked = Vec::from_iter(on_wall.clone().take(count).chain(by_foot.step_by(3).take(count)));
-    assert!(on_wall.count() >= 2 && picked.len() > count, "{}", picked.len());
+    let count = if is_wide() { 100 } else { 6 };
+    let picked = Vec::from_iter(on_wall.clone().take(count).chain(by_foot.take(count)));
+    assert!(on_wall.count() >= 2 && picked.len() > count / 2, "{}", picked.len());
     for (one, hits_m) in picked.iter().zip(wall(&settings).crossings(&places(&picked)).unwrap()) {
         let stands = hits_m.iter().any(|m| (m - altitude_m(one)).abs() < 0.05);
         assert!(
@@ -99,12 +99,17 @@ fn kinds_follow_the_climate_and_nothing_grows_in_water_over_the_tree_line_or_on_
 #[test]
 fn a_list_that_cannot_be_written_is_refused_before_any_mesh_is() {
     let files = wall_files();
-    for (arguments, expected) in [
-        ("--instances trees.csv", ".json"),
-        ("--instances trees.json --extent 20000 --spacing 50", "up to 8192 m"),
-        ("--instances mesh_height.json --cliffs-only", "the heightmap's notes"),
+    for (arguments, status, expected) in [
+        ("--instances trees.csv", 2, ".json"),
+        ("--instances trees.json --extent 20000 --spacing 50", 1, "up to 8192 m"),
+        ("--instances mesh_height.json --cliffs-only", 1, "the heightmap's notes"),
     ] {
-        refuse(files.0.path(), &format!("export scene.toml -o mesh.glb {arguments}"), 1, expected);
+        refuse(
+            files.0.path(),
+            &format!("export scene.toml -o mesh.glb {arguments}"),
+            status,
+            expected,
+        );
     }
     assert!(!files.path("mesh.glb").exists());
 }

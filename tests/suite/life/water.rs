@@ -11,20 +11,21 @@ fn waves_run_up_and_down_a_beach_and_still_water_does_not() {
         Planet::new(&GPU, &wall::with_settings(scene, settings)).unwrap()
     };
     let ([still, moving], mut renderer) =
-        (["", "sea.moving=true"].map(open), colour_renderer([9, 120]));
+        (["", "sea.moving=true"].map(open), colour_renderer([120, 120]));
     let mut view = from_above(&still, plain(), 50.0);
     let level = picture(&mut renderer, &still, &view);
-    let run_up_m = |step: i32| {
-        view.time_s = 1.3 * f64::from(step);
+    let run_ups_m = |time_s: f64| {
+        view.time_s = time_s;
         let (shown, level) = (colours(&picture(&mut renderer, &moving, &view)), colours(&level));
         // A row is 0.48 m of beach, and the level sea's edge is half way down.
-        let first_wet =
-            (0..120).position(|row| shown[9 * row + 4].distance(level[9 * row + 4]) > 10.0);
-        0.48 * 0.05 * (60.0 - first_wet.unwrap() as f64)
+        let is_wet = |pixel: usize| shown[pixel].distance(level[pixel]) > 10.0;
+        let first_wet = |column| (0..120).position(|row| is_wet(120 * row + column)).unwrap();
+        Vec::from_iter((0..120).map(|column| 0.48 * 0.05 * (60.0 - first_wet(column) as f64)))
     };
-    let mut run_ups_m = Vec::from_iter((0..8).map(run_up_m));
-    run_ups_m.sort_by(f64::total_cmp);
-    assert!(run_ups_m[0] < 0.1 && (0.25..1.4).contains(&run_ups_m[7]), "{run_ups_m:?}");
+    let [now, later] = [0.0, 2.6].map(run_ups_m);
+    let highest_m = now.iter().chain(&later).copied().fold(0.0, f64::max);
+    let moved = now.iter().zip(&later).filter(|(a, b)| (*a - *b).abs() > 0.1).count();
+    assert!((0.25..1.4).contains(&highest_m) && moved > 20, "{highest_m} m, and {moved} moved");
     assert!(picture(&mut renderer, &still, &view) == level);
 }
 
