@@ -21,7 +21,7 @@ const FIELDS_RMS = 0.75;
 const GROUPS_RMS = 0.7;
 const CLOUDS_RMS = 0.85;
 const BILLOWS_RMS = 0.3;
-const WISPS_RMS = 0.13;
+const WISPS_RMS = 0.17;
 const FIELDS_PIXEL_M = vec2f(1500.0, 7000.0);
 const LEAST_FIELDS = 0.35;
 // Each size is shifted by the one before, by about this share of its width, so that it does not repeat.

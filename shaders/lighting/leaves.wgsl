@@ -10,6 +10,11 @@ const LEAF_WRAP = 0.35;
 // The share of the sun that reaches shaded leaves by way of others.
 const LEAF_SCATTER = vec3f(0.12, 0.125, 0.07);
 const LEAF_ROUGHNESS = 0.36;
+// A leaf's wax mirrors this share of the sky, untinted.
+const LEAF_GLOSS = 0.012;
+// Scattered light is stronger by this share on the sun's side, and on leaves that are seen from under them.
+const SCATTER_SUNWARD = 0.7;
+const SCATTER_UNDERSIDE = 1.6;
 // The light of the ground under a plant, as an albedo.
 const UNDERFOOT = vec3f(0.13, 0.13, 0.075);
 
@@ -20,6 +25,8 @@ const CANOPY_SUNLIT = 0.32;
 const CANOPY_HOTSPOT = 0.48;
 const CANOPY_BACKLIT = 0.3;
 const CANOPY_OPENNESS = 0.5;
+// A grazing view shows only the crowns' tops, which are brighter by this much against the sun and with it.
+const CANOPY_TOPS = vec2f(1.9, 0.3);
 
 const FLOOR_OPENNESS = 0.7;
 
@@ -38,18 +45,22 @@ fn lit_plant(plant: PlantSample, normal: vec3f, up: vec3f, ray: vec3f, light: Da
     let through = is_leaf * LEAF_TRANSMISSION * (0.1 + 0.7 * against * against * against);
     let level = dot(normal, up);
     let below = UNDERFOOT * (light.sun_around * saturate(light.sun_rise) + light.sky) * (0.5 - 0.5 * level);
-    let scattered = LEAF_SCATTER * light.sun_around * sqrt(saturate(light.sun_rise + 0.05) * (0.15 + plant.openness));
+    let scattered = LEAF_SCATTER * light.sun_around * sqrt(saturate(light.sun_rise + 0.05)) * (0.2 + 1.05 * plant.openness)
+        * (1.0 + SCATTER_SUNWARD * facing + SCATTER_UNDERSIDE * is_leaf * LEAF_TRANSMISSION * sqrt(saturate(dot(ray, up))));
     let ambient = (light.sky * (0.72 + 0.28 * level) * (1.0 + 0.4 * is_leaf * LEAF_TRANSMISSION) + below) * pow(plant.openness, 0.6) + scattered;
     let sheen = 0.5 * is_leaf * sun_reflection(normal, ray, LEAF_ROUGHNESS, 0.03);
-    return plant.albedo / PI * (light.sun * sunlit * (reflected + through) * mix(1.0, 0.45 + 0.7 * plant.openness, is_leaf) + shade_gain * ambient) + light.sun * sunlit * min(sheen, 0.012) * plant.openness;
+    return plant.albedo / PI * (light.sun * sunlit * (reflected + through) * mix(1.0, 0.45 + 0.7 * plant.openness, is_leaf) + shade_gain * ambient)
+        + is_leaf * LEAF_GLOSS / PI * shade_gain * ambient + light.sun * sunlit * min(sheen, 0.012) * plant.openness;
 }
 
-// `normal` is the ground's, and `sunlit` the share of the sun that the terrain and the clouds let by.
-fn lit_canopy(albedo: vec3f, normal: vec3f, ray: vec3f, light: Daylight, sunlit: f32) -> vec3f {
+// `normal` is its own, `view_cosine` that of the ground, and `sunlit` the share of the sun that the terrain and the clouds let by.
+fn lit_canopy(albedo: vec3f, normal: vec3f, ray: vec3f, view_cosine: f32, light: Daylight, sunlit: f32) -> vec3f {
     let behind = 0.5 - 0.5 * dot(ray, frame.sun);
     // Crowns stand up into a low sun, so they lose less by its angle than the ground does.
     let struck = pow(saturate(dot(normal, frame.sun)), 0.7);
     let direct = sunlit * struck * (CANOPY_SUNLIT + CANOPY_HOTSPOT * behind * behind * behind + CANOPY_BACKLIT * (1.0 - behind) * (1.0 - behind));
     let scattered = LEAF_SCATTER * sqrt(saturate(light.sun_rise + 0.05) * CANOPY_OPENNESS) * (0.3 + 0.7 * sunlit);
-    return albedo / PI * (light.sun * (direct + scattered) + light.sky * CANOPY_OPENNESS * (1.0 + 0.4 * LEAF_TRANSMISSION));
+    let grazing = 1.0 - clamp(view_cosine, 0.18, 1.0);
+    let tops = 1.0 + grazing * grazing * mix(CANOPY_TOPS.y, mix(CANOPY_TOPS.x, CANOPY_TOPS.y, behind), 0.3 + 0.7 * sunlit);
+    return tops * (albedo * light.sun * direct + (albedo + LEAF_GLOSS) * (light.sun * scattered + light.sky * CANOPY_OPENNESS * (1.0 + 0.4 * LEAF_TRANSMISSION))) / PI;
 }

@@ -14,7 +14,7 @@ const CROWN_STOPS = 0.42;
 const CROWN_SLOPE = 0.1;
 
 // Bark, litter and turning leaves make a forest browner than its leaves.
-const CANOPY_TINT = vec3f(1.12, 0.95, 0.88);
+const CANOPY_TINT = vec3f(1.05, 0.96, 0.92);
 
 struct Canopy {
     // The share of the pixel that it stands in for, and that of the floor that lies under crowns.

@@ -13,6 +13,8 @@ var foliage_sampler: sampler;
 
 // Leaves this near the eye dissolve, so that a camera in a crown can see out of it.
 const DISSOLVES_M = vec2f(0.5, 1.3);
+// Sprays of leaves are drawn denser than life, so that a crown looks full. This share of them casts no shadow, which lets flecks of sun through.
+const SHADOWLESS_LEAVES = 0.45;
 
 fn corner_of(task: Task, prop: Prop, vertex: PropVertex) -> vec4f {
     var at_m = vertex.position_m;
@@ -45,6 +47,9 @@ fn draw_meshes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     }
     let first = 3u * (task.job.first_triangle + task.thing);
     let own = array(vertices[indices[first]], vertices[indices[first + 1u]], vertices[indices[first + 2u]]);
+    if TARGET == SHADOW_MAP && own[0].facts >> 8u == LEAF && fract(0.618034 * f32(task.thing / 2u)) < SHADOWLESS_LEAVES {
+        return;
+    }
     let a = corner_of(task, prop, own[0]);
     let b = corner_of(task, prop, own[1]);
     let c = corner_of(task, prop, own[2]);

@@ -14,6 +14,12 @@ override MOST_STEPS = 110u;
 // Per metre, where the field is over this.
 const EXTINCTION = 0.028;
 const DENSE_FIELD = 0.55;
+// Where the field without its billows is under this range, a cloud is only shreds, of this much of its density.
+const SHREDS_FIELD = vec2f(-0.3, 0.45);
+const SHREDS_DENSITY = 0.12;
+// Wisps are stirred by this share of their width, and have finer ones that are this many times smaller.
+const WISPS_STIRRED = 0.045;
+const FINER_WISPS = 2.7;
 // A step is this long, or this share of the distance. In clear air it is longer by this much for each unit that the field lacks.
 const LEAST_STEP_M = 32.0;
 const STEP_SHARE = 0.005;
@@ -52,6 +58,13 @@ fn extinction_per_m(field: f32) -> f32 {
     return EXTINCTION / frame.relief_scale * saturate(field / DENSE_FIELD);
 }
 
+// Round on a cloud's body, and torn on its shreds.
+fn wisps(at_m: vec3f, bulk: f32, pixel_m: f32) -> f32 {
+    let coarse = cloud_octave(at_m.yzx, WISPS_M, pixel_m);
+    let fine = cloud_octave(at_m.zxy + WISPS_STIRRED * WISPS_M * vec3f(coarse.yx, -coarse.y), WISPS_M / FINER_WISPS, pixel_m);
+    return WISPS_RMS * mix(0.8 * coarse.y + 0.6 * fine.y, 0.9 * coarse.x + 0.45 * fine.x, fade_in(SHREDS_FIELD, bulk));
+}
+
 fn depth_toward_sun(from_eye_m: vec3f, sky: Sky, over_base_m: f32, sun_rise: f32, pixel_m: f32) -> f32 {
     var depth = 0.0;
     var out_m = FIRST_SUN_TAP_M * frame.relief_scale;
@@ -85,6 +98,7 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
     for (var lit = 0u; lit < LIT_STEPS && along_m < end_m && steps < MOST_STEPS && light.transmittance > OPAQUE; lit++) {
         // First to the next point that may be cloud, so that neighbours light their points together.
         var sky = Sky();
+        var bulk = -9.0;
         var shape = -9.0;
         var at_m = vec3f();
         var over_base_m = 0.0;
@@ -97,7 +111,8 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
             at_m = crossing.ray * min(along_m + jitter * step_m, end_m);
             over_base_m = frame.eye_altitude_m + vertical_at(at_m).climb_m - mix(crossing.bases_m.x, crossing.bases_m.y, share);
             sky = sky_at(at_m, pixel_m);
-            shape = cloud_shape(drifted_m(at_m), sky, over_base_m, pixel_m) + cloud_billows(drifted_m(at_m), pixel_m);
+            bulk = cloud_shape(drifted_m(at_m), sky, over_base_m, pixel_m);
+            shape = bulk + cloud_billows(drifted_m(at_m), pixel_m);
             // The profile is steep, so under and over the layer the field overstates how far the clouds are.
             let lacking = clamp(-shape - 2.0 * WISPS_RMS, 0.0, 1.0 + max(-sky.cloudiness, 0.0));
             let is_under = over_base_m < BASE_ROUNDING * sky.thickness_m && sky.cloudiness > -2.0;
@@ -108,7 +123,7 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
                 break;
             }
         }
-        let field = shape + WISPS_RMS * cloud_octave(drifted_m(at_m).yzx, WISPS_M, pixel_m).x;
+        let field = (shape + wisps(drifted_m(at_m), bulk, pixel_m)) * mix(SHREDS_DENSITY, 1.0, fade_in(SHREDS_FIELD, bulk));
         let near = fade_out(MARCHED_M * frame.relief_scale, along_m - start_m);
         let opacity = (1.0 - exp(-extinction_per_m(field) * min(step_m, end_m + step_m - along_m))) * near * light.transmittance;
         if opacity > 0.0 {

@@ -20,10 +20,10 @@ const SNOW_STOPS = 0.8;
 const SNOW_STOPPED_DOWN_M = vec2f(20000.0, 200000.0);
 
 // A plant knows how its own leaves shade it, so it takes only this much of the occlusion on screen.
-const PLANT_OCCLUSION = 0.5;
+const PLANT_OCCLUSION = 0.65;
 
 // An eye in a forest opens up by this factor. The exposure cannot know of the trees, so the shade near the eye is brightened.
-const FOREST_ADAPTATION = 2.3;
+const FOREST_ADAPTATION = 3.0;
 const FOREST_ADAPTED_M = vec2f(25.0, 160.0);
 
 // The share of the sky that nearby terrain hides (x), and the same weighted by its sunlight (y).
@@ -70,7 +70,7 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
     let snowy = material.snow * fade_out(SNOW_STOPPED_DOWN_M, seen.distance_m);
     var radiance = material.albedo / PI * irradiance * exp2(-SNOW_STOPS * snowy) + direct * sheen;
     if PLANTS {
-        radiance = mix(radiance, lit_canopy(material.canopy.albedo, material.canopy.normal, seen.ray, light, visibility.sun), material.canopy.share);
+        radiance = mix(radiance, lit_canopy(material.canopy.albedo, material.canopy.normal, seen.ray, -dot(seen.ray, seen.normal), light, visibility.sun), material.canopy.share);
     }
     if COLOURED_PROPS {
         var plant = unpack_plant(textureLoad(gbuffer_attributes, pixel, 0));
