@@ -37,10 +37,13 @@ const MOST_CLOUDINESS = 1.6;
 // Away from fronts, skies keep nearer to this cloudiness, which is a few cumulus, by this factor.
 const FAIR_WEATHER = -0.9;
 const FAIR_WEATHER_SPREAD = 0.3;
+// Under this range of the map's tallness the air is stable: fair skies are clearer by this much, and cloud lies in sheets with this share of its lumps.
+const STABLE_TALLNESS = vec2f(0.3, 0.52);
+const STABLE_CLEARING = 1.0;
+const STABLE_LUMPS = 0.4;
 // A clearing takes this much from the field, and fades out over this range of distance from its line.
 const CLEARING_LOSS = 7.0;
 const CLEARING_M = vec2f(500.0, 3200.0);
-
 // A long one is wider, by this share of its length.
 const CLEARING_WIDENS = 0.5;
 
@@ -48,6 +51,8 @@ const CLEARING_WIDENS = 0.5;
 struct Sky {
     cloudiness: f32,
     thickness_m: f32,
+    // 1 for cumulus, and less for sheets.
+    lumps: f32,
     // Where single clouds are read from.
     shift_m: vec3f,
 }
@@ -102,9 +107,11 @@ fn sky_at(from_eye_m: vec3f, pixel_m: f32) -> Sky {
     let fields = cloud_octave(at_m, FIELDS_M, pixel_m) * fields_weight(pixel_m);
     let groups = cloud_octave(at_m.yzx + UNTILING * GROUPS_M * vec3f(fields.xy, -fields.y), GROUPS_M, pixel_m);
     let regional = frame.clouds.bias + map.x;
-    let cloudiness = max(regional, mix(FAIR_WEATHER, regional, FAIR_WEATHER_SPREAD)) + FIELDS_RMS * fields.y + GROUPS_RMS * dot(groups, vec2f(0.6, 0.8));
+    let stable = fade_out(STABLE_TALLNESS, map.y);
+    let lumps = mix(1.0, STABLE_LUMPS, stable);
+    let cloudiness = max(regional, mix(FAIR_WEATHER - STABLE_CLEARING * stable, regional, FAIR_WEATHER_SPREAD)) + FIELDS_RMS * fields.y + lumps * GROUPS_RMS * dot(groups, vec2f(0.6, 0.8));
     let tallness = mix(LEAST_TALLNESS, 1.0, saturate(map.y + 0.15 * fields.x));
-    return Sky(min(cloudiness, mix(MOST_CLOUDINESS, cloudiness, 0.2)) - CLEARING_LOSS * clearing_at(from_eye_m), frame.clouds.thickness_m * tallness, UNTILING * CLOUDS_M * vec3f(groups.yx, -groups.y));
+    return Sky(min(cloudiness, mix(MOST_CLOUDINESS, cloudiness, 0.2)) - CLEARING_LOSS * clearing_at(from_eye_m), frame.clouds.thickness_m * tallness, lumps, UNTILING * CLOUDS_M * vec3f(groups.yx, -groups.y));
 }
 
 // `height` is a share of the sky's thickness.
@@ -115,7 +122,7 @@ fn profile_loss(height: f32) -> f32 {
 
 // Without billows or wisps.
 fn cloud_shape(at_m: vec3f, sky: Sky, over_base_m: f32, pixel_m: f32) -> f32 {
-    return sky.cloudiness + CLOUDS_RMS * dot(cloud_octave(at_m.zxy + sky.shift_m, CLOUDS_M, pixel_m), vec2f(0.9, 0.4)) - profile_loss(over_base_m / sky.thickness_m);
+    return sky.cloudiness + sky.lumps * CLOUDS_RMS * dot(cloud_octave(at_m.zxy + sky.shift_m, CLOUDS_M, pixel_m), vec2f(0.9, 0.4)) - profile_loss(over_base_m / sky.thickness_m);
 }
 
 fn cloud_billows(at_m: vec3f, pixel_m: f32) -> f32 {
@@ -152,5 +159,5 @@ fn clouded(from_eye_m: vec3f, direction: vec3f, pixel_m: f32) -> f32 {
         let at_m = drifted_m(from_eye_m + direction * sphere_crossings_m(altitude_m, rise, base_m + over_base_m).y);
         field = max(field, cloud_shape(at_m, sky, over_base_m, pixel_m) + cloud_billows(at_m, pixel_m));
     }
-    return fade_in(SHADING_FIELD + vec2f(-1.5, 1.5) * unresolved_rms(pixel_m), field);
+    return fade_in(SHADING_FIELD + vec2f(-1.5, 1.5) * sky.lumps * unresolved_rms(pixel_m), field);
 }

@@ -16,15 +16,17 @@ struct PlantSample {
     albedo: vec3f,
     // The share of the sky that it sees past other leaves.
     openness: f32,
+    // 1 in a closed forest.
+    shelter: f32,
 }
 
 fn pack_plant(plant: PlantSample, shading: u32) -> vec4u {
-    return vec4u(shading, pack4x8unorm(vec4f(sqrt(plant.albedo), plant.openness)), 0u, pack2x16float(vec2f(0.0, PLANT_MARK_M * f32(plant.stuff))));
+    return vec4u(shading, pack4x8unorm(vec4f(sqrt(plant.albedo), plant.openness)), u32(255.0 * plant.shelter), pack2x16float(vec2f(0.0, PLANT_MARK_M * f32(plant.stuff))));
 }
 
 fn unpack_plant(stored: vec4u) -> PlantSample {
     let look = unpack4x8unorm(stored.y);
-    return PlantSample(u32(max(unpack2x16float(stored.w).y / PLANT_MARK_M + 0.5, 0.0)), look.rgb * look.rgb, look.a);
+    return PlantSample(u32(max(unpack2x16float(stored.w).y / PLANT_MARK_M + 0.5, 0.0)), look.rgb * look.rgb, look.a, unpack4x8unorm(stored.z).x);
 }
 
 // Past this share of a stratum's reach its props dwindle, one by one.

@@ -27,6 +27,8 @@ fn sky_from_beside(altitude_m: f32, up: vec3f, normal: vec3f) -> vec3f {
 // The share of the sun's light on level ground that comes down through a cloud, diffused. It is about twice
 // the true share, in place of an eye's adapting to the shade.
 const CLOUD_DIFFUSES = 0.42;
+// Their sides catch this share of a sun that is on the horizon.
+const CLOUD_SIDES = 0.14;
 
 struct Daylight {
     // Where nothing shades it.
@@ -43,7 +45,7 @@ struct Daylight {
 fn daylight_at(altitude_m: f32, up: vec3f, cloud: f32) -> Daylight {
     let sun_rise = dot(up, frame.sun);
     let sun = sunlight(altitude_m, sun_rise);
-    let overcast = CLOUD_DIFFUSES * cloud * sun * saturate(sun_rise);
+    let overcast = CLOUD_DIFFUSES * cloud * sun * saturate(mix(sun_rise, 1.0, CLOUD_SIDES));
     return Daylight(sun, sun_rise, sky_from_above(altitude_m, up) + overcast, overcast, sun * (1.0 - 0.8 * cloud));
 }
 

@@ -61,6 +61,6 @@ fn pack_texel(texel: ImpostorTexel) -> vec2u {
 
 fn unpack_texel(words: vec2u) -> ImpostorTexel {
     let colour = unpack4x8unorm(words.x);
-    let look = PlantSample(words.y >> 30u, colour.rgb * colour.rgb, f32((words.y >> 23u) & 127u) / 127.0);
+    let look = PlantSample(words.y >> 30u, colour.rgb * colour.rgb, f32((words.y >> 23u) & 127u) / 127.0, 0.0);
     return ImpostorTexel(look, colour.a, unpack_normal(words.y), f32((words.y >> 14u) & 511u) / 255.5 - 1.0);
 }

@@ -201,7 +201,7 @@ fn plot(word: u32, key: u32, prop: Prop, look: PlantSample, normal: vec3f, heigh
         // A boulder passes on the ground's rock and moisture, and the depth of the water over it.
         let depth = u32(round(511.0 + 511.0 * companded(prop.water_depth_m - height_m * prop.scale, DEPTH_KNEE_M, DEPTH_DOUBLINGS)));
         let stone = vec2u(STONE | ((prop.look >> ROCK_SHIFT) << 2u) | ((prop.look & 126u) << 7u), depth);
-        payload = select(pack_look(PlantSample(look.stuff, albedo, look.openness * (1.0 - sheltered)), dither), stone, look.stuff == STONE);
+        payload = select(pack_look(PlantSample(look.stuff, albedo, look.openness * (1.0 - sheltered), own.a), dither), stone, look.stuff == STONE);
     }
     atomicMax(&first_words[word], key | pack_normal(prop.planet_from_model * normal));
     atomicMax(&second_words[word], key | payload.x);

@@ -94,7 +94,7 @@ fn draw_meshes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
             let root = colour.rgb * texel.rgb;
             let normal = mat3x4f(unpack4x8snorm(own[0].normal), unpack4x8snorm(own[1].normal), unpack4x8snorm(own[2].normal)) * weights;
             let height_m = dot(weights, vec3f(own[0].position_m.z, own[1].position_m.z, own[2].position_m.z));
-            plot(word, key, prop, PlantSample(own[0].facts >> 8u, root * root, colour.a), normal.xyz, height_m, dither);
+            plot(word, key, prop, PlantSample(own[0].facts >> 8u, root * root, colour.a, 0.0), normal.xyz, height_m, dither);
         }
     }
 }

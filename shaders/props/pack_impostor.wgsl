@@ -39,6 +39,6 @@ fn pack_impostor(@builtin(global_invocation_id) thread: vec3u) {
     let count = max(stuffs.x + stuffs.y + stuffs.z, 1e-6);
     let stuff = select(select(WOOD, STONE, stuffs.z > 0.0), LEAF, stuffs.y > 0.0);
     let albedo = sum.look.albedo / select(count, stuffs.y + 1e-3 * count, block > 1u);
-    let look = PlantSample(stuff, albedo, sum.look.openness / count);
+    let look = PlantSample(stuff, albedo, sum.look.openness / count, 0.0);
     impostors[model.first_texel + thread.x] = pack_texel(ImpostorTexel(look, count / f32(block * block), sum.normal, sum.nearness / count));
 }

@@ -9,6 +9,9 @@
 override STEPS = 16u;
 override CLOUDS = false;
 
+// An eye under an overcast opens up. The exposure cannot know of that, so shaded ground is brightened by up to this share.
+const OVERCAST_ADAPTATION = 0.9;
+
 @compute @workgroup_size(8, 8)
 fn atmosphere(@builtin(global_invocation_id) thread: vec3u) {
     if any(thread.xy >= frame.size) {
@@ -22,11 +25,13 @@ fn atmosphere(@builtin(global_invocation_id) thread: vec3u) {
     // Under a low sun, the air before ground that is in shadow is mostly in shadow too.
     let shaded = (1.0 - sun_visibility_at(thread.xy).sun) * (1.0 - smoothstep(0.03, 0.35, ray.sun_rise));
     passage.scattered -= passage.once * 0.85 * shaded * exp(-nearest_m(seen) / (40000.0 * frame.relief_scale));
+    var behind = textureLoad(light_in, thread.xy, 0).rgb;
     if CLOUDS {
-        passage = under_clouds(passage, f32(nearest_m(seen) < NO_TERRAIN_M) * air_shaded());
+        let overcast = f32(nearest_m(seen) < NO_TERRAIN_M) * air_shaded();
+        passage = under_clouds(passage, overcast);
+        behind *= 1.0 + OVERCAST_ADAPTATION * overcast * sun_visibility_at(thread.xy).cloud;
     }
     passage.scattered += 0.06 * NIGHT_LIGHT * (1.0 - passage.transmittance);
-    let behind = textureLoad(light_in, thread.xy, 0).rgb;
     let veil = select(1.0, veil_share(seen.ray, seen.up), seen.found);
     store_light(thread.xy, mix(behind, behind * passage.transmittance + passage.scattered * frame.exposure, veil));
 }

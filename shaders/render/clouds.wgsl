@@ -2,7 +2,7 @@
 // how much they let through, and how far away they are. `cloud_blend.wgsl` gives that its colour.
 
 #import clouds/blocks.wgsl
-#import clouds/field.wgsl
+#import clouds/cirrus.wgsl
 #import common/dither.wgsl
 
 var marched_clouds: texture_storage_2d<rgba16float, write>;
@@ -150,7 +150,7 @@ fn sheet(ray: vec3f, distance_m: f32, is_from_above: bool) -> CloudLight {
     let slope = cloud_shape(drifted_m(sunward_m), sky_at(sunward_m, pixel_m), over_base_m, pixel_m) - field;
     // Seen aslant, their sides hide the gaps between them.
     let aslant = 1.1 * (1.0 - smoothstep(0.0, 0.35, steepness));
-    let opacity = fade_in(vec2f(-0.2, 0.5) + vec2f(-1.3, 1.9) * unresolved_rms(pixel_m), field + aslant);
+    let opacity = fade_in(vec2f(-0.2, 0.5) + vec2f(-1.3, 1.9) * sky.lumps * unresolved_rms(pixel_m), field + aslant);
     let lit = saturate(0.22 + 0.8 * dot(up, frame.sun) - 0.2 * slope) * (0.17 + 0.04 * clamp(field, 0.0, 4.0));
     return CloudLight(opacity * select(0.09, lit, is_from_above), opacity * 0.8 / PI, 1.0 - opacity, opacity * distance_m);
 }
@@ -177,9 +177,7 @@ fn crossing_of(ray: vec3f, start: Start) -> Crossing {
     return crossing;
 }
 
-fn clouds_along(pixel: vec2u, jitter: f32) -> CloudLight {
-    let seen = gbuffer_at(pixel);
-    let start = ray_start(seen.ray);
+fn low_clouds(seen: GBufferSample, start: Start, jitter: f32) -> CloudLight {
     var crossing = crossing_of(seen.ray, start);
     let whole_m = crossing.span_m;
     crossing.span_m.y = min(whole_m.y, nearest_m(seen));
@@ -200,10 +198,40 @@ fn clouds_along(pixel: vec2u, jitter: f32) -> CloudLight {
         let middle_m = mix(whole_m.x, whole_m.y, select(0.3, 0.7, is_from_above));
         let far = sheet(seen.ray, min(mix(max(middle_m, behind_m), middle_m, max(flat, 1.0 - beyond)), crossing.span_m.y), is_from_above);
         let kept = vec4f(light.sun, light.sky, 1.0 - light.transmittance, light.distance_m) * (1.0 - flat);
-        let sum = kept + vec4f(far.sun, far.sky, 1.0 - far.transmittance, far.distance_m) * mix(beyond * light.transmittance, 1.0, flat);
+        let sum = kept + vec4f(far.sun, far.sky, 1.0 - far.transmittance, far.distance_m) * mix(beyond * max(light.transmittance - OPAQUE, 0.0), 1.0, flat);
         light = CloudLight(sum.x, sum.y, 1.0 - sum.z, sum.w);
     }
     return light;
+}
+
+// It thins out around an eye that flies through it.
+fn cirrus(seen: GBufferSample, start: Start, altitude_m: f32) -> CloudLight {
+    let crossings_m = sphere_crossings_m(start.altitude_m, start.rise, altitude_m);
+    let distance_m = start.skipped_m + select(crossings_m.y, crossings_m.x, crossings_m.x > 0.0);
+    if crossings_m.y <= 0.0 || distance_m >= nearest_m(seen) {
+        return CloudLight(0.0, 0.0, 1.0, 0.0);
+    }
+    let steepness = abs(dot(seen.ray, vertical_at(seen.ray * distance_m).up));
+    let depth = cirrus_depth(seen.ray * distance_m, distance_m / frame.focal_px * inverseSqrt(max(steepness, 0.02)));
+    let opacity = (1.0 - exp(-depth / (0.25 + 0.75 * steepness))) * smoothstep(0.0, 0.3 * CIRRUS_OVER_M * frame.relief_scale, abs(altitude_m - start.altitude_m));
+    return CloudLight(opacity * scattered_sun(2.0, dot(seen.ray, frame.sun)), opacity / PI, 1.0 - opacity, opacity * distance_m);
+}
+
+fn laid_over(near: CloudLight, far: CloudLight) -> CloudLight {
+    let shown = max(near.transmittance - OPAQUE, 0.0) / (1.0 - OPAQUE);
+    return CloudLight(near.sun + shown * far.sun, near.sky + shown * far.sky, near.transmittance - shown * (1.0 - far.transmittance), near.distance_m + shown * far.distance_m);
+}
+
+fn clouds_along(pixel: vec2u, jitter: f32) -> CloudLight {
+    let seen = gbuffer_at(pixel);
+    let start = ray_start(seen.ray);
+    let cirrus_m = frame.clouds.base_m + frame.clouds.thickness_m + CIRRUS_OVER_M * frame.relief_scale;
+    let low = low_clouds(seen, start, jitter);
+    let high = cirrus(seen, start, cirrus_m);
+    if start.altitude_m > cirrus_m {
+        return laid_over(high, low);
+    }
+    return laid_over(low, high);
 }
 
 @compute @workgroup_size(8, 8)

@@ -22,8 +22,8 @@ const SNOW_STOPPED_DOWN_M = vec2f(20000.0, 200000.0);
 // A plant knows how its own leaves shade it, so it takes only this much of the occlusion on screen.
 const PLANT_OCCLUSION = 0.65;
 
-// An eye in a forest opens up by this factor. The exposure cannot know of the trees, so the shade near the eye is brightened.
-const FOREST_ADAPTATION = 3.0;
+// An eye in a forest opens up by these factors, under a low sun and a high one. The exposure cannot know of the trees, so the shade near the eye is brightened.
+const FOREST_ADAPTATION = vec2f(6.0, 3.0);
 const FOREST_ADAPTED_M = vec2f(25.0, 160.0);
 
 // The share of the sky that nearby terrain hides (x), and the same weighted by its sunlight (y).
@@ -60,8 +60,9 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
     let beside = sky_from_beside(seen.altitude_m, seen.up, material.normal) + 0.5 * light.overcast;
     let sky = select(beside * (1.0 + level), mix(beside, above, level), level > 0.0);
     let ground = material.surroundings * (0.8 * light.sun_around * saturate(sun_rise) + above);
+    let adaptation = mix(FOREST_ADAPTATION.x, FOREST_ADAPTATION.y, saturate(1.6 * sun_rise)) * (1.0 - 0.55 * visibility.cloud);
+    let adapted = mix(1.0, adaptation, fade_out(FOREST_ADAPTED_M * frame.cliff_scale, seen.distance_m));
     // Some of the country around always stands higher, and is all that lights an airless shadow.
-    let adapted = mix(1.0, FOREST_ADAPTATION, fade_out(FOREST_ADAPTED_M * frame.cliff_scale, seen.distance_m));
     let ambient = mix(sky + ground * (0.6 - 0.4 * level), adapted * forest_light(light), material.canopy.shelter);
     // What hides that light sends some of its own.
     let nearby = material.surroundings * (sun * hidden.y + 0.6 * (ambient + ground) * hidden.x);
@@ -76,7 +77,7 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
         var plant = unpack_plant(textureLoad(gbuffer_attributes, pixel, 0));
         if plant.stuff != 0u {
             plant.openness *= 1.0 - PLANT_OCCLUSION * hidden.x;
-            radiance = lit_plant(plant, seen.normal, seen.up, seen.ray, light, visibility.sun, mix(adapted, 1.0, plant.openness));
+            radiance = lit_plant(plant, seen.normal, seen.up, seen.ray, light, visibility.sun, mix(1.0, adapted, plant.shelter * (1.0 - plant.openness)));
         }
     }
     return radiance;
