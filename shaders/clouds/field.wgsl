@@ -18,10 +18,12 @@ const CLOUDS_M = 13300.0;
 const BILLOWS_M = 2630.0;
 const WISPS_M = 570.0;
 const FIELDS_RMS = 0.75;
-const GROUPS_RMS = 0.7;
+const GROUPS_RMS = 0.85;
 const CLOUDS_RMS = 0.85;
 const BILLOWS_RMS = 0.3;
 const WISPS_RMS = 0.17;
+// Groups are drawn out along the wind, into streets.
+const STREETS = vec3f(0.8, 0.8, 1.7);
 const FIELDS_PIXEL_M = vec2f(1500.0, 7000.0);
 const LEAST_FIELDS = 0.35;
 // Each size is shifted by the one before, by about this share of its width, so that it does not repeat.
@@ -31,7 +33,7 @@ const TOP_LOSS = 3.1;
 const BASE_LOSS = 2.6;
 const BASE_ROUNDING = 0.08;
 // The lowest clouds are this share of the tallest.
-const LEAST_TALLNESS = 0.4;
+const LEAST_TALLNESS = 0.25;
 // A full overcast is little denser than this, so that it keeps its lumps.
 const MOST_CLOUDINESS = 1.6;
 // Away from fronts, skies keep nearer to this cloudiness, which is a few cumulus, by this factor.
@@ -105,13 +107,13 @@ fn sky_at(from_eye_m: vec3f, pixel_m: f32) -> Sky {
     let at_m = drifted_m(from_eye_m);
     let map = weather_at(at_m);
     let fields = cloud_octave(at_m, FIELDS_M, pixel_m) * fields_weight(pixel_m);
-    let groups = cloud_octave(at_m.yzx + UNTILING * GROUPS_M * vec3f(fields.xy, -fields.y), GROUPS_M, pixel_m);
+    let groups = cloud_octave((at_m * STREETS).yzx + UNTILING * GROUPS_M * vec3f(fields.xy, -fields.y), GROUPS_M, pixel_m);
     let regional = frame.clouds.bias + map.x;
     let stable = fade_out(STABLE_TALLNESS, map.y);
     let lumps = mix(1.0, STABLE_LUMPS, stable);
     let cloudiness = max(regional, mix(FAIR_WEATHER - STABLE_CLEARING * stable, regional, FAIR_WEATHER_SPREAD)) + FIELDS_RMS * fields.y + lumps * GROUPS_RMS * dot(groups, vec2f(0.6, 0.8));
-    let tallness = mix(LEAST_TALLNESS, 1.0, saturate(map.y + 0.15 * fields.x));
-    return Sky(min(cloudiness, mix(MOST_CLOUDINESS, cloudiness, 0.2)) - CLEARING_LOSS * clearing_at(from_eye_m), frame.clouds.thickness_m * tallness, lumps, UNTILING * CLOUDS_M * vec3f(groups.yx, -groups.y));
+    let tallness = mix(LEAST_TALLNESS, 1.0, saturate(map.y + 0.2 * fields.x + 0.22 * groups.x));
+    return Sky(min(cloudiness, mix(MOST_CLOUDINESS, cloudiness, 0.2)) - CLEARING_LOSS * clearing_at(from_eye_m), frame.clouds.thickness_m * tallness, lumps * clamp(0.85 - 0.3 * fields.x - 0.2 * groups.y, 0.3, 1.15), UNTILING * CLOUDS_M * vec3f(groups.yx, -groups.y));
 }
 
 // `height` is a share of the sky's thickness.

@@ -29,6 +29,9 @@ fn unpack_plant(stored: vec4u) -> PlantSample {
     return PlantSample(u32(max(unpack2x16float(stored.w).y / PLANT_MARK_M + 0.5, 0.0)), look.rgb * look.rgb, look.a, unpack4x8unorm(stored.z).x);
 }
 
+// In the shadow pass's result, `behind_land` takes this much under the range of `sunlit`. No point has both.
+const BEHIND_LAND_RANGE = 0.25;
+
 // Past this share of a stratum's reach its props dwindle, one by one.
 const DWINDLES_FROM = 0.62;
 

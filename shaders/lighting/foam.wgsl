@@ -18,7 +18,7 @@ const SWASH_M = 0.22;
 const BACKWASH_M = 4.5;
 // The share of white between the strands of the thickest foam, and the depth of foam that is half white.
 const MILKINESS = 0.3;
-const HALF_WHITE_DEPTH = 0.45;
+const HALF_WHITE_DEPTH = 0.28;
 // A river breaks over this range of depth, where its bed has this range of slope as a sine.
 const RAPIDS_DEPTH_M = vec2f(0.25, 1.2);
 const RAPIDS_SINE = vec2f(0.1, 0.45);
@@ -54,9 +54,9 @@ fn sea_foam(seen: GBufferSample, from_eye_m: vec3f, up: vec3f, swell: Swell, pix
         let line = fract(depth_m / SURF_LINE_M + frame.clock_rad / TAU * SURF_CYCLES + 0.22 * patches);
         let surf = saturate(1.0 - depth_m / SURF_DEPTH_M) * (0.2 + 0.8 * smoothstep(0.0, 0.06, line) * exp(-3.5 * line)) * (1.1 + 0.25 * patches) * smoothstep(0.85, 0.97, dot(seen.normal, up));
         let swash = 0.85 * saturate(1.0 - seen.water_depth_m / (SWASH_M * frame.cliff_scale));
-        let is_wall = (1.0 - smoothstep(0.6, 0.9, dot(seen.normal, up))) * saturate(1.0 - depth_m / SURF_DEPTH_M);
+        let is_wall = (1.0 - smoothstep(0.85, 0.97, dot(seen.normal, up))) * saturate(1.3 - depth_m / SURF_DEPTH_M);
         let backwash = is_wall * saturate(1.0 - (seen.distance_m - seen.water_m) * abs(dot(seen.ray, seen.normal)) / (BACKWASH_M * frame.cliff_scale));
-        let by_shore = max(max(surf, swash), backwash * (0.75 + 0.2 * patches + 0.3 * swell.height_m / frame.cliff_scale));
+        let by_shore = max(max(surf, swash), backwash * (0.9 + 0.2 * patches + 0.3 * swell.height_m / frame.cliff_scale));
         thickness = max(thickness, by_shore * min(frame.sea.waves, 1.0) * macro_weight(5u, pixel_m));
     }
     return lace(saturate(thickness), level_m - 0.8 * swell.slope * frame.cliff_scale, pixel_m);

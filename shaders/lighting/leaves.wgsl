@@ -45,9 +45,9 @@ fn lit_plant(plant: PlantSample, normal: vec3f, up: vec3f, ray: vec3f, light: Da
     let through = is_leaf * LEAF_TRANSMISSION * (0.1 + 0.7 * against * against * against);
     let level = dot(normal, up);
     let below = UNDERFOOT * (light.sun_around * saturate(light.sun_rise) + light.sky) * (0.5 - 0.5 * level);
-    let scattered = LEAF_SCATTER * light.sun_around * sqrt(saturate(light.sun_rise + 0.05)) * (0.2 + 1.05 * plant.openness)
+    let scattered = LEAF_SCATTER * light.sun_around * sqrt(saturate(light.sun_rise + 0.05)) * (0.08 + 1.25 * plant.openness)
         * (1.0 + SCATTER_SUNWARD * facing + SCATTER_UNDERSIDE * is_leaf * LEAF_TRANSMISSION * sqrt(saturate(dot(ray, up))));
-    let ambient = (light.sky * (0.72 + 0.28 * level) * (1.0 + 0.4 * is_leaf * LEAF_TRANSMISSION) + below) * pow(plant.openness, 0.6) + scattered;
+    let ambient = (light.sky * (0.62 + 0.38 * level) * (1.0 + 0.4 * is_leaf * LEAF_TRANSMISSION) + below) * pow(plant.openness, 0.9) * 1.15 + scattered;
     let sheen = 0.5 * is_leaf * sun_reflection(normal, ray, LEAF_ROUGHNESS, 0.03);
     return plant.albedo / PI * (light.sun * sunlit * (reflected + through) * mix(1.0, 0.45 + 0.7 * plant.openness, is_leaf) + shade_gain * ambient)
         + is_leaf * LEAF_GLOSS / PI * shade_gain * ambient + light.sun * sunlit * min(sheen, 0.012) * plant.openness;

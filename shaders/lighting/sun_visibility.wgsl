@@ -1,5 +1,7 @@
 // What the shadow pass found.
 
+#import frame/foliage.wgsl
+
 var sun_visibility: texture_2d<f32>;
 
 // Each from 0 to 1.
@@ -12,9 +14,12 @@ struct SunVisibility {
     sunlit: f32,
     // The share of it that clouds hide.
     cloud: f32,
+    // Where there are props: 1 if the land hides it from the tops of trees too.
+    behind_land: f32,
 }
 
 fn sun_visibility_at(pixel: vec2u) -> SunVisibility {
     let stored = textureLoad(sun_visibility, pixel, 0);
-    return SunVisibility(stored.x, stored.y, stored.z, stored.w);
+    let shared_z = stored.z * (1.0 + BEHIND_LAND_RANGE) - BEHIND_LAND_RANGE;
+    return SunVisibility(stored.x, stored.y, saturate(shared_z), stored.w, saturate(-shared_z / BEHIND_LAND_RANGE));
 }

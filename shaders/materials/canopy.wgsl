@@ -25,7 +25,10 @@ struct Canopy {
 }
 
 fn canopy_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Canopy {
-    let woods = woods_at(seen, pattern, pixel_m);
+    // A loose stone, as `props/merge.wgsl` leaves it, is in whatever forest level ground would have there.
+    var ground = seen;
+    ground.normal = select(seen.normal, seen.up, seen.convexity == 1.0 && seen.mask == 0.0);
+    let woods = woods_at(ground, pattern, pixel_m);
     let undrawn = 1.0 - drawn_share(0u, seen.distance_m);
     let aslant = 1.0 / max(-dot(seen.ray, seen.normal), LEAST_CANOPY_COSINE);
     // Whole stands that a pixel blurs together do not hide each other's glades.

@@ -16,7 +16,7 @@ const FOREST_DEG_PER_SCORE = 3.5;
 const FOREST_LOST_TO_DEBRIS = 1.2;
 const TREE_LINE_BORDER_M = 110.0;
 // The width of a forest's edge, in which trees thin out.
-const FOREST_EDGE = 0.3;
+const FOREST_EDGE = 0.5;
 // No tree lives where it is drier, steeper, or nearer the water than this.
 const TREES_LIVE_DAMPNESS = vec2f(0.28, 0.42);
 const TREES_HOLD_DEG = vec2f(46.0, 54.0);

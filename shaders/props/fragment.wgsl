@@ -47,7 +47,7 @@ fn unpack_normal(word: u32) -> vec3f {
 // The second and third words: 2 bits of stuff, 4 of openness, 6 of blue and 2 of shelter; and 7 each of red and green.
 fn pack_look(plant: PlantSample, dither: f32) -> vec2u {
     let steps = vec4u(saturate(vec4f(sqrt(plant.albedo), plant.openness)) * vec4f(127.0, 127.0, 63.0, 15.0) + vec4f(0.5, 0.5, dither, dither));
-    return vec2u(plant.stuff | (steps.a << 2u) | (steps.b << 6u) | (u32(3.0 * plant.shelter + 0.5) << 12u), steps.r | (steps.g << 7u));
+    return vec2u(plant.stuff | (steps.a << 2u) | (steps.b << 6u) | (u32(3.0 * plant.shelter + dither) << 12u), steps.r | (steps.g << 7u));
 }
 
 fn unpack_look(words: vec2u) -> PlantSample {

@@ -20,9 +20,9 @@ override TARGET = PICTURE;
 
 // The product of a leaf's vertex colour and its picture is this on average.
 const LEAF_MEAN = 0.36;
-// A forest takes this share of the sky from what stands on its floor, and none from this height up.
+// A forest takes this share of the sky from what stands on its floor, and less and less over about this height.
 const FOREST_SHELTER = 0.35;
-const SHELTERED_M = 16.0;
+const SHELTERED_M = 13.0;
 // A prop takes this share of the dwindling to shrink away.
 const SHRINKING = 0.15;
 
@@ -197,11 +197,11 @@ fn plot(word: u32, key: u32, prop: Prop, look: PlantSample, normal: vec3f, heigh
     if TARGET == PICTURE {
         let own = unpack4x8unorm(prop.look);
         let albedo = look.albedo * select(vec3f(1.0), own.rgb * own.rgb / LEAF_MEAN, look.stuff == LEAF);
-        let sheltered = FOREST_SHELTER * own.a * saturate(1.0 - height_m * prop.scale / (SHELTERED_M * frame.cliff_scale));
+        let shelter = own.a * saturate(1.3 - height_m * prop.scale / (SHELTERED_M * frame.cliff_scale));
         // A boulder passes on the ground's rock and moisture, and the depth of the water over it.
         let depth = u32(round(511.0 + 511.0 * companded(prop.water_depth_m - height_m * prop.scale, DEPTH_KNEE_M, DEPTH_DOUBLINGS)));
         let stone = vec2u(STONE | ((prop.look >> ROCK_SHIFT) << 2u) | ((prop.look & 126u) << 7u), depth);
-        payload = select(pack_look(PlantSample(look.stuff, albedo, look.openness * (1.0 - sheltered), own.a), dither), stone, look.stuff == STONE);
+        payload = select(pack_look(PlantSample(look.stuff, albedo, look.openness * (1.0 - FOREST_SHELTER * shelter), shelter), dither), stone, look.stuff == STONE);
     }
     atomicMax(&first_words[word], key | pack_normal(prop.planet_from_model * normal));
     atomicMax(&second_words[word], key | payload.x);

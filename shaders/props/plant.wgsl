@@ -16,10 +16,14 @@ const SAPLINGS_AT_EDGES = 0.02;
 const BUSHES_AT_EDGES = 0.07;
 const BUSHES_IN_FOREST = 0.012;
 const FERNS_IN_FOREST = 0.45;
+const LOGS_IN_FOREST = 0.012;
+const LITTER_IN_FOREST = 0.6;
 const SHRUBS_IN_SCRUB = 0.13;
 const LARGE_SHRUBS_IN_SCRUB = 0.11;
 const TUFTS_ON_BARE_SOIL = 0.07;
 const FLOWERS_IN_DRIFTS = 0.3;
+// Against the colour of wet soil.
+const FALLEN_LEAVES = vec3f(1.1, 1.05, 0.95);
 // Shares of the trees.
 const DEAD_TREES = 0.015;
 const BIRCHES = 0.12;
@@ -29,6 +33,8 @@ const SCRUB_DAMPNESS = vec4f(-0.05, 0.17, 0.42, 0.6);
 // Plants stand at least this far over water, and on no steeper ground.
 const DRY_FOOT_M = 0.12;
 const PLANTS_HOLD_DEG = 52.0;
+// Logs roll off steeper ground.
+const LOGS_HOLD_DEG = 25.0;
 
 // What a site is like.
 struct Habitat {
@@ -41,17 +47,18 @@ struct Habitat {
     scrub: f32,
     // 1 at a forest's edge.
     edge: f32,
+    slope_deg: f32,
 }
 
 fn sprout(kind: u32, size: f32, colour: vec3f, habitat: Habitat, random: vec4f) -> Sprout {
     // No two are quite alike, and some have begun to turn.
-    let own = exp2(0.5 * (random.z - 0.5) + (random.w * random.w * random.w - 0.25) * vec3f(0.6, 0.15, -0.2));
+    let own = exp2(0.75 * (random.z - 0.5) + (random.w * random.w * random.w - 0.25) * vec3f(0.6, 0.15, -0.2));
     return Sprout(kind, size, pack4x8unorm(vec4f(sqrt(colour * own), habitat.woods.cover)));
 }
 
 fn tree(habitat: Habitat, size: f32, random: vec4f, more: vec4f) -> Sprout {
     let woods = habitat.woods;
-    let grown = size * mix(1.0, 0.4, woods.stunted) * mix(0.62, 1.0, smoothstep(0.35, 0.6, habitat.dampness)) * exp2(0.1 * habitat.pattern.tracts.x);
+    let grown = size * mix(1.0, 0.4, woods.stunted) * mix(0.62, 1.0, smoothstep(0.35, 0.6, habitat.dampness)) * exp2(0.13 * clamp(habitat.pattern.tracts.x + habitat.pattern.clumps.x, -2.5, 1.5));
     if more.x < DEAD_TREES * (1.0 + 3.0 * woods.stunted) {
         return sprout(KIND_DEAD_TREE, grown, frame.plants.shrub, habitat, random);
     }
@@ -68,7 +75,7 @@ fn among_trees(habitat: Habitat, random: vec4f, more: vec4f) -> Sprout {
     let trees = woods.cover * mix(BROADLEAF_STOCKING, CONIFER_STOCKING, woods.conifers) + LONE_TREES * woods.livable * habitat.rooting;
     if random.x < trees {
         // The young and the overtopped are fewer than the full-grown, and a lone tree is low.
-        return tree(habitat, mix(0.5, 1.15, sqrt(random.y)) * mix(0.72, 1.0, woods.cover), random, more);
+        return tree(habitat, mix(0.42, 1.2, pow(random.y, 0.6)) * mix(0.66, 1.0, woods.cover), random, more);
     }
     if random.x < trees + LARGE_SHRUBS_IN_SCRUB * habitat.scrub * frame.plants.shrubs {
         return sprout(KIND_DRY_SHRUB, mix(1.4, 3.8, random.y * random.y), frame.plants.shrub * vec3f(0.48, 0.55, 0.4), habitat, random);
@@ -92,6 +99,10 @@ fn among_brush(habitat: Habitat, random: vec4f, more: vec4f) -> Sprout {
     if left < 0.0 {
         return sprout(KIND_FERN, mix(0.6, 1.3, random.y), frame.plants.broadleaf * 1.15, habitat, random);
     }
+    left -= LOGS_IN_FOREST * woods.cover * habitat.rooting * f32(habitat.slope_deg < LOGS_HOLD_DEG);
+    if left < 0.0 {
+        return sprout(KIND_LOG, mix(0.5, 1.3, random.y), frame.plants.shrub, habitat, random);
+    }
     if left < SHRUBS_IN_SCRUB * habitat.scrub * (0.4 + 1.2 * clumped) {
         return sprout(KIND_DRY_SHRUB, mix(0.4, 1.2, random.y * random.y), frame.plants.shrub, habitat, random);
     }
@@ -103,6 +114,10 @@ fn among_herbs(habitat: Habitat, random: vec4f, more: vec4f) -> Sprout {
     let pattern = habitat.pattern;
     let sward = weights.shares[GRASS] * weights.shares[GRASS] * mix(1.0, 0.3 * saturate(0.5 - pattern.clumps.y), habitat.woods.cover);
     let stray = TUFTS_ON_BARE_SOIL * weights.shares[SOIL] * smoothstep(0.05, 0.35, habitat.dampness) * saturate(0.6 - pattern.clumps.x);
+    let earth = weights.shares[GRASS] + weights.shares[SOIL];
+    if random.x > max(sward + stray, 1.0 - LITTER_IN_FOREST * habitat.woods.cover * earth * (1.0 - 0.6 * habitat.woods.conifers)) {
+        return sprout(KIND_LITTER, mix(0.8, 1.2, random.y), frame.materials[SOIL].wet_colour * FALLEN_LEAVES, habitat, random);
+    }
     if random.x >= sward + stray {
         return Sprout();
     }
@@ -127,6 +142,7 @@ fn plant(@builtin(global_invocation_id) thread: vec3u) {
         attributes.ground.x, attributes.ground.y, attributes.ground.z, attributes.ground.w, attributes.rock, NO_TERRAIN_M, site.water_depth_m, site.facts >= 4u, 1.0, vec3f(),
     );
     var habitat = Habitat();
+    habitat.slope_deg = slope_of_deg(seen);
     habitat.pattern = macro_variation(site.from_eye_m, SITE_PIXEL_M);
     habitat.weights = splat_weights(seen, habitat.pattern, SITE_PIXEL_M, 1.0);
     habitat.woods = woods_at(seen, habitat.pattern, SITE_PIXEL_M);
@@ -141,7 +157,7 @@ fn plant(@builtin(global_invocation_id) thread: vec3u) {
     let random = random4(site.key);
     let more = random4(site.key ^ 0x9e3779b9u);
     var chosen = Sprout();
-    if site.water_depth_m < -DRY_FOOT_M * frame.cliff_scale && slope_of_deg(seen) < PLANTS_HOLD_DEG {
+    if site.water_depth_m < -DRY_FOOT_M * frame.cliff_scale && habitat.slope_deg < PLANTS_HOLD_DEG {
         switch site.facts & 3u {
             case STRATUM_TREES: { chosen = among_trees(habitat, random, more); }
             case STRATUM_BRUSH: { chosen = among_brush(habitat, random, more); }

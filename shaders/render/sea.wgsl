@@ -25,6 +25,8 @@ const MIRROR_STEPS = 13;
 const MIRRORED_CLOUD = 0.55;
 // Sunlight that comes through a crest, against the colour of the deep, for each metre of its height.
 const CREST_GLOW = vec3f(0.6, 0.9, 0.35);
+// The share of the sun that deep water spreads into a shadow.
+const SHADOW_FILL = 0.4;
 
 struct Waves {
     normal: vec3f,
@@ -115,7 +117,8 @@ fn from_above(seen: GBufferSample, bed: vec3f, visibility: SunVisibility) -> vec
     let shelf = exp(-depth_m / (9.0 * frame.sea.clarity_m));
     let colour = frame.sea.colour * select(mix(vec3f(0.8), vec3f(1.6, 3.4, 1.7), shelf), INLAND_TINT, seen.is_inland);
     let glow = CREST_GLOW * max(surface.crest, 0.0) * f32(MOVING && !seen.is_inland) / frame.cliff_scale;
-    let water = mix(colour * (1.0 + glow) * daylight, bed, clearness(path_m * select(vec3f(1.0), INLAND_MURK, seen.is_inland)));
+    let spread = f32(MOVING) * SHADOW_FILL * around.sun * frame.exposure * saturate(sun_rise) * (1.0 - visibility.sun) * (1.0 - visibility.cloud) * (1.0 - 0.5 * visibility.behind_land) / PI;
+    let water = mix(colour * (1.0 + glow) * (daylight + spread), bed, clearness(path_m * select(vec3f(1.0), INLAND_MURK, seen.is_inland)));
 
     // At a grazing angle only the waves' near faces show, and they lean toward the eye.
     let normal = normalize(surface.normal - along_ground(seen.ray, up) * sqrt(surface.variance) * (1.0 - steepness));

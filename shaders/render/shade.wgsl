@@ -20,7 +20,11 @@ const SNOW_STOPS = 0.8;
 const SNOW_STOPPED_DOWN_M = vec2f(20000.0, 200000.0);
 
 // A plant knows how its own leaves shade it, so it takes only this much of the occlusion on screen.
-const PLANT_OCCLUSION = 0.65;
+const PLANT_OCCLUSION = 0.85;
+// In the shadow of a hill, leaves and the ground have this much less sunlight to pass around.
+const BEHIND_LAND_LOSS = 0.7;
+// Green ground is dark, so its shade is brightened by this share, as an eye would adapt to it.
+const SHADE_ADAPTATION = 0.8;
 
 // An eye in a forest opens up by these factors, under a low sun and a high one. The exposure cannot know of the trees, so the shade near the eye is brightened.
 const FOREST_ADAPTATION = vec2f(6.0, 3.0);
@@ -49,7 +53,10 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
         hidden = occlusion_at(pixel, seen);
     }
 
-    let light = daylight_at(seen.altitude_m, seen.up, visibility.cloud);
+    var light = daylight_at(seen.altitude_m, seen.up, visibility.cloud);
+    if PLANTS {
+        light.sun_around *= 1.0 - BEHIND_LAND_LOSS * visibility.behind_land;
+    }
     let sun_rise = light.sun_rise;
     let sun = light.sun;
     // A bump cannot catch a sun that the surface under it has turned from.
@@ -63,7 +70,8 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
     let adaptation = mix(FOREST_ADAPTATION.x, FOREST_ADAPTATION.y, saturate(1.6 * sun_rise)) * (1.0 - 0.55 * visibility.cloud);
     let adapted = mix(1.0, adaptation, fade_out(FOREST_ADAPTED_M * frame.cliff_scale, seen.distance_m));
     // Some of the country around always stands higher, and is all that lights an airless shadow.
-    let ambient = mix(sky + ground * (0.6 - 0.4 * level), adapted * forest_light(light), material.canopy.shelter);
+    let open_gain = 1.0 + f32(PLANTS) * SHADE_ADAPTATION * (1.0 - visibility.sun) * (1.0 - visibility.cloud) * (1.0 - material.snow);
+    let ambient = mix(open_gain * (sky + ground * (0.6 - 0.4 * level)), adapted * forest_light(light), material.canopy.shelter);
     // What hides that light sends some of its own.
     let nearby = material.surroundings * (sun * hidden.y + 0.6 * (ambient + ground) * hidden.x);
     let irradiance = direct * saturate(dot(material.normal, frame.sun)) + ambient * (1.0 - hidden.x) * (1.0 - hidden.x) + nearby;
@@ -77,7 +85,7 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
         var plant = unpack_plant(textureLoad(gbuffer_attributes, pixel, 0));
         if plant.stuff != 0u {
             plant.openness *= 1.0 - PLANT_OCCLUSION * hidden.x;
-            radiance = lit_plant(plant, seen.normal, seen.up, seen.ray, light, visibility.sun, mix(1.0, adapted, plant.shelter * (1.0 - plant.openness)));
+            radiance = lit_plant(plant, seen.normal, seen.up, seen.ray, light, visibility.sun, mix(mix(1.0, open_gain, visibility.behind_land), adapted, plant.shelter));
         }
     }
     return radiance;

@@ -11,6 +11,9 @@ override CLOUDS = false;
 
 // The last part of a map's range, as a share of a level, over which the next takes over.
 const BLEND = 0.25;
+// No tree shades a point that is this high, and a map for this many times that distance holds it.
+const TREE_TOPS_M = 30.0;
+const TREE_TOPS_MARGIN = 3.0;
 
 // The share of the texels around a point that have nothing over them. `at` is in texels, and
 // `tilt` is the receiving surface's rise toward the light along each of the map's axes.
@@ -79,6 +82,14 @@ fn shadows(@builtin(global_invocation_id) thread: vec3u) {
         sun -= select(1.0 - pick.y, pick.y, step == 1u) * (1.0 - sunlight_share(u32(pick.x) + step, from_eye_m, normal));
     }
 
+    var behind_land = 0.0;
+    let tops_m = TREE_TOPS_M * frame.cliff_scale;
+    pick = pick_map(frame.sun_maps, distance_m + TREE_TOPS_MARGIN * tops_m);
+    for (var step = 0u; step < u32(sun < 0.02 && frame.plants.reach_m.x > 0.0 && u32(pick.x) < frame.sun_maps.count); step++) {
+        let map = frame.shadow_maps[u32(pick.x)];
+        behind_land = 1.0 - unblocked(map, map.eye + map.from_planet * (from_eye_m + seen.up * tops_m), vec2f(), tops_m * length(map.from_planet[0]));
+    }
+
     var open = 1.0;
     pick = pick_map(frame.overhead_maps, distance_m);
     for (var step = 0u; step <= u32(pick.y > 0.0) && u32(pick.x) + step < frame.overhead_maps.count; step++) {
@@ -92,5 +103,6 @@ fn shadows(@builtin(global_invocation_id) thread: vec3u) {
         }
     }
     sun *= 1.0 - cloud;
-    textureStore(sun_visibility, thread.xy, vec4f(sun, open, sun * saturate(dot(normal, frame.sun)), cloud));
+    let shared_z = sun * saturate(dot(normal, frame.sun)) - BEHIND_LAND_RANGE * behind_land;
+    textureStore(sun_visibility, thread.xy, vec4f(sun, open, (shared_z + BEHIND_LAND_RANGE) / (1.0 + BEHIND_LAND_RANGE), cloud));
 }

@@ -34,7 +34,7 @@ const OAK: Habit = Habit {
     spread_m: 5.6,
     crown_base: 0.2,
     leader: 0.55,
-    crook_m: 0.3,
+    crook_m: 0.42,
     trunk_radius_m: 0.33,
     clumps: 62,
     clump_radius_m: 0.85,
@@ -159,7 +159,7 @@ impl Habit {
         let bark = ModelVertex::new(Stuff::Wood, self.bark.0, self.bark.1.into());
         let radius_m = |index: usize| {
             let flare =
-                1.0 + 0.55 * (-nodes[index].at.z.max(0.0) / self.trunk_radius_m / 2.0).exp();
+                1.0 + 0.45 * (-nodes[index].at.z.max(0.0) / self.trunk_radius_m / 2.0).exp();
             flare * self.trunk_radius_m * (nodes[index].clumps / nodes[0].clumps).powf(PIPE_POWER)
         };
         for limb in limbs {

@@ -92,12 +92,25 @@ fn tiling_noise(at: Vec2, cells: [i32; 2]) -> f32 {
     row(0) + (row(1) - row(0)) * t.y
 }
 
+/// From 0 in a furrow to 1 on a ridge. Ridges wander, fork, and crack across.
+fn bark_height(at: Vec2) -> f32 {
+    let at =
+        at + Vec2::X * (0.045 * tiling_noise(at, [6, 11]) + 0.014 * tiling_noise(at, [23, 61]));
+    let ridge =
+        |cells, steepness: f32| ((tiling_noise(at, cells) - 0.5).abs() * steepness).min(1.0);
+    (0.15 + 0.85 * ridge([19, 5], 3.2))
+        * (0.55 + 0.45 * ridge([43, 17], 4.0))
+        * (0.65 + 0.35 * ridge([15, 29], 9.0))
+}
+
+/// Its relief is painted in, as if lit from one side, since a prop has no normal map.
 fn furrowed(at: Vec2) -> Vec3 {
-    let grain = tiling_noise(at, [90, 50]);
-    let ridges = 0.7 * tiling_noise(at, [17, 5]) + 0.3 * tiling_noise(at, [41, 19]);
-    let plate = ((ridges - 0.5).abs() * 7.0).min(1.0);
-    let moss = (tiling_noise(at, [3, 2]) + 0.3 * grain - 0.7).clamp(0.0, 0.35);
-    Vec3::new(1.0 - moss, 1.0, 1.0 - moss) * (0.22 + 0.55 * plate) * (0.75 + 0.5 * grain)
+    let (grain, height) = (tiling_noise(at, [170, 110]), bark_height(at));
+    let lit = (1.0 + 1.6 * (height - bark_height(at + Vec2::new(0.006, 0.002)))).max(0.3);
+    let lichen = (2.0 * tiling_noise(at, [5, 4]) + grain - 1.9).clamp(0.0, 0.6) * height;
+    (Vec3::splat((0.1 + 0.8 * height) * lit * (0.8 + 0.4 * grain))
+        + lichen * Vec3::new(0.1, 0.35, 0.3))
+    .min(Vec3::ONE)
 }
 
 fn papery(at: Vec2) -> Vec3 {

@@ -2,7 +2,7 @@
 
 use super::foliage::foliage_levels;
 use super::mesh::Model;
-use super::{boulder, crown, herbs, own, spruce};
+use super::{boulder, crown, deadwood, herbs, own, spruce};
 use crate::Result;
 use crate::drainage::Random;
 use crate::scene::{Kind, MAX_SPECIES, Species};
@@ -11,8 +11,8 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 /// How many models each kind has, in the order of the kinds.
-const VARIANTS: [usize; 13] = [3, 2, 3, 1, 1, 2, 1, 1, 2, 3, 3, 1, 1];
-pub const BUILT_IN_MODELS: usize = 24;
+const VARIANTS: [usize; 15] = [3, 2, 3, 1, 1, 2, 1, 1, 2, 3, 3, 1, 3, 1, 1];
+pub const BUILT_IN_MODELS: usize = 28;
 pub const MODELS: usize = BUILT_IN_MODELS + MAX_SPECIES;
 
 /// The numbers of a kind's built-in models.
@@ -75,6 +75,8 @@ fn grow(kind: Kind, index: usize) -> Model {
         Kind::Fern => herbs::fern(random),
         Kind::Grass => herbs::grass(variant == 1, random),
         Kind::Flowers => herbs::flowers(variant, random),
+        Kind::Litter => deadwood::litter(variant == 0, random),
+        Kind::Log => deadwood::log(random),
         Kind::Boulder => boulder::angular(random),
         Kind::RiverBoulder => boulder::rounded(random),
         Kind::Pebbles => boulder::pebbles(random),

@@ -10,6 +10,12 @@ use std::ops::Range;
 
 /// A part's triangles differ in area by about this factor at most.
 const PART_RATIO: f32 = 8.0;
+/// A limb's section is lobed by this share of its radius, and by this much more where a trunk's roots leave it, up to this many radii high.
+const LOBES: f32 = 0.07;
+const BUTTRESSES: f32 = 0.3;
+const BUTTRESS_RADII: f32 = 1.6;
+/// What multiplies the colour of bark on the ground, where it is damp and mossy.
+const MOSSY: Vec3 = Vec3::new(0.5, 0.68, 0.4);
 /// Bark repeats this often along a limb.
 const BARK_REPEAT_M: f32 = 1.1;
 
@@ -117,19 +123,34 @@ impl Mesh {
 
     /// A tube through points, each with its radius. A thicker one has more sides.
     pub fn limb(&mut self, path: &[(Vec3, f32)], bark: ModelVertex) {
-        let sides = (3.0 + 28.0 * path[0].1).min(12.0) as usize;
-        let around = (TAU * path[0].1 / (0.6 * BARK_REPEAT_M)).ceil();
+        let girth_m = path[0].1.max(path[1].1);
+        let sides = (3.0 + 36.0 * girth_m).min(20.0) as usize;
+        let around = (TAU * girth_m / (0.6 * BARK_REPEAT_M)).ceil();
         let (mut side, mut along_m, mut rings) = (Vec3::new(0.8, 0.6, 0.01), 0.0, Vec::new());
         for (index, &(centre, radius_m)) in path.iter().enumerate() {
             let (before, after) = (index.saturating_sub(1), (index + 1).min(path.len() - 1));
             let axis = (path[after].0 - path[before].0).normalize_or(Vec3::Z);
             side = side.reject_from(axis).normalize_or(axis.any_orthonormal_vector());
             along_m += centre.distance(path[before].0);
+            let rooted = (-centre.z.max(0.0) / (BUTTRESS_RADII * girth_m)).exp();
+            let (depth, colour) = (
+                LOBES + BUTTRESSES * rooted * axis.z.abs(),
+                bark.colour * Vec3::ONE.lerp(MOSSY, rooted.sqrt()),
+            );
             rings.extend((0..=sides).map(|step| {
                 let turn = step as f32 / sides as f32;
-                let normal = side.rotate_axis(axis, TAU * turn);
+                let out = side.rotate_axis(axis, TAU * turn);
+                // Five ridges and three, which twist against each other.
+                let (five, three) = (
+                    (5.0 * TAU * turn + 0.5 * along_m).sin_cos(),
+                    (3.0 * TAU * turn - 1.3 * along_m).sin_cos(),
+                );
+                let position =
+                    centre + out * radius_m * (1.0 + depth * (0.6 * five.0 + 0.6 * three.0));
+                let normal =
+                    (out - axis.cross(out) * depth * (3.0 * five.1 + 1.8 * three.1)).normalize();
                 let uv = Vec2::new(turn * around, along_m / BARK_REPEAT_M);
-                ModelVertex { position: centre + normal * radius_m, normal, uv, ..bark }
+                ModelVertex { position, normal, uv, colour, ..bark }
             }));
         }
         self.sheet(sides + 1, rings);

@@ -3,6 +3,7 @@
 mod boulder;
 mod chance;
 mod crown;
+mod deadwood;
 mod foliage;
 mod herbs;
 mod library;

@@ -21,6 +21,8 @@ choice! {
         Fern = "fern",
         Grass = "grass",
         Flowers = "flowers",
+Litter = "litter",
+Log = "log",
         Boulder = "boulder",
         RiverBoulder = "river-boulder",
         Pebbles = "pebbles",
@@ -34,7 +36,10 @@ impl Kind {
 
     /// Whether it is ground cover, under a metre tall.
     pub fn is_low(self) -> bool {
-        matches!(self, Self::Fern | Self::Grass | Self::Flowers | Self::Pebbles)
+        matches!(
+            self,
+            Self::Fern | Self::Grass | Self::Flowers | Self::Litter | Self::Log | Self::Pebbles
+        )
     }
 }
 

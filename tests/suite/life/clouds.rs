@@ -89,7 +89,8 @@ fn a_named_view_is_clear_and_sunlit_under_an_overcast_that_lies_on_the_ground() 
 fn in_flight_clouds_are_those_of_a_still_right_up_to_a_wall() {
     let planet = wall("clouds.enabled=true clouds.cover=0.6");
     // The width is odd, so the last blocks of pixels are cut short.
-    let (mut renderer, start) = (colour_renderer([159, 89]), planet.view(NamedView::Cliff).unwrap());
+    let (mut renderer, start) =
+        (colour_renderer([159, 89]), planet.view(NamedView::Cliff).unwrap());
     let view = |frame: i32| {
         let mut view = planet.view_above(Place::under(start.eye), 2.0, 0.0, 20.0).unwrap();
         view.forward = (start.forward + view.eye.normalize() * 0.5).normalize();
@@ -104,5 +105,5 @@ fn in_flight_clouds_are_those_of_a_still_right_up_to_a_wall() {
     let flown = renderer.read_picture().unwrap();
     let clear = picture(&mut renderer, &wall(""), &view(0));
     let [clear, flown] = [clear, flown].map(|picture| mean_difference(&picture, &still));
-assert!(clear > 15.0 && flown < 0.15 * clear, "{flown} against {clear}");
+    assert!(clear > 15.0 && flown < 0.15 * clear, "{flown} against {clear}");
 }

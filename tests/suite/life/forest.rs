@@ -5,14 +5,23 @@ use super::*;
 #[test]
 fn the_canopy_past_the_trees_has_their_colour() {
     let conifers = "materials.snow_line_m=1900";
-let looks = [("", 25.0, -17.0), ("", 40.0, -90.0), (conifers, 60.0, -90.0), ("", 15.0, -90.0), (conifers, 155.0, -17.0)];
-for (climate, sun_deg, pitch_deg) in cases(1, looks) {
+    let looks = [
+        ("", 25.0, -17.0),
+        ("", 40.0, -90.0),
+        (conifers, 60.0, -90.0),
+        ("", 15.0, -90.0),
+        (conifers, 155.0, -17.0),
+    ];
+    for (climate, sun_deg, pitch_deg) in cases(1, looks) {
         let planet = wall(&format!("{WOODED} {climate}"));
         // A small picture draws trees to 430 m, and in full to 270 m. Both of these show the same ground.
-        let [trees, canopy] = [200.0, 520.0_f64].map(|distance_m| { let mut view = planet.view_above(plain(), 10.0, 0.0, pitch_deg).unwrap();
-view.sun = View::new(plain(), 1.0, 0.0, 0.0).forward * f64::to_radians(sun_deg).cos() + plain().up() * f64::to_radians(sun_deg).sin();
-view.eye -= view.forward * distance_m;
-view.fov_deg = 2.0 * (0.7 * pitch_deg.abs() / distance_m).atan().to_degrees(); mean_colour(&picture(&mut colour_renderer([128, 64]), &planet, &view))
+        let [trees, canopy] = [200.0, 520.0_f64].map(|distance_m| {
+            let mut view = planet.view_above(plain(), 10.0, 0.0, pitch_deg).unwrap();
+            view.sun = View::new(plain(), 1.0, 0.0, 0.0).forward * f64::to_radians(sun_deg).cos()
+                + plain().up() * f64::to_radians(sun_deg).sin();
+            view.eye -= view.forward * distance_m;
+            view.fov_deg = 2.0 * (0.7 * pitch_deg.abs() / distance_m).atan().to_degrees();
+            mean_colour(&picture(&mut colour_renderer([128, 64]), &planet, &view))
         });
         assert!(
             ((canopy / trees).ln().abs().max_element()) < 0.2,

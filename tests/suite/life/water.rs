@@ -19,7 +19,8 @@ fn waves_run_up_and_down_a_beach_and_still_water_does_not() {
         let (shown, level) = (colours(&picture(&mut renderer, &moving, &view)), colours(&level));
         // A row is 0.48 m of beach, and the level sea's edge is half way down.
         let is_wet = |pixel: usize| shown[pixel].distance(level[pixel]) > 10.0;
-        let first_wet = |column| (0..120).position(|row| is_wet(120 * row + column)).unwrap();
+        let first_wet =
+            |column: usize| (0..120).position(|row| is_wet(120 * row + column)).unwrap();
         Vec::from_iter((0..120).map(|column| 0.48 * 0.05 * (60.0 - first_wet(column) as f64)))
     };
     let [now, later] = [0.0, 2.6].map(run_ups_m);

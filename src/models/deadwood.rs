@@ -1,0 +1,63 @@
+//! What lies on a forest's floor: dead leaves, sticks and logs.
+
+use super::chance::{any_direction, between, leaf_colour, level};
+use super::foliage::Picture;
+use super::mesh::{Mesh, ModelVertex, Stuff};
+use crate::drainage::Random;
+use glam::Vec3;
+use std::f32::consts::TAU;
+
+/// Patches lie about 0.4 m apart, so these overlap.
+const PATCH_RADIUS_M: f32 = 0.34;
+const WEATHERED: Vec3 = Vec3::new(0.2, 0.17, 0.125);
+/// Short enough to lie on rough ground without bridging it.
+const LOG_M: f32 = 3.6;
+const LOG_RADIUS_M: f32 = 0.19;
+
+pub(super) fn litter(has_stick: bool, random: &mut Random) -> Mesh {
+    let mut mesh = Mesh::default();
+    for _ in 0..48 {
+        let aside = level(TAU * random.share()) * PATCH_RADIUS_M * random.share().sqrt();
+        let centre = aside.with_z(between(random, 0.0, 0.045));
+        let normal = (Vec3::Z + 0.55 * any_direction(random)).normalize();
+        let along = level(TAU * random.share()).reject_from(normal) * between(random, 0.03, 0.055);
+        let across = 0.6 * normal.cross(along);
+        let leaf = ModelVertex::new(Stuff::Leaf, Picture::Grey, leaf_colour(random, 0.55));
+        let corner = |at| ModelVertex { position: centre + at, normal, ..leaf };
+        mesh.sheet(2, [-along, -across, across, along].map(corner));
+    }
+    if has_stick {
+        let joint = |t: f32| (Vec3::new(0.4 * t, 0.05 * random.signed(), 0.03), 0.011 - 0.004 * t);
+        mesh.limb(&[-1.0, -0.3, 0.4, 1.0].map(joint), bark());
+    }
+    mesh
+}
+
+pub(super) fn log(random: &mut Random) -> Mesh {
+    let (mut mesh, axis) = (Mesh::default(), |t: f32| Vec3::new(t * LOG_M / 2.0, 0.0, 0.07));
+    // Its ends have broken to points, which closes them.
+    let rings = [
+        (-1.0, 0.05),
+        (-0.93, 1.1),
+        (-0.5, 1.0),
+        (0.0, 0.95),
+        (0.5, 0.85),
+        (0.88, 0.75),
+        (1.0, 0.05),
+    ];
+    let ring = |(t, share)| (axis(t) + 0.04 * any_direction(random), share * LOG_RADIUS_M);
+    mesh.limb(&rings.map(ring), bark());
+    for _ in 0..4 {
+        let (foot, out) =
+            (axis(0.8 * random.signed()), any_direction(random) + Vec3::new(0.5, 0.0, 0.8));
+        mesh.limb(
+            &[(foot, 0.05), (foot + out.normalize() * between(random, 0.4, 0.8), 0.012)],
+            bark(),
+        );
+    }
+    mesh
+}
+
+fn bark() -> ModelVertex {
+    ModelVertex::new(Stuff::Wood, Picture::Bark, WEATHERED)
+}
