@@ -24,6 +24,7 @@ fn cirrus_depth(from_eye_m: vec3f, pixel_m: f32) -> f32 {
     let combed_m = vec3f(at_m.xy / FIBRES_STRETCH, at_m.z + 0.22 * CIRRUS_FIBRES_M * patches.y);
     let bands = cloud_octave(combed_m * vec3f(1.5, 1.5, 1.0), 4.3 * CIRRUS_FIBRES_M, pixel_m);
     let fibres = cloud_octave(combed_m + 0.03 * CIRRUS_FIBRES_M * vec3f(bands.xy, bands.x), CIRRUS_FIBRES_M, pixel_m);
-    let amount = saturate(0.16 * (min(regional, 0.6) + 1.0) + 0.26 * fields.y + 0.09 * patches.y + 0.09 * bands.y + 0.07 * fibres.y);
-    return CIRRUS_DEPTH * amount * amount * saturate(1.0 + 0.3 * fibres.y);
+    let threads = cloud_octave(combed_m * vec3f(2.0, 2.0, 1.0) + 0.012 * CIRRUS_FIBRES_M * vec3f(fibres.xy, fibres.x), CIRRUS_FIBRES_M / 4.3, pixel_m);
+    let amount = saturate(0.16 * (min(regional, 0.6) + 1.0) + 0.26 * fields.y + 0.09 * patches.y + 0.09 * bands.y + 0.07 * fibres.y + 0.04 * threads.y);
+    return CIRRUS_DEPTH * amount * amount * saturate(0.9 + 0.25 * fibres.y + 0.2 * threads.x);
 }

@@ -23,7 +23,7 @@ const CLOUDS_RMS = 0.85;
 const BILLOWS_RMS = 0.3;
 const WISPS_RMS = 0.17;
 // Groups are drawn out along the wind, into streets.
-const STREETS = vec3f(0.8, 0.8, 1.7);
+const STREETS = vec3f(0.85, 0.85, 1.25);
 const FIELDS_PIXEL_M = vec2f(1500.0, 7000.0);
 const LEAST_FIELDS = 0.35;
 // Each size is shifted by the one before, by about this share of its width, so that it does not repeat.

@@ -24,7 +24,7 @@ const UNDERFOOT = vec3f(0.13, 0.13, 0.075);
 const CANOPY_SUNLIT = 0.32;
 const CANOPY_HOTSPOT = 0.48;
 const CANOPY_BACKLIT = 0.3;
-const CANOPY_OPENNESS = 0.5;
+const CANOPY_OPENNESS = 0.4;
 // A grazing view shows only the crowns' tops, which are brighter by this much against the sun and with it.
 const CANOPY_TOPS = vec2f(1.9, 0.3);
 

@@ -31,6 +31,9 @@ const MARCHED_PIXEL_M = vec2f(450.0, 1000.0);
 const FIRST_SUN_TAP_M = 45.0;
 const SUN_TAP_GROWTH = 3.2;
 const SUN_TAPS = 4;
+// Little cloud lies under a point near the base to send light back up, so it has this much of the brightness of one at this share of the greatest height.
+const LOW_BRIGHTNESS = 0.6;
+const BRIGHT_HEIGHT = 0.4;
 const OPAQUE = 0.02;
 
 // Light is a share of the sun's irradiance and of the sky's.
@@ -54,8 +57,10 @@ fn scattered_sun(depth: f32, cosine: f32) -> f32 {
     return 0.045 * cloud_phase(cosine, 0.75) * exp(-depth) + 0.15 * cloud_phase(cosine, 0.15) * exp(-0.3 * depth) + 0.115 / (1.0 + 0.16 * depth);
 }
 
-fn extinction_per_m(field: f32) -> f32 {
-    return EXTINCTION / frame.relief_scale * saturate(field / DENSE_FIELD);
+// Low clouds are thin too.
+fn extinction_per_m(field: f32, sky: Sky) -> f32 {
+    let tallness = sky.thickness_m / frame.clouds.thickness_m;
+    return EXTINCTION / frame.relief_scale * saturate(field / DENSE_FIELD) * min(2.0 * tallness * tallness, 1.0);
 }
 
 // Round on a cloud's body, and torn on its shreds.
@@ -74,7 +79,7 @@ fn depth_toward_sun(from_eye_m: vec3f, sky: Sky, over_base_m: f32, sun_rise: f32
         if tap < 2 {
             field += cloud_billows(at_m, pixel_m);
         }
-        depth += extinction_per_m(field) * out_m * select(1.1, 1.8, tap == 0);
+        depth += extinction_per_m(field, sky) * out_m * select(1.1, 1.8, tap == 0);
         out_m *= SUN_TAP_GROWTH;
     }
     return depth;
@@ -125,10 +130,10 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
         }
         let field = (shape + wisps(drifted_m(at_m), bulk, pixel_m)) * mix(SHREDS_DENSITY, 1.0, fade_in(SHREDS_FIELD, bulk));
         let near = fade_out(MARCHED_M * frame.relief_scale, along_m - start_m);
-        let opacity = (1.0 - exp(-extinction_per_m(field) * min(step_m, end_m + step_m - along_m))) * near * light.transmittance;
+        let opacity = (1.0 - exp(-extinction_per_m(field, sky) * min(step_m, end_m + step_m - along_m))) * near * light.transmittance;
         if opacity > 0.0 {
             let height = saturate(over_base_m / sky.thickness_m);
-            light.sun += opacity * scattered_sun(depth_toward_sun(at_m, sky, over_base_m, dot(vertical_at(at_m).up, frame.sun), pixel_m), cosine);
+            light.sun += opacity * mix(LOW_BRIGHTNESS, 1.0, saturate(over_base_m / (BRIGHT_HEIGHT * frame.clouds.thickness_m))) * scattered_sun(depth_toward_sun(at_m, sky, over_base_m, dot(vertical_at(at_m).up, frame.sun), pixel_m), cosine);
             light.sky += opacity * mix(0.45, 1.0, sqrt(height)) / PI;
             light.distance_m += opacity * length(at_m);
             light.transmittance -= opacity;

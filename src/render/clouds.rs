@@ -22,8 +22,7 @@ const GROUND_LEVEL: u8 = 2;
 const _: () = assert!(GROUND_SAMPLES == CHUNK_CELLS << GROUND_LEVEL);
 /// The RMS of the field that is cloud where it is over 0; see `clouds/field.wgsl`.
 const FIELD_RMS: f64 = 2.3;
-/// Takes back what the cumulus of fair weather add to the cover.
-const FAIR_WEATHER_BIAS: f64 = 0.5;
+
 /// Land is desert under this range of moisture.
 const DRY_MOISTURE: [f32; 2] = [0.15, 0.55];
 
@@ -65,7 +64,7 @@ impl CloudParams {
             drift: DVec2::from_angle(-clouds.drift * scale * view.time_s / surface.radius_m)
                 .as_vec2(),
             // The logistic curve is near enough to the normal distribution's.
-            bias: (FIELD_RMS * (cover / (1.0 - cover)).ln() / 1.702 - FAIR_WEATHER_BIAS) as f32,
+            bias: (FIELD_RMS * (cover / (1.0 - cover)).ln() / 1.702) as f32,
             padding: 0.0,
         }
     }

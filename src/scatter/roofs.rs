@@ -30,7 +30,7 @@ pub struct Top {
     /// The point of the sphere that displacement carried there.
     pub base: DVec3,
     pub normal: DVec3,
-    radius_m: f64,
+    pub position: DVec3,
 }
 
 impl Roofs {
@@ -99,13 +99,14 @@ impl Roofs {
                 let weights = along.extend(1.0 - along.element_sum()).zxy();
                 if weights.cmpge(DVec3::ZERO).all() {
                     let top = self.top(corners, weights);
-                    let highest = tops[index].filter(|other| other.radius_m > top.radius_m);
+                    let highest =
+                        tops[index].filter(|other| other.position.length() > top.position.length());
                     tops[index] = highest.or(Some(top));
                 }
             }
         }
         let is_open = |(top, wall_m): (Option<Top>, f64)| {
-            top.filter(|top| wall_m < top.radius_m + self.spacing_m / 2.0)
+            top.filter(|top| wall_m < top.position.length() + self.spacing_m / 2.0)
         };
         tops.into_iter().zip(walls_m).map(is_open).collect()
     }
@@ -119,7 +120,7 @@ impl Roofs {
         Top {
             base: (self.axes * (DMat3::from_cols(p, q, r) * weights)).normalize() * self.radius_m,
             normal: (b - a).cross(c - a).normalize_or(self.axes.z_axis),
-            radius_m: (DMat3::from_cols(a, b, c) * weights).length(),
+            position: DMat3::from_cols(a, b, c) * weights,
         }
     }
 }

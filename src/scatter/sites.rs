@@ -11,6 +11,8 @@ use rayon::prelude::*;
 
 /// Rock that has moved less than this sideways, in cells of the ground's lattice, roofs nothing worth the search.
 const LEAST_ROOF_CELLS: f64 = 0.15;
+/// A site whose full detail takes it this far from where it landed has gone over an edge.
+const STRAY_CELLS: f64 = 0.25;
 
 /// A spot under the open sky, with what decides what stands there.
 #[derive(Clone, Copy)]
@@ -52,9 +54,12 @@ pub fn sites_of(terrain: &Terrain, tiles: &[TileId]) -> Result<Vec<Vec<PropSite>
     };
     let (grids, tops): (Vec<_>, Vec<_>) = walled.par_iter().zip(&roofs).map(landings).unzip();
     terrain.generate_grids(&grids, Detail::Full, |index, vertices| {
-        let tile = tiles[walled[index]];
+        let (tile, stray_m) = (tiles[walled[index]], STRAY_CELLS * Stratum::Trees.cell_m(surface));
         let normal = |at: (usize, usize)| {
             let top = tops[index][Grid::index(IVec2::new(at.0 as i32, at.1 as i32))]?;
+            if vertices.position(at).distance(top.position) > stray_m {
+                return None;
+            }
             // A ledge can be narrower than the trees' cells.
             Some(if tile.stratum == Stratum::Trees { top.normal } else { vertices.normal(at) })
         };

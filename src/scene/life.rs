@@ -54,7 +54,7 @@ settings! {
         tree_line_m: f64 = 1000.0, in 0.0..=10_000.0;
         /// Multiplies the number of shrubs and ferns.
         shrubs: f64 = 1.0, in 0.0..=4.0;
-        /// Blades of grass and flowers near the eye.
+        /// Blades of grass, flowers and dead leaves near the eye.
         ground_cover: bool = true;
         /// How far the wind bends them.
         wind: f64 = 1.0, in 0.0..=3.0;

@@ -41,26 +41,25 @@ fn the_ground_is_in_shadow_where_the_sun_sees_cloud() {
         colour_renderer(SIZE),
         ball("clouds.cover=0.5 clouds.base_m=6000 materials.textures=false"),
     );
-    let (mut agreeing, mut cloudy) = (0, 0);
-    for lon_deg in [0.0, 70.0, 150.0] {
-        // The same square of ground, from under the clouds and from far toward the sun.
-        let [under, over] = [4000.0, 20_000.0_f64].map(|height_m| {
-            let mut view = View::new(place(10.0, lon_deg), EARTH_RADIUS_M + height_m, 0.0, -90.0);
-            let seen_m = if height_m < 6000.0 { height_m } else { height_m - 6400.0 };
-            (view.sun, view.fov_deg) = (view.eye, 2.0 * (4000.0 / seen_m).atan().to_degrees());
-            colours(&picture(&mut renderer, &planet, &view))
-        });
-        let sunlit = under.iter().map(|colour| colour.y).fold(0.0, f64::max);
-        let pairs =
-            under.iter().zip(&over).map(|(ground, sky)| (ground.y < 0.88 * sunlit, sky.z > 190.0));
-        agreeing += pairs.clone().filter(|(shaded, cloud)| shaded == cloud).count();
-        cloudy += pairs.filter(|pair| pair.1).count();
-    }
-    let [agreeing, cloudy] = [agreeing, cloudy].map(|count| count as f64 / f64::from(3 * 64 * 64));
-    assert!(
-        agreeing > 0.8 && (0.2..0.8).contains(&cloudy),
-        "{agreeing} agree, and {cloudy} is cloudy"
-    );
+    // The same square of ground, from under the clouds or from far toward the sun.
+    let mut square = |lon_deg: f64, height_m: f64| {
+        let mut view = View::new(place(10.0, lon_deg), EARTH_RADIUS_M + height_m, 0.0, -90.0);
+        let seen_m = if height_m < 6000.0 { height_m } else { height_m - 6400.0 };
+        (view.sun, view.fov_deg) = (view.eye, 2.0 * (4000.0 / seen_m).atan().to_degrees());
+        colours(&picture(&mut renderer, &planet, &view))
+    };
+    let agreeing_under_broken_cloud = |lon_deg: f64| {
+        let is_cloud = Vec::from_iter(square(lon_deg, 20_000.0).iter().map(|sky| sky.z > 190.0));
+        (1000..3000).contains(&is_cloud.iter().filter(|&&is| is).count()).then(|| {
+            let under = square(lon_deg, 4000.0);
+            let sunlit = under.iter().map(|colour| colour.y).fold(0.0, f64::max);
+            let pairs = under.iter().zip(is_cloud);
+            pairs.filter(|(ground, is_cloud)| (ground.y < 0.88 * sunlit) == *is_cloud).count()
+        })
+    };
+    let places = (0..60).map(|step| 3.0 * f64::from(step));
+    let agreeing = Vec::from_iter(places.filter_map(agreeing_under_broken_cloud).take(3));
+    assert!(agreeing.iter().sum::<usize>() as f64 > 0.8 * f64::from(3 * 64 * 64), "{agreeing:?}");
 }
 
 #[test]

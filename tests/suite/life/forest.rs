@@ -13,8 +13,8 @@ fn the_canopy_past_the_trees_has_their_colour() {
         (conifers, 155.0, -17.0),
     ];
     for (climate, sun_deg, pitch_deg) in cases(1, looks) {
-        let planet = wall(&format!("{WOODED} {climate}"));
-        // A small picture draws trees to 430 m, and in full to 270 m. Both of these show the same ground.
+        let planet = wall(&format!("{WOODED} {climate} atmosphere.haze=0 atmosphere.density=0.3"));
+        // A small picture draws trees to 430 m, and in full to 270 m. Both of these show the same ground, through clear air.
         let [trees, canopy] = [200.0, 520.0_f64].map(|distance_m| {
             let mut view = planet.view_above(plain(), 10.0, 0.0, pitch_deg).unwrap();
             view.sun = View::new(plain(), 1.0, 0.0, 0.0).forward * f64::to_radians(sun_deg).cos()
@@ -65,7 +65,7 @@ fn a_flight_over_swaying_trees_is_steadier_than_single_frames_and_leaves_no_ghos
         view
     };
     let mut renderer = colour_renderer([96, 54]);
-    change(&mut renderer, |options| options.samples = 12);
+    change(&mut renderer, |options| options.samples = 24);
     let [earlier, truth] = [19, 20].map(|frame| picture(&mut renderer, &planet, &view(frame)));
     let [single, blended] = [false, true].map(|temporal| {
         change(&mut renderer, |options| (options.samples, options.temporal) = (1, temporal));

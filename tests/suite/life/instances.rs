@@ -101,7 +101,7 @@ fn a_list_that_cannot_be_written_is_refused_before_any_mesh_is() {
     let files = wall_files();
     for (arguments, status, expected) in [
         ("--instances trees.csv", 2, ".json"),
-        ("--instances trees.json --extent 20000 --spacing 50", 1, "up to 8192 m"),
+        ("--instances trees.json --extent 20000 --spacing 50", 2, "up to 8192 m"),
         ("--instances mesh_height.json --cliffs-only", 1, "the heightmap's notes"),
     ] {
         refuse(
