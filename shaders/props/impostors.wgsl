@@ -11,6 +11,8 @@ const COVER_DITHER = 0.3;
 // An impostor's depth is coarse, so its shadow starts this many of its texels behind it.
 const SHADOW_BIAS_TEXELS = 1.2;
 const LEAST_PIXELS = 1.2;
+// No texel is nearer than its middle by more than this share of its size.
+const IMPOSTOR_BULGE = 1.0;
 
 // Beside the eye an impostor would be stretched over the whole picture. `centre` is as `project_prop` gives it.
 fn is_out_of_sight(centre: vec4f, radius_m: f32) -> bool {
@@ -63,7 +65,15 @@ fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     let elevations = mat2x2f(turned(first_view.y * ELEVATION_STEP), turned((first_view.y + 1.0) * ELEVATION_STEP));
     let level = log2(size_px / LEAST_IMPOSTOR_SIDE) + 0.2;
 
-    for (var index = task.start; index < box.size.x * box.size.y; index += task.stride) {
+    let count = box.size.x * box.size.y;
+    let nearest = centre.w + IMPOSTOR_BULGE * model.size_m * prop.scale * depth_per_m;
+    let nearest_key = depth_key(select(nearest, max(nearest, NEAREST_PROP_M), TARGET == PICTURE));
+    for (var index = task.start; index < count; index += task.stride) {
+        // From the ground, most of a forest is behind the rest.
+        for (; index < count && is_hidden(word_in(box, pixel_in(box, index)), nearest_key); index += task.stride) {}
+        if index >= count {
+            break;
+        }
         let at = pixel_in(box, index);
         let dither = dither_at(box.low + at);
         let more = fract(dither * vec4f(7.0, 13.0, 29.0, 53.0));
@@ -86,8 +96,8 @@ fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
         if TARGET == SHADOW_MAP {
             nearer_m -= SHADOW_BIAS_TEXELS * model.size_m / f32(side);
         }
-        let word = box.first + u32(at.y) * box.row + u32(at.x);
-        let key = depth_key(centre.w + nearer_m * prop.scale * depth_per_m);
+        let word = word_in(box, at);
+        let key = depth_key(centre.w + min(nearer_m, IMPOSTOR_BULGE * model.size_m) * prop.scale * depth_per_m);
         if !is_hidden(word, key) {
             plot(word, key, prop, texel.look, texel.normal, middle_m(model).z + offset_m.z + seen_from.z * nearer_m, dither);
         }

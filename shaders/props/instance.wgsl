@@ -168,6 +168,10 @@ fn pixel_in(box: Box, index: i32) -> vec2i {
     return clamp(vec2i(index - row * box.size.x, row), vec2i(), box.size - 1);
 }
 
+fn word_in(box: Box, at: vec2i) -> u32 {
+    return box.first + u32(at.y) * box.row + u32(at.x);
+}
+
 fn dither_at(pixel: vec2i) -> f32 {
     return gradient_noise_at(vec2u(pixel), select(0u, frame.sample, TARGET == PICTURE));
 }

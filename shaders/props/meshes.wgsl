@@ -69,15 +69,27 @@ fn draw_meshes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     // Times w cubed, it is the area of the picture that a pixel covers.
     let texels_log2 = log2(uv_area / abs(volume) + 1e-20) + 2.0 * log2(f32(textureDimensions(foliage).x));
     let count = select(0, box.size.x * box.size.y, abs(volume) > 1e-12);
+    let depths = vec3f(a.w, b.w, c.w);
+    let depth_range = vec2f(min(a.w, min(b.w, c.w)), max(a.w, max(b.w, c.w)));
+    let nearest_key = depth_key(select(depth_range.y, max(depth_range.x, NEAREST_PROP_M), TARGET == PICTURE));
     for (var index = task.start; index < count; index += task.stride) {
-        let at = pixel_in(box, index);
-        let sides = edges * vec3f(vec2f(at), 1.0);
-        if any(sides < vec3f(-1e-6 * (sides.x + sides.y + sides.z))) {
-            continue;
+        // First to the next pixel that may show, so that neighbouring threads shade theirs together.
+        var at = vec2i();
+        var sides = vec3f();
+        for (; index < count; index += task.stride) {
+            at = pixel_in(box, index);
+            sides = edges * vec3f(vec2f(at), 1.0);
+            if all(sides >= vec3f(-1e-6 * (sides.x + sides.y + sides.z))) && !is_hidden(word_in(box, at), nearest_key) {
+                break;
+            }
         }
+        if index >= count {
+            break;
+        }
+
         let weights = sides / (sides.x + sides.y + sides.z);
-        let depth = dot(weights, vec3f(a.w, b.w, c.w));
-        let word = box.first + u32(at.y) * box.row + u32(at.x);
+        let depth = clamp(dot(weights, depths), depth_range.x, depth_range.y);
+        let word = word_in(box, at);
         let key = depth_key(depth);
         let dither = dither_at(box.low + at);
         var share = prop.mesh_share;

@@ -70,7 +70,7 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
     let adaptation = mix(FOREST_ADAPTATION.x, FOREST_ADAPTATION.y, saturate(1.6 * sun_rise)) * (1.0 - 0.55 * visibility.cloud);
     let adapted = mix(1.0, adaptation, fade_out(FOREST_ADAPTED_M * frame.cliff_scale, seen.distance_m));
     // Some of the country around always stands higher, and is all that lights an airless shadow.
-    let open_gain = 1.0 + f32(PLANTS) * SHADE_ADAPTATION * (1.0 - visibility.sun) * (1.0 - visibility.cloud) * (1.0 - material.snow);
+    let open_gain = 1.0 + f32(PLANTS) * SHADE_ADAPTATION * (1.0 - visibility.sun) * (1.0 - visibility.cloud) * (1.0 - material.snow) * (1.0 - seen.mask);
     let ambient = mix(open_gain * (sky + ground * (0.6 - 0.4 * level)), adapted * forest_light(light), material.canopy.shelter);
     // What hides that light sends some of its own.
     let nearby = material.surroundings * (sun * hidden.y + 0.6 * (ambient + ground) * hidden.x);

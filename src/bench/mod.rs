@@ -23,16 +23,19 @@ use report::Edges;
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-const PASSES: [&str; 11] = [
+const PASSES: [&str; 14] = [
     "generate",
     "hiding",
     "raster",
     "surface",
+    "props",
     "shadows",
+    "prop_shadows",
     "occlusion",
     "shade",
     "sea",
     "atmosphere",
+    "clouds",
     "resolve",
     "billboards",
 ];

@@ -29,8 +29,8 @@ choice! {
         Skim = "skim",
         /// Jumps between the four named views, staying at each for a quarter of the frames.
         Teleport = "teleport",
-/// Through a forest at 12 m/s, rising from among the trunks to over the crowns.
-Forest = "forest",
+        /// Through a forest at 12 m/s, rising from among the trunks to over the crowns.
+        Forest = "forest",
     }
 }
 

@@ -3,11 +3,12 @@
 use super::View;
 use super::ground::view_floor_m;
 use super::probes::{ProbePoint, best_places};
+use crate::drainage::Sought;
 use crate::terrain::{Terrain, ground_heights_m};
 use crate::{Place, Result};
 use glam::DQuat;
 
-const PROBES: usize = 200;
+const PROBES: usize = 160;
 /// Trees are surest in these latitudes, under this altitude, and on damp slopes up to this rise over run.
 const LATITUDES_DEG: std::ops::Range<f64> = 25.0..50.0;
 const HIGHEST_M: f64 = 900.0;
@@ -32,8 +33,12 @@ pub(super) fn flight(terrain: &Terrain, frames: usize) -> Result<Vec<View>> {
         let score = likely.map(|point| point.moisture.min(AMPLE_MOISTURE).powi(4)).sum();
         Some((score, points.get(points.len() / 2)?.position))
     };
-    let found =
-        best_places(terrain, (None, PROBES, LATITUDES_DEG), PROBE_SPACING_M * scale, wooded)?;
+    let found = best_places(
+        terrain,
+        (Some(Sought::Forests), PROBES, LATITUDES_DEG),
+        PROBE_SPACING_M * scale,
+        wooded,
+    )?;
     let middle = found.first().copied().unwrap_or(Place::new(0.0, 0.0)?).frame();
     let place = |frame: usize| {
         let travelled_m = (frame as f64 - frames as f64 / 2.0) * STEP_M * scale;

@@ -1,4 +1,4 @@
-//! Finding cliffs and ranges without growing the whole planet: from the root's best nodes, each level
+//! Finding cliffs, ranges and forests without growing the whole planet: from the root's best nodes, each level
 //! follows the best of its own.
 
 use super::cell::{Level, ROOT, Rect, STEPS};
@@ -18,6 +18,8 @@ const NEARBY_CELLS: i32 = 10;
 /// A taller cliff is no better, and a cell that is larger than this hides its walls.
 const TALL_ENOUGH_M: f32 = 260.0;
 const HIDING_CELL_M: f32 = 1500.0;
+/// No tree line is lower, in the latitudes of forests.
+const LOWLAND_M: f32 = 800.0;
 /// What a node counts for outside the latitudes that were asked for.
 const ELSEWHERE: f32 = 0.05;
 
@@ -27,6 +29,8 @@ pub enum Sought {
     Cliffs,
     /// The greatest relief.
     Ranges,
+    /// Low hills where it is wet.
+    Forests,
 }
 
 impl Sought {
@@ -43,6 +47,13 @@ impl Sought {
                         .max(1.0)
             }
             Self::Ranges => country.steepness * relief_m,
+            Self::Forests => {
+                let is_low = node.height_m < LOWLAND_M;
+                f32::from(is_low)
+                    * country.moisture.powi(4)
+                    * relief_m.min(0.1 * cell_m.min(HIDING_CELL_M))
+                    * (1.0 - 0.9 * country.layering)
+            }
         };
         if node.is_in_water() { 0.0 } else { worth }
     }

@@ -135,7 +135,7 @@ impl PropPass {
         let own = [&Fragments::bindings([texels, second, third])[..], &instances].concat();
         draw(
             context,
-            ("prop shadows", SHADOW_MAP),
+            ("prop_shadows", SHADOW_MAP),
             (library, &self.draw_impostors),
             &mut self.in_shadow_maps,
             &own,

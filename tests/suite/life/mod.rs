@@ -102,3 +102,18 @@ fn a_scene_of_version_1_has_none_of_it_and_the_other_layers_never_do() {
         );
     }
 }
+
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn the_forest_flight_times_each_of_their_passes() {
+    let files = wall_files();
+    let settings = format!("{WOODED} clouds.enabled=true");
+    let sets: String = settings.split_whitespace().map(|pair| format!(" --set {pair}")).collect();
+    let bench = "bench scene.toml --path forest --frames 1 --size 48x27 -o report.json";
+    succeed(files.0.path(), &format!("{bench}{sets}"));
+    let report = crate::export::read::json(&files.path("report.json"));
+    let passes_ms = report["passes_ms"].as_object().unwrap();
+    assert!(["props", "clouds"].iter().all(|&name| passes_ms[name].as_f64().unwrap() > 0.0));
+    let listed_ms: f64 = passes_ms.values().map(|ms| ms.as_f64().unwrap()).sum();
+    assert!((listed_ms / report["gpu_ms"]["p50"].as_f64().unwrap() - 1.0).abs() < 1e-3, "{report}");
+}
