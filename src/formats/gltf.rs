@@ -190,12 +190,13 @@ impl ModelFile {
 }
 
 fn triangles_of(indices: &[u32], mode: Mode) -> Vec<[u32; 3]> {
-    let runs = indices.array_windows().enumerate();
+    let runs = indices.array_windows();
     match mode {
-        Mode::TriangleStrip => {
-            runs.map(|(n, &[a, b, c])| if n % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
-        }
-        Mode::TriangleFan => runs.map(|(_, &[_, b, c])| [b, c, indices[0]]).collect(),
+        Mode::TriangleStrip => runs
+            .enumerate()
+            .map(|(n, &[a, b, c])| if n % 2 == 0 { [a, b, c] } else { [a, c, b] })
+            .collect(),
+        Mode::TriangleFan => runs.map(|&[_, b, c]| [b, c, indices[0]]).collect(),
         _ => indices.as_chunks().0.to_vec(),
     }
 }

@@ -21,7 +21,7 @@ pub use output::JobId;
 #[cfg(feature = "cli")]
 pub use output::abandon_unfinished;
 pub use output::{FileSet, Guard, OutputFile};
-#[cfg(feature = "cli")]
+#[cfg(feature = "export")]
 pub use paths::check_extension;
 pub use paths::{folder_of, has_extension};
 #[cfg(feature = "export")]

@@ -38,7 +38,7 @@ pub fn with_tile(path: &Path, index: usize, across: u32) -> PathBuf {
 }
 
 /// Fails unless it has the one extension that `what` can be written with.
-#[cfg(feature = "cli")]
+#[cfg(feature = "export")]
 pub fn check_extension(path: &Path, extension: &str, what: &str) -> Result<()> {
     match has_extension(path, extension) {
         true => Ok(()),

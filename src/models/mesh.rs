@@ -115,7 +115,7 @@ impl Mesh {
         let first = self.vertices.len();
         self.vertices.extend(vertices);
         let starts = first..self.vertices.len() - columns;
-        for at in starts.filter(|at| (at - first + 1) % columns != 0) {
+        for at in starts.filter(|at| !(at - first + 1).is_multiple_of(columns)) {
             let [a, b, c, d] = [at, at + 1, at + columns + 1, at + columns].map(|n| n as u32);
             self.triangles.extend([[a, b, c], [a, c, d]]);
         }
