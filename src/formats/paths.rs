@@ -1,6 +1,6 @@
 //! The names of files.
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "export")]
 use crate::{Error, Result};
 use std::path::Path;
 #[cfg(feature = "export")]
