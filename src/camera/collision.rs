@@ -63,15 +63,19 @@ impl Collider {
         Ok(self.nearest_boulder(eye, best.distance_m)?.unwrap_or(best))
     }
 
-    /// If one is nearer than the ground. From far over the ground, none is much nearer.
+    /// From far over the ground, no boulder is much nearer than it.
+    fn is_among_boulders(&self, ground_m: f64) -> bool {
+        let surface = &self.terrain().surface;
+        surface.scene.settings.boulders.enabled
+            && ground_m <= BOULDER_REACHES * boulder_reach_m(surface)
+    }
+
+    /// If one is nearer than the ground.
     fn nearest_boulder(&mut self, eye: DVec3, ground_m: f64) -> Result<Option<Nearest>> {
-        let terrain = self.0[0].terrain();
-        if !terrain.surface.scene.settings.boulders.enabled
-            || ground_m > BOULDER_REACHES * boulder_reach_m(&terrain.surface)
-        {
+        if !self.is_among_boulders(ground_m) {
             return Ok(None);
         }
-        let found = self.1.nearest(terrain, eye, ground_m)?;
+        let found = self.1.nearest(self.0[0].terrain(), eye, ground_m)?;
         Ok(found.map(|[position, normal]| Nearest {
             position,
             normal,
@@ -117,13 +121,14 @@ impl Collider {
                     obstacle = Some(near);
                 }
             }
-            let is_in_the_way = |near: &Nearest| {
-                near.distance_m < 0.6 * reach_m || (eye - near.position).dot(near.normal) < 0.0
-            };
-            // The nearest face of one that holds the eye may be farther than the ground.
-            let boulder =
-                self.nearest_boulder(eye, ground_m.max(boulder_reach_m(&self.terrain().surface)))?;
-            let Some(near) = obstacle.or(boulder.filter(is_in_the_way)) else { return Ok(eye) };
+            if obstacle.is_none() && self.is_among_boulders(ground_m) {
+                let top = self.1.way_out(self.0[0].terrain(), eye)?;
+                let near = self.nearest_boulder(eye, ground_m)?;
+                obstacle = top
+                    .map(|position| Nearest { position, normal: eye.normalize(), distance_m: 0.0 })
+                    .or(near.filter(|near| near.distance_m < 0.6 * reach_m));
+            }
+            let Some(near) = obstacle else { return Ok(eye) };
             eye = near.position + near.normal * 1.5 * reach_m * f64::from(attempt);
         }
         let mut top_m = 0_f64;

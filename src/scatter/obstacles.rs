@@ -46,6 +46,24 @@ impl Obstacles {
         Ok(tiles.iter().flat_map(|tile| &self.0[tile]).collect())
     }
 
+    /// The top of a boulder that holds the point, straight over it. Blocks.
+    ///
+    /// Boulders overlap each other and the ground, so their nearest face does not tell, and may be no way out.
+    #[cfg(feature = "viewer")]
+    pub fn way_out(&mut self, terrain: &Terrain, point: DVec3) -> Result<Option<DVec3>> {
+        let (surface, up) = (&*terrain.surface, point.normalize());
+        let tiles = tiles_near(surface, point, boulder_reach_m(surface)).collect();
+        let exit = |prop: &Prop| {
+            let crossing = |corners| Some(ray_meets_triangle(point, up, corners)?.distance_m);
+            let crossings_m: Vec<_> = prop.triangles(surface).filter_map(crossing).collect();
+            let is_inside = crossings_m.len() % 2 == 1;
+            crossings_m.into_iter().reduce(f64::max).filter(|_| is_inside)
+        };
+        let boulders = self.within(terrain, &tiles)?.into_iter();
+        let near = boulders.filter(|prop| prop.position.distance(point) < prop.reach_m(surface));
+        Ok(near.filter_map(exit).reduce(f64::max).map(|rise_m| point + up * rise_m))
+    }
+
     /// The nearest point of any boulder and the normal there, if that is within `limit_m`. Blocks.
     #[cfg(feature = "viewer")]
     pub fn nearest(

@@ -1,21 +1,13 @@
-//! Listing the props that a camera or a shadow map sees, as jobs for the rasteriser.
+//! A list of jobs for the rasteriser.
 //!
 //! A job's triangles, or impostors, are of about one size, and each gets threads in proportion to that.
 //! So a trunk that fills the picture and a forest of specks both keep a GPU's lanes busy.
 
-use super::library::ModelLibrary;
-use super::reach::PropView;
 use super::shared::{GROUP_THREADS, GROUPS_IN_ROW, PropJob};
-use super::store::{PAGE_PROPS, PropStore, Tile};
 use crate::gpu::{Binding, Buffer, Gpu};
-
-use crate::render::shared::{CASTER_REACH, ShadowMap};
-use glam::Vec3;
 
 /// A thread fills about this many pixels, which repays its setting up.
 const PIXELS_PER_THREAD: f32 = 32.0;
-/// A prop of fewer texels than this casts no shadow.
-const LEAST_CASTER_TEXELS: f32 = 2.5;
 
 pub struct JobList {
     jobs: Vec<PropJob>,
@@ -59,125 +51,5 @@ impl JobList {
         gpu.write(&self.buffer, &self.jobs);
         let workgroups = [self.groups.min(GROUPS_IN_ROW), self.groups.div_ceil(GROUPS_IN_ROW), 1];
         Some((("jobs", self.buffer.first_bytes(size_of_val(&self.jobs[..]))), workgroups))
-    }
-}
-
-/// What props are drawn into.
-pub enum Target<'a> {
-    Picture,
-    /// With its place in the frame's list.
-    Shadows(u32, &'a ShadowMap),
-}
-
-impl Target<'_> {
-    /// The pixels in a metre at the near side of a ball, unless it is out of sight.
-    fn pixels_per_m(&self, view: &PropView, from_eye_m: Vec3, radius_m: f32) -> Option<f32> {
-        match self {
-            Self::Picture => {
-                let is_inside = view.drawn.iter().all(|plane| plane.dot(from_eye_m) > -radius_m);
-                is_inside.then(|| view.focal_px / (from_eye_m.length() - radius_m).max(1e-3))
-            }
-            Self::Shadows(_, map) => {
-                let (per_m, half) = (map.from_planet.row(0).length(), map.side as f32 / 2.0);
-                let at = map.eye + map.from_planet * from_eye_m - Vec3::new(half, half, 2.0 * half);
-                let reach = half + radius_m * per_m;
-                let is_inside = at.x.abs().max(at.y.abs()).max(-at.z) < reach
-                    && at.z < reach + (CASTER_REACH - 1) as f32 * half;
-                is_inside.then_some(per_m)
-            }
-        }
-    }
-}
-
-pub struct Jobs {
-    pub meshes: JobList,
-    pub impostors: JobList,
-}
-
-impl Jobs {
-    pub fn new(gpu: &Gpu) -> Self {
-        Self { meshes: JobList::new(gpu), impostors: JobList::new(gpu) }
-    }
-
-    pub fn clear(&mut self) {
-        self.meshes.clear();
-        self.impostors.clear();
-    }
-
-    /// The nearest come first, so that most of what they hide is rejected by a plain read.
-    pub fn add(
-        &mut self,
-        store: &PropStore,
-        library: &ModelLibrary,
-        view: &PropView,
-        target: &Target,
-    ) {
-        let (map, least_px) = match target {
-            Target::Picture => (0, 0.0),
-            Target::Shadows(map, _) => (*map, LEAST_CASTER_TEXELS),
-        };
-        let mut tiles = Vec::new();
-        for (id, tile) in store.tiles.iter().filter(|(_, tile)| tile.is_shown) {
-            let from_eye_m = (tile.centre - view.eye).as_vec3();
-            let gap_m = from_eye_m.length() - tile.radius_m;
-            let per_m = target.pixels_per_m(view, from_eye_m, tile.radius_m);
-            let size_px = per_m.map_or(0.0, |per_m| per_m * tile.largest_m);
-            if size_px > least_px && gap_m < view.reach_m[id.stratum as usize] {
-                tiles.push((gap_m, from_eye_m, size_px, tile));
-            }
-        }
-        tiles.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for (_, tile_from_eye_m, size_px, tile) in tiles {
-            let job = PropJob { tile_from_eye_m, ..PropJob::default() };
-            // Most are smaller than the largest, and none is an impostor past its mesh's size.
-            let typical_px = 0.5 * size_px.min(2.0 * view.impostor_side as f32);
-            for (&page, instances) in tile.pages.iter().zip(tile.instances.chunks(PAGE_PROPS)) {
-                let (instance, count) = (page * PAGE_PROPS as u32, instances.len() as u32);
-                self.impostors.push(
-                    PropJob { instance, count, ..job },
-                    map,
-                    typical_px * typical_px,
-                );
-            }
-            if size_px > library.least_side(tile.models) as f32 {
-                self.add_meshes((tile, job), library, view, (target, map));
-            }
-        }
-    }
-
-    fn add_meshes(
-        &mut self,
-        (tile, job): (&Tile, PropJob),
-        library: &ModelLibrary,
-        view: &PropView,
-        (target, map): (&Target, u32),
-    ) {
-        for (index, instance) in tile.instances.iter().enumerate() {
-            let number = (instance.facts & 63) as usize;
-            let (described, from_eye_m) =
-                (&library.models[number], job.tile_from_eye_m + instance.position_m);
-            let size_m = described.size_m * instance.scale;
-            // The twin of `mesh_share` in `props/instance.wgsl`, with a margin.
-            let per_m = match target {
-                Target::Picture => view.focal_px / from_eye_m.length().max(0.1 * size_m),
-                Target::Shadows(_, shadows) => shadows.from_planet.row(0).length(),
-            };
-            if size_m * per_m < 0.99 * described.side as f32
-                || target.pixels_per_m(view, from_eye_m, 1.1 * size_m).is_none()
-            {
-                continue;
-            }
-            let number_in_store =
-                tile.pages[index / PAGE_PROPS] * PAGE_PROPS as u32 + (index % PAGE_PROPS) as u32;
-            for part in &library.meshes.get(number).parts {
-                let job = PropJob {
-                    instance: number_in_store,
-                    first_triangle: library.first_triangles[number] + part.triangles.start,
-                    count: part.triangles.len() as u32,
-                    ..job
-                };
-                self.meshes.push(job, map, 0.4 * part.span_m2 * (per_m * instance.scale).powi(2));
-            }
-        }
     }
 }

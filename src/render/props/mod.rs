@@ -2,6 +2,7 @@
 
 mod jobs;
 mod library;
+mod listing;
 mod pass;
 mod planting;
 mod reach;

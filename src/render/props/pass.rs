@@ -1,7 +1,7 @@
 //! The passes that draw props into the G-buffer and the shadow maps.
 
-use super::jobs::{Jobs, Target};
 use super::library::{Fragments, ModelLibrary, PICTURE, SHADOW_MAP};
+use super::listing::{Jobs, Target};
 use super::planting::Planter;
 use super::reach::PropView;
 use super::shared;

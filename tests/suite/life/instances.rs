@@ -13,11 +13,11 @@ fn places(instances: &[&Instance]) -> Vec<Place> {
 #[test]
 fn plants_stand_on_the_highest_rock_of_their_vertical_on_ledges_too() {
     let settings = format!("{WOODED} boulders.enabled=true displacement.small_walls=true");
-    let all = instances(&wall_files(), wall::target(), 90.0, &settings);
+    let (extent_m, count) = if is_wide() { (300.0, 100) } else { (90.0, 6) };
+    let all = instances(&wall_files(), wall::target(), extent_m, &settings);
     // The wall runs from 160 to 325 m. Those by its foot could be under its roofs.
     let on_wall = all.iter().filter(|one| (170.0..315.0).contains(&altitude_m(one)));
     let by_foot = all.iter().filter(|one| (152.0..170.0).contains(&altitude_m(one)));
-    let count = if is_wide() { 100 } else { 6 };
     let picked = Vec::from_iter(on_wall.clone().take(count).chain(by_foot.take(count)));
     assert!(on_wall.count() >= 2 && picked.len() > count / 2, "{}", picked.len());
     for (one, hits_m) in picked.iter().zip(wall(&settings).crossings(&places(&picked)).unwrap()) {
