@@ -28,6 +28,12 @@ const CANOPY_OPENNESS = 0.4;
 // A grazing view shows only the crowns' tops, which are brighter by this much against the sun and with it.
 const CANOPY_TOPS = vec2f(1.9, 0.3);
 
+// The same for the blades that show in a meadow: their openness, their brightness against the ground's, and the share
+// of them that is sunlit under a sun on the horizon and a high one.
+const SWARD_OPENNESS = 0.7;
+const SWARD_GAIN = 1.1;
+const SWARD_SUNLIT = vec2f(0.65, 0.95);
+
 const FLOOR_OPENNESS = 0.7;
 
 // On a forest's floor, but for the sun itself.
@@ -51,6 +57,12 @@ fn lit_plant(plant: PlantSample, normal: vec3f, up: vec3f, ray: vec3f, light: Da
     let sheen = 0.5 * is_leaf * sun_reflection(normal, ray, LEAF_ROUGHNESS, 0.03);
     return plant.albedo / PI * (light.sun * sunlit * (reflected + through) * mix(1.0, 0.45 + 0.7 * plant.openness, is_leaf) + shade_gain * ambient)
         + is_leaf * LEAF_GLOSS / PI * shade_gain * ambient + light.sun * sunlit * min(sheen, 0.012) * plant.openness;
+}
+
+// Blades stand up into a low sun and let it through, where bare ground would be dark or would glint.
+fn lit_sward(blades: PlantSample, normal: vec3f, up: vec3f, ray: vec3f, light: Daylight, sunlit: f32, shade_gain: f32) -> vec3f {
+    let unshaded = mix(SWARD_SUNLIT.x, SWARD_SUNLIT.y, saturate(dot(normal, frame.sun)));
+    return SWARD_GAIN * lit_plant(blades, normal, up, ray, light, sunlit * unshaded, shade_gain);
 }
 
 // `normal` is its own, `view_cosine` that of the ground, and `sunlit` the share of the sun that the terrain and the clouds let by.

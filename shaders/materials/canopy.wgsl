@@ -6,12 +6,28 @@
 // Dead leaves and needles, against the colour of wet soil; and the share of the floor that they cover.
 const LITTER_TINT = vec3f(0.85, 0.8, 0.7);
 const LITTER_SHARE = 0.8;
+// Moss, against the colour of lush grass, grows over this range of the clumps.
+const MOSS_TINT = vec3f(0.62, 0.72, 0.4);
+const MOSS_CLUMPS = vec2f(-0.5, 0.6);
 // Seen aslant, crowns hide the gaps between them, down to this cosine.
 const LEAST_CANOPY_COSINE = 0.3;
 // Crowns and clumps of them: the octaves of macro variation that are about that wide, and what each does to brightness.
 const CROWN_OCTAVES = vec2u(3u, 5u);
 const CROWN_STOPS = 0.42;
 const CROWN_SLOPE = 0.1;
+// They are read at this many points of a ray, and show as if pixels were this much smaller.
+const CROWN_TAPS = 4.0;
+const CROWN_SHARPNESS = 0.45;
+// The height at which crowns hide the ground and shade it, and the least angle over it that this allows for.
+const CROWNS_M = 17.0;
+const LEAST_CROWNS_SINE = 0.1;
+// A forest's wall leans this much, and is this much darker than its top. Its shadow is this many times its cover.
+const WALL_SLOPE = 1.5;
+const WALL_STOPS = 1.0;
+const EDGE_SHADOW = 1.6;
+// 1.7 / ln 2, which fits the logistic curve to the normal distribution; and the sharpness of a single tree's outline.
+const SINGLING = 2.45;
+const SINGLING_POWER = 3.0;
 
 // Bark, litter and turning leaves make a forest browner than its leaves.
 const CANOPY_TINT = vec3f(1.05, 0.96, 0.92);
@@ -20,8 +36,36 @@ struct Canopy {
     // The share of the pixel that it stands in for, and that of the floor that lies under crowns.
     share: f32,
     shelter: f32,
+    // The share of the sun that it keeps from the open ground beside it.
+    shadow: f32,
     albedo: vec3f,
     normal: vec3f,
+}
+
+// Along the ground, to where a line toward `direction` passes through the crowns.
+fn to_crowns_m(direction: vec3f, normal: vec3f) -> vec3f {
+    return along_ground(direction, normal) * (CROWNS_M * frame.cliff_scale / max(dot(direction, normal), LEAST_CROWNS_SINE));
+}
+
+// The cover a little way off, where only the finer stands differ. `pixel_m` is the pixel's size on the ground.
+fn cover_beside(from_eye_m: vec3f, offset_m: vec3f, woods: Woods, pattern: MacroVariation, pixel_m: f32) -> f32 {
+    var stands = -pattern.fine_stands;
+    for (var octave = STAND_OCTAVES.x; octave < FINE_STANDS_END; octave++) {
+        stands += macro_octave(from_eye_m + offset_m, octave).w * macro_weight(octave, pixel_m) * stand_share(octave);
+    }
+    return woods.livable * cover_by(woods.score + stands, pattern);
+}
+
+// The slope (xyz) and the tone (w) of single crowns. They stand upright, so they are not foreshortened as the ground
+// is: each shows in all the pixels whose rays pass through it.
+fn crowns_at(seen: GBufferSample, octave: u32) -> vec4f {
+    let run_m = to_crowns_m(-seen.ray, seen.normal);
+    let wavelengths = length(run_m) / (macro_wavelength_m(octave) * CROWN_TAPS);
+    var sum = vec4f();
+    for (var tap = 0.0; tap < CROWN_TAPS; tap += 1.0) {
+        sum += macro_octave(seen.from_eye_m + run_m * (tap / (CROWN_TAPS * max(wavelengths, 1.0))), octave);
+    }
+    return sum * inverseSqrt(CROWN_TAPS * mix(CROWN_TAPS, 1.0, saturate(2.0 * wavelengths)));
 }
 
 fn canopy_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Canopy {
@@ -30,15 +74,38 @@ fn canopy_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Cano
     ground.normal = select(seen.normal, seen.up, seen.convexity == 1.0 && seen.mask == 0.0);
     let woods = woods_at(ground, pattern, pixel_m);
     let undrawn = 1.0 - drawn_share(0u, seen.distance_m);
-    let aslant = 1.0 / max(-dot(seen.ray, seen.normal), LEAST_CANOPY_COSINE);
-    // Whole stands that a pixel blurs together do not hide each other's glades.
-    let cover = mix(1.0 - pow(1.0 - 0.999 * woods.cover, aslant), woods.cover, saturate(2.0 * pattern.stands_blur));
-    var canopy = Canopy(cover * undrawn, woods.cover, mix(frame.plants.broadleaf, frame.plants.conifer, woods.conifers) * woods.tint * CANOPY_TINT, seen.normal);
-    var crowns = vec4f();
-    for (var octave = CROWN_OCTAVES.x; octave < CROWN_OCTAVES.y && canopy.share > 0.0; octave++) {
-        crowns += macro_octave(seen.from_eye_m, octave) * macro_weight(octave, 0.6 * pixel_m) / f32(1u + octave - CROWN_OCTAVES.x);
+    var canopy = Canopy(0.0, woods.cover, 0.0, mix(frame.plants.broadleaf, frame.plants.conifer, woods.conifers) * woods.tint * CANOPY_TINT, seen.normal);
+    if undrawn * woods.livable == 0.0 {
+        return canopy;
     }
-    canopy.albedo *= exp2(CROWN_STOPS * crowns.w);
-    canopy.normal = normalize(seen.normal - CROWN_SLOPE * along_ground(crowns.xyz, seen.normal));
+    var beside = vec2f(woods.cover);
+    if macro_weight(FINE_STANDS_END - 1u, pixel_m) > 0.0 {
+        beside.x = cover_beside(seen.from_eye_m, to_crowns_m(-seen.ray, seen.normal), woods, pattern, pixel_m);
+        beside.y = cover_beside(seen.from_eye_m, to_crowns_m(frame.sun, seen.normal), woods, pattern, pixel_m);
+    }
+    let view_cosine = -dot(seen.ray, seen.normal);
+    let met = max(woods.cover, beside.x);
+    // Whole stands that a pixel blurs together do not hide each other's glades.
+    canopy.share = undrawn * mix(1.0 - pow(1.0 - 0.999 * met, 1.0 / max(view_cosine, LEAST_CANOPY_COSINE)), met, saturate(2.0 * pattern.stands_blur));
+    canopy.shadow = undrawn * saturate(EDGE_SHADOW * (beside.y - woods.cover));
+    // Where the ray passes over open ground into the trees, it meets the forest's wall, which faces the eye.
+    let wall = saturate(woods.cover - beside.x) * (1.0 - view_cosine);
+
+    var crowns = vec4f();
+    var variance = 0.0;
+    let width_m = seen.distance_m / frame.focal_px;
+    for (var octave = CROWN_OCTAVES.x; octave < CROWN_OCTAVES.y && canopy.share > 0.0; octave++) {
+        let weight = macro_weight(octave, CROWN_SHARPNESS * width_m) / f32(1u + octave - CROWN_OCTAVES.x);
+        if weight > 0.0 {
+            crowns += crowns_at(seen, octave) * weight;
+            variance += weight * weight;
+        }
+    }
+    // A thin cover is single trees.
+    let odds = canopy.share / (1.0001 - canopy.share) * exp2(SINGLING * crowns.w * inverseSqrt(variance + 1e-4));
+    let singled = pow(odds, SINGLING_POWER);
+    canopy.share = mix(canopy.share, singled / (1.0 + singled), saturate(2.0 * sqrt(variance)) * undrawn * undrawn);
+    canopy.albedo *= exp2(CROWN_STOPS * crowns.w - WALL_STOPS * wall);
+    canopy.normal = normalize(seen.normal - along_ground(CROWN_SLOPE * crowns.xyz + WALL_SLOPE * wall * seen.ray, seen.normal));
     return canopy;
 }

@@ -49,6 +49,8 @@ struct MacroVariation {
     // Two more patterns, for stands of trees and the glades between them, and the RMS of what is too fine of those.
     stands: vec2f,
     stands_blur: f32,
+    // The part of the first that changes within the length of a tree's shadow.
+    fine_stands: f32,
 }
 
 // Octave 0 is the finest. Each sum takes a band of the octaves, and its gain brings its RMS to about 1.
@@ -56,9 +58,12 @@ fn clump_share(octave: u32) -> f32 {
     return 0.47 * saturate(2.2 - 0.36 * f32(octave));
 }
 
-// From 16 m to 3 km, and most of all a few hundred metres.
+// From 16 m to 12 km, and most of all a kilometre or two. With as much of each size, woods would look like camouflage.
+const STAND_OCTAVES = vec2u(4u, 11u);
+const FINE_STANDS_END = 8u;
+
 fn stand_share(octave: u32) -> f32 {
-    return 0.5 * saturate(1.2 - 0.24 * abs(f32(octave) - 6.5)) * f32(octave > 3u && octave < 10u);
+    return 0.54 * saturate(1.0 - 0.16 * abs(f32(octave) - 8.0)) * f32(octave >= STAND_OCTAVES.x && octave < STAND_OCTAVES.y) * select(1.0, -1.0, octave % 2u == 0u);
 }
 
 // 1 for an octave under about 12 pixels long, which the mesh has lost, and 0 from about 50.
@@ -77,7 +82,8 @@ fn macro_variation(from_eye_m: vec3f, pixel_m: f32) -> MacroVariation {
         let pair = vec2f(sampled.w, dot(sampled.xyz, vec3f(0.2)));
         sum.clumps += pair * clump_share(octave);
         sum.tracts += pair * 0.36 * saturate(0.22 * f32(octave) - 0.1) * saturate(2.4 - 0.15 * f32(octave));
-        sum.stands += vec2f(sampled.w, dot(sampled.xyz, vec3f(0.25, -0.25, 0.0))) * stand_share(octave) * select(1.0, -1.0, octave % 2u == 0u);
+        sum.stands += vec2f(sampled.w, dot(sampled.xyz, vec3f(0.25, -0.25, 0.0))) * stand_share(octave);
+        sum.fine_stands += sampled.w * stand_share(octave) * f32(octave < FINE_STANDS_END);
         let unmeshed = unmeshed_share(octave, pixel_m);
         sum.slope += sampled.xyz * unmeshed * saturate(1.5 - 0.15 * f32(octave));
         sum.creases -= sampled.xyz * clamp(sampled.w * 4.0, -1.0, 1.0) * unmeshed * saturate(0.4 * f32(octave) - 0.7);

@@ -45,6 +45,8 @@ struct MaterialSample {
     surroundings: vec3f,
     snow: f32,
     canopy: Canopy,
+    // The share of the pixel that stands in for blades of grass that are not drawn.
+    sward: f32,
 }
 
 // The bits of `Material::maps`, but for `UPRIGHT_MAPS`.
@@ -158,16 +160,20 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     let dusty = blend.albedo * mix(vec3f(1.0), DUST_TINT, dust);
     var canopy = Canopy();
     var littered = dusty;
+    var sward = 0.0;
     if PLANTS {
         canopy = canopy_at(seen, pattern, pixel_m);
+        sward = weights.shares[GRASS] * weights.shares[GRASS] * (1.0 - canopy.shelter) * (1.0 - drawn_share(2u, seen.distance_m));
         let soil = weights.shares[SOIL] / (weights.shares[SOIL] + weights.shares[GRASS] + 1e-4);
         let plain = mix(material_colour(GRASS, weights.lushness), material_colour(SOIL, weights.wetness), soil);
         let earthy = weights.shares[GRASS] + weights.shares[SOIL];
-        let litter = frame.materials[SOIL].wet_colour * LITTER_TINT * pow(luminance(dusty) / (luminance(plain) + 1e-4), 0.8);
+        let grain = luminance(dusty) / (luminance(plain) + 1e-4);
+        let moss = weights.wetness * fade_in(MOSS_CLUMPS, pattern.clumps.x + 2.0 * (grain - 1.0));
+        let litter = mix(frame.materials[SOIL].wet_colour * LITTER_TINT, frame.materials[GRASS].wet_colour * MOSS_TINT, moss) * grain;
         littered = mix(dusty, litter, LITTER_SHARE * canopy.shelter * earthy * earthy * saturate(0.9 + 0.3 * pattern.clumps.y));
     }
     let wet = washed(seen, pattern);
     let albedo = min(littered * (1.0 - WASH_DARKENING * wet), vec3f(GREATEST_ALBEDO));
     let roughness = mix(blend.roughness, min(blend.roughness, WET_ROUGHNESS), wet * weights.shares[ROCK]);
-    return MaterialSample(albedo, normal, roughness, mix(albedo, material_colour(SOIL, weights.wetness), 0.4), weights.shares[SNOW], canopy);
+    return MaterialSample(albedo, normal, roughness, mix(albedo, material_colour(SOIL, weights.wetness), 0.4), weights.shares[SNOW], canopy, sward);
 }

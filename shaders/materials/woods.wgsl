@@ -16,7 +16,10 @@ const FOREST_DEG_PER_SCORE = 3.5;
 const FOREST_LOST_TO_DEBRIS = 1.2;
 const TREE_LINE_BORDER_M = 110.0;
 // The width of a forest's edge, in which trees thin out.
-const FOREST_EDGE = 0.5;
+const FOREST_EDGE = 0.32;
+// Past that, trees stand singly, and dwindle from this cover over this range of score.
+const PARKLAND_COVER = 0.11;
+const PARKLAND_SCORE = vec2f(-2.0, 0.0);
 // No tree lives where it is drier, steeper, or nearer the water than this.
 const TREES_LIVE_DAMPNESS = vec2f(0.28, 0.42);
 const TREES_HOLD_DEG = vec2f(46.0, 54.0);
@@ -35,12 +38,18 @@ struct Woods {
     // The share of the trees that are conifers, and 1 at the tree line, where they are stunted.
     conifers: f32,
     stunted: f32,
+    // Over 0 inside a forest.
+    score: f32,
     // What multiplies the colour of this stand's leaves.
     tint: vec3f,
 }
 
 fn slope_of_deg(seen: GBufferSample) -> f32 {
     return degrees(acos(clamp(dot(seen.normal, seen.up), -1.0, 1.0)));
+}
+
+fn cover_by(score: f32, pattern: MacroVariation) -> f32 {
+    return mix(PARKLAND_COVER * fade_in(PARKLAND_SCORE, score), 1.0, smoothstep(-1.0, 1.0, score / (FOREST_EDGE + 1.8 * pattern.stands_blur)));
 }
 
 fn woods_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Woods {
@@ -59,10 +68,11 @@ fn woods_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Woods
     let ruffled = min(score, -over_line_m / TREE_LINE_BORDER_M) + pattern.stands.x;
     let stops = STAND_STOPS * vec2f(pattern.tracts.y, pattern.stands.y);
     return Woods(
-        livable * smoothstep(-1.0, 1.0, ruffled / (FOREST_EDGE + 1.8 * pattern.stands_blur)),
+        livable * cover_by(ruffled, pattern),
         livable,
         fade_in(CONIFER_ZONE_M, over_line_m + CONIFER_WANDER_M * pattern.stands.y),
         fade_in(vec2f(-450.0, 100.0), over_line_m),
+        ruffled,
         exp2(stops.x + stops.y * vec3f(-1.0, -0.3, 0.2)),
     );
 }

@@ -23,7 +23,7 @@ const LARGE_SHRUBS_IN_SCRUB = 0.11;
 const TUFTS_ON_BARE_SOIL = 0.07;
 const FLOWERS_IN_DRIFTS = 0.3;
 // Against the colour of wet soil.
-const FALLEN_LEAVES = vec3f(1.1, 1.05, 0.95);
+const FALLEN_LEAVES = vec3f(0.95, 0.72, 0.7);
 // Shares of the trees.
 const DEAD_TREES = 0.015;
 const BIRCHES = 0.12;
@@ -115,7 +115,7 @@ fn among_herbs(habitat: Habitat, random: vec4f, more: vec4f) -> Sprout {
     let sward = weights.shares[GRASS] * weights.shares[GRASS] * mix(1.0, 0.3 * saturate(0.5 - pattern.clumps.y), habitat.woods.cover);
     let stray = TUFTS_ON_BARE_SOIL * weights.shares[SOIL] * smoothstep(0.05, 0.35, habitat.dampness) * saturate(0.6 - pattern.clumps.x);
     let earth = weights.shares[GRASS] + weights.shares[SOIL];
-    if random.x > max(sward + stray, 1.0 - LITTER_IN_FOREST * habitat.woods.cover * earth * (1.0 - 0.6 * habitat.woods.conifers)) {
+    if random.x > max(sward + stray, 1.0 - LITTER_IN_FOREST * habitat.woods.cover * earth * (1.0 - 0.9 * habitat.woods.conifers)) {
         return sprout(KIND_LITTER, mix(0.8, 1.2, random.y), frame.materials[SOIL].wet_colour * FALLEN_LEAVES, habitat, random);
     }
     if random.x >= sward + stray {

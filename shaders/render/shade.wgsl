@@ -44,7 +44,7 @@ fn occlusion_at(pixel: vec2u, seen: GBufferSample) -> vec2f {
 
 fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
     let visibility = sun_visibility_at(pixel);
-    var material = MaterialSample(vec3f(0.3, 0.27, 0.24), seen.normal, 1.0, vec3f(0.3, 0.27, 0.24), 0.0, Canopy());
+    var material = MaterialSample(vec3f(0.3, 0.27, 0.24), seen.normal, 1.0, vec3f(0.3, 0.27, 0.24), 0.0, Canopy(), 0.0);
     if !CLAY {
         material = ground_material(seen, visibility.overhead);
     }
@@ -60,7 +60,7 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
     let sun_rise = light.sun_rise;
     let sun = light.sun;
     // A bump cannot catch a sun that the surface under it has turned from.
-    let direct = sun * visibility.sun * saturate(dot(seen.normal, frame.sun) * 8.0 + 0.2);
+    let direct = sun * visibility.sun * (1.0 - material.canopy.shadow) * saturate(dot(seen.normal, frame.sun) * 8.0 + 0.2);
 
     let level = dot(material.normal, seen.up);
     let above = light.sky;
@@ -71,6 +71,7 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
     let adapted = mix(1.0, adaptation, fade_out(FOREST_ADAPTED_M * frame.cliff_scale, seen.distance_m));
     // Some of the country around always stands higher, and is all that lights an airless shadow.
     let open_gain = 1.0 + f32(PLANTS) * SHADE_ADAPTATION * (1.0 - visibility.sun) * (1.0 - visibility.cloud) * (1.0 - material.snow) * (1.0 - seen.mask);
+    let plant_gain = mix(1.0, open_gain, visibility.behind_land);
     let ambient = mix(open_gain * (sky + ground * (0.6 - 0.4 * level)), adapted * forest_light(light), material.canopy.shelter);
     // What hides that light sends some of its own.
     let nearby = material.surroundings * (sun * hidden.y + 0.6 * (ambient + ground) * hidden.x);
@@ -79,13 +80,16 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
     let snowy = material.snow * fade_out(SNOW_STOPPED_DOWN_M, seen.distance_m);
     var radiance = material.albedo / PI * irradiance * exp2(-SNOW_STOPS * snowy) + direct * sheen;
     if PLANTS {
+        let blades = PlantSample(LEAF, material.albedo, SWARD_OPENNESS * (1.0 - PLANT_OCCLUSION * hidden.x), 0.0);
+        let sunlit = visibility.sun * (1.0 - material.canopy.shadow);
+        radiance = mix(radiance, lit_sward(blades, normalize(material.normal + seen.normal), seen.up, seen.ray, light, sunlit, plant_gain), material.sward);
         radiance = mix(radiance, lit_canopy(material.canopy.albedo, material.canopy.normal, seen.ray, -dot(seen.ray, seen.normal), light, visibility.sun), material.canopy.share);
     }
     if COLOURED_PROPS {
         var plant = unpack_plant(textureLoad(gbuffer_attributes, pixel, 0));
         if plant.stuff != 0u {
             plant.openness *= 1.0 - PLANT_OCCLUSION * hidden.x;
-            radiance = lit_plant(plant, seen.normal, seen.up, seen.ray, light, visibility.sun, mix(mix(1.0, open_gain, visibility.behind_land), adapted, plant.shelter));
+            radiance = lit_plant(plant, seen.normal, seen.up, seen.ray, light, visibility.sun, mix(plant_gain, adapted, plant.shelter));
         }
     }
     return radiance;

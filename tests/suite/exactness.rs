@@ -57,9 +57,9 @@ fn assert_steady(planet: &Planet, renderer: &mut Renderer, view: View) {
 
 #[test]
 fn nothing_jitters_in_steps_of_1_mm_with_the_eye_at_2_m() {
-    let planet = planet("sea.enabled=false");
     let mut renderer = renderer([101, 75], |options| options.layer = Layer::Color);
-    for place in cases(1, awkward_places()) {
+    for (place, settings) in cases(1, awkward_places()).zip(["", LIFE].into_iter().cycle()) {
+        let planet = planet(&format!("sea.enabled=false {settings}"));
         let view = planet.view_above(place, 2.0, 70.0, -50.0).unwrap();
         assert_steady(&planet, &mut renderer, view);
     }

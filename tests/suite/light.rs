@@ -152,10 +152,8 @@ fn the_sun_stands_where_the_time_of_day_and_the_season_put_it() {
 
 #[test]
 fn the_sky_is_blue_by_day_red_at_sunset_and_dim_at_night_and_from_below_the_datum_too() {
-    let (planet, mut renderer) = (
-        planet("terrain.continents.land=0 sea.enabled=false clouds.enabled=false"),
-        colour_renderer(),
-    );
+    let (planet, mut renderer) =
+        (planet("terrain.continents.land=0 sea.enabled=false"), colour_renderer());
     let mut deep = planet.view_above(place(-13.9, -59.2), 300.0, 0.0, 0.0).unwrap();
     assert!(deep.eye.length() < EARTH_RADIUS_M - 3000.0);
     deep.sun = deep.forward;
@@ -197,8 +195,7 @@ fn the_sea_glints_where_a_mirror_would_and_darkens_with_depth() {
     let ray = view.direction_through([70.5, 20.5], [96, 54]);
     view.sun = ray.reflect(view.eye.normalize());
     let [shallow, deep] = [3, 3000].map(|depth_m| {
-        let bed =
-            "terrain.continents.land=0 terrain.hills.height_m=0 sea.waves=0 clouds.enabled=false";
+        let bed = "terrain.continents.land=0 terrain.hills.height_m=0 sea.waves=0";
         planet.set_scene(&scene(&format!("{bed} terrain.continents.depth_m={depth_m}"))).unwrap();
         colours(&picture(&mut renderer, &planet, &view))
     });
@@ -214,8 +211,7 @@ fn the_sea_glints_where_a_mirror_would_and_darkens_with_depth() {
 
 #[test]
 fn coasts_and_air_are_the_same_through_a_telescope_from_far_away() {
-    let (planet, mut renderer) =
-        (planet("light.stars=false clouds.enabled=false"), colour_renderer());
+    let (planet, mut renderer) = (planet("light.stars=false"), colour_renderer());
     let orbit = planet.view(NamedView::Orbit).unwrap();
     let [near, far] = [3e8, 7e8].map(|distance_m: f64| {
         let mut view = orbit;
@@ -252,21 +248,22 @@ fn every_effect_has_a_switch() {
     let switches = [
         (
             cliff,
+            "",
             &["light.shadows", "light.occlusion", "materials.textures", "atmosphere.enabled"][..],
         ),
-        (orbit, &["sea.enabled", "clouds.enabled", "plants.enabled"]),
-        (night_sky, &["light.stars"]),
+        (orbit, LIFE, &["sea.enabled", "clouds.enabled", "plants.enabled"]),
+        (night_sky, "", &["light.stars"]),
     ];
-    for (view, keys) in switches {
+    for (view, settings, keys) in switches {
         let mut draw = |scene: Scene| {
             planet.set_scene(&scene).unwrap();
             picture(&mut renderer, &planet, &view)
         };
-        let all_on = draw(scene(""));
+        let all_on = draw(scene(settings));
         for key in keys {
             let changed = all_on
                 .iter()
-                .zip(draw(scene(&format!("{key}=false"))))
+                .zip(draw(scene(&format!("{settings} {key}=false"))))
                 .filter(|(a, b)| a.abs_diff(*b) > 4);
             assert!(changed.count() > 20, "{key}");
         }

@@ -131,7 +131,7 @@ fn extreme_settings_give_an_answer_or_an_error_and_still_draw() {
 
 #[test]
 fn a_vertical_takes_its_short_cuts_to_the_very_point_that_a_ray_finds() {
-    let planet = planet("boulders.enabled=false");
+    let planet = planet("");
     let mut rng = fastrand::Rng::with_seed(5);
     let mut offset = || DVec3::new(rng.f64(), rng.f64(), rng.f64()) - 0.5;
     let (mut places, cliff) =

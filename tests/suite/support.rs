@@ -10,13 +10,17 @@ pub const SPHERE: &str = "terrain.relief=0 terrain.mountains.share=0 terrain.can
     terrain.cliffs.mesa_share=0 terrain.cliffs.coast_share=0";
 /// The setting for landforms of noise, in place of land that drains.
 pub const NOISE: &str = "terrain.drainage.enabled=false";
+/// The settings of plants, boulders, clouds and waves.
+pub const LIFE: &str =
+    "plants.enabled=true boulders.enabled=true clouds.enabled=true sea.moving=true";
 pub const RASTERS: [Raster; 2] = [Raster::Compute, Raster::Hardware];
 
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().expect("the tests need an adapter"));
 
-/// The default scene, with `key=value` settings separated by spaces.
+/// The default scene, with `key=value` settings separated by spaces. It lacks [`LIFE`], which takes seconds
+/// to grow, and would hide the ground from a test of it.
 pub fn scene(settings: &str) -> Scene {
-    wall::with_settings(Scene::default(), settings)
+    wall::with_settings(Scene::default(), &format!("{} {settings}", LIFE.replace("true", "false")))
 }
 
 /// Those with the default terrain share its named views, since the search for them takes seconds.

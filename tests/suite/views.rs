@@ -69,8 +69,10 @@ fn the_cliff_view_shows_a_sunlit_overhang_in_profile() {
         ("alpine", 7203),
     ];
     for (preset, seed) in cases(1, [("earth", 6)].into_iter().chain(others)) {
-        let scene =
-            wall::with_settings(Scene::open(preset).unwrap(), &format!("planet.seed={seed}"));
+        let scene = wall::with_settings(
+            Scene::open(preset).unwrap(),
+            &format!("planet.seed={seed} boulders.enabled=false"),
+        );
         planet.set_scene(&scene).unwrap();
         let view = planet.view(NamedView::Cliff).unwrap();
         renderer.draw_still(&planet, &view).unwrap();
@@ -121,7 +123,7 @@ fn radii_from_100_m_to_100_000_km_give_a_sensible_body() {
     let mut planet = planet("");
     let mut renderer = renderer([80, 60], |options| options.layer = Layer::Color);
     for radius_m in cases(2, [100.0, 1e8, 2500.0, 90_000.0]) {
-        planet.set_scene(&scene(&format!("planet.radius_m={radius_m}"))).unwrap();
+        planet.set_scene(&scene(&format!("{LIFE} planet.radius_m={radius_m}"))).unwrap();
         let places: Vec<_> =
             (0..24).map(|n| place(f64::from(n) * 7.0 - 80.0, f64::from(n) * 137.5)).collect();
         let heights_m = planet.crossings(&places).unwrap().concat();

@@ -43,6 +43,10 @@ impl DynamicResolution {
         }
     }
 
+    pub fn is_lowered(&self) -> bool {
+        self.level > 0
+    }
+
     /// The reduced options for one of `across` x `across` panes.
     pub fn reduce(&self, full: RenderOptions, across: u32) -> RenderOptions {
         let (quality, share) = LEVELS[self.level];

@@ -75,7 +75,9 @@ impl RenderLoop {
         } else {
             state.options
         };
-        options.sketch = self.gpu.is_software() && options != state.options;
+        // Even a picture that is too small and plain to reduce takes seconds with its plants.
+        let is_slow = options != state.options || state.adapt && self.resolution.is_lowered();
+        options.sketch = self.gpu.is_software() && is_slow;
         let is_draft = options != state.options && !state.frozen;
         if self.gpu.is_software() {
             options.chunks_per_frame = SOFTWARE_BUDGETS[usize::from(!has_moved)];
@@ -174,7 +176,8 @@ impl RenderLoop {
                 preview: self
                     .gpu
                     .is_software()
-                    .then(|| self.resolution.reduce(options, state.across)),
+                    .then(|| self.resolution.reduce(options, state.across))
+                    .filter(|&preview| preview != options),
             });
         }
         Duration::MAX

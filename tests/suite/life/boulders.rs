@@ -8,7 +8,7 @@ fn boulders_gather_on_debris_and_rays_meet_them_but_verticals_do_not() {
         "scene.toml",
         "version = 2\nplants.enabled = false\nterrain.drainage.enabled = false\n",
     );
-    let planet = planet(&format!("{NOISE} plants.enabled=false"));
+    let planet = planet(&format!("{NOISE} boulders.enabled=true"));
     let foot = planet.view_target(overhang::NamedView::Cliff).unwrap();
     let under_wall = instances(&files, foot, 200.0, "");
     let on_plain = instances(&wall_files(), plain(), 200.0, "boulders.enabled=true");

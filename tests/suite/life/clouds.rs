@@ -2,10 +2,10 @@ use super::*;
 use overhang::NamedView;
 
 /// Dark, level and dry, so that only clouds are bright.
-const DARK_BALL: &str = "sea.enabled=false plants.enabled=false boulders.enabled=false materials.snow_line_m=30000 materials.moisture=1";
+const DARK_BALL: &str = "sea.enabled=false materials.snow_line_m=30000 materials.moisture=1";
 
 fn ball(settings: &str) -> Planet {
-    planet(&format!("{SPHERE} {NOISE} {DARK_BALL} {settings}"))
+    planet(&format!("{SPHERE} {NOISE} {DARK_BALL} clouds.enabled=true {settings}"))
 }
 
 /// The share of a few pictures, taken straight down at noon, that is nearer white than the ground's colour.
@@ -64,9 +64,8 @@ fn the_ground_is_in_shadow_where_the_sun_sees_cloud() {
 
 #[test]
 fn a_named_view_is_clear_and_sunlit_under_an_overcast_that_lies_on_the_ground() {
-    let bare = "plants.enabled=false boulders.enabled=false";
-    let [clear, overcast] = ["clouds.enabled=false", "clouds.cover=0.9 clouds.base_m=200"]
-        .map(|more| planet(&format!("{bare} {more}")));
+    let [clear, overcast] =
+        ["", "clouds.enabled=true clouds.cover=0.9 clouds.base_m=200"].map(planet);
     let mut renderer = colour_renderer([48, 27]);
     for name in cases(1, [NamedView::Horizon, NamedView::Cliff]) {
         let view = clear.view(name).unwrap();

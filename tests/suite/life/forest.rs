@@ -2,6 +2,40 @@
 
 use super::*;
 
+/// The mean colour of what lies within `half_height_m` of a view's eye, seen from each distance behind that.
+/// The sun's angle is from the northern horizon.
+fn colours_from(
+    distances_m: [f64; 2],
+    planet: &Planet,
+    mut view: View,
+    sun_deg: f64,
+    half_height_m: f64,
+) -> [DVec3; 2] {
+    let (sine, cosine) = sun_deg.to_radians().sin_cos();
+    view.sun = plain().axes() * DVec3::new(0.0, cosine, sine);
+    let mut renderer = colour_renderer([128, 64]);
+    distances_m.map(|distance_m| {
+        let mut view = view;
+        view.eye -= view.forward * distance_m;
+        view.fov_deg = 2.0 * (half_height_m / distance_m).atan().to_degrees();
+        mean_colour(&picture(&mut renderer, planet, &view))
+    })
+}
+
+#[test]
+fn the_meadow_past_the_blades_has_their_colour() {
+    let planet = wall(&format!("{WOODED} plants.forest=-1 plants.shrubs=0"));
+    let view = planet.view_above(plain(), 0.15, 0.0, -17.0).unwrap();
+    for sun_deg in cases(1, [12.0, 168.0, 70.0]) {
+        // A small picture draws blades to 9 m, and in full to 5.7 m.
+        let [blades, ground] = colours_from([4.0, 12.0], &planet, view, sun_deg, 0.3);
+        assert!(
+            (ground / blades).ln().abs().max_element() < 0.2,
+            "{sun_deg}: {ground} for {blades}"
+        );
+    }
+}
+
 #[test]
 fn the_canopy_past_the_trees_has_their_colour() {
     let conifers = "materials.snow_line_m=1900";
@@ -15,16 +49,11 @@ fn the_canopy_past_the_trees_has_their_colour() {
     for (climate, sun_deg, pitch_deg) in cases(1, looks) {
         let planet = wall(&format!("{WOODED} {climate} atmosphere.haze=0 atmosphere.density=0.3"));
         // A small picture draws trees to 430 m, and in full to 270 m. Both of these show the same ground, through clear air.
-        let [trees, canopy] = [200.0, 520.0_f64].map(|distance_m| {
-            let mut view = planet.view_above(plain(), 10.0, 0.0, pitch_deg).unwrap();
-            view.sun = View::new(plain(), 1.0, 0.0, 0.0).forward * f64::to_radians(sun_deg).cos()
-                + plain().up() * f64::to_radians(sun_deg).sin();
-            view.eye -= view.forward * distance_m;
-            view.fov_deg = 2.0 * (0.7 * pitch_deg.abs() / distance_m).atan().to_degrees();
-            mean_colour(&picture(&mut colour_renderer([128, 64]), &planet, &view))
-        });
+        let view = planet.view_above(plain(), 10.0, 0.0, pitch_deg).unwrap();
+        let [trees, canopy] =
+            colours_from([200.0, 520.0], &planet, view, sun_deg, 0.7 * pitch_deg.abs());
         assert!(
-            ((canopy / trees).ln().abs().max_element()) < 0.2,
+            (canopy / trees).ln().abs().max_element() < 0.2,
             "{climate} {sun_deg} {pitch_deg}: {canopy} for {trees}"
         );
     }

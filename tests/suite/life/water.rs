@@ -34,10 +34,7 @@ fn waves_run_up_and_down_a_beach_and_still_water_does_not() {
 #[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn ripples_drift_the_way_that_a_river_falls() {
     const SIDE: i32 = 64;
-    let planet = planet(&format!(
-        "{} plants.enabled=false boulders.enabled=false clouds.enabled=false",
-        crate::drainage::water::WET_LAND
-    ));
+    let planet = planet(&format!("{} sea.moving=true", crate::drainage::water::WET_LAND));
     let mut renderer = colour_renderer([SIDE as u32; 2]);
     let falling = |(place, depth_m): (Place, f64)| {
         let beside = |way: DVec2| {
