@@ -29,10 +29,15 @@ const CANOPY_OPENNESS = 0.4;
 const CANOPY_TOPS = vec2f(1.9, 0.3);
 
 // The same for the blades that show in a meadow: their openness, their brightness against the ground's, and the share
-// of them that is sunlit under a sun on the horizon and a high one.
+// of them that is sunlit with the sun ahead and behind the eye.
 const SWARD_OPENNESS = 0.7;
-const SWARD_GAIN = 1.1;
-const SWARD_SUNLIT = vec2f(0.65, 0.95);
+const SWARD_GAIN = 1.18;
+const SWARD_SUNLIT = vec2f(0.55, 1.0);
+// A sun on the horizon reaches this much of those.
+const SWARD_LOW_SUN = 0.42;
+// They hide all the ground from a grazing view, and only this share of it over this range of the view's cosine.
+const SWARD_FROM_ABOVE = 0.24;
+const SWARD_OPENS_COSINE = vec2f(0.15, 0.9);
 
 const FLOOR_OPENNESS = 0.7;
 
@@ -59,9 +64,13 @@ fn lit_plant(plant: PlantSample, normal: vec3f, up: vec3f, ray: vec3f, light: Da
         + is_leaf * LEAF_GLOSS / PI * shade_gain * ambient + light.sun * sunlit * min(sheen, 0.012) * plant.openness;
 }
 
+fn sward_share(view_cosine: f32) -> f32 {
+    return mix(1.0, SWARD_FROM_ABOVE, fade_in(SWARD_OPENS_COSINE, view_cosine));
+}
+
 // Blades stand up into a low sun and let it through, where bare ground would be dark or would glint.
 fn lit_sward(blades: PlantSample, normal: vec3f, up: vec3f, ray: vec3f, light: Daylight, sunlit: f32, shade_gain: f32) -> vec3f {
-    let unshaded = mix(SWARD_SUNLIT.x, SWARD_SUNLIT.y, saturate(dot(normal, frame.sun)));
+    let unshaded = mix(SWARD_SUNLIT.x, SWARD_SUNLIT.y, sqrt(saturate(0.5 - 0.5 * dot(ray, frame.sun)))) * mix(SWARD_LOW_SUN, 1.0, saturate(2.0 * light.sun_rise));
     return SWARD_GAIN * lit_plant(blades, normal, up, ray, light, sunlit * unshaded, shade_gain);
 }
 

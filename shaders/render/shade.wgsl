@@ -78,11 +78,11 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
     let irradiance = direct * saturate(dot(material.normal, frame.sun)) + ambient * (1.0 - hidden.x) * (1.0 - hidden.x) + nearby;
     let sheen = sun_reflection(material.normal, seen.ray, material.roughness * material.roughness, 0.03);
     let snowy = material.snow * fade_out(SNOW_STOPPED_DOWN_M, seen.distance_m);
-    var radiance = material.albedo / PI * irradiance * exp2(-SNOW_STOPS * snowy) + direct * sheen;
+    var radiance = material.albedo / PI * irradiance * exp2(-SNOW_STOPS * snowy) + direct * sheen * (1.0 - material.sward);
     if PLANTS {
         let blades = PlantSample(LEAF, material.albedo, SWARD_OPENNESS * (1.0 - PLANT_OCCLUSION * hidden.x), 0.0);
         let sunlit = visibility.sun * (1.0 - material.canopy.shadow);
-        radiance = mix(radiance, lit_sward(blades, normalize(material.normal + seen.normal), seen.up, seen.ray, light, sunlit, plant_gain), material.sward);
+        radiance = mix(radiance, lit_sward(blades, normalize(material.normal + seen.normal), seen.up, seen.ray, light, sunlit, plant_gain), material.sward * sward_share(-dot(seen.ray, seen.normal)));
         radiance = mix(radiance, lit_canopy(material.canopy.albedo, material.canopy.normal, seen.ray, -dot(seen.ray, seen.normal), light, visibility.sun), material.canopy.share);
     }
     if COLOURED_PROPS {

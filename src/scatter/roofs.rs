@@ -9,8 +9,10 @@ use glam::{DMat2, DMat3, DVec2, DVec3, IVec2, Vec3Swizzles};
 /// In cells of the ground's lattice: the mesh's spacing, and how far outside a tile it looks for roofs.
 const SPACING_CELLS: f64 = 0.5;
 const MARGIN_CELLS: f64 = 5.0;
-/// Lips that are too fine for the mesh stand out from its walls by up to this many of its cells.
+/// Lips that are too fine for the mesh stand out from its walls by up to this many of its cells,
+/// or this share of a triangle's longest edge: a sheer wall's are tall.
 const LIP_CELLS: f64 = 0.6;
+const LIP_SHARE: f64 = 0.12;
 /// A triangle is a wall, or a roof, if its normal rises by less than this.
 const WALL_RISE: f64 = 0.3;
 
@@ -85,7 +87,8 @@ impl Roofs {
             let [p, q, r] = corners.map(|(i, j)| self.positions[j * side + i]);
             let is_wall =
                 (q - p).cross(r - p).normalize_or_zero().dot(self.axes.z_axis) < WALL_RISE;
-            let lip = if is_wall { LIP_CELLS } else { 0.0 };
+            let edge_m = p.distance(q).max(q.distance(r)).max(r.distance(p));
+            let lip = f64::from(is_wall) * LIP_CELLS.max(LIP_SHARE * edge_m / self.spacing_m);
             let (low, high) = (cell_of(a.min(b).min(c) - lip), cell_of(a.max(b).max(c) + lip));
             let row = |y: i32| &in_cell[y as usize * side..][low.x as usize..=high.x as usize];
             for &index in (low.y..=high.y).flat_map(row).flatten() {

@@ -13,6 +13,8 @@ use rayon::prelude::*;
 const LEAST_ROOF_CELLS: f64 = 0.15;
 /// A site whose full detail takes it this far from where it landed has gone over an edge.
 const STRAY_CELLS: f64 = 0.25;
+/// The width of the facet under a site that must face the sky.
+const FACET_CELLS: f64 = 0.02;
 
 /// A spot under the open sky, with what decides what stands there.
 #[derive(Clone, Copy)]
@@ -44,26 +46,59 @@ pub fn sites_of(terrain: &Terrain, tiles: &[TileId]) -> Result<Vec<Vec<PropSite>
         all.push(read_sites(surface, tiles[index], &vertices, normal));
     })?;
 
-    // By a wall, the point that is carried to a site's place comes from elsewhere, and several may be.
-    // So each site is dropped from the sky onto a mesh, which tells the point that it lands on.
-    let roofs = Roofs::over(terrain, &Vec::from_iter(walled.iter().map(|&index| tiles[index])))?;
-    let landings = |(&index, roofs): (&usize, &Roofs)| {
-        let (tile, tops) = (tiles[index], roofs.tops(&grids[index].points));
-        let base = |at| tops[Grid::index(at)].map_or(grids[index].point(at), |top| top.base);
-        (Grid::through(tile.stratum.cell_m(surface), base), tops)
-    };
-    let (grids, tops): (Vec<_>, Vec<_>) = walled.par_iter().zip(&roofs).map(landings).unzip();
-    terrain.generate_grids(&grids, Detail::Full, |index, vertices| {
-        let (tile, stray_m) = (tiles[walled[index]], STRAY_CELLS * Stratum::Trees.cell_m(surface));
-        let normal = |at: (usize, usize)| {
-            let top = tops[index][Grid::index(IVec2::new(at.0 as i32, at.1 as i32))]?;
-            if vertices.position(at).distance(top.position) > stray_m {
-                return None;
-            }
-            // A ledge can be narrower than the trees' cells.
-            Some(if tile.stratum == Stratum::Trees { top.normal } else { vertices.normal(at) })
+    let (walled_tiles, walled_grids): (Vec<_>, Vec<_>) =
+        walled.iter().map(|&index| (tiles[index], &grids[index])).unzip();
+    for (index, sites) in
+        walled.into_iter().zip(dropped_sites(terrain, &walled_tiles, &walled_grids)?)
+    {
+        all[index] = sites;
+    }
+    Ok(all)
+}
+
+/// By a wall, the point that is carried to a site's place comes from elsewhere, and several may be.
+/// So each site is dropped from the sky onto a mesh, which tells the point that it lands on.
+fn dropped_sites(
+    terrain: &Terrain,
+    tiles: &[TileId],
+    grids: &[&Grid],
+) -> Result<Vec<Vec<PropSite>>> {
+    let surface = &*terrain.surface;
+    let [stray_m, facet_m] =
+        [STRAY_CELLS, FACET_CELLS].map(|cells| cells * Stratum::Trees.cell_m(surface));
+    // For each tile, a step east of the landings, a step north of them, and the landings.
+    let landings = |((tile, grid), roofs): ((&TileId, &&Grid), Roofs)| {
+        let (tops, axes) = (roofs.tops(&grid.points), Place::under(tile.up(surface)).axes());
+        let stepped = |way: DVec3| {
+            Grid::through(tile.stratum.cell_m(surface), |at| {
+                let base = tops[Grid::index(at)].map_or(grid.point(at), |top| top.base);
+                (base + way * facet_m).normalize() * surface.radius_m
+            })
         };
-        all[walled[index]] = read_sites(surface, tile, &vertices, normal);
+        ([axes.x_axis, axes.y_axis, DVec3::ZERO].map(stepped), tops)
+    };
+    let (grids, tops): (Vec<_>, Vec<_>) =
+        tiles.par_iter().zip(grids).zip(Roofs::over(terrain, tiles)?).map(landings).unzip();
+    let (mut all, mut stepped) = (Vec::new(), [Vec::new(), Vec::new()]);
+    terrain.generate_grids(grids.as_flattened(), Detail::Full, |index, vertices| {
+        if let Some(positions) = stepped.get_mut(index % 3) {
+            *positions = cells().map(|at| vertices.position(at)).collect();
+            return;
+        }
+        let (tile, tops) = (tiles[index / 3], &tops[index / 3]);
+        let normal = |at: (usize, usize)| {
+            let (top, position) =
+                (tops[Grid::index(IVec2::new(at.0 as i32, at.1 as i32))]?, vertices.position(at));
+            let [east, north] =
+                stepped.each_ref().map(|all| all[at.1 * CHUNK_CELLS as usize + at.0] - position);
+            // The mesh can bridge a notch, whose roof is then where the site lands.
+            let is_upside = east.cross(north).dot(position) > 0.0;
+            // A ledge can be narrower than the trees' cells.
+            let normal =
+                if tile.stratum == Stratum::Trees { top.normal } else { vertices.normal(at) };
+            (is_upside && position.distance(top.position) <= stray_m).then_some(normal)
+        };
+        all.push(read_sites(surface, tile, &vertices, normal));
     })?;
     Ok(all)
 }

@@ -25,13 +25,15 @@ fn colours_from(
 #[test]
 fn the_meadow_past_the_blades_has_their_colour() {
     let planet = wall(&format!("{WOODED} plants.forest=-1 plants.shrubs=0"));
-    let view = planet.view_above(plain(), 0.15, 0.0, -17.0).unwrap();
-    for sun_deg in cases(1, [12.0, 168.0, 70.0]) {
+    for (sun_deg, pitch_deg) in
+        cases(1, [(12.0, -17.0), (168.0, -17.0), (70.0, -17.0), (12.0, -35.0), (70.0, -60.0)])
+    {
+        let view = planet.view_above(plain(), 0.15, 0.0, pitch_deg).unwrap();
         // A small picture draws blades to 9 m, and in full to 5.7 m.
         let [blades, ground] = colours_from([4.0, 12.0], &planet, view, sun_deg, 0.3);
         assert!(
             (ground / blades).ln().abs().max_element() < 0.2,
-            "{sun_deg}: {ground} for {blades}"
+            "{sun_deg} {pitch_deg}: {ground} for {blades}"
         );
     }
 }
