@@ -11,7 +11,7 @@ const SPACING_CELLS: f64 = 0.5;
 const MARGIN_CELLS: f64 = 5.0;
 /// Lips that are too fine for the mesh stand out from its walls by up to this many of its cells,
 /// or this share of a triangle's longest edge: a sheer wall's are tall.
-const LIP_CELLS: f64 = 0.6;
+const LIP_CELLS: f64 = 1.2;
 const LIP_SHARE: f64 = 0.12;
 /// A triangle is a wall, or a roof, if its normal rises by less than this.
 const WALL_RISE: f64 = 0.3;
@@ -53,7 +53,7 @@ impl Roofs {
             let (axes, positions) = (centre.axes(), vec![DVec3::ZERO; side * side]);
             all.push(Self { axes, radius_m: surface.radius_m, spacing_m, side, positions });
         }
-        terrain.generate_grids(&grids, Detail::Spacing, |index, vertices| {
+        terrain.generate_grids(&grids, Detail::Full, |index, vertices| {
             let ((owner, first), row) = (owners[index], CHUNK_VERTICES as usize);
             let roofs = &mut all[owner];
             for (i, j) in (0..row * row).map(|n| (n % row, n / row)) {
