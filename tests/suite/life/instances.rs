@@ -13,7 +13,7 @@ fn places(instances: &[&Instance]) -> Vec<Place> {
 #[test]
 fn plants_stand_on_the_highest_rock_of_their_vertical_on_ledges_too() {
     let settings = format!("{WOODED} boulders.enabled=true displacement.small_walls=true");
-    let (extent_m, count) = if is_wide() { (300.0, 100) } else { (90.0, 6) };
+    let (extent_m, count) = if is_wide() { (300.0, 100) } else { (180.0, 6) };
     let all = instances(&wall_files(), wall::target(), extent_m, &settings);
     // The wall runs from 160 to 325 m. Those by its foot could be under its roofs.
     let on_wall = all.iter().filter(|one| (170.0..315.0).contains(&altitude_m(one)));
