@@ -8,11 +8,13 @@ const CIRRUS_OVER_M = 5000.0;
 const CIRRUS_FIELDS_M = 2600000.0;
 const CIRRUS_PATCHES_M = 420000.0;
 const CIRRUS_FIBRES_M = 16000.0;
-const FIBRES_STRETCH = 7.0;
+const FIBRES_STRETCH = 4.5;
 // It is found this far east of the weather that it goes with, as a share of the planet's radius.
 const CIRRUS_LEAD = 0.05;
 // Straight through the thickest.
-const CIRRUS_DEPTH = 0.8;
+const CIRRUS_DEPTH = 0.55;
+// Fibres many pixels wide are wisps, but narrow ones look like hair, so they fade as if pixels were this much larger.
+const FIBRES_BLUR = 3.0;
 
 // The optical depth straight through it.
 fn cirrus_depth(from_eye_m: vec3f, pixel_m: f32) -> f32 {
@@ -23,8 +25,8 @@ fn cirrus_depth(from_eye_m: vec3f, pixel_m: f32) -> f32 {
     // Squeezed along the planet's axis, the fibres run east and west, and the patches bend them.
     let combed_m = vec3f(at_m.xy / FIBRES_STRETCH, at_m.z + 0.22 * CIRRUS_FIBRES_M * patches.y);
     let bands = cloud_octave(combed_m * vec3f(1.5, 1.5, 1.0), 4.3 * CIRRUS_FIBRES_M, pixel_m);
-    let fibres = cloud_octave(combed_m + 0.03 * CIRRUS_FIBRES_M * vec3f(bands.xy, bands.x), CIRRUS_FIBRES_M, pixel_m);
-    let threads = cloud_octave(combed_m * vec3f(2.0, 2.0, 1.0) + 0.012 * CIRRUS_FIBRES_M * vec3f(fibres.xy, fibres.x), CIRRUS_FIBRES_M / 4.3, pixel_m);
-    let amount = saturate(0.16 * (min(regional, 0.6) + 1.0) + 0.26 * fields.y + 0.09 * patches.y + 0.09 * bands.y + 0.07 * fibres.y + 0.04 * threads.y);
-    return CIRRUS_DEPTH * amount * amount * saturate(0.9 + 0.25 * fibres.y + 0.2 * threads.x);
+    let fibres = cloud_octave(combed_m + 0.03 * CIRRUS_FIBRES_M * vec3f(bands.xy, bands.x), CIRRUS_FIBRES_M, FIBRES_BLUR * pixel_m);
+    let threads = cloud_octave(combed_m * vec3f(2.0, 2.0, 1.0) + 0.012 * CIRRUS_FIBRES_M * vec3f(fibres.xy, fibres.x), CIRRUS_FIBRES_M / 4.3, FIBRES_BLUR * pixel_m);
+    let amount = saturate(0.16 * (min(regional, 0.6) + 1.0) + 0.26 * fields.y + 0.14 * patches.y + 0.07 * patches.x + 0.07 * bands.y + 0.05 * fibres.y + 0.04 * threads.y);
+    return CIRRUS_DEPTH * amount * amount * saturate(0.9 + 0.18 * fibres.y + 0.12 * threads.x);
 }

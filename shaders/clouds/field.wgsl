@@ -17,13 +17,16 @@ const GROUPS_M = 93000.0;
 const CLOUDS_M = 13300.0;
 const BILLOWS_M = 2630.0;
 const WISPS_M = 570.0;
-const FIELDS_RMS = 0.75;
-const GROUPS_RMS = 0.85;
+const FIELDS_RMS = 0.88;
+const GROUPS_RMS = 0.75;
 const CLOUDS_RMS = 0.85;
 const BILLOWS_RMS = 0.3;
 const WISPS_RMS = 0.17;
 // Groups are drawn out along the wind, into streets.
 const STREETS = vec3f(0.85, 0.85, 1.25);
+// Fields and groups are shifted this far for each unit of the weather map, which draws them out along its fronts.
+const ALONG_FRONTS_M = vec3f(110000.0, -70000.0, 90000.0);
+const GROUPS_ALONG_FRONTS = 0.17;
 const FIELDS_PIXEL_M = vec2f(1500.0, 7000.0);
 const LEAST_FIELDS = 0.35;
 // Each size is shifted by the one before, by about this share of its width, so that it does not repeat.
@@ -36,6 +39,9 @@ const BASE_ROUNDING = 0.08;
 const LEAST_TALLNESS = 0.25;
 // A full overcast is little denser than this, so that it keeps its lumps.
 const MOST_CLOUDINESS = 1.6;
+// Over this range of cloudiness, cumulus merge into a deck with this share of their lumps.
+const DECK_CLOUDINESS = vec2f(0.0, 1.7);
+const DECK_LUMPS = 0.4;
 // Away from fronts, skies keep nearer to this cloudiness, which is a few cumulus, by this factor.
 const FAIR_WEATHER = -0.9;
 const FAIR_WEATHER_SPREAD = 0.3;
@@ -106,14 +112,17 @@ fn clearing_at(from_eye_m: vec3f) -> f32 {
 fn sky_at(from_eye_m: vec3f, pixel_m: f32) -> Sky {
     let at_m = drifted_m(from_eye_m);
     let map = weather_at(at_m);
-    let fields = cloud_octave(at_m, FIELDS_M, pixel_m) * fields_weight(pixel_m);
-    let groups = cloud_octave((at_m * STREETS).yzx + UNTILING * GROUPS_M * vec3f(fields.xy, -fields.y), GROUPS_M, pixel_m);
+    let fields = cloud_octave(at_m + map.x * ALONG_FRONTS_M, FIELDS_M, pixel_m) * fields_weight(pixel_m);
+    let groups = cloud_octave((at_m * STREETS).yzx + GROUPS_ALONG_FRONTS * map.x * ALONG_FRONTS_M + UNTILING * GROUPS_M * vec3f(fields.xy, -fields.y), GROUPS_M, pixel_m);
     let regional = frame.clouds.bias + map.x;
     let stable = fade_out(STABLE_TALLNESS, map.y);
     let lumps = mix(1.0, STABLE_LUMPS, stable);
-    let cloudiness = max(regional, mix(FAIR_WEATHER - STABLE_CLEARING * stable, regional, FAIR_WEATHER_SPREAD)) + FIELDS_RMS * fields.y + lumps * GROUPS_RMS * dot(groups, vec2f(0.6, 0.8));
-    let tallness = mix(LEAST_TALLNESS, 1.0, saturate(map.y + 0.2 * fields.x + 0.22 * groups.x));
-    return Sky(min(cloudiness, mix(MOST_CLOUDINESS, cloudiness, 0.2)) - CLEARING_LOSS * clearing_at(from_eye_m), frame.clouds.thickness_m * tallness, lumps * clamp(0.85 - 0.3 * fields.x - 0.2 * groups.y, 0.3, 1.15), UNTILING * CLOUDS_M * vec3f(groups.yx, -groups.y));
+    // Some fields are broken into groups, and others into single clouds.
+    let grouped = clamp(0.85 + 0.35 * fields.x, 0.3, 1.3);
+    let cloudiness = max(regional, mix(FAIR_WEATHER - STABLE_CLEARING * stable, regional, FAIR_WEATHER_SPREAD)) + FIELDS_RMS * fields.y + lumps * grouped * GROUPS_RMS * dot(groups, vec2f(0.6, 0.8));
+    let tallness = mix(LEAST_TALLNESS, 1.0, saturate(map.y + 0.2 * fields.x + 0.3 * groups.x));
+    let unmerged = mix(1.0, DECK_LUMPS, fade_in(DECK_CLOUDINESS, cloudiness));
+    return Sky(min(cloudiness, mix(MOST_CLOUDINESS, cloudiness, 0.2)) - CLEARING_LOSS * clearing_at(from_eye_m), frame.clouds.thickness_m * tallness, lumps * unmerged * clamp(0.85 - 0.3 * fields.x - 0.2 * groups.y, 0.3, 1.15), UNTILING * CLOUDS_M * vec3f(groups.yx, -groups.y));
 }
 
 // `height` is a share of the sky's thickness.

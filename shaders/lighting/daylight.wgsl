@@ -24,9 +24,10 @@ fn sky_from_beside(altitude_m: f32, up: vec3f, normal: vec3f) -> vec3f {
     return mix(sky_face(place, 3.0), sky_face(place, select(2.0, 1.0, cosine > 0.0)), cosine * cosine) + 0.5 * NIGHT_LIGHT;
 }
 
-// The share of the sun's light on level ground that comes down through a cloud, diffused. It is about twice
-// the true share, in place of an eye's adapting to the shade.
-const CLOUD_DIFFUSES = 0.42;
+// The share of the sun's light on level ground that comes down through a cloud, diffused. Near the ground it is about twice
+// the true share, in place of an eye's adapting to the shade. That fades over this range of the eye's height.
+const CLOUD_DIFFUSES = vec2f(0.42, 0.18);
+const ADAPTED_M = vec2f(800.0, 5000.0);
 // Their sides catch this share of a sun that is on the horizon.
 const CLOUD_SIDES = 0.14;
 
@@ -45,7 +46,8 @@ struct Daylight {
 fn daylight_at(altitude_m: f32, up: vec3f, cloud: f32) -> Daylight {
     let sun_rise = dot(up, frame.sun);
     let sun = sunlight(altitude_m, sun_rise);
-    let overcast = CLOUD_DIFFUSES * cloud * sun * saturate(mix(sun_rise, 1.0, CLOUD_SIDES));
+    let diffused = mix(CLOUD_DIFFUSES.x, CLOUD_DIFFUSES.y, fade_in(ADAPTED_M * frame.relief_scale, frame.eye_altitude_m - altitude_m));
+    let overcast = diffused * cloud * sun * saturate(mix(sun_rise, 1.0, CLOUD_SIDES));
     return Daylight(sun, sun_rise, sky_from_above(altitude_m, up) + overcast, overcast, sun * (1.0 - 0.8 * cloud));
 }
 

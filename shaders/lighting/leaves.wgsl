@@ -40,10 +40,12 @@ const SWARD_FROM_ABOVE = 0.24;
 const SWARD_OPENS_COSINE = vec2f(0.15, 0.9);
 
 const FLOOR_OPENNESS = 0.7;
+// Much of the sky's light comes there by way of leaves, which take its blue.
+const FLOOR_SKY_TINT = vec3f(1.05, 1.05, 0.62);
 
 // On a forest's floor, but for the sun itself.
 fn forest_light(light: Daylight) -> vec3f {
-    return FLOOR_OPENNESS * light.sky + LEAF_SCATTER * light.sun_around * sqrt(saturate(light.sun_rise + 0.05) * FLOOR_OPENNESS);
+    return FLOOR_OPENNESS * FLOOR_SKY_TINT * light.sky + LEAF_SCATTER * light.sun_around * sqrt(saturate(light.sun_rise + 0.05) * FLOOR_OPENNESS);
 }
 
 // `sunlit` is the share of the sun that reaches the plant's surface.

@@ -1,6 +1,7 @@
 // The colour, fine relief and roughness of the ground.
 
 #import materials/canopy.wgsl
+#import materials/far_valleys.wgsl
 #import materials/own_maps.wgsl
 #import materials/snow.wgsl
 #import materials/splat.wgsl
@@ -142,7 +143,10 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     let pattern = macro_variation(footprint.macro_m, pixel_m);
     var seen = meshed;
     if TEXTURES {
-        seen.normal = creased_normal(meshed, pattern, pixel_m);
+        if frame.sea.has_rivers == 1u && unmeshed_share(FINEST_VALLEY_OCTAVE, 0.6 * pixel_m) > 0.0 {
+            seen = with_far_valleys(meshed, footprint.macro_m, pixel_m);
+        }
+        seen.normal = creased_normal(seen, pattern, pixel_m);
     }
     let weights = splat_weights(seen, pattern, pixel_m, overhead);
     var weathered = Weathering(vec3f(1.0), vec3f(1.0), vec3f(1.0), vec4f(), 1.0, vec3f());

@@ -11,7 +11,7 @@ const AIR_STEPS = 8.0;
 // The share of the daylight that the ground sends back up to them.
 const GROUND_BOUNCE = 0.05;
 // The exposure suits rock, and would leave them a blank white: more so from above, where they show their sunlit tops.
-const CLOUD_ALBEDO = vec2f(0.92, 0.7);
+const CLOUD_ALBEDO = vec2f(0.92, 0.8);
 // The history does not follow their parallax, so it serves only those that move less than this in a frame.
 const STEADY_PX = 0.15;
 

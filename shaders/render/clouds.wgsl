@@ -14,6 +14,10 @@ override MOST_STEPS = 110u;
 // Per metre, where the field is over this.
 const EXTINCTION = 0.028;
 const DENSE_FIELD = 0.55;
+// To the sun's light, each unit of the field past that adds this much. Without it, an overcast is one flat grey.
+const CORE_DENSITY = 0.7;
+// A pouch that hangs from a cloud's base is darker by this many stops for each unit of its billows and wisps.
+const POUCH_STOPS = 0.6;
 // Where the field without its billows is under this range, a cloud is only shreds, of this much of its density.
 const SHREDS_FIELD = vec2f(-0.3, 0.45);
 const SHREDS_DENSITY = 0.12;
@@ -34,6 +38,11 @@ const SUN_TAPS = 4;
 // Little cloud lies under a point near the base to send light back up, so it has this much of the brightness of one at this share of the greatest height.
 const LOW_BRIGHTNESS = 0.6;
 const BRIGHT_HEIGHT = 0.4;
+// A deck sends back more, the deeper it is: from this share, over this range of its tallness times its cloudiness.
+// That shows from above, over this range of the eye's height, where single lumps no longer do.
+const THINNEST_DECK = 0.42;
+const DECK_DEPTH = vec2f(0.2, 2.6);
+const DECK_SEEN_FROM_M = vec2f(5000.0, 25000.0);
 const OPAQUE = 0.02;
 
 // Light is a share of the sun's irradiance and of the sky's.
@@ -63,6 +72,11 @@ fn extinction_per_m(field: f32, sky: Sky) -> f32 {
     return EXTINCTION / frame.relief_scale * saturate(field / DENSE_FIELD) * min(2.0 * tallness * tallness, 1.0);
 }
 
+fn deck_reflectance(sky: Sky) -> f32 {
+    let depth = sky.thickness_m / frame.clouds.thickness_m * (max(sky.cloudiness, 0.0) + 1.0);
+    return mix(1.0, THINNEST_DECK, fade_out(DECK_DEPTH, depth) * fade_in(DECK_SEEN_FROM_M * frame.relief_scale, frame.eye_altitude_m));
+}
+
 // Round on a cloud's body, and torn on its shreds.
 fn wisps(at_m: vec3f, bulk: f32, pixel_m: f32) -> f32 {
     let coarse = cloud_octave(at_m.yzx, WISPS_M, pixel_m);
@@ -79,7 +93,7 @@ fn depth_toward_sun(from_eye_m: vec3f, sky: Sky, over_base_m: f32, sun_rise: f32
         if tap < 2 {
             field += cloud_billows(at_m, pixel_m);
         }
-        depth += extinction_per_m(field, sky) * out_m * select(1.1, 1.8, tap == 0);
+        depth += extinction_per_m(field, sky) * (1.0 + CORE_DENSITY * max(field - DENSE_FIELD, 0.0)) * out_m * select(1.1, 1.8, tap == 0);
         out_m *= SUN_TAP_GROWTH;
     }
     return depth;
@@ -128,13 +142,15 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
                 break;
             }
         }
-        let field = (shape + wisps(drifted_m(at_m), bulk, pixel_m)) * mix(SHREDS_DENSITY, 1.0, fade_in(SHREDS_FIELD, bulk));
+        let detailed = shape + wisps(drifted_m(at_m), bulk, pixel_m);
+        let field = detailed * mix(SHREDS_DENSITY, 1.0, fade_in(SHREDS_FIELD, bulk));
         let near = fade_out(MARCHED_M * frame.relief_scale, along_m - start_m);
         let opacity = (1.0 - exp(-extinction_per_m(field, sky) * min(step_m, end_m + step_m - along_m))) * near * light.transmittance;
         if opacity > 0.0 {
             let height = saturate(over_base_m / sky.thickness_m);
-            light.sun += opacity * mix(LOW_BRIGHTNESS, 1.0, saturate(over_base_m / (BRIGHT_HEIGHT * frame.clouds.thickness_m))) * scattered_sun(depth_toward_sun(at_m, sky, over_base_m, dot(vertical_at(at_m).up, frame.sun), pixel_m), cosine);
-            light.sky += opacity * mix(0.45, 1.0, sqrt(height)) / PI;
+            let pouched = opacity * deck_reflectance(sky) * exp2(-POUCH_STOPS * (detailed - bulk) * saturate(1.0 - 4.0 * height));
+            light.sun += pouched * mix(LOW_BRIGHTNESS, 1.0, saturate(over_base_m / (BRIGHT_HEIGHT * frame.clouds.thickness_m))) * scattered_sun(depth_toward_sun(at_m, sky, over_base_m, dot(vertical_at(at_m).up, frame.sun), pixel_m), cosine);
+            light.sky += pouched * mix(0.45, 1.0, sqrt(height)) / PI;
             light.distance_m += opacity * length(at_m);
             light.transmittance -= opacity;
         }
@@ -156,8 +172,8 @@ fn sheet(ray: vec3f, distance_m: f32, is_from_above: bool) -> CloudLight {
     // Seen aslant, their sides hide the gaps between them.
     let aslant = 1.1 * (1.0 - smoothstep(0.0, 0.35, steepness));
     let opacity = fade_in(vec2f(-0.2, 0.5) + vec2f(-1.3, 1.9) * sky.lumps * unresolved_rms(pixel_m), field + aslant);
-    let lit = saturate(0.22 + 0.8 * dot(up, frame.sun) - 0.2 * slope) * (0.17 + 0.04 * clamp(field, 0.0, 4.0));
-    return CloudLight(opacity * select(0.09, lit, is_from_above), opacity * 0.8 / PI, 1.0 - opacity, opacity * distance_m);
+    let lit = saturate(0.22 + 0.8 * dot(up, frame.sun) - 0.2 * slope) * (0.17 + 0.04 * clamp(field, 0.0, 4.0)) * deck_reflectance(sky);
+    return CloudLight(opacity * select(0.09, lit, is_from_above), opacity * 0.8 * deck_reflectance(sky) / PI, 1.0 - opacity, opacity * distance_m);
 }
 
 // Where a ray is between two altitudes, the first time that it is.
@@ -218,7 +234,7 @@ fn cirrus(seen: GBufferSample, start: Start, altitude_m: f32) -> CloudLight {
     }
     let steepness = abs(dot(seen.ray, vertical_at(seen.ray * distance_m).up));
     let depth = cirrus_depth(seen.ray * distance_m, distance_m / frame.focal_px * inverseSqrt(max(steepness, 0.02)));
-    let opacity = (1.0 - exp(-depth / (0.25 + 0.75 * steepness))) * smoothstep(0.0, 0.3 * CIRRUS_OVER_M * frame.relief_scale, abs(altitude_m - start.altitude_m));
+    let opacity = (1.0 - exp(-depth / (0.15 + 0.85 * steepness))) * smoothstep(0.0, 0.3 * CIRRUS_OVER_M * frame.relief_scale, abs(altitude_m - start.altitude_m));
     return CloudLight(opacity * scattered_sun(2.0, dot(seen.ray, frame.sun)), opacity / PI, 1.0 - opacity, opacity * distance_m);
 }
 

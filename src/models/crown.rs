@@ -64,7 +64,7 @@ pub const BIRCH: Habit = Habit {
     card_m: 1.1,
     lift: -0.8,
     leaves: Picture::SmallLeaves,
-    bark: (Picture::BirchBark, [0.55, 0.53, 0.48]),
+    bark: (Picture::BirchBark, [0.36, 0.335, 0.29]),
     ..OAK
 };
 
