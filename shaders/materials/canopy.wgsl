@@ -9,6 +9,8 @@ const LITTER_SHARE = 0.8;
 // Moss, against the colour of lush grass, grows over this range of the clumps.
 const MOSS_TINT = vec3f(0.62, 0.72, 0.4);
 const MOSS_CLUMPS = vec2f(-0.5, 0.6);
+// It caps stones too, over this range of the cosine of their slope.
+const MOSSY_STONE = vec2f(0.3, 0.9);
 // Seen aslant, crowns hide the gaps between them, down to this cosine.
 const LEAST_CANOPY_COSINE = 0.3;
 // Crowns and clumps of them: the octaves of macro variation that are about that wide, and what each does to brightness.
@@ -71,7 +73,10 @@ fn crowns_at(seen: GBufferSample, octave: u32) -> vec4f {
 fn canopy_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Canopy {
     // A loose stone, as `props/merge.wgsl` leaves it, is in whatever forest level ground would have there.
     var ground = seen;
-    ground.normal = select(seen.normal, seen.up, seen.convexity == 1.0 && seen.mask == 0.0);
+    if seen.convexity == 1.0 && seen.mask == 0.0 {
+        ground.normal = seen.up;
+        ground.convexity = 0.5;
+    }
     let woods = woods_at(ground, pattern, pixel_m);
     let undrawn = 1.0 - drawn_share(0u, seen.distance_m);
     var canopy = Canopy(0.0, woods.cover, 0.0, mix(frame.plants.broadleaf, frame.plants.conifer, woods.conifers) * woods.tint * CANOPY_TINT, seen.normal);

@@ -175,6 +175,8 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
         let moss = weights.wetness * fade_in(MOSS_CLUMPS, pattern.clumps.x + 2.0 * (grain - 1.0));
         let litter = mix(frame.materials[SOIL].wet_colour * LITTER_TINT, frame.materials[GRASS].wet_colour * MOSS_TINT, moss) * grain;
         littered = mix(dusty, litter, LITTER_SHARE * canopy.shelter * earthy * earthy * saturate(0.9 + 0.3 * pattern.clumps.y));
+        let mossy = (1.0 - earthy - weights.shares[SNOW]) * canopy.shelter * (0.5 + 0.5 * weights.wetness) * fade_in(MOSSY_STONE, dot(normal, seen.up) + 0.25 * pattern.clumps.y);
+        littered = mix(littered, frame.materials[GRASS].wet_colour * MOSS_TINT, LITTER_SHARE * mossy);
     }
     let wet = washed(seen, pattern);
     let albedo = min(littered * (1.0 - WASH_DARKENING * wet), vec3f(GREATEST_ALBEDO));

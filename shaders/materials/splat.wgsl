@@ -121,14 +121,14 @@ fn scree_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: M
         + SCREE_FROM_FROST * climate.alpine
         + min(slope_deg, SCREE_REPOSE_DEG) / SCREE_DEG_PER_SCORE
         - SCREE_THRESHOLD;
-    return patches(score + 0.5 * pattern.tracts.x, 0.6 * pattern.clumps.y, pattern.blur + 0.3);
+    return patches(score + 0.5 * pattern.tracts.x, 0.6 * pattern.clumps.y, pattern.blur * 0.7 + 0.6);
 }
 
 fn sand_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: MacroVariation) -> f32 {
     let score = (SAND_MOISTURE - max(climate.moisture, SANDIEST_MOISTURE)) * SAND_PER_DRYNESS
         - SAND_IN_HOLLOWS * signed_convexity(seen)
         - slope_deg / SAND_DEG_PER_SCORE;
-    return patches(score + 0.5 * pattern.tracts.x, 0.4 * pattern.clumps.y, pattern.blur * 0.7 + 0.3);
+    return patches(score + 0.5 * pattern.tracts.x, 0.15 * pattern.clumps.x, pattern.blur * 0.3 + 0.7);
 }
 
 fn dune_cover(seen: GBufferSample, climate: Climate) -> f32 {

@@ -15,6 +15,13 @@ pub(super) const GREATEST_SIZE: f32 = WIDTHS_M[0][1];
 /// Debris makes a field over this range, and fields come and go over this distance.
 const FIELD_DEBRIS: [f32; 2] = [0.1, 0.6];
 const FIELD_M: f64 = 45.0;
+/// Wind leaves dry ground strewn with pebbles: up to this share of a field's, in drifts of this width, under this
+/// range of moisture. Hollows under this range of convexity hold sand instead, as do beaches under this range of altitude.
+const PAVEMENT: f32 = 0.7;
+const PAVEMENT_M: f64 = 5.0;
+const PAVED_MOISTURE: [f32; 2] = [0.35, 0.55];
+const PAVED_CONVEXITY: [f32; 2] = [0.2, 0.4];
+const BEACH_M: [f32; 2] = [1.0, 4.0];
 /// They roll off ground whose slope has a cosine under this: 44 to 36 degrees.
 const REPOSE_COSINE: [f32; 2] = [0.72, 0.81];
 /// A river's bed fades in and out over these depths of water.
@@ -36,6 +43,7 @@ pub fn boulder_at(surface: &Surface, stratum: Stratum, site: &mut PropSite) -> O
     let bed = f32::from(site.is_inland) * fade(BANK_M, depth_m) * rapids;
     let patch = noise(surface.params.seed, site.position / (FIELD_M * surface.cliff_scale));
     let field = fade(FIELD_DEBRIS, debris(site)).max(0.6 * bed) * fade([-1.0, 1.2], patch);
+    let field = if stratum == Stratum::Herbs { field.max(pavement(surface, site)) } else { field };
     let share = (IN_A_FIELD[index] * field + ANYWHERE[index] * fade([0.0, 1.0], patch) * 3.0)
         * fade(REPOSE_COSINE, level)
         * (1.0 - fade(DEEP_M, depth_m));
@@ -51,6 +59,18 @@ pub fn boulder_at(surface: &Surface, stratum: Stratum, site: &mut PropSite) -> O
         _ => Kind::Boulder,
     };
     Some(Prop::at(surface, site, kind, size, &mut random))
+}
+
+fn pavement(surface: &Surface, site: &PropSite) -> f32 {
+    let [moisture, convexity, ..] = ground_attributes(site.attributes);
+    let dry = 1.0 - fade(PAVED_MOISTURE, moisture + surface.scene.settings.materials.moisture as f32);
+    let from_sea_level_m = (site.position.length() - surface.radius_m).abs() / surface.cliff_scale;
+    let drift = noise(surface.params.seed, site.position / (PAVEMENT_M * surface.cliff_scale));
+    PAVEMENT
+        * dry
+        * fade(PAVED_CONVEXITY, convexity)
+        * fade(BEACH_M, from_sea_level_m as f32)
+        * fade([-1.2, 1.5], drift)
 }
 
 /// On a wall its place holds its runoff instead.
