@@ -14,7 +14,7 @@ const CIRRUS_LEAD = 0.05;
 // Straight through the thickest.
 const CIRRUS_DEPTH = 0.55;
 // Fibres many pixels wide are wisps, but narrow ones look like hair, so they fade as if pixels were this much larger.
-const FIBRES_BLUR = 3.0;
+const FIBRES_BLUR = 1.7;
 
 // The optical depth straight through it.
 fn cirrus_depth(from_eye_m: vec3f, pixel_m: f32) -> f32 {
@@ -27,6 +27,7 @@ fn cirrus_depth(from_eye_m: vec3f, pixel_m: f32) -> f32 {
     let bands = cloud_octave(combed_m * vec3f(1.5, 1.5, 1.0), 4.3 * CIRRUS_FIBRES_M, pixel_m);
     let fibres = cloud_octave(combed_m + 0.03 * CIRRUS_FIBRES_M * vec3f(bands.xy, bands.x), CIRRUS_FIBRES_M, FIBRES_BLUR * pixel_m);
     let threads = cloud_octave(combed_m * vec3f(2.0, 2.0, 1.0) + 0.012 * CIRRUS_FIBRES_M * vec3f(fibres.xy, fibres.x), CIRRUS_FIBRES_M / 4.3, FIBRES_BLUR * pixel_m);
-    let amount = saturate(0.16 * (min(regional, 0.6) + 1.0) + 0.26 * fields.y + 0.14 * patches.y + 0.07 * patches.x + 0.07 * bands.y + 0.05 * fibres.y + 0.04 * threads.y);
+    let tufts = cloud_octave(at_m.yzx + 0.05 * CLUSTERS_M * vec3f(bands.yx, bands.y), CLUSTERS_M, pixel_m);
+    let amount = saturate(0.035 * tufts.y + 0.16 * (min(regional, 0.6) + 1.0) + 0.26 * fields.y + 0.14 * patches.y + 0.05 * patches.x + 0.07 * bands.y + 0.05 * fibres.y + 0.04 * threads.y);
     return CIRRUS_DEPTH * amount * amount * saturate(0.9 + 0.18 * fibres.y + 0.12 * threads.x);
 }

@@ -22,6 +22,11 @@ const GROUPS_RMS = 0.75;
 const CLOUDS_RMS = 0.85;
 const BILLOWS_RMS = 0.3;
 const WISPS_RMS = 0.17;
+// Over this range of a pixel's size single clouds would be a grain of salt, and give way to clusters of this width and RMS.
+const CLUSTERS_PIXEL_M = vec2f(150.0, 650.0);
+const CLUSTERS_M = 33000.0;
+const CLUSTERS_RMS = 0.6;
+const SINGLES_AMONG_CLUSTERS = 0.65;
 // Groups are drawn out along the wind, into streets.
 const STREETS = vec3f(0.85, 0.85, 1.25);
 // Fields and groups are shifted this far for each unit of the weather map, which draws them out along its fronts.
@@ -119,9 +124,14 @@ fn sky_at(from_eye_m: vec3f, pixel_m: f32) -> Sky {
     let lumps = mix(1.0, STABLE_LUMPS, stable);
     // Some fields are broken into groups, and others into single clouds.
     let grouped = clamp(0.85 + 0.35 * fields.x, 0.3, 1.3);
-    let cloudiness = max(regional, mix(FAIR_WEATHER - STABLE_CLEARING * stable, regional, FAIR_WEATHER_SPREAD)) + FIELDS_RMS * fields.y + lumps * grouped * GROUPS_RMS * dot(groups, vec2f(0.6, 0.8));
-    let tallness = mix(LEAST_TALLNESS, 1.0, saturate(map.y + 0.2 * fields.x + 0.3 * groups.x));
-    let unmerged = mix(1.0, DECK_LUMPS, fade_in(DECK_CLOUDINESS, cloudiness));
+    let clustered = fade_in(CLUSTERS_PIXEL_M * frame.relief_scale, pixel_m);
+    var clusters = 0.0;
+    if clustered > 0.0 {
+        clusters = clustered * CLUSTERS_RMS * dot(cloud_octave(at_m + UNTILING * CLUSTERS_M * vec3f(groups.xy, -groups.x), CLUSTERS_M, pixel_m), vec2f(0.7));
+    }
+    let cloudiness = max(regional, mix(FAIR_WEATHER - STABLE_CLEARING * stable, regional, FAIR_WEATHER_SPREAD)) + FIELDS_RMS * fields.y + lumps * (grouped * GROUPS_RMS * dot(groups, vec2f(0.6, 0.8)) + clusters);
+    let tallness = mix(LEAST_TALLNESS, 1.0, 1.0 / (1.0 + exp2(-6.5 * (map.y - 0.5 + 0.2 * fields.x + 0.28 * groups.x))));
+    let unmerged = mix(1.0, DECK_LUMPS, fade_in(DECK_CLOUDINESS, cloudiness)) * mix(1.0, SINGLES_AMONG_CLUSTERS, clustered);
     return Sky(min(cloudiness, mix(MOST_CLOUDINESS, cloudiness, 0.2)) - CLEARING_LOSS * clearing_at(from_eye_m), frame.clouds.thickness_m * tallness, lumps * unmerged * clamp(0.85 - 0.3 * fields.x - 0.2 * groups.y, 0.3, 1.15), UNTILING * CLOUDS_M * vec3f(groups.yx, -groups.y));
 }
 

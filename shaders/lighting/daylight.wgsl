@@ -28,8 +28,10 @@ fn sky_from_beside(altitude_m: f32, up: vec3f, normal: vec3f) -> vec3f {
 // the true share, in place of an eye's adapting to the shade. That fades over this range of the eye's height.
 const CLOUD_DIFFUSES = vec2f(0.42, 0.18);
 const ADAPTED_M = vec2f(800.0, 5000.0);
+// What they diffuse is mixed with the sky's blue, so it loses this share of a low sun's colour.
+const CLOUD_GREYS = 0.6;
 // Their sides catch this share of a sun that is on the horizon.
-const CLOUD_SIDES = 0.14;
+const CLOUD_SIDES = 0.2;
 
 struct Daylight {
     // Where nothing shades it.
@@ -47,7 +49,7 @@ fn daylight_at(altitude_m: f32, up: vec3f, cloud: f32) -> Daylight {
     let sun_rise = dot(up, frame.sun);
     let sun = sunlight(altitude_m, sun_rise);
     let diffused = mix(CLOUD_DIFFUSES.x, CLOUD_DIFFUSES.y, fade_in(ADAPTED_M * frame.relief_scale, frame.eye_altitude_m - altitude_m));
-    let overcast = diffused * cloud * sun * saturate(mix(sun_rise, 1.0, CLOUD_SIDES));
+    let overcast = diffused * cloud * mix(sun, vec3f(luminance(sun)), CLOUD_GREYS) * saturate(mix(sun_rise, 1.0, CLOUD_SIDES));
     return Daylight(sun, sun_rise, sky_from_above(altitude_m, up) + overcast, overcast, sun * (1.0 - 0.8 * cloud));
 }
 

@@ -1,16 +1,8 @@
-// A forest as the ground shows it: its floor under the trees that are drawn, and its canopy in place of those that are not.
+// A forest as the ground shows it: its canopy, in place of the trees that are not drawn.
 
 #import frame/foliage.wgsl
 #import materials/woods.wgsl
 
-// Dead leaves and needles, against the colour of wet soil; and the share of the floor that they cover.
-const LITTER_TINT = vec3f(0.85, 0.8, 0.7);
-const LITTER_SHARE = 0.8;
-// Moss, against the colour of lush grass, grows over this range of the clumps.
-const MOSS_TINT = vec3f(0.62, 0.72, 0.4);
-const MOSS_CLUMPS = vec2f(-0.5, 0.6);
-// It caps stones too, over this range of the cosine of their slope.
-const MOSSY_STONE = vec2f(0.3, 0.9);
 // Seen aslant, crowns hide the gaps between them, down to this cosine.
 const LEAST_CANOPY_COSINE = 0.3;
 // Crowns and clumps of them: the octaves of macro variation that are about that wide, and what each does to brightness.

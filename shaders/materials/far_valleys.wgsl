@@ -8,6 +8,10 @@
 
 // The finest octave, which is about as wide as the river network's smallest valleys.
 const FINEST_VALLEY_OCTAVE = 6u;
+// The mesh has all the real ones in pixels under this range of size.
+const VALLEYS_LOST_PIXEL_M = vec2f(12.0, 45.0);
+// They reach up to larger octaves than its creases do, as if pixels were this much smaller.
+const VALLEYS_PIXEL_SHARE = 0.6;
 // The taps of the smear are this many wavelengths apart. On less slope than this it has no direction.
 const VALLEY_SMEAR = 0.45;
 const LEAST_VALLEY_FALL = 0.015;
@@ -24,12 +28,12 @@ const VALLEYS_SHOW = 0.05;
 fn with_far_valleys(meshed: GBufferSample, from_eye_m: vec3f, pixel_m: f32) -> GBufferSample {
     let level = dot(meshed.normal, meshed.up);
     var fall = along_ground(meshed.normal, meshed.up) / max(level, 0.3);
-    let rugged = VALLEY_SIDES * length(fall) + VALLEY_SIDES_IN_RANGES * meshed.debris * saturate(pixel_m / 70.0);
-    let depth = frame.erosion * smoothstep(0.5, 0.8, level) * (1.0 - meshed.water_cover * f32(meshed.is_inland && meshed.water_depth_m > 0.0));
+    let rugged = VALLEY_SIDES * length(fall) + VALLEY_SIDES_IN_RANGES * meshed.debris;
+    let depth = frame.erosion * fade_in(VALLEYS_LOST_PIXEL_M, pixel_m) * smoothstep(0.5, 0.8, level);
     let sides = depth * min(rugged, STEEPEST_VALLEY_SIDES);
     var added = vec4f();
     for (var octave = u32(MACRO_OCTAVES - 1); octave >= FINEST_VALLEY_OCTAVE; octave--) {
-        let share = macro_weight(octave, pixel_m) * unmeshed_share(octave, 0.6 * pixel_m);
+        let share = macro_weight(octave, pixel_m) * unmeshed_share(octave, VALLEYS_PIXEL_SHARE * pixel_m);
         if share > 0.0 {
             let downhill = fall / (length(fall) + LEAST_VALLEY_FALL);
             let step_m = downhill * VALLEY_SMEAR * macro_wavelength_m(octave);

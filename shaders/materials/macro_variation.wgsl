@@ -35,6 +35,18 @@ fn macro_weight(octave: u32, pixel_m: f32) -> f32 {
     return saturate(macro_wavelength_m(octave) / pixel_m * 0.4 - 0.6);
 }
 
+// How many times finer than the finest octave the edges of patches are, and the grain of rock.
+const FRAYING_FINENESS = 5.0;
+const GRAIN_FINENESS = 23.0;
+// What each adds to the clumps. Without them, patches at arm's length are blobs of paint.
+const FRAYING_RMS = vec2f(0.32, 0.2);
+
+// As `macro_octave`, a whole number of times finer than the finest.
+fn micro_octave(from_eye_m: vec3f, fineness: f32, pixel_m: f32) -> f32 {
+    let at = macro_cells(from_eye_m, 0u) * fineness / MACRO_VOLUME_CELLS;
+    return textureSampleLevel(macro_volume, repeat_sampler, at, 0.0).w * macro_weight(0u, pixel_m * fineness);
+}
+
 struct MacroVariation {
     // Two unrelated patterns with an RMS of about 1: mostly clumps of up to 10 m, and mostly tracts.
     clumps: vec2f,
@@ -90,6 +102,9 @@ fn macro_variation(from_eye_m: vec3f, pixel_m: f32) -> MacroVariation {
         sum.crests += (0.8 * weight - abs(sampled.w)) * unmeshed;
         let shares = vec2f(clump_share(octave), stand_share(octave)) * weight;
         shown += shares * shares;
+    }
+    if macro_weight(0u, pixel_m * FRAYING_FINENESS) > 0.0 {
+        sum.clumps += dot(FRAYING_RMS, vec2f(micro_octave(from_eye_m, FRAYING_FINENESS, pixel_m), micro_octave(from_eye_m, GRAIN_FINENESS, pixel_m)));
     }
     sum.blur = sqrt(max(1.05 - shown.x, 0.0));
     sum.stands_blur = sqrt(max(1.0 - shown.y, 0.0));

@@ -2,6 +2,7 @@
 
 #import materials/canopy.wgsl
 #import materials/far_valleys.wgsl
+#import materials/forest_floor.wgsl
 #import materials/own_maps.wgsl
 #import materials/snow.wgsl
 #import materials/splat.wgsl
@@ -35,6 +36,8 @@ const WET_ROUGHNESS = 0.3;
 const DUST_SHARE = 0.55;
 const DUST_TINT = vec3f(1.6, 1.55, 1.4);
 const DUST_LIES_COSINE = vec2f(0.45, 0.85);
+// Dust gives a loose stone in dry country this much of the soil's hue.
+const SOILED_STONES = 0.35;
 // About that of fresh snow.
 const GREATEST_ALBEDO = 0.92;
 
@@ -143,7 +146,7 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     let pattern = macro_variation(footprint.macro_m, pixel_m);
     var seen = meshed;
     if TEXTURES {
-        if frame.sea.has_rivers == 1u && unmeshed_share(FINEST_VALLEY_OCTAVE, 0.6 * pixel_m) > 0.0 {
+        if frame.sea.has_rivers == 1u && pixel_m > VALLEYS_LOST_PIXEL_M.x {
             seen = with_far_valleys(meshed, footprint.macro_m, pixel_m);
         }
         seen.normal = creased_normal(seen, pattern, pixel_m);
@@ -161,7 +164,9 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     let normal = normalize(seen.normal - along_ground(blend.slope, seen.normal));
     let dust = f32(TEXTURES) * DUST_SHARE * weights.shares[ROCK] * seen.mask * (1.0 - weights.wetness) * fade_in(DUST_LIES_COSINE, dot(normal, seen.up));
     // It is ground from the rock itself, so it is paler and a little browner.
-    let dusty = blend.albedo * mix(vec3f(1.0), DUST_TINT, dust);
+    let soil_colour = material_colour(SOIL, weights.wetness);
+    let soiled = SOILED_STONES * stone_cover(seen) * (1.0 - seen.mask) * (1.0 - weights.wetness) * (1.0 - weights.shares[SNOW]);
+    let dusty = mix(blend.albedo, soil_colour * luminance(blend.albedo) / (luminance(soil_colour) + 1e-4), soiled) * mix(vec3f(1.0), DUST_TINT, dust);
     var canopy = Canopy();
     var littered = dusty;
     var sward = 0.0;
@@ -169,17 +174,11 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
         canopy = canopy_at(seen, pattern, pixel_m);
         sward = weights.shares[GRASS] * weights.shares[GRASS] * (1.0 - canopy.shelter) * (1.0 - drawn_share(2u, seen.distance_m));
         let soil = weights.shares[SOIL] / (weights.shares[SOIL] + weights.shares[GRASS] + 1e-4);
-        let plain = mix(material_colour(GRASS, weights.lushness), material_colour(SOIL, weights.wetness), soil);
-        let earthy = weights.shares[GRASS] + weights.shares[SOIL];
-        let grain = luminance(dusty) / (luminance(plain) + 1e-4);
-        let moss = weights.wetness * fade_in(MOSS_CLUMPS, pattern.clumps.x + 2.0 * (grain - 1.0));
-        let litter = mix(frame.materials[SOIL].wet_colour * LITTER_TINT, frame.materials[GRASS].wet_colour * MOSS_TINT, moss) * grain;
-        littered = mix(dusty, litter, LITTER_SHARE * canopy.shelter * earthy * earthy * saturate(0.9 + 0.3 * pattern.clumps.y));
-        let mossy = (1.0 - earthy - weights.shares[SNOW]) * canopy.shelter * (0.5 + 0.5 * weights.wetness) * fade_in(MOSSY_STONE, dot(normal, seen.up) + 0.25 * pattern.clumps.y);
-        littered = mix(littered, frame.materials[GRASS].wet_colour * MOSS_TINT, LITTER_SHARE * mossy);
+        let plain = mix(material_colour(GRASS, weights.lushness), soil_colour, soil);
+        littered = forest_floor(dusty, plain, dot(normal, seen.up), canopy.shelter, weights, pattern.clumps);
     }
     let wet = washed(seen, pattern);
     let albedo = min(littered * (1.0 - WASH_DARKENING * wet), vec3f(GREATEST_ALBEDO));
     let roughness = mix(blend.roughness, min(blend.roughness, WET_ROUGHNESS), wet * weights.shares[ROCK]);
-    return MaterialSample(albedo, normal, roughness, mix(albedo, material_colour(SOIL, weights.wetness), 0.4), weights.shares[SNOW], canopy, sward);
+    return MaterialSample(albedo, normal, roughness, mix(albedo, soil_colour, 0.4), weights.shares[SNOW], canopy, sward);
 }

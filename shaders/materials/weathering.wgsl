@@ -31,13 +31,14 @@ const STAINED_COSINE = vec2f(-0.45, -0.1);
 // On weathered rock streaks start under a lip: what all of its runoff adds to their noise, and what is taken off everywhere.
 const STAIN_RUNOFF = vec2f(1.6, 0.75);
 
-// Lichen's colours, as multiples of the brightness of the rock; the moisture that it needs; and how
-// many times finer than the finest macro variation its edges are, and the rock's grain.
+// Lichen's colours, as multiples of the brightness of the rock, and the moisture that it needs.
 const GREY_LICHEN = vec3f(1.3, 1.33, 1.05);
 const OCHRE_LICHEN = vec3f(1.7, 1.15, 0.4);
 const LICHEN_MOISTURE = vec2f(0.15, 0.6);
-const LICHEN_FINENESS = 5.0;
-const GRAIN_FINENESS = 23.0;
+
+// Over this range of a pixel's size the mesh loses a kind's own cracks and edges, and this much of the texture's stand in for them.
+const FAR_ROCK_PIXEL_M = vec2f(0.08, 0.6);
+const FAR_FLAKING = 1.7;
 
 struct Weathering {
     // What multiplies the colour: for the kind of rock, in a dry climate and a wet one; and for all else.
@@ -102,19 +103,13 @@ fn look_at(rock: f32) -> RockLook {
     );
 }
 
-// As `macro_octave`, a whole number of times finer than the finest.
-fn micro_octave(seen: GBufferSample, fineness: f32, pixel_m: f32) -> f32 {
-    let at = macro_cells(seen.from_eye_m, 0u) * fineness / MACRO_VOLUME_CELLS;
-    return textureSampleLevel(macro_volume, repeat_sampler, at, 0.0).w * macro_weight(0u, pixel_m * fineness);
-}
-
 // It grows in rosettes on damp rock, but not under a roof or where water runs.
 fn lichen(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, share: f32) -> vec4f {
     let wanted = share * fade_in(LICHEN_MOISTURE, seen.moisture + frame.added_moisture) * smoothstep(-0.4, 0.2, dot(seen.normal, seen.up));
     if wanted == 0.0 {
         return vec4f();
     }
-    let rosettes = macro_octave(seen.from_eye_m, 0u).w * macro_weight(0u, pixel_m) + 0.45 * micro_octave(seen, LICHEN_FINENESS, pixel_m);
+    let rosettes = macro_octave(seen.from_eye_m, 0u).w * macro_weight(0u, pixel_m) + 0.45 * micro_octave(seen.from_eye_m, FRAYING_FINENESS, pixel_m);
     let crisp = smoothstep(-0.12, 0.12, rosettes + 0.8 * pattern.clumps.y - 2.6 + 4.0 * wanted);
     let cover = mix(wanted * saturate(0.7 + 0.5 * pattern.clumps.y), crisp, macro_weight(0u, pixel_m));
     return cover * vec4f(mix(GREY_LICHEN, OCHRE_LICHEN, smoothstep(0.5, 1.1, pattern.clumps.x)), 1.0);
@@ -127,9 +122,11 @@ fn weathering(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Wea
     let beds = bedding(seen, pattern, pixel_m, steep, look.bands);
     var stops = beds.x * frame.banding * look.tone_stops + (min(seen.convexity, 0.7) - 0.55) * WORN_EDGE_STOPS * seen.mask;
     if macro_weight(0u, pixel_m * GRAIN_FINENESS) > 0.0 {
-        stops += look.grain * clamp(1.5 * micro_octave(seen, GRAIN_FINENESS, pixel_m), -2.0, 1.0);
+        stops += look.grain * clamp(1.5 * micro_octave(seen.from_eye_m, GRAIN_FINENESS, pixel_m), -2.0, 1.0);
     }
-    let stained = stain(seen, pattern, pixel_m, level, steep, min(frame.rocks[min(u32(seen.rock + 0.5), BRECCIA)].x, 1.0));
+    let weathered = min(frame.rocks[min(u32(seen.rock + 0.5), BRECCIA)].x, 1.0);
+    let stained = stain(seen, pattern, pixel_m, level, steep, weathered);
+    let flaking = mix(look.flaking, FAR_FLAKING, weathered * fade_in(FAR_ROCK_PIXEL_M * frame.cliff_scale, pixel_m));
     let tint = exp2(stops) * mix(vec3f(1.0), look.stain, stained);
-    return Weathering(look.dry, look.wet, tint, lichen(seen, pattern, pixel_m, look.lichen * (1.0 - stained)), look.flaking, seen.up * beds.y * frame.banding);
+    return Weathering(look.dry, look.wet, tint, lichen(seen, pattern, pixel_m, look.lichen * (1.0 - stained)), flaking, seen.up * beds.y * frame.banding);
 }

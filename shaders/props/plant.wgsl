@@ -33,6 +33,8 @@ const SCRUB_DAMPNESS = vec4f(-0.05, 0.17, 0.42, 0.6);
 // Plants stand at least this far over water, and on no steeper ground.
 const DRY_FOOT_M = 0.12;
 const PLANTS_HOLD_DEG = 52.0;
+// The share of the ground under snow at which pebbles no longer show.
+const BURYING_SNOW = 0.7;
 // Logs roll off steeper ground.
 const LOGS_HOLD_DEG = 25.0;
 
@@ -163,6 +165,9 @@ fn plant(@builtin(global_invocation_id) thread: vec3u) {
             case STRATUM_BRUSH: { chosen = among_brush(habitat, random, more); }
             default: { chosen = among_herbs(habitat, random, more); }
         }
+    }
+    if chosen.size == 0.0 && shares[SNOW] > BURYING_SNOW {
+        chosen.size = -1.0;
     }
     sprouts[thread.x] = chosen;
 }

@@ -11,7 +11,9 @@ const AIR_STEPS = 8.0;
 // The share of the daylight that the ground sends back up to them.
 const GROUND_BOUNCE = 0.05;
 // The exposure suits rock, and would leave them a blank white: more so from above, where they show their sunlit tops.
-const CLOUD_ALBEDO = vec2f(0.92, 0.8);
+const CLOUD_ALBEDO = vec2f(0.92, 0.66);
+// Clouds light each other, so this share of the sky's blue is lost on them.
+const SKY_GREYED = 0.35;
 // The history does not follow their parallax, so it serves only those that move less than this in a frame.
 const STEADY_PX = 0.15;
 
@@ -59,7 +61,8 @@ fn blend_clouds(@builtin(global_invocation_id) thread: vec3u) {
         let lit_at_m = clamp(altitude_m, frame.clouds.base_m, frame.clouds.base_m + 3.0 * frame.clouds.thickness_m);
         let sun = sunlight(lit_at_m, sun_rise);
         let from_above = smoothstep(-0.05, 0.25, -dot(toward, up)) * saturate(0.3 + sun_rise);
-        let sent = mix(CLOUD_ALBEDO.x, CLOUD_ALBEDO.y, from_above) * (sun * clouds.x + (sky_from_above(lit_at_m, up) + GROUND_BOUNCE * sun * saturate(sun_rise)) * clouds.y);
+        let sky = sky_from_above(lit_at_m, up);
+        let sent = mix(CLOUD_ALBEDO.x, CLOUD_ALBEDO.y, from_above) * (sun * clouds.x + (mix(sky, vec3f(luminance(sky)), SKY_GREYED) + GROUND_BOUNCE * sun * saturate(sun_rise)) * clouds.y);
         let clear = through_atmosphere(Ray(start.altitude_m, start.rise, dot(frame.sun, start.up), dot(toward, frame.sun)), distance_m, AIR_STEPS);
         let before = under_clouds(clear, air_shaded());
         let veiled = sent * before.transmittance + before.scattered * clouds.z;

@@ -40,7 +40,7 @@ const LOW_BRIGHTNESS = 0.6;
 const BRIGHT_HEIGHT = 0.4;
 // A deck sends back more, the deeper it is: from this share, over this range of its tallness times its cloudiness.
 // That shows from above, over this range of the eye's height, where single lumps no longer do.
-const THINNEST_DECK = 0.42;
+const THINNEST_DECK = 0.62;
 const DECK_DEPTH = vec2f(0.2, 2.6);
 const DECK_SEEN_FROM_M = vec2f(5000.0, 25000.0);
 const OPAQUE = 0.02;
@@ -74,7 +74,7 @@ fn extinction_per_m(field: f32, sky: Sky) -> f32 {
 
 fn deck_reflectance(sky: Sky) -> f32 {
     let depth = sky.thickness_m / frame.clouds.thickness_m * (max(sky.cloudiness, 0.0) + 1.0);
-    return mix(1.0, THINNEST_DECK, fade_out(DECK_DEPTH, depth) * fade_in(DECK_SEEN_FROM_M * frame.relief_scale, frame.eye_altitude_m));
+    return mix(1.0, THINNEST_DECK, fade_out(DECK_DEPTH, depth) * saturate(sky.cloudiness) * fade_in(DECK_SEEN_FROM_M * frame.relief_scale, frame.eye_altitude_m));
 }
 
 // Round on a cloud's body, and torn on its shreds.
@@ -135,7 +135,10 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
             // The profile is steep, so under and over the layer the field overstates how far the clouds are.
             let lacking = clamp(-shape - 2.0 * WISPS_RMS, 0.0, 1.0 + max(-sky.cloudiness, 0.0));
             let is_under = over_base_m < BASE_ROUNDING * sky.thickness_m && sky.cloudiness > -2.0;
-            step_m *= 1.0 + lacking * select(min(CLEAR_STEP_M * frame.relief_scale / step_m + 1.5, 7.0), 0.5, is_under && abs(dot(crossing.ray, frame.eye_up)) > 0.15);
+            let stride_m = step_m * (1.0 + lacking * select(min(CLEAR_STEP_M * frame.relief_scale / step_m + 1.5, 7.0), 0.5, is_under && abs(dot(crossing.ray, frame.eye_up)) > 0.15));
+            // A deck's top is sharp, so a stride that went through it would show as terraces.
+            let to_top_m = (over_base_m - sky.thickness_m) / max(-dot(crossing.ray, frame.eye_up), 1e-3);
+            step_m = select(stride_m, to_top_m + (0.05 + jitter) * step_m, to_top_m > 0.0 && to_top_m < stride_m);
             along_m += step_m;
             steps++;
             if lacking == 0.0 || along_m >= end_m || steps >= MOST_STEPS {

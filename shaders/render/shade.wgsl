@@ -25,8 +25,8 @@ const PLANT_OCCLUSION = 0.85;
 const BEHIND_LAND_LOSS = 0.7;
 // Green ground is dark, so its shade is brightened by this share, as an eye would adapt to it.
 const SHADE_ADAPTATION = 0.8;
-// An eye that is itself in a hill's shadow, under a low sun, adapts by this much more.
-const DUSK_ADAPTATION = 1.6;
+// In a hill's shadow under a low sun it adapts by this much more: to far ground, and to what is near.
+const DUSK_ADAPTATION = vec2f(0.9, 2.0);
 
 // An eye in a forest opens up by these factors, under a low sun and a high one. The exposure cannot know of the trees, so the shade near the eye is brightened.
 const FOREST_ADAPTATION = vec2f(6.0, 3.0);
@@ -73,9 +73,9 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
     let is_near = fade_out(FOREST_ADAPTED_M * frame.cliff_scale, seen.distance_m);
     let adapted = mix(1.0, adaptation, is_near);
     let is_low_sun = saturate(1.0 - 1.6 * sun_rise);
-    let opened = SHADE_ADAPTATION + DUSK_ADAPTATION * is_near * is_low_sun * visibility.behind_land;
+    let opened = SHADE_ADAPTATION * (1.0 - seen.mask) + mix(DUSK_ADAPTATION.x, DUSK_ADAPTATION.y, is_near) * is_low_sun * visibility.behind_land;
     // Some of the country around always stands higher, and is all that lights an airless shadow.
-    let open_gain = 1.0 + f32(PLANTS) * opened * (1.0 - visibility.sun) * (1.0 - visibility.cloud * (1.0 - 0.6 * is_low_sun)) * (1.0 - material.snow) * (1.0 - seen.mask);
+    let open_gain = 1.0 + f32(PLANTS) * opened * (1.0 - visibility.sun) * (1.0 - visibility.cloud * (1.0 - 0.6 * is_low_sun)) * (1.0 - material.snow);
     let plant_gain = mix(1.0, open_gain, visibility.behind_land);
     let ambient = mix(open_gain * (sky + ground * (0.6 - 0.4 * level)), adapted * forest_light(light), material.canopy.shelter);
     // What hides that light sends some of its own.

@@ -96,19 +96,24 @@ fn tiling_noise(at: Vec2, cells: [i32; 2]) -> f32 {
 fn bark_height(at: Vec2) -> f32 {
     let at =
         at + Vec2::X * (0.045 * tiling_noise(at, [6, 11]) + 0.014 * tiling_noise(at, [23, 61]));
-    let ridge =
-        |cells, steepness: f32| ((tiling_noise(at, cells) - 0.5).abs() * steepness).min(1.0);
-    (0.15 + 0.85 * ridge([19, 5], 3.2))
+    let chipped = 0.07 * tiling_noise(at, [97, 83]) + 0.04 * tiling_noise(at, [211, 173]) - 0.055;
+    let ridge = |cells, steepness: f32| {
+        ((tiling_noise(at, cells) + chipped - 0.5).abs() * steepness).min(1.0)
+    };
+    // Scales have flaked off in steps.
+    let scales = (4.0 * (tiling_noise(at, [37, 31]) + 2.0 * chipped)).floor() / 4.0;
+    (0.78 + 0.28 * scales)
+        * (0.15 + 0.85 * ridge([19, 5], 4.5))
         * (0.55 + 0.45 * ridge([43, 17], 4.0))
         * (0.65 + 0.35 * ridge([15, 29], 9.0))
 }
 
 /// Its relief is painted in, as if lit from one side, since a prop has no normal map.
 fn furrowed(at: Vec2) -> Vec3 {
-    let (grain, height) = (tiling_noise(at, [170, 110]), bark_height(at));
+    let (grain, height) = (tiling_noise(at, [230, 190]), bark_height(at));
     let lit = (1.0 + 1.6 * (height - bark_height(at + Vec2::new(0.006, 0.002)))).max(0.3);
     let lichen = (2.0 * tiling_noise(at, [5, 4]) + grain - 1.9).clamp(0.0, 0.6) * height;
-    (Vec3::splat((0.1 + 0.8 * height) * lit * (0.8 + 0.4 * grain))
+    (Vec3::splat((0.1 + 0.8 * height) * lit * (0.7 + 0.6 * grain))
         + lichen * Vec3::new(0.1, 0.35, 0.3))
     .min(Vec3::ONE)
 }

@@ -11,6 +11,10 @@ const DAY_EXPOSURE: f64 = 6.0;
 const STOPS_WITH_ATMOSPHERE: [(f64, f64); 7] =
     [(-12.0, 9.6), (-7.0, 8.8), (-4.0, 6.2), (0.0, 2.7), (4.0, 1.1), (15.0, 0.3), (45.0, 0.0)];
 const STOPS_IN_VACUUM: [(f64, f64); 4] = [(-6.0, 9.6), (-1.0, 0.6), (15.0, 0.2), (45.0, 0.0)];
+/// From high up the ground is all that shows, with no sky to hold the exposure down. These stops are added for the sun's
+/// height under the eye, times a share for the eye's height in radii, which falls again as the daylit side comes into view.
+const STOPS_ALOFT: [(f64, f64); 4] = [(-2.0, 0.0), (4.0, 0.8), (12.0, 0.8), (35.0, 0.0)];
+const ALOFT: [(f64, f64); 4] = [(0.001, 0.0), (0.006, 0.6), (0.06, 1.0), (0.25, 0.0)];
 
 /// What light is multiplied by, where the sun's irradiance is 1.
 pub fn exposure(surface: &Surface, view: &View) -> f64 {
@@ -22,7 +26,10 @@ pub fn exposure(surface: &Surface, view: &View) -> f64 {
     let atmosphere = &surface.scene.settings.atmosphere;
     let glare = (5.0 * atmosphere.haze * f64::from(atmosphere.enabled)).min(1.0)
         * read(&[(-12.0, 0.0), (-6.0, 1.0), (4.0, 1.0), (20.0, 0.0)], sun_deg);
-    DAY_EXPOSURE * (stops - glare + surface.scene.settings.light.exposure).exp2()
+    let aloft = read(&STOPS_ALOFT, 90.0 - view.sun.angle_between(view.eye).to_degrees())
+        * read(&ALOFT, view.eye.length() / surface.radius_m - 1.0)
+        * f64::from(atmosphere.enabled);
+    DAY_EXPOSURE * (stops - glare + aloft + surface.scene.settings.light.exposure).exp2()
 }
 
 /// From 0 under a daylit sky to 1 under a dark one. Stars are drawn as an eye would see them that

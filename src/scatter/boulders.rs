@@ -63,7 +63,8 @@ pub fn boulder_at(surface: &Surface, stratum: Stratum, site: &mut PropSite) -> O
 
 fn pavement(surface: &Surface, site: &PropSite) -> f32 {
     let [moisture, convexity, ..] = ground_attributes(site.attributes);
-    let dry = 1.0 - fade(PAVED_MOISTURE, moisture + surface.scene.settings.materials.moisture as f32);
+    let dry =
+        1.0 - fade(PAVED_MOISTURE, moisture + surface.scene.settings.materials.moisture as f32);
     let from_sea_level_m = (site.position.length() - surface.radius_m).abs() / surface.cliff_scale;
     let drift = noise(surface.params.seed, site.position / (PAVEMENT_M * surface.cliff_scale));
     PAVEMENT

@@ -30,6 +30,28 @@ pub struct Planted {
     pub water_depth_m: Option<f32>,
 }
 
+/// A site that waits for the shader's word on it.
+struct Sown {
+    /// Its place among the tiles that are being planted.
+    tile: usize,
+    site: PropSite,
+    /// They take the place of a plant, unless snow buries them.
+    pebbles: Option<Planted>,
+}
+
+impl Sown {
+    fn grown(&self, surface: &Surface, sprout: Sprout) -> Option<Planted> {
+        if self.pebbles.is_some() {
+            return self.pebbles.filter(|_| sprout.size >= 0.0);
+        }
+        (sprout.size > 0.0).then(|| {
+            let kind = Kind::ALL.get(sprout.kind as usize).copied().unwrap_or_default();
+            let prop = Prop::at(surface, &self.site, kind, sprout.size, &mut { self.site.random });
+            Planted { prop, look: sprout.colour, water_depth_m: None }
+        })
+    }
+}
+
 pub struct Planter {
     kernel: Kernel,
     materials: Arc<MaterialTextures>,
@@ -50,10 +72,12 @@ impl Planter {
             for mut site in sites {
                 let (look, water_depth_m) =
                     (site.attributes, site.is_inland.then_some(site.water_depth_m));
-                match boulder_at(surface, tile.stratum, &mut site) {
-                    Some(prop) => boulders.push(Planted { prop, look, water_depth_m }),
-                    None => district
-                        .extend(has_plants(surface, tile.stratum).then_some((all.len(), site))),
+                let stone = boulder_at(surface, tile.stratum, &mut site);
+                let stone = stone.map(|prop| Planted { prop, look, water_depth_m });
+                if stone.is_some() && tile.stratum != Stratum::Herbs {
+                    boulders.extend(stone);
+                } else if stone.is_some() || has_plants(surface, tile.stratum) {
+                    district.push(Sown { tile: all.len(), site, pebbles: stone });
                 }
             }
             all.push(boulders);
@@ -63,11 +87,8 @@ impl Planter {
         for (sprouts, sites) in
             sown.collect::<Result<Vec<_>>>()?.into_iter().zip(districts.values_mut())
         {
-            let sprouts = sprouts.wait(&surface.gpu)?.into_iter().zip(sites);
-            for (sprout, (index, site)) in sprouts.filter(|(sprout, _)| sprout.size > 0.0) {
-                let kind = Kind::ALL.get(sprout.kind as usize).copied().unwrap_or_default();
-                let prop = Prop::at(surface, site, kind, sprout.size, &mut { site.random });
-                all[*index].push(Planted { prop, look: sprout.colour, water_depth_m: None });
+            for (sprout, sown) in sprouts.wait(&surface.gpu)?.into_iter().zip(sites) {
+                all[sown.tile].extend(sown.grown(surface, sprout));
             }
         }
         for planted in all.iter_mut().flatten() {
@@ -80,17 +101,12 @@ impl Planter {
         Ok(all)
     }
 
-    /// Starts on the sites of the district that has this first tile, each with its own tile's number.
-    fn sow(
-        &self,
-        surface: &Surface,
-        tile: TileId,
-        sites: &mut [(usize, PropSite)],
-    ) -> Result<Readback<Sprout>> {
+    /// Starts on the sites of the district that has this first tile.
+    fn sow(&self, surface: &Surface, tile: TileId, sites: &mut [Sown]) -> Result<Readback<Sprout>> {
         let gpu = &surface.gpu;
         let corner = Place::under(tile.up(surface));
         let view = View::new(corner, surface.radius_m, 0.0, 0.0);
-        let describe = |(_, site): &mut (usize, PropSite)| PlantSite {
+        let describe = |Sown { site, .. }: &mut Sown| PlantSite {
             from_eye_m: (site.position - view.eye).as_vec3(),
             altitude_m: (site.position.length() - surface.radius_m) as f32,
             normal: site.normal.as_vec3(),

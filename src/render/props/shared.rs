@@ -35,6 +35,7 @@ gpu_struct! {
     /// What grows there, unless `size` is 0.
     struct Sprout {
         kind: u32,
+        /// 0 where nothing grows, and under 0 where snow buries the ground.
         size: f32,
         /// The square root of its leaves' colour, and its shelter by a forest.
         colour: u32,
