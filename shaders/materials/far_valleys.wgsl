@@ -16,9 +16,9 @@ const VALLEYS_PIXEL_SHARE = 0.6;
 const VALLEY_SMEAR = 0.45;
 const LEAST_VALLEY_FALL = 0.015;
 // Their sides are this steep against the mesh's slope, and this much more for a range's debris; but no steeper than this.
-const VALLEY_SIDES = 0.75;
+const VALLEY_SIDES = 1.0;
 const VALLEY_SIDES_IN_RANGES = 0.25;
-const STEEPEST_VALLEY_SIDES = 0.3;
+const STEEPEST_VALLEY_SIDES = 0.42;
 // The mean of the folded noise, and what a unit of it adds to the convexity.
 const MEAN_FOLD = 0.75;
 const VALLEY_CONVEXITY = 0.34;

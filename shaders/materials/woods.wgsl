@@ -30,6 +30,9 @@ const CONIFER_ZONE_M = vec2f(-2300.0, -1300.0);
 const CONIFER_WANDER_M = 480.0;
 // The RMS of a stand's brightness and of its hue, in stops.
 const STAND_STOPS = vec2f(0.12, 0.1);
+// Under this range of dampness leaves are hard and olive.
+const DRY_LEAVES_DAMPNESS = vec2f(0.35, 0.58);
+const DRY_LEAVES = vec3f(1.0, 0.76, 0.95);
 
 struct Woods {
     // The share of the ground under crowns, and 1 wherever a tree could live at all.
@@ -73,6 +76,6 @@ fn woods_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Woods
         fade_in(CONIFER_ZONE_M, over_line_m + CONIFER_WANDER_M * pattern.stands.y),
         fade_in(vec2f(-450.0, 100.0), over_line_m),
         ruffled,
-        exp2(stops.x + stops.y * vec3f(-1.0, -0.3, 0.2)),
+        exp2(stops.x + stops.y * vec3f(-1.0, -0.3, 0.2)) * mix(DRY_LEAVES, vec3f(1.0), fade_in(DRY_LEAVES_DAMPNESS, climate.dampness)),
     );
 }

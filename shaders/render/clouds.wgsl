@@ -44,6 +44,9 @@ const THINNEST_DECK = 0.62;
 const DECK_DEPTH = vec2f(0.2, 2.6);
 const DECK_SEEN_FROM_M = vec2f(5000.0, 25000.0);
 const OPAQUE = 0.02;
+// Past this distance, 16 bits hold its logarithm in steps of this size, which would show from orbit as rings of light.
+const DITHERED_M = 65536.0;
+const DISTANCE_STEP = 1.0 / 64.0;
 
 // Light is a share of the sun's irradiance and of the sky's.
 struct CloudLight {
@@ -267,11 +270,13 @@ fn march_clouds(@builtin(global_invocation_id) thread: vec3u) {
     if IN_BLOCKS {
         pixel = marcher_of(thread.xy);
     }
-    let light = clouds_along(pixel, gradient_noise_at(thread.xy, frame.sample));
+    let jitter = gradient_noise_at(thread.xy, frame.sample);
+    let light = clouds_along(pixel, jitter);
     let opacity = 1.0 - light.transmittance;
     // What is nearly opaque is taken to be wholly so. The distance goes as its logarithm, over that of the ray's start;
     // with no cloud, it is the terrain's.
     let gain = 1.0 / max(opacity, 1.0 - OPAQUE);
     let distance_m = select(distance_at_m(pixel), light.distance_m / max(opacity, 1e-6), opacity > 0.0) - ray_start(ray_through(pixel)).skipped_m;
-    textureStore(marched_clouds, thread.xy, vec4f(vec3f(light.sun, light.sky, opacity) * gain, log2(max(distance_m, 1.0))));
+    let dither = (jitter - 0.5) * DISTANCE_STEP * f32(distance_m > DITHERED_M);
+    textureStore(marched_clouds, thread.xy, vec4f(vec3f(light.sun, light.sky, opacity) * gain, log2(max(distance_m, 1.0)) + dither));
 }

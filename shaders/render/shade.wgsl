@@ -15,8 +15,8 @@ override OCCLUSION = true;
 override COLOURED_PROPS = false;
 
 // The exposure suits rock, and would leave sunlit snow a blank white. An eye stops down for it by this
-// much, but not from so far that it is only a patch.
-const SNOW_STOPS = 0.8;
+// much, and from so far that it is only a patch, by enough to leave it no brighter than clouds.
+const SNOW_STOPS = vec2f(0.8, 0.55);
 const SNOW_STOPPED_DOWN_M = vec2f(20000.0, 200000.0);
 
 // A plant knows how its own leaves shade it, so it takes only this much of the occlusion on screen.
@@ -82,8 +82,8 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
     let nearby = material.surroundings * (sun * hidden.y + 0.6 * (ambient + ground) * hidden.x);
     let irradiance = direct * saturate(dot(material.normal, frame.sun)) + ambient * (1.0 - hidden.x) * (1.0 - hidden.x) + nearby;
     let sheen = sun_reflection(material.normal, seen.ray, material.roughness * material.roughness, 0.03);
-    let snowy = material.snow * fade_out(SNOW_STOPPED_DOWN_M, seen.distance_m);
-    var radiance = material.albedo / PI * irradiance * exp2(-SNOW_STOPS * snowy) + direct * sheen * (1.0 - material.sward);
+    let snow_stops = material.snow * mix(SNOW_STOPS.x, SNOW_STOPS.y, fade_in(SNOW_STOPPED_DOWN_M, seen.distance_m));
+    var radiance = material.albedo / PI * irradiance * exp2(-snow_stops) + direct * sheen * (1.0 - material.sward);
     if PLANTS {
         let blades = PlantSample(LEAF, material.albedo, SWARD_OPENNESS * (1.0 - PLANT_OCCLUSION * hidden.x), 0.0);
         let sunlit = visibility.sun * (1.0 - material.canopy.shadow);

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cli")]
 mod commands;
+mod far_valleys;
 mod files;
 mod flood;
 mod land;

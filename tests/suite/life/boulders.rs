@@ -35,3 +35,19 @@ fn boulders_gather_on_debris_and_rays_meet_them_but_verticals_do_not() {
         );
     }
 }
+
+#[test]
+fn pebbles_strew_dry_ground_more_than_damp_ground_and_never_snow() {
+    let mut renderer = colour_renderer([96, 96]);
+    let mut strewn = |climate: &str| {
+        let [bare, stony] = ["false", "true"].map(|enabled| {
+            let planet = wall(&format!("{climate} boulders.enabled={enabled} boulders.density=2"));
+            picture(&mut renderer, &planet, &from_above(&planet, plain(), 3.0))
+        });
+        share_changed(&bare, &stony)
+    };
+    let dry = strewn("materials.moisture=-0.5");
+    let damp = strewn("materials.moisture=0.7");
+    let snow = strewn("materials.moisture=-0.5 materials.snow_line_m=-2000");
+    assert!(dry > 0.01 && dry > 2.0 * damp && snow == 0.0, "{dry}, {damp} and {snow}");
+}
