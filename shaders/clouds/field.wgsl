@@ -1,6 +1,6 @@
 // Where clouds are: a field that is over 0 inside them.
 //
-// It is the sum of the weather map and of one tiling volume read at five sizes, less a profile that gives them flat
+// It is the sum of the weather map and of one tiling volume read at several sizes, less a profile that gives them flat
 // bases and domed tops. After Schneider and Vos, "The Real-time Volumetric Cloudscapes of Horizon Zero Dawn" (2015).
 
 #import clouds/map.wgsl
@@ -32,6 +32,7 @@ const STREETS = vec3f(0.85, 0.85, 1.25);
 // Fields and groups are shifted this far for each unit of the weather map, which draws them out along its fronts.
 const ALONG_FRONTS_M = vec3f(110000.0, -70000.0, 90000.0);
 const GROUPS_ALONG_FRONTS = 0.17;
+// Fields fade to this share over this range of a pixel's size.
 const FIELDS_PIXEL_M = vec2f(1500.0, 7000.0);
 const LEAST_FIELDS = 0.35;
 // Each size is shifted by the one before, by about this share of its width, so that it does not repeat.

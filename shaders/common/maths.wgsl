@@ -17,6 +17,10 @@ fn luminance(light: vec3f) -> f32 {
     return dot(light, vec3f(0.2126, 0.7152, 0.0722));
 }
 
+fn greyed(colour: vec3f, share: f32) -> vec3f {
+    return mix(colour, vec3f(luminance(colour)), share);
+}
+
 // The cubic B-spline's weights for four values, and their slopes.
 fn spline_weights(t: f32) -> vec4f {
     let s = 1.0 - t;

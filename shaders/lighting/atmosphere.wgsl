@@ -170,8 +170,13 @@ fn veil_share(ray: vec3f, up: vec3f) -> f32 {
     return mix(1.0, frame.veil, smoothstep(0.0, 0.4, -dot(ray, up)) * smoothstep(0.05, 0.6, frame.eye_altitude_m / frame.atmosphere.top_m));
 }
 
+// From 0 for a sun on the horizon to 1 for one at 39 degrees. An eye adapts to shade by it.
+fn high_sun(sun_rise: f32) -> f32 {
+    return saturate(1.6 * sun_rise);
+}
+
 // Air that clouds keep a share of the sun from is dimmer and greyer, and has no glow around the sun.
 fn under_clouds(clear: Passage, shaded: f32) -> Passage {
     let diffuse = clear.scattered - 0.6 * clear.once;
-    return Passage(clear.transmittance, mix(clear.scattered, mix(diffuse, vec3f(luminance(diffuse)), 0.5), shaded), clear.once);
+    return Passage(clear.transmittance, mix(clear.scattered, greyed(diffuse, 0.5), shaded), clear.once);
 }

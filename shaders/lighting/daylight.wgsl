@@ -49,7 +49,7 @@ fn daylight_at(altitude_m: f32, up: vec3f, cloud: f32) -> Daylight {
     let sun_rise = dot(up, frame.sun);
     let sun = sunlight(altitude_m, sun_rise);
     let diffused = mix(CLOUD_DIFFUSES.x, CLOUD_DIFFUSES.y, fade_in(ADAPTED_M * frame.relief_scale, frame.eye_altitude_m - altitude_m));
-    let overcast = diffused * cloud * mix(sun, vec3f(luminance(sun)), CLOUD_GREYS) * saturate(mix(sun_rise, 1.0, CLOUD_SIDES));
+    let overcast = diffused * cloud * greyed(sun, CLOUD_GREYS) * saturate(mix(sun_rise, 1.0, CLOUD_SIDES));
     return Daylight(sun, sun_rise, sky_from_above(altitude_m, up) + overcast, overcast, sun * (1.0 - 0.8 * cloud));
 }
 

@@ -163,9 +163,9 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
 
     let normal = normalize(seen.normal - along_ground(blend.slope, seen.normal));
     let dust = f32(TEXTURES) * DUST_SHARE * weights.shares[ROCK] * seen.mask * (1.0 - weights.wetness) * fade_in(DUST_LIES_COSINE, dot(normal, seen.up));
-    // It is ground from the rock itself, so it is paler and a little browner.
     let soil_colour = material_colour(SOIL, weights.wetness);
     let soiled = SOILED_STONES * stone_cover(seen) * (1.0 - seen.mask) * (1.0 - weights.wetness) * (1.0 - weights.shares[SNOW]);
+    // A wall's dust is ground from the rock itself, so it is paler and a little browner.
     let dusty = mix(blend.albedo, soil_colour * luminance(blend.albedo) / (luminance(soil_colour) + 1e-4), soiled) * mix(vec3f(1.0), DUST_TINT, dust);
     var canopy = Canopy();
     var littered = dusty;

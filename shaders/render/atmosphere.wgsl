@@ -30,7 +30,7 @@ fn atmosphere(@builtin(global_invocation_id) thread: vec3u) {
     if CLOUDS {
         let overcast = f32(nearest_m(seen) < NO_TERRAIN_M) * air_shaded();
         passage = under_clouds(passage, overcast);
-        behind *= 1.0 + mix(OVERCAST_ADAPTATION.x, OVERCAST_ADAPTATION.y, saturate(1.6 * ray.sun_rise)) * overcast * sun_visibility_at(thread.xy).cloud;
+        behind *= 1.0 + mix(OVERCAST_ADAPTATION.x, OVERCAST_ADAPTATION.y, high_sun(ray.sun_rise)) * overcast * sun_visibility_at(thread.xy).cloud;
     }
     passage.scattered += 0.06 * NIGHT_LIGHT * (1.0 - passage.transmittance);
     let veil = select(1.0, veil_share(seen.ray, seen.up), seen.found);

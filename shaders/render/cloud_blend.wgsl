@@ -61,8 +61,8 @@ fn blend_clouds(@builtin(global_invocation_id) thread: vec3u) {
         let lit_at_m = clamp(altitude_m, frame.clouds.base_m, frame.clouds.base_m + 3.0 * frame.clouds.thickness_m);
         let sun = sunlight(lit_at_m, sun_rise);
         let from_above = smoothstep(-0.05, 0.25, -dot(toward, up)) * saturate(0.3 + sun_rise);
-        let sky = sky_from_above(lit_at_m, up);
-        let sent = mix(CLOUD_ALBEDO.x, CLOUD_ALBEDO.y, from_above) * (sun * clouds.x + (mix(sky, vec3f(luminance(sky)), SKY_GREYED) + GROUND_BOUNCE * sun * saturate(sun_rise)) * clouds.y);
+        let sky = greyed(sky_from_above(lit_at_m, up), SKY_GREYED);
+        let sent = mix(CLOUD_ALBEDO.x, CLOUD_ALBEDO.y, from_above) * (sun * clouds.x + (sky + GROUND_BOUNCE * sun * saturate(sun_rise)) * clouds.y);
         let clear = through_atmosphere(Ray(start.altitude_m, start.rise, dot(frame.sun, start.up), dot(toward, frame.sun)), distance_m, AIR_STEPS);
         let before = under_clouds(clear, air_shaded());
         let veiled = sent * before.transmittance + before.scattered * clouds.z;

@@ -178,8 +178,9 @@ fn sheet(ray: vec3f, distance_m: f32, is_from_above: bool) -> CloudLight {
     // Seen aslant, their sides hide the gaps between them.
     let aslant = 1.1 * (1.0 - smoothstep(0.0, 0.35, steepness));
     let opacity = fade_in(vec2f(-0.2, 0.5) + vec2f(-1.3, 1.9) * sky.lumps * unresolved_rms(pixel_m), field + aslant);
-    let lit = saturate(0.22 + 0.8 * dot(up, frame.sun) - 0.2 * slope) * (0.17 + 0.04 * clamp(field, 0.0, 4.0)) * deck_reflectance(sky);
-    return CloudLight(opacity * select(0.09, lit, is_from_above), opacity * 0.8 * deck_reflectance(sky) / PI, 1.0 - opacity, opacity * distance_m);
+    let reflectance = deck_reflectance(sky);
+    let lit = saturate(0.22 + 0.8 * dot(up, frame.sun) - 0.2 * slope) * (0.17 + 0.04 * clamp(field, 0.0, 4.0)) * reflectance;
+    return CloudLight(opacity * select(0.09, lit, is_from_above), opacity * 0.8 * reflectance / PI, 1.0 - opacity, opacity * distance_m);
 }
 
 // Where a ray is between two altitudes, the first time that it is.

@@ -69,10 +69,10 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
     let beside = sky_from_beside(seen.altitude_m, seen.up, material.normal) + 0.5 * light.overcast;
     let sky = select(beside * (1.0 + level), mix(beside, above, level), level > 0.0);
     let ground = material.surroundings * (0.8 * light.sun_around * saturate(sun_rise) + above);
-    let adaptation = mix(FOREST_ADAPTATION.x, FOREST_ADAPTATION.y, saturate(1.6 * sun_rise)) * (1.0 - 0.55 * visibility.cloud);
+    let adaptation = mix(FOREST_ADAPTATION.x, FOREST_ADAPTATION.y, high_sun(sun_rise)) * (1.0 - 0.55 * visibility.cloud);
     let is_near = fade_out(FOREST_ADAPTED_M * frame.cliff_scale, seen.distance_m);
     let adapted = mix(1.0, adaptation, is_near);
-    let is_low_sun = saturate(1.0 - 1.6 * sun_rise);
+    let is_low_sun = 1.0 - high_sun(sun_rise);
     let opened = SHADE_ADAPTATION * (1.0 - seen.mask) + mix(DUSK_ADAPTATION.x, DUSK_ADAPTATION.y, is_near) * is_low_sun * visibility.behind_land;
     // Some of the country around always stands higher, and is all that lights an airless shadow.
     let open_gain = 1.0 + f32(PLANTS) * opened * (1.0 - visibility.sun) * (1.0 - visibility.cloud * (1.0 - 0.6 * is_low_sun)) * (1.0 - material.snow);

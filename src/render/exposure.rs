@@ -26,7 +26,7 @@ pub fn exposure(surface: &Surface, view: &View) -> f64 {
     let atmosphere = &surface.scene.settings.atmosphere;
     let glare = (5.0 * atmosphere.haze * f64::from(atmosphere.enabled)).min(1.0)
         * read(&[(-12.0, 0.0), (-6.0, 1.0), (4.0, 1.0), (20.0, 0.0)], sun_deg);
-    let aloft = read(&STOPS_ALOFT, 90.0 - view.sun.angle_between(view.eye).to_degrees())
+    let aloft = read(&STOPS_ALOFT, sun_under_eye_deg(view))
         * read(&ALOFT, view.eye.length() / surface.radius_m - 1.0)
         * f64::from(atmosphere.enabled);
     DAY_EXPOSURE * (stops - glare + aloft + surface.scene.settings.light.exposure).exp2()
@@ -40,11 +40,15 @@ pub fn star_light(surface: &Surface, view: &View) -> f64 {
     f64::from(surface.scene.settings.light.stars) * (1.0 - day * (overhead * 300.0).min(1.0))
 }
 
+fn sun_under_eye_deg(view: &View) -> f64 {
+    90.0 - view.sun.angle_between(view.eye).to_degrees()
+}
+
 /// The sun's height over the best lit ground nearby, which from orbit is most of a hemisphere.
 fn highest_sun_deg(surface: &Surface, view: &View) -> f64 {
     let height = (view.eye.length() / surface.radius_m - 1.0).max(0.0);
     let reach_deg = (1.0 / (1.0 + height)).acos().min(4.0 * height).to_degrees();
-    90.0 - view.sun.angle_between(view.eye).to_degrees() + 1.6 * reach_deg
+    sun_under_eye_deg(view) + 1.6 * reach_deg
 }
 
 /// The optical depth straight up, for green light.

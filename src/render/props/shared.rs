@@ -32,7 +32,7 @@ gpu_struct! {
         key: u32,
     }
 
-    /// What grows there, unless `size` is 0.
+    /// What grows there.
     struct Sprout {
         kind: u32,
         /// 0 where nothing grows, and under 0 where snow buries the ground.
