@@ -22,6 +22,8 @@ const STEEPEST_VALLEY_SIDES = 0.42;
 // The mean of the folded noise, and what a unit of it adds to the convexity.
 const MEAN_FOLD = 0.75;
 const VALLEY_CONVEXITY = 0.34;
+// Ground that is more convex than this is taken for a loose stone.
+const SHARPEST_SPUR = 0.9;
 // Even a plain's washes show in its plants: by half at a slope of 0, and wholly at this one.
 const VALLEYS_SHOW = 0.05;
 
@@ -48,6 +50,7 @@ fn with_far_valleys(meshed: GBufferSample, from_eye_m: vec3f, pixel_m: f32) -> G
     }
     var seen = meshed;
     seen.normal = normalize(meshed.normal + added.xyz * level);
-    seen.convexity = saturate(meshed.convexity + VALLEY_CONVEXITY * added.w * depth * smoothstep(-VALLEYS_SHOW, VALLEYS_SHOW, rugged));
+    let convexity = meshed.convexity + VALLEY_CONVEXITY * added.w * depth * smoothstep(-VALLEYS_SHOW, VALLEYS_SHOW, rugged);
+    seen.convexity = clamp(convexity, 0.0, max(meshed.convexity, SHARPEST_SPUR));
     return seen;
 }
