@@ -14,6 +14,9 @@ const SNOW_LINE_SHADE_FALL_M = 330.0;
 const SNOW_LINE_HOLLOW_FALL_M = 330.0;
 const SNOW_LINE_WET_FALL_M = 900.0;
 const USUAL_MOISTURE = 0.6;
+// A plain's hollows are shallow. Over this range of a pixel's size they keep only this share of their effect, or they would spot its snow.
+const PLAIN_PIXEL_M = vec2f(20.0, 120.0);
+const PLAIN_HOLLOW_SHARE = 0.12;
 // The RMS of its wandering, which keeps it off the contours.
 const SNOW_LINE_WANDER_M = 90.0;
 // Plants give way to bare, frost-broken ground over this range of height from the snow line.
@@ -65,14 +68,16 @@ fn polar_fall_m(up: vec3f) -> f32 {
 
 fn climate_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Climate {
     let unmeshed = unmeshed_relief(seen, pixel_m);
-    let height_m = seen.altitude_m / frame.relief_scale + unmeshed * UNMESHED_CRESTS_M * pattern.crests + unmeshed_rise_m(seen, unmeshed, pixel_m);
+    let is_plain = fade_in(PLAIN_PIXEL_M, pixel_m) * saturate(1.0 - 3.0 * (length(along_ground(seen.normal, seen.up)) + seen.debris));
+    let relief = mix(1.0, PLAIN_HOLLOW_SHARE, is_plain);
+    let height_m = seen.altitude_m / frame.relief_scale + unmeshed * UNMESHED_CRESTS_M * pattern.crests + relief * unmeshed_rise_m(seen, unmeshed, pixel_m);
     let poleward = dot(along_ground(seen.normal, seen.up), vec3f(0.0, 0.0, 2.0 * seen.up.z));
     let over_snow_line_m = height_m - frame.snow_line_m
         + polar_fall_m(seen.up)
         + SNOW_LINE_SHADE_FALL_M * poleward
         + SNOW_LINE_WET_FALL_M * (seen.moisture - USUAL_MOISTURE)
         + SNOW_LINE_WANDER_M * pattern.tracts.x
-        - SNOW_LINE_HOLLOW_FALL_M * signed_convexity(seen);
+        - SNOW_LINE_HOLLOW_FALL_M * relief * signed_convexity(seen);
     let moisture = seen.moisture + frame.added_moisture;
     let dampness = moisture
         - HOLLOW_DAMPNESS * signed_convexity(seen)
