@@ -37,6 +37,7 @@ fn boulders_gather_on_debris_and_rays_meet_them_but_verticals_do_not() {
 }
 
 #[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn pebbles_strew_dry_ground_more_than_damp_ground_and_never_snow() {
     let mut renderer = colour_renderer([96, 96]);
     let mut strewn = |climate: &str| {
