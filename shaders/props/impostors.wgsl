@@ -1,8 +1,11 @@
 // Draws distant props from their impostors, each pixel at its own depth.
+//
+// A workgroup sets up its impostors once, and then shares out the pixels of those that show.
 
 #import props/instance.wgsl
 
 var<storage, read> impostors: array<vec2u>;
+var<storage, read> farthest_keys: array<u32>;
 
 // Two views are dithered together over this share of the angle between them. Wider would blur a still.
 const VIEW_BLEND = 0.3;
@@ -20,22 +23,56 @@ fn is_out_of_sight(centre: vec4f, radius_m: f32) -> bool {
     return centre.z < radius_m || any(abs(centre.xy - half_px * centre.z) - half_px * centre.z > vec2f(radius_m * length(vec3f(half_px, frame.focal_px))));
 }
 
-@compute @workgroup_size(GROUP_THREADS)
-fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let task = task_of(group, thread);
-    if task.thing >= task.job.count {
-        return;
+// An impostor, as its pixels need it.
+struct Sprite {
+    prop: Prop,
+    box: Box,
+    // In the model's axes: a pixel's step each way on the plane that faces the eye, and the way to the eye.
+    steps_m: mat2x3f,
+    seen_from: vec3f,
+    // Of its middle, from the box's corner.
+    depth: f32,
+    centre_px: vec2f,
+    // Of the model, toward the eye.
+    depth_per_m: f32,
+    nearest_key: u32,
+    // The first of the two views each way, the share of the second, and both their angles.
+    first_view: vec2u,
+    next_share: vec2f,
+    azimuths: vec4f,
+    elevations: vec4f,
+    level: f32,
+}
+
+var<workgroup> sprites: array<Sprite, GROUP_SPRITES>;
+var<workgroup> sprite_count: atomic<u32>;
+
+// Cuts off the sides of a box of the picture that lie behind terrain and meshes.
+fn unhidden_part(box: Box, model: PropModel, nearest_key: u32) -> Box {
+    let last = box.low + box.size - 1;
+    let blocks = vec4u(vec4i(box.low, last)) / FARTHEST_BLOCK_PX;
+    var low = vec2u(0xffffu);
+    var high = vec2u();
+    for (var y = blocks.y; y <= blocks.w; y++) {
+        for (var x = blocks.x; x <= blocks.z; x++) {
+            let shows = (nearest_key | PAYLOAD_MASK) >= farthest_keys[block_number(vec2u(x, y))];
+            low = select(low, min(low, vec2u(x, y)), shows);
+            high = select(high, max(high, vec2u(x, y) + 1u), shows);
+        }
     }
-    let prop = prop_of(task, task.job.instance + task.thing);
+    return box_of(0u, model, max(vec2f(low * FARTHEST_BLOCK_PX), vec2f(box.low)), min(vec2f(high * FARTHEST_BLOCK_PX) - 1.0, vec2f(last)));
+}
+
+fn set_up_sprite(task: Task, instance: u32) {
+    let prop = prop_of(task, instance);
     let model = prop.model;
     let size_px = model.size_m * prop.scale * prop.pixels_per_m;
     let centre_m = prop.from_eye_m + prop.planet_from_model * middle_m(model) * prop.scale;
-    let centre = project_prop(task, model, centre_m);
+    let centre = project_prop(task.layer, model, centre_m);
     if size_px < LEAST_PIXELS || prop.mesh_share == 1.0 || TARGET == PICTURE && is_out_of_sight(centre, model.size_m * prop.scale) {
         return;
     }
 
-    // In the model's axes: the way to the eye, and a pixel's step each way on the plane that faces it.
     var axes = transpose(frame.view_from_planet);
     var toward_eye = -normalize(centre_m);
     var pixel_m = centre.z / frame.focal_px;
@@ -50,56 +87,88 @@ fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     let seen_from = toward_eye * prop.planet_from_model;
 
     let centre_px = centre.xy / centre.z;
-    let top = project_prop(task, model, prop.from_eye_m + prop.planet_from_model[2] * model.top_m * prop.scale);
+    let top = project_prop(task.layer, model, prop.from_eye_m + prop.planet_from_model[2] * model.top_m * prop.scale);
     let stem_px = top.xy / max(top.z, 1e-6) - centre_px;
     // A level circle is foreshortened along the stem.
     let stem_way = stem_px * stem_px / (dot(stem_px, stem_px) + 1e-9);
     let rim_px = (model.radius_m + length(prop.sway_m)) * prop.scale * sqrt(1.0 - stem_way * (1.0 - seen_from.z * seen_from.z)) / (pixel_m * abs(dot(toward_eye, axes[2])));
-    let box = box_of(task, model, centre_px - abs(stem_px) - rim_px, centre_px + abs(stem_px) + rim_px);
+    let nearest = centre.w + IMPOSTOR_BULGE * model.size_m * prop.scale * depth_per_m;
+    let nearest_key = depth_key(select(nearest, max(nearest, NEAREST_PROP_M), TARGET == PICTURE));
+    var box = box_of(task.layer, model, centre_px - abs(stem_px) - rim_px, centre_px + abs(stem_px) + rim_px);
+    if TARGET == PICTURE && all(box.size > vec2i()) {
+        box = unhidden_part(box, model, nearest_key);
+    }
+    if any(box.size == vec2i()) {
+        return;
+    }
 
     let views = vec2f(atan2(seen_from.y, seen_from.x + 1e-9) / AZIMUTH_STEP + IMPOSTOR_AZIMUTHS, clamp(asin(clamp(seen_from.z, -1.0, 1.0)) / ELEVATION_STEP, 0.0, IMPOSTOR_ELEVATIONS - 1.001));
     let first_view = floor(views);
     let onward = (views - first_view - 0.5) / VIEW_BLEND + 0.5;
     let next_share = vec2f(dithered_share(onward.x), dithered_share(onward.y));
-    let azimuths = mat2x2f(turned(first_view.x * AZIMUTH_STEP), turned((first_view.x + 1.0) * AZIMUTH_STEP));
-    let elevations = mat2x2f(turned(first_view.y * ELEVATION_STEP), turned((first_view.y + 1.0) * ELEVATION_STEP));
+    let azimuths = vec4f(turned(first_view.x * AZIMUTH_STEP), turned((first_view.x + 1.0) * AZIMUTH_STEP));
+    let elevations = vec4f(turned(first_view.y * ELEVATION_STEP), turned((first_view.y + 1.0) * ELEVATION_STEP));
     let level = log2(size_px / LEAST_IMPOSTOR_SIDE) + 0.2;
+    sprites[atomicAdd(&sprite_count, 1u)] = Sprite(prop, box, steps_m, seen_from, centre.w, centre_px - vec2f(box.low), prop.scale * depth_per_m, nearest_key, vec2u(first_view), next_share, azimuths, elevations, level);
+}
 
-    let count = box.size.x * box.size.y;
-    let nearest = centre.w + IMPOSTOR_BULGE * model.size_m * prop.scale * depth_per_m;
-    let nearest_key = depth_key(select(nearest, max(nearest, NEAREST_PROP_M), TARGET == PICTURE));
-    for (var index = task.start; index < count; index += task.stride) {
-        // From the ground, most of a forest is behind the rest.
-        for (; index < count && is_hidden(word_in(box, pixel_in(box, index)), nearest_key); index += task.stride) {}
-        if index >= count {
-            break;
+fn draw_pixel(sprite: Sprite, at: vec2i) {
+    let prop = sprite.prop;
+    let model = prop.model;
+    let dither = dither_at(sprite.box.low + at);
+    let more = fract(dither * vec4f(7.0, 13.0, 29.0, 53.0));
+    let is_next = more.xy < sprite.next_share;
+    let view = impostor_view(model, select(sprite.azimuths.xy, sprite.azimuths.zw, is_next.x), select(sprite.elevations.xy, sprite.elevations.zw, is_next.y));
+    var offset_m = sprite.steps_m * (vec2f(at) - sprite.centre_px);
+    offset_m -= prop.sway_m * bend(model, middle_m(model).z + offset_m.z);
+    let uv = vec2f(dot(offset_m, view.right), dot(offset_m, view.up));
+    if any(abs(uv) >= vec2f(1.0)) || dither < prop.mesh_share {
+        return;
+    }
+    let side = min(u32(LEAST_IMPOSTOR_SIDE) << u32(clamp(sprite.level + 0.5 + VIEW_BLEND * (more.z - 0.5), 0.0, 8.0)), model.side);
+    let picture = sprite.first_view + vec2u(is_next);
+    let cell = min(vec2u((0.5 + 0.5 * uv) * f32(side)), vec2u(side - 1u));
+    let texel = unpack_texel(impostors[model.first_texel + texels_before(side) + ((picture.y * IMPOSTOR_AZIMUTHS + picture.x % IMPOSTOR_AZIMUTHS) * side + cell.y) * side + cell.x]);
+    if texel.cover <= 0.5 + COVER_DITHER * (2.0 * more.w - 1.0) {
+        return;
+    }
+    var nearer_m = (texel.nearness * depth_reach_m(model) - dot(offset_m, view.toward_eye)) / dot(sprite.seen_from, view.toward_eye);
+    if TARGET == SHADOW_MAP {
+        nearer_m -= SHADOW_BIAS_TEXELS * model.size_m / f32(side);
+    }
+    let word = word_in(sprite.box, at);
+    let key = depth_key(sprite.depth + min(nearer_m, IMPOSTOR_BULGE * model.size_m) * sprite.depth_per_m);
+    if TARGET == SHADOW_MAP || !is_hidden(word, key) {
+        plot(word, key, prop, texel.look, texel.normal, middle_m(model).z + offset_m.z + sprite.seen_from.z * nearer_m, dither);
+    }
+}
+
+@compute @workgroup_size(GROUP_THREADS)
+fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    if thread == 0u {
+        atomicStore(&sprite_count, 0u);
+    }
+    workgroupBarrier();
+    if thread < GROUP_SPRITES {
+        let task = task_of(group);
+        if (thread << task.threads_log2) < GROUP_THREADS && task.first + thread < task.job.count {
+            set_up_sprite(task, task.job.instance + task.first + thread);
         }
-        let at = pixel_in(box, index);
-        let dither = dither_at(box.low + at);
-        let more = fract(dither * vec4f(7.0, 13.0, 29.0, 53.0));
-        let is_next = more.xy < next_share;
-        let view = impostor_view(model, select(azimuths[0], azimuths[1], is_next.x), select(elevations[0], elevations[1], is_next.y));
-        var offset_m = steps_m * (vec2f(box.low + at) - centre_px);
-        offset_m -= prop.sway_m * bend(model, middle_m(model).z + offset_m.z);
-        let uv = vec2f(dot(offset_m, view.right), dot(offset_m, view.up));
-        if any(abs(uv) >= vec2f(1.0)) || dither < prop.mesh_share {
-            continue;
-        }
-        let side = min(u32(LEAST_IMPOSTOR_SIDE) << u32(clamp(level + 0.5 + VIEW_BLEND * (more.z - 0.5), 0.0, 8.0)), model.side);
-        let picture = vec2u(first_view) + vec2u(is_next);
-        let cell = min(vec2u((0.5 + 0.5 * uv) * f32(side)), vec2u(side - 1u));
-        let texel = unpack_texel(impostors[model.first_texel + texels_before(side) + ((picture.y * IMPOSTOR_AZIMUTHS + picture.x % IMPOSTOR_AZIMUTHS) * side + cell.y) * side + cell.x]);
-        if texel.cover <= 0.5 + COVER_DITHER * (2.0 * more.w - 1.0) {
-            continue;
-        }
-        var nearer_m = (texel.nearness * depth_reach_m(model) - dot(offset_m, view.toward_eye)) / dot(seen_from, view.toward_eye);
-        if TARGET == SHADOW_MAP {
-            nearer_m -= SHADOW_BIAS_TEXELS * model.size_m / f32(side);
-        }
-        let word = word_in(box, at);
-        let key = depth_key(centre.w + min(nearer_m, IMPOSTOR_BULGE * model.size_m) * prop.scale * depth_per_m);
-        if !is_hidden(word, key) {
-            plot(word, key, prop, texel.look, texel.normal, middle_m(model).z + offset_m.z + seen_from.z * nearer_m, dither);
+    }
+    workgroupBarrier();
+
+    let sprites_shown = atomicLoad(&sprite_count);
+    let stride = max(TEAM_THREADS, u32(GROUP_THREADS) >> firstLeadingBit(max(sprites_shown, 1u)));
+    for (var number = thread / stride; number < sprites_shown; number += GROUP_THREADS / stride) {
+        let box = sprites[number].box;
+        let nearest_key = sprites[number].nearest_key;
+        let count = box.size.x * box.size.y;
+        for (var index = i32(thread % stride); index < count; index += i32(stride)) {
+            // From the ground, most of a forest is behind the rest.
+            for (; index < count && is_hidden(word_in(box, pixel_in(box, index)), nearest_key); index += i32(stride)) {}
+            if index < count {
+                draw_pixel(sprites[number], pixel_in(box, index));
+            }
         }
     }
 }

@@ -17,6 +17,8 @@ const PICTURE = 0u;
 const SHADOW_MAP = 1u;
 const IMPOSTOR = 2u;
 override TARGET = PICTURE;
+// The threads that share an impostor when there are enough of those to go round: as many as run in step.
+override TEAM_THREADS = 32u;
 
 // The product of a leaf's vertex colour and its picture is this on average.
 const LEAF_MEAN = 0.36;
@@ -26,17 +28,17 @@ const SHELTERED_M = 13.0;
 // A prop takes this share of the dwindling to shrink away.
 const SHRINKING = 0.15;
 
-// A thread's share of a job: one thing, of whose pixels it takes every `stride`th from `start`.
+// A workgroup's share of a job.
 struct Task {
     job: PropJob,
-    thing: u32,
-    start: i32,
-    stride: i32,
+    // The first of its faces or impostors, and the logarithm of the threads that there are for each.
+    first: u32,
+    threads_log2: u32,
     // A shadow map, or an impostor's view.
     layer: u32,
 }
 
-fn task_of(group: vec3u, thread: u32) -> Task {
+fn task_of(group: vec3u) -> Task {
     let index = group.y * GROUPS_IN_ROW + group.x;
     var found = 0u;
     for (var step = 1u << firstLeadingBit(arrayLength(&jobs)); step > 0u; step >>= 1u) {
@@ -44,26 +46,12 @@ fn task_of(group: vec3u, thread: u32) -> Task {
         found = select(found, next, jobs[next].first_group <= index);
     }
     let job = jobs[found];
-    let number = (index - job.first_group) * GROUP_THREADS + thread;
     let threads_log2 = job.facts & 255u;
-    return Task(job, number >> threads_log2, i32(number & ((1u << threads_log2) - 1u)), 1 << threads_log2, job.facts >> 8u);
+    return Task(job, ((index - job.first_group) * GROUP_THREADS) >> threads_log2, threads_log2, job.facts >> 8u);
 }
 
-struct Prop {
-    model: PropModel,
-    from_eye_m: vec3f,
-    planet_from_model: mat3x3f,
-    // It is 0 past its stratum's reach.
-    scale: f32,
-    // How far the wind has moved its top, in the model's axes, and the phase of that.
-    sway_m: vec3f,
-    phase: f32,
-    // As in `PropInstance`.
-    look: u32,
-    water_depth_m: f32,
-    // The share of its pixels that its mesh draws, and its impostor does not.
-    mesh_share: f32,
-    pixels_per_m: f32,
+fn least_of(four: vec4f) -> f32 {
+    return min(min(four.x, four.y), min(four.z, four.w));
 }
 
 fn rotation_matrix(q: vec4f) -> mat3x3f {
@@ -93,7 +81,7 @@ fn prop_of(task: Task, index: u32) -> Prop {
     let instance = instances[index];
     let random = f32((instance.facts >> 8u) & 255u) / 255.0;
     prop.model = models[instance.facts & 63u];
-    prop.from_eye_m = task.job.tile_from_eye_m + instance.position_m;
+    prop.from_eye_m = task.job.tile_from_eye_m + instance.position_m + select(vec3f(), frame.plants.listed_from_m, TARGET == PICTURE);
     prop.planet_from_model = rotation_matrix(normalize(vec4f(unpack2x16snorm(instance.rotation.x), unpack2x16snorm(instance.rotation.y))));
     prop.look = instance.look;
     prop.water_depth_m = unpack2x16float(instance.facts).y;
@@ -123,16 +111,16 @@ fn bend(model: PropModel, height_m: f32) -> f32 {
 
 // For a point from the eye: its pixel times w, and w, and then its depth toward the light or from the eye.
 // Pixels' centres are whole numbers.
-fn project_prop(task: Task, model: PropModel, point_m: vec3f) -> vec4f {
+fn project_prop(layer: u32, model: PropModel, point_m: vec3f) -> vec4f {
     if TARGET == PICTURE {
         let view = frame.view_from_planet * point_m;
         return vec4f(view.xy * frame.focal_px + (frame.shift_px + 0.5 * vec2f(frame.size) - 0.5) * view.z, view.z, view.z);
     } else if TARGET == SHADOW_MAP {
-        let map = frame.shadow_maps[task.layer];
+        let map = frame.shadow_maps[layer];
         let at = map.eye + map.from_planet * point_m;
         return vec4f(at.xy, 1.0, at.z);
     } else {
-        let view = impostor_view(model, turned(f32(task.layer % IMPOSTOR_AZIMUTHS) * AZIMUTH_STEP), turned(f32(task.layer / IMPOSTOR_AZIMUTHS) * ELEVATION_STEP));
+        let view = impostor_view(model, turned(f32(layer % IMPOSTOR_AZIMUTHS) * AZIMUTH_STEP), turned(f32(layer / IMPOSTOR_AZIMUTHS) * ELEVATION_STEP));
         let at = (point_m - middle_m(model)) * mat3x3f(view.right, view.up, view.toward_eye / depth_reach_m(model));
         return vec4f((0.5 + 0.5 * at.xy) * f32(model.side) - 0.5, 1.0, 0.5 + 0.5 * at.z);
     }
@@ -147,15 +135,15 @@ struct Box {
     row: u32,
 }
 
-fn box_of(task: Task, model: PropModel, low: vec2f, high: vec2f) -> Box {
+fn box_of(layer: u32, model: PropModel, low: vec2f, high: vec2f) -> Box {
     var size = frame.size;
     var first = 0u;
     if TARGET == SHADOW_MAP {
-        size = vec2u(frame.shadow_maps[task.layer].side);
-        first = frame.shadow_maps[task.layer].first;
+        size = vec2u(frame.shadow_maps[layer].side);
+        first = frame.shadow_maps[layer].first;
     } else if TARGET == IMPOSTOR {
         size = vec2u(model.side);
-        first = task.layer * model.side * model.side;
+        first = layer * model.side * model.side;
     }
     let start = vec2u(clamp(ceil(low), vec2f(), vec2f(size)));
     let end = vec2u(clamp(floor(high) + 1.0, vec2f(), vec2f(size)));

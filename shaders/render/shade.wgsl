@@ -44,21 +44,43 @@ fn occlusion_at(pixel: vec2u, seen: GBufferSample) -> vec2f {
     return sum.xy / sum.z;
 }
 
-fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
-    let visibility = sun_visibility_at(pixel);
+// What brightens the shade, in place of an eye's adapting to it.
+struct Adaptation {
+    in_open: f32,
+    in_forest: f32,
+    // For a plant in the open.
+    of_plants: f32,
+}
+
+fn adaptation_at(seen: GBufferSample, visibility: SunVisibility, sun_rise: f32, snow: f32) -> Adaptation {
+    let is_low_sun = 1.0 - high_sun(sun_rise);
+    let is_near = fade_out(FOREST_ADAPTED_M * frame.cliff_scale, seen.distance_m);
+    let in_forest = mix(FOREST_ADAPTATION.y, FOREST_ADAPTATION.x, is_low_sun) * (1.0 - 0.55 * visibility.cloud);
+    let opened = SHADE_ADAPTATION * (1.0 - seen.mask) + mix(DUSK_ADAPTATION.x, DUSK_ADAPTATION.y, is_near) * is_low_sun * visibility.behind_land;
+    let in_open = 1.0 + f32(PLANTS) * opened * (1.0 - visibility.sun) * (1.0 - visibility.cloud * (1.0 - 0.6 * is_low_sun)) * (1.0 - snow);
+    return Adaptation(in_open, mix(1.0, in_forest, is_near), mix(1.0, in_open, visibility.behind_land));
+}
+
+fn daylight_on(seen: GBufferSample, visibility: SunVisibility) -> Daylight {
+    var light = daylight_at(seen.altitude_m, seen.up, visibility.cloud);
+    light.sun_around *= 1.0 - f32(PLANTS) * BEHIND_LAND_LOSS * visibility.behind_land;
+    return light;
+}
+
+// `hidden` is as `occlusion_at` gives it.
+fn lit_prop(own: PlantSample, seen: GBufferSample, visibility: SunVisibility, hidden: vec2f) -> vec3f {
+    let light = daylight_on(seen, visibility);
+    let adapted = adaptation_at(seen, visibility, light.sun_rise, 0.0);
+    let plant = PlantSample(own.stuff, own.albedo, own.openness * (1.0 - PLANT_OCCLUSION * hidden.x), own.shelter);
+    return lit_plant(plant, seen.normal, seen.up, seen.ray, light, visibility.sun, mix(adapted.of_plants, adapted.in_forest, plant.shelter));
+}
+
+fn lit_terrain(seen: GBufferSample, visibility: SunVisibility, hidden: vec2f) -> vec3f {
     var material = MaterialSample(vec3f(0.3, 0.27, 0.24), seen.normal, 1.0, vec3f(0.3, 0.27, 0.24), 0.0, Canopy(), 0.0);
     if !CLAY {
         material = ground_material(seen, visibility.overhead);
     }
-    var hidden = vec2f();
-    if OCCLUSION {
-        hidden = occlusion_at(pixel, seen);
-    }
-
-    var light = daylight_at(seen.altitude_m, seen.up, visibility.cloud);
-    if PLANTS {
-        light.sun_around *= 1.0 - BEHIND_LAND_LOSS * visibility.behind_land;
-    }
+    let light = daylight_on(seen, visibility);
     let sun_rise = light.sun_rise;
     let sun = light.sun;
     // A bump cannot catch a sun that the surface under it has turned from.
@@ -69,15 +91,9 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
     let beside = sky_from_beside(seen.altitude_m, seen.up, material.normal) + 0.5 * light.overcast;
     let sky = select(beside * (1.0 + level), mix(beside, above, level), level > 0.0);
     let ground = material.surroundings * (0.8 * light.sun_around * saturate(sun_rise) + above);
-    let adaptation = mix(FOREST_ADAPTATION.x, FOREST_ADAPTATION.y, high_sun(sun_rise)) * (1.0 - 0.55 * visibility.cloud);
-    let is_near = fade_out(FOREST_ADAPTED_M * frame.cliff_scale, seen.distance_m);
-    let adapted = mix(1.0, adaptation, is_near);
-    let is_low_sun = 1.0 - high_sun(sun_rise);
-    let opened = SHADE_ADAPTATION * (1.0 - seen.mask) + mix(DUSK_ADAPTATION.x, DUSK_ADAPTATION.y, is_near) * is_low_sun * visibility.behind_land;
+    let adapted = adaptation_at(seen, visibility, sun_rise, material.snow);
     // Some of the country around always stands higher, and is all that lights an airless shadow.
-    let open_gain = 1.0 + f32(PLANTS) * opened * (1.0 - visibility.sun) * (1.0 - visibility.cloud * (1.0 - 0.6 * is_low_sun)) * (1.0 - material.snow);
-    let plant_gain = mix(1.0, open_gain, visibility.behind_land);
-    let ambient = mix(open_gain * (sky + ground * (0.6 - 0.4 * level)), adapted * forest_light(light), material.canopy.shelter);
+    let ambient = mix(adapted.in_open * (sky + ground * (0.6 - 0.4 * level)), adapted.in_forest * forest_light(light), material.canopy.shelter);
     // What hides that light sends some of its own.
     let nearby = material.surroundings * (sun * hidden.y + 0.6 * (ambient + ground) * hidden.x);
     let irradiance = direct * saturate(dot(material.normal, frame.sun)) + ambient * (1.0 - hidden.x) * (1.0 - hidden.x) + nearby;
@@ -87,17 +103,25 @@ fn lit_terrain(pixel: vec2u, seen: GBufferSample) -> vec3f {
     if PLANTS {
         let blades = PlantSample(LEAF, material.albedo, SWARD_OPENNESS * (1.0 - PLANT_OCCLUSION * hidden.x), 0.0);
         let sunlit = visibility.sun * (1.0 - material.canopy.shadow);
-        radiance = mix(radiance, lit_sward(blades, normalize(material.normal + seen.normal), seen.up, seen.ray, light, sunlit, plant_gain), material.sward * sward_share(-dot(seen.ray, seen.normal)));
+        radiance = mix(radiance, lit_sward(blades, normalize(material.normal + seen.normal), seen.up, seen.ray, light, sunlit, adapted.of_plants), material.sward * sward_share(-dot(seen.ray, seen.normal)));
         radiance = mix(radiance, lit_canopy(material.canopy.albedo, material.canopy.normal, seen.ray, -dot(seen.ray, seen.normal), light, visibility.sun), material.canopy.share);
     }
+    return radiance;
+}
+
+fn lit_surface(pixel: vec2u, seen: GBufferSample) -> vec3f {
+    let visibility = sun_visibility_at(pixel);
+    var hidden = vec2f();
+    if OCCLUSION {
+        hidden = occlusion_at(pixel, seen);
+    }
     if COLOURED_PROPS {
-        var plant = unpack_plant(textureLoad(gbuffer_attributes, pixel, 0));
+        let plant = unpack_plant(textureLoad(gbuffer_attributes, pixel, 0));
         if plant.stuff != 0u {
-            plant.openness *= 1.0 - PLANT_OCCLUSION * hidden.x;
-            radiance = lit_plant(plant, seen.normal, seen.up, seen.ray, light, visibility.sun, mix(plant_gain, adapted, plant.shelter));
+            return lit_prop(plant, seen, visibility, hidden);
         }
     }
-    return radiance;
+    return lit_terrain(seen, visibility, hidden);
 }
 
 @compute @workgroup_size(8, 8)
@@ -107,7 +131,7 @@ fn shade(@builtin(global_invocation_id) thread: vec3u) {
     }
     let seen = gbuffer_at(thread.xy);
     if seen.found {
-        store_light(thread.xy, lit_terrain(thread.xy, seen) * frame.exposure);
+        store_light(thread.xy, lit_surface(thread.xy, seen) * frame.exposure);
     } else {
         store_light(thread.xy, space(seen.ray));
     }

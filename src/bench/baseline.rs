@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 /// Runs that differ in any of these say nothing about one another.
 const CONDITIONS: [&str; 6] = ["adapter", "raster", "size", "quality", "path", "frames"];
 /// Each figure, and how many tolerances it may grow by. The slowest frames vary most.
-const FIGURES: [(&str, f64); 10] = [
+const FIGURES: [(&str, f64); 11] = [
     ("frame_ms/p50", 1.0),
     ("frame_ms/p99", 3.0),
     ("gpu_ms/p50", 1.0),
@@ -16,6 +16,7 @@ const FIGURES: [(&str, f64); 10] = [
     ("regenerate_ms", 2.0),
     ("redisplace_ms", 2.0),
     ("settle_ms", 2.0),
+    ("planted_ms", 2.0),
     ("gpu_memory_mib", 1.0),
     ("edge_px/p50", 1.0),
     ("edge_px/p99", 1.0),

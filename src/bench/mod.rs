@@ -55,6 +55,7 @@ struct Sample {
     generated: usize,
     memory_mib: f64,
     settled: bool,
+    planted: bool,
 }
 
 fn elapsed_ms(since: Instant) -> f64 {
@@ -113,6 +114,7 @@ pub fn bench(
     })?;
     let pass_clock = std::mem::take(&mut renderer.timer).clock_name();
     let vertices = rebuilt.generated as f64 * f64::from(CHUNK_VERTICES.pow(2));
+    let [settle_ms, planted_ms] = jump_ms(&mut renderer, planet, &cliff)?;
 
     let report = Report {
         adapter: gpu.description(),
@@ -139,7 +141,8 @@ pub fn bench(
         generate_ns_per_vertex: rebuilt
             .passes_ms
             .and_then(|passes| Some(passes.get("generate")? * 1e6 / vertices)),
-        settle_ms: settle_ms(&mut renderer, planet, &cliff)?,
+        settle_ms,
+        planted_ms,
         timeline_ms: samples.iter().map(|sample| [sample.frame_ms, sample.cpu_ms]).collect(),
     };
     Ok(report)
@@ -200,6 +203,7 @@ fn timed_frame(renderer: &mut Renderer, planet: &Planet, view: &View) -> Result<
         generated: stats.generated,
         memory_mib: planet.gpu().allocated_mib(),
         settled: renderer.has_all_detail(),
+        planted: renderer.has_all_props(),
     };
     log::debug!("{sample:.3?}");
     Ok(sample)
@@ -221,21 +225,23 @@ fn after_a_change(
     Ok(samples.swap_remove(samples.len() / 2))
 }
 
-/// All frames from a jump out of orbit, with nothing below in the cache, until the last morph ends.
-fn settle_ms(renderer: &mut Renderer, planet: &Planet, view: &View) -> Result<Option<f64>> {
+/// All frames from a jump out of orbit, with nothing below in the cache, until the last morph ends;
+/// and until every plant and boulder is there too.
+fn jump_ms(renderer: &mut Renderer, planet: &Planet, view: &View) -> Result<[Option<f64>; 2]> {
     let orbit = planet.view(NamedView::Orbit)?;
     renderer.discard_chunks();
     // As if the place had never been visited.
     planet.terrain.surface.drainage.iter().for_each(|network| network.forget());
     renderer.draw_still(planet, &orbit)?;
     planet.gpu().wait()?;
-    let mut total_ms = 0.0;
+    let (mut total_ms, mut settle_ms) = (0.0, None);
     for _ in 0..SETTLE_FRAMES {
         let sample = timed_frame(renderer, planet, view)?;
         total_ms += sample.frame_ms;
-        if sample.settled {
-            return Ok(Some(total_ms));
+        settle_ms = settle_ms.or(sample.settled.then_some(total_ms));
+        if sample.settled && sample.planted {
+            return Ok([settle_ms, Some(total_ms)]);
         }
     }
-    Ok(None)
+    Ok([settle_ms, None])
 }

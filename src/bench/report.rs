@@ -28,6 +28,7 @@ pub struct Report {
     pub redisplace_ms: f64,
     pub generate_ns_per_vertex: Option<f64>,
     pub settle_ms: Option<f64>,
+    pub planted_ms: Option<f64>,
     /// Each frame's time, and the CPU's part of it.
     #[serde(skip)]
     pub timeline_ms: Vec<[f64; 2]>,
@@ -89,6 +90,7 @@ impl std::fmt::Display for Report {
         row("  ns per vertex", self.generate_ns_per_vertex.map(|ns| vec![ns]))?;
         row("redisplace ms", Some(vec![self.redisplace_ms]))?;
         row("settle ms", self.settle_ms.map(|ms| vec![ms]))?;
+        row("planted ms", self.planted_ms.map(|ms| vec![ms]))?;
         write!(f, "{:16}{:>12.2}", "warm-up ms", self.warm_up_ms)
     }
 }

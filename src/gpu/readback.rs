@@ -45,6 +45,11 @@ impl<T: Pod> Readback<T> {
     }
 
     pub fn wait(self, gpu: &Gpu) -> Result<Vec<T>> {
+        self.wait_for_bytes(gpu, bytemuck::pod_collect_to_vec)
+    }
+
+    /// As `wait`, without a copy.
+    pub fn wait_for_bytes<U>(self, gpu: &Gpu, read: impl FnOnce(&[u8]) -> U) -> Result<U> {
         // Waiting for the device would also wait for all that was submitted later.
         let started = Instant::now();
         while !self.is_ready() {
@@ -59,7 +64,7 @@ impl<T: Pod> Readback<T> {
         let bytes = self.staging.get_mapped_range(..);
         let bytes =
             bytes.map_err(|cause| Error::Gpu(format!("cannot read from the GPU: {cause}")))?;
-        Ok(bytemuck::pod_collect_to_vec(&bytes))
+        Ok(read(&bytes))
     }
 }
 

@@ -32,6 +32,11 @@ pub enum Picture {
 
 pub const BUILT_IN_PICTURES: usize = Picture::Twigs as usize + 1;
 
+/// Whether a layer may have holes, as any of a user's may.
+pub fn may_be_cut_out(layer: u8) -> bool {
+    layer >= Picture::Leaves as u8
+}
+
 /// For each of them, its mip levels: the square root of the colour, and the alpha.
 pub fn foliage_levels() -> &'static [Vec<Vec<[u8; 4]>>] {
     static PAINTED: LazyLock<[Vec<Vec<[u8; 4]>>; BUILT_IN_PICTURES]> = LazyLock::new(|| {

@@ -1,15 +1,13 @@
 //! A model, and the pieces that it is built from.
 
+use super::faces::{Face, Part, faces_of};
 use super::foliage::Picture;
 use super::openness::openness;
 
 use crate::scene::Kind;
 use glam::{Vec2, Vec3};
 use std::f32::consts::TAU;
-use std::ops::Range;
 
-/// A part's triangles differ in area by about this factor at most.
-const PART_RATIO: f32 = 8.0;
 /// A limb's section is lobed by this share of its radius, and by this much more where a trunk's roots leave it, up to this many radii high.
 const LOBES: f32 = 0.07;
 const BUTTRESSES: f32 = 0.3;
@@ -62,13 +60,6 @@ impl ModelVertex {
     }
 }
 
-/// Triangles of about one size, which the rasteriser gives the same number of threads.
-pub struct Part {
-    pub triangles: Range<u32>,
-    /// The mean square of their longest edges.
-    pub span_m2: f32,
-}
-
 pub struct Model {
     pub kind: Kind,
     /// Whether its leaves are coloured already, and not by where it grows.
@@ -76,6 +67,8 @@ pub struct Model {
     pub vertices: Vec<ModelVertex>,
     /// Anticlockwise from outside.
     pub triangles: Vec<[u32; 3]>,
+    /// The same surface, as it is drawn.
+    pub faces: Vec<Face>,
     pub parts: Vec<Part>,
     /// An upright cylinder on the origin's axis holds it: its radius, and its foot and top.
     pub radius_m: f32,
@@ -170,33 +163,28 @@ impl Mesh {
     }
 
     pub fn finish(self, kind: Kind) -> Model {
-        let Self { mut vertices, mut triangles } = self;
+        let Self { mut vertices, triangles } = self;
         let positions = || vertices.iter().map(|vertex| vertex.position);
         let radius_m = positions().map(|at| at.truncate().length()).fold(0.0, f32::max);
         let heights_m = positions()
             .fold([f32::MAX, f32::MIN], |[low, high], at| [low.min(at.z), high.max(at.z)]);
 
-        let span_m2 = |triangle: &[u32; 3]| {
-            let [a, b, c] = triangle.map(|index| vertices[index as usize].position);
-            a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a))
-        };
-        let largest_m2 = triangles.iter().map(span_m2).fold(0.0, f32::max);
-        let class =
-            |triangle: &[u32; 3]| ((largest_m2 / span_m2(triangle)).log(PART_RATIO) as u32).min(2);
-        triangles.sort_by_cached_key(class);
-        let mut end = 0;
-        let part = |run: &[[u32; 3]]| {
-            end += run.len() as u32;
-            let mean_m2 = run.iter().map(span_m2).sum::<f32>() / run.len() as f32;
-            Part { triangles: end - run.len() as u32..end, span_m2: mean_m2 }
-        };
-        let parts = triangles.chunk_by(|a, b| class(a) == class(b)).map(part).collect();
+        let (faces, parts) = faces_of(&vertices, &triangles);
 
         let leaves =
             triangles.iter().filter(|corners| vertices[corners[0] as usize].stuff == Stuff::Leaf);
         let leaves = leaves.map(|corners| corners.map(|index| vertices[index as usize].position));
         let open = openness(&Vec::from_iter(positions()), leaves);
         vertices.iter_mut().zip(open).for_each(|(vertex, open)| vertex.openness *= open);
-        Model { kind, has_own_colours: false, vertices, triangles, parts, radius_m, heights_m }
+        Model {
+            kind,
+            has_own_colours: false,
+            vertices,
+            triangles,
+            faces,
+            parts,
+            radius_m,
+            heights_m,
+        }
     }
 }

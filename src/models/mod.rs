@@ -4,6 +4,7 @@ mod boulder;
 mod chance;
 mod crown;
 mod deadwood;
+mod faces;
 mod foliage;
 mod herbs;
 mod library;
@@ -14,6 +15,7 @@ mod spruce;
 #[cfg(test)]
 mod tests;
 
-pub use foliage::FOLIAGE_SIDE;
+pub use faces::{CLUSTER_FACES, Part};
+pub use foliage::{FOLIAGE_SIDE, may_be_cut_out};
 pub use library::{BUILT_IN_MODELS, MODELS, Models, variants_of};
-pub use mesh::ModelVertex;
+pub use mesh::{Model, ModelVertex};

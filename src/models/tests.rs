@@ -1,6 +1,6 @@
 use super::*;
 use crate::scene::Kind;
-use glam::Vec3;
+use glam::{DVec4, Vec3};
 use std::collections::HashSet;
 
 #[test]
@@ -26,11 +26,27 @@ fn every_kind_has_models_of_its_natural_size_that_are_rooted_in_the_ground() {
                 && (0.0..=1.0).contains(&one.openness)
         };
         assert!(model.vertices.iter().all(is_sound), "{}", model.kind);
-        assert_eq!(
-            model.parts.iter().map(|part| part.triangles.len()).sum::<usize>(),
-            model.triangles.len()
-        );
     }
+}
+
+#[test]
+fn a_model_has_the_area_and_the_middle_of_its_triangles_in_its_faces() {
+    let models = Models::default();
+    for model in (0..models.count()).map(|index| models.get(index)) {
+        let moments = |corners: [u32; 3], is_card: bool| {
+            let [a, b, c] = corners.map(|n| model.vertices[n as usize].position.as_dvec3());
+            let (middle, share) =
+                if is_card { ((b + c) / 2.0, 1.0) } else { ((a + b + c) / 3.0, 0.5) };
+            middle.extend(1.0) * (b - a).cross(c - a).length() * share
+        };
+        let expected: DVec4 = model.triangles.iter().map(|&corners| moments(corners, false)).sum();
+        let parts = model.parts.iter().flat_map(|part| part.faces.clone());
+        let faces = parts.map(|index| model.faces[index as usize]);
+        let found: DVec4 = faces.map(|face| moments(face.corners, face.is_card)).sum();
+        assert!(found.distance(expected) < 1e-5 * expected.length(), "{}", model.kind);
+    }
+    let oak = models.get(variants_of(Kind::Broadleaf).start);
+    assert!(oak.faces.iter().filter(|face| face.is_card).count() > 1000);
 }
 
 #[test]

@@ -88,15 +88,23 @@ impl Culling {
             && key.limits.nearest_m > 10.0 * NEAR_M
     }
 
-    /// `motion` is the camera's since the frame before.
-    pub fn look_ahead(&mut self, chunks: &ChunkStreamer, lod_view: &LodView, motion: Motion) {
-        let leeway =
-            Motion { moved_m: LEEWAY * motion.moved_m, turned_rad: LEEWAY * motion.turned_rad };
-        let is_due = leeway.moved_m + leeway.turned_rad > 0.0 || chunks.is_changing();
-        self.ahead = (is_due && motion.turned_rad < FASTEST_TURN_RAD).then(|| {
-            // Rounding alone turns the planes a little.
-            let leeway = Motion { turned_rad: leeway.turned_rad + 1e-5, ..leeway };
-            CullKey::list(chunks, lod_view, leeway, &mut self.items_ahead)
-        });
+    /// `leeway` is as `leeway_after` gives it.
+    pub fn look_ahead(
+        &mut self,
+        chunks: &ChunkStreamer,
+        lod_view: &LodView,
+        leeway: Option<Motion>,
+    ) {
+        let list = |leeway| CullKey::list(chunks, lod_view, leeway, &mut self.items_ahead);
+        self.ahead = leeway.map(list);
     }
+}
+
+/// What lists for the next frame should allow for, if they are worth making. `motion` is the camera's since the frame before.
+pub fn leeway_after(motion: Motion, is_changing: bool) -> Option<Motion> {
+    let is_due = motion.moved_m + motion.turned_rad > 0.0 || is_changing;
+    // Rounding alone turns the planes a little.
+    let turned_rad = LEEWAY * motion.turned_rad + 1e-5;
+    (is_due && motion.turned_rad < FASTEST_TURN_RAD)
+        .then_some(Motion { moved_m: LEEWAY * motion.moved_m, turned_rad })
 }

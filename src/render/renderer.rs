@@ -2,7 +2,7 @@
 
 use super::billboards::Urgency;
 use super::composite::FrameTarget;
-use super::culling::Culling;
+use super::culling::{Culling, leeway_after};
 use super::fit::{fit, grown_capacity};
 use super::hiding::Hiding;
 use super::history::{History, HistoryKey};
@@ -211,15 +211,27 @@ impl Renderer {
         if drawn_first.is_none() {
             stats.generated = self.advance(terrain, &lod_view, Waiting::ForEssentials)?;
         }
-        stats.settled &= self.follow_scenery(terrain, view, Patience::AtRest)?;
+        // So do the props.
+        let seen = PropView::new(&terrain.surface, view, &self.options).filter(|_| is_fit);
+        let coasts = seen.is_some_and(|seen| self.passes.props.coast(terrain, seen));
+        if !coasts {
+            stats.settled &= self.follow_scenery(terrain, view, Patience::AtRest)?;
+        }
         let mut frame = self.list_draws(Arc::clone(&terrain.surface), view, &lod_view, stats);
         self.record_frame(&frame, false, None)?;
         if drawn_first.is_some() {
             frame.stats.generated = self.advance(terrain, &lod_view, Waiting::ForEssentials)?;
         }
         self.record_hiding(&frame, None)?;
-        if let Some(last) = drawn_first {
-            self.culling.look_ahead(&self.chunks, &lod_view, lod_view.motion_since(&last));
+        if coasts {
+            frame.stats.settled &= self.follow_scenery(terrain, view, Patience::AtRest)?;
+        }
+        if let Some(motion) = drawn_first.map(|last| lod_view.motion_since(&last)) {
+            let leeway = leeway_after(motion, self.chunks.is_changing());
+            self.culling.look_ahead(&self.chunks, &lod_view, leeway);
+            if let Some(leeway) = leeway_after(motion, false) {
+                self.passes.props.list_ahead(&self.gpu, leeway);
+            }
         }
         Ok(self.finish(frame.stats))
     }
@@ -301,6 +313,8 @@ impl Renderer {
             return Ok(has_weather);
         };
         let clearance_m = self.chunks.tree.clearance_m(view.eye);
+        let is_early = patience != Patience::Still && self.chunks.has_just_jumped();
+        let patience = if is_early { Patience::Later } else { patience };
         Ok(self.passes.props.follow(terrain, &self.targets, (seen, clearance_m), patience)?
             && has_weather)
     }
@@ -328,6 +342,7 @@ impl Renderer {
         uniforms.plants.reach_m = PropView::new(&surface, view, &self.options)
             .map(|seen| seen.reach_m.into())
             .unwrap_or_default();
+        uniforms.plants.listed_from_m = self.passes.props.list_in_picture(&self.gpu);
         let lod_view = &lod_view::of_tile(*lod_view, view, &self.options);
         let unclipped =
             self.culling.list(&self.gpu, &self.chunks, lod_view, &uniforms, self.options.culling);
@@ -436,6 +451,12 @@ impl Renderer {
     pub(crate) fn has_all_detail(&self) -> bool {
         !self.chunks.is_changing()
             && (self.frozen.is_some() || self.hiding.is_settled(&self.chunks))
+    }
+
+    /// Whether the last frame had all of its plants and boulders.
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_all_props(&self) -> bool {
+        self.passes.props.has_all
     }
 
     /// Adds what is known only once the frame is recorded and the tree has taken its step.

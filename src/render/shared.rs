@@ -156,6 +156,9 @@ is_one_of_many: u32,
         /// How far each stratum is drawn.
         reach_m: Vec3,
         wind: f32,
+        /// From the eye, the point that the picture's props were listed from.
+        listed_from_m: Vec3,
+        padding: f32,
     }
 
     struct ShadowMap {

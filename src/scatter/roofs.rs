@@ -1,10 +1,11 @@
 //! The highest rock over each site of a tile that has walls.
 
 use super::lattice::{Stratum, TileId};
-use crate::sphere::{CHUNK_CELLS, CHUNK_VERTICES, cell_triangles};
+use crate::sphere::{CHUNK_CELLS, cell_triangles};
 use crate::terrain::{Detail, Terrain, patch_grids};
 use crate::{Place, Result};
 use glam::{DMat2, DMat3, DVec2, DVec3, IVec2, Vec3Swizzles};
+use rayon::prelude::*;
 
 /// In cells of the ground's lattice: the mesh's spacing, and how far outside a tile it looks for roofs.
 const SPACING_CELLS: f64 = 0.5;
@@ -41,26 +42,27 @@ impl Roofs {
         let (surface, cells) = (&*terrain.surface, CHUNK_CELLS as usize);
         let [spacing_m, margin_m] =
             [SPACING_CELLS, MARGIN_CELLS].map(|cells| cells * Stratum::Trees.cell_m(surface));
-        let (mut all, mut grids, mut owners) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut layouts, mut grids) = (Vec::new(), Vec::new());
         for tile in tiles {
             // A tile may lie askew to east and north.
             let width_m = 1.15 * tile.stratum.tile_m(surface) + 2.0 * margin_m;
             let across = (width_m / spacing_m / cells as f64).ceil() as usize;
-            let (centre, side) = (Place::under(tile.up(surface)), across * cells + 1);
+            let centre = Place::under(tile.up(surface));
+            layouts.push((centre.axes(), across, grids.len()));
             grids.extend(patch_grids(surface, centre, across * cells, spacing_m));
-            let first = |n: usize| (n / across * side + n % across) * cells;
-            owners.extend((0..across * across).map(|n| (all.len(), first(n))));
-            let (axes, positions) = (centre.axes(), vec![DVec3::ZERO; side * side]);
-            all.push(Self { axes, radius_m: surface.radius_m, spacing_m, side, positions });
         }
-        terrain.generate_grids(&grids, Detail::Full, |index, vertices| {
-            let ((owner, first), row) = (owners[index], CHUNK_VERTICES as usize);
-            let roofs = &mut all[owner];
-            for (i, j) in (0..row * row).map(|n| (n % row, n / row)) {
-                roofs.positions[first + j * roofs.side + i] = vertices.position((i, j));
-            }
-        })?;
-        Ok(all)
+        let generated = terrain.map_grids(&grids, Detail::Full, |_, vertices| vertices)?;
+        let join = |(axes, across, first): (DMat3, usize, usize)| {
+            let side = across * cells + 1;
+            let position = |n: usize| {
+                let [x, y] = [n % side, n / side].map(|at| (at / cells).min(across - 1));
+                generated[first + y * across + x]
+                    .position((n % side - x * cells, n / side - y * cells))
+            };
+            let positions = (0..side * side).map(position).collect();
+            Self { axes, radius_m: surface.radius_m, spacing_m, side, positions }
+        };
+        Ok(layouts.into_par_iter().map(join).collect())
     }
 
     /// Where a point's vertical meets the plane of the mesh, in its cells.
@@ -85,17 +87,16 @@ impl Roofs {
         for corners in cells.flatten() {
             let [a, b, c] = corners.map(|(i, j)| plans[j * side + i]);
             let [p, q, r] = corners.map(|(i, j)| self.positions[j * side + i]);
-            let is_wall =
-                (q - p).cross(r - p).normalize_or_zero().dot(self.axes.z_axis) < WALL_RISE;
-            let edge_m = p.distance(q).max(q.distance(r)).max(r.distance(p));
-            let lip = f64::from(is_wall) * LIP_CELLS.max(LIP_SHARE * edge_m / self.spacing_m);
+            let normal = (q - p).cross(r - p);
+            let is_wall = normal.dot(self.axes.z_axis) <= WALL_RISE * normal.length();
+            let edge_m = || p.distance(q).max(q.distance(r)).max(r.distance(p));
+            let lip =
+                if is_wall { LIP_CELLS.max(LIP_SHARE * edge_m() / self.spacing_m) } else { 0.0 };
             let (low, high) = (cell_of(a.min(b).min(c) - lip), cell_of(a.max(b).max(c) + lip));
             let row = |y: i32| &in_cell[y as usize * side..][low.x as usize..=high.x as usize];
             for &index in (low.y..=high.y).flat_map(row).flatten() {
-                if [[a, b], [b, c], [c, a]]
-                    .iter()
-                    .any(|&edge| distance_to(edge, sites[index]) < lip)
-                {
+                let is_by = |edge| distance_to(edge, sites[index]) < lip;
+                if is_wall && [[a, b], [b, c], [c, a]].into_iter().any(is_by) {
                     walls_m[index] = walls_m[index].max(((p + q + r) / 3.0).length());
                 }
                 let along = DMat2::from_cols(b - a, c - a).inverse() * (sites[index] - a);

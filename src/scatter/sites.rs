@@ -1,7 +1,7 @@
 //! A tile's sites, on the surface in full detail.
 
 use super::lattice::{Stratum, TileId};
-use super::roofs::Roofs;
+use super::roofs::{Roofs, Top};
 use crate::drainage::Random;
 use crate::sphere::CHUNK_CELLS;
 use crate::terrain::{Detail, Grid, GridVertices, Surface, Terrain};
@@ -38,22 +38,22 @@ pub fn sites_of(terrain: &Terrain, tiles: &[TileId]) -> Result<Vec<Vec<PropSite>
     };
     let grid = |&tile: &TileId| Grid::through(tile.stratum.cell_m(surface), |at| under(tile, at));
     let grids: Vec<_> = tiles.par_iter().map(grid).collect();
-    let (mut all, mut walled) = (Vec::new(), Vec::new());
-    terrain.generate_grids(&grids, Detail::Full, |index, vertices| {
-        let is_walled = may_have_roofs(surface, &grids[index], &vertices);
-        walled.extend(is_walled.then_some(index));
-        let normal = |at| Some(vertices.normal(at));
-        all.push(read_sites(surface, tiles[index], &vertices, normal));
-    })?;
+    let read = |index: usize, vertices: GridVertices| {
+        let is_open = !may_have_roofs(surface, &grids[index], &vertices);
+        is_open
+            .then(|| read_sites(surface, tiles[index], &vertices, |at| Some(vertices.normal(at))))
+    };
+    let mut all = terrain.map_grids(&grids, Detail::Full, read)?;
 
+    let walled: Vec<_> = (0..tiles.len()).filter(|&index| all[index].is_none()).collect();
     let (walled_tiles, walled_grids): (Vec<_>, Vec<_>) =
         walled.iter().map(|&index| (tiles[index], &grids[index])).unzip();
     for (index, sites) in
         walled.into_iter().zip(dropped_sites(terrain, &walled_tiles, &walled_grids)?)
     {
-        all[index] = sites;
+        all[index] = Some(sites);
     }
-    Ok(all)
+    Ok(all.into_iter().flatten().collect())
 }
 
 /// By a wall, the point that is carried to a site's place comes from elsewhere, and several may be.
@@ -79,18 +79,14 @@ fn dropped_sites(
     };
     let (grids, tops): (Vec<_>, Vec<_>) =
         tiles.par_iter().zip(grids).zip(Roofs::over(terrain, tiles)?).map(landings).unzip();
-    let (mut all, mut stepped) = (Vec::new(), [Vec::new(), Vec::new()]);
-    terrain.generate_grids(grids.as_flattened(), Detail::Full, |index, vertices| {
-        if let Some(positions) = stepped.get_mut(index % 3) {
-            *positions = cells().map(|at| vertices.position(at)).collect();
-            return;
-        }
-        let (tile, tops) = (tiles[index / 3], &tops[index / 3]);
+    let generated =
+        terrain.map_grids(grids.as_flattened(), Detail::Full, |_, vertices| vertices)?;
+    let read = |((&tile, tops), generated): ((&TileId, &Vec<Option<Top>>), &[GridVertices; 3])| {
+        let [stepped @ .., vertices] = generated;
         let normal = |at: (usize, usize)| {
             let (top, position) =
                 (tops[Grid::index(IVec2::new(at.0 as i32, at.1 as i32))]?, vertices.position(at));
-            let [east, north] =
-                stepped.each_ref().map(|all| all[at.1 * CHUNK_CELLS as usize + at.0] - position);
+            let [east, north] = stepped.each_ref().map(|all| all.position(at) - position);
             // The mesh can bridge a notch, whose roof is then where the site lands.
             let is_upside = east.cross(north).dot(position) > 0.0;
             // A ledge can be narrower than the trees' cells.
@@ -98,9 +94,9 @@ fn dropped_sites(
                 if tile.stratum == Stratum::Trees { top.normal } else { vertices.normal(at) };
             (is_upside && position.distance(top.position) <= stray_m).then_some(normal)
         };
-        all.push(read_sites(surface, tile, &vertices, normal));
-    })?;
-    Ok(all)
+        read_sites(surface, tile, vertices, normal)
+    };
+    Ok(tiles.par_iter().zip(&tops).zip(generated.as_chunks().0).map(read).collect())
 }
 
 fn cells() -> impl Iterator<Item = (usize, usize)> {

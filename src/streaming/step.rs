@@ -10,6 +10,8 @@ use crate::terrain::{LookAhead, StaleChunks, Terrain};
 /// After a jump there is no earlier picture to morph from, so for up to this many frames chunks
 /// take their shape as they arrive.
 const CATCH_UP_FRAMES: u32 = 48;
+/// A GPU has caught up within this many of those.
+const JUMP_FRAMES: u32 = 16;
 /// The smallest batch costs a GPU as much as a hundred chunks do, so in flight a few missing ones
 /// wait up to this many frames for others to join them.
 const GATHERING_FRAMES: u32 = 2;
@@ -144,6 +146,11 @@ impl ChunkStreamer {
             self.tree.changing = true;
         }
         Ok(generated + requested)
+    }
+
+    /// Whether the camera has just jumped, and the tree is on its way there.
+    pub fn has_just_jumped(&self) -> bool {
+        self.catching_up > CATCH_UP_FRAMES - JUMP_FRAMES && self.tree.changing
     }
 
     /// While the urgent chunks' tiles are grown there is time for others, which have theirs.

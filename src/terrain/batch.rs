@@ -155,7 +155,7 @@ impl Batch {
             own_points: if grid.points.is_empty() { NO_POINTS } else { self.points.len() as u32 },
             ..grid.job()
         });
-        self.points.extend(grid.points.iter().copied().map(Fixed3::from));
+        self.points.extend_from_slice(&grid.fixed_points);
     }
 
     /// Returns the first of the six windows that will cover a region.

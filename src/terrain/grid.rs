@@ -2,6 +2,7 @@
 
 use super::shared::{APRON_SIDE, Job};
 use super::surface::Surface;
+use crate::gpu::Fixed3;
 use crate::sphere::{CHUNK_CELLS, ChunkId, FixedVec};
 use glam::{DVec3, I64Vec3, IVec2, IVec4};
 
@@ -26,6 +27,9 @@ pub struct Grid {
     steps: [FixedVec; 2],
     /// Empty for a flat grid, which the origin and the steps describe.
     pub points: Vec<DVec3>,
+    /// The same for the shader, and a box around them. Grids are made on all cores, and a batch on one.
+    pub(super) fixed_points: Vec<Fixed3>,
+    points_box: [DVec3; 2],
     /// The greatest distance between neighbours on the sphere.
     pub spacing_m: f64,
     chunk: Option<ChunkId>,
@@ -61,8 +65,13 @@ impl Grid {
     /// Any points of the sphere that are at most `spacing_m` apart, by column and row from -1 to 33.
     pub fn through(spacing_m: f64, point: impl Fn(IVec2) -> DVec3) -> Self {
         let side = APRON_SIDE as i32;
-        let points = (0..side * side).map(|n| point(IVec2::new(n % side, n / side) - 1)).collect();
-        Self { points, spacing_m, ..Self::default() }
+        let points: Vec<_> =
+            (0..side * side).map(|n| point(IVec2::new(n % side, n / side) - 1)).collect();
+        let widen =
+            |[low, high]: [DVec3; 2], at: &DVec3| [low.min(*at - 0.01), high.max(*at + 0.01)];
+        let points_box = points.iter().fold([DVec3::INFINITY, DVec3::NEG_INFINITY], widen);
+        let fixed_points = points.iter().copied().map(Fixed3::from).collect();
+        Self { points, fixed_points, points_box, spacing_m, ..Self::default() }
     }
 
     /// One of the points that it was made through.
@@ -78,9 +87,7 @@ impl Grid {
     /// A box around the grid and its apron on the sphere.
     pub(super) fn sphere_box(&self, radius_m: f64) -> [DVec3; 2] {
         if !self.points.is_empty() {
-            let widen =
-                |[low, high]: [DVec3; 2], at: &DVec3| [low.min(*at - 0.01), high.max(*at + 0.01)];
-            return self.points.iter().fold([DVec3::INFINITY, DVec3::NEG_INFINITY], widen);
+            return self.points_box;
         }
         let (origin, [column, row]) = (self.origin.to_f64(), self.steps.map(FixedVec::to_f64));
         let stops = [0.0, 0.5, 1.0].map(|share| share * f64::from(CHUNK_CELLS));

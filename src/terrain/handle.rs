@@ -4,12 +4,17 @@ use super::batch::{BATCH_JOBS, Batch};
 use super::generator::Generator;
 use super::grid::{Detail, Grid};
 use super::results::{GridVertices, PendingChunks};
+use super::shared::GeneratedGrid;
 use super::surface::Surface;
 use super::vertex_cache::VertexCache;
 use crate::gpu::Timer;
 use crate::{Gpu, Result, Scene};
+use rayon::prelude::*;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
+
+/// Their vertices wait for the CPU in 35 MiB.
+const GRIDS_IN_FLIGHT: usize = 1024;
 
 /// All that queries, searches and streaming need. It never changes, and clones share it.
 #[derive(Clone)]
@@ -52,6 +57,33 @@ impl Terrain {
                 later.iter().flat_map(|(grids, planned)| planned.get_or_init(|| plan(grids)));
             plan(first).iter().chain(later).map(submit).collect::<Result<_>>().map(PendingChunks)
         })
+    }
+
+    /// Generates grids, and has all cores make something of each. Blocks.
+    pub fn map_grids<T: Send>(
+        &self,
+        grids: &[Grid],
+        detail: Detail,
+        map: impl Fn(usize, GridVertices) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        let (surface, mut all) = (&*self.surface, Vec::with_capacity(grids.len()));
+        for round in grids.chunks(GRIDS_IN_FLIGHT) {
+            let plan = |grids| Batch::all(surface, grids, detail);
+            let batches: Vec<_> = round.par_chunks(BATCH_JOBS / 2).flat_map_iter(plan).collect();
+            let submit = |batch| self.generator.generate(surface, batch, detail);
+            let pending: Vec<_> = batches.iter().map(submit).collect::<Result<_>>()?;
+            for (batch, pending) in batches.iter().zip(pending) {
+                let first = all.len();
+                pending.wait_for_bytes(&surface.gpu, |bytes| {
+                    let stored = bytes.par_chunks(size_of::<GeneratedGrid>()).zip(&batch.jobs);
+                    all.par_extend(stored.enumerate().map(|(index, (bytes, job))| {
+                        let grid = bytemuck::pod_read_unaligned(bytes);
+                        map(first + index, GridVertices::decode(&grid, job.quantum_log2))
+                    }));
+                })?;
+            }
+        }
+        Ok(all)
     }
 
     /// Generates grids and hands each to `each` with its index. Blocks.

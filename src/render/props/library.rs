@@ -2,12 +2,12 @@
 
 use super::jobs::JobList;
 use super::shared::{
-    self, IMPOSTOR_AZIMUTHS, IMPOSTOR_ELEVATIONS, LEAST_IMPOSTOR_SIDE, PropJob, PropModel,
-    PropVertex,
+    self, CARD_BIT, CUT_OUT_BIT, IMPOSTOR_AZIMUTHS, IMPOSTOR_ELEVATIONS, LEAST_IMPOSTOR_SIDE,
+    PropJob, PropModel, PropVertex,
 };
 use crate::Result;
 use crate::gpu::{Binding, Buffer, Gpu, Kernel, Texture};
-use crate::models::{FOLIAGE_SIDE, MODELS, ModelVertex, Models};
+use crate::models::{FOLIAGE_SIDE, MODELS, ModelVertex, Models, may_be_cut_out};
 use crate::scene::Kind;
 use half::f16;
 use std::sync::Arc;
@@ -39,11 +39,11 @@ pub struct ModelLibrary {
     pub side: u32,
     pub meshes: Arc<Models>,
     pub models: [PropModel; MODELS],
-    pub first_triangles: [u32; MODELS],
+    pub first_faces: [u32; MODELS],
     /// A bit for each model that has been added. Only those that are seen are.
     held: u64,
     vertices: Vec<PropVertex>,
-    triangles: Vec<[u32; 3]>,
+    faces: Vec<[u32; 4]>,
     buffers: [Buffer; 4],
     foliage: Texture,
     sampler: wgpu::Sampler,
@@ -69,14 +69,14 @@ impl ModelLibrary {
             side,
             meshes,
             models,
-            first_triangles: [0; MODELS],
+            first_faces: [0; MODELS],
             held: 0,
             vertices: Vec::new(),
-            triangles: Vec::new(),
+            faces: Vec::new(),
             buffers: [
                 gpu.buffer::<PropModel>("models", MODELS, BufferUsages::UNIFORM),
                 gpu.buffer::<PropVertex>("model vertices", 1, BufferUsages::STORAGE),
-                gpu.buffer::<u32>("model indices", 1, BufferUsages::STORAGE),
+                gpu.buffer::<[u32; 4]>("model faces", 1, BufferUsages::STORAGE),
                 gpu.buffer::<[u32; 2]>("impostors", texels as usize, BufferUsages::STORAGE),
             ],
             foliage: gpu.upload(
@@ -90,7 +90,7 @@ impl ModelLibrary {
     }
 
     pub fn bindings(&self) -> Vec<Binding<'_>> {
-        let names = ["models", "vertices", "indices", "impostors"];
+        let names = ["models", "vertices", "faces", "impostors"];
         let textures = [
             ("foliage", self.foliage.binding()),
             ("foliage_sampler", BindingResource::Sampler(&self.sampler)),
@@ -111,12 +111,12 @@ impl ModelLibrary {
             return Ok(());
         }
         members(new).for_each(|index| self.describe(index));
-        let [described, vertices, indices, _] = &mut self.buffers;
+        let [described, vertices, faces, _] = &mut self.buffers;
         gpu.make_room::<PropVertex>(vertices, self.vertices.len());
-        gpu.make_room::<[u32; 3]>(indices, self.triangles.len());
+        gpu.make_room::<[u32; 4]>(faces, self.faces.len());
         gpu.write(described, &self.models);
         gpu.write(vertices, &self.vertices);
-        gpu.write(indices, &self.triangles);
+        gpu.write(faces, &self.faces);
         self.held |= new;
         members(new).try_for_each(|index| self.make_impostor(gpu, index, unread))
     }
@@ -136,28 +136,27 @@ impl ModelLibrary {
         let (radius_m, size_m, sway_m) = (grown.radius_m, grown.size_m(), sway * top_m);
         self.models[index] =
             PropModel { radius_m, foot_m, top_m, size_m, sway_m, sway_rate, ..self.models[index] };
-        self.first_triangles[index] = self.triangles.len() as u32;
+        self.first_faces[index] = self.faces.len() as u32;
         let first = self.vertices.len() as u32;
-        self.triangles.extend(grown.triangles.iter().map(|corners| corners.map(|n| first + n)));
+        self.faces.extend(grown.faces.iter().map(|face| {
+            let is_cut_out = may_be_cut_out(grown.vertices[face.corners[0] as usize].layer);
+            let [a, b, c] = face.corners.map(|n| first + n);
+            [a, b, c, u32::from(face.is_card) * CARD_BIT + u32::from(is_cut_out) * CUT_OUT_BIT]
+        }));
         self.vertices.extend(grown.vertices.iter().map(packed));
     }
 
     fn make_impostor(&self, gpu: &Gpu, index: usize, unread: &[Binding]) -> Result<()> {
         let PropModel { side, size_m, .. } = self.models[index];
         let (mut jobs, fragments) =
-            (JobList::new(gpu), Fragments::new(gpu, (VIEWS * side * side) as usize));
-        for (view, part) in
-            (0..VIEWS).flat_map(|view| self.meshes.get(index).parts.iter().map(move |p| (view, p)))
-        {
-            let job = PropJob {
-                instance: index as u32,
-                first_triangle: self.first_triangles[index] + part.triangles.start,
-                count: part.triangles.len() as u32,
-                ..PropJob::default()
-            };
-            jobs.push(job, view, part.span_m2 * (side as f32 / size_m).powi(2));
+            (JobList::of_faces(gpu), Fragments::new(gpu, (VIEWS * side * side) as usize));
+        let (instance, first_face) = (index as u32, self.first_faces[index]);
+        for view in 0..VIEWS {
+            let job = PropJob { instance, first_face, ..PropJob::default() };
+            jobs.push_parts(job, self.meshes.get(index), view, side as f32 / size_m);
         }
-        let Some((jobs, workgroups)) = jobs.upload(gpu) else { return Ok(()) };
+        jobs.upload(gpu);
+        let Some((jobs, workgroups)) = jobs.dispatch() else { return Ok(()) };
         let bindings =
             [&[jobs][..], &Fragments::bindings(fragments.0.each_ref()), &self.bindings(), unread];
         self.draw_meshes.submit(&[IMPOSTOR], &bindings, workgroups)?;

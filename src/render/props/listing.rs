@@ -5,7 +5,7 @@ use super::library::ModelLibrary;
 use super::reach::PropView;
 use super::shared::PropJob;
 use super::store::{PAGE_PROPS, PropStore, Tile};
-use crate::gpu::Gpu;
+use crate::lod::Motion;
 use crate::render::shared::{CASTER_REACH, ShadowMap};
 use glam::Vec3;
 
@@ -14,7 +14,8 @@ const LEAST_CASTER_TEXELS: f32 = 2.5;
 
 /// What props are drawn into.
 pub enum Target<'a> {
-    Picture,
+    /// Also after the camera has moved on by this much.
+    Picture(Motion),
     /// With its place in the frame's list.
     Shadows(u32, &'a ShadowMap),
 }
@@ -23,9 +24,11 @@ impl Target<'_> {
     /// The pixels in a metre at the near side of a ball, unless it is out of sight.
     fn pixels_per_m(&self, view: &PropView, from_eye_m: Vec3, radius_m: f32) -> Option<f32> {
         match self {
-            Self::Picture => {
-                let is_inside = view.drawn.iter().all(|plane| plane.dot(from_eye_m) > -radius_m);
-                is_inside.then(|| view.focal_px / (from_eye_m.length() - radius_m).max(1e-3))
+            Self::Picture(leeway) => {
+                let (distance_m, radius_m) = (from_eye_m.length(), radius_m + leeway.moved_m);
+                let margin_m = radius_m + distance_m * leeway.turned_rad;
+                let is_inside = view.drawn.iter().all(|plane| plane.dot(from_eye_m) > -margin_m);
+                is_inside.then(|| view.focal_px / (distance_m - radius_m).max(1e-3))
             }
             Self::Shadows(_, map) => {
                 let (per_m, half) = (map.from_planet.row(0).length(), map.side as f32 / 2.0);
@@ -39,95 +42,90 @@ impl Target<'_> {
     }
 }
 
-pub struct Jobs {
-    pub meshes: JobList,
-    pub impostors: JobList,
+/// A prop that is large enough to be a mesh.
+pub struct NearProp {
+    /// All of its faces.
+    pub job: PropJob,
+    pub model: usize,
+    pub distance_m: f32,
+    /// In a metre of its model.
+    pub pixels_per_m: f32,
 }
 
-impl Jobs {
-    pub fn new(gpu: &Gpu) -> Self {
-        Self { meshes: JobList::new(gpu), impostors: JobList::new(gpu) }
+/// Adds a job for each page of the tiles that show, and returns those of their props that are meshes.
+///
+/// The nearest come first, so that most of what they hide is rejected by a plain read.
+pub fn list(
+    (store, library, view): (&PropStore, &ModelLibrary, &PropView),
+    target: &Target,
+    impostors: &mut JobList,
+) -> Vec<NearProp> {
+    let (map, least_px, moved_m) = match target {
+        Target::Picture(leeway) => (0, 0.0, leeway.moved_m),
+        Target::Shadows(map, _) => (*map, LEAST_CASTER_TEXELS, 0.0),
+    };
+    let (mut tiles, mut near) = (Vec::new(), Vec::new());
+    for (id, tile) in store.tiles.iter().filter(|(_, tile)| tile.is_shown) {
+        let from_eye_m = (tile.centre - view.eye).as_vec3();
+        let gap_m = from_eye_m.length() - tile.radius_m - moved_m;
+        let per_m = target.pixels_per_m(view, from_eye_m, tile.radius_m);
+        let size_px = per_m.map_or(0.0, |per_m| per_m * tile.largest_m);
+        if size_px > least_px && gap_m < view.reach_m[id.stratum as usize] {
+            tiles.push((gap_m, from_eye_m, size_px, tile));
+        }
     }
-
-    pub fn clear(&mut self) {
-        self.meshes.clear();
-        self.impostors.clear();
+    tiles.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (_, tile_from_eye_m, size_px, tile) in tiles {
+        let job = PropJob { tile_from_eye_m, ..PropJob::default() };
+        // Most are smaller than the largest, and none is an impostor past its mesh's size.
+        let typical_px = 0.5 * size_px.min(2.0 * view.impostor_side as f32);
+        for (&page, instances) in tile.pages.iter().zip(tile.instances.chunks(PAGE_PROPS)) {
+            let (instance, count) = (page * PAGE_PROPS as u32, instances.len() as u32);
+            impostors.push(PropJob { instance, count, ..job }, map, typical_px * typical_px);
+        }
+        if size_px > library.least_side(tile.models) as f32 {
+            near.extend(meshes_of((tile, job), library, view, target));
+        }
     }
+    near
+}
 
-    /// The nearest come first, so that most of what they hide is rejected by a plain read.
-    pub fn add(
-        &mut self,
-        store: &PropStore,
-        library: &ModelLibrary,
-        view: &PropView,
-        target: &Target,
-    ) {
-        let (map, least_px) = match target {
-            Target::Picture => (0, 0.0),
-            Target::Shadows(map, _) => (*map, LEAST_CASTER_TEXELS),
+fn meshes_of(
+    (tile, job): (&Tile, PropJob),
+    library: &ModelLibrary,
+    view: &PropView,
+    target: &Target,
+) -> impl Iterator<Item = NearProp> {
+    tile.instances.iter().enumerate().filter_map(move |(index, instance)| {
+        let model = (instance.facts & 63) as usize;
+        let (described, from_eye_m) =
+            (&library.models[model], job.tile_from_eye_m + instance.position_m);
+        let size_m = described.size_m * instance.scale;
+        // The twin of `mesh_share` in `props/instance.wgsl`, with a margin.
+        let least_px = 0.99 * described.side as f32;
+        let is_mesh = match target {
+            Target::Picture(leeway) => {
+                let reach_m = size_m * view.focal_px / least_px + leeway.moved_m;
+                from_eye_m.length_squared() < reach_m * reach_m
+            }
+            Target::Shadows(_, map) => size_m * map.from_planet.row(0).length() >= least_px,
         };
-        let mut tiles = Vec::new();
-        for (id, tile) in store.tiles.iter().filter(|(_, tile)| tile.is_shown) {
-            let from_eye_m = (tile.centre - view.eye).as_vec3();
-            let gap_m = from_eye_m.length() - tile.radius_m;
-            let per_m = target.pixels_per_m(view, from_eye_m, tile.radius_m);
-            let size_px = per_m.map_or(0.0, |per_m| per_m * tile.largest_m);
-            if size_px > least_px && gap_m < view.reach_m[id.stratum as usize] {
-                tiles.push((gap_m, from_eye_m, size_px, tile));
-            }
+        if !is_mesh {
+            return None;
         }
-        tiles.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for (_, tile_from_eye_m, size_px, tile) in tiles {
-            let job = PropJob { tile_from_eye_m, ..PropJob::default() };
-            // Most are smaller than the largest, and none is an impostor past its mesh's size.
-            let typical_px = 0.5 * size_px.min(2.0 * view.impostor_side as f32);
-            for (&page, instances) in tile.pages.iter().zip(tile.instances.chunks(PAGE_PROPS)) {
-                let (instance, count) = (page * PAGE_PROPS as u32, instances.len() as u32);
-                self.impostors.push(
-                    PropJob { instance, count, ..job },
-                    map,
-                    typical_px * typical_px,
-                );
-            }
-            if size_px > library.least_side(tile.models) as f32 {
-                self.add_meshes((tile, job), library, view, (target, map));
-            }
-        }
-    }
-
-    fn add_meshes(
-        &mut self,
-        (tile, job): (&Tile, PropJob),
-        library: &ModelLibrary,
-        view: &PropView,
-        (target, map): (&Target, u32),
-    ) {
-        for (index, instance) in tile.instances.iter().enumerate() {
-            let number = (instance.facts & 63) as usize;
-            let (described, from_eye_m) =
-                (&library.models[number], job.tile_from_eye_m + instance.position_m);
-            let size_m = described.size_m * instance.scale;
-            // The twin of `mesh_share` in `props/instance.wgsl`, with a margin.
-            let per_m = match target {
-                Target::Picture => view.focal_px / from_eye_m.length().max(0.1 * size_m),
-                Target::Shadows(_, shadows) => shadows.from_planet.row(0).length(),
-            };
-            if size_m * per_m < 0.99 * described.side as f32
-                || target.pixels_per_m(view, from_eye_m, 1.1 * size_m).is_none()
-            {
-                continue;
-            }
-            let number_in_store =
-                tile.pages[index / PAGE_PROPS] * PAGE_PROPS as u32 + (index % PAGE_PROPS) as u32;
-            for part in &library.meshes.get(number).parts {
-                let job = PropJob {
-                    instance: number_in_store,
-                    first_triangle: library.first_triangles[number] + part.triangles.start,
-                    count: part.triangles.len() as u32,
-                    ..job
-                };
-                self.meshes.push(job, map, 0.4 * part.span_m2 * (per_m * instance.scale).powi(2));
-            }
-        }
-    }
+        let per_m = target.pixels_per_m(view, from_eye_m, 1.1 * size_m)?;
+        let job = PropJob {
+            instance: tile.pages[index / PAGE_PROPS] * PAGE_PROPS as u32
+                + (index % PAGE_PROPS) as u32,
+            first_face: library.first_faces[model],
+            count: library.meshes.get(model).faces.len() as u32,
+            ..job
+        };
+        Some(NearProp {
+            job,
+            model,
+            distance_m: from_eye_m.length(),
+            pixels_per_m: per_m * instance.scale,
+        })
+    })
 }

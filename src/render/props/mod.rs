@@ -8,6 +8,7 @@ mod planting;
 mod reach;
 pub mod shared;
 mod store;
+mod tiles;
 
 pub use pass::PropPass;
 #[cfg(feature = "export")]

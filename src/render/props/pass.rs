@@ -1,31 +1,51 @@
 //! The passes that draw props into the G-buffer and the shadow maps.
 
+use super::jobs::JobList;
 use super::library::{Fragments, ModelLibrary, PICTURE, SHADOW_MAP};
-use super::listing::{Jobs, Target};
+use super::listing::{Target, list};
 use super::planting::Planter;
 use super::reach::PropView;
 use super::shared;
 use super::store::{Patience, PropStore};
+use super::tiles::TileRasteriser;
 use crate::Result;
 use crate::gpu::{Binding, Buffer, Gpu, Kernel, Override};
+use crate::lod::Motion;
 use crate::render::context::FrameContext;
 use crate::render::material_textures::MaterialTextures;
 use crate::render::shared::ShadowMap;
 use crate::render::targets::Targets;
 use crate::terrain::Terrain;
+use glam::Vec3;
 use std::sync::Arc;
+
+/// What the picture's lists hold for.
+#[derive(Clone, Copy)]
+struct Listed {
+    view: PropView,
+    leeway: Motion,
+    version: u64,
+}
 
 pub struct PropPass {
     draw_impostors: Kernel,
     begin: Kernel,
+    find_farthest: Kernel,
     merge: Kernel,
     store: PropStore,
     library: Option<ModelLibrary>,
     /// The view of the frame that is being drawn.
     view: Option<PropView>,
+    /// Whether it has all the props that it shows.
+    pub has_all: bool,
+    listed: Option<Listed>,
     fragments: Fragments,
-    in_picture: Jobs,
-    in_shadow_maps: Jobs,
+    /// For each block of pixels, the least of their first words.
+    farthest: Buffer,
+    meshes: TileRasteriser,
+    impostors: JobList,
+    casting_meshes: JobList,
+    casting_impostors: JobList,
 }
 
 impl PropPass {
@@ -35,13 +55,19 @@ impl PropPass {
             draw_impostors: shared::shader(gpu, "props/impostors.wgsl")?
                 .kernel("draw_impostors")?,
             begin: merging.kernel("begin_props")?,
+            find_farthest: merging.kernel("find_farthest")?,
             merge: merging.kernel("merge_props")?,
             store: PropStore::new(gpu, Planter::new(gpu, materials)?),
             library: None,
             view: None,
+            has_all: true,
+            listed: None,
+            farthest: gpu.buffer::<u32>("farthest props", 1, wgpu::BufferUsages::STORAGE),
             fragments: Fragments::new(gpu, 1),
-            in_picture: Jobs::new(gpu),
-            in_shadow_maps: Jobs::new(gpu),
+            meshes: TileRasteriser::new(gpu)?,
+            impostors: JobList::of_impostors(gpu),
+            casting_meshes: JobList::of_faces(gpu),
+            casting_impostors: JobList::of_impostors(gpu),
         })
     }
 
@@ -50,12 +76,7 @@ impl PropPass {
         terrain.wrapping_add(self.view.map_or(0, |_| (self.store.version + 1) << 32))
     }
 
-    /// Whether the picture has any.
-    pub fn is_showing(&self) -> bool {
-        !self.in_picture.impostors.is_empty()
-    }
-
-    /// Lists the props for a view from `clearance_m` off the terrain. Returns whether it has them all.
+    /// Moves on to a view from `clearance_m` off the terrain. Returns whether it has them all.
     pub fn follow(
         &mut self,
         terrain: &Terrain,
@@ -65,16 +86,17 @@ impl PropPass {
     ) -> Result<bool> {
         let (gpu, is_whole) =
             (&terrain.surface.gpu, self.store.follow(terrain, (&view, clearance_m), patience)?);
-        self.rest();
+        (self.view, self.has_all) = (None, is_whole);
         let shown = self.store.tiles.values().filter(|tile| tile.is_shown);
         let models = shown.fold(0, |bits, tile| bits | tile.models);
         if models == 0 {
             return Ok(is_whole);
         }
         let meshes = &terrain.surface.files.models;
-        self.library.take_if(|library| {
+        let outdated = self.library.take_if(|library| {
             library.side != view.impostor_side || !Arc::ptr_eq(&library.meshes, meshes)
         });
+        self.listed.take_if(|_| outdated.is_some());
         let library = match &mut self.library {
             Some(library) => library,
             none => none.insert(ModelLibrary::new(gpu, Arc::clone(meshes), view.impostor_side)?),
@@ -82,34 +104,67 @@ impl PropPass {
         let unread =
             [("frame", targets.frame.binding()), ("instances", self.store.instances.binding())];
         library.add(gpu, models, &unread)?;
-        self.in_picture.add(&self.store, library, &view, &Target::Picture);
         self.view = Some(view);
         Ok(is_whole)
     }
 
+    /// Moves on to a view with the tiles that it has, if that is a small step which it has listed them for.
+    /// Returns whether it was.
+    pub fn coast(&mut self, terrain: &Terrain, view: PropView) -> bool {
+        let may = self.view.is_some_and(|last| last != view)
+            && self.store.is_of(&terrain.surface)
+            && self.is_listed_for(&view);
+        self.view = if may { Some(view) } else { self.view };
+        may
+    }
+
+    fn is_listed_for(&self, view: &PropView) -> bool {
+        self.listed.is_some_and(|listed| {
+            let motion = view.motion_since(&listed.view);
+            listed.version == self.store.version
+                && motion.is_some_and(|motion| motion.is_within(listed.leeway))
+        })
+    }
+
+    /// Lists the picture's props, unless that has been done. Returns where they were listed from, seen from the eye.
+    pub fn list_in_picture(&mut self, gpu: &Gpu) -> Vec3 {
+        if self.view.is_some_and(|view| !self.is_listed_for(&view)) {
+            self.list_ahead(gpu, Motion::default());
+        }
+        let both = self.listed.zip(self.view);
+        both.map_or(Vec3::ZERO, |(listed, view)| (listed.view.eye - view.eye).as_vec3())
+    }
+
+    /// Lists them for any view within `leeway` of this frame's, whose commands must have been submitted.
+    pub fn list_ahead(&mut self, gpu: &Gpu, leeway: Motion) {
+        let (Some(library), Some(view)) = (&self.library, self.view) else { return };
+        self.impostors.clear();
+        let near =
+            list((&self.store, library, &view), &Target::Picture(leeway), &mut self.impostors);
+        self.impostors.upload(gpu);
+        self.meshes.upload(gpu, near);
+        self.listed = Some(Listed { view, leeway, version: self.store.version });
+    }
+
     /// For a frame with none.
     pub fn rest(&mut self) {
-        self.view = None;
-        self.in_picture.clear();
+        (self.view, self.has_all) = (None, true);
     }
 
     /// Draws them over the terrain in the G-buffer.
     pub fn record(&mut self, context: &mut FrameContext) -> Result<()> {
-        let Some(library) = self.library.as_ref().filter(|_| self.is_showing()) else {
-            return Ok(());
-        };
+        let is_showing = self.view.is_some() && !self.impostors.is_empty();
+        let Some(library) = self.library.as_ref().filter(|_| is_showing) else { return Ok(()) };
+        let blocks = context.targets.size.map(|side| side.div_ceil(shared::FARTHEST_BLOCK_PX));
+        context.gpu.make_room::<u32>(&mut self.farthest, (blocks[0] * blocks[1]) as usize);
         let pixels = context.targets.size.iter().map(|&side| side as usize).product();
         self.fragments.0.iter_mut().for_each(|words| context.gpu.make_room::<u32>(words, pixels));
-        let instances = [("instances", self.store.instances.binding())];
-        let own = [&Fragments::bindings(self.fragments.0.each_ref())[..], &instances].concat();
+        let own = bindings(self.fragments.0.each_ref(), &self.farthest, &self.store, library);
         context.for_each_pixel("props", &self.begin, &[], &own)?;
-        draw(
-            context,
-            ("props", PICTURE),
-            (library, &self.draw_impostors),
-            &mut self.in_picture,
-            &own,
-        )?;
+        self.meshes.record(context, &own)?;
+        let [across, down] = blocks.map(|count| count.div_ceil(8));
+        context.dispatch("props", &self.find_farthest, &[], &own, [across, down, 1])?;
+        draw(context, ("props", PICTURE), (&self.draw_impostors, &self.impostors), &own)?;
         context.for_each_pixel("props", &self.merge, &[], &own)
     }
 
@@ -121,42 +176,42 @@ impl PropPass {
         texels: &Buffer,
     ) -> Result<()> {
         let (Some(library), Some(view)) = (&self.library, &self.view) else { return Ok(()) };
-        self.in_shadow_maps.clear();
+        let (meshes, impostors) = (&mut self.casting_meshes, &mut self.casting_impostors);
+        meshes.clear();
+        impostors.clear();
         for &index in due {
-            self.in_shadow_maps.add(
-                &self.store,
-                library,
-                view,
-                &Target::Shadows(index as u32, &maps[index]),
-            );
+            let target = Target::Shadows(index as u32, &maps[index]);
+            for prop in list((&self.store, library, view), &target, impostors) {
+                let model = library.meshes.get(prop.model);
+                meshes.push_parts(prop.job, model, index as u32, prop.pixels_per_m);
+            }
         }
+        meshes.upload(context.gpu);
+        impostors.upload(context.gpu);
         let [_, second, third] = &self.fragments.0;
-        let instances = [("instances", self.store.instances.binding())];
-        let own = [&Fragments::bindings([texels, second, third])[..], &instances].concat();
-        draw(
-            context,
-            ("prop_shadows", SHADOW_MAP),
-            (library, &self.draw_impostors),
-            &mut self.in_shadow_maps,
-            &own,
-        )
+        let own = bindings([texels, second, third], &self.farthest, &self.store, library);
+        draw(context, ("prop_shadows", SHADOW_MAP), (&library.draw_meshes, meshes), &own)?;
+        draw(context, ("prop_shadows", SHADOW_MAP), (&self.draw_impostors, impostors), &own)
     }
+}
+
+fn bindings<'a>(
+    words: [&'a Buffer; 3],
+    farthest: &'a Buffer,
+    store: &'a PropStore,
+    library: &'a ModelLibrary,
+) -> Vec<Binding<'a>> {
+    let others = [("instances", store.instances.binding()), ("farthest_keys", farthest.binding())];
+    [&Fragments::bindings(words)[..], &others, &library.bindings()].concat()
 }
 
 fn draw(
     context: &mut FrameContext,
     (pass, target): (&'static str, Override),
-    (library, draw_impostors): (&ModelLibrary, &Kernel),
-    jobs: &mut Jobs,
+    (kernel, list): (&Kernel, &JobList),
     own: &[Binding],
 ) -> Result<()> {
-    for (kernel, list) in
-        [(&library.draw_meshes, &mut jobs.meshes), (draw_impostors, &mut jobs.impostors)]
-    {
-        if let Some((jobs, workgroups)) = list.upload(context.gpu) {
-            let own = [&[jobs], own, &library.bindings()].concat();
-            context.dispatch(pass, kernel, &[target], &own, workgroups)?;
-        }
-    }
-    Ok(())
+    let Some((jobs, workgroups)) = list.dispatch() else { return Ok(()) };
+    let team = ("TEAM_THREADS", if context.gpu.is_software() { 8 } else { 32 });
+    context.dispatch(pass, kernel, &[target, team], &[&[jobs], own].concat(), workgroups)
 }

@@ -8,6 +8,7 @@ use crate::scatter::{Prop, PropSite, Stratum, TileId, boulder_at, sites_of};
 use crate::scene::Kind;
 use crate::terrain::{Surface, Terrain};
 use crate::{Place, Result, View};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use wgpu::BufferUsages;
@@ -32,9 +33,9 @@ pub struct Planted {
 
 /// A site that waits for the shader's word on it.
 struct Sown {
-    /// Its place among the tiles that are being planted.
-    tile: usize,
     site: PropSite,
+    /// The shader's random number.
+    key: u32,
     /// They take the place of a plant, unless snow buries them.
     pebbles: Option<Planted>,
 }
@@ -65,32 +66,34 @@ impl Planter {
     /// The plants and boulders of each tile. Blocks.
     pub fn plant(&self, terrain: &Terrain, tiles: &[TileId]) -> Result<Vec<Vec<Planted>>> {
         let surface = &*terrain.surface;
-        let (mut all, mut districts) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
-        for (&tile, sites) in tiles.iter().zip(sites_of(terrain, tiles)?) {
-            let (mut boulders, district) =
-                (Vec::new(), districts.entry(tile.district(DISTRICT_TILES)).or_default());
-            for mut site in sites {
-                let (look, water_depth_m) =
-                    (site.attributes, site.is_inland.then_some(site.water_depth_m));
-                let stone = boulder_at(surface, tile.stratum, &mut site);
-                let stone = stone.map(|prop| Planted { prop, look, water_depth_m });
-                if stone.is_some() && tile.stratum != Stratum::Herbs {
-                    boulders.extend(stone);
-                } else if stone.is_some() || has_plants(surface, tile.stratum) {
-                    district.push(Sown { tile: all.len(), site, pebbles: stone });
-                }
-            }
-            all.push(boulders);
-        }
-        districts.retain(|_, sites| !sites.is_empty());
-        let sown = districts.iter_mut().map(|(&corner, sites)| self.sow(surface, corner, sites));
-        for (sprouts, sites) in
-            sown.collect::<Result<Vec<_>>>()?.into_iter().zip(districts.values_mut())
+        let sort = |(&tile, sites): (&TileId, Vec<PropSite>)| sorted(surface, tile, sites);
+        let (mut all, sown): (Vec<_>, Vec<_>) =
+            tiles.par_iter().zip(sites_of(terrain, tiles)?).map(sort).unzip();
+        let mut districts = FxHashMap::<_, Vec<_>>::default();
+        for (index, tile) in tiles.iter().enumerate().filter(|&(index, _)| !sown[index].is_empty())
         {
-            for (sprout, sown) in sprouts.wait(&surface.gpu)?.into_iter().zip(sites) {
-                all[sown.tile].extend(sown.grown(surface, sprout));
+            districts.entry(tile.district(DISTRICT_TILES)).or_default().push(index);
+        }
+        let sow = |(&corner, members): (&TileId, &Vec<usize>)| {
+            self.sow(
+                surface,
+                corner,
+                &Vec::from_iter(members.iter().map(|&index| &sown[index][..])),
+            )
+        };
+        let pending = districts.iter().map(sow).collect::<Result<Vec<_>>>()?;
+        let mut sprouts = vec![Vec::new(); tiles.len()];
+        for (pending, members) in pending.into_iter().zip(districts.values()) {
+            let mut arrived = pending.wait(&surface.gpu)?.into_iter();
+            for &index in members {
+                sprouts[index].extend(arrived.by_ref().take(sown[index].len()));
             }
         }
+        all.par_iter_mut().zip(sown).zip(sprouts).for_each(|((props, sown), sprouts)| {
+            props.extend(
+                sown.iter().zip(sprouts).filter_map(|(one, sprout)| one.grown(surface, sprout)),
+            );
+        });
         for planted in all.iter_mut().flatten() {
             let model = surface.files.models.get(planted.prop.model);
             if model.has_own_colours {
@@ -102,11 +105,11 @@ impl Planter {
     }
 
     /// Starts on the sites of the district that has this first tile.
-    fn sow(&self, surface: &Surface, tile: TileId, sites: &mut [Sown]) -> Result<Readback<Sprout>> {
+    fn sow(&self, surface: &Surface, tile: TileId, sown: &[&[Sown]]) -> Result<Readback<Sprout>> {
         let gpu = &surface.gpu;
         let corner = Place::under(tile.up(surface));
         let view = View::new(corner, surface.radius_m, 0.0, 0.0);
-        let describe = |Sown { site, .. }: &mut Sown| PlantSite {
+        let describe = |Sown { site, key, .. }: &Sown| PlantSite {
             from_eye_m: (site.position - view.eye).as_vec3(),
             altitude_m: (site.position.length() - surface.radius_m) as f32,
             normal: site.normal.as_vec3(),
@@ -114,13 +117,15 @@ impl Planter {
             attributes: site.attributes,
             water_depth_m: site.water_depth_m,
             facts: tile.stratum as u32 | u32::from(site.is_inland) << 2,
-            key: site.random.signed().to_bits(),
+            key: *key,
         };
+        let sites: Vec<_> =
+            sown.par_iter().flat_map_iter(|tile| tile.iter().map(describe)).collect();
         let frame = gpu.buffer::<Frame>("frame", 1, BufferUsages::UNIFORM);
         let described = gpu.buffer::<PlantSite>("sites", sites.len(), BufferUsages::STORAGE);
         let sprouts = gpu.buffer::<Sprout>("sprouts", sites.len(), BufferUsages::STORAGE);
         gpu.write(&frame, &[Frame::new(surface, &view, [1024; 2])]);
-        gpu.write(&described, &sites.iter_mut().map(describe).collect::<Vec<_>>());
+        gpu.write(&described, &sites);
         let own = [
             ("frame", frame.binding()),
             ("sites", described.binding()),
@@ -135,6 +140,22 @@ impl Planter {
         let readback = Readback::of(gpu, &mut encoder, &sprouts, sites.len());
         gpu.submit(encoder).map(|()| readback)
     }
+}
+
+/// A tile's boulders, and its sites that may have something else.
+fn sorted(surface: &Surface, tile: TileId, sites: Vec<PropSite>) -> (Vec<Planted>, Vec<Sown>) {
+    let (mut boulders, mut sown) = (Vec::new(), Vec::with_capacity(sites.len()));
+    for mut site in sites {
+        let (look, water_depth_m) = (site.attributes, site.is_inland.then_some(site.water_depth_m));
+        let stone = boulder_at(surface, tile.stratum, &mut site);
+        let stone = stone.map(|prop| Planted { prop, look, water_depth_m });
+        if stone.is_some() && tile.stratum != Stratum::Herbs {
+            boulders.extend(stone);
+        } else if stone.is_some() || has_plants(surface, tile.stratum) {
+            sown.push(Sown { key: site.random.signed().to_bits(), site, pebbles: stone });
+        }
+    }
+    (boulders, sown)
 }
 
 pub fn has_plants(surface: &Surface, stratum: Stratum) -> bool {

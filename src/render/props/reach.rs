@@ -2,6 +2,7 @@
 
 use super::planting::has_plants;
 use crate::View;
+use crate::lod::Motion;
 use crate::render::{Layer, Quality, RenderOptions, lod_view};
 use crate::scatter::Stratum;
 use crate::terrain::Surface;
@@ -53,6 +54,16 @@ impl PropView {
                 201..=500 => 48,
                 _ => 96,
             },
+        })
+    }
+
+    /// `None` if it differs in more than where it is and which way it looks.
+    pub fn motion_since(&self, earlier: &Self) -> Option<Motion> {
+        let turns_rad = self.drawn.iter().zip(earlier.drawn).map(|(now, then)| now.distance(then));
+        let moved = Self { eye: self.eye, whole: self.whole, drawn: self.drawn, ..*earlier };
+        (moved == *self).then(|| Motion {
+            moved_m: self.eye.distance(earlier.eye) as f32,
+            turned_rad: turns_rad.fold(0.0, f32::max),
         })
     }
 }

@@ -1,11 +1,11 @@
 //! What the shaders of props share with Rust.
 
 use crate::gpu::{Declarations, Gpu, Shader, gpu_struct};
-use crate::models::MODELS;
+use crate::models::{CLUSTER_FACES, MODELS};
 use crate::render::shared;
 use crate::scatter::Stratum;
 use crate::scene::Kind;
-use glam::{UVec2, Vec3};
+use glam::{Mat3A, UVec2, Vec3};
 
 /// An impostor has a picture from each of these directions around its model, and each of these over it.
 pub const IMPOSTOR_AZIMUTHS: u32 = 8;
@@ -16,7 +16,16 @@ pub const LEAST_IMPOSTOR_SIDE: u32 = 3;
 pub const MESH_PERCENT: u32 = 130;
 /// Workgroups along one axis of a dispatch.
 pub const GROUPS_IN_ROW: u32 = 32_768;
-pub const GROUP_THREADS: u32 = 64;
+pub const GROUP_THREADS: u32 = 128;
+/// The impostors that a workgroup has room for.
+pub const GROUP_SPRITES: u32 = 32;
+/// The side of the tiles that meshes are drawn in.
+pub const TILE_PX: u32 = 16;
+/// Impostors are culled by the farthest point in each square of this side.
+pub const FARTHEST_BLOCK_PX: u32 = 8;
+/// The last word of a face: whether it is a card, and whether its picture may have holes.
+pub const CARD_BIT: u32 = 1;
+pub const CUT_OUT_BIT: u32 = 2;
 
 gpu_struct! {
     /// A site, as the rules for plants need it.
@@ -80,13 +89,43 @@ gpu_struct! {
         sway_rate: f32,
     }
 
-    /// Some triangles of one prop, or the impostors of some props.
+    /// An instance, as it stands in this frame.
+    struct Prop {
+        planet_from_model: Mat3A,
+        from_eye_m: Vec3,
+        /// It is 0 past its stratum's reach.
+        scale: f32,
+        /// How far the wind has moved its top, in the model's axes, and the phase of that.
+        sway_m: Vec3,
+        phase: f32,
+        /// As in `PropInstance`.
+        look: u32,
+        water_depth_m: f32,
+        /// The share of its pixels that its mesh draws, and its impostor does not.
+        mesh_share: f32,
+        pixels_per_m: f32,
+        model: PropModel,
+    }
+
+    /// Some faces of a prop, as they lie in the picture.
+    struct PropCluster {
+        /// Across and down: 16 bits of the first tile, and 16 of the last.
+        spans: UVec2,
+        /// The greatest 1 / w.
+        per_m: f32,
+        prop: u32,
+        first_face: u32,
+        /// From that to the model's last.
+        count: u32,
+    }
+
+    /// Some faces of one prop, or the impostors of some props.
     struct PropJob {
         tile_from_eye_m: Vec3,
-        /// The jobs before it take so many workgroups.
+        /// The jobs before it take so many workgroups, or in the picture's meshes so many clusters.
         first_group: u32,
         instance: u32,
-        first_triangle: u32,
+        first_face: u32,
         count: u32,
         /// Each has 2^the lowest byte threads. The rest is a shadow map, or an impostor's view.
         facts: u32,
@@ -106,6 +145,8 @@ pub fn declarations() -> Declarations {
         PropInstance::layout(),
         PropVertex::layout(),
         PropModel::layout(),
+        Prop::layout(),
+        PropCluster::layout(),
         PropJob::layout(),
     ]);
     all.constants.extend([
@@ -116,6 +157,12 @@ pub fn declarations() -> Declarations {
         ("MESH_PERCENT", MESH_PERCENT),
         ("GROUPS_IN_ROW", GROUPS_IN_ROW),
         ("GROUP_THREADS", GROUP_THREADS),
+        ("GROUP_SPRITES", GROUP_SPRITES),
+        ("FARTHEST_BLOCK_PX", FARTHEST_BLOCK_PX),
+        ("TILE_PX", TILE_PX),
+        ("CLUSTER_FACES", CLUSTER_FACES as u32),
+        ("CARD_BIT", CARD_BIT),
+        ("CUT_OUT_BIT", CUT_OUT_BIT),
     ]);
     all.choices.extend([("KIND_", Kind::NAMES), ("STRATUM_", Stratum::NAMES)]);
     all

@@ -11,12 +11,14 @@ use crate::sync::{JobQueue, Pending};
 use crate::terrain::{Invalidation, StaleChunks, Surface, Terrain};
 use glam::{DVec3, UVec2, Vec3};
 use half::f16;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 pub const PAGE_PROPS: usize = 256;
-/// Tiles that are planted together. More would keep the nearest waiting.
+/// Tiles that are planted together. More would keep the nearest waiting, and fewer would leave a GPU's host with idle cores.
 const BATCH_TILES: usize = 96;
+const BATCH_TILES_ON_GPU: usize = 256;
 /// Tiles are listed this many of their own widths past their reach, and listed anew when the eye has gone half that.
 const LEAD_TILES: f64 = 1.0;
 /// Props this many cells outside the picture can still throw their shadows into it.
@@ -27,8 +29,10 @@ const GUST_M: f64 = 23.0;
 /// How long a frame waits for tiles that it lacks.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Patience {
+    /// It starts on none, since the ground that they stand on is still on its way.
+    Later,
     None,
-    /// For one batch, if the camera is at rest.
+    /// For one batch, if the camera is at rest and the adapter is a software one, whose frames would starve the planting.
     AtRest,
     /// For all, and it shows no others.
     Still,
@@ -103,7 +107,10 @@ impl PropStore {
         self.list_near(surface, view, clearance_m);
         let is_resting = self.last_view.replace(*view) == Some(*view);
         let waits = patience == Patience::Still
-            || patience == Patience::AtRest && is_resting && self.is_lacking;
+            || patience == Patience::AtRest
+                && surface.gpu.is_software()
+                && is_resting
+                && self.is_lacking;
         loop {
             if let Some(done) = self.pending.take_if(|pending| waits || pending.is_ready()) {
                 done.wait()?.into_iter().for_each(|(id, tile)| self.insert(&surface.gpu, id, tile));
@@ -113,13 +120,19 @@ impl PropStore {
             // A GPU also plants what is behind the camera, which may turn.
             let has_time = patience != Patience::Still && !surface.gpu.is_software();
             let next = if missing.is_empty() && has_time { &spare } else { &missing };
-            if self.pending.is_none() && !next.is_empty() {
-                self.start(terrain, next[..next.len().min(BATCH_TILES)].to_vec());
+            if self.pending.is_none() && patience != Patience::Later && !next.is_empty() {
+                let most = if surface.gpu.is_software() { BATCH_TILES } else { BATCH_TILES_ON_GPU };
+                self.start(terrain, next[..next.len().min(most)].to_vec());
             }
             if missing.is_empty() || patience != Patience::Still {
                 return Ok(missing.is_empty());
             }
         }
+    }
+
+    /// Whether its tiles are of this very surface.
+    pub fn is_of(&self, surface: &Arc<Surface>) -> bool {
+        self.surface.as_ref().is_some_and(|own| Arc::ptr_eq(own, surface))
     }
 
     fn list_near(&mut self, surface: &Surface, view: &PropView, clearance_m: f64) {
@@ -179,7 +192,7 @@ impl PropStore {
         self.pending = Some(self.queue.push(move || {
             let planted = planter.plant(&terrain, &ids)?;
             Ok(ids
-                .into_iter()
+                .into_par_iter()
                 .zip(planted)
                 .map(|(id, props)| {
                     (id, Tile::of(&terrain.surface.files.models, id.stratum, &props))

@@ -1,0 +1,22 @@
+// Which clusters of faces may touch each tile of the picture.
+//
+// Each column and each row of tiles has a bit for every cluster, so a tile's clusters are those that both its lines have.
+// That needs no list that could overflow, and keeps them in their order, which is nearest first.
+
+const TILE_THREADS = TILE_PX * TILE_PX;
+// A tile takes so many clusters at a time, with a thread for each face.
+const CLUSTERS_AT_ONCE = TILE_THREADS / CLUSTER_FACES;
+
+fn tiles_in(size: vec2u) -> vec2u {
+    return (size + TILE_PX - 1u) / TILE_PX;
+}
+
+// Each of a tile's threads reads a run of so many words of its lines.
+fn words_per_thread(clusters: u32) -> u32 {
+    return (clusters + 32u * TILE_THREADS - 1u) / (32u * TILE_THREADS);
+}
+
+// Columns come before rows. Words that neighbouring threads read together lie together.
+fn index_word(line: u32, thread: u32, step: u32, clusters: u32) -> u32 {
+    return (line * words_per_thread(clusters) + step) * TILE_THREADS + thread;
+}

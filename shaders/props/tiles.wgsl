@@ -1,0 +1,228 @@
+// Rasterises props' meshes into the picture, a workgroup for each tile.
+//
+// A pixel in a forest lies under a hundred cards of leaves. So its thread keeps the nearest so far to itself, and shades
+// only the last. In each round the threads first set up a face each, and mark the blocks of pixels that it may show in.
+// Then each pixel tries the faces of its block.
+
+#import props/faces.wgsl
+#import props/tile_index.wgsl
+
+var<storage, read> props: array<Prop>;
+// Bound at the length in use.
+var<storage, read> clusters: array<PropCluster>;
+var<storage, read> tile_index: array<u32>;
+
+// As many pixels as most GPUs run in step.
+const BLOCK_PX = vec2i(8, 4);
+const BLOCK_THREADS = 32u;
+const BLOCKS_ACROSS = 2u;
+const BLOCKS = TILE_THREADS / BLOCK_THREADS;
+const THREADS_IN_SUM = 16u;
+
+// How many clusters each thread has found, and the sums of those.
+var<workgroup> found: array<u32, TILE_THREADS>;
+var<workgroup> found_sums: array<u32, TILE_THREADS / THREADS_IN_SUM>;
+var<workgroup> total: u32;
+var<workgroup> listed: array<u32, TILE_THREADS>;
+// For each face of the round: the three columns of its sides, each with a corner's UV; and the rest, as `pack_facts` has it.
+var<workgroup> set_up: array<array<vec4u, TILE_THREADS>, 3>;
+var<workgroup> facts: array<u32, TILE_THREADS>;
+// For even rounds and odd ones, and each block: a bit for each face, and the bits of its pixels' least 1 / w.
+var<workgroup> marks: array<atomic<u32>, 2 * BLOCKS * CLUSTERS_AT_ONCE>;
+var<workgroup> farthest: array<atomic<u32>, 2 * BLOCKS>;
+
+// The nearest face that a pixel has met.
+struct Nearest {
+    per_m: f32,
+    weights: vec3f,
+    level: f32,
+    // Counted through all clusters.
+    face: u32,
+}
+
+const NO_FACE = 0xffffffffu;
+
+// From the lowest bit: 8 of the layer, 6 of the share that is drawn, the two of a face, and 16 of the level.
+fn pack_facts(face: Face, share: f32, level: f32) -> u32 {
+    return layer_of(face) | (u32(round(63.0 * share)) << 8u) | ((u32(face.card) * CARD_BIT | u32(face.is_cut_out) * CUT_OUT_BIT) << 14u) | pack2x16float(vec2f(0.0, level));
+}
+
+fn block_corner(block: u32) -> vec2i {
+    return vec2i(vec2u(block % BLOCKS_ACROSS, block / BLOCKS_ACROSS)) * BLOCK_PX;
+}
+
+fn tile_word(tile: vec2u, thread: u32, step: u32) -> u32 {
+    let count = arrayLength(&clusters);
+    return tile_index[index_word(tile.x, thread, step, count)] & tile_index[index_word(tiles_in(frame.size).x + tile.y, thread, step, count)];
+}
+
+// Returns how many of the tile's clusters come before a thread's own, and leaves the `total`.
+fn count_clusters(tile: vec2u, thread: u32) -> u32 {
+    var own = 0u;
+    for (var step = 0u; step < words_per_thread(arrayLength(&clusters)); step++) {
+        own += countOneBits(tile_word(tile, thread, step));
+    }
+    found[thread] = own;
+    workgroupBarrier();
+    if thread < TILE_THREADS / THREADS_IN_SUM {
+        var sum = 0u;
+        for (var other = thread * THREADS_IN_SUM; other < (thread + 1u) * THREADS_IN_SUM; other++) {
+            sum += found[other];
+            found[other] = sum;
+        }
+        found_sums[thread] = sum;
+    }
+    workgroupBarrier();
+    var before = found[thread] - own;
+    if own > 0u || thread == TILE_THREADS - 1u {
+        for (var sum = 0u; sum < thread / THREADS_IN_SUM; sum++) {
+            before += found_sums[sum];
+        }
+    }
+    if thread == TILE_THREADS - 1u {
+        total = before + own;
+    }
+    return select(NO_FACE, before, own > 0u);
+}
+
+// Lists the tile's clusters from the `first`, as far as there is room.
+fn list_clusters(tile: vec2u, thread: u32, before: u32, first: u32) {
+    let steps = words_per_thread(arrayLength(&clusters));
+    var rank = before;
+    for (var step = 0u; step < steps && rank < first + TILE_THREADS; step++) {
+        for (var word = tile_word(tile, thread, step); word != 0u; word &= word - 1u) {
+            if rank - first < TILE_THREADS {
+                listed[rank - first] = 32u * (thread * steps + step) + firstTrailingBit(word);
+            }
+            rank++;
+        }
+    }
+}
+
+// The greatest of each of four linear functions over a box of pixels.
+fn greatest_over(planes: mat3x4f, low: vec2f, high: vec2f) -> vec4f {
+    return planes[2] + max(planes[0] * low.x, planes[0] * high.x) + max(planes[1] * low.y, planes[1] * high.y);
+}
+
+fn set_up_face(cluster: PropCluster, thread: u32, first_pixel: vec2i, parity: u32) {
+    var hidden_per_m = 1e30;
+    for (var block = 0u; block < BLOCKS; block++) {
+        hidden_per_m = min(hidden_per_m, bitcast<f32>(atomicLoad(&farthest[parity * BLOCKS + block])));
+    }
+    if thread % CLUSTER_FACES >= cluster.count || cluster.per_m < hidden_per_m {
+        return;
+    }
+    let prop = props[cluster.prop];
+    let face = face_at(cluster.first_face + thread % CLUSTER_FACES);
+    let corners = corners_of(0u, prop, face);
+    let box = box_of_face(0u, prop, face, corners);
+    let low = max(box.low - first_pixel, vec2i());
+    let high = min(box.low + box.size - first_pixel, vec2i(TILE_PX)) - 1;
+    if any(high < low) {
+        return;
+    }
+    let edges = edges_of(face, corners, first_pixel);
+    let uvs = uv_words(face);
+    set_up[0][thread] = vec4u(bitcast<vec3u>(edges.sides[0]), uvs.x);
+    set_up[1][thread] = vec4u(bitcast<vec3u>(edges.sides[1]), uvs.y);
+    set_up[2][thread] = vec4u(bitcast<vec3u>(edges.sides[2]), uvs.z);
+    facts[thread] = pack_facts(face, prop.mesh_share, edges.level);
+
+    let per_m = 1.0001 / max(least_of(vec4f(transpose(corners)[2], last_corner(face, corners).z)), NEAREST_PROP_M);
+    let planes = mat3x4f(margins(edges.sides[0], face.card), margins(edges.sides[1], face.card), margins(edges.sides[2], face.card));
+    let first = vec2u(low / BLOCK_PX);
+    let blocks = vec2u(high / BLOCK_PX) + 1u - first;
+    for (var index = 0u; index < select(0u, blocks.x * blocks.y, edges.has_area); index++) {
+        // There is one block across, or two.
+        let block = (first.y + (index >> (blocks.x - 1u))) * BLOCKS_ACROSS + first.x + (index & (blocks.x - 1u));
+        let corner = block_corner(block);
+        let is_touched = all(greatest_over(planes, vec2f(max(low, corner)), vec2f(min(high, corner + BLOCK_PX - 1))) >= vec4f());
+        if is_touched && per_m >= bitcast<f32>(atomicLoad(&farthest[parity * BLOCKS + block])) {
+            atomicOr(&marks[(parity * BLOCKS + block) * CLUSTERS_AT_ONCE + thread / CLUSTER_FACES], 1u << (thread % CLUSTER_FACES));
+        }
+    }
+}
+
+// Whether a pixel meets a face of the round in front of the `nearest`, which it then replaces.
+fn meets(slot: u32, at: vec2f, dither: f32, nearest: ptr<function, Nearest>) -> bool {
+    let columns = array(set_up[0][slot], set_up[1][slot], set_up[2][slot]);
+    let own = facts[slot];
+    let sides = bitcast<vec3f>(columns[0].xyz) * at.x + bitcast<vec3f>(columns[1].xyz) * at.y + bitcast<vec3f>(columns[2].xyz);
+    let per_m = sides.x + sides.y + sides.z;
+    let is_inside = least_of(margins(sides, f32(((own >> 14u) & CARD_BIT) != 0u))) >= 0.0;
+    if !(is_inside && per_m > (*nearest).per_m && per_m < 1.0 / NEAREST_PROP_M && 63.0 * dither < f32((own >> 8u) & 63u)) {
+        return false;
+    }
+    let weights = sides / per_m;
+    let level = unpack2x16float(own).y - 1.5 * log2(per_m);
+    if ((own >> 14u) & CUT_OUT_BIT) != 0u {
+        let uv = uvs_of(vec3u(columns[0].w, columns[1].w, columns[2].w)) * weights;
+        if textureSampleLevel(foliage, foliage_sampler, uv, own & 255u, level).a < 0.5 {
+            return false;
+        }
+    }
+    *nearest = Nearest(per_m, weights, level, NO_FACE);
+    return true;
+}
+
+fn plot_nearest(word: u32, nearest: Nearest, dither: f32) {
+    let key = depth_key(1.0 / nearest.per_m);
+    if !is_hidden(word, key) {
+        let cluster = clusters[nearest.face / CLUSTER_FACES];
+        let face = face_at(cluster.first_face + nearest.face % CLUSTER_FACES);
+        let texel = textureSampleLevel(foliage, foliage_sampler, uvs_of(uv_words(face)) * nearest.weights, layer_of(face), nearest.level);
+        plot_face(word, key, props[cluster.prop], face, nearest.weights, texel.rgb, dither);
+    }
+}
+
+@compute @workgroup_size(TILE_THREADS)
+fn draw_tiles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let block = thread / BLOCK_THREADS;
+    let at = block_corner(block) + vec2i(i32(thread) % BLOCK_PX.x, i32(thread % BLOCK_THREADS) / BLOCK_PX.x);
+    let first_pixel = vec2i(group.xy * TILE_PX);
+    let pixel = vec2u(first_pixel + at);
+    let word = pixel.y * frame.size.x + pixel.x;
+    let dither = dither_at(vec2i(pixel));
+    var nearest = Nearest(1e30, vec3f(), 0.0, NO_FACE);
+    if all(pixel < frame.size) {
+        let nearness = unpack_nearness(atomicLoad(&first_words[word]));
+        nearest.per_m = select(0.0, 1.0 / depth_at_m(nearness), nearness > 0.0);
+    }
+    if thread < 2u * BLOCKS * CLUSTERS_AT_ONCE {
+        atomicStore(&marks[thread], 0u);
+        atomicStore(&farthest[thread % (2u * BLOCKS)], NO_FACE);
+    }
+    let before = count_clusters(group.xy, thread);
+    atomicMin(&farthest[block], bitcast<u32>(nearest.per_m));
+    let count = workgroupUniformLoad(&total);
+
+    for (var first = 0u; first < count; first += CLUSTERS_AT_ONCE) {
+        if first % TILE_THREADS == 0u {
+            list_clusters(group.xy, thread, before, first);
+            workgroupBarrier();
+        }
+        let parity = first / CLUSTERS_AT_ONCE % 2u;
+        if first + thread / CLUSTER_FACES < count {
+            set_up_face(clusters[listed[first % TILE_THREADS + thread / CLUSTER_FACES]], thread, first_pixel, parity);
+        }
+        workgroupBarrier();
+
+        for (var place = 0u; place < CLUSTERS_AT_ONCE; place++) {
+            for (var marked = atomicLoad(&marks[(parity * BLOCKS + block) * CLUSTERS_AT_ONCE + place]); marked != 0u; marked &= marked - 1u) {
+                let member = firstTrailingBit(marked);
+                if meets(place * CLUSTER_FACES + member, vec2f(at), dither, &nearest) {
+                    nearest.face = listed[first % TILE_THREADS + place] * CLUSTER_FACES + member;
+                }
+            }
+        }
+        atomicMin(&farthest[(1u - parity) * BLOCKS + block], bitcast<u32>(nearest.per_m));
+        if thread < BLOCKS * CLUSTERS_AT_ONCE {
+            atomicStore(&marks[(1u - parity) * BLOCKS * CLUSTERS_AT_ONCE + thread], 0u);
+            atomicStore(&farthest[parity * BLOCKS + thread % BLOCKS], NO_FACE);
+        }
+        workgroupBarrier();
+    }
+    if nearest.face != NO_FACE {
+        plot_nearest(word, nearest, dither);
+    }
+}
