@@ -8,11 +8,47 @@ var<storage, read_write> props: array<Prop>;
 var<storage, read_write> clusters: array<PropCluster>;
 var<storage, read_write> tile_index: array<u32>;
 
-// The first tile and minus the last, and the least w.
-var<workgroup> face_tiles: array<vec4i, TILE_THREADS>;
+// Across and down, and the least w.
+var<workgroup> face_spans: array<u32, 2 * TILE_THREADS>;
 var<workgroup> face_depths_m: array<f32, TILE_THREADS>;
 
-const NO_TILE = 0xffff;
+// A thread for each strip of each of the clusters that the workgroup has just bounded the faces of.
+fn describe_cluster(thread: u32, prop: u32, job: PropJob, first: u32) {
+    let cluster = thread / (2u * CLUSTER_STRIPS);
+    let axis = thread / CLUSTER_STRIPS % 2u;
+    let start = cluster * CLUSTER_FACES;
+    if cluster >= CLUSTERS_AT_ONCE || first + start >= job.count {
+        return;
+    }
+    var least = NO_SPAN;
+    var greatest = 0u;
+    for (var face = start; face < start + CLUSTER_FACES; face++) {
+        least = min(least, face_spans[2u * face + axis] & 0xffffu);
+        greatest = max(greatest, face_spans[2u * face + axis]);
+    }
+    let whole = least | (greatest & 0xffff0000u);
+    let shift = strip_shift(whole);
+    let low = least + ((thread % CLUSTER_STRIPS) << shift);
+    var members = 0u;
+    for (var face = 0u; face < CLUSTER_FACES; face++) {
+        let span = face_spans[2u * (start + face) + axis];
+        members |= u32((span & 0xffffu) < low + (1u << shift) && low <= (span >> 16u)) << face;
+    }
+    let number = job.first_group + (first + start) / CLUSTER_FACES;
+    clusters[number].strips[thread % (2u * CLUSTER_STRIPS)] = members;
+    if thread % CLUSTER_STRIPS == 0u {
+        clusters[number].spans[axis] = whole;
+    }
+    if thread % (2u * CLUSTER_STRIPS) == 0u {
+        var nearest_m = 1e30;
+        for (var face = start; face < start + CLUSTER_FACES; face++) {
+            nearest_m = min(nearest_m, face_depths_m[face]);
+        }
+        clusters[number].per_m = 1.0 / max(nearest_m, NEAREST_PROP_M);
+        clusters[number].prop = prop;
+        clusters[number].first_face = job.first_face + first + start;
+    }
+}
 
 // A workgroup for each job, which is a whole prop.
 @compute @workgroup_size(TILE_THREADS)
@@ -23,26 +59,16 @@ fn bound_clusters(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
         props[group.x] = prop;
     }
     for (var first = 0u; first < job.count; first += TILE_THREADS) {
-        let face = face_at(job.first_face + min(first + thread, job.count - 1u));
+        let face = faces[job.first_face + min(first + thread, job.count - 1u)];
         let corners = corners_of(0u, prop, face);
         let box = box_of_face(0u, prop, face, corners);
-        let shows = all(box.size > vec2i()) && prop.scale * prop.mesh_share > 0.0;
-        face_tiles[thread] = select(vec4i(NO_TILE), vec4i(box.low, 1 - box.low - box.size) / TILE_PX, shows);
+        let shows = all(box.size > vec2i()) && prop.scale * prop.mesh_share > 0.0 && first + thread < job.count;
+        let spans = select(vec2u(NO_SPAN), vec2u(box.low / TILE_PX) | (vec2u((box.low + box.size - 1) / TILE_PX) << vec2u(16u)), shows);
+        face_spans[2u * thread] = spans.x;
+        face_spans[2u * thread + 1u] = spans.y;
         face_depths_m[thread] = least_of(vec4f(transpose(corners)[2], last_corner(face, corners).z));
         workgroupBarrier();
-        let start = first + thread * CLUSTER_FACES;
-        if thread < CLUSTERS_AT_ONCE && start < job.count {
-            var tiles = vec4i(NO_TILE);
-            var nearest_m = 1e30;
-            for (var step = 0u; step < CLUSTER_FACES; step++) {
-                // Each starts elsewhere, in another bank of the memory.
-                let other = thread * CLUSTER_FACES + (step + thread) % CLUSTER_FACES;
-                tiles = min(tiles, face_tiles[other]);
-                nearest_m = min(nearest_m, face_depths_m[other]);
-            }
-            let spans = vec2u(tiles.xy) | (vec2u(max(-tiles.zw, vec2i())) << vec2u(16u));
-            clusters[job.first_group + start / CLUSTER_FACES] = PropCluster(spans, 1.0 / max(nearest_m, NEAREST_PROP_M), group.x, job.first_face + start, job.count - start);
-        }
+        describe_cluster(thread, group.x, job, first);
         workgroupBarrier();
     }
 }
@@ -60,8 +86,7 @@ fn index_clusters(@builtin(global_invocation_id) thread: vec3u) {
     let first = 32u * (thread.y * words_per_thread(count) + thread.z);
     var word = 0u;
     for (var cluster = first; cluster < min(first + 32u, count); cluster++) {
-        let spans = clusters[cluster].spans;
-        let span = select(spans.x, spans.y, is_row);
+        let span = clusters[cluster].spans[u32(is_row)];
         word |= u32((span & 0xffffu) <= place && place <= span >> 16u) << (cluster - first);
     }
     tile_index[index_word(thread.x, thread.y, thread.z, count)] = word;

@@ -31,11 +31,6 @@ fn unpack_nearness(word: u32) -> f32 {
     return (f32(word >> PAYLOAD_BITS) - 1.0) / NEARNESS_STEPS;
 }
 
-// Of the blocks that impostors are culled by.
-fn block_number(block: vec2u) -> u32 {
-    return block.y * ((frame.size.x + FARTHEST_BLOCK_PX - 1u) / FARTHEST_BLOCK_PX) + block.x;
-}
-
 // Octahedral, in 7 + 7 bits.
 fn pack_normal(normal: vec3f) -> u32 {
     let p = normal.xy / (abs(normal.x) + abs(normal.y) + abs(normal.z) + 1e-9);

@@ -5,7 +5,6 @@
 #import props/instance.wgsl
 
 var<storage, read> impostors: array<vec2u>;
-var<storage, read> farthest_keys: array<u32>;
 
 // Two views are dithered together over this share of the angle between them. Wider would blur a still.
 const VIEW_BLEND = 0.3;
@@ -44,24 +43,10 @@ struct Sprite {
     level: f32,
 }
 
+override READS_AT_ONCE = TEAM_THREADS / 8u;
+
 var<workgroup> sprites: array<Sprite, GROUP_SPRITES>;
 var<workgroup> sprite_count: atomic<u32>;
-
-// Cuts off the sides of a box of the picture that lie behind terrain and meshes.
-fn unhidden_part(box: Box, model: PropModel, nearest_key: u32) -> Box {
-    let last = box.low + box.size - 1;
-    let blocks = vec4u(vec4i(box.low, last)) / FARTHEST_BLOCK_PX;
-    var low = vec2u(0xffffu);
-    var high = vec2u();
-    for (var y = blocks.y; y <= blocks.w; y++) {
-        for (var x = blocks.x; x <= blocks.z; x++) {
-            let shows = (nearest_key | PAYLOAD_MASK) >= farthest_keys[block_number(vec2u(x, y))];
-            low = select(low, min(low, vec2u(x, y)), shows);
-            high = select(high, max(high, vec2u(x, y) + 1u), shows);
-        }
-    }
-    return box_of(0u, model, max(vec2f(low * FARTHEST_BLOCK_PX), vec2f(box.low)), min(vec2f(high * FARTHEST_BLOCK_PX) - 1.0, vec2f(last)));
-}
 
 fn set_up_sprite(task: Task, instance: u32) {
     let prop = prop_of(task, instance);
@@ -94,10 +79,7 @@ fn set_up_sprite(task: Task, instance: u32) {
     let rim_px = (model.radius_m + length(prop.sway_m)) * prop.scale * sqrt(1.0 - stem_way * (1.0 - seen_from.z * seen_from.z)) / (pixel_m * abs(dot(toward_eye, axes[2])));
     let nearest = centre.w + IMPOSTOR_BULGE * model.size_m * prop.scale * depth_per_m;
     let nearest_key = depth_key(select(nearest, max(nearest, NEAREST_PROP_M), TARGET == PICTURE));
-    var box = box_of(task.layer, model, centre_px - abs(stem_px) - rim_px, centre_px + abs(stem_px) + rim_px);
-    if TARGET == PICTURE && all(box.size > vec2i()) {
-        box = unhidden_part(box, model, nearest_key);
-    }
+    let box = box_of(task.layer, model, centre_px - abs(stem_px) - rim_px, centre_px + abs(stem_px) + rim_px);
     if any(box.size == vec2i()) {
         return;
     }
@@ -138,8 +120,32 @@ fn draw_pixel(sprite: Sprite, at: vec2i) {
     }
     let word = word_in(sprite.box, at);
     let key = depth_key(sprite.depth + min(nearer_m, IMPOSTOR_BULGE * model.size_m) * sprite.depth_per_m);
-    if TARGET == SHADOW_MAP || !is_hidden(word, key) {
+    if TARGET == SHADOW_MAP || !is_behind(key, atomicLoad(&first_words[word])) {
         plot(word, key, prop, texel.look, texel.normal, middle_m(model).z + offset_m.z + sprite.seen_from.z * nearer_m, dither);
+    }
+}
+
+// Every `stride`th pixel of a sprite. From the ground most of a forest is behind the rest, so a thread spends
+// its time waiting to hear that. It asks about several pixels at once.
+fn draw_share(number: u32, start: i32, stride: i32) {
+    let box = sprites[number].box;
+    let nearest_key = sprites[number].nearest_key;
+    let count = box.size.x * box.size.y;
+    for (var first = start; first < count; first += 32 * stride) {
+        var open = 0u;
+        for (var step = 0u; step < 32u && first + i32(step) * stride < count; step += READS_AT_ONCE) {
+            for (var read = 0u; read < READS_AT_ONCE; read++) {
+                let index = first + i32(step + read) * stride;
+                let held = atomicLoad(&first_words[word_in(box, pixel_in(box, index))]);
+                open |= u32(index < count && !is_behind(nearest_key, held)) << (step + read);
+            }
+        }
+        if open != 0u {
+            let sprite = sprites[number];
+            for (; open != 0u; open &= open - 1u) {
+                draw_pixel(sprite, pixel_in(box, first + i32(firstTrailingBit(open)) * stride));
+            }
+        }
     }
 }
 
@@ -160,15 +166,6 @@ fn draw_impostors(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     let sprites_shown = atomicLoad(&sprite_count);
     let stride = max(TEAM_THREADS, u32(GROUP_THREADS) >> firstLeadingBit(max(sprites_shown, 1u)));
     for (var number = thread / stride; number < sprites_shown; number += GROUP_THREADS / stride) {
-        let box = sprites[number].box;
-        let nearest_key = sprites[number].nearest_key;
-        let count = box.size.x * box.size.y;
-        for (var index = i32(thread % stride); index < count; index += i32(stride)) {
-            // From the ground, most of a forest is behind the rest.
-            for (; index < count && is_hidden(word_in(box, pixel_in(box, index)), nearest_key); index += i32(stride)) {}
-            if index < count {
-                draw_pixel(sprites[number], pixel_in(box, index));
-            }
-        }
+        draw_share(number, i32(thread % stride), i32(stride));
     }
 }

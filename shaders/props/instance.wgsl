@@ -175,8 +175,9 @@ fn depth_key(depth: f32) -> u32 {
     }
 }
 
-fn is_hidden(word: u32, key: u32) -> bool {
-    return (key | select(PAYLOAD_MASK, 0u, TARGET == SHADOW_MAP)) < atomicLoad(&first_words[word]);
+// Whether a key loses to what a first word holds.
+fn is_behind(key: u32, held: u32) -> bool {
+    return (key | select(PAYLOAD_MASK, 0u, TARGET == SHADOW_MAP)) < held;
 }
 
 // `look` and `normal` are as the model has them, at a height over its origin.

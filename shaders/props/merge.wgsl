@@ -9,7 +9,6 @@ var gbuffer_attributes: texture_storage_2d<rgba32uint, write>;
 var<storage, read_write> first_words: array<u32>;
 var<storage, read_write> second_words: array<u32>;
 var<storage, read_write> third_words: array<u32>;
-var<storage, read_write> farthest_keys: array<u32>;
 
 @compute @workgroup_size(8, 8)
 fn begin_props(@builtin(global_invocation_id) thread: vec3u) {
@@ -20,21 +19,6 @@ fn begin_props(@builtin(global_invocation_id) thread: vec3u) {
     first_words[word] = pack_nearness(nearness_at(textureLoad(gbuffer_distances_m, thread.xy).x * normalize(view_ray(thread.xy)).z));
     second_words[word] = 0u;
     third_words[word] = 0u;
-}
-
-// A thread for each block of pixels, once the meshes are drawn.
-@compute @workgroup_size(8, 8)
-fn find_farthest(@builtin(global_invocation_id) thread: vec3u) {
-    let first = thread.xy * FARTHEST_BLOCK_PX;
-    if any(first >= frame.size) {
-        return;
-    }
-    var least = 0xffffffffu;
-    for (var index = 0u; index < FARTHEST_BLOCK_PX * FARTHEST_BLOCK_PX; index++) {
-        let pixel = min(first + vec2u(index % FARTHEST_BLOCK_PX, index / FARTHEST_BLOCK_PX), frame.size - 1u);
-        least = min(least, first_words[pixel.y * frame.size.x + pixel.x]);
-    }
-    farthest_keys[block_number(thread.xy)] = least;
 }
 
 // As loose stones are: as convex as ground gets, with no debris, and of a middle tone.

@@ -13,8 +13,8 @@ fn draw_meshes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     if thing >= task.job.count || prop.scale * prop.mesh_share == 0.0 {
         return;
     }
-    let face = face_at(task.job.first_face + thing);
-    if TARGET == SHADOW_MAP && stuff_of(face) == LEAF && fract(0.618034 * f32(thing)) < SHADOWLESS_LEAVES {
+    let face = faces[task.job.first_face + thing];
+    if TARGET == SHADOW_MAP && (face.facts >> STUFF_SHIFT) == LEAF && fract(0.618034 * f32(thing)) < SHADOWLESS_LEAVES {
         return;
     }
     let corners = corners_of(task.layer, prop, face);
@@ -32,7 +32,7 @@ fn draw_meshes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
         for (; index < count; index += stride) {
             at = pixel_in(box, index);
             weights = edges.sides * vec3f(vec2f(at), 1.0);
-            if all(margins(weights, face.card) >= vec4f()) {
+            if all(margins(weights, card_of(face.facts)) >= vec4f()) {
                 break;
             }
         }
@@ -40,7 +40,7 @@ fn draw_meshes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
             break;
         }
         weights /= weights.x + weights.y + weights.z;
-        let texel = textureSampleLevel(foliage, foliage_sampler, uvs_of(uv_words(face)) * weights, layer_of(face), edges.level);
+        let texel = textureSampleLevel(foliage, foliage_sampler, uvs_of(face.uvs) * weights, face.facts & 255u, edges.level);
         if texel.a >= 0.5 {
             let key = depth_key(clamp(dot(weights, depths), depth_range.x, depth_range.y));
             plot_face(word_in(box, at), key, prop, face, weights, texel.rgb, 0.5);

@@ -4,7 +4,7 @@
 // That needs no list that could overflow, and keeps them in their order, which is nearest first.
 
 const TILE_THREADS = TILE_PX * TILE_PX;
-// A tile takes so many clusters at a time, with a thread for each face.
+// With a thread for each face.
 const CLUSTERS_AT_ONCE = TILE_THREADS / CLUSTER_FACES;
 
 fn tiles_in(size: vec2u) -> vec2u {
@@ -19,4 +19,12 @@ fn words_per_thread(clusters: u32) -> u32 {
 // Columns come before rows. Words that neighbouring threads read together lie together.
 fn index_word(line: u32, thread: u32, step: u32, clusters: u32) -> u32 {
     return (line * words_per_thread(clusters) + step) * TILE_THREADS + thread;
+}
+
+// A span is 16 bits of the first tile, and 16 of the last.
+const NO_SPAN = 0xffffu;
+
+// The logarithm of the tiles in each strip of a cluster with this span.
+fn strip_shift(span: u32) -> u32 {
+    return firstLeadingBit(((span >> 16u) - (span & 0xffffu)) / CLUSTER_STRIPS * 2u + 1u);
 }

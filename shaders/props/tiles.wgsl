@@ -1,7 +1,7 @@
 // Rasterises props' meshes into the picture, a workgroup for each tile.
 //
 // A pixel in a forest lies under a hundred cards of leaves. So its thread keeps the nearest so far to itself, and shades
-// only the last. In each round the threads first set up a face each, and mark the blocks of pixels that it may show in.
+// only the last. The tile lists its clusters, and then their faces. In each round the threads first set up a face each, and mark the blocks of pixels that it may show in.
 // Then each pixel tries the faces of its block.
 
 #import props/faces.wgsl
@@ -18,17 +18,18 @@ const BLOCK_THREADS = 32u;
 const BLOCKS_ACROSS = 2u;
 const BLOCKS = TILE_THREADS / BLOCK_THREADS;
 const THREADS_IN_SUM = 16u;
+const MARK_WORDS = TILE_THREADS / 32u;
 
-// How many clusters each thread has found, and the sums of those.
-var<workgroup> found: array<u32, TILE_THREADS>;
-var<workgroup> found_sums: array<u32, TILE_THREADS / THREADS_IN_SUM>;
+// For even rounds and odd ones, each thread's face, counted through all clusters. Before the rounds, the first half
+// lists clusters and the second is for `rank_of`.
+var<workgroup> listed: array<u32, 2 * TILE_THREADS>;
+var<workgroup> sums: array<u32, TILE_THREADS / THREADS_IN_SUM>;
 var<workgroup> total: u32;
-var<workgroup> listed: array<u32, TILE_THREADS>;
 // For each face of the round: the three columns of its sides, each with a corner's UV; and the rest, as `pack_facts` has it.
 var<workgroup> set_up: array<array<vec4u, TILE_THREADS>, 3>;
 var<workgroup> facts: array<u32, TILE_THREADS>;
 // For even rounds and odd ones, and each block: a bit for each face, and the bits of its pixels' least 1 / w.
-var<workgroup> marks: array<atomic<u32>, 2 * BLOCKS * CLUSTERS_AT_ONCE>;
+var<workgroup> marks: array<atomic<u32>, 2 * BLOCKS * MARK_WORDS>;
 var<workgroup> farthest: array<atomic<u32>, 2 * BLOCKS>;
 
 // The nearest face that a pixel has met.
@@ -42,9 +43,9 @@ struct Nearest {
 
 const NO_FACE = 0xffffffffu;
 
-// From the lowest bit: 8 of the layer, 6 of the share that is drawn, the two of a face, and 16 of the level.
-fn pack_facts(face: Face, share: f32, level: f32) -> u32 {
-    return layer_of(face) | (u32(round(63.0 * share)) << 8u) | ((u32(face.card) * CARD_BIT | u32(face.is_cut_out) * CUT_OUT_BIT) << 14u) | pack2x16float(vec2f(0.0, level));
+// From the lowest bit: 10 of the face's own facts, 6 of the share that is drawn, and 16 of the level.
+fn pack_facts(face: PropFace, share: f32, level: f32) -> u32 {
+    return (face.facts & 1023u) | (u32(round(63.0 * share)) << 10u) | pack2x16float(vec2f(0.0, level));
 }
 
 fn block_corner(block: u32) -> vec2i {
@@ -56,33 +57,37 @@ fn tile_word(tile: vec2u, thread: u32, step: u32) -> u32 {
     return tile_index[index_word(tile.x, thread, step, count)] & tile_index[index_word(tiles_in(frame.size).x + tile.y, thread, step, count)];
 }
 
-// Returns how many of the tile's clusters come before a thread's own, and leaves the `total`.
-fn count_clusters(tile: vec2u, thread: u32) -> u32 {
-    var own = 0u;
-    for (var step = 0u; step < words_per_thread(arrayLength(&clusters)); step++) {
-        own += countOneBits(tile_word(tile, thread, step));
-    }
-    found[thread] = own;
+// Returns the sum of what earlier threads have, if this one has any, and leaves that of all in `total`.
+fn rank_of(thread: u32, own: u32) -> u32 {
+    listed[TILE_THREADS + thread] = own;
     workgroupBarrier();
     if thread < TILE_THREADS / THREADS_IN_SUM {
         var sum = 0u;
         for (var other = thread * THREADS_IN_SUM; other < (thread + 1u) * THREADS_IN_SUM; other++) {
-            sum += found[other];
-            found[other] = sum;
+            sum += listed[TILE_THREADS + other];
+            listed[TILE_THREADS + other] = sum;
         }
-        found_sums[thread] = sum;
+        sums[thread] = sum;
     }
     workgroupBarrier();
-    var before = found[thread] - own;
+    var before = listed[TILE_THREADS + thread] - own;
     if own > 0u || thread == TILE_THREADS - 1u {
         for (var sum = 0u; sum < thread / THREADS_IN_SUM; sum++) {
-            before += found_sums[sum];
+            before += sums[sum];
         }
     }
     if thread == TILE_THREADS - 1u {
         total = before + own;
     }
     return select(NO_FACE, before, own > 0u);
+}
+
+fn count_clusters(tile: vec2u, thread: u32) -> u32 {
+    var count = 0u;
+    for (var step = 0u; step < words_per_thread(arrayLength(&clusters)); step++) {
+        count += countOneBits(tile_word(tile, thread, step));
+    }
+    return count;
 }
 
 // Lists the tile's clusters from the `first`, as far as there is room.
@@ -99,21 +104,51 @@ fn list_clusters(tile: vec2u, thread: u32, before: u32, first: u32) {
     }
 }
 
+// A cluster's faces that a thread has yet to list, and the place of the next among the tile's.
+struct Waiting {
+    cluster: u32,
+    faces: u32,
+    rank: u32,
+}
+
+fn faces_in_tile(cluster: u32, tile: vec2u) -> u32 {
+    let spans = vec2u(clusters[cluster].spans[0], clusters[cluster].spans[1]);
+    let strips = (tile - (spans & vec2u(0xffffu))) >> vec2u(strip_shift(spans.x), strip_shift(spans.y));
+    return clusters[cluster].strips[strips.x] & clusters[cluster].strips[CLUSTER_STRIPS + strips.y];
+}
+
+// Those that fall in the round that ends here.
+fn list_faces(before: Waiting, end: u32, parity: u32) -> Waiting {
+    var own = before;
+    for (; own.faces != 0u && own.rank < end; own.faces &= own.faces - 1u) {
+        listed[parity * TILE_THREADS + own.rank % TILE_THREADS] = own.cluster * CLUSTER_FACES + firstTrailingBit(own.faces);
+        own.rank++;
+    }
+    return own;
+}
+
+// The least 1 / w of the tile's pixels.
+fn hidden_per_m(parity: u32) -> f32 {
+    var least = NO_FACE;
+    for (var block = 0u; block < BLOCKS; block++) {
+        least = min(least, atomicLoad(&farthest[parity * BLOCKS + block]));
+    }
+    return bitcast<f32>(least);
+}
+
 // The greatest of each of four linear functions over a box of pixels.
 fn greatest_over(planes: mat3x4f, low: vec2f, high: vec2f) -> vec4f {
     return planes[2] + max(planes[0] * low.x, planes[0] * high.x) + max(planes[1] * low.y, planes[1] * high.y);
 }
 
-fn set_up_face(cluster: PropCluster, thread: u32, first_pixel: vec2i, parity: u32) {
-    var hidden_per_m = 1e30;
-    for (var block = 0u; block < BLOCKS; block++) {
-        hidden_per_m = min(hidden_per_m, bitcast<f32>(atomicLoad(&farthest[parity * BLOCKS + block])));
-    }
-    if thread % CLUSTER_FACES >= cluster.count || cluster.per_m < hidden_per_m {
+fn set_up_face(thread: u32, first_pixel: vec2i, parity: u32) {
+    let number = listed[parity * TILE_THREADS + thread];
+    let cluster = number / CLUSTER_FACES;
+    if clusters[cluster].per_m < hidden_per_m(parity) {
         return;
     }
-    let prop = props[cluster.prop];
-    let face = face_at(cluster.first_face + thread % CLUSTER_FACES);
+    let prop = props[clusters[cluster].prop];
+    let face = faces[clusters[cluster].first_face + number % CLUSTER_FACES];
     let corners = corners_of(0u, prop, face);
     let box = box_of_face(0u, prop, face, corners);
     let low = max(box.low - first_pixel, vec2i());
@@ -122,14 +157,14 @@ fn set_up_face(cluster: PropCluster, thread: u32, first_pixel: vec2i, parity: u3
         return;
     }
     let edges = edges_of(face, corners, first_pixel);
-    let uvs = uv_words(face);
+    let uvs = face.uvs;
     set_up[0][thread] = vec4u(bitcast<vec3u>(edges.sides[0]), uvs.x);
     set_up[1][thread] = vec4u(bitcast<vec3u>(edges.sides[1]), uvs.y);
     set_up[2][thread] = vec4u(bitcast<vec3u>(edges.sides[2]), uvs.z);
     facts[thread] = pack_facts(face, prop.mesh_share, edges.level);
 
     let per_m = 1.0001 / max(least_of(vec4f(transpose(corners)[2], last_corner(face, corners).z)), NEAREST_PROP_M);
-    let planes = mat3x4f(margins(edges.sides[0], face.card), margins(edges.sides[1], face.card), margins(edges.sides[2], face.card));
+    let planes = mat3x4f(margins(edges.sides[0], card_of(face.facts)), margins(edges.sides[1], card_of(face.facts)), margins(edges.sides[2], card_of(face.facts)));
     let first = vec2u(low / BLOCK_PX);
     let blocks = vec2u(high / BLOCK_PX) + 1u - first;
     for (var index = 0u; index < select(0u, blocks.x * blocks.y, edges.has_area); index++) {
@@ -138,7 +173,7 @@ fn set_up_face(cluster: PropCluster, thread: u32, first_pixel: vec2i, parity: u3
         let corner = block_corner(block);
         let is_touched = all(greatest_over(planes, vec2f(max(low, corner)), vec2f(min(high, corner + BLOCK_PX - 1))) >= vec4f());
         if is_touched && per_m >= bitcast<f32>(atomicLoad(&farthest[parity * BLOCKS + block])) {
-            atomicOr(&marks[(parity * BLOCKS + block) * CLUSTERS_AT_ONCE + thread / CLUSTER_FACES], 1u << (thread % CLUSTER_FACES));
+            atomicOr(&marks[(parity * BLOCKS + block) * MARK_WORDS + thread / 32u], 1u << (thread % 32u));
         }
     }
 }
@@ -149,13 +184,13 @@ fn meets(slot: u32, at: vec2f, dither: f32, nearest: ptr<function, Nearest>) -> 
     let own = facts[slot];
     let sides = bitcast<vec3f>(columns[0].xyz) * at.x + bitcast<vec3f>(columns[1].xyz) * at.y + bitcast<vec3f>(columns[2].xyz);
     let per_m = sides.x + sides.y + sides.z;
-    let is_inside = least_of(margins(sides, f32(((own >> 14u) & CARD_BIT) != 0u))) >= 0.0;
-    if !(is_inside && per_m > (*nearest).per_m && per_m < 1.0 / NEAREST_PROP_M && 63.0 * dither < f32((own >> 8u) & 63u)) {
+    let is_inside = least_of(margins(sides, card_of(own))) >= 0.0;
+    if !(is_inside && per_m > (*nearest).per_m && per_m < 1.0 / NEAREST_PROP_M && 63.0 * dither < f32((own >> 10u) & 63u)) {
         return false;
     }
     let weights = sides / per_m;
     let level = unpack2x16float(own).y - 1.5 * log2(per_m);
-    if ((own >> 14u) & CUT_OUT_BIT) != 0u {
+    if (own & CUT_OUT_BIT) != 0u {
         let uv = uvs_of(vec3u(columns[0].w, columns[1].w, columns[2].w)) * weights;
         if textureSampleLevel(foliage, foliage_sampler, uv, own & 255u, level).a < 0.5 {
             return false;
@@ -165,13 +200,26 @@ fn meets(slot: u32, at: vec2f, dither: f32, nearest: ptr<function, Nearest>) -> 
     return true;
 }
 
-fn plot_nearest(word: u32, nearest: Nearest, dither: f32) {
+fn try_faces(block: u32, parity: u32, at: vec2f, dither: f32, before: Nearest) -> Nearest {
+    var nearest = before;
+    for (var word = 0u; word < MARK_WORDS; word++) {
+        for (var marked = atomicLoad(&marks[(parity * BLOCKS + block) * MARK_WORDS + word]); marked != 0u; marked &= marked - 1u) {
+            let slot = 32u * word + firstTrailingBit(marked);
+            if meets(slot, at, dither, &nearest) {
+                nearest.face = listed[parity * TILE_THREADS + slot];
+            }
+        }
+    }
+    return nearest;
+}
+
+fn plot_nearest(word: u32, held: u32, nearest: Nearest, dither: f32) {
     let key = depth_key(1.0 / nearest.per_m);
-    if !is_hidden(word, key) {
-        let cluster = clusters[nearest.face / CLUSTER_FACES];
-        let face = face_at(cluster.first_face + nearest.face % CLUSTER_FACES);
-        let texel = textureSampleLevel(foliage, foliage_sampler, uvs_of(uv_words(face)) * nearest.weights, layer_of(face), nearest.level);
-        plot_face(word, key, props[cluster.prop], face, nearest.weights, texel.rgb, dither);
+    if !is_behind(key, held) {
+        let cluster = nearest.face / CLUSTER_FACES;
+        let face = faces[clusters[cluster].first_face + nearest.face % CLUSTER_FACES];
+        let texel = textureSampleLevel(foliage, foliage_sampler, uvs_of(face.uvs) * nearest.weights, face.facts & 255u, nearest.level);
+        plot_face(word, key, props[clusters[cluster].prop], face, nearest.weights, texel.rgb, dither);
     }
 }
 
@@ -184,45 +232,49 @@ fn draw_tiles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     let word = pixel.y * frame.size.x + pixel.x;
     let dither = dither_at(vec2i(pixel));
     var nearest = Nearest(1e30, vec3f(), 0.0, NO_FACE);
+    var held = 0u;
     if all(pixel < frame.size) {
-        let nearness = unpack_nearness(atomicLoad(&first_words[word]));
-        nearest.per_m = select(0.0, 1.0 / depth_at_m(nearness), nearness > 0.0);
+        held = atomicLoad(&first_words[word]);
+        nearest.per_m = select(0.0, 1.0 / depth_at_m(unpack_nearness(held)), unpack_nearness(held) > 0.0);
     }
-    if thread < 2u * BLOCKS * CLUSTERS_AT_ONCE {
+    if thread < 2u * BLOCKS * MARK_WORDS {
         atomicStore(&marks[thread], 0u);
         atomicStore(&farthest[thread % (2u * BLOCKS)], NO_FACE);
     }
-    let before = count_clusters(group.xy, thread);
+    let clusters_before = rank_of(thread, count_clusters(group.xy, thread));
     atomicMin(&farthest[block], bitcast<u32>(nearest.per_m));
-    let count = workgroupUniformLoad(&total);
+    let cluster_count = workgroupUniformLoad(&total);
 
-    for (var first = 0u; first < count; first += CLUSTERS_AT_ONCE) {
-        if first % TILE_THREADS == 0u {
-            list_clusters(group.xy, thread, before, first);
+    var parity = 0u;
+    for (var first = 0u; first < cluster_count; first += TILE_THREADS) {
+        list_clusters(group.xy, thread, clusters_before, first);
+        workgroupBarrier();
+        var waiting = Waiting(listed[thread], 0u, 0u);
+        if first + thread < cluster_count {
+            waiting.faces = select(0u, faces_in_tile(waiting.cluster, group.xy), clusters[waiting.cluster].per_m >= hidden_per_m(parity));
+        }
+        waiting.rank = rank_of(thread, countOneBits(waiting.faces));
+        let face_count = workgroupUniformLoad(&total);
+        waiting = list_faces(waiting, TILE_THREADS, parity);
+        workgroupBarrier();
+
+        for (var done = 0u; done < face_count; done += TILE_THREADS) {
+            if done + thread < face_count {
+                set_up_face(thread, first_pixel, parity);
+            }
+            workgroupBarrier();
+            nearest = try_faces(block, parity, vec2f(at), dither, nearest);
+            atomicMin(&farthest[(1u - parity) * BLOCKS + block], bitcast<u32>(nearest.per_m));
+            if thread < BLOCKS * MARK_WORDS {
+                atomicStore(&marks[(1u - parity) * BLOCKS * MARK_WORDS + thread], 0u);
+                atomicStore(&farthest[parity * BLOCKS + thread % BLOCKS], NO_FACE);
+            }
+            parity = 1u - parity;
+            waiting = list_faces(waiting, done + 2u * TILE_THREADS, parity);
             workgroupBarrier();
         }
-        let parity = first / CLUSTERS_AT_ONCE % 2u;
-        if first + thread / CLUSTER_FACES < count {
-            set_up_face(clusters[listed[first % TILE_THREADS + thread / CLUSTER_FACES]], thread, first_pixel, parity);
-        }
-        workgroupBarrier();
-
-        for (var place = 0u; place < CLUSTERS_AT_ONCE; place++) {
-            for (var marked = atomicLoad(&marks[(parity * BLOCKS + block) * CLUSTERS_AT_ONCE + place]); marked != 0u; marked &= marked - 1u) {
-                let member = firstTrailingBit(marked);
-                if meets(place * CLUSTER_FACES + member, vec2f(at), dither, &nearest) {
-                    nearest.face = listed[first % TILE_THREADS + place] * CLUSTER_FACES + member;
-                }
-            }
-        }
-        atomicMin(&farthest[(1u - parity) * BLOCKS + block], bitcast<u32>(nearest.per_m));
-        if thread < BLOCKS * CLUSTERS_AT_ONCE {
-            atomicStore(&marks[(1u - parity) * BLOCKS * CLUSTERS_AT_ONCE + thread], 0u);
-            atomicStore(&farthest[parity * BLOCKS + thread % BLOCKS], NO_FACE);
-        }
-        workgroupBarrier();
     }
     if nearest.face != NO_FACE {
-        plot_nearest(word, nearest, dither);
+        plot_nearest(word, held, nearest, dither);
     }
 }

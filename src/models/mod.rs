@@ -15,7 +15,7 @@ mod spruce;
 #[cfg(test)]
 mod tests;
 
-pub use faces::{CLUSTER_FACES, Part};
+pub use faces::{CLUSTER_FACES, Face, Part};
 pub use foliage::{FOLIAGE_SIDE, may_be_cut_out};
 pub use library::{BUILT_IN_MODELS, MODELS, Models, variants_of};
 pub use mesh::{Model, ModelVertex};

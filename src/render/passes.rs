@@ -80,9 +80,9 @@ impl Passes {
             };
         }
         self.shade.record_gbuffer(context)?;
-        self.props.record(context)?;
-        // The GPU starts on that while the casters are picked.
+        // The GPU starts on what it has while the rest is recorded, and the casters are picked.
         context.commands.flush()?;
+        self.props.record(context)?;
         self.shade.luts.record(context, frame)?;
         self.shadows.record_maps(
             context,

@@ -27,8 +27,9 @@ impl JobList {
     }
 
     pub fn of_impostors(gpu: &Gpu) -> Self {
+        // However large they are, a workgroup takes four, since many do not show.
         let least = (GROUP_THREADS / GROUP_SPRITES).ilog2();
-        Self::new(gpu, [least, if gpu.is_software() { least } else { GROUP_THREADS.ilog2() }])
+        Self::new(gpu, [least, if gpu.is_software() { least } else { least + 3 }])
     }
 
     fn new(gpu: &Gpu, threads_log2: [u32; 2]) -> Self {

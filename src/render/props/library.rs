@@ -3,12 +3,13 @@
 use super::jobs::JobList;
 use super::shared::{
     self, CARD_BIT, CUT_OUT_BIT, IMPOSTOR_AZIMUTHS, IMPOSTOR_ELEVATIONS, LEAST_IMPOSTOR_SIDE,
-    PropJob, PropModel, PropVertex,
+    PropFace, PropJob, PropModel, STUFF_SHIFT,
 };
 use crate::Result;
 use crate::gpu::{Binding, Buffer, Gpu, Kernel, Texture};
-use crate::models::{FOLIAGE_SIDE, MODELS, ModelVertex, Models, may_be_cut_out};
+use crate::models::{FOLIAGE_SIDE, Face, MODELS, ModelVertex, Models, may_be_cut_out};
 use crate::scene::Kind;
+use crate::textures::to_bytes;
 use half::f16;
 use std::sync::Arc;
 use wgpu::{BindingResource, BufferUsages};
@@ -42,9 +43,8 @@ pub struct ModelLibrary {
     pub first_faces: [u32; MODELS],
     /// A bit for each model that has been added. Only those that are seen are.
     held: u64,
-    vertices: Vec<PropVertex>,
-    faces: Vec<[u32; 4]>,
-    buffers: [Buffer; 4],
+    faces: Vec<PropFace>,
+    buffers: [Buffer; 3],
     foliage: Texture,
     sampler: wgpu::Sampler,
 }
@@ -71,12 +71,10 @@ impl ModelLibrary {
             models,
             first_faces: [0; MODELS],
             held: 0,
-            vertices: Vec::new(),
             faces: Vec::new(),
             buffers: [
                 gpu.buffer::<PropModel>("models", MODELS, BufferUsages::UNIFORM),
-                gpu.buffer::<PropVertex>("model vertices", 1, BufferUsages::STORAGE),
-                gpu.buffer::<[u32; 4]>("model faces", 1, BufferUsages::STORAGE),
+                gpu.buffer::<PropFace>("model faces", 1, BufferUsages::STORAGE),
                 gpu.buffer::<[u32; 2]>("impostors", texels as usize, BufferUsages::STORAGE),
             ],
             foliage: gpu.upload(
@@ -90,17 +88,12 @@ impl ModelLibrary {
     }
 
     pub fn bindings(&self) -> Vec<Binding<'_>> {
-        let names = ["models", "vertices", "faces", "impostors"];
+        let names = ["models", "faces", "impostors"];
         let textures = [
             ("foliage", self.foliage.binding()),
             ("foliage_sampler", BindingResource::Sampler(&self.sampler)),
         ];
         names.into_iter().zip(self.buffers.iter().map(Buffer::binding)).chain(textures).collect()
-    }
-
-    /// Of the impostors of the models that have a bit.
-    pub fn least_side(&self, models: u64) -> u32 {
-        members(models).map(|index| self.models[index].side).min().unwrap_or(self.side)
     }
 
     /// Adds those that it lacks of the models that have a bit, and submits the work of their impostors.
@@ -111,11 +104,9 @@ impl ModelLibrary {
             return Ok(());
         }
         members(new).for_each(|index| self.describe(index));
-        let [described, vertices, faces, _] = &mut self.buffers;
-        gpu.make_room::<PropVertex>(vertices, self.vertices.len());
-        gpu.make_room::<[u32; 4]>(faces, self.faces.len());
+        let [described, faces, _] = &mut self.buffers;
+        gpu.make_room::<PropFace>(faces, self.faces.len());
         gpu.write(described, &self.models);
-        gpu.write(vertices, &self.vertices);
         gpu.write(faces, &self.faces);
         self.held |= new;
         members(new).try_for_each(|index| self.make_impostor(gpu, index, unread))
@@ -137,13 +128,7 @@ impl ModelLibrary {
         self.models[index] =
             PropModel { radius_m, foot_m, top_m, size_m, sway_m, sway_rate, ..self.models[index] };
         self.first_faces[index] = self.faces.len() as u32;
-        let first = self.vertices.len() as u32;
-        self.faces.extend(grown.faces.iter().map(|face| {
-            let is_cut_out = may_be_cut_out(grown.vertices[face.corners[0] as usize].layer);
-            let [a, b, c] = face.corners.map(|n| first + n);
-            [a, b, c, u32::from(face.is_card) * CARD_BIT + u32::from(is_cut_out) * CUT_OUT_BIT]
-        }));
-        self.vertices.extend(grown.vertices.iter().map(packed));
+        self.faces.extend(grown.faces.iter().map(|face| packed(face, &grown.vertices)));
     }
 
     fn make_impostor(&self, gpu: &Gpu, index: usize, unread: &[Binding]) -> Result<()> {
@@ -177,16 +162,23 @@ fn impostor_texels(side: u32) -> u32 {
     VIEWS * (4 * side * side - LEAST_IMPOSTOR_SIDE.pow(2)) / 3
 }
 
-fn packed(vertex: &ModelVertex) -> PropVertex {
-    let colour = vertex.colour.map(f32::sqrt).extend(vertex.openness);
-    PropVertex {
-        position_m: vertex.position,
-        flutter_m: vertex.flutter_m,
-        normal: bytemuck::cast(
-            vertex.normal.extend(0.0).to_array().map(|n| (n * 127.0).round() as i8),
-        ),
-        uv: bytemuck::cast(vertex.uv.to_array().map(f16::from_f32)),
-        colour: u32::from_le_bytes(crate::textures::to_bytes(colour)),
-        facts: u32::from(vertex.layer) | (vertex.stuff as u32) << 8,
+fn packed(face: &Face, vertices: &[ModelVertex]) -> PropFace {
+    let corners = face.corners.map(|index| &vertices[index as usize]);
+    let words = |word: fn(&ModelVertex) -> u32| corners.map(word).into();
+    let ModelVertex { layer, stuff, .. } = *corners[0];
+    PropFace {
+        corners_m: corners.map(|one| one.position.extend(one.flutter_m)),
+        uvs: words(|one| bytemuck::cast(one.uv.to_array().map(f16::from_f32))),
+        facts: u32::from(layer)
+            + u32::from(face.is_card) * CARD_BIT
+            + u32::from(may_be_cut_out(layer)) * CUT_OUT_BIT
+            + ((stuff as u32) << STUFF_SHIFT),
+        normals: words(|one| {
+            bytemuck::cast(one.normal.extend(0.0).to_array().map(|n| (n * 127.0).round() as i8))
+        }),
+        colours: words(|one| {
+            u32::from_le_bytes(to_bytes(one.colour.map(f32::sqrt).extend(one.openness)))
+        }),
+        ..PropFace::default()
     }
 }

@@ -3,14 +3,16 @@
 use super::jobs::JobList;
 use super::library::ModelLibrary;
 use super::reach::PropView;
-use super::shared::PropJob;
-use super::store::{PAGE_PROPS, PropStore, Tile};
+use super::shared::{PropInstance, PropJob};
+use super::store::{PAGE_PROPS, PropStore};
 use crate::lod::Motion;
 use crate::render::shared::{CASTER_REACH, ShadowMap};
 use glam::Vec3;
 
 /// A prop of fewer texels than this casts no shadow.
 const LEAST_CASTER_TEXELS: f32 = 2.5;
+/// A prop is listed as a mesh from this share of the size at which it starts to be one.
+const MESH_MARGIN: f32 = 0.99;
 
 /// What props are drawn into.
 pub enum Target<'a> {
@@ -77,32 +79,38 @@ pub fn list(
     tiles.sort_by(|a, b| a.0.total_cmp(&b.0));
     for (_, tile_from_eye_m, size_px, tile) in tiles {
         let job = PropJob { tile_from_eye_m, ..PropJob::default() };
-        // Most are smaller than the largest, and none is an impostor past its mesh's size.
-        let typical_px = 0.5 * size_px.min(2.0 * view.impostor_side as f32);
-        for (&page, instances) in tile.pages.iter().zip(tile.instances.chunks(PAGE_PROPS)) {
-            let (instance, count) = (page * PAGE_PROPS as u32, instances.len() as u32);
+        let (per_m, side) = (size_px / tile.largest_m, view.impostor_side as f32);
+        for (number, &page) in tile.pages.iter().enumerate() {
+            let first = number * PAGE_PROPS;
+            let count = (tile.instances.len() - first).min(PAGE_PROPS) as u32;
+            // Most are smaller than the largest, and none is an impostor past its mesh's size.
+            let typical_px =
+                0.4 * (per_m * tile.bulks_m[first].min(tile.largest_m)).min(2.0 * side);
+            let instance = page * PAGE_PROPS as u32;
             impostors.push(PropJob { instance, count, ..job }, map, typical_px * typical_px);
         }
-        if size_px > library.least_side(tile.models) as f32 {
-            near.extend(meshes_of((tile, job), library, view, target));
+        let is_large = |bulk_m: &f32| bulk_m * per_m > MESH_MARGIN * side;
+        if tile.largest_m * per_m > MESH_MARGIN * side / 2.0 {
+            let large = &tile.instances[..tile.bulks_m.partition_point(is_large)];
+            near.extend(meshes_of((large, &tile.pages, job), library, view, target));
         }
     }
     near
 }
 
 fn meshes_of(
-    (tile, job): (&Tile, PropJob),
+    (instances, pages, job): (&[PropInstance], &[u32], PropJob),
     library: &ModelLibrary,
     view: &PropView,
     target: &Target,
 ) -> impl Iterator<Item = NearProp> {
-    tile.instances.iter().enumerate().filter_map(move |(index, instance)| {
+    instances.iter().enumerate().filter_map(move |(index, instance)| {
         let model = (instance.facts & 63) as usize;
         let (described, from_eye_m) =
             (&library.models[model], job.tile_from_eye_m + instance.position_m);
         let size_m = described.size_m * instance.scale;
-        // The twin of `mesh_share` in `props/instance.wgsl`, with a margin.
-        let least_px = 0.99 * described.side as f32;
+        // The twin of `mesh_share` in `props/instance.wgsl`.
+        let least_px = MESH_MARGIN * described.side as f32;
         let is_mesh = match target {
             Target::Picture(leeway) => {
                 let reach_m = size_m * view.focal_px / least_px + leeway.moved_m;
@@ -115,8 +123,7 @@ fn meshes_of(
         }
         let per_m = target.pixels_per_m(view, from_eye_m, 1.1 * size_m)?;
         let job = PropJob {
-            instance: tile.pages[index / PAGE_PROPS] * PAGE_PROPS as u32
-                + (index % PAGE_PROPS) as u32,
+            instance: pages[index / PAGE_PROPS] * PAGE_PROPS as u32 + (index % PAGE_PROPS) as u32,
             first_face: library.first_faces[model],
             count: library.meshes.get(model).faces.len() as u32,
             ..job

@@ -30,7 +30,6 @@ struct Listed {
 pub struct PropPass {
     draw_impostors: Kernel,
     begin: Kernel,
-    find_farthest: Kernel,
     merge: Kernel,
     store: PropStore,
     library: Option<ModelLibrary>,
@@ -40,8 +39,6 @@ pub struct PropPass {
     pub has_all: bool,
     listed: Option<Listed>,
     fragments: Fragments,
-    /// For each block of pixels, the least of their first words.
-    farthest: Buffer,
     meshes: TileRasteriser,
     impostors: JobList,
     casting_meshes: JobList,
@@ -55,14 +52,12 @@ impl PropPass {
             draw_impostors: shared::shader(gpu, "props/impostors.wgsl")?
                 .kernel("draw_impostors")?,
             begin: merging.kernel("begin_props")?,
-            find_farthest: merging.kernel("find_farthest")?,
             merge: merging.kernel("merge_props")?,
             store: PropStore::new(gpu, Planter::new(gpu, materials)?),
             library: None,
             view: None,
             has_all: true,
             listed: None,
-            farthest: gpu.buffer::<u32>("farthest props", 1, wgpu::BufferUsages::STORAGE),
             fragments: Fragments::new(gpu, 1),
             meshes: TileRasteriser::new(gpu)?,
             impostors: JobList::of_impostors(gpu),
@@ -155,17 +150,14 @@ impl PropPass {
     pub fn record(&mut self, context: &mut FrameContext) -> Result<()> {
         let is_showing = self.view.is_some() && !self.impostors.is_empty();
         let Some(library) = self.library.as_ref().filter(|_| is_showing) else { return Ok(()) };
-        let blocks = context.targets.size.map(|side| side.div_ceil(shared::FARTHEST_BLOCK_PX));
-        context.gpu.make_room::<u32>(&mut self.farthest, (blocks[0] * blocks[1]) as usize);
         let pixels = context.targets.size.iter().map(|&side| side as usize).product();
         self.fragments.0.iter_mut().for_each(|words| context.gpu.make_room::<u32>(words, pixels));
-        let own = bindings(self.fragments.0.each_ref(), &self.farthest, &self.store, library);
+        let own = bindings(self.fragments.0.each_ref(), &self.store, library);
         context.for_each_pixel("props", &self.begin, &[], &own)?;
         self.meshes.record(context, &own)?;
-        let [across, down] = blocks.map(|count| count.div_ceil(8));
-        context.dispatch("props", &self.find_farthest, &[], &own, [across, down, 1])?;
         draw(context, ("props", PICTURE), (&self.draw_impostors, &self.impostors), &own)?;
-        context.for_each_pixel("props", &self.merge, &[], &own)
+        context.for_each_pixel("props", &self.merge, &[], &own)?;
+        context.commands.flush()
     }
 
     /// Draws them into those of the frame's maps that are `due`.
@@ -189,7 +181,7 @@ impl PropPass {
         meshes.upload(context.gpu);
         impostors.upload(context.gpu);
         let [_, second, third] = &self.fragments.0;
-        let own = bindings([texels, second, third], &self.farthest, &self.store, library);
+        let own = bindings([texels, second, third], &self.store, library);
         draw(context, ("prop_shadows", SHADOW_MAP), (&library.draw_meshes, meshes), &own)?;
         draw(context, ("prop_shadows", SHADOW_MAP), (&self.draw_impostors, impostors), &own)
     }
@@ -197,12 +189,11 @@ impl PropPass {
 
 fn bindings<'a>(
     words: [&'a Buffer; 3],
-    farthest: &'a Buffer,
     store: &'a PropStore,
     library: &'a ModelLibrary,
 ) -> Vec<Binding<'a>> {
-    let others = [("instances", store.instances.binding()), ("farthest_keys", farthest.binding())];
-    [&Fragments::bindings(words)[..], &others, &library.bindings()].concat()
+    let instances = [("instances", store.instances.binding())];
+    [&Fragments::bindings(words)[..], &instances, &library.bindings()].concat()
 }
 
 fn draw(

@@ -5,7 +5,7 @@ use crate::models::{CLUSTER_FACES, MODELS};
 use crate::render::shared;
 use crate::scatter::Stratum;
 use crate::scene::Kind;
-use glam::{Mat3A, UVec2, Vec3};
+use glam::{Mat3A, UVec2, UVec3, Vec3, Vec4};
 
 /// An impostor has a picture from each of these directions around its model, and each of these over it.
 pub const IMPOSTOR_AZIMUTHS: u32 = 8;
@@ -21,11 +21,12 @@ pub const GROUP_THREADS: u32 = 128;
 pub const GROUP_SPRITES: u32 = 32;
 /// The side of the tiles that meshes are drawn in.
 pub const TILE_PX: u32 = 16;
-/// Impostors are culled by the farthest point in each square of this side.
-pub const FARTHEST_BLOCK_PX: u32 = 8;
-/// The last word of a face: whether it is a card, and whether its picture may have holes.
-pub const CARD_BIT: u32 = 1;
-pub const CUT_OUT_BIT: u32 = 2;
+/// A cluster is cut into at most this many strips of tiles each way, and knows the faces in each.
+pub const CLUSTER_STRIPS: usize = 8;
+/// Whether a face is a card, and whether its picture may have holes.
+pub const CARD_BIT: u32 = 1 << 8;
+pub const CUT_OUT_BIT: u32 = 1 << 9;
+pub const STUFF_SHIFT: u32 = 10;
 
 gpu_struct! {
     /// A site, as the rules for plants need it.
@@ -63,17 +64,20 @@ gpu_struct! {
         facts: u32,
     }
 
-    struct PropVertex {
-        position_m: Vec3,
-        flutter_m: f32,
-        /// Signed bytes.
-        normal: u32,
-        /// Two 16-bit floats.
-        uv: u32,
-        /// The square root of its colour, and its openness.
-        colour: u32,
-        /// Its layer of the texture, and from the ninth bit its `Stuff`.
+    /// A triangle, or the card with a fourth corner opposite its first.
+    struct PropFace {
+        /// With how far each flutters, in metres.
+        corners_m: [Vec4; 3],
+        /// Pairs of 16-bit floats.
+        uvs: UVec3,
+        /// From the lowest bit: 8 of its layer of the texture, `CARD_BIT`, `CUT_OUT_BIT`, and its `Stuff`.
         facts: u32,
+        /// Signed bytes.
+        normals: UVec3,
+        padding: u32,
+        /// The square root of each one's colour, and its openness.
+        colours: UVec3,
+        more_padding: u32,
     }
 
     struct PropModel {
@@ -110,13 +114,13 @@ gpu_struct! {
     /// Some faces of a prop, as they lie in the picture.
     struct PropCluster {
         /// Across and down: 16 bits of the first tile, and 16 of the last.
-        spans: UVec2,
+        spans: [u32; 2],
         /// The greatest 1 / w.
         per_m: f32,
         prop: u32,
         first_face: u32,
-        /// From that to the model's last.
-        count: u32,
+        /// Columns and then rows, each with a bit for each face.
+        strips: [u32; 2 * CLUSTER_STRIPS],
     }
 
     /// Some faces of one prop, or the impostors of some props.
@@ -143,7 +147,7 @@ pub fn declarations() -> Declarations {
         PlantSite::layout(),
         Sprout::layout(),
         PropInstance::layout(),
-        PropVertex::layout(),
+        PropFace::layout(),
         PropModel::layout(),
         Prop::layout(),
         PropCluster::layout(),
@@ -158,9 +162,10 @@ pub fn declarations() -> Declarations {
         ("GROUPS_IN_ROW", GROUPS_IN_ROW),
         ("GROUP_THREADS", GROUP_THREADS),
         ("GROUP_SPRITES", GROUP_SPRITES),
-        ("FARTHEST_BLOCK_PX", FARTHEST_BLOCK_PX),
         ("TILE_PX", TILE_PX),
         ("CLUSTER_FACES", CLUSTER_FACES as u32),
+        ("CLUSTER_STRIPS", CLUSTER_STRIPS as u32),
+        ("STUFF_SHIFT", STUFF_SHIFT),
         ("CARD_BIT", CARD_BIT),
         ("CUT_OUT_BIT", CUT_OUT_BIT),
     ]);

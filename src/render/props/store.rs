@@ -43,7 +43,10 @@ pub struct Tile {
     /// Holds all of its props, and the size of the largest.
     pub radius_m: f32,
     pub largest_m: f32,
+    /// By their bulk, greatest first.
     pub instances: Vec<PropInstance>,
+    /// Each one's size, or twice that if its impostor may be half a tree's.
+    pub bulks_m: Vec<f32>,
     pub pages: Vec<u32>,
     /// A bit for each model that it has.
     pub models: u64,
@@ -194,9 +197,7 @@ impl PropStore {
             Ok(ids
                 .into_par_iter()
                 .zip(planted)
-                .map(|(id, props)| {
-                    (id, Tile::of(&terrain.surface.files.models, id.stratum, &props))
-                })
+                .map(|(id, props)| (id, Tile::of(&terrain.surface.files.models, id.stratum, props)))
                 .collect())
         }));
     }
@@ -233,10 +234,14 @@ fn grows_alike(old: &Surface, new: &Surface) -> bool {
 }
 
 impl Tile {
-    fn of(models: &Models, stratum: Stratum, props: &[Planted]) -> Self {
+    fn of(models: &Models, stratum: Stratum, mut props: Vec<Planted>) -> Self {
         let centre =
             props.iter().map(|one| one.prop.position).sum::<DVec3>() / props.len().max(1) as f64;
         let size_m = |one: &Planted| one.prop.scale * models.get(one.prop.model).size_m();
+        let bulk_m = |one: &Planted| {
+            size_m(one) * f32::from(1 + u8::from(models.get(one.prop.model).kind.is_low()))
+        };
+        props.sort_by_cached_key(|one| !bulk_m(one).to_bits());
         let reach_m = |one: &Planted| one.prop.position.distance(centre) as f32 + size_m(one);
         Self {
             centre,
@@ -244,8 +249,11 @@ impl Tile {
             largest_m: props.iter().map(size_m).fold(0.0, f32::max),
             instances: props
                 .iter()
-                .map(|one| instance(one, models.kind(one.prop.model).is_rock(), stratum, centre))
+                .map(|one| {
+                    instance(one, models.get(one.prop.model).kind.is_rock(), stratum, centre)
+                })
                 .collect(),
+            bulks_m: props.iter().map(bulk_m).collect(),
             pages: Vec::new(),
             models: props.iter().fold(0, |bits, one| bits | 1 << one.prop.model),
             is_shown: false,

@@ -55,7 +55,10 @@ impl TileRasteriser {
         for (Batch { jobs, clusters }, buffer) in self.batches.iter().zip(&mut self.jobs) {
             gpu.make_room::<PropJob>(buffer, jobs.len().next_power_of_two());
             gpu.make_room::<Prop>(&mut self.props, jobs.len().next_power_of_two());
-            gpu.make_room::<PropCluster>(&mut self.clusters, clusters.next_power_of_two() as usize);
+            gpu.make_room::<PropCluster>(
+                &mut self.clusters,
+                clusters.next_multiple_of(1 << 14) as usize,
+            );
             gpu.write(buffer, jobs);
         }
     }
