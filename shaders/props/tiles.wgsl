@@ -65,13 +65,16 @@ fn rank_of(thread: u32, own: u32) -> u32 {
         var sum = 0u;
         for (var other = thread * THREADS_IN_SUM; other < (thread + 1u) * THREADS_IN_SUM; other++) {
             sum += listed[TILE_THREADS + other];
-            listed[TILE_THREADS + other] = sum;
         }
         sums[thread] = sum;
     }
     workgroupBarrier();
-    var before = listed[TILE_THREADS + thread] - own;
+    // Running sums left in place would save this loop, but come out wrong on NVIDIA's driver 580.
+    var before = 0u;
     if own > 0u || thread == TILE_THREADS - 1u {
+        for (var other = thread - thread % THREADS_IN_SUM; other < thread; other++) {
+            before += listed[TILE_THREADS + other];
+        }
         for (var sum = 0u; sum < thread / THREADS_IN_SUM; sum++) {
             before += sums[sum];
         }
