@@ -22,9 +22,11 @@ fn describe_cluster(thread: u32, prop: u32, job: PropJob, first: u32) {
     }
     var least = NO_SPAN;
     var greatest = 0u;
+    var nearest_m = 1e30;
     for (var face = start; face < start + CLUSTER_FACES; face++) {
         least = min(least, face_spans[2u * face + axis] & 0xffffu);
         greatest = max(greatest, face_spans[2u * face + axis]);
+        nearest_m = min(nearest_m, face_depths_m[face]);
     }
     let whole = least | (greatest & 0xffff0000u);
     let shift = strip_shift(whole);
@@ -40,10 +42,6 @@ fn describe_cluster(thread: u32, prop: u32, job: PropJob, first: u32) {
         clusters[number].spans[axis] = whole;
     }
     if thread % (2u * CLUSTER_STRIPS) == 0u {
-        var nearest_m = 1e30;
-        for (var face = start; face < start + CLUSTER_FACES; face++) {
-            nearest_m = min(nearest_m, face_depths_m[face]);
-        }
         clusters[number].per_m = 1.0 / max(nearest_m, NEAREST_PROP_M);
         clusters[number].prop = prop;
         clusters[number].first_face = job.first_face + first + start;
@@ -73,7 +71,7 @@ fn bound_clusters(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     }
 }
 
-// A thread for each line (x), and each of its words: a tile's thread (y) and its step (z).
+// A thread for each line (x), and each of its words: a tile's thread (y) and a quarter of its step (z).
 @compute @workgroup_size(32, 4)
 fn index_clusters(@builtin(global_invocation_id) thread: vec3u) {
     let tiles = tiles_in(frame.size);
@@ -83,11 +81,11 @@ fn index_clusters(@builtin(global_invocation_id) thread: vec3u) {
     let is_row = thread.x >= tiles.x;
     let place = thread.x - select(0u, tiles.x, is_row);
     let count = arrayLength(&clusters);
-    let first = 32u * (thread.y * words_per_thread(count) + thread.z);
+    let first = STEP_CLUSTERS * thread.y * index_steps(count) + 32u * thread.z;
     var word = 0u;
     for (var cluster = first; cluster < min(first + 32u, count); cluster++) {
         let span = clusters[cluster].spans[u32(is_row)];
         word |= u32((span & 0xffffu) <= place && place <= span >> 16u) << (cluster - first);
     }
-    tile_index[index_word(thread.x, thread.y, thread.z, count)] = word;
+    tile_index[4u * index_place(thread.x, thread.y, thread.z / 4u, count) + thread.z % 4u] = word;
 }

@@ -13,8 +13,6 @@ const COVER_DITHER = 0.3;
 // An impostor's depth is coarse, so its shadow starts this many of its texels behind it.
 const SHADOW_BIAS_TEXELS = 1.2;
 const LEAST_PIXELS = 1.2;
-// No texel is nearer than its middle by more than this share of its size.
-const IMPOSTOR_BULGE = 1.0;
 
 // Beside the eye an impostor would be stretched over the whole picture. `centre` is as `project_prop` gives it.
 fn is_out_of_sight(centre: vec4f, radius_m: f32) -> bool {
@@ -41,6 +39,7 @@ struct Sprite {
     azimuths: vec4f,
     elevations: vec4f,
     level: f32,
+    bulge_m: f32,
 }
 
 override READS_AT_ONCE = TEAM_THREADS / 8u;
@@ -77,7 +76,9 @@ fn set_up_sprite(task: Task, instance: u32) {
     // A level circle is foreshortened along the stem.
     let stem_way = stem_px * stem_px / (dot(stem_px, stem_px) + 1e-9);
     let rim_px = (model.radius_m + length(prop.sway_m)) * prop.scale * sqrt(1.0 - stem_way * (1.0 - seen_from.z * seen_from.z)) / (pixel_m * abs(dot(toward_eye, axes[2])));
-    let nearest = centre.w + IMPOSTOR_BULGE * model.size_m * prop.scale * depth_per_m;
+    // No texel is nearer than the cylinder that holds the model.
+    let bulge_m = dot(vec2f(length(seen_from.xy), abs(seen_from.z)), vec2f(model.radius_m, 0.5 * (model.top_m - model.foot_m)));
+    let nearest = centre.w + bulge_m * prop.scale * depth_per_m;
     let nearest_key = depth_key(select(nearest, max(nearest, NEAREST_PROP_M), TARGET == PICTURE));
     let box = box_of(task.layer, model, centre_px - abs(stem_px) - rim_px, centre_px + abs(stem_px) + rim_px);
     if any(box.size == vec2i()) {
@@ -91,12 +92,15 @@ fn set_up_sprite(task: Task, instance: u32) {
     let azimuths = vec4f(turned(first_view.x * AZIMUTH_STEP), turned((first_view.x + 1.0) * AZIMUTH_STEP));
     let elevations = vec4f(turned(first_view.y * ELEVATION_STEP), turned((first_view.y + 1.0) * ELEVATION_STEP));
     let level = log2(size_px / LEAST_IMPOSTOR_SIDE) + 0.2;
-    sprites[atomicAdd(&sprite_count, 1u)] = Sprite(prop, box, steps_m, seen_from, centre.w, centre_px - vec2f(box.low), prop.scale * depth_per_m, nearest_key, vec2u(first_view), next_share, azimuths, elevations, level);
+    sprites[atomicAdd(&sprite_count, 1u)] = Sprite(prop, box, steps_m, seen_from, centre.w, centre_px - vec2f(box.low), prop.scale * depth_per_m, nearest_key, vec2u(first_view), next_share, azimuths, elevations, level, bulge_m);
 }
 
 fn draw_pixel(sprite: Sprite, at: vec2i) {
     let prop = sprite.prop;
     let model = prop.model;
+    let word = word_in(sprite.box, at);
+    // Asked for now, to arrive with the texel.
+    let held = atomicLoad(&first_words[word]);
     let dither = dither_at(sprite.box.low + at);
     let more = fract(dither * vec4f(7.0, 13.0, 29.0, 53.0));
     let is_next = more.xy < sprite.next_share;
@@ -118,9 +122,8 @@ fn draw_pixel(sprite: Sprite, at: vec2i) {
     if TARGET == SHADOW_MAP {
         nearer_m -= SHADOW_BIAS_TEXELS * model.size_m / f32(side);
     }
-    let word = word_in(sprite.box, at);
-    let key = depth_key(sprite.depth + min(nearer_m, IMPOSTOR_BULGE * model.size_m) * sprite.depth_per_m);
-    if TARGET == SHADOW_MAP || !is_behind(key, atomicLoad(&first_words[word])) {
+    let key = depth_key(sprite.depth + min(nearer_m, sprite.bulge_m) * sprite.depth_per_m);
+    if !is_behind(key, held) {
         plot(word, key, prop, texel.look, texel.normal, middle_m(model).z + offset_m.z + sprite.seen_from.z * nearer_m, dither);
     }
 }

@@ -11,14 +11,16 @@ fn tiles_in(size: vec2u) -> vec2u {
     return (size + TILE_PX - 1u) / TILE_PX;
 }
 
-// Each of a tile's threads reads a run of so many words of its lines.
-fn words_per_thread(clusters: u32) -> u32 {
-    return (clusters + 32u * TILE_THREADS - 1u) / (32u * TILE_THREADS);
+// Each of a tile's threads reads a run of its lines, four words at a step.
+const STEP_CLUSTERS = 128u;
+
+fn index_steps(clusters: u32) -> u32 {
+    return (clusters + STEP_CLUSTERS * TILE_THREADS - 1u) / (STEP_CLUSTERS * TILE_THREADS);
 }
 
-// Columns come before rows. Words that neighbouring threads read together lie together.
-fn index_word(line: u32, thread: u32, step: u32, clusters: u32) -> u32 {
-    return (line * words_per_thread(clusters) + step) * TILE_THREADS + thread;
+// Columns come before rows. What neighbouring threads read together lies together.
+fn index_place(line: u32, thread: u32, step: u32, clusters: u32) -> u32 {
+    return (line * index_steps(clusters) + step) * TILE_THREADS + thread;
 }
 
 // A span is 16 bits of the first tile, and 16 of the last.

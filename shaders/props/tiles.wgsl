@@ -10,7 +10,7 @@
 var<storage, read> props: array<Prop>;
 // Bound at the length in use.
 var<storage, read> clusters: array<PropCluster>;
-var<storage, read> tile_index: array<u32>;
+var<storage, read> tile_index: array<vec4u>;
 
 // As many pixels as most GPUs run in step.
 const BLOCK_PX = vec2i(8, 4);
@@ -52,9 +52,9 @@ fn block_corner(block: u32) -> vec2i {
     return vec2i(vec2u(block % BLOCKS_ACROSS, block / BLOCKS_ACROSS)) * BLOCK_PX;
 }
 
-fn tile_word(tile: vec2u, thread: u32, step: u32) -> u32 {
+fn tile_words(tile: vec2u, thread: u32, step: u32) -> vec4u {
     let count = arrayLength(&clusters);
-    return tile_index[index_word(tile.x, thread, step, count)] & tile_index[index_word(tiles_in(frame.size).x + tile.y, thread, step, count)];
+    return tile_index[index_place(tile.x, thread, step, count)] & tile_index[index_place(tiles_in(frame.size).x + tile.y, thread, step, count)];
 }
 
 // Returns the sum of what earlier threads have, if this one has any, and leaves that of all in `total`.
@@ -82,27 +82,33 @@ fn rank_of(thread: u32, own: u32) -> u32 {
     if thread == TILE_THREADS - 1u {
         total = before + own;
     }
-    return select(NO_FACE, before, own > 0u);
+    return before;
 }
 
-fn count_clusters(tile: vec2u, thread: u32) -> u32 {
-    var count = 0u;
-    for (var step = 0u; step < words_per_thread(arrayLength(&clusters)); step++) {
-        count += countOneBits(tile_word(tile, thread, step));
+// How many of the tile's clusters are in a thread's run (x), and a bit for each step that has any (y).
+fn count_clusters(tile: vec2u, thread: u32) -> vec2u {
+    var found = vec2u();
+    for (var step = 0u; step < index_steps(arrayLength(&clusters)); step++) {
+        let count = dot(countOneBits(tile_words(tile, thread, step)), vec4u(1u));
+        found += vec2u(count, u32(count > 0u) << step);
     }
-    return count;
+    return found;
 }
 
 // Lists the tile's clusters from the `first`, as far as there is room.
-fn list_clusters(tile: vec2u, thread: u32, before: u32, first: u32) {
-    let steps = words_per_thread(arrayLength(&clusters));
+fn list_clusters(tile: vec2u, thread: u32, steps: u32, before: u32, first: u32) {
     var rank = before;
-    for (var step = 0u; step < steps && rank < first + TILE_THREADS; step++) {
-        for (var word = tile_word(tile, thread, step); word != 0u; word &= word - 1u) {
-            if rank - first < TILE_THREADS {
-                listed[rank - first] = 32u * (thread * steps + step) + firstTrailingBit(word);
+    for (var left = steps; left != 0u && rank < first + TILE_THREADS; left &= left - 1u) {
+        let step = firstTrailingBit(left);
+        var words = tile_words(tile, thread, step);
+        for (var cluster = STEP_CLUSTERS * (thread * index_steps(arrayLength(&clusters)) + step); any(words != vec4u()); cluster += 32u) {
+            for (var word = words.x; word != 0u; word &= word - 1u) {
+                if rank - first < TILE_THREADS {
+                    listed[rank - first] = cluster + firstTrailingBit(word);
+                }
+                rank++;
             }
-            rank++;
+            words = vec4u(words.yzw, 0u);
         }
     }
 }
@@ -244,13 +250,14 @@ fn draw_tiles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
         atomicStore(&marks[thread], 0u);
         atomicStore(&farthest[thread % (2u * BLOCKS)], NO_FACE);
     }
-    let clusters_before = rank_of(thread, count_clusters(group.xy, thread));
+    let found = count_clusters(group.xy, thread);
+    let clusters_before = rank_of(thread, found.x);
     atomicMin(&farthest[block], bitcast<u32>(nearest.per_m));
     let cluster_count = workgroupUniformLoad(&total);
 
     var parity = 0u;
     for (var first = 0u; first < cluster_count; first += TILE_THREADS) {
-        list_clusters(group.xy, thread, clusters_before, first);
+        list_clusters(group.xy, thread, found.y, clusters_before, first);
         workgroupBarrier();
         var waiting = Waiting(listed[thread], 0u, 0u);
         if first + thread < cluster_count {

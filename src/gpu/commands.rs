@@ -50,6 +50,11 @@ impl<'a> Commands<'a> {
         self.timer.render_pass(self.encoder.get(), name, descriptor)
     }
 
+    /// What earlier dispatches wrote is then made ready at the start of the next pass, and not within it.
+    pub fn end_pass(&mut self) {
+        self.open = None;
+    }
+
     /// The encoder itself, for copies and clears.
     pub fn encoder(&mut self) -> &mut CommandEncoder {
         self.open = None;

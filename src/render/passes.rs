@@ -93,6 +93,12 @@ impl Passes {
         )?;
         let has_clouds = options.shows_clouds(surface)
             && self.clouds.record_textures(context, options.whole_size()[1])?;
+        let marchers = has_clouds.then(|| Marchers::of(sample, surface, view));
+        if let Some(marchers) = marchers {
+            // A few long rays end well after the rest. With no barrier between them, the look-up fills that time.
+            context.commands.end_pass();
+            self.clouds.record_march(context, marchers, options.quality)?;
+        }
         self.shadows.record_look_up(
             context,
             (&self.clouds, has_clouds && surface.scene.settings.light.shadows),
@@ -101,7 +107,7 @@ impl Passes {
             context,
             self.resolve.spare(context.targets),
             (surface, options),
-            (&self.clouds, has_clouds.then(|| Marchers::of(sample, surface, view))),
+            (&self.clouds, marchers),
         )?;
         self.resolve.record(context, light, &self.shade.luts.sampler, sample)
     }

@@ -144,7 +144,8 @@ impl Renderer {
         let lod_view = self.begin(planet, view)?;
         let placed = self.follow_billboards(planet, Urgency::InBackground)?;
         self.hiding.receive(&self.gpu, &mut self.chunks, &lod_view)?;
-        let generated = self.advance(&planet.terrain, &lod_view, Waiting::Never)?;
+        let generated = self.advance(&planet.terrain, &lod_view, Waiting::Never)?
+            + self.chunks.start_due(&mut self.timer)?;
         let provisional = !self.chunks.has_essentials(&planet.terrain);
         let shown = self.chunks.terrain().filter(|_| provisional).unwrap_or(&planet.terrain);
         let surface = Arc::clone(&shown.surface);
@@ -222,6 +223,7 @@ impl Renderer {
         if drawn_first.is_some() {
             frame.stats.generated = self.advance(terrain, &lod_view, Waiting::ForEssentials)?;
         }
+        frame.stats.generated += self.chunks.start_due(&mut self.timer)?;
         self.record_hiding(&frame, None)?;
         if coasts {
             frame.stats.settled &= self.follow_scenery(terrain, view, Patience::AtRest)?;

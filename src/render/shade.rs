@@ -93,10 +93,6 @@ impl ShadePasses {
         own.extend(self.luts.bindings().into_iter().chain([("light_out", light.binding())]));
         context.for_each_pixel("shade", &self.terrain, &overrides, &own)?;
 
-        if let Some(marchers) = marchers {
-            clouds.record_march(context, marchers, options.quality)?;
-        }
-
         // Each of the rest reads the light from one target and writes it to the other.
         let mut change_light = |pass, kernel, overrides: &[_]| {
             let targets = vec![("light_in", light.binding()), ("light_out", spare.binding())];

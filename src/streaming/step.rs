@@ -12,6 +12,8 @@ use crate::terrain::{LookAhead, StaleChunks, Terrain};
 const CATCH_UP_FRAMES: u32 = 48;
 /// A GPU has caught up within this many of those.
 const JUMP_FRAMES: u32 = 16;
+/// The last few chunks of a jump are no more than the budget over this.
+const LAST_FEW_SHARE: usize = 4;
 /// The smallest batch costs a GPU as much as a hundred chunks do, so in flight a few missing ones
 /// wait up to this many frames for others to join them.
 const GATHERING_FRAMES: u32 = 2;
@@ -28,7 +30,7 @@ pub enum Waiting {
 }
 
 impl ChunkStreamer {
-    /// One frame's step toward a view. Returns how many chunks it generated.
+    /// One frame's step toward a view. Returns how many chunks it generated. `start_due` must follow it.
     pub fn advance(
         &mut self,
         terrain: &Terrain,
@@ -75,7 +77,7 @@ impl ChunkStreamer {
         self.refine(lod_view, budget, (waiting, true), generated, timer)
     }
 
-    /// Moves the tree on, and starts on the chunks that it lacks. Returns their number, plus `generated`.
+    /// Moves the tree on, and chooses the chunks to start on. Returns how many it has waited for, plus `generated`.
     fn refine(
         &mut self,
         lod_view: &LodView,
@@ -112,6 +114,15 @@ impl ChunkStreamer {
                 self.catching_up = CATCH_UP_FRAMES;
             }
         }
+        // The last few levels of a jump take a GPU less time to wait for than a frame takes to draw.
+        let is_finishing = waiting == Waiting::ForEssentials && self.is_catching_up_with(lod_view);
+        while is_finishing && (1..=budget / LAST_FEW_SHARE).contains(&needs.missing.len()) {
+            let requested = self.request(&needs.missing, timer)?;
+            (generated, budget) = (generated + requested, budget - needs.missing.len());
+            self.receive(true)?;
+            self.version += 1;
+            needs = self.tree.update(lod_view, &mut self.cache, Pace::Instant);
+        }
         self.version += u64::from(self.tree.changing);
         self.lacks_essentials = needs.urgent.is_some();
         if self.lacks_essentials {
@@ -135,6 +146,14 @@ impl ChunkStreamer {
         self.backlog = missing.split_off(most.min(missing.len()));
         self.gathered = if missing.is_empty() { self.gathered.saturating_add(1) } else { 0 };
         self.look_ahead(lod_view, deferred, is_flying || missing.is_empty());
+        self.due = Some(missing);
+        Ok(generated)
+    }
+
+    /// Starts on the chunks that the last step chose, and returns their number. The tree can be drawn before
+    /// that, which keeps the GPU busy while they are planned.
+    pub fn start_due(&mut self, timer: &mut Timer) -> Result<usize> {
+        let Some(missing) = self.due.take() else { return Ok(0) };
         let requested = self.request(&missing, timer)?;
         if requested < missing.len() {
             self.coarsen(COARSEN_STEP);
@@ -145,7 +164,7 @@ impl ChunkStreamer {
             self.tree.coarsening = (self.tree.coarsening - RECOVER_STEP).max(0.0);
             self.tree.changing = true;
         }
-        Ok(generated + requested)
+        Ok(requested)
     }
 
     /// Whether the camera has just jumped, and the tree is on its way there.

@@ -38,6 +38,8 @@ pub struct ChunkStreamer {
     pub(super) gathered: u32,
     /// What the last step had no budget for, while it was catching up.
     pub(super) backlog: Vec<ChunkId>,
+    /// What it chose to start on.
+    pub(super) due: Option<Vec<ChunkId>>,
     pub(super) look_ahead: LookAhead,
     warned: bool,
 }
@@ -54,6 +56,7 @@ impl ChunkStreamer {
             catching_up: 0,
             gathered: 0,
             backlog: Vec::new(),
+            due: None,
             look_ahead: LookAhead::default(),
             last_lod_view: None,
             pending: VecDeque::new(),

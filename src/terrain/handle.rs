@@ -69,7 +69,7 @@ impl Terrain {
         let (surface, mut all) = (&*self.surface, Vec::with_capacity(grids.len()));
         for round in grids.chunks(GRIDS_IN_FLIGHT) {
             let plan = |grids| Batch::all(surface, grids, detail);
-            let batches: Vec<_> = round.par_chunks(BATCH_JOBS / 2).flat_map_iter(plan).collect();
+            let batches: Vec<_> = round.par_chunks(BATCH_JOBS / 4).flat_map_iter(plan).collect();
             let submit = |batch| self.generator.generate(surface, batch, detail);
             let pending: Vec<_> = batches.iter().map(submit).collect::<Result<_>>()?;
             for (batch, pending) in batches.iter().zip(pending) {

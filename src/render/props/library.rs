@@ -43,6 +43,8 @@ pub struct ModelLibrary {
     pub first_faces: [u32; MODELS],
     /// A bit for each model that has been added. Only those that are seen are.
     held: u64,
+    /// Of their impostors.
+    texels: u32,
     faces: Vec<PropFace>,
     buffers: [Buffer; 3],
     foliage: Texture,
@@ -51,16 +53,6 @@ pub struct ModelLibrary {
 
 impl ModelLibrary {
     pub fn new(gpu: &Gpu, meshes: Arc<Models>, side: u32) -> Result<Self> {
-        let mut texels = 0;
-        let models = std::array::from_fn(|index| {
-            if index >= meshes.count() {
-                return PropModel::default();
-            }
-            let side = if meshes.kind(index).is_low() { side.min(48) } else { side };
-            let first_texel = texels;
-            texels += impostor_texels(side);
-            PropModel { first_texel, side, ..PropModel::default() }
-        });
         let levels = &meshes.texture_levels();
         let size = [FOLIAGE_SIDE, FOLIAGE_SIDE, levels[0].len() / FOLIAGE_SIDE.pow(2)];
         Ok(Self {
@@ -68,14 +60,15 @@ impl ModelLibrary {
             pack: shared::shader(gpu, "props/pack_impostor.wgsl")?.kernel("pack_impostor")?,
             side,
             meshes,
-            models,
+            models: [PropModel::default(); MODELS],
+            texels: 0,
             first_faces: [0; MODELS],
             held: 0,
             faces: Vec::new(),
             buffers: [
                 gpu.buffer::<PropModel>("models", MODELS, BufferUsages::UNIFORM),
                 gpu.buffer::<PropFace>("model faces", 1, BufferUsages::STORAGE),
-                gpu.buffer::<[u32; 2]>("impostors", texels as usize, BufferUsages::STORAGE),
+                gpu.buffer::<[u32; 2]>("impostors", 1, BufferUsages::STORAGE),
             ],
             foliage: gpu.upload(
                 "foliage",
@@ -104,7 +97,13 @@ impl ModelLibrary {
             return Ok(());
         }
         members(new).for_each(|index| self.describe(index));
-        let [described, faces, _] = &mut self.buffers;
+        let [described, faces, impostors] = &mut self.buffers;
+        let larger =
+            gpu.buffer::<[u32; 2]>("impostors", self.texels as usize, BufferUsages::STORAGE);
+        let mut encoder = gpu.encoder();
+        encoder.copy_buffer_to_buffer(&impostors.raw, 0, &larger.raw, 0, impostors.raw.size());
+        gpu.submit(encoder)?;
+        *impostors = larger;
         gpu.make_room::<PropFace>(faces, self.faces.len());
         gpu.write(described, &self.models);
         gpu.write(faces, &self.faces);
@@ -125,8 +124,11 @@ impl ModelLibrary {
             _ => (0.012, 1.0),
         };
         let (radius_m, size_m, sway_m) = (grown.radius_m, grown.size_m(), sway * top_m);
+        let (first_texel, side) =
+            (self.texels, if kind.is_low() { self.side.min(48) } else { self.side });
         self.models[index] =
-            PropModel { radius_m, foot_m, top_m, size_m, sway_m, sway_rate, ..self.models[index] };
+            PropModel { radius_m, foot_m, top_m, size_m, first_texel, side, sway_m, sway_rate };
+        self.texels += impostor_texels(side);
         self.first_faces[index] = self.faces.len() as u32;
         self.faces.extend(grown.faces.iter().map(|face| packed(face, &grown.vertices)));
     }

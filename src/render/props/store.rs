@@ -18,7 +18,7 @@ use std::sync::Arc;
 pub const PAGE_PROPS: usize = 256;
 /// Tiles that are planted together. More would keep the nearest waiting, and fewer would leave a GPU's host with idle cores.
 const BATCH_TILES: usize = 96;
-const BATCH_TILES_ON_GPU: usize = 256;
+const BATCH_TILES_ON_GPU: usize = 192;
 /// Tiles are listed this many of their own widths past their reach, and listed anew when the eye has gone half that.
 const LEAD_TILES: f64 = 1.0;
 /// Props this many cells outside the picture can still throw their shadows into it.
@@ -213,7 +213,7 @@ impl PropStore {
         let count = tile.instances.len().div_ceil(PAGE_PROPS);
         if self.free_pages.len() < count {
             let held = self.instances.raw.size() as usize / size_of::<[PropInstance; PAGE_PROPS]>();
-            let pages = held + (held / 2).max(64);
+            let pages = held + (held / 4).max(64);
             gpu.make_room::<PropInstance>(&mut self.instances, pages * PAGE_PROPS);
             self.free_pages.extend(held as u32..pages as u32);
             self.tiles.values().for_each(|tile| tile.upload(gpu, &self.instances));

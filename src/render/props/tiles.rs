@@ -66,9 +66,9 @@ impl TileRasteriser {
     pub fn record(&mut self, context: &mut FrameContext, models: &[Binding]) -> Result<()> {
         let [across, down] = context.targets.size.map(|side| side.div_ceil(TILE_PX));
         for (Batch { jobs, clusters }, buffer) in self.batches.iter().zip(&self.jobs) {
-            // The twin of `words_per_thread` in `props/tile_index.wgsl`.
-            let steps = clusters.div_ceil(u32::BITS * TILE_THREADS);
-            let words = (across + down) * TILE_THREADS * steps.next_multiple_of(4);
+            // Four to each of `index_steps` in `props/tile_index.wgsl`.
+            let steps = clusters.div_ceil(u32::BITS * TILE_THREADS).next_multiple_of(4);
+            let words = (across + down) * TILE_THREADS * steps;
             context.gpu.make_room::<u32>(&mut self.tile_index, words as usize);
             let bytes = *clusters as usize * size_of::<PropCluster>();
             let own = [
