@@ -118,7 +118,11 @@ impl ChunkStreamer {
         let is_finishing = waiting == Waiting::ForEssentials && self.is_catching_up_with(lod_view);
         while is_finishing && (1..=budget / LAST_FEW_SHARE).contains(&needs.missing.len()) {
             let requested = self.request(&needs.missing, timer)?;
-            (generated, budget) = (generated + requested, budget - needs.missing.len());
+            (generated, budget) = (generated + requested, budget - requested);
+            if requested < needs.missing.len() {
+                needs.missing.drain(..requested);
+                break;
+            }
             self.receive(true)?;
             self.version += 1;
             needs = self.tree.update(lod_view, &mut self.cache, Pace::Instant);
