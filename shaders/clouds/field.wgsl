@@ -20,7 +20,7 @@ const WISPS_M = 570.0;
 const FIELDS_RMS = 0.88;
 const GROUPS_RMS = 0.75;
 const CLOUDS_RMS = 0.85;
-const BILLOWS_RMS = 0.3;
+const BILLOWS_RMS = 0.4;
 const WISPS_RMS = 0.17;
 // Over this range of a pixel's size single clouds would be a grain of salt, and give way to clusters of this width and RMS.
 const CLUSTERS_PIXEL_M = vec2f(150.0, 650.0);
@@ -144,7 +144,9 @@ fn profile_loss(height: f32) -> f32 {
 
 // Without billows or wisps.
 fn cloud_shape(at_m: vec3f, sky: Sky, over_base_m: f32, pixel_m: f32) -> f32 {
-    return sky.cloudiness + sky.lumps * CLOUDS_RMS * dot(cloud_octave(at_m.zxy + sky.shift_m, CLOUDS_M, pixel_m), vec2f(0.9, 0.4)) - profile_loss(over_base_m / sky.thickness_m);
+    // Cumulus are round, and a deck's lumps run into one another.
+    let kinds = mix(vec2f(0.3, 0.95), vec2f(0.8, 0.6), sky.lumps);
+    return sky.cloudiness + sky.lumps * CLOUDS_RMS * dot(cloud_octave(at_m.zxy + sky.shift_m, CLOUDS_M, pixel_m), kinds) - profile_loss(over_base_m / sky.thickness_m);
 }
 
 fn cloud_billows(at_m: vec3f, pixel_m: f32) -> f32 {

@@ -29,8 +29,17 @@ fn room_before(offset: vec3f, ahead: vec3f, facing: f32) -> f32 {
     return max(far - NEAR_CELLS, 0.0) * share + FACING_CELLS * faced * faced;
 }
 
-fn facing_on(base: Site, gradient: vec3f) -> f32 {
-    return dot(base.normal, normalize(base.up - along_ground(gradient, base.up)));
+// The cosine between a site's normal and ground of any slope along a window's axes, worked out in the window's plane.
+struct Facing {
+    // The site's normal: straight up, and its level part along each axis. And the way up along each.
+    rise: f32,
+    lean: vec2f,
+    up: vec2f,
+}
+
+fn facing_on(site: Facing, slope: vec2f) -> f32 {
+    let lost = dot(site.up, slope);
+    return (site.rise - dot(site.lean, slope)) * inverseSqrt(1.0 + dot(slope, slope) - lost * lost);
 }
 
 fn node_column_m(window: Window, node: u32) -> vec2f {
@@ -43,6 +52,7 @@ fn room_in_window(window: Window, base: Site, ahead: vec3f) -> f32 {
     let at = grid_point(fixed_ldexp(base.sphere, -window.cell_log2), axes);
     let on_face = mat2x3f(unit_axis(axes.x), unit_axis(axes.y));
     let on_ground = steps_on_ground(window, base.up);
+    let site = Facing(dot(base.normal, base.up), along_ground(base.normal, base.up) * on_face, base.up * on_face);
     let last = GROUND_REACH_CELLS * i32(planet.one);
     var room = room_before(vec3f(), ahead, AMPLE_FACING);
     for (var row = -last; row <= last; row++) {
@@ -54,10 +64,10 @@ fn room_in_window(window: Window, base: Site, ahead: vec3f) -> f32 {
             let right_m = node_column_m(window, node);
             let rise_m = vec2f(dot(right_m - left_m, vec2f(0.5)), 0.5 * (left_m.y - left_m.x + (right_m.y - right_m.x)));
             let slope = ldexp(rise_m, vec2i(-window.cell_log2));
-            var facing = facing_on(base, on_face * slope);
+            var facing = facing_on(site, slope);
             // A file can have a pocket that is smaller than a cell.
             if FINE_FILES && !ROUGH_FILES {
-                facing = min(facing, facing_on(base, on_face * (slope + unpack2x16float(nodes[node - 1u].worst_slope))));
+                facing = min(facing, facing_on(site, slope + unpack2x16float(nodes[node - 1u].worst_slope)));
             }
             if ROUGH_FILES {
                 facing = min(facing, nodes[node - 1u].least_facing);

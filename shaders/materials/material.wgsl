@@ -140,6 +140,11 @@ fn washed(seen: GBufferSample, pattern: MacroVariation) -> f32 {
     return is_by_water * fade_out(WASH_HEIGHT_M, 0.1 * pattern.clumps.x - seen.water_depth_m / reach);
 }
 
+// The share of a pixel's light that is snow's. It is far over its share of the ground, since snow is so much brighter.
+fn snow_glare(share: f32, albedo: vec3f) -> f32 {
+    return saturate(share * luminance(frame.materials[SNOW].dry_colour) / (luminance(albedo) + 1e-4));
+}
+
 fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     let footprint = texture_footprint(meshed);
     let pixel_m = footprint.pixel_m;
@@ -180,5 +185,5 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     let wet = washed(seen, pattern);
     let albedo = min(littered * (1.0 - WASH_DARKENING * wet), vec3f(GREATEST_ALBEDO));
     let roughness = mix(blend.roughness, min(blend.roughness, WET_ROUGHNESS), wet * weights.shares[ROCK]);
-    return MaterialSample(albedo, normal, roughness, mix(albedo, soil_colour, 0.4), weights.shares[SNOW], canopy, sward);
+    return MaterialSample(albedo, normal, roughness, mix(albedo, soil_colour, 0.4), snow_glare(weights.shares[SNOW], albedo), canopy, sward);
 }

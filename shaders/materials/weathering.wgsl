@@ -31,9 +31,12 @@ const STAINED_COSINE = vec2f(-0.45, -0.1);
 // On weathered rock streaks start under a lip: what all of its runoff adds to their noise, and what is taken off everywhere.
 const STAIN_RUNOFF = vec2f(1.6, 0.75);
 
+// As `GRAIN_FINENESS`, for a rock's single crystals.
+const CRYSTAL_FINENESS = 71.0;
+
 // Lichen's colours, as multiples of the brightness of the rock, and the moisture that it needs.
 const GREY_LICHEN = vec3f(1.3, 1.33, 1.05);
-const OCHRE_LICHEN = vec3f(1.7, 1.15, 0.4);
+const OCHRE_LICHEN = vec3f(1.5, 1.2, 0.62);
 const LICHEN_MOISTURE = vec2f(0.15, 0.6);
 
 // Over this range of a pixel's size the mesh loses a kind's own cracks and edges, and this much of the texture's stand in for them.
@@ -110,7 +113,7 @@ fn lichen(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, share: f32
         return vec4f();
     }
     let rosettes = macro_octave(seen.from_eye_m, 0u).w * macro_weight(0u, pixel_m) + 0.45 * micro_octave(seen.from_eye_m, FRAYING_FINENESS, pixel_m);
-    let crisp = smoothstep(-0.12, 0.12, rosettes + 0.8 * pattern.clumps.y - 2.6 + 4.0 * wanted);
+    let crisp = smoothstep(-0.12, 0.12, rosettes + 0.5 * micro_octave(seen.from_eye_m, GRAIN_FINENESS, pixel_m) + 0.8 * pattern.clumps.y - 2.6 + 4.0 * wanted);
     let cover = mix(wanted * saturate(0.7 + 0.5 * pattern.clumps.y), crisp, macro_weight(0u, pixel_m));
     return cover * vec4f(mix(GREY_LICHEN, OCHRE_LICHEN, smoothstep(0.5, 1.1, pattern.clumps.x)), 1.0);
 }
@@ -122,7 +125,8 @@ fn weathering(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Wea
     let beds = bedding(seen, pattern, pixel_m, steep, look.bands);
     var stops = beds.x * frame.banding * look.tone_stops + (min(seen.convexity, 0.7) - 0.55) * WORN_EDGE_STOPS * seen.mask;
     if macro_weight(0u, pixel_m * GRAIN_FINENESS) > 0.0 {
-        stops += look.grain * clamp(1.5 * micro_octave(seen.from_eye_m, GRAIN_FINENESS, pixel_m), -2.0, 1.0);
+        let crystals = 0.6 * micro_octave(seen.from_eye_m, GRAIN_FINENESS, pixel_m) + 1.3 * micro_octave(seen.from_eye_m, CRYSTAL_FINENESS, pixel_m);
+        stops += look.grain * clamp(crystals, -2.0, 1.0);
     }
     let weathered = min(frame.rocks[min(u32(seen.rock + 0.5), BRECCIA)].x, 1.0);
     let stained = stain(seen, pattern, pixel_m, level, steep, weathered);

@@ -33,7 +33,7 @@ fn corners_of(layer: u32, prop: Prop, face: PropFace) -> mat3x4f {
     var at_m = mat3x3f(blown_m(prop, face.corners_m[0]), blown_m(prop, face.corners_m[1]), blown_m(prop, face.corners_m[2]));
     if TARGET == PICTURE {
         let middle_m = 0.5 * (at_m[1] + at_m[2]);
-        let shrunk = card_of(face.facts) * f32((face.facts >> STUFF_SHIFT) == LEAF) * fade_out(CARD_SHRINKS_M * frame.cliff_scale, length(middle_m));
+        let shrunk = card_of(face.facts) * f32((face.facts >> STUFF_SHIFT) == LEAF && prop.model.sway_m > 0.0) * fade_out(CARD_SHRINKS_M * frame.cliff_scale, length(middle_m));
         at_m += mat3x3f(middle_m - at_m[0], middle_m - at_m[1], middle_m - at_m[2]) * shrunk;
     }
     return mat3x4f(project_prop(layer, prop.model, at_m[0]), project_prop(layer, prop.model, at_m[1]), project_prop(layer, prop.model, at_m[2]));

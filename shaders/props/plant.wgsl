@@ -17,13 +17,16 @@ const BUSHES_AT_EDGES = 0.07;
 const BUSHES_IN_FOREST = 0.012;
 const FERNS_IN_FOREST = 0.45;
 const LOGS_IN_FOREST = 0.012;
-const LITTER_IN_FOREST = 0.6;
+const LITTER_IN_FOREST = 0.75;
 const SHRUBS_IN_SCRUB = 0.13;
 const LARGE_SHRUBS_IN_SCRUB = 0.11;
 const TUFTS_ON_BARE_SOIL = 0.07;
 const FLOWERS_IN_DRIFTS = 0.3;
+// On soil, scree and rock, and the slopes that it rolls off.
+const GRAVEL_ON = vec3f(0.75, 1.1, 0.2);
+const GRAVEL_HOLDS_DEG = vec2f(30.0, 42.0);
 // Against the colour of wet soil.
-const FALLEN_LEAVES = vec3f(0.95, 0.72, 0.7);
+const FALLEN_LEAVES = vec3f(0.9, 0.84, 0.82);
 // Shares of the trees.
 const DEAD_TREES = 0.015;
 const BIRCHES = 0.12;
@@ -121,7 +124,10 @@ fn among_herbs(habitat: Habitat, random: vec4f, more: vec4f) -> Sprout {
         return sprout(KIND_LITTER, mix(0.8, 1.2, random.y), frame.materials[SOIL].wet_colour * FALLEN_LEAVES, habitat, random);
     }
     if random.x >= sward + stray {
-        return Sprout();
+        // Flat ground would look like paint.
+        let stony = dot(GRAVEL_ON, vec3f(weights.shares[SOIL], weights.shares[SCREE], weights.shares[ROCK])) * saturate(0.75 + 0.4 * pattern.clumps.y);
+        let lies = more.y < stony * (1.0 - habitat.woods.cover) * fade_out(GRAVEL_HOLDS_DEG, habitat.slope_deg);
+        return Sprout(KIND_GRAVEL, f32(lies) * mix(0.6, 1.2, random.y) * (1.0 + 0.7 * weights.shares[SCREE]), 0u);
     }
     // The ground's own colour there, so that the blades fade into it.
     let plain = material_colour(GRASS, weights.lushness);

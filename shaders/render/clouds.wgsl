@@ -40,9 +40,15 @@ const LOW_BRIGHTNESS = 0.6;
 const BRIGHT_HEIGHT = 0.4;
 // A deck sends back more, the deeper it is: from this share, over this range of its tallness times its cloudiness.
 // That shows from above, over this range of the eye's height, where single lumps no longer do.
-const THINNEST_DECK = 0.62;
+const THINNEST_DECK = 0.8;
 const DECK_DEPTH = vec2f(0.2, 2.6);
 const DECK_SEEN_FROM_M = vec2f(5000.0, 25000.0);
+// A ray that falls through a cloud's top does so by no more than this share of its thickness at a step.
+const DECK_STEP = 0.05;
+// From there too, the swells of a deck are lit by their slope over this distance, and a billow by how far it stands out: so many stops for each unit.
+const SWELL_M = 1800.0;
+const SWELL_STOPS = 2.6;
+const BILLOW_STOPS = 0.45;
 const OPAQUE = 0.02;
 // Past this distance, 16 bits hold its logarithm in steps of this size, which would show from orbit as rings of light.
 const DITHERED_M = 65536.0;
@@ -78,6 +84,14 @@ fn extinction_per_m(field: f32, sky: Sky) -> f32 {
 fn deck_reflectance(sky: Sky) -> f32 {
     let depth = sky.thickness_m / frame.clouds.thickness_m * (max(sky.cloudiness, 0.0) + 1.0);
     return mix(1.0, THINNEST_DECK, fade_out(DECK_DEPTH, depth) * saturate(sky.cloudiness) * fade_in(DECK_SEEN_FROM_M * frame.relief_scale, frame.eye_altitude_m));
+}
+
+// What the lie of the clouds' tops does to their sunlight, in stops.
+fn swell_stops(from_eye_m: vec3f, sky: Sky, pixel_m: f32) -> f32 {
+    let up = vertical_at(from_eye_m).up;
+    let run_m = SWELL_M * frame.relief_scale + pixel_m;
+    let rise = (sky_at(from_eye_m + along_ground(frame.sun, up) * run_m, pixel_m).thickness_m - sky.thickness_m) / run_m;
+    return clamp(-SWELL_STOPS * rise / max(dot(frame.sun, up), 0.25), -1.6, 0.5);
 }
 
 // Round on a cloud's body, and torn on its shreds.
@@ -117,6 +131,7 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
     var along_m = start_m;
     var steps = 0u;
     var step_m = 0.0;
+    let from_high = fade_in(DECK_SEEN_FROM_M * frame.relief_scale, frame.eye_altitude_m);
     for (var lit = 0u; lit < LIT_STEPS && along_m < end_m && steps < MOST_STEPS && light.transmittance > OPAQUE; lit++) {
         // First to the next point that may be cloud, so that neighbours light their points together.
         var sky = Sky();
@@ -140,8 +155,9 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
             let is_under = over_base_m < BASE_ROUNDING * sky.thickness_m && sky.cloudiness > -2.0;
             let stride_m = step_m * (1.0 + lacking * select(min(CLEAR_STEP_M * frame.relief_scale / step_m + 1.5, 7.0), 0.5, is_under && abs(dot(crossing.ray, frame.eye_up)) > 0.15));
             // A deck's top is sharp, so a stride that went through it would show as terraces.
-            let to_top_m = (over_base_m - sky.thickness_m) / max(-dot(crossing.ray, frame.eye_up), 1e-3);
-            step_m = select(stride_m, to_top_m + (0.05 + jitter) * step_m, to_top_m > 0.0 && to_top_m < stride_m);
+            let per_fall = 1.0 / max(-dot(crossing.ray, frame.eye_up), 1e-3);
+            let to_top_m = (over_base_m - sky.thickness_m) * per_fall;
+            step_m = select(min(stride_m, max(min(step_m, DECK_STEP * sky.thickness_m * per_fall), lacking * sky.thickness_m * per_fall / (2.0 * TOP_LOSS))), to_top_m + (0.05 + jitter) * step_m, to_top_m > 0.0 && to_top_m < stride_m);
             along_m += step_m;
             steps++;
             if lacking == 0.0 || along_m >= end_m || steps >= MOST_STEPS {
@@ -155,7 +171,11 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
         if opacity > 0.0 {
             let height = saturate(over_base_m / sky.thickness_m);
             let pouched = opacity * deck_reflectance(sky) * exp2(-POUCH_STOPS * (detailed - bulk) * saturate(1.0 - 4.0 * height));
-            light.sun += pouched * mix(LOW_BRIGHTNESS, 1.0, saturate(over_base_m / (BRIGHT_HEIGHT * frame.clouds.thickness_m))) * scattered_sun(depth_toward_sun(at_m, sky, over_base_m, dot(vertical_at(at_m).up, frame.sun), pixel_m), cosine);
+            var relief = 1.0;
+            if from_high > 0.0 {
+                relief = exp2(from_high * (swell_stops(at_m, sky, pixel_m) + BILLOW_STOPS * (detailed - bulk - BILLOWS_RMS)));
+            }
+            light.sun += pouched * relief * mix(LOW_BRIGHTNESS, 1.0, saturate(over_base_m / (BRIGHT_HEIGHT * frame.clouds.thickness_m))) * scattered_sun(depth_toward_sun(at_m, sky, over_base_m, dot(vertical_at(at_m).up, frame.sun), pixel_m), cosine);
             light.sky += pouched * mix(0.45, 1.0, sqrt(height)) / PI;
             light.distance_m += opacity * length(at_m);
             light.transmittance -= opacity;

@@ -26,7 +26,7 @@ const BEHIND_LAND_LOSS = 0.7;
 // Green ground is dark, so its shade is brightened by this share, as an eye would adapt to it.
 const SHADE_ADAPTATION = 0.8;
 // In a hill's shadow under a low sun it adapts by this much more: to far ground, and to what is near.
-const DUSK_ADAPTATION = vec2f(0.9, 2.0);
+const DUSK_ADAPTATION = vec2f(1.3, 3.2);
 
 // An eye in a forest opens up by these factors, under a low sun and a high one. The exposure cannot know of the trees, so the shade near the eye is brightened.
 const FOREST_ADAPTATION = vec2f(6.0, 3.0);
@@ -98,7 +98,7 @@ fn lit_terrain(seen: GBufferSample, visibility: SunVisibility, hidden: vec2f) ->
     let nearby = material.surroundings * (sun * hidden.y + 0.6 * (ambient + ground) * hidden.x);
     let irradiance = direct * saturate(dot(material.normal, frame.sun)) + ambient * (1.0 - hidden.x) * (1.0 - hidden.x) + nearby;
     let sheen = sun_reflection(material.normal, seen.ray, material.roughness * material.roughness, 0.03);
-    let snow_stops = material.snow * mix(SNOW_STOPS.x, SNOW_STOPS.y, fade_in(SNOW_STOPPED_DOWN_M, seen.distance_m));
+    let snow_stops = material.snow * (1.0 - visibility.behind_land * (1.0 - high_sun(sun_rise))) * mix(SNOW_STOPS.x, SNOW_STOPS.y, fade_in(SNOW_STOPPED_DOWN_M, seen.distance_m));
     var radiance = material.albedo / PI * irradiance * exp2(-snow_stops) + direct * sheen * (1.0 - material.sward);
     if PLANTS {
         let blades = PlantSample(LEAF, material.albedo, SWARD_OPENNESS * (1.0 - PLANT_OCCLUSION * hidden.x), 0.0);

@@ -2,14 +2,19 @@
 
 use super::chance::{any_direction, between, level};
 use super::foliage::Picture;
-use super::mesh::{Mesh, ModelVertex, Stuff};
+use super::mesh::Mesh;
+use super::vertex::{ModelVertex, Stuff};
 use crate::drainage::{Random, noise};
 use crate::sphere::{Face, cell_triangles};
 use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
+use std::f32::consts::TAU;
 
 /// A stone's centre lies this share of its half-height over the ground, so it is sunk, and still overhangs.
 const PROUD: f32 = 0.45;
+/// Patches of gravel lie about 0.3 m apart, so these overlap.
+const GRAVEL_RADIUS_M: f32 = 0.26;
+const CHIPS: usize = 44;
 
 struct Stone {
     centre: Vec3,
@@ -44,6 +49,26 @@ pub(super) fn pebbles(random: &mut Random) -> Mesh {
             roughness: 0.0,
         }
         .add(&mut mesh, random);
+    }
+    mesh
+}
+
+/// Chips of a finger's width or less, each an uneven octahedron.
+pub(super) fn gravel(random: &mut Random) -> Mesh {
+    let mut mesh = Mesh::default();
+    for number in 0..CHIPS {
+        let size_m = 0.03 / (1.0 + 0.3 * number as f32).sqrt();
+        let centre = level(TAU * random.share()) * GRAVEL_RADIUS_M * random.share().sqrt();
+        let (turn, first) = (TAU * random.share(), mesh.vertices.len() as u32);
+        let around = (0..4).map(|side| level(turn + TAU * side as f32 / 4.0) + 0.25 * Vec3::Z);
+        for out in around.chain([0.9 * Vec3::Z, -0.7 * Vec3::Z]) {
+            let out = out * between(random, 0.6, 1.25) + 0.3 * any_direction(random);
+            let rock = ModelVertex::new(Stuff::Rock, Picture::White, Vec3::ONE);
+            let (position, normal) = (centre + out * size_m, (out + 0.3 * Vec3::Z).normalize());
+            mesh.vertices.push(ModelVertex { position, normal, ..rock });
+        }
+        let halves = (0..4).flat_map(|n| [[n, (n + 1) % 4, 4], [(n + 1) % 4, n, 5]]);
+        mesh.triangles.extend(halves.map(|corners| corners.map(|n| first + n)));
     }
     mesh
 }

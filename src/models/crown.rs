@@ -5,7 +5,8 @@
 
 use super::chance::{any_direction, between, leaf_colour};
 use super::foliage::Picture;
-use super::mesh::{Card, Mesh, ModelVertex, Stuff};
+use super::mesh::{Card, Mesh};
+use super::vertex::{ModelVertex, Stuff};
 use crate::drainage::Random;
 use glam::Vec3;
 

@@ -2,7 +2,8 @@
 
 use super::chance::{any_direction, between, leaf_colour, level};
 use super::foliage::Picture;
-use super::mesh::{Mesh, ModelVertex, Stuff};
+use super::mesh::{Card, Mesh};
+use super::vertex::{ModelVertex, Stuff};
 use crate::drainage::Random;
 use glam::Vec3;
 use std::f32::consts::TAU;
@@ -16,15 +17,16 @@ const LOG_RADIUS_M: f32 = 0.19;
 
 pub(super) fn litter(has_stick: bool, random: &mut Random) -> Mesh {
     let mut mesh = Mesh::default();
-    for _ in 0..48 {
+    for _ in 0..64 {
         let aside = level(TAU * random.share()) * PATCH_RADIUS_M * random.share().sqrt();
         let centre = aside.with_z(between(random, 0.0, 0.045));
         let normal = (Vec3::Z + 0.55 * any_direction(random)).normalize();
-        let along = level(TAU * random.share()).reject_from(normal) * between(random, 0.03, 0.055);
-        let across = 0.6 * normal.cross(along);
-        let leaf = ModelVertex::new(Stuff::Leaf, Picture::Grey, leaf_colour(random, 0.55));
-        let corner = |at| ModelVertex { position: centre + at, normal, ..leaf };
-        mesh.sheet(2, [-along, -across, across, along].map(corner));
+        let along = level(TAU * random.share()).reject_from(normal) * between(random, 0.055, 0.11);
+        let across = normal.cross(along) * between(random, 0.45, 0.75);
+        // Last year's are dark.
+        let colour = leaf_colour(random, 0.3) * between(random, 0.6, 1.3).powi(2);
+        let card = Card { foot: centre - 0.5 * along, along, across, outward: Vec3::Z };
+        mesh.card(&card, ModelVertex::new(Stuff::Leaf, Picture::FallenLeaf, colour));
     }
     if has_stick {
         let joint = |t: f32| (Vec3::new(0.4 * t, 0.05 * random.signed(), 0.03), 0.011 - 0.004 * t);

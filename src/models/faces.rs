@@ -1,6 +1,6 @@
 //! A model's triangles, as the rasterisers want them: cards of leaves whole, sorted by size, and neighbours together.
 
-use super::mesh::ModelVertex;
+use super::vertex::ModelVertex;
 use glam::Vec3;
 use std::ops::Range;
 

@@ -14,6 +14,8 @@ pub const FOLIAGE_SIDE: usize = 512;
 const LEVELS: usize = 7;
 /// Against the grey of the leaves, which the plant's green multiplies.
 const TWIG: Vec3 = Vec3::new(0.7, 0.36, 0.6);
+/// The share of the light that a leaf takes from those just under it.
+const LEAF_SHADOW: f32 = 0.2;
 
 /// A layer of the texture. A spray grows from the middle of its first row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +29,7 @@ pub enum Picture {
     Needles,
     Frond,
     Fern,
+    FallenLeaf,
     Twigs,
 }
 
@@ -41,7 +44,19 @@ pub fn may_be_cut_out(layer: u8) -> bool {
 pub fn foliage_levels() -> &'static [Vec<Vec<[u8; 4]>>] {
     static PAINTED: LazyLock<[Vec<Vec<[u8; 4]>>; BUILT_IN_PICTURES]> = LazyLock::new(|| {
         use Picture::*;
-        let all = [White, Grey, Bark, BirchBark, Leaves, SmallLeaves, Needles, Frond, Fern, Twigs];
+        let all = [
+            White,
+            Grey,
+            Bark,
+            BirchBark,
+            Leaves,
+            SmallLeaves,
+            Needles,
+            Frond,
+            Fern,
+            FallenLeaf,
+            Twigs,
+        ];
         all.map(|picture| paint(picture).mip_levels())
     });
     &*PAINTED
@@ -75,6 +90,7 @@ fn paint(picture: Picture) -> Canvas {
         Picture::Needles => canvas.needled(stem, (5, 0), 0.085, random),
         Picture::Frond => canvas.needled(stem, (15, 6), 0.023, random),
         Picture::Fern => canvas.pinnate(random),
+        Picture::FallenLeaf => canvas.fallen_leaf(),
         Picture::Twigs => {
             for twig in stem.with_branches(&[5, 3], random) {
                 canvas.stroke(twig, 0.002 + 0.008 * twig.length, Vec3::splat(0.7));
@@ -123,10 +139,25 @@ fn furrowed(at: Vec2) -> Vec3 {
     .min(Vec3::ONE)
 }
 
+/// Thin dashes run round a birch, with a few black scars among them.
 fn papery(at: Vec2) -> Vec3 {
-    let scars = 0.6 * tiling_noise(at, [4, 9]) + 0.4 * tiling_noise(at, [13, 70]);
-    let dark = ((scars - 0.6) * 14.0).clamp(0.0, 0.9);
-    Vec3::splat((1.0 - dark) * (0.75 + 0.25 * tiling_noise(at, [7, 110])))
+    let ragged = tiling_noise(at, [17, 130]);
+    let scars = 0.5 * tiling_noise(at, [2, 7]) + 0.3 * tiling_noise(at, [4, 31]) + 0.2 * ragged;
+    let dashes = 0.8 * tiling_noise(at, [7, 150]) + 0.2 * ragged;
+    let dark =
+        ((scars - 0.65) * 12.0).clamp(0.0, 0.85).max(((dashes - 0.68) * 7.0).clamp(0.0, 0.6));
+    let peeling = 0.62 + 0.22 * tiling_noise(at, [3, 23]) + 0.16 * tiling_noise(at, [5, 90]);
+    Vec3::ONE.lerp(Vec3::new(1.0, 0.86, 0.72), tiling_noise(at, [2, 13]).powi(3))
+        * (1.0 - dark)
+        * peeling
+}
+
+/// A leaf is folded along its midrib, so one half is darker, and it curves into the light toward its tip.
+fn veined(along: f32, across: f32) -> f32 {
+    let veins = (TAU * (6.0 * along - 1.6 * across.abs())).cos().max(0.0).powi(6);
+    let midrib = (1.0 - 9.0 * across.abs()).max(0.0);
+    (0.75 + 0.45 * along)
+        * (1.0 + 0.2 * (6.0 * across).clamp(-1.0, 1.0) + 0.14 * veins + 0.25 * midrib)
 }
 
 /// In a picture that is 1 wide.
@@ -173,13 +204,13 @@ impl Canvas {
         }
     }
 
-    /// `outline` gives the share of `half_width` at a share of the length, and `shade` a tone by the offset across.
+    /// `outline` gives the share of `half_width` at a share of the length, and `shade` a tone there by the offset across.
     fn shape(
         &mut self,
         (twig, half_width): (Twig, f32),
         colour: Vec3,
         outline: fn(f32) -> f32,
-        shade: fn(f32) -> f32,
+        shade: fn(f32, f32) -> f32,
     ) {
         let (side, way) = (FOLIAGE_SIDE as f32, twig.way());
         let (foot, tip) = (twig.foot * side, (twig.foot + way * twig.length) * side);
@@ -192,7 +223,7 @@ impl Canvas {
             let (t, across) = (offset.dot(way) / (twig.length * side), offset.perp_dot(way));
             if (0.0..=1.0).contains(&t) && across.abs() < margin {
                 let cover = (outline(t) * half_width * side - across.abs() + 0.5).clamp(0.0, 1.0);
-                let own = (colour * shade(across / (half_width * side))).extend(1.0);
+                let own = (colour * shade(t, across / (half_width * side))).extend(1.0);
                 let texel = &mut self.0[y * FOLIAGE_SIDE + x];
                 *texel = texel.lerp(own, cover);
             }
@@ -200,14 +231,49 @@ impl Canvas {
     }
 
     fn stroke(&mut self, twig: Twig, half_width: f32, colour: Vec3) {
-        self.shape((twig, half_width), colour, |t| 1.0 - 0.6 * t, |_| 1.0);
+        self.shape((twig, half_width), colour, |t| 1.0 - 0.6 * t, |_, _| 1.0);
     }
 
-    /// Folded along its midrib, so one half is darker.
+    /// It shades those under it.
     fn leaf(&mut self, leaf: Twig, slimness: f32, colour: Vec3) {
         let outline = |t: f32| (0.5 * TAU * t.powf(0.8)).sin().max(0.0).powf(0.8);
-        let shade = |across: f32| 1.0 + 0.12 * (6.0 * across).clamp(-1.0, 1.0);
-        self.shape((leaf, slimness * leaf.length), colour, outline, shade);
+        self.darken(leaf.foot + leaf.way() * 0.5 * leaf.length, 0.62 * leaf.length);
+        self.shape((leaf, slimness * leaf.length), colour, outline, veined);
+    }
+
+    fn darken(&mut self, centre: Vec2, radius: f32) {
+        let side = FOLIAGE_SIDE as f32;
+        let bound =
+            |at: Vec2| (at * side).clamp(Vec2::ZERO, Vec2::splat(side - 1.0)).as_usizevec2();
+        let (low, high) = (bound(centre - radius), bound(centre + radius));
+        for (x, y) in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| (x, y))) {
+            let out = (Vec2::new(x as f32, y as f32) / side).distance(centre) / radius;
+            let kept = 1.0 - LEAF_SHADOW * (1.0 - out * out).max(0.0);
+            self.0[y * FOLIAGE_SIDE + x] *= Vec3::splat(kept).extend(1.0);
+        }
+    }
+
+    /// Scales its colours to a mean of `LEAF_GREY`.
+    fn make_grey(&mut self) {
+        let sum = self.0.iter().map(|texel| texel.as_dvec4()).sum::<glam::DVec4>().as_vec4();
+        let gain = Vec3::splat(LEAF_GREY * sum.w / sum.y).extend(1.0);
+        self.0.iter_mut().for_each(|texel| *texel *= gain);
+    }
+
+    /// One lobed leaf, with blotches of rot.
+    fn fallen_leaf(&mut self) {
+        let stalk = Twig { foot: Vec2::new(0.5, 0.0), angle_rad: 0.0, length: 0.99 };
+        let lobed = |t: f32| {
+            (0.5 * TAU * t.powf(1.15)).sin().max(0.0).powf(0.7)
+                * (0.74 + 0.26 * (13.0 * t).sin().abs())
+        };
+        self.stroke(stalk, 0.02, Vec3::splat(0.4));
+        self.shape((stalk.shoot(0.12, 0.0, 0.87), 0.48), Vec3::splat(LEAF_GREY), lobed, veined);
+        for (index, texel) in self.0.iter_mut().enumerate() {
+            let at = Vec2::new((index % FOLIAGE_SIDE) as f32, (index / FOLIAGE_SIDE) as f32);
+            *texel *=
+                Vec3::splat(0.6 + 0.8 * tiling_noise(at / FOLIAGE_SIDE as f32, [5, 7])).extend(1.0);
+        }
     }
 
     fn leafy(&mut self, stem: Twig, shoots: usize, leaf: (f32, f32), random: &mut Random) {
@@ -224,6 +290,7 @@ impl Canvas {
                 self.leaf(leaf, slimness * between(random, 0.6, 1.1), leaf_colour(random, 0.33));
             }
         }
+        self.make_grey();
     }
 
     fn needled(&mut self, stem: Twig, shoots: (usize, usize), length: f32, random: &mut Random) {
@@ -250,7 +317,7 @@ impl Canvas {
             let length = 0.5 * (1.0 - t).powf(0.8) * (0.65 + 2.0 * t).min(1.0);
             let pinna = stem.shoot(0.17 + 0.82 * t, 1.45 * side, length);
             let toothed = |t: f32| (1.0 - t * t) * (0.55 + 0.45 * (38.0 * t).sin().abs());
-            self.shape((pinna, 0.016), leaf_colour(random, 0.12), toothed, |_| 1.0);
+            self.shape((pinna, 0.016), leaf_colour(random, 0.12), toothed, |_, _| 1.0);
         }
     }
 

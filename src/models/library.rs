@@ -11,8 +11,8 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 /// How many models each kind has, in the order of the kinds.
-const VARIANTS: [usize; 15] = [3, 2, 3, 1, 1, 2, 1, 1, 2, 3, 3, 1, 3, 1, 1];
-pub const BUILT_IN_MODELS: usize = 28;
+const VARIANTS: [usize; 16] = [3, 2, 3, 1, 1, 2, 1, 3, 2, 3, 3, 1, 3, 1, 1, 2];
+pub const BUILT_IN_MODELS: usize = 32;
 pub const MODELS: usize = BUILT_IN_MODELS + MAX_SPECIES;
 
 /// The numbers of a kind's built-in models.
@@ -72,7 +72,7 @@ fn grow(kind: Kind, index: usize) -> Model {
         Kind::DeadTree => crown::SNAG.grow(random),
         Kind::DryShrub => crown::DRY_SHRUB.grow(random),
         Kind::Bush => crown::BUSH.grow(random),
-        Kind::Fern => herbs::fern(random),
+        Kind::Fern => herbs::fern(variant, random),
         Kind::Grass => herbs::grass(variant == 1, random),
         Kind::Flowers => herbs::flowers(variant, random),
         Kind::Litter => deadwood::litter(variant == 0, random),
@@ -80,6 +80,7 @@ fn grow(kind: Kind, index: usize) -> Model {
         Kind::Boulder => boulder::angular(random),
         Kind::RiverBoulder => boulder::rounded(random),
         Kind::Pebbles => boulder::pebbles(random),
+        Kind::Gravel => boulder::gravel(random),
     };
     mesh.finish(kind)
 }

@@ -1,9 +1,8 @@
 //! A model, and the pieces that it is built from.
 
 use super::faces::{Face, Part, faces_of};
-use super::foliage::Picture;
 use super::openness::openness;
-
+use super::vertex::{ModelVertex, Stuff};
 use crate::scene::Kind;
 use glam::{Vec2, Vec3};
 use std::f32::consts::TAU;
@@ -16,49 +15,6 @@ const BUTTRESS_RADII: f32 = 1.6;
 const MOSSY: Vec3 = Vec3::new(0.5, 0.68, 0.4);
 /// Bark repeats this often along a limb.
 const BARK_REPEAT_M: f32 = 1.1;
-
-/// How a surface is shaded. The shaders have the same numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stuff {
-    /// In its own colour, and opaque.
-    Wood = 1,
-    /// In the colour of its instance, and translucent.
-    Leaf = 2,
-    /// As the terrain's rock is there.
-    Rock = 3,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct ModelVertex {
-    pub position: Vec3,
-    pub normal: Vec3,
-    pub uv: Vec2,
-    /// Linear, and multiplies the picture.
-    pub colour: Vec3,
-    /// Of the texture.
-    pub layer: u8,
-    pub stuff: Stuff,
-    /// How far it flutters in the wind.
-    pub flutter_m: f32,
-    /// The share of the sky that the rest of the model leaves it.
-    pub openness: f32,
-}
-
-impl ModelVertex {
-    pub(super) fn new(stuff: Stuff, picture: Picture, colour: Vec3) -> Self {
-        let (position, normal, uv) = (Vec3::ZERO, Vec3::Z, Vec2::ZERO);
-        Self {
-            position,
-            normal,
-            uv,
-            colour,
-            layer: picture as u8,
-            stuff,
-            flutter_m: 0.0,
-            openness: 1.0,
-        }
-    }
-}
 
 pub struct Model {
     pub kind: Kind,

@@ -14,8 +14,10 @@ mod own;
 mod spruce;
 #[cfg(test)]
 mod tests;
+mod vertex;
 
 pub use faces::{CLUSTER_FACES, Face, Part};
 pub use foliage::{FOLIAGE_SIDE, may_be_cut_out};
 pub use library::{BUILT_IN_MODELS, MODELS, Models, variants_of};
-pub use mesh::{Model, ModelVertex};
+pub use mesh::Model;
+pub use vertex::ModelVertex;

@@ -1,7 +1,8 @@
 //! A user's glTF file as a model.
 
 use super::foliage::{BUILT_IN_PICTURES, Picture, own_picture};
-use super::mesh::{Mesh, Model, ModelVertex, Stuff};
+use super::mesh::{Mesh, Model};
+use super::vertex::{ModelVertex, Stuff};
 use crate::formats::gltf::{self, Primitive};
 use crate::scene::Species;
 use crate::{Error, Result};

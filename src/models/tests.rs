@@ -16,6 +16,7 @@ fn every_kind_has_models_of_its_natural_size_that_are_rooted_in_the_ground() {
                 11.0..26.0
             }
             Kind::DryShrub | Kind::Bush => 0.8..3.0,
+            Kind::Gravel => 0.01..0.05,
             _ => 0.05..1.0,
         };
         let [foot_m, top_m] = model.heights_m;

@@ -26,19 +26,26 @@ choice! {
         Boulder = "boulder",
         RiverBoulder = "river-boulder",
         Pebbles = "pebbles",
+        Gravel = "gravel",
     }
 }
 
 impl Kind {
     pub fn is_rock(self) -> bool {
-        matches!(self, Self::Boulder | Self::RiverBoulder | Self::Pebbles)
+        matches!(self, Self::Boulder | Self::RiverBoulder | Self::Pebbles | Self::Gravel)
     }
 
     /// Whether it is ground cover, under a metre tall.
     pub fn is_low(self) -> bool {
         matches!(
             self,
-            Self::Fern | Self::Grass | Self::Flowers | Self::Litter | Self::Log | Self::Pebbles
+            Self::Fern
+                | Self::Grass
+                | Self::Flowers
+                | Self::Litter
+                | Self::Log
+                | Self::Pebbles
+                | Self::Gravel
         )
     }
 }

@@ -12,8 +12,8 @@ use crate::terrain::{LookAhead, StaleChunks, Terrain};
 const CATCH_UP_FRAMES: u32 = 48;
 /// A GPU has caught up within this many of those.
 const JUMP_FRAMES: u32 = 16;
-/// The last few chunks of a jump are no more than the budget over this.
-const LAST_FEW_SHARE: usize = 4;
+/// The last few chunks of a jump are no more than the tree's over this. They are not tested for hiding before they split.
+const LAST_FEW_SHARE: usize = 16;
 /// The smallest batch costs a GPU as much as a hundred chunks do, so in flight a few missing ones
 /// wait up to this many frames for others to join them.
 const GATHERING_FRAMES: u32 = 2;
@@ -116,7 +116,9 @@ impl ChunkStreamer {
         }
         // The last few levels of a jump take a GPU less time to wait for than a frame takes to draw.
         let is_finishing = waiting == Waiting::ForEssentials && self.is_catching_up_with(lod_view);
-        while is_finishing && (1..=budget / LAST_FEW_SHARE).contains(&needs.missing.len()) {
+        while is_finishing
+            && (1..=budget.min(self.cache.pinned() / LAST_FEW_SHARE)).contains(&needs.missing.len())
+        {
             let requested = self.request(&needs.missing, timer)?;
             (generated, budget) = (generated + requested, budget - requested);
             if requested < needs.missing.len() {

@@ -45,10 +45,12 @@ impl Sown {
         if self.pebbles.is_some() {
             return self.pebbles.filter(|_| sprout.size >= 0.0);
         }
-        (sprout.size > 0.0).then(|| {
-            let kind = Kind::ALL.get(sprout.kind as usize).copied().unwrap_or_default();
+        let kind = Kind::ALL.get(sprout.kind as usize).copied().unwrap_or_default();
+        let is_wanted = !kind.is_rock() || surface.scene.settings.boulders.enabled;
+        (sprout.size > 0.0 && is_wanted).then(|| {
             let prop = Prop::at(surface, &self.site, kind, sprout.size, &mut { self.site.random });
-            Planted { prop, look: sprout.colour, water_depth_m: None }
+            let look = if kind.is_rock() { self.site.attributes } else { sprout.colour };
+            Planted { prop, look, water_depth_m: None }
         })
     }
 }
