@@ -37,6 +37,8 @@ const FIELDS_PIXEL_M = vec2f(1500.0, 7000.0);
 const LEAST_FIELDS = 0.35;
 // Each size is shifted by the one before, by about this share of its width, so that it does not repeat.
 const UNTILING = 0.032;
+// Single clouds are shifted by more, which stretches some and crowds others. All of one size, they would look like beads.
+const STIRRING = 0.085;
 // The field loses this much from a cloud's base to the top of the tallest, and this much under the share of that which rounds the base.
 const TOP_LOSS = 3.1;
 const BASE_LOSS = 2.6;
@@ -47,7 +49,9 @@ const LEAST_TALLNESS = 0.25;
 const MOST_CLOUDINESS = 1.6;
 // Over this range of cloudiness, cumulus merge into a deck with this share of their lumps.
 const DECK_CLOUDINESS = vec2f(0.0, 1.7);
-const DECK_LUMPS = 0.4;
+const DECK_LUMPS = 0.45;
+// Its billows are this much round ones, and this much smooth.
+const DECK_BILLOWS = vec2f(0.15, 0.3);
 // Away from fronts, skies keep nearer to this cloudiness, which is a few cumulus, by this factor.
 const FAIR_WEATHER = -0.9;
 const FAIR_WEATHER_SPREAD = 0.3;
@@ -133,7 +137,7 @@ fn sky_at(from_eye_m: vec3f, pixel_m: f32) -> Sky {
     let cloudiness = max(regional, mix(FAIR_WEATHER - STABLE_CLEARING * stable, regional, FAIR_WEATHER_SPREAD)) + FIELDS_RMS * fields.y + lumps * (grouped * GROUPS_RMS * dot(groups, vec2f(0.6, 0.8)) + clusters);
     let tallness = mix(LEAST_TALLNESS, 1.0, 1.0 / (1.0 + exp2(-6.5 * (map.y - 0.5 + 0.2 * fields.x + 0.28 * groups.x))));
     let unmerged = mix(1.0, DECK_LUMPS, fade_in(DECK_CLOUDINESS, cloudiness)) * mix(1.0, SINGLES_AMONG_CLUSTERS, clustered);
-    return Sky(min(cloudiness, mix(MOST_CLOUDINESS, cloudiness, 0.2)) - CLEARING_LOSS * clearing_at(from_eye_m), frame.clouds.thickness_m * tallness, lumps * unmerged * clamp(0.85 - 0.3 * fields.x - 0.2 * groups.y, 0.3, 1.15), UNTILING * CLOUDS_M * vec3f(groups.yx, -groups.y));
+    return Sky(min(cloudiness, mix(MOST_CLOUDINESS, cloudiness, 0.2)) - CLEARING_LOSS * clearing_at(from_eye_m), frame.clouds.thickness_m * tallness, lumps * unmerged * clamp(0.85 - 0.3 * fields.x - 0.2 * groups.y, 0.3, 1.15), STIRRING * CLOUDS_M * vec3f(groups.y, 0.5 * groups.x, -groups.y));
 }
 
 // `height` is a share of the sky's thickness.
@@ -149,8 +153,10 @@ fn cloud_shape(at_m: vec3f, sky: Sky, over_base_m: f32, pixel_m: f32) -> f32 {
     return sky.cloudiness + sky.lumps * CLOUDS_RMS * dot(cloud_octave(at_m.zxy + sky.shift_m, CLOUDS_M, pixel_m), kinds) - profile_loss(over_base_m / sky.thickness_m);
 }
 
-fn cloud_billows(at_m: vec3f, pixel_m: f32) -> f32 {
-    return BILLOWS_RMS * cloud_octave(at_m, BILLOWS_M, pixel_m).x;
+// A deck is smoother than a cumulus.
+fn cloud_billows(at_m: vec3f, sky: Sky, pixel_m: f32) -> f32 {
+    let heaped = saturate(1.3 * sky.lumps);
+    return BILLOWS_RMS * dot(cloud_octave(at_m + 0.6 * sky.shift_m, BILLOWS_M, pixel_m), mix(DECK_BILLOWS, vec2f(1.0, 0.0), heaped * heaped));
 }
 
 // The RMS of what a pixel is too large to show of the field.
@@ -181,7 +187,7 @@ fn clouded(from_eye_m: vec3f, direction: vec3f, pixel_m: f32) -> f32 {
     for (var index = 0; index < 2; index++) {
         let over_base_m = max(select(SHADING_HEIGHTS.x, SHADING_HEIGHTS.y, index == 1) * sky.thickness_m, altitude_m + 1.0 - base_m);
         let at_m = drifted_m(from_eye_m + direction * sphere_crossings_m(altitude_m, rise, base_m + over_base_m).y);
-        field = max(field, cloud_shape(at_m, sky, over_base_m, pixel_m) + cloud_billows(at_m, pixel_m));
+        field = max(field, cloud_shape(at_m, sky, over_base_m, pixel_m) + cloud_billows(at_m, sky, pixel_m));
     }
     return fade_in(SHADING_FIELD + vec2f(-1.5, 1.5) * sky.lumps * unresolved_rms(pixel_m), field);
 }

@@ -45,10 +45,9 @@ const DECK_DEPTH = vec2f(0.2, 2.6);
 const DECK_SEEN_FROM_M = vec2f(5000.0, 25000.0);
 // A ray that falls through a cloud's top does so by no more than this share of its thickness at a step.
 const DECK_STEP = 0.05;
-// From there too, the swells of a deck are lit by their slope over this distance, and a billow by how far it stands out: so many stops for each unit.
+// From there too, the swells of a deck are lit by their slope over this distance: so many stops for each unit.
 const SWELL_M = 1800.0;
-const SWELL_STOPS = 2.6;
-const BILLOW_STOPS = 0.45;
+const SWELL_STOPS = 1.8;
 const OPAQUE = 0.02;
 // Past this distance, 16 bits hold its logarithm in steps of this size, which would show from orbit as rings of light.
 const DITHERED_M = 65536.0;
@@ -108,7 +107,7 @@ fn depth_toward_sun(from_eye_m: vec3f, sky: Sky, over_base_m: f32, sun_rise: f32
         let at_m = drifted_m(from_eye_m + frame.sun * out_m);
         var field = cloud_shape(at_m, sky, over_base_m + sun_rise * out_m, pixel_m);
         if tap < 2 {
-            field += cloud_billows(at_m, pixel_m);
+            field += cloud_billows(at_m, sky, pixel_m);
         }
         depth += extinction_per_m(field, sky) * (1.0 + CORE_DENSITY * max(field - DENSE_FIELD, 0.0)) * out_m * select(1.1, 1.8, tap == 0);
         out_m *= SUN_TAP_GROWTH;
@@ -149,7 +148,7 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
             over_base_m = frame.eye_altitude_m + vertical_at(at_m).climb_m - mix(crossing.bases_m.x, crossing.bases_m.y, share);
             sky = sky_at(at_m, pixel_m);
             bulk = cloud_shape(drifted_m(at_m), sky, over_base_m, pixel_m);
-            shape = bulk + cloud_billows(drifted_m(at_m), pixel_m);
+            shape = bulk + cloud_billows(drifted_m(at_m), sky, pixel_m);
             // The profile is steep, so under and over the layer the field overstates how far the clouds are.
             let lacking = clamp(-shape - 2.0 * WISPS_RMS, 0.0, 1.0 + max(-sky.cloudiness, 0.0));
             let is_under = over_base_m < BASE_ROUNDING * sky.thickness_m && sky.cloudiness > -2.0;
@@ -173,7 +172,7 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
             let pouched = opacity * deck_reflectance(sky) * exp2(-POUCH_STOPS * (detailed - bulk) * saturate(1.0 - 4.0 * height));
             var relief = 1.0;
             if from_high > 0.0 {
-                relief = exp2(from_high * (swell_stops(at_m, sky, pixel_m) + BILLOW_STOPS * (detailed - bulk - BILLOWS_RMS)));
+                relief = exp2(from_high * swell_stops(at_m, sky, pixel_m));
             }
             light.sun += pouched * relief * mix(LOW_BRIGHTNESS, 1.0, saturate(over_base_m / (BRIGHT_HEIGHT * frame.clouds.thickness_m))) * scattered_sun(depth_toward_sun(at_m, sky, over_base_m, dot(vertical_at(at_m).up, frame.sun), pixel_m), cosine);
             light.sky += pouched * mix(0.45, 1.0, sqrt(height)) / PI;
