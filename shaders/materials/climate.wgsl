@@ -24,6 +24,8 @@ const ALPINE_ZONE_M = vec2f(-900.0, -50.0);
 
 // Water gathers in hollows, and shady slopes keep it. These are in moisture, which runs from 0 to 1.
 const HOLLOW_DAMPNESS = 0.13;
+// A far mesh draws a plain's hollows wider than they are, so they count for this much.
+const PLAIN_DAMPNESS_SHARE = 0.55;
 const SHADE_DAMPNESS = 0.05;
 const DAMPNESS_WANDER = 0.04;
 
@@ -80,7 +82,7 @@ fn climate_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Cli
         - SNOW_LINE_HOLLOW_FALL_M * relief * signed_convexity(seen);
     let moisture = seen.moisture + frame.added_moisture;
     let dampness = moisture
-        - HOLLOW_DAMPNESS * signed_convexity(seen)
+        - HOLLOW_DAMPNESS * mix(1.0, PLAIN_DAMPNESS_SHARE, is_plain) * signed_convexity(seen)
         + SHADE_DAMPNESS * poleward
         + DAMPNESS_WANDER * pattern.tracts.y
         - UNMESHED_CREST_DRYING * unmeshed * pattern.crests;

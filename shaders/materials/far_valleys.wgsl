@@ -24,7 +24,7 @@ const MEAN_FOLD = 0.75;
 const VALLEY_CONVEXITY = 0.34;
 // Ground that is more convex than this is taken for a loose stone.
 const SHARPEST_SPUR = 0.9;
-// Even a plain's washes show in its plants: by half at a slope of 0, and wholly at this one.
+// Even a plain's washes show in its plants: by a quarter at a slope of 0, and wholly at this one.
 const VALLEYS_SHOW = 0.05;
 
 fn with_far_valleys(meshed: GBufferSample, from_eye_m: vec3f, pixel_m: f32) -> GBufferSample {
@@ -50,7 +50,7 @@ fn with_far_valleys(meshed: GBufferSample, from_eye_m: vec3f, pixel_m: f32) -> G
     }
     var seen = meshed;
     seen.normal = normalize(meshed.normal + added.xyz * level);
-    let convexity = meshed.convexity + VALLEY_CONVEXITY * added.w * depth * smoothstep(-VALLEYS_SHOW, VALLEYS_SHOW, rugged);
+    let convexity = meshed.convexity + VALLEY_CONVEXITY * added.w * depth * smoothstep(-0.5 * VALLEYS_SHOW, VALLEYS_SHOW, rugged);
     seen.convexity = clamp(convexity, 0.0, max(meshed.convexity, SHARPEST_SPUR));
     return seen;
 }

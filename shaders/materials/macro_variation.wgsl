@@ -70,12 +70,12 @@ fn clump_share(octave: u32) -> f32 {
     return 0.47 * saturate(2.2 - 0.36 * f32(octave));
 }
 
-// From 16 m to 12 km, and most of all a kilometre or two. With as much of each size, woods would look like camouflage.
-const STAND_OCTAVES = vec2u(4u, 11u);
+// From 16 m to 100 km, and less of the finest. With no large tracts of forest and of open land, woods would look like camouflage from the air.
+const STAND_OCTAVES = vec2u(4u, 13u);
 const FINE_STANDS_END = 8u;
 
 fn stand_share(octave: u32) -> f32 {
-    return 0.54 * saturate(1.0 - 0.16 * abs(f32(octave) - 8.0)) * f32(octave >= STAND_OCTAVES.x && octave < STAND_OCTAVES.y) * select(1.0, -1.0, octave % 2u == 0u);
+    return 0.36 * saturate(0.17 * f32(octave) - 0.13) * f32(octave >= STAND_OCTAVES.x && octave < STAND_OCTAVES.y) * select(1.0, -1.0, octave % 2u == 0u);
 }
 
 // 1 for an octave under about 12 pixels long, which the mesh has lost, and 0 from about 50.

@@ -57,9 +57,11 @@ const SAND_MOISTURE = 0.26;
 const SANDIEST_MOISTURE = 0.12;
 const SAND_PER_DRYNESS = 7.0;
 const SAND_IN_HOLLOWS = 1.6;
+// Land that drains is all small hollows, and would be spotted like a leopard. There they count for this much.
+const DRAINED_HOLLOW_SHARE = 0.35;
 const SAND_DEG_PER_SCORE = 9.0;
 // On land that drains, it lies at any slope in dunes: over this range of hollowness, where there is less debris than this.
-const DRIFT_HOLLOWNESS = vec2f(0.4, 0.8);
+const DRIFT_HOLLOWNESS = vec2f(0.55, 1.0);
 const DRIFT_DEBRIS = vec2f(0.02, 0.12);
 // A beach fades out over these heights, and in pixels so large that it would outline every coast.
 const BEACH_HEIGHT_M = vec2f(1.0, 3.0);
@@ -126,7 +128,7 @@ fn scree_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: M
 
 fn sand_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: MacroVariation) -> f32 {
     let score = (SAND_MOISTURE - max(climate.moisture, SANDIEST_MOISTURE)) * SAND_PER_DRYNESS
-        - SAND_IN_HOLLOWS * signed_convexity(seen)
+        - SAND_IN_HOLLOWS * mix(1.0, DRAINED_HOLLOW_SHARE, f32(frame.sea.has_rivers)) * signed_convexity(seen)
         - slope_deg / SAND_DEG_PER_SCORE;
     return patches(score + 0.5 * pattern.tracts.x, 0.15 * pattern.clumps.x, pattern.blur * 0.3 + 0.7);
 }

@@ -35,7 +35,7 @@ const STAIN_RUNOFF = vec2f(1.6, 0.75);
 const CRYSTAL_FINENESS = 71.0;
 
 // Lichen's colours, as multiples of the brightness of the rock, and the moisture that it needs.
-const GREY_LICHEN = vec3f(1.3, 1.33, 1.05);
+const GREY_LICHEN = vec3f(1.38, 1.32, 0.85);
 const OCHRE_LICHEN = vec3f(1.5, 1.2, 0.62);
 const LICHEN_MOISTURE = vec2f(0.15, 0.6);
 

@@ -16,7 +16,7 @@ const FOREST_DEG_PER_SCORE = 3.5;
 const FOREST_LOST_TO_DEBRIS = 1.2;
 const TREE_LINE_BORDER_M = 110.0;
 // The width of a forest's edge, in which trees thin out.
-const FOREST_EDGE = 0.32;
+const FOREST_EDGE = 0.38;
 // Past that, trees stand singly, and dwindle from this cover over this range of score.
 const PARKLAND_COVER = 0.11;
 const PARKLAND_SCORE = vec2f(-2.0, 0.0);

@@ -12,6 +12,8 @@ var foliage_sampler: sampler;
 
 // Over this range of distance a card of leaves shrinks away, so that a camera in a crown can see out of it.
 const CARD_SHRINKS_M = vec2f(0.5, 1.9);
+// So does one that is seen so nearly edge-on that its leaves would be streaks.
+const EDGE_ON_COSINE = vec2f(0.12, 0.3);
 
 // 1 for a card, and 0 for a triangle.
 fn card_of(facts: u32) -> f32 {
@@ -33,7 +35,9 @@ fn corners_of(layer: u32, prop: Prop, face: PropFace) -> mat3x4f {
     var at_m = mat3x3f(blown_m(prop, face.corners_m[0]), blown_m(prop, face.corners_m[1]), blown_m(prop, face.corners_m[2]));
     if TARGET == PICTURE {
         let middle_m = 0.5 * (at_m[1] + at_m[2]);
-        let shrunk = card_of(face.facts) * f32((face.facts >> STUFF_SHIFT) == LEAF && prop.model.sway_m > 0.0) * fade_out(CARD_SHRINKS_M * frame.cliff_scale, length(middle_m));
+        let normal = cross(at_m[1] - at_m[0], at_m[2] - at_m[0]);
+        let facing = abs(dot(normal, middle_m)) * inverseSqrt(dot(normal, normal) * dot(middle_m, middle_m) + 1e-20);
+        let shrunk = card_of(face.facts) * f32((face.facts >> STUFF_SHIFT) == LEAF && prop.model.sway_m > 0.0) * max(fade_out(CARD_SHRINKS_M * frame.cliff_scale, length(middle_m)), fade_out(EDGE_ON_COSINE, facing));
         at_m += mat3x3f(middle_m - at_m[0], middle_m - at_m[1], middle_m - at_m[2]) * shrunk;
     }
     return mat3x4f(project_prop(layer, prop.model, at_m[0]), project_prop(layer, prop.model, at_m[1]), project_prop(layer, prop.model, at_m[2]));

@@ -46,11 +46,11 @@ fn unpack_normal(word: u32) -> vec3f {
 
 // The second and third words: 2 bits of stuff, 4 of openness, 6 of blue and 2 of shelter; and 7 each of red and green.
 fn pack_look(plant: PlantSample, dither: f32) -> vec2u {
-    let steps = vec4u(saturate(vec4f(sqrt(plant.albedo), plant.openness)) * vec4f(127.0, 127.0, 63.0, 15.0) + vec4f(0.5, 0.5, dither, dither));
+    let steps = vec4u(sqrt(saturate(vec4f(plant.albedo, plant.openness))) * vec4f(127.0, 127.0, 63.0, 15.0) + vec4f(0.5, 0.5, dither, dither));
     return vec2u(plant.stuff | (steps.a << 2u) | (steps.b << 6u) | (u32(3.0 * plant.shelter + dither) << 12u), steps.r | (steps.g << 7u));
 }
 
 fn unpack_look(words: vec2u) -> PlantSample {
-    let root = vec3f(vec3u(words.y, words.y >> 7u, words.x >> 6u) & vec3u(127u, 127u, 63u)) / vec3f(127.0, 127.0, 63.0);
-    return PlantSample(words.x & 3u, root * root, f32((words.x >> 2u) & 15u) / 15.0, f32((words.x >> 12u) & 3u) / 3.0);
+    let roots = vec4f(vec4u(words.y, words.y >> 7u, words.x >> 6u, words.x >> 2u) & vec4u(127u, 127u, 63u, 15u)) / vec4f(127.0, 127.0, 63.0, 15.0);
+    return PlantSample(words.x & 3u, roots.rgb * roots.rgb, roots.a * roots.a, f32((words.x >> 12u) & 3u) / 3.0);
 }

@@ -120,13 +120,13 @@ fn among_herbs(habitat: Habitat, random: vec4f, more: vec4f) -> Sprout {
     let sward = weights.shares[GRASS] * weights.shares[GRASS] * mix(1.0, 0.3 * saturate(0.5 - pattern.clumps.y), habitat.woods.cover);
     let stray = TUFTS_ON_BARE_SOIL * weights.shares[SOIL] * smoothstep(0.05, 0.35, habitat.dampness) * saturate(0.6 - pattern.clumps.x);
     let earth = weights.shares[GRASS] + weights.shares[SOIL];
-    if random.x > max(sward + stray, 1.0 - LITTER_IN_FOREST * habitat.woods.cover * earth * (1.0 - 0.9 * habitat.woods.conifers)) {
-        return sprout(KIND_LITTER, mix(0.8, 1.2, random.y), frame.materials[SOIL].wet_colour * FALLEN_LEAVES, habitat, random);
+    if random.x > max(sward + stray, 1.0 - LITTER_IN_FOREST * habitat.woods.cover * earth) {
+        return sprout(select(KIND_LITTER, KIND_NEEDLES, more.z < 0.95 * habitat.woods.conifers), mix(0.8, 1.2, random.y), frame.materials[SOIL].wet_colour * FALLEN_LEAVES, habitat, random);
     }
     if random.x >= sward + stray {
         // Flat ground would look like paint.
         let stony = dot(GRAVEL_ON, vec3f(weights.shares[SOIL], weights.shares[SCREE], weights.shares[ROCK])) * saturate(0.75 + 0.4 * pattern.clumps.y);
-        let lies = more.y < stony * (1.0 - habitat.woods.cover) * fade_out(GRAVEL_HOLDS_DEG, habitat.slope_deg);
+        let lies = more.y < stony * (1.0 - 0.6 * habitat.woods.cover) * fade_out(GRAVEL_HOLDS_DEG, habitat.slope_deg);
         return Sprout(KIND_GRAVEL, f32(lies) * mix(0.6, 1.2, random.y) * (1.0 + 0.7 * weights.shares[SCREE]), 0u);
     }
     // The ground's own colour there, so that the blades fade into it.

@@ -31,6 +31,8 @@ const CLEAR_STEP_M = 210.0;
 // Over this range of distance into the layer, and of a pixel's size, the march gives way to a flat sheet.
 const MARCHED_M = vec2f(45000.0, 80000.0);
 const MARCHED_PIXEL_M = vec2f(450.0, 1000.0);
+// Over this range of the field the sheet goes from clear, through a veil, to opaque.
+const SHEET_FIELD = vec2f(-0.65, 1.0);
 // Taps toward the sun start this far out, and each is this many times as far as the last.
 const FIRST_SUN_TAP_M = 45.0;
 const SUN_TAP_GROWTH = 3.2;
@@ -196,7 +198,7 @@ fn sheet(ray: vec3f, distance_m: f32, is_from_above: bool) -> CloudLight {
     let slope = cloud_shape(drifted_m(sunward_m), sky_at(sunward_m, pixel_m), over_base_m, pixel_m) - field;
     // Seen aslant, their sides hide the gaps between them.
     let aslant = 1.1 * (1.0 - smoothstep(0.0, 0.35, steepness));
-    let opacity = fade_in(vec2f(-0.2, 0.5) + vec2f(-1.3, 1.9) * sky.lumps * unresolved_rms(pixel_m), field + aslant);
+    let opacity = fade_in(SHEET_FIELD + vec2f(-1.3, 1.9) * sky.lumps * unresolved_rms(pixel_m), field + aslant);
     let reflectance = deck_reflectance(sky);
     let lit = saturate(0.22 + 0.8 * dot(up, frame.sun) - 0.2 * slope) * (0.17 + 0.04 * clamp(field, 0.0, 4.0)) * reflectance;
     return CloudLight(opacity * select(0.09, lit, is_from_above), opacity * 0.8 * reflectance / PI, 1.0 - opacity, opacity * distance_m);

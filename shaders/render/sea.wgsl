@@ -16,6 +16,10 @@ const ABSORPTION = vec3f(6.0, 1.45, 1.15);
 // Against the sea, rivers and lakes are greener, calmer and murkier. Silt takes the blue out first.
 const INLAND_TINT = vec3f(3.0, 1.7, 0.8);
 const INLAND_MURK = vec3f(1.6, 5.0, 8.0);
+// Under this range of altitude they carry silt of this colour, which comes in plumes and in tracts of these octaves.
+const SILT = vec3f(0.075, 0.068, 0.038);
+const SILTED_M = vec2f(500.0, 1800.0);
+const SILT_OCTAVES = vec2u(7u, 11u);
 const INLAND_WAVES = 0.4;
 const WAVE_OCTAVES = 6u;
 const RUFFLING = 1.0;
@@ -92,6 +96,12 @@ fn clearness(path_m: vec3f) -> vec3f {
     return exp(-ABSORPTION * path_m / frame.sea.clarity_m);
 }
 
+fn inland_colour(from_eye_m: vec3f, level_m: f32, pixel_m: f32) -> vec3f {
+    let plumes = hashed_macro_octave(from_eye_m, SILT_OCTAVES.x).w * macro_weight(SILT_OCTAVES.x, pixel_m);
+    let silted = saturate(0.55 + 0.3 * hashed_macro_octave(from_eye_m, SILT_OCTAVES.y).w + 0.12 * plumes) * fade_out(SILTED_M * frame.relief_scale, level_m);
+    return mix(frame.sea.colour * INLAND_TINT, SILT, silted);
+}
+
 fn from_above(seen: GBufferSample, bed: vec3f, visibility: SunVisibility) -> vec3f {
     let from_eye_m = seen.ray * seen.water_m;
     let up = vertical_at(from_eye_m).up;
@@ -115,7 +125,10 @@ fn from_above(seen: GBufferSample, bed: vec3f, visibility: SunVisibility) -> vec
     let path_m = depth_m * (1.0 + inverseSqrt(0.44 + 0.56 * steepness * steepness));
     // Shelves stay paler than the deep long after their bed is lost.
     let shelf = exp(-depth_m / (9.0 * frame.sea.clarity_m));
-    let colour = frame.sea.colour * select(mix(vec3f(0.8), vec3f(1.6, 3.4, 1.7), shelf), INLAND_TINT, seen.is_inland);
+    var colour = frame.sea.colour * mix(vec3f(0.8), vec3f(1.6, 3.4, 1.7), shelf);
+    if seen.is_inland {
+        colour = inland_colour(from_eye_m, level_m, pixel_m);
+    }
     let glow = CREST_GLOW * max(surface.crest, 0.0) * f32(MOVING && !seen.is_inland) / frame.cliff_scale;
     let spread = f32(MOVING) * SHADOW_FILL * around.sun * frame.exposure * saturate(sun_rise) * (1.0 - visibility.sun) * (1.0 - visibility.cloud) * (1.0 - 0.5 * visibility.behind_land) / PI;
     let water = mix(colour * (1.0 + glow) * (daylight + spread), bed, clearness(path_m * select(vec3f(1.0), INLAND_MURK, seen.is_inland)));

@@ -19,6 +19,9 @@ override COLOURED_PROPS = false;
 const SNOW_STOPS = vec2f(0.8, 0.55);
 const SNOW_STOPPED_DOWN_M = vec2f(20000.0, 200000.0);
 
+// The sky is brightest around the sun, so bumps keep their form in the shade: by this share for each unit of their slope toward it.
+const SHADE_RELIEF = 1.3;
+
 // A plant knows how its own leaves shade it, so it takes only this much of the occlusion on screen.
 const PLANT_OCCLUSION = 0.85;
 // In the shadow of a hill, leaves and the ground have this much less sunlight to pass around.
@@ -27,6 +30,8 @@ const BEHIND_LAND_LOSS = 0.7;
 const SHADE_ADAPTATION = 0.8;
 // In a hill's shadow under a low sun it adapts by this much more: to far ground, and to what is near.
 const DUSK_ADAPTATION = vec2f(1.3, 3.2);
+// And by this share of that to any near shade.
+const DUSK_IN_ANY_SHADE = 0.55;
 
 // An eye in a forest opens up by these factors, under a low sun and a high one. The exposure cannot know of the trees, so the shade near the eye is brightened.
 const FOREST_ADAPTATION = vec2f(6.0, 3.0);
@@ -56,9 +61,10 @@ fn adaptation_at(seen: GBufferSample, visibility: SunVisibility, sun_rise: f32, 
     let is_low_sun = 1.0 - high_sun(sun_rise);
     let is_near = fade_out(FOREST_ADAPTED_M * frame.cliff_scale, seen.distance_m);
     let in_forest = mix(FOREST_ADAPTATION.y, FOREST_ADAPTATION.x, is_low_sun) * (1.0 - 0.55 * visibility.cloud);
-    let opened = SHADE_ADAPTATION * (1.0 - seen.mask) + mix(DUSK_ADAPTATION.x, DUSK_ADAPTATION.y, is_near) * is_low_sun * visibility.behind_land;
+    let is_dusk = max(visibility.behind_land, DUSK_IN_ANY_SHADE * is_near * is_low_sun);
+    let opened = SHADE_ADAPTATION * (1.0 - seen.mask) + mix(DUSK_ADAPTATION.x, DUSK_ADAPTATION.y, is_near) * is_low_sun * is_dusk;
     let in_open = 1.0 + f32(PLANTS) * opened * (1.0 - visibility.sun) * (1.0 - visibility.cloud * (1.0 - 0.6 * is_low_sun)) * (1.0 - snow);
-    return Adaptation(in_open, mix(1.0, in_forest, is_near), mix(1.0, in_open, visibility.behind_land));
+    return Adaptation(in_open, mix(1.0, in_forest, is_near), mix(1.0, in_open, is_dusk));
 }
 
 fn daylight_on(seen: GBufferSample, visibility: SunVisibility) -> Daylight {
@@ -93,7 +99,8 @@ fn lit_terrain(seen: GBufferSample, visibility: SunVisibility, hidden: vec2f) ->
     let ground = material.surroundings * (0.8 * light.sun_around * saturate(sun_rise) + above);
     let adapted = adaptation_at(seen, visibility, sun_rise, material.snow);
     // Some of the country around always stands higher, and is all that lights an airless shadow.
-    let ambient = mix(adapted.in_open * (sky + ground * (0.6 - 0.4 * level)), adapted.in_forest * forest_light(light), material.canopy.shelter);
+    let moulded = clamp(1.0 + SHADE_RELIEF * dot(material.normal - seen.normal, along_ground(frame.sun, seen.up) + 0.5 * seen.up), 0.4, 1.6);
+    let ambient = moulded * mix(adapted.in_open * (sky + ground * (0.6 - 0.4 * level)), adapted.in_forest * forest_light(light), material.canopy.shelter);
     // What hides that light sends some of its own.
     let nearby = material.surroundings * (sun * hidden.y + 0.6 * (ambient + ground) * hidden.x);
     let irradiance = direct * saturate(dot(material.normal, frame.sun)) + ambient * (1.0 - hidden.x) * (1.0 - hidden.x) + nearby;

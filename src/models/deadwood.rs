@@ -1,4 +1,4 @@
-//! What lies on a forest's floor: dead leaves, sticks and logs.
+//! What lies on a forest's floor: dead leaves, needles, sticks and logs.
 
 use super::chance::{any_direction, between, leaf_colour, level};
 use super::foliage::Picture;
@@ -31,6 +31,33 @@ pub(super) fn litter(has_stick: bool, random: &mut Random) -> Mesh {
     if has_stick {
         let joint = |t: f32| (Vec3::new(0.4 * t, 0.05 * random.signed(), 0.03), 0.011 - 0.004 * t);
         mesh.limb(&[-1.0, -0.3, 0.4, 1.0].map(joint), bark());
+    }
+    mesh
+}
+
+/// Fallen sprays of a conifer, with twigs.
+pub(super) fn needles(has_cone: bool, random: &mut Random) -> Mesh {
+    let mut mesh = Mesh::default();
+    let place =
+        |random: &mut Random| level(TAU * random.share()) * PATCH_RADIUS_M * random.share().sqrt();
+    for _ in 0..12 {
+        let normal = (Vec3::Z + 0.22 * any_direction(random)).normalize();
+        let along = level(TAU * random.share()).reject_from(normal) * between(random, 0.25, 0.42);
+        let foot = (place(random) - 0.5 * along).with_z(between(random, -0.01, 0.04));
+        let card = Card { foot, along, across: normal.cross(along), outward: Vec3::Z };
+        let colour = leaf_colour(random, 0.3) * between(random, 0.9, 1.5);
+        mesh.card(&card, ModelVertex::new(Stuff::Leaf, Picture::Needles, colour));
+    }
+    for _ in 0..2 {
+        let (middle, way) =
+            (place(random), level(TAU * random.share()) * between(random, 0.08, 0.22));
+        let joint = |t: f32| (middle + way * t + 0.025 * (Vec3::Z + any_direction(random)), 0.005);
+        mesh.limb(&[-1.0, 0.1, 1.0].map(joint), bark());
+    }
+    if has_cone {
+        let (middle, way) = (place(random).with_z(0.03), level(TAU * random.share()));
+        let rings = [(-0.04, 0.002), (-0.03, 0.02), (0.01, 0.018), (0.045, 0.002)];
+        mesh.limb(&rings.map(|(along_m, radius_m)| (middle + way * along_m, radius_m)), bark());
     }
     mesh
 }

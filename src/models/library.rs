@@ -11,8 +11,8 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 /// How many models each kind has, in the order of the kinds.
-const VARIANTS: [usize; 16] = [3, 2, 3, 1, 1, 2, 1, 3, 2, 3, 3, 1, 3, 1, 1, 2];
-pub const BUILT_IN_MODELS: usize = 32;
+const VARIANTS: [usize; 17] = [3, 2, 3, 1, 1, 2, 1, 3, 2, 3, 3, 2, 1, 3, 1, 1, 2];
+pub const BUILT_IN_MODELS: usize = 34;
 pub const MODELS: usize = BUILT_IN_MODELS + MAX_SPECIES;
 
 /// The numbers of a kind's built-in models.
@@ -76,6 +76,7 @@ fn grow(kind: Kind, index: usize) -> Model {
         Kind::Grass => herbs::grass(variant == 1, random),
         Kind::Flowers => herbs::flowers(variant, random),
         Kind::Litter => deadwood::litter(variant == 0, random),
+        Kind::Needles => deadwood::needles(variant == 0, random),
         Kind::Log => deadwood::log(random),
         Kind::Boulder => boulder::angular(random),
         Kind::RiverBoulder => boulder::rounded(random),

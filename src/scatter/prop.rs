@@ -35,7 +35,7 @@ impl Prop {
             Kind::DryShrub | Kind::Bush | Kind::Fern => (0.5, 0.1),
             Kind::Grass | Kind::Flowers => (0.8, 0.08),
             Kind::Boulder | Kind::RiverBoulder => (1.0, 0.25),
-            Kind::Litter | Kind::Log | Kind::Pebbles | Kind::Gravel => (1.0, 0.0),
+            Kind::Litter | Kind::Needles | Kind::Log | Kind::Pebbles | Kind::Gravel => (1.0, 0.0),
         };
         let (up, models) = (site.position.normalize(), variants_of(kind));
         let axis = (up.lerp(site.normal, tilt) + lean * random.vector()).normalize();

@@ -22,6 +22,7 @@ choice! {
         Grass = "grass",
         Flowers = "flowers",
         Litter = "litter",
+        Needles = "needles",
         Log = "log",
         Boulder = "boulder",
         RiverBoulder = "river-boulder",
@@ -43,6 +44,7 @@ impl Kind {
                 | Self::Grass
                 | Self::Flowers
                 | Self::Litter
+                | Self::Needles
                 | Self::Log
                 | Self::Pebbles
                 | Self::Gravel

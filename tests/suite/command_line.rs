@@ -154,7 +154,8 @@ fn bench_reports_every_figure() {
     for key in
         ["frame_ms/p50", "frame_ms/p99", "frame_ms/max", "cpu_ms/p50", "edge_px/p50", "edge_px/p99"]
             .into_iter()
-            .chain(["triangles", "gpu_memory_mib", "regenerate_ms", "redisplace_ms", "settle_ms"])
+            .chain(["triangles", "gpu_memory_mib", "regenerate_ms", "redisplace_ms"])
+            .chain(["settle_ms", "planted_ms"])
     {
         assert!(report.pointer(&format!("/{key}")).unwrap().as_f64().unwrap() > 0.0, "{key}");
     }

@@ -117,7 +117,7 @@ impl ModelLibrary {
         // Tall things are stiff for their height, and slow.
         let (sway, sway_rate) = match kind {
             _ if kind.is_rock() => (0.0, 0.0),
-            Kind::Litter | Kind::Log => (0.0, 0.0),
+            Kind::Litter | Kind::Needles | Kind::Log => (0.0, 0.0),
             Kind::DeadTree => (0.002, 1.0),
             Kind::DryShrub | Kind::Bush | Kind::Fern => (0.03, 2.0),
             Kind::Grass | Kind::Flowers => (0.13, 2.0),

@@ -39,7 +39,7 @@ pub struct PropPass {
     pub has_all: bool,
     listed: Option<Listed>,
     fragments: Fragments,
-    meshes: TileRasteriser,
+    pub meshes: TileRasteriser,
     impostors: JobList,
     casting_meshes: JobList,
     casting_impostors: JobList,

@@ -46,7 +46,9 @@ impl Sown {
             return self.pebbles.filter(|_| sprout.size >= 0.0);
         }
         let kind = Kind::ALL.get(sprout.kind as usize).copied().unwrap_or_default();
-        let is_wanted = !kind.is_rock() || surface.scene.settings.boulders.enabled;
+        let (boulders, chance) =
+            (surface.scene.settings.boulders, f64::from(self.key % 1000) / 1e3);
+        let is_wanted = !kind.is_rock() || boulders.enabled && chance < boulders.density;
         (sprout.size > 0.0 && is_wanted).then(|| {
             let prop = Prop::at(surface, &self.site, kind, sprout.size, &mut { self.site.random });
             let look = if kind.is_rock() { self.site.attributes } else { sprout.colour };

@@ -10,7 +10,7 @@ use wgpu::BufferUsages;
 
 const TILE_THREADS: u32 = TILE_PX * TILE_PX;
 /// Over twice a 1080p forest's. The index of so many is 64 MiB in the largest picture, so more are drawn in turns.
-const BATCH_CLUSTERS: u32 = if cfg!(test) { 1 << 10 } else { 1 << 18 };
+const BATCH_CLUSTERS: u32 = 1 << 18;
 /// Under the limit on a dispatch's side.
 const BATCH_PROPS: usize = 1 << 15;
 
@@ -18,6 +18,7 @@ pub struct TileRasteriser {
     bound: Kernel,
     index: Kernel,
     draw: Kernel,
+    pub batch_clusters: u32,
     batches: Vec<Batch>,
     /// One for each batch, since all are written before the first is drawn.
     jobs: Vec<Buffer>,
@@ -39,6 +40,7 @@ impl TileRasteriser {
             bound: sorting.kernel("bound_clusters")?,
             index: sorting.kernel("index_clusters")?,
             draw: shared::shader(gpu, "props/tiles.wgsl")?.kernel("draw_tiles")?,
+            batch_clusters: BATCH_CLUSTERS,
             batches: Vec::new(),
             jobs: Vec::new(),
             props: gpu.buffer::<Prop>("near props", 1, BufferUsages::STORAGE),
@@ -49,7 +51,7 @@ impl TileRasteriser {
 
     /// Takes the props that later frames draw.
     pub fn upload(&mut self, gpu: &Gpu, near: Vec<NearProp>) {
-        self.batches = batches(near);
+        self.batches = batches(near, self.batch_clusters);
         let new = || gpu.buffer::<PropJob>("mesh jobs", 1, BufferUsages::STORAGE);
         self.jobs.resize_with(self.batches.len(), new);
         for (Batch { jobs, clusters }, buffer) in self.batches.iter().zip(&mut self.jobs) {
@@ -88,13 +90,13 @@ impl TileRasteriser {
 }
 
 /// The nearest come first, so that a tile soon knows what is hidden.
-fn batches(mut near: Vec<NearProp>) -> Vec<Batch> {
+fn batches(mut near: Vec<NearProp>, most_clusters: u32) -> Vec<Batch> {
     near.sort_unstable_by_key(|prop| prop.distance_m.to_bits());
     let (mut all, mut batch) = (Vec::new(), Batch::default());
     for NearProp { job, .. } in near {
         batch.jobs.push(PropJob { first_group: batch.clusters, ..job });
         batch.clusters += job.count.div_ceil(CLUSTER_FACES as u32);
-        if batch.clusters >= BATCH_CLUSTERS || batch.jobs.len() == BATCH_PROPS {
+        if batch.clusters >= most_clusters || batch.jobs.len() == BATCH_PROPS {
             all.push(std::mem::take(&mut batch));
         }
     }

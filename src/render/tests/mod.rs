@@ -3,6 +3,7 @@
 mod atmosphere;
 mod drawn_mesh;
 mod hiding;
+mod props;
 
 use super::*;
 use crate::gpu::test_gpu;

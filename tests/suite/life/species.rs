@@ -29,6 +29,21 @@ fn red_box(files: &Files) -> Value {
     })
 }
 
+/// The same box with four vertices of its own to each side, which makes those cards.
+fn box_of_cards(files: &Files) -> Value {
+    let (mut model, shared) = (red_box(files), std::fs::read(files.path("a box.bin")).unwrap());
+    let sides =
+        shared[96..].chunks(12).flat_map(|side| [0, 2, 4, 10].map(|at| usize::from(side[at])));
+    let positions = sides.flat_map(|corner| shared[12 * corner..][..12].to_vec());
+    let indices = (0..6).flat_map(|side: u16| [0, 1, 2, 0, 2, 3].map(|n| 4 * side + n));
+    files.write("a box.bin", Vec::from_iter(positions.chain(indices.flat_map(u16::to_le_bytes))));
+    model["accessors"][0]["count"] = json!(24);
+    (model["bufferViews"][0]["byteLength"], model["bufferViews"][1]["byteOffset"]) =
+        (json!(288), json!(288));
+    model["buffers"][0]["byteLength"] = json!(360);
+    model
+}
+
 fn with_species(files: &Files, model: &Value, keys: &str) {
     wall::copy_to(files.0.path());
     let scene = std::fs::read_to_string(files.path("scene.toml")).unwrap();
@@ -48,7 +63,7 @@ fn open(files: &Files, settings: &str) -> overhang::Result<Planet> {
 fn a_listed_model_is_drawn_in_its_place_and_at_its_size_as_a_mesh_and_as_an_impostor() {
     const SIZE: [u32; 2] = [96, 96];
     let files = Files::new();
-    with_species(&files, &red_box(&files), "like = 'boulder'\nname = 'crate'");
+    with_species(&files, &box_of_cards(&files), "like = 'boulder'\nname = 'crate'");
     let settings = "boulders.enabled=true atmosphere.enabled=false";
     let all = instances(&files, plain(), 300.0, settings);
     assert!(
