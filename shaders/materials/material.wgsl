@@ -16,6 +16,8 @@ override PLANTS = false;
 const LEAST_SHARE = 0.02;
 // Where two meet, the tufts and stones of each stand through the other. Brightness stands in for height.
 const HEIGHT_BLEND_POWER = 3.5;
+// Rock stands through a dusting of snow from any distance, and by this many times as much.
+const ROCK_THROUGH_SNOW = 2.5;
 // What a detail texture does: stops of brightness, rise over run, and roughness lost in its light parts.
 const DETAIL_STOPS = 2.6;
 const DETAIL_SLOPE = 2.0;
@@ -47,6 +49,7 @@ struct MaterialSample {
     roughness: f32,
     // The colour of the country around, which is what bounces light back.
     surroundings: vec3f,
+    // How far the eye is stopped down for snow.
     snow: f32,
     canopy: Canopy,
     // The share of the pixel that stands in for blades of grass that are not drawn.
@@ -118,7 +121,7 @@ fn blend_materials(weights: SplatWeights, weathered: Weathering, footprint: Text
         let index = firstTrailingBit(present);
         let colour = material_colour(index, select(weights.wetness, weights.lushness, index == GRASS));
         let own = textured(index, colour, select(1.0, weathered.flaking, index == ROCK), footprint, pattern);
-        let prominence = pow((own.albedo.g + 1e-4) / (colour.g + 1e-4), HEIGHT_BLEND_POWER * saturate(2.0 - footprint.pixel_m));
+        let prominence = pow((own.albedo.g + 1e-4) / (colour.g + 1e-4), HEIGHT_BLEND_POWER * max(saturate(2.0 - footprint.pixel_m), ROCK_THROUGH_SNOW * f32(index == ROCK && weights.shares[SNOW] > LEAST_SHARE)));
         let share = (weights.shares[index] - LEAST_SHARE) * prominence + 1e-9;
         // Scree is broken from the beds that it lies on.
         let bedded = select(0.5 * f32(index == SCREE), 1.0, index == ROCK);
@@ -185,5 +188,5 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     let wet = washed(seen, pattern);
     let albedo = min(littered * (1.0 - WASH_DARKENING * wet), vec3f(GREATEST_ALBEDO));
     let roughness = mix(blend.roughness, min(blend.roughness, WET_ROUGHNESS), wet * weights.shares[ROCK]);
-    return MaterialSample(albedo, normal, roughness, mix(albedo, soil_colour, 0.4), snow_glare(weights.shares[SNOW], albedo), canopy, sward);
+    return MaterialSample(albedo, normal, roughness, mix(albedo, soil_colour, 0.4), max(snow_glare(weights.shares[SNOW], albedo), weights.wintry), canopy, sward);
 }

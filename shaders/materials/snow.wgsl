@@ -1,4 +1,4 @@
-// The drifts that wind leaves in snow.
+// The drifts that wind leaves in snow, and the streaks that slides do.
 
 #import materials/macro_variation.wgsl
 
@@ -9,6 +9,18 @@ const DRIFT_GRAIN = vec3f(1.0, 2.0, 4.0);
 // Each octave's rise over run on the windward side, and how many times steeper the lee is.
 const DRIFT_SLOPE = 0.012;
 const DRIFT_LEE = 3.0;
+// Streaks are noise of these octaves with this share of the altitude taken out, so they run down a slope.
+const STREAK_OCTAVES = vec2u(3u, 6u);
+const STREAKS_FLATTENED = 0.9;
+
+// With an RMS of up to 1. `flattened_m` is the point, less that share.
+fn snow_streaks(flattened_m: vec3f, pixel_m: f32) -> f32 {
+    var sum = 0.0;
+    for (var octave = STREAK_OCTAVES.y; octave >= STREAK_OCTAVES.x && macro_weight(octave, pixel_m) > 0.0; octave--) {
+        sum += 0.5 * macro_octave(flattened_m, octave).w * macro_weight(octave, pixel_m);
+    }
+    return sum;
+}
 
 // In the planet's axes.
 fn drift_slope(from_eye_m: vec3f, pixel_m: f32, pattern: MacroVariation) -> vec3f {

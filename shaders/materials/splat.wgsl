@@ -5,6 +5,7 @@
 // A `_DEG_PER_SCORE` constant is the slope that is worth one unit, so it also moves the border.
 
 #import materials/climate.wgsl
+#import materials/snow.wgsl
 
 // These follow the order of `Materials::all`.
 const ROCK = 0u;
@@ -24,6 +25,13 @@ const SNOW_MOST_CLING_DEG = 12.0;
 // Wind scours it off crests and stones.
 const SNOW_CREST_DEG = 9.0;
 const SNOW_OFF_STONES = 0.8;
+// It could not hide a wall's cracks, so there it keeps to the ledges.
+const SNOW_OFF_WALLS_DEG = 11.0;
+// The score of the streaks that slides leave, and how much wider its border on steep ground is from afar.
+const SNOW_STREAKS = 1.5;
+const SNOW_DUSTING = 3.0;
+// Over this range of height from the snow line, an eye sees all else against snow.
+const WINTRY_M = vec2f(-150.0, 350.0);
 
 // Soil slides off slopes steeper than this, and sooner on crests, in the frost and on displaced walls.
 const BARE_ROCK_DEG = 42.0;
@@ -87,6 +95,8 @@ struct SplatWeights {
     wetness: f32,
     // The same for grass, which pales toward the snow.
     lushness: f32,
+    // 1 well over the snow line.
+    wintry: f32,
 }
 
 // The share of a pixel in which a score, ruffled by the clumps, is over 0. Clumps too small to
@@ -95,10 +105,16 @@ fn patches(score: f32, clumps: f32, blur: f32) -> f32 {
     return smoothstep(-1.0, 1.0, (score + clumps) / (0.12 + 1.1 * blur));
 }
 
-fn snow_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: MacroVariation) -> f32 {
-    let slides_deg = SNOW_SLIDES_DEG + min(climate.over_snow_line_m / SNOW_CLING_M_PER_DEG, SNOW_MOST_CLING_DEG);
-    let by_slope = (slides_deg - slope_deg - SNOW_CREST_DEG * signed_convexity(seen)) / SNOW_BORDER_DEG;
-    return patches(min(climate.over_snow_line_m / SNOW_BORDER_M, by_slope), pattern.clumps.x, pattern.blur);
+fn snow_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: MacroVariation, pixel_m: f32) -> f32 {
+    let slides_deg = SNOW_SLIDES_DEG + min(climate.over_snow_line_m / SNOW_CLING_M_PER_DEG, SNOW_MOST_CLING_DEG) - SNOW_OFF_WALLS_DEG * seen.mask;
+    let by_height = climate.over_snow_line_m / SNOW_BORDER_M;
+    var by_slope = (slides_deg - slope_deg - SNOW_CREST_DEG * signed_convexity(seen)) / SNOW_BORDER_DEG;
+    if by_height > -4.0 && slope_deg > 15.0 {
+        by_slope += fade_in(vec2f(15.0, 30.0), slope_deg) * (SNOW_STREAKS * snow_streaks(seen.from_eye_m - seen.up * seen.altitude_m * STREAKS_FLATTENED, pixel_m) - pattern.crests);
+    }
+    // A far pixel holds facets of many slopes, of which some have snow.
+    let dusted = patches(by_slope, pattern.clumps.x, pattern.blur * (1.0 + SNOW_DUSTING * pattern.blur));
+    return min(patches(by_height, pattern.clumps.x, pattern.blur * (1.0 + pattern.blur)), dusted);
 }
 
 fn rock_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: MacroVariation) -> f32 {
@@ -176,13 +192,14 @@ fn splat_weights(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, ove
 
     var weights = SplatWeights();
     var left = 1.0;
-    weights.shares[SNOW] = take(&left, snow_cover(seen, climate, slope_deg, pattern) * open * (1.0 - SNOW_OFF_STONES * stone));
+    weights.shares[SNOW] = take(&left, snow_cover(seen, climate, slope_deg, pattern, pixel_m) * open * (1.0 - SNOW_OFF_STONES * stone));
     weights.shares[ROCK] = take(&left, max(rock_cover(seen, climate, slope_deg, pattern), stone));
     weights.shares[GRASS] = take(&left, grass_cover(seen, climate, slope_deg, pattern) * open * (1.0 - max(loose_sand, riverbed)));
     weights.shares[SCREE] = take(&left, max(scree_cover(seen, climate, slope_deg, pattern), RIVERBED_GRAVEL * riverbed) * (1.0 - loose_sand));
     weights.shares[SAND] = take(&left, max(sand_cover(seen, climate, slope_deg, pattern), loose_sand));
     weights.shares[SOIL] = left;
     weights.wetness = fade_in(WET_COLOUR_MOISTURE, climate.moisture + 0.35 * (climate.dampness - climate.moisture) + 0.45 * climate.alpine);
+    weights.wintry = fade_in(WINTRY_M, climate.over_snow_line_m);
     weights.lushness = fade_in(LUSH_DAMPNESS, climate.dampness + 0.05 * pattern.tracts.x) * (1.0 - 0.75 * fade_in(GRASS_PALES_M, climate.over_snow_line_m));
     return weights;
 }

@@ -17,6 +17,8 @@ override COLOURED_PROPS = false;
 // The exposure suits rock, and would leave sunlit snow a blank white. An eye stops down for it by this
 // much, and from so far that it is only a patch, by enough to leave it no brighter than clouds.
 const SNOW_STOPS = vec2f(0.8, 0.55);
+// In shade it does by up to this share of that.
+const SNOW_STOPS_IN_SHADE = 0.5;
 const SNOW_STOPPED_DOWN_M = vec2f(20000.0, 200000.0);
 
 // The sky is brightest around the sun, so bumps keep their form in the shade: by this share for each unit of their slope toward it.
@@ -63,7 +65,7 @@ fn adaptation_at(seen: GBufferSample, visibility: SunVisibility, sun_rise: f32, 
     let in_forest = mix(FOREST_ADAPTATION.y, FOREST_ADAPTATION.x, is_low_sun) * (1.0 - 0.55 * visibility.cloud);
     let is_dusk = max(visibility.behind_land, DUSK_IN_ANY_SHADE * is_near * is_low_sun);
     let opened = SHADE_ADAPTATION * (1.0 - seen.mask) + mix(DUSK_ADAPTATION.x, DUSK_ADAPTATION.y, is_near) * is_low_sun * is_dusk;
-    let in_open = 1.0 + f32(PLANTS) * opened * (1.0 - visibility.sun) * (1.0 - visibility.cloud * (1.0 - 0.6 * is_low_sun)) * (1.0 - snow);
+    let in_open = 1.0 + f32(PLANTS) * opened * (1.0 - visibility.sun) * (1.0 - visibility.cloud * (1.0 - 0.6 * is_low_sun)) * (1.0 - snow * (1.0 - 0.5 * is_low_sun));
     return Adaptation(in_open, mix(1.0, in_forest, is_near), mix(1.0, in_open, is_dusk));
 }
 
@@ -105,7 +107,7 @@ fn lit_terrain(seen: GBufferSample, visibility: SunVisibility, hidden: vec2f) ->
     let nearby = material.surroundings * (sun * hidden.y + 0.6 * (ambient + ground) * hidden.x);
     let irradiance = direct * saturate(dot(material.normal, frame.sun)) + ambient * (1.0 - hidden.x) * (1.0 - hidden.x) + nearby;
     let sheen = sun_reflection(material.normal, seen.ray, material.roughness * material.roughness, 0.03);
-    let snow_stops = material.snow * (1.0 - visibility.behind_land * (1.0 - high_sun(sun_rise))) * mix(SNOW_STOPS.x, SNOW_STOPS.y, fade_in(SNOW_STOPPED_DOWN_M, seen.distance_m));
+    let snow_stops = material.snow * mix(SNOW_STOPS_IN_SHADE * high_sun(sun_rise), 1.0, max(visibility.sun, visibility.cloud)) * mix(SNOW_STOPS.x, SNOW_STOPS.y, fade_in(SNOW_STOPPED_DOWN_M, seen.distance_m));
     var radiance = material.albedo / PI * irradiance * exp2(-snow_stops) + direct * sheen * (1.0 - material.sward);
     if PLANTS {
         let blades = PlantSample(LEAF, material.albedo, SWARD_OPENNESS * (1.0 - PLANT_OCCLUSION * hidden.x), 0.0);
