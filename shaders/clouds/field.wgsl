@@ -50,8 +50,10 @@ const MOST_CLOUDINESS = 1.6;
 // Over this range of cloudiness, cumulus merge into a deck with this share of their lumps.
 const DECK_CLOUDINESS = vec2f(0.0, 1.7);
 const DECK_LUMPS = 0.45;
-// Its billows are this much round ones, and this much smooth.
-const DECK_BILLOWS = vec2f(0.15, 0.3);
+// Its billows are nearly a cumulus's. Over this range of a pixel's size they would look like felt, and become this much round and this much smooth.
+const NEAR_DECK_HEAPS = 0.92;
+const DECK_SMOOTHS_PIXEL_M = vec2f(20.0, 45.0);
+const DECK_BILLOWS = vec2f(0.22, 0.4);
 // Away from fronts, skies keep nearer to this cloudiness, which is a few cumulus, by this factor.
 const FAIR_WEATHER = -0.9;
 const FAIR_WEATHER_SPREAD = 0.3;
@@ -153,9 +155,9 @@ fn cloud_shape(at_m: vec3f, sky: Sky, over_base_m: f32, pixel_m: f32) -> f32 {
     return sky.cloudiness + sky.lumps * CLOUDS_RMS * dot(cloud_octave(at_m.zxy + sky.shift_m, CLOUDS_M, pixel_m), kinds) - profile_loss(over_base_m / sky.thickness_m);
 }
 
-// A deck is smoother than a cumulus.
+// From afar a deck is smoother than a cumulus.
 fn cloud_billows(at_m: vec3f, sky: Sky, pixel_m: f32) -> f32 {
-    let heaped = saturate(1.3 * sky.lumps);
+    let heaped = max(saturate(1.3 * sky.lumps), NEAR_DECK_HEAPS * fade_out(DECK_SMOOTHS_PIXEL_M * frame.relief_scale, pixel_m));
     return BILLOWS_RMS * dot(cloud_octave(at_m + 0.6 * sky.shift_m, BILLOWS_M, pixel_m), mix(DECK_BILLOWS, vec2f(1.0, 0.0), heaped * heaped));
 }
 

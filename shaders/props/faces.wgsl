@@ -38,7 +38,9 @@ fn corners_of(layer: u32, prop: Prop, face: PropFace) -> mat3x4f {
         let normal = cross(at_m[1] - at_m[0], at_m[2] - at_m[0]);
         let facing = abs(dot(normal, middle_m)) * inverseSqrt(dot(normal, normal) * dot(middle_m, middle_m) + 1e-20);
         let shrunk = card_of(face.facts) * f32((face.facts >> STUFF_SHIFT) == LEAF && prop.model.sway_m > 0.0) * max(fade_out(CARD_SHRINKS_M * frame.cliff_scale, length(middle_m)), fade_out(EDGE_ON_COSINE, facing));
-        at_m += mat3x3f(middle_m - at_m[0], middle_m - at_m[1], middle_m - at_m[2]) * shrunk;
+        // A built-in spray grows from there.
+        let foot_m = 0.5 * (at_m[0] + at_m[2]);
+        at_m += mat3x3f(foot_m - at_m[0], foot_m - at_m[1], foot_m - at_m[2]) * shrunk;
     }
     return mat3x4f(project_prop(layer, prop.model, at_m[0]), project_prop(layer, prop.model, at_m[1]), project_prop(layer, prop.model, at_m[2]));
 }

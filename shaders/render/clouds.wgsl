@@ -50,6 +50,8 @@ const DECK_STEP = 0.05;
 // From there too, the swells of a deck are lit by their slope over this distance: so many stops for each unit.
 const SWELL_M = 1800.0;
 const SWELL_STOPS = 1.8;
+// From lower, billows are, by this many stops for each unit that they add to the field.
+const TOP_BILLOW_STOPS = 0.6;
 const OPAQUE = 0.02;
 // Past this distance, 16 bits hold its logarithm in steps of this size, which would show from orbit as rings of light.
 const DITHERED_M = 65536.0;
@@ -172,9 +174,10 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
         if opacity > 0.0 {
             let height = saturate(over_base_m / sky.thickness_m);
             let pouched = opacity * deck_reflectance(sky) * exp2(-POUCH_STOPS * (detailed - bulk) * saturate(1.0 - 4.0 * height));
-            var relief = 1.0;
+            // A billow that stands out of a top is lit from all sides.
+            var relief = exp2(TOP_BILLOW_STOPS * (1.0 - from_high) * saturate(-4.0 * dot(crossing.ray, frame.eye_up)) * min(detailed - bulk - BILLOWS_RMS, 0.3));
             if from_high > 0.0 {
-                relief = exp2(from_high * swell_stops(at_m, sky, pixel_m));
+                relief *= exp2(from_high * swell_stops(at_m, sky, pixel_m));
             }
             light.sun += pouched * relief * mix(LOW_BRIGHTNESS, 1.0, saturate(over_base_m / (BRIGHT_HEIGHT * frame.clouds.thickness_m))) * scattered_sun(depth_toward_sun(at_m, sky, over_base_m, dot(vertical_at(at_m).up, frame.sun), pixel_m), cosine);
             light.sky += pouched * mix(0.45, 1.0, sqrt(height)) / PI;

@@ -17,7 +17,7 @@ const ABSORPTION = vec3f(6.0, 1.45, 1.15);
 const INLAND_TINT = vec3f(3.0, 1.7, 0.8);
 const INLAND_MURK = vec3f(1.6, 5.0, 8.0);
 // Under this range of altitude they carry silt of this colour, which comes in plumes and in tracts of these octaves.
-const SILT = vec3f(0.075, 0.068, 0.038);
+const SILT = vec3f(0.04, 0.058, 0.04);
 const SILTED_M = vec2f(500.0, 1800.0);
 const SILT_OCTAVES = vec2u(7u, 11u);
 const INLAND_WAVES = 0.4;
