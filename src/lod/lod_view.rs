@@ -34,6 +34,15 @@ pub struct Motion {
 }
 
 impl Motion {
+    /// Each is an eye, and the planes that bound its picture.
+    pub fn between(earlier: (DVec3, [Vec3; 4]), later: (DVec3, [Vec3; 4])) -> Self {
+        let turns_rad = (0..4).map(|side| later.1[side].distance(earlier.1[side]));
+        Self {
+            moved_m: later.0.distance(earlier.0) as f32,
+            turned_rad: turns_rad.fold(0.0, f32::max),
+        }
+    }
+
     pub fn is_within(self, leeway: Self) -> bool {
         self.moved_m <= leeway.moved_m && self.turned_rad <= leeway.turned_rad
     }
@@ -41,12 +50,9 @@ impl Motion {
 
 impl LodView {
     pub fn motion_since(&self, earlier: &Self) -> Motion {
-        let turns_rad = (0..4).map(|side| self.planes[side].distance(earlier.planes[side]));
-        Motion {
-            moved_m: self.eye.distance(earlier.eye) as f32,
-            turned_rad: turns_rad.fold(0.0, f32::max),
-        }
+        Motion::between((earlier.eye, earlier.planes), (self.eye, self.planes))
     }
+
     /// How many times each chunk's edges must halve to look small enough. Negative if they already do.
     pub(super) fn levels_needed(&self, shape: &Shape, horizon: &Horizon, hidden: BVec4A) -> Vec4 {
         let boxes = shape.boxes_from(self.eye);

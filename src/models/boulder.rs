@@ -1,6 +1,6 @@
 //! Boulders and pebbles: balls with flat faces broken off them, and their edges worn.
 
-use super::chance::{any_direction, between, level};
+use super::chance::{any_direction, between, level, within};
 use super::foliage::Picture;
 use super::mesh::Mesh;
 use super::vertex::{ModelVertex, Stuff};
@@ -58,7 +58,7 @@ pub(super) fn gravel(random: &mut Random) -> Mesh {
     let mut mesh = Mesh::default();
     for number in 0..CHIPS {
         let size_m = 0.03 / (1.0 + 0.3 * number as f32).sqrt();
-        let centre = level(TAU * random.share()) * GRAVEL_RADIUS_M * random.share().sqrt();
+        let centre = within(GRAVEL_RADIUS_M, random);
         let (turn, first) = (TAU * random.share(), mesh.vertices.len() as u32);
         let around = (0..4).map(|side| level(turn + TAU * side as f32 / 4.0) + 0.25 * Vec3::Z);
         for out in around.chain([0.9 * Vec3::Z, -0.7 * Vec3::Z]) {

@@ -18,6 +18,11 @@ pub(super) fn level(angle_rad: f32) -> Vec3 {
     Vec2::from_angle(angle_rad).extend(0.0)
 }
 
+/// Anywhere on a level disc around the origin.
+pub(super) fn within(radius_m: f32, random: &mut Random) -> Vec3 {
+    level(TAU * random.share()) * radius_m * random.share().sqrt()
+}
+
 /// Leaves differ a little in brightness and in hue, about a mean of `LEAF_GREY`.
 pub(super) fn leaf_colour(random: &mut Random, variety: f32) -> Vec3 {
     let (tone, hue) = (1.0 + variety * random.signed(), 0.6 * variety * random.signed());

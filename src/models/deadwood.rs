@@ -1,6 +1,6 @@
 //! What lies on a forest's floor: dead leaves, needles, sticks and logs.
 
-use super::chance::{any_direction, between, leaf_colour, level};
+use super::chance::{any_direction, between, leaf_colour, level, within};
 use super::foliage::Picture;
 use super::mesh::{Card, Mesh};
 use super::vertex::{ModelVertex, Stuff};
@@ -18,7 +18,7 @@ const LOG_RADIUS_M: f32 = 0.19;
 pub(super) fn litter(has_stick: bool, random: &mut Random) -> Mesh {
     let mut mesh = Mesh::default();
     for _ in 0..64 {
-        let aside = level(TAU * random.share()) * PATCH_RADIUS_M * random.share().sqrt();
+        let aside = within(PATCH_RADIUS_M, random);
         let centre = aside.with_z(between(random, 0.0, 0.045));
         let normal = (Vec3::Z + 0.55 * any_direction(random)).normalize();
         let along = level(TAU * random.share()).reject_from(normal) * between(random, 0.055, 0.11);
@@ -38,24 +38,26 @@ pub(super) fn litter(has_stick: bool, random: &mut Random) -> Mesh {
 /// Fallen sprays of a conifer, with twigs.
 pub(super) fn needles(has_cone: bool, random: &mut Random) -> Mesh {
     let mut mesh = Mesh::default();
-    let place =
-        |random: &mut Random| level(TAU * random.share()) * PATCH_RADIUS_M * random.share().sqrt();
     for _ in 0..12 {
         let normal = (Vec3::Z + 0.22 * any_direction(random)).normalize();
         let along = level(TAU * random.share()).reject_from(normal) * between(random, 0.25, 0.42);
-        let foot = (place(random) - 0.5 * along).with_z(between(random, -0.01, 0.04));
+        let foot =
+            (within(PATCH_RADIUS_M, random) - 0.5 * along).with_z(between(random, -0.01, 0.04));
         let card = Card { foot, along, across: normal.cross(along), outward: Vec3::Z };
         let colour = leaf_colour(random, 0.3) * between(random, 0.9, 1.5);
         mesh.card(&card, ModelVertex::new(Stuff::Leaf, Picture::Needles, colour));
     }
     for _ in 0..2 {
-        let (middle, way) =
-            (place(random), level(TAU * random.share()) * between(random, 0.08, 0.22));
+        let (middle, way) = (
+            within(PATCH_RADIUS_M, random),
+            level(TAU * random.share()) * between(random, 0.08, 0.22),
+        );
         let joint = |t: f32| (middle + way * t + 0.025 * (Vec3::Z + any_direction(random)), 0.005);
         mesh.limb(&[-1.0, 0.1, 1.0].map(joint), bark());
     }
     if has_cone {
-        let (middle, way) = (place(random).with_z(0.03), level(TAU * random.share()));
+        let (middle, way) =
+            (within(PATCH_RADIUS_M, random).with_z(0.03), level(TAU * random.share()));
         let rings = [(-0.04, 0.002), (-0.03, 0.02), (0.01, 0.018), (0.045, 0.002)];
         mesh.limb(&rings.map(|(along_m, radius_m)| (middle + way * along_m, radius_m)), bark());
     }

@@ -5,6 +5,7 @@
 use super::chance::{LEAF_GREY, between, leaf_colour};
 
 use crate::drainage::Random;
+use crate::names::choice;
 use glam::{IVec3, Vec2, Vec3, Vec4};
 use std::f32::consts::TAU;
 use std::sync::LazyLock;
@@ -17,23 +18,25 @@ const TWIG: Vec3 = Vec3::new(0.7, 0.36, 0.6);
 /// The share of the light that a leaf takes from those just under it.
 const LEAF_SHADOW: f32 = 0.2;
 
-/// A layer of the texture. A spray grows from the middle of its first row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Picture {
-    White,
-    Grey,
-    Bark,
-    BirchBark,
-    Leaves,
-    SmallLeaves,
-    Needles,
-    Frond,
-    Fern,
-    FallenLeaf,
-    Twigs,
+choice! {
+    /// A layer of the texture. A spray grows from the middle of its first row.
+    pub enum Picture: "picture" {
+        #[default]
+        White = "white",
+        Grey = "grey",
+        Bark = "bark",
+        BirchBark = "birch-bark",
+        Leaves = "leaves",
+        SmallLeaves = "small-leaves",
+        Needles = "needles",
+        Frond = "frond",
+        Fern = "fern",
+        FallenLeaf = "fallen-leaf",
+        Twigs = "twigs",
+    }
 }
 
-pub const BUILT_IN_PICTURES: usize = Picture::Twigs as usize + 1;
+pub const BUILT_IN_PICTURES: usize = Picture::ALL.len();
 
 /// Whether a layer may have holes, as any of a user's may.
 pub fn may_be_cut_out(layer: u8) -> bool {
@@ -42,23 +45,8 @@ pub fn may_be_cut_out(layer: u8) -> bool {
 
 /// For each of them, its mip levels: the square root of the colour, and the alpha.
 pub fn foliage_levels() -> &'static [Vec<Vec<[u8; 4]>>] {
-    static PAINTED: LazyLock<[Vec<Vec<[u8; 4]>>; BUILT_IN_PICTURES]> = LazyLock::new(|| {
-        use Picture::*;
-        let all = [
-            White,
-            Grey,
-            Bark,
-            BirchBark,
-            Leaves,
-            SmallLeaves,
-            Needles,
-            Frond,
-            Fern,
-            FallenLeaf,
-            Twigs,
-        ];
-        all.map(|picture| paint(picture).mip_levels())
-    });
+    static PAINTED: LazyLock<[Vec<Vec<[u8; 4]>>; BUILT_IN_PICTURES]> =
+        LazyLock::new(|| std::array::from_fn(|layer| paint(Picture::ALL[layer]).mip_levels()));
     &*PAINTED
 }
 

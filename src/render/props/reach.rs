@@ -59,11 +59,8 @@ impl PropView {
 
     /// `None` if it differs in more than where it is and which way it looks.
     pub fn motion_since(&self, earlier: &Self) -> Option<Motion> {
-        let turns_rad = self.drawn.iter().zip(earlier.drawn).map(|(now, then)| now.distance(then));
         let moved = Self { eye: self.eye, whole: self.whole, drawn: self.drawn, ..*earlier };
-        (moved == *self).then(|| Motion {
-            moved_m: self.eye.distance(earlier.eye) as f32,
-            turned_rad: turns_rad.fold(0.0, f32::max),
-        })
+        (moved == *self)
+            .then(|| Motion::between((earlier.eye, earlier.drawn), (self.eye, self.drawn)))
     }
 }
