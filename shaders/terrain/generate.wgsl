@@ -5,7 +5,9 @@
 
 var<storage, read_write> grids: array<GeneratedGrid>;
 
-@compute @workgroup_size(GROUP_SIZE)
+override VERTEX_GROUP_SIZE: u32 = GROUP_SIZE;
+
+@compute @workgroup_size(VERTEX_GROUP_SIZE)
 fn generate(@builtin(global_invocation_id) thread: vec3u) {
     if thread.x >= APRON_SIDE * APRON_SIDE {
         return;

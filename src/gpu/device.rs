@@ -24,6 +24,9 @@ pub struct Gpu {
     /// Held for writing while no thread may submit.
     turnstile: Arc<RwLock<()>>,
     is_software: bool,
+    /// The adapter's PCI vendor, and the most threads that a workgroup may have in a row.
+    pub(crate) vendor: u32,
+    pub(crate) largest_group: u32,
     pub(super) memory: Arc<MemoryTracker>,
     pub(super) modules: Arc<ModuleCache>,
 }
@@ -45,6 +48,7 @@ impl Gpu {
     /// Shares a host's own device, which needs no more than WebGPU's default limits. The host
     /// keeps its error handlers, so it is there that the device's own failures are reported.
     pub fn from_wgpu(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        let limits = device.limits();
         Self {
             adapter: adapter.clone(),
             device: device.clone(),
@@ -52,6 +56,10 @@ impl Gpu {
             failure: Arc::default(),
             turnstile: Arc::default(),
             is_software: adapter.get_info().device_type == wgpu::DeviceType::Cpu,
+            vendor: adapter.get_info().vendor,
+            largest_group: limits
+                .max_compute_invocations_per_workgroup
+                .min(limits.max_compute_workgroup_size_x),
             memory: Arc::default(),
             modules: Arc::default(),
         }

@@ -62,7 +62,7 @@ pub struct Tree {
     /// The extent of the roots together.
     pub(super) extent: Extent,
     finest_spacing_m: f32,
-    finest_flat_level: u8,
+    pub finest_flat_level: u8,
     /// Levels of detail given up to fit the cache.
     pub coarsening: f64,
     /// Some morph has not reached its target, or some chunk waits for its children.

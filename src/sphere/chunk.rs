@@ -76,6 +76,15 @@ impl ChunkId {
         Self { level: 0, face, x: 0, y: 0 }
     }
 
+    /// The chunk of a level that lies under a direction from the planet's centre.
+    pub fn under(direction: DVec3, level: u8) -> Self {
+        let (face, side) = (Face::under(direction), 1_u32 << level);
+        let across = |axis: usize| 0.5 + 0.5 * direction[axis] / direction[face.axis()].abs();
+        let [x, y] =
+            face.grid_axes().map(|axis| ((across(axis) * f64::from(side)) as u32).min(side - 1));
+        Self { level, face, x, y }
+    }
+
     /// The descendant `levels` down, at column `x` and row `y` of this chunk.
     pub fn descendant(self, levels: u8, x: u32, y: u32) -> Self {
         let (x, y) = ((self.x << levels) + x, (self.y << levels) + y);
@@ -175,6 +184,16 @@ mod tests {
                     let shared = corners(id).iter().filter(|c| corners(other).contains(c)).count();
                     assert_eq!(shared, if dx * dy == 0 { 2 } else { 1 }, "{id:?} {dx} {dy}");
                 }
+            }
+        }
+    }
+
+    #[test]
+    fn a_chunk_is_under_its_own_points() {
+        for face in Face::ALL {
+            let id = ChunkId { level: 9, face, x: 511, y: 17 };
+            for (i, j) in [(0.1, 0.1), (31.9, 16.0)] {
+                assert_eq!(ChunkId::under(id.cube_point(i, j) * 6e6, 9), id);
             }
         }
     }

@@ -14,6 +14,9 @@ const CATCH_UP_FRAMES: u32 = 48;
 const JUMP_FRAMES: u32 = 16;
 /// The last few chunks of a jump are no more than the tree's over this. They are not tested for hiding before they split.
 const LAST_FEW_SHARE: usize = 16;
+/// Each wait for the chunks around the eye takes in this many further levels of them, unasked. They are few, and
+/// the view needs them anyway, if less urgently.
+const LEVELS_PER_WAIT: u8 = 3;
 /// The smallest batch costs a GPU as much as a hundred chunks do, so in flight a few missing ones
 /// wait up to this many frames for others to join them.
 const GATHERING_FRAMES: u32 = 2;
@@ -101,7 +104,10 @@ impl ChunkStreamer {
         // the few chunks right around it come first, whatever the budget.
         while let (Some(urgent), Waiting::ForEssentials) = (needs.urgent, waiting) {
             self.look_ahead(lod_view, Vec::new(), false);
-            let others = self.worth_waiting_with(&needs, urgent, budget);
+            let mut others = self.next_under_eye(lod_view, &needs.missing[..urgent], budget);
+            others.extend(self.worth_waiting_with(&needs, urgent, budget - others.len()));
+            others.sort();
+            others.dedup();
             let requested = self.request(&[&needs.missing[..urgent], &others].concat(), timer)?;
             (generated, budget) = (generated + requested, budget - others.len());
             self.receive(true)?;
@@ -176,6 +182,17 @@ impl ChunkStreamer {
     /// Whether the camera has just jumped, and the tree is on its way there.
     pub fn has_just_jumped(&self) -> bool {
         self.catching_up > CATCH_UP_FRAMES - JUMP_FRAMES && self.tree.changing
+    }
+
+    /// The chunks around the eye that are finer than any of the `urgent` ones, and have their tiles.
+    fn next_under_eye(&self, lod_view: &LodView, urgent: &[ChunkId], most: usize) -> Vec<ChunkId> {
+        let Some(finest) = urgent.iter().map(|id| id.level).max() else { return Vec::new() };
+        let levels = finest..(finest + LEVELS_PER_WAIT).min(self.tree.finest_flat_level);
+        let around = |id: ChunkId| (0..9).filter_map(move |n| id.neighbour(n % 3 - 1, n / 3 - 1));
+        let parents = levels.flat_map(|level| around(ChunkId::under(lod_view.eye, level)));
+        let chunks =
+            parents.flat_map(ChunkId::children).filter(|&id| self.cache.find(id).is_none());
+        self.ready_first(chunks.collect(), most).0
     }
 
     /// While the urgent chunks' tiles are grown there is time for others, which have theirs.

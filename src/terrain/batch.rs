@@ -5,14 +5,11 @@
 
 use super::grid::{Detail, Grid};
 use super::rasters::{Coverage, RasterPlan, Rasters};
-use super::shared::{
-    APRON_SIDE, GROUND_REACH_CELLS, GROUP_SIZE, Job, NO_POINTS, NO_WINDOWS, OWN_VERTICES, Window,
-};
+use super::region::Region;
+use super::shared::{APRON_SIDE, GROUP_SIZE, Job, NO_POINTS, NO_WINDOWS, OWN_VERTICES, Window};
 use super::surface::Surface;
 use crate::drainage::Drainage;
 use crate::gpu::Fixed3;
-use crate::sphere::Face;
-use glam::{DVec3, IVec2, IVec3, UVec2};
 
 /// Small enough that one submission takes well under a second on a slow adapter.
 pub const BATCH_JOBS: usize = 512;
@@ -25,58 +22,6 @@ const VERTEX_NODES: u32 = APRON_SIDE.pow(2).next_multiple_of(GROUP_SIZE);
 /// Grids come in the order of the quadtree, so a neighbour's region is among the last few.
 const REGIONS_TRIED: usize = 24;
 
-/// A box of a lattice's cells. It has a window on each of the six faces, of which most are empty.
-#[derive(Clone, Copy, PartialEq)]
-struct Region {
-    cell_log2: i32,
-    low: IVec3,
-    high: IVec3,
-}
-
-impl Region {
-    fn around([low, high]: [DVec3; 2], reach_m: f64, cell_log2: i32) -> Self {
-        let cell = |at: DVec3| (at * 2_f64.powi(-cell_log2)).floor().as_ivec3();
-        Self { cell_log2, low: cell(low - reach_m * 1.001), high: cell(high + reach_m * 1.001) }
-    }
-
-    /// Whether they share a node.
-    fn overlaps(&self, other: &Self) -> bool {
-        let gap = self.low.max(other.low).saturating_sub(self.high.min(other.high));
-        self.cell_log2 == other.cell_log2 && gap.max_element() < 4
-    }
-
-    /// For each face, the first node, the nodes along each side, and how many of them are evaluated.
-    fn windows(&self, surface: &Surface) -> [(IVec2, UVec2, u64); 6] {
-        let (low, high) = (self.low.as_dvec3(), self.high.as_dvec3() + 1.0);
-        let blend = f64::from(surface.params.face_blend_m) * 2_f64.powi(-self.cell_log2);
-        let surely_reached = low.max(-high).max_element().max(0.0);
-        Face::ALL.map(|face| {
-            let outmost = if face.sign() > 0 { high[face.axis()] } else { -low[face.axis()] };
-            let on_face = |at: IVec3| IVec2::from(face.grid_axes().map(|axis| at[axis]));
-            // A cubic spline reads one node before a cell and two after its start.
-            let size = (on_face(self.high) - on_face(self.low) + 4).as_uvec2();
-            let nodes = size.as_u64vec2().element_product().next_multiple_of(GROUP_SIZE.into());
-            (on_face(self.low) - 1, size, if outmost + blend > surely_reached { nodes } else { 0 })
-        })
-    }
-
-    /// Of one of its windows. The twin of `node_point` in `terrain/fill_lattice.wgsl` finds the points.
-    fn coverage(&self, surface: &Surface, face: Face, first: IVec2, size: UVec2) -> Coverage {
-        let spacing_m = 2_f64.powi(self.cell_log2);
-        let point = |stop: i32| {
-            let share = IVec2::new(stop % 3, stop / 3).as_dvec2() / 2.0;
-            let flat = (first.as_dvec2() - 1.0 + share * (size + 1).as_dvec2()) * spacing_m
-                / surface.radius_m;
-            face.compose(flat.x, flat.y, (1.0 - flat.length_squared()).max(0.1).sqrt())
-        };
-        Coverage { outline: (0..9).map(point).collect(), spacing_m }
-    }
-
-    fn nodes(&self, surface: &Surface) -> u64 {
-        self.windows(surface).iter().map(|window| window.2).sum()
-    }
-}
-
 #[derive(Default)]
 pub struct Batch {
     pub jobs: Vec<Job>,
@@ -87,8 +32,8 @@ pub struct Batch {
     pub drainage: Rasters,
     /// Each with its count of nodes.
     regions: Vec<(Region, u64)>,
-    /// What each grid asked for of a coarse guide, where a shared region may take in many more of the network's tiles.
-    coarse_guides: Vec<Region>,
+    /// What each grid asked for. A shared region may take in many more of the network's tiles.
+    wanted: Vec<Region>,
     nodes: u64,
 }
 
@@ -125,30 +70,19 @@ impl Batch {
 
     fn push(&mut self, surface: &Surface, grid: &Grid, detail: Detail) {
         let area = grid.sphere_box(surface.radius_m);
-
-        let full = detail == Detail::Full && grid.spacing_m <= surface.guided_spacing_m();
-        let mut ground_windows = NO_WINDOWS;
-        if surface.is_up_close(grid.spacing_m) {
-            let reach_cells = if detail == Detail::Base { 0 } else { GROUND_REACH_CELLS };
-            let reach_m = f64::from(reach_cells) * 2_f64.powi(surface.ground_cell_log2);
-            ground_windows =
-                self.cover(surface, Region::around(area, reach_m, surface.ground_cell_log2));
-        } else {
+        let wanted = Region::read_by(surface, area, grid.spacing_m, detail);
+        let [ground_windows, guide_windows] =
+            wanted.map(|region| region.map_or(NO_WINDOWS, |region| self.cover(surface, region)));
+        self.wanted.extend(wanted.into_iter().flatten());
+        if ground_windows == NO_WINDOWS {
             self.nodes += u64::from(VERTEX_NODES);
         }
-
-        let displaced = full || surface.is_displaced_at(grid.spacing_m);
-        let mut guide_windows = NO_WINDOWS;
-        if displaced && detail != Detail::Base {
-            let cell_log2 = surface.guide_cell_log2_at(grid.spacing_m);
-            let reach_m = f64::from(surface.params.guide_reach_m);
-            let region = Region::around(area, reach_m, cell_log2);
-            guide_windows = self.cover(surface, region);
-            self.coarse_guides.extend(Some(region).filter(|_| cell_log2 > surface.guide_cell_log2));
-        }
-
         self.jobs.push(Job {
-            footprint_m: if full { 0.0 } else { grid.spacing_m as f32 },
+            footprint_m: if detail.is_full_at(surface, grid.spacing_m) {
+                0.0
+            } else {
+                grid.spacing_m as f32
+            },
             quantum_log2: surface.quantum_log2(grid.spacing_m),
             ground_windows,
             guide_windows,
@@ -165,11 +99,7 @@ impl Batch {
         let mut best: Option<(u64, usize, Region)> = None;
         let recent = self.regions.iter().enumerate().rev().take(REGIONS_TRIED);
         for (index, (region, nodes)) in recent.filter(|(_, (region, _))| region.overlaps(&wanted)) {
-            let both = Region {
-                low: region.low.min(wanted.low),
-                high: region.high.max(wanted.high),
-                ..wanted
-            };
+            let both = region.union(wanted);
             if both == *region {
                 return 6 * index as u32;
             }
@@ -198,29 +128,19 @@ impl Batch {
         network: &Drainage,
         grids: &[Grid],
     ) -> RasterPlan {
-        let of_region = |region: &Region| {
-            let (region, windows) = (*region, Face::ALL.into_iter().zip(region.windows(surface)));
-            windows.map(move |(face, (first, size, nodes))| {
-                (nodes > 0).then(|| region.coverage(surface, face, first, size))
-            })
-        };
         let own = self.jobs.iter().zip(grids).filter(|(job, _)| job.ground_windows == NO_WINDOWS);
         let own: Vec<_> = own
             .map(|(_, grid)| Coverage { outline: grid.outline(), spacing_m: grid.spacing_m })
             .collect();
-        let regions = self.regions.iter().map(|(region, _)| region);
-        let fine = regions.clone().filter(|region| {
-            region.cell_log2 <= surface.guide_cell_log2.max(surface.ground_cell_log2)
-        });
-        let sampled =
-            fine.chain(&self.coarse_guides).flat_map(of_region).flatten().chain(own.clone());
-        let coverages = regions.flat_map(of_region).chain(own.into_iter().map(Some));
+        let shared = self.regions.iter().flat_map(|(region, _)| region.coverages(surface));
+        let coverages = shared.chain(own.iter().cloned().map(Some));
         let windows = self
             .windows
             .iter_mut()
             .zip(coverages)
             .filter_map(|(window, coverage)| Some((window, coverage?)));
-        RasterPlan::new((network, surface.radius_m), windows, sampled)
+        let wanted = self.wanted.iter().flat_map(|region| region.coverages(surface)).flatten();
+        RasterPlan::new((network, surface.radius_m), windows, wanted.chain(own.iter().cloned()))
     }
 
     /// Gives every window its place among the nodes: the regions', and then those of grids that have

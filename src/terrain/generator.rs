@@ -21,6 +21,17 @@ use crate::sync::lock;
 use std::sync::Mutex;
 use wgpu::BufferUsages;
 
+/// Two of these hold a grid. So large a workgroup makes NVIDIA's compiler keep a thread to 96 registers,
+/// and more warps then hide each other's latency: a vertex takes a quarter less time.
+const LARGE_GROUP_SIZE: u32 = 640;
+const NVIDIA: u32 = 0x10de;
+
+/// Other drivers may refuse a large workgroup of so large a shader, as Metal does.
+pub(super) fn vertex_group_size(gpu: &Gpu) -> u32 {
+    let is_large = gpu.vendor == NVIDIA && gpu.largest_group >= LARGE_GROUP_SIZE;
+    if is_large { LARGE_GROUP_SIZE } else { GROUP_SIZE }
+}
+
 pub struct Generator {
     store: Kernel,
     rock_map: Texture,
@@ -130,8 +141,11 @@ impl Generator {
             &bindings,
             [batch.group_windows.len() as u32, 1, 1],
         )?;
-        let workgroups =
-            [(SAMPLES_PER_GRID as u32).div_ceil(GROUP_SIZE), batch.jobs.len() as u32, 1];
+        let workgroups = [
+            (SAMPLES_PER_GRID as u32).div_ceil(vertex_group_size(gpu)),
+            batch.jobs.len() as u32,
+            1,
+        ];
         shader.generate.dispatch(pass, vertices, &bindings, workgroups)?;
         let result = then(&mut commands, &buffers)?;
         commands.finish().map(|()| result)

@@ -7,7 +7,7 @@ use crate::sphere::{CHUNK_CELLS, ChunkId, FixedVec};
 use glam::{DVec3, I64Vec3, IVec2, IVec4};
 
 /// In cells past a grid's edge: its apron, and a margin.
-pub const APRON_REACH: f64 = 1.5;
+const APRON_REACH: f64 = 1.5;
 
 /// How much of the surface a grid holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +18,13 @@ pub enum Detail {
     Spacing,
     /// Every octave, however coarse the grid, once it is fine enough to use the fixed guide.
     Full,
+}
+
+impl Detail {
+    /// Whether a grid with this spacing gets every octave.
+    pub(super) fn is_full_at(self, surface: &Surface, spacing_m: f64) -> bool {
+        self == Self::Full && spacing_m <= surface.guided_spacing_m()
+    }
 }
 
 /// A grid of points, which the shader projects onto the sphere.

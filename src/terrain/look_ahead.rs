@@ -1,15 +1,12 @@
 //! Grows the river network's tiles before a chunk needs them, so that a frame seldom has to.
 
-use super::grid::APRON_REACH;
-use super::rasters::{level_read, rects_under};
+use super::grid::{Detail, Grid};
+use super::rasters::{Coverage, level_read};
+use super::region::Region;
 use super::surface::Surface;
 use crate::drainage::{Drainage, Rect};
-use crate::sphere::{CHUNK_CELLS, ChunkId};
-
+use crate::sphere::ChunkId;
 use std::sync::Arc;
-
-/// A guide's window goes about this far past its reach: for its spline, and since it lies askew to the chunk.
-const GUIDE_MARGIN_CELLS: f64 = 8.0;
 
 /// It works out one forecast at a time, which holds the other reference.
 #[derive(Default)]
@@ -32,8 +29,7 @@ impl LookAhead {
         rayon::spawn(move || {
             let own = chunks.into_iter().map(|id| (id, id.level));
             let all = own.chain(splits().into_iter().map(|id| (id, id.level + 1)));
-            let rects = all.flat_map(|(id, level)| rects_of(&surface, &network, id, level));
-            network.foresee(rects);
+            network.foresee(all.flat_map(|(id, level)| rects_of(&surface, &network, id, level)));
             drop(busy);
         });
     }
@@ -41,8 +37,12 @@ impl LookAhead {
     /// Chunks under this level of the quadtree read only what their parents did.
     pub fn last_level(surface: &Surface) -> u8 {
         let Some(network) = &surface.drainage else { return 0 };
-        let read = |&level: &u8| level_read(network, surface.radius_m, surface.spacing_m(level));
-        (0..).find(|level| read(level) == network.recipe.finest()).unwrap_or(0)
+        let is_last = |&level: &u8| {
+            let spacing_m = surface.spacing_m(level);
+            level_read(network, surface.radius_m, spacing_m) == network.recipe.finest()
+                && spacing_m <= surface.guided_spacing_m()
+        };
+        (0..).find(is_last).unwrap_or(0)
     }
 
     /// Up to `most` of these chunks that have no tile to grow first, and those that were passed over.
@@ -70,25 +70,17 @@ impl LookAhead {
     }
 }
 
-/// What a chunk's descendants at a level read, or it itself: at their vertices, and at their guide's nodes.
+/// What a chunk's descendants at a level read, or it itself: at their vertices, and at their lattices' nodes.
 fn rects_of(
     surface: &Surface,
     network: &Drainage,
     id: ChunkId,
     level: u8,
-) -> impl Iterator<Item = Rect> + use<> {
-    let (radius_m, spacing_m) = (surface.radius_m, surface.spacing_m(level));
-    let rects = |(sampled_m, reach_m): (f64, f64)| {
-        let apron = reach_m / surface.spacing_m(id.level);
-        let [low, high] = [-apron, f64::from(CHUNK_CELLS) + apron];
-        let outline =
-            [(low, low), (high, low), (low, high), (high, high)].map(|(i, j)| id.cube_point(i, j));
-        rects_under(level_read(network, radius_m, sampled_m), &outline)
-    };
-    let guide = surface.is_displaced_at(spacing_m).then(|| {
-        let cell_m = 2_f64.powi(surface.guide_cell_log2_at(spacing_m));
-        let reach_m = f64::from(surface.params.guide_reach_m) + GUIDE_MARGIN_CELLS * cell_m;
-        rects((cell_m, reach_m + APRON_REACH * spacing_m))
-    });
-    [rects((spacing_m, APRON_REACH * spacing_m))].into_iter().chain(guide).flatten().flatten()
+) -> impl Iterator<Item = Rect> {
+    let (grid, spacing_m) = (Grid::of_chunk(surface, id), surface.spacing_m(level));
+    let regions =
+        Region::read_by(surface, grid.sphere_box(surface.radius_m), spacing_m, Detail::Spacing);
+    let windows = regions.into_iter().flatten().flat_map(|region| region.coverages(surface));
+    let all = windows.flatten().chain([Coverage { outline: grid.outline(), spacing_m }]);
+    all.flat_map(|part| part.rects(network, surface.radius_m))
 }

@@ -13,6 +13,7 @@ mod patch;
 mod pool;
 mod query;
 mod rasters;
+mod region;
 mod results;
 mod scale;
 mod scene_files;

@@ -26,6 +26,15 @@ pub struct Coverage {
     pub spacing_m: f64,
 }
 
+impl Coverage {
+    /// The cells of the network that it reads.
+    pub fn rects(&self, network: &Drainage, radius_m: f64) -> impl Iterator<Item = Rect> + use<> {
+        rects_under(level_read(network, radius_m, self.spacing_m), &self.outline)
+            .into_iter()
+            .flatten()
+    }
+}
+
 #[derive(Default)]
 pub struct Rasters {
     pub rasters: Vec<Raster>,
@@ -49,15 +58,18 @@ impl RasterPlan {
         windows: impl Iterator<Item = (&'a mut Window, Coverage)>,
         sampled: impl Iterator<Item = Coverage>,
     ) -> Self {
-        let level_of = |coverage: &Coverage| level_read(network, radius_m, coverage.spacing_m);
-        let sampled =
-            sampled.flat_map(|part| rects_under(level_of(&part), &part.outline)).flatten();
-        let mut plan = Self { sampled: sampled.collect(), ..Self::default() };
+        let mut plan = Self::default();
         for (window, coverage) in windows {
-            let level = level_of(&coverage);
+            let level = level_read(network, radius_m, coverage.spacing_m);
             (window.rasters, window.drainage_level) = (plan.choices.len() as u32, level.0.into());
-            let choices = rects_under(level, &coverage.outline).map(|rect| Some(plan.cover(rect?)));
+            let rects = rects_under(level, &coverage.outline);
+            let choices = rects.map(|rect| Some(plan.cover(rect?)));
             plan.choices.extend(choices);
+            plan.sampled.extend(rects.into_iter().flatten());
+        }
+        // Windows are far fewer than grids, so they stand for them wherever that grows no tile.
+        if !network.has(plan.sampled.iter().copied()) {
+            plan.sampled = sampled.flat_map(|part| part.rects(network, radius_m)).collect();
         }
         plan
     }
@@ -103,7 +115,7 @@ pub fn level_read(network: &Drainage, radius_m: f64, spacing_m: f64) -> Level {
 }
 
 /// The cells of each face that the points inside an outline read, if any.
-pub fn rects_under(level: Level, outline: &[DVec3]) -> [Option<Rect>; 6] {
+fn rects_under(level: Level, outline: &[DVec3]) -> [Option<Rect>; 6] {
     Face::ALL.map(|face| rect_under(level, face, outline))
 }
 
