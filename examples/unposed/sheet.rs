@@ -4,6 +4,8 @@ use crate::places::Result;
 use overhang::image::{RgbaImage, imageops};
 use overhang::{Gpu, Layer, Planet, RenderOptions, Renderer, Scene, View};
 
+const COARSENED_CACHE_CHUNKS: u32 = 32_768;
+
 pub struct Sheet {
     renderer: Renderer,
     pub pictures: RgbaImage,
@@ -32,9 +34,15 @@ impl Sheet {
         layer: Layer,
     ) -> Result<()> {
         let mut options = self.renderer.options();
-        options.layer = layer;
+        (options.layer, options.cache_chunks) = (layer, None);
         self.renderer.set_options(options)?;
-        self.renderer.draw_still(planet, view)?;
+        if let Err(cause) = self.renderer.draw_still(planet, view) {
+            // A renderer whose cache has a fixed size coarsens a view that does not fit.
+            eprintln!("row {row}, column {column} is drawn coarser: {cause}");
+            options.cache_chunks = Some(COARSENED_CACHE_CHUNKS);
+            self.renderer.set_options(options)?;
+            self.renderer.draw_still(planet, view)?;
+        }
         let [width, height] = options.size;
         let picture = RgbaImage::from_raw(width, height, self.renderer.read_picture()?)
             .ok_or("no picture")?;

@@ -109,6 +109,11 @@ impl Drainage {
         lock(&self.kept).tiles.clear();
     }
 
+    #[cfg(test)]
+    pub fn kept_tiles(&self) -> usize {
+        lock(&self.kept).tiles.len()
+    }
+
     /// It does not keep the network alive.
     fn grower(&self) -> impl Fn(Rect) + Clone + Send + 'static {
         let this = self.this.clone();

@@ -15,8 +15,8 @@ use std::sync::Arc;
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
 const NOISE_SIDE: u32 = 64;
-/// The weather map has a texel for each row of the picture, within this range.
-const WEATHER_SIDES: [u32; 2] = [128, 1024];
+/// On Earth a texel every 25 km or so. It is the same for any picture, so that a preview has the final still's clouds.
+const WEATHER_SIDE: u32 = 1024;
 /// The level of the chunks that the country's height is taken from: on Earth, every 100 km.
 const GROUND_LEVEL: u8 = 2;
 const _: () = assert!(GROUND_SAMPLES == CHUNK_CELLS << GROUND_LEVEL);
@@ -137,10 +137,9 @@ impl CloudPass {
         Ok(matches!(self.ground, Some((_, Ground::Known(_)))))
     }
 
-    /// Brings the textures up to date, for a picture of so many rows in all. Returns whether there are any to draw.
-    pub fn record_textures(&mut self, context: &mut FrameContext, rows: u32) -> Result<bool> {
+    /// Brings the textures up to date. Returns whether there are any to draw.
+    pub fn record_textures(&mut self, context: &mut FrameContext) -> Result<bool> {
         let gpu = context.gpu;
-        let side = rows.next_power_of_two().clamp(WEATHER_SIDES[0], WEATHER_SIDES[1]);
         if [self.marched.raw.width(), self.marched.raw.height()] != context.targets.size {
             self.marched = computed(gpu, "clouds", context.targets.size);
         }
@@ -150,10 +149,16 @@ impl CloudPass {
             let workgroups = [NOISE_SIDE / 8, NOISE_SIDE / 8, NOISE_SIDE];
             context.dispatch("clouds", &self.fill_noise, &[], &self.bindings(), workgroups)?;
         }
-        if !self.is_ready || self.weather.raw.width() != side {
-            (self.weather, self.is_ready) = (computed(gpu, "weather", [side; 2]), true);
+        if !self.is_ready {
+            (self.weather, self.is_ready) = (computed(gpu, "weather", [WEATHER_SIDE; 2]), true);
             let own = [("weather", self.weather.binding()), ("country", country.binding())];
-            context.dispatch("clouds", &self.fill_weather, &[], &own, [side / 8, side / 8, 1])?;
+            context.dispatch(
+                "clouds",
+                &self.fill_weather,
+                &[],
+                &own,
+                [WEATHER_SIDE / 8, WEATHER_SIDE / 8, 1],
+            )?;
         }
         Ok(true)
     }

@@ -91,8 +91,7 @@ impl Passes {
             options,
             frame,
         )?;
-        let has_clouds = options.shows_clouds(surface)
-            && self.clouds.record_textures(context, options.whole_size()[1])?;
+        let has_clouds = options.shows_clouds(surface) && self.clouds.record_textures(context)?;
         let marchers = has_clouds.then(|| Marchers::of(sample, surface, view));
         if let Some(marchers) = marchers {
             // A few long rays end well after the rest. With no barrier between them, the look-up fills that time.

@@ -25,6 +25,7 @@ fn values_of(name: &str) -> Vec<u32> {
         "MOST_TAPS" => vec![1, 2, 3],
         "DIRECTIONS" => vec![2, 4],
         "STEPS" => vec![10, 16],
+        "VERTEX_GROUP_SIZE" => vec![64],
         "OCTAVES" => vec![24],
         _ => vec![0, 1],
     }

@@ -24,7 +24,7 @@ use wgpu::BufferUsages;
 /// Two of these hold a grid. So large a workgroup makes NVIDIA's compiler keep a thread to 96 registers,
 /// and more warps then hide each other's latency: a vertex takes a quarter less time.
 const LARGE_GROUP_SIZE: u32 = 640;
-const NVIDIA: u32 = 0x10de;
+pub(super) const NVIDIA: u32 = 0x10de;
 
 /// Other drivers may refuse a large workgroup of so large a shader, as Metal does.
 pub(super) fn vertex_group_size(gpu: &Gpu) -> u32 {
@@ -120,8 +120,9 @@ impl Generator {
         then: impl FnOnce(&mut Commands, &Buffers) -> Result<T>,
     ) -> Result<T> {
         let (gpu, shader) = (&surface.gpu, &surface.files.shader);
-        let (landforms, vertices) =
-            (&surface.landform_overrides, &surface.vertex_overrides(detail != Detail::Base));
+        let (landforms, group_size) = (&surface.landform_overrides, vertex_group_size(gpu));
+        let vertices = &mut surface.vertex_overrides(detail != Detail::Base);
+        vertices.push(("VERTEX_GROUP_SIZE", group_size));
         // Before the lock is taken, since it can take seconds.
         shader.fill_lattice.compile(landforms);
         shader.generate.compile(vertices);
@@ -141,11 +142,8 @@ impl Generator {
             &bindings,
             [batch.group_windows.len() as u32, 1, 1],
         )?;
-        let workgroups = [
-            (SAMPLES_PER_GRID as u32).div_ceil(vertex_group_size(gpu)),
-            batch.jobs.len() as u32,
-            1,
-        ];
+        let workgroups =
+            [(SAMPLES_PER_GRID as u32).div_ceil(group_size), batch.jobs.len() as u32, 1];
         shader.generate.dispatch(pass, vertices, &bindings, workgroups)?;
         let result = then(&mut commands, &buffers)?;
         commands.finish().map(|()| result)

@@ -157,7 +157,7 @@ fn chunks_share_edge_vertices_across_cube_faces() {
         scene.set("displacement.mask.enabled", false).unwrap();
         let terrain = Terrain::new(test_gpu(), &scene).unwrap();
         for level in [0, 6, 13, 15, 18, 25, 28] {
-            // Each face's corners, the middles of its edges and its centre, which may be a pole.
+            // Each face's corners, the corners_of of its edges and its centre, which may be a pole.
             let last = (1_u32 << level) - 1;
             let stops = [0, last / 2, last.div_ceil(2), last];
             let on_face = |face| {
@@ -183,4 +183,53 @@ fn chunks_share_edge_vertices_across_cube_faces() {
             assert!(across_faces >= 12 * 4 * 33);
         }
     }
+}
+
+/// Five chunks of one level around a direction, which meet only at their corners.
+fn scattered_chunks(direction: DVec3, level: u8) -> Vec<ChunkId> {
+    let middle = ChunkId::under(direction, level);
+    (0..9).filter_map(|n| middle.neighbour(n % 3 - 1, n / 3 - 1)).step_by(2).collect()
+}
+
+#[test]
+fn chunks_need_no_more_tiles_together_than_alone_and_come_out_the_same() {
+    let mut scene = Scene::default();
+    // No other test shares this network.
+    scene.set("planet.seed", 7_777_001).unwrap();
+    let terrain = Terrain::new(test_gpu(), &scene).unwrap();
+    let (surface, network) = (&terrain.surface, terrain.surface.drainage.as_ref().unwrap());
+    let corners_of = |grids: &[Grid]| {
+        let corners = |_, tile: GridVertices| {
+            [(0, 0), (32, 0), (0, 32), (32, 32)].map(|at| tile.position(at))
+        };
+        terrain.map_grids(grids, Detail::Spacing, corners).unwrap()
+    };
+    // Near a corner of the cube, lattices lie most askew to the chunks.
+    for level in [10, LookAhead::last_level(surface)] {
+        let ids = scattered_chunks(DVec3::new(1.0, 0.97, -0.95), level);
+        let grids: Vec<_> = ids.iter().map(|&id| Grid::of_chunk(surface, id)).collect();
+        network.forget();
+        assert_eq!(LookAhead::ready_first(surface, ids.clone(), 9), (Vec::new(), ids.clone()));
+        let alone: Vec<_> = grids.chunks(1).flat_map(corners_of).collect();
+        let grown = network.kept_tiles();
+        assert_eq!(corners_of(&grids), alone);
+        assert_eq!(network.kept_tiles(), grown);
+    }
+}
+
+#[test]
+fn large_workgroups_give_the_same_vertices() {
+    let vertices = |vendor| {
+        let mut gpu = test_gpu().clone();
+        gpu.vendor = vendor;
+        let terrain = Terrain::new(&gpu, &Scene::default()).unwrap();
+        let grid = Grid::of_chunk(&terrain.surface, ChunkId::root(Face::ALL[2]));
+        let all = |_, tile: GridVertices| {
+            (0..33 * 33).map(|n| tile.position((n % 33, n / 33))).collect::<Vec<_>>()
+        };
+        (generator::vertex_group_size(&gpu), terrain.map_grids(&[grid], Detail::Base, all).unwrap())
+    };
+    let (usual, large) = (vertices(0), vertices(generator::NVIDIA));
+    assert!(large.0 > usual.0);
+    assert_eq!(large.1, usual.1);
 }

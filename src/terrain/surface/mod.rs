@@ -152,8 +152,7 @@ impl Surface {
     /// what is found on it does not vary with the technique, but for the rounding of its vertices.
     pub fn vertex_overrides(&self, displaced: bool) -> Vec<Override> {
         let own = if displaced { &self.technique_overrides[..] } else { &[("DISPLACED", 0)] };
-        let group = [("VERTEX_GROUP_SIZE", super::generator::vertex_group_size(&self.gpu))];
-        [&self.base_overrides, own, &group].concat()
+        [&self.base_overrides, own].concat()
     }
 
     /// The distance between vertices at the middle of a cube face, where it is greatest.
