@@ -61,6 +61,11 @@ const FAIR_WEATHER_SPREAD = 0.3;
 const STABLE_TALLNESS = vec2f(0.3, 0.52);
 const STABLE_CLEARING = 1.0;
 const STABLE_LUMPS = 0.4;
+// Where the field without its billows is under this range, a cloud is only shreds.
+const SHREDS_FIELD = vec2f(-0.3, 0.45);
+// Wisps are stirred by this share of their width, and have finer ones that are this many times smaller.
+const WISPS_STIRRED = 0.045;
+const FINER_WISPS = 2.7;
 // A clearing takes this much from the field, and fades out over this range of distance from its line.
 const CLEARING_LOSS = 7.0;
 const CLEARING_M = vec2f(500.0, 3200.0);
@@ -75,6 +80,9 @@ struct Sky {
     lumps: f32,
     // Where single clouds are read from.
     shift_m: vec3f,
+    // The groups' round part, and how plainly a deck here has cells.
+    cells: f32,
+    cellular: f32,
 }
 
 fn weather_at(direction: vec3f) -> vec3f {
@@ -139,7 +147,7 @@ fn sky_at(from_eye_m: vec3f, pixel_m: f32) -> Sky {
     let cloudiness = max(regional, mix(FAIR_WEATHER - STABLE_CLEARING * stable, regional, FAIR_WEATHER_SPREAD)) + FIELDS_RMS * fields.y + lumps * (grouped * GROUPS_RMS * dot(groups, vec2f(0.6, 0.8)) + clusters);
     let tallness = mix(LEAST_TALLNESS, 1.0, 1.0 / (1.0 + exp2(-6.5 * (map.y - 0.5 + 0.2 * fields.x + 0.28 * groups.x))));
     let unmerged = mix(1.0, DECK_LUMPS, fade_in(DECK_CLOUDINESS, cloudiness)) * mix(1.0, SINGLES_AMONG_CLUSTERS, clustered);
-    return Sky(min(cloudiness, mix(MOST_CLOUDINESS, cloudiness, 0.2)) - CLEARING_LOSS * clearing_at(from_eye_m), frame.clouds.thickness_m * tallness, lumps * unmerged * clamp(0.85 - 0.3 * fields.x - 0.2 * groups.y, 0.3, 1.15), STIRRING * CLOUDS_M * vec3f(groups.y, 0.5 * groups.x, -groups.y));
+    return Sky(min(cloudiness, mix(MOST_CLOUDINESS, cloudiness, 0.2)) - CLEARING_LOSS * clearing_at(from_eye_m), frame.clouds.thickness_m * tallness, lumps * unmerged * clamp(0.85 - 0.3 * fields.x - 0.2 * groups.y, 0.3, 1.15), STIRRING * CLOUDS_M * vec3f(groups.y, 0.5 * groups.x, -groups.y), groups.x, clamp(0.8 - 0.4 * fields.x - 0.25 * fields.y - 0.06 * regional, 0.15, 1.2) * saturate(0.5 + 0.5 * cloudiness));
 }
 
 // `height` is a share of the sky's thickness.
@@ -159,6 +167,13 @@ fn cloud_shape(at_m: vec3f, sky: Sky, over_base_m: f32, pixel_m: f32) -> f32 {
 fn cloud_billows(at_m: vec3f, sky: Sky, pixel_m: f32) -> f32 {
     let heaped = max(saturate(1.3 * sky.lumps), NEAR_DECK_HEAPS * fade_out(DECK_SMOOTHS_PIXEL_M * frame.relief_scale, pixel_m));
     return BILLOWS_RMS * dot(cloud_octave(at_m + 0.6 * sky.shift_m, BILLOWS_M, pixel_m), mix(DECK_BILLOWS, vec2f(1.0, 0.0), heaped * heaped));
+}
+
+// Round on a cloud's body, and torn on its shreds.
+fn cloud_wisps(at_m: vec3f, bulk: f32, pixel_m: f32) -> f32 {
+    let coarse = cloud_octave(at_m.yzx, WISPS_M, pixel_m);
+    let fine = cloud_octave(at_m.zxy + WISPS_STIRRED * WISPS_M * vec3f(coarse.yx, -coarse.y), WISPS_M / FINER_WISPS, pixel_m);
+    return WISPS_RMS * mix(0.8 * coarse.y + 0.6 * fine.y, 0.9 * coarse.x + 0.45 * fine.x, fade_in(SHREDS_FIELD, bulk));
 }
 
 // The RMS of what a pixel is too large to show of the field.

@@ -3,6 +3,7 @@
 
 #import clouds/blocks.wgsl
 #import clouds/cirrus.wgsl
+#import clouds/tops.wgsl
 #import common/dither.wgsl
 
 var marched_clouds: texture_storage_2d<rgba16float, write>;
@@ -18,12 +19,12 @@ const DENSE_FIELD = 0.55;
 const CORE_DENSITY = 0.7;
 // A pouch that hangs from a cloud's base is darker by this many stops for each unit of its billows and wisps.
 const POUCH_STOPS = 0.6;
-// Where the field without its billows is under this range, a cloud is only shreds, of this much of its density.
-const SHREDS_FIELD = vec2f(-0.3, 0.45);
+// Shreds have this much of the density.
 const SHREDS_DENSITY = 0.12;
-// Wisps are stirred by this share of their width, and have finer ones that are this many times smaller.
-const WISPS_STIRRED = 0.045;
-const FINER_WISPS = 2.7;
+// Over this range of its height a cloud is rising air, with a crisp edge: it is dense from this field, and by this many times.
+const CRISP_HEIGHT = vec2f(0.1, 0.35);
+const CRISP_FIELD = 0.2;
+const CRISP_DENSITY = 1.6;
 // A step is this long, or this share of the distance. In clear air it is longer by this much for each unit that the field lacks.
 const LEAST_STEP_M = 32.0;
 const STEP_SHARE = 0.005;
@@ -40,18 +41,8 @@ const SUN_TAPS = 4;
 // Little cloud lies under a point near the base to send light back up, so it has this much of the brightness of one at this share of the greatest height.
 const LOW_BRIGHTNESS = 0.6;
 const BRIGHT_HEIGHT = 0.4;
-// A deck sends back more, the deeper it is: from this share, over this range of its tallness times its cloudiness.
-// That shows from above, over this range of the eye's height, where single lumps no longer do.
-const THINNEST_DECK = 0.8;
-const DECK_DEPTH = vec2f(0.2, 2.6);
-const DECK_SEEN_FROM_M = vec2f(5000.0, 25000.0);
 // A ray that falls through a cloud's top does so by no more than this share of its thickness at a step.
 const DECK_STEP = 0.05;
-// From there too, the swells of a deck are lit by their slope over this distance: so many stops for each unit.
-const SWELL_M = 1800.0;
-const SWELL_STOPS = 1.8;
-// From lower, billows are, by this many stops for each unit that they add to the field.
-const TOP_BILLOW_STOPS = 0.6;
 const OPAQUE = 0.02;
 // Past this distance, 16 bits hold its logarithm in steps of this size, which would show from orbit as rings of light.
 const DITHERED_M = 65536.0;
@@ -84,26 +75,6 @@ fn extinction_per_m(field: f32, sky: Sky) -> f32 {
     return EXTINCTION / frame.relief_scale * saturate(field / DENSE_FIELD) * min(2.0 * tallness * tallness, 1.0);
 }
 
-fn deck_reflectance(sky: Sky) -> f32 {
-    let depth = sky.thickness_m / frame.clouds.thickness_m * (max(sky.cloudiness, 0.0) + 1.0);
-    return mix(1.0, THINNEST_DECK, fade_out(DECK_DEPTH, depth) * saturate(sky.cloudiness) * fade_in(DECK_SEEN_FROM_M * frame.relief_scale, frame.eye_altitude_m));
-}
-
-// What the lie of the clouds' tops does to their sunlight, in stops.
-fn swell_stops(from_eye_m: vec3f, sky: Sky, pixel_m: f32) -> f32 {
-    let up = vertical_at(from_eye_m).up;
-    let run_m = SWELL_M * frame.relief_scale + pixel_m;
-    let rise = (sky_at(from_eye_m + along_ground(frame.sun, up) * run_m, pixel_m).thickness_m - sky.thickness_m) / run_m;
-    return clamp(-SWELL_STOPS * rise / max(dot(frame.sun, up), 0.25), -1.6, 0.5);
-}
-
-// Round on a cloud's body, and torn on its shreds.
-fn wisps(at_m: vec3f, bulk: f32, pixel_m: f32) -> f32 {
-    let coarse = cloud_octave(at_m.yzx, WISPS_M, pixel_m);
-    let fine = cloud_octave(at_m.zxy + WISPS_STIRRED * WISPS_M * vec3f(coarse.yx, -coarse.y), WISPS_M / FINER_WISPS, pixel_m);
-    return WISPS_RMS * mix(0.8 * coarse.y + 0.6 * fine.y, 0.9 * coarse.x + 0.45 * fine.x, fade_in(SHREDS_FIELD, bulk));
-}
-
 fn depth_toward_sun(from_eye_m: vec3f, sky: Sky, over_base_m: f32, sun_rise: f32, pixel_m: f32) -> f32 {
     var depth = 0.0;
     var out_m = FIRST_SUN_TAP_M * frame.relief_scale;
@@ -134,7 +105,7 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
     var along_m = start_m;
     var steps = 0u;
     var step_m = 0.0;
-    let from_high = fade_in(DECK_SEEN_FROM_M * frame.relief_scale, frame.eye_altitude_m);
+    let from_high = seen_from_high();
     for (var lit = 0u; lit < LIT_STEPS && along_m < end_m && steps < MOST_STEPS && light.transmittance > OPAQUE; lit++) {
         // First to the next point that may be cloud, so that neighbours light their points together.
         var sky = Sky();
@@ -167,20 +138,20 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
                 break;
             }
         }
-        let detailed = shape + wisps(drifted_m(at_m), bulk, pixel_m);
-        let field = detailed * mix(SHREDS_DENSITY, 1.0, fade_in(SHREDS_FIELD, bulk));
+        let detailed = shape + cloud_wisps(drifted_m(at_m), bulk, pixel_m);
+        let height = saturate(over_base_m / sky.thickness_m);
+        let crisp = fade_in(CRISP_HEIGHT, height) * (1.0 - from_high);
+        let field = detailed * mix(SHREDS_DENSITY, 1.0, fade_in(SHREDS_FIELD, bulk + 0.3 * crisp)) * mix(1.0, DENSE_FIELD / CRISP_FIELD, crisp);
         let near = fade_out(MARCHED_M * frame.relief_scale, along_m - start_m);
-        let opacity = (1.0 - exp(-extinction_per_m(field, sky) * min(step_m, end_m + step_m - along_m))) * near * light.transmittance;
+        let opacity = (1.0 - exp(-extinction_per_m(field, sky) * mix(1.0, CRISP_DENSITY, crisp) * min(step_m, end_m + step_m - along_m))) * near * light.transmittance;
         if opacity > 0.0 {
-            let height = saturate(over_base_m / sky.thickness_m);
             let pouched = opacity * deck_reflectance(sky) * exp2(-POUCH_STOPS * (detailed - bulk) * saturate(1.0 - 4.0 * height));
-            // A billow that stands out of a top is lit from all sides.
-            var relief = exp2(TOP_BILLOW_STOPS * (1.0 - from_high) * saturate(-4.0 * dot(crossing.ray, frame.eye_up)) * min(detailed - bulk - BILLOWS_RMS, 0.3));
+            var stops = fade_in(CRISP_HEIGHT, height) * lump_stops(at_m, sky, bulk, vec2f(shape - bulk, detailed - shape), pixel_m);
             if from_high > 0.0 {
-                relief *= exp2(from_high * swell_stops(at_m, sky, pixel_m));
+                stops = mix(stops, 0.25 * sky.lumps * (stops + 0.8) + swell_stops(at_m, sky, pixel_m) + cell_stops(drifted_m(at_m), sky, pixel_m), from_high);
             }
-            light.sun += pouched * relief * mix(LOW_BRIGHTNESS, 1.0, saturate(over_base_m / (BRIGHT_HEIGHT * frame.clouds.thickness_m))) * scattered_sun(depth_toward_sun(at_m, sky, over_base_m, dot(vertical_at(at_m).up, frame.sun), pixel_m), cosine);
-            light.sky += pouched * mix(0.45, 1.0, sqrt(height)) / PI;
+            light.sun += pouched * exp2(stops) * mix(LOW_BRIGHTNESS, 1.0, saturate(over_base_m / (BRIGHT_HEIGHT * frame.clouds.thickness_m))) * scattered_sun(depth_toward_sun(at_m, sky, over_base_m, dot(vertical_at(at_m).up, frame.sun), pixel_m), cosine);
+            light.sky += pouched * mix(0.45, 1.0, sqrt(height)) * (1.0 + 0.7 * crisp) / PI;
             light.distance_m += opacity * length(at_m);
             light.transmittance -= opacity;
         }
@@ -203,7 +174,7 @@ fn sheet(ray: vec3f, distance_m: f32, is_from_above: bool) -> CloudLight {
     let aslant = 1.1 * (1.0 - smoothstep(0.0, 0.35, steepness));
     let opacity = fade_in(SHEET_FIELD + vec2f(-1.3, 1.9) * sky.lumps * unresolved_rms(pixel_m), field + aslant);
     let reflectance = deck_reflectance(sky);
-    let lit = saturate(0.22 + 0.8 * dot(up, frame.sun) - 0.2 * slope) * (0.17 + 0.04 * clamp(field, 0.0, 4.0)) * reflectance;
+    let lit = saturate(0.22 + 0.8 * dot(up, frame.sun) - 0.2 * slope) * (0.17 + 0.04 * clamp(field, 0.0, 4.0)) * reflectance * exp2(cell_stops(drifted_m(from_eye_m), sky, pixel_m));
     return CloudLight(opacity * select(0.09, lit, is_from_above), opacity * 0.8 * reflectance / PI, 1.0 - opacity, opacity * distance_m);
 }
 

@@ -9,9 +9,10 @@ use glam::Vec3;
 use wgpu::BindingResource;
 
 /// Earth's air, per metre at sea level, and its ozone at the middle of the layer. Rayleigh scattering is as in
-/// Hillaire. His ozone is for 680 nm, which tints the sky violet; its red is raised here.
+/// Hillaire. His ozone is for 680, 550 and 440 nm, which tints haze violet and clouds pink. Its red is
+/// raised here toward that at 611 nm, the dominant wavelength of sRGB's.
 pub const RAYLEIGH_SCATTERING: Vec3 = Vec3::new(5.802e-6, 13.558e-6, 33.1e-6);
-const OZONE_ABSORPTION: Vec3 = Vec3::new(1.6e-6, 1.88e-6, 0.085e-6);
+const OZONE_ABSORPTION: Vec3 = Vec3::new(2.3e-6, 1.88e-6, 0.085e-6);
 
 impl AtmosphereParams {
     /// On a small planet the air shrinks with the relief, and is as much denser.

@@ -32,7 +32,7 @@ impl Reference {
             * (-height_m.max(0.0) / atmosphere.haze_height_m).exp();
         let layer =
             (1.0 - (height_m * 8000.0 / atmosphere.scale_height_m - 25e3).abs() / 15e3).max(0.0);
-        (gas, haze, gas + haze + DVec3::new(1.6e-6, 1.88e-6, 0.085e-6) * atmosphere.ozone * layer)
+        (gas, haze, gas + haze + DVec3::new(2.3e-6, 1.88e-6, 0.085e-6) * atmosphere.ozone * layer)
     }
 
     /// Points along a ray until it is out of the air.

@@ -1,0 +1,54 @@
+// How clouds look from above. Their light is mostly diffused, which a few taps toward the sun leave one flat white.
+// So it is shaded as a surface too: by the lie of the tops, and by the depth of the cloud under them.
+
+#import clouds/field.wgsl
+
+// Over this range of the eye's height, single lumps give way to whole decks.
+const DECK_SEEN_FROM_M = vec2f(5000.0, 25000.0);
+// A deck sends back more, the deeper it is: from the first of these times a cumulus to the second, over this range of its tallness times its cloudiness.
+const DECK_REFLECTANCE = vec2f(0.66, 1.45);
+const DECK_DEPTH = vec2f(0.1, 3.1);
+// It overturns in cells, and is thin between them. These are the stops lost there, for cells of each size from groups down to billows.
+const CELL_STOPS = vec3f(0.5, 0.62, 0.24);
+// Its swells are lit by their slope over this distance: so many stops for each unit.
+const SWELL_M = 1800.0;
+const SWELL_STOPS = 0.9;
+// Billows and wisps are lit by how the field falls over these distances toward the sun, or over this many pixels:
+// so many stops for each unit, within a range. Most face away from it a little.
+const LUMP_M = vec2f(150.0, 45.0);
+const LUMP_PIXELS = 1.6;
+const LUMP_STOPS = vec2f(1.7, 2.0);
+const LUMP_RANGE_STOPS = vec2f(-2.2, 0.3);
+const LEVEL_STOPS = -0.5;
+// And a billow that stands out is lit from all sides, by this many stops for each unit that it adds to the field.
+const PROUD_STOPS = 0.6;
+
+fn seen_from_high() -> f32 {
+    return fade_in(DECK_SEEN_FROM_M * frame.relief_scale, frame.eye_altitude_m);
+}
+
+fn deck_reflectance(sky: Sky) -> f32 {
+    let depth = sky.thickness_m / frame.clouds.thickness_m * (max(sky.cloudiness, 0.0) + 1.0);
+    return mix(1.0, mix(DECK_REFLECTANCE.x, DECK_REFLECTANCE.y, fade_in(DECK_DEPTH, depth)), saturate(sky.cloudiness) * seen_from_high());
+}
+
+// `at_m` is in the clouds' own axes.
+fn cell_stops(at_m: vec3f, sky: Sky, pixel_m: f32) -> f32 {
+    let cells = vec3f(sky.cells, cloud_octave(at_m.zxy + sky.shift_m, CLOUDS_M, pixel_m).x, cloud_octave(at_m + 0.6 * sky.shift_m, BILLOWS_M, pixel_m).x);
+    // Their middles are all as white.
+    return sky.cellular * dot(CELL_STOPS, 0.5 * (cells + 0.45 - sqrt((cells - 0.45) * (cells - 0.45) + 0.3)) + 0.2);
+}
+
+fn swell_stops(from_eye_m: vec3f, sky: Sky, pixel_m: f32) -> f32 {
+    let up = vertical_at(from_eye_m).up;
+    let run_m = SWELL_M * frame.relief_scale + pixel_m;
+    let rise = (sky_at(from_eye_m + along_ground(frame.sun, up) * run_m, pixel_m).thickness_m - sky.thickness_m) / run_m;
+    return clamp(-SWELL_STOPS * rise / max(dot(frame.sun, up), 0.25), -1.6, 0.5);
+}
+
+// `lumps` is what billows and wisps add to the field there, and `bulk` is the rest.
+fn lump_stops(from_eye_m: vec3f, sky: Sky, bulk: f32, lumps: vec2f, pixel_m: f32) -> f32 {
+    let runs_m = LUMP_M * frame.relief_scale + LUMP_PIXELS * pixel_m;
+    let sunward = vec2f(cloud_billows(drifted_m(from_eye_m + frame.sun * runs_m.x), sky, pixel_m), cloud_wisps(drifted_m(from_eye_m + frame.sun * runs_m.y), bulk, pixel_m));
+    return clamp(LEVEL_STOPS + dot(LUMP_STOPS, lumps - sunward), LUMP_RANGE_STOPS.x, LUMP_RANGE_STOPS.y) + PROUD_STOPS * min(lumps.x + lumps.y - BILLOWS_RMS, 0.2);
+}
