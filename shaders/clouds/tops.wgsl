@@ -6,7 +6,7 @@
 // Over this range of the eye's height, single lumps give way to whole decks.
 const DECK_SEEN_FROM_M = vec2f(5000.0, 25000.0);
 // A deck sends back more, the deeper it is: from the first of these times a cumulus to the second, over this range of its tallness times its cloudiness.
-const DECK_REFLECTANCE = vec2f(0.66, 1.45);
+const DECK_REFLECTANCE = vec2f(0.64, 1.28);
 const DECK_DEPTH = vec2f(0.1, 3.1);
 // It overturns in cells, and is thin between them. These are the stops lost there, for cells of each size from groups down to billows.
 const CELL_STOPS = vec3f(0.5, 0.62, 0.24);

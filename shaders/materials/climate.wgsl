@@ -29,6 +29,16 @@ const PLAIN_DAMPNESS_SHARE = 0.55;
 const SHADE_DAMPNESS = 0.05;
 const DAMPNESS_WANDER = 0.04;
 
+// On land that drains, slopes over this range of their sine shed water from hollows and crests alike. Hollows count for this much
+// there, and shade for this much, so whole flanks differ. Otherwise every gully and rib would, like camouflage.
+const FLANK_SINE = vec2f(0.15, 0.45);
+const FLANK_DAMPNESS_SHARES = vec2f(0.5, 2.4);
+// Roots hold a mantle of soil on its slopes over this range of moisture. It thins out over this range of height from the
+// snow line, and by this much for each unit of the tracts' pattern, which leaves crags together.
+const MANTLE_MOISTURE = vec2f(0.3, 0.58);
+const MANTLE_THINS_M = vec2f(-1300.0, -350.0);
+const MANTLE_WANDER = 0.28;
+
 // In pixels this large the mesh has lost its ridges, so noise puts back their peaks and their dry crests.
 const UNMESHED_PIXEL_M = 400.0;
 const UNMESHED_PEAKS_M = 650.0;
@@ -45,6 +55,8 @@ struct Climate {
     // The region's moisture, with the scene's added, and that of this spot's soil.
     moisture: f32,
     dampness: f32,
+    // 1 where soil covers all but walls.
+    mantle: f32,
 }
 
 // 1 where mountains are too small for the mesh. The landforms leave debris there in their stead.
@@ -81,10 +93,12 @@ fn climate_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Cli
         + SNOW_LINE_WANDER_M * pattern.tracts.x
         - SNOW_LINE_HOLLOW_FALL_M * relief * signed_convexity(seen);
     let moisture = seen.moisture + frame.added_moisture;
+    let flank = mix(vec2f(1.0), FLANK_DAMPNESS_SHARES, f32(frame.sea.has_rivers) * fade_in(FLANK_SINE, length(along_ground(seen.normal, seen.up))));
     let dampness = moisture
-        - HOLLOW_DAMPNESS * mix(1.0, PLAIN_DAMPNESS_SHARE, is_plain) * signed_convexity(seen)
-        + SHADE_DAMPNESS * poleward
+        - flank.x * HOLLOW_DAMPNESS * mix(1.0, PLAIN_DAMPNESS_SHARE, is_plain) * signed_convexity(seen)
+        + flank.y * SHADE_DAMPNESS * poleward
         + DAMPNESS_WANDER * pattern.tracts.y
         - UNMESHED_CREST_DRYING * unmeshed * pattern.crests;
-    return Climate(over_snow_line_m, fade_in(ALPINE_ZONE_M, over_snow_line_m), moisture, dampness);
+    let mantle = f32(frame.sea.has_rivers) * fade_in(MANTLE_MOISTURE, dampness) * fade_out(MANTLE_THINS_M, over_snow_line_m) * saturate(0.9 + MANTLE_WANDER * pattern.tracts.y) * (1.0 - 0.6 * seen.mask);
+    return Climate(over_snow_line_m, fade_in(ALPINE_ZONE_M, over_snow_line_m), moisture, dampness, mantle);
 }

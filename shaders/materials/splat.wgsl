@@ -39,6 +39,9 @@ const ROCK_BORDER_DEG = 3.0;
 const ROCK_CREST_DEG = 11.0;
 const ROCK_ALPINE_DEG = 4.0;
 const ROCK_WALL_DEG = 8.0;
+// A mantle of soil lies on slopes this much steeper, and covers this share of the crests and of the debris.
+const MANTLE_DEG = 9.0;
+const MANTLE_COVERS = 0.75;
 // Debris buries rock on slopes this much steeper.
 const ROCK_DEBRIS_DEG = 12.0;
 
@@ -117,9 +120,14 @@ fn snow_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: Ma
     return min(patches(by_height, pattern.clumps.x, pattern.blur * (1.0 + pattern.blur)), dusted);
 }
 
+fn bare_debris(seen: GBufferSample, climate: Climate) -> f32 {
+    return seen.debris * (1.0 - MANTLE_COVERS * climate.mantle);
+}
+
 fn rock_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: MacroVariation) -> f32 {
     let bare_deg = BARE_ROCK_DEG
-        - ROCK_CREST_DEG * max(signed_convexity(seen), -0.6)
+        + MANTLE_DEG * climate.mantle
+        - ROCK_CREST_DEG * max(signed_convexity(seen), -0.6) * (1.0 - MANTLE_COVERS * climate.mantle)
         - ROCK_ALPINE_DEG * climate.alpine
         - ROCK_WALL_DEG * seen.mask
         + ROCK_DEBRIS_DEG * seen.debris * (1.0 - seen.mask);
@@ -129,13 +137,13 @@ fn rock_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: Ma
 fn grass_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: MacroVariation) -> f32 {
     let score = clamp(climate.dampness - GRASS_DAMPNESS, -0.5, 0.5) * GRASS_PER_DAMPNESS
         - GRASS_LOST_TO_FROST * climate.alpine
-        - GRASS_LOST_TO_DEBRIS * seen.debris
-        - max(slope_deg - GRASS_THINS_DEG, 0.0) / GRASS_DEG_PER_SCORE;
+        - GRASS_LOST_TO_DEBRIS * bare_debris(seen, climate)
+        - max(slope_deg - GRASS_THINS_DEG - MANTLE_DEG * climate.mantle, 0.0) / GRASS_DEG_PER_SCORE;
     return patches(score, -pattern.clumps.x, pattern.blur + 0.2);
 }
 
 fn scree_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: MacroVariation) -> f32 {
-    let score = SCREE_FROM_DEBRIS * seen.debris
+    let score = SCREE_FROM_DEBRIS * bare_debris(seen, climate)
         + SCREE_FROM_FROST * climate.alpine
         + min(slope_deg, SCREE_REPOSE_DEG) / SCREE_DEG_PER_SCORE
         - SCREE_THRESHOLD;

@@ -62,8 +62,8 @@ fn woods_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Woods
     let score = min((climate.dampness - FOREST_DAMPNESS) * FOREST_PER_DAMPNESS, DENSEST_FOREST)
         + FOREST_PER_SETTING * frame.plants.forest
         - MEADOW_SCORE * fade_out(MEADOW_DEG, slope_deg)
-        - max(slope_deg - FOREST_THINS_DEG, 0.0) / FOREST_DEG_PER_SCORE
-        - FOREST_LOST_TO_DEBRIS * seen.debris;
+        - max(slope_deg - FOREST_THINS_DEG - MANTLE_DEG * climate.mantle, 0.0) / FOREST_DEG_PER_SCORE
+        - FOREST_LOST_TO_DEBRIS * bare_debris(seen, climate);
     let shore = select(fade_in(TREES_OVER_SEA_M * frame.cliff_scale, seen.altitude_m), 1.0, !has_sea_at(seen.from_eye_m));
     let bank = 1.0 - f32(seen.is_inland) * seen.water_cover * fade_out(TREES_OVER_RIVERS_M * frame.cliff_scale, -seen.water_depth_m);
     let livable = fade_in(TREES_LIVE_DAMPNESS, climate.dampness) * fade_out(TREES_HOLD_DEG, slope_deg) * shore * bank
