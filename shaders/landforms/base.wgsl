@@ -148,6 +148,6 @@ fn landforms(point: Fixed3, footprint_m: f32, window: Window) -> Ground {
         drained.water.area_log2 = mix(drained.water.area_log2, LEAST_AREA_LOG2, files.unfollowed);
     }
     let attributes = vec4f(drained.moisture, 0.5 + 0.4 * land.convexity, land.debris, files.shares.y);
-    let rock = rock_at(spot, drained.layering, drained.climate_moisture, files.unfollowed);
+    let rock = rock_at(spot, drained.land.height_m, drained.layering, drained.climate_moisture, files.unfollowed);
     return Ground(land.height_m, files.fine_m, saturate(attributes), rock, drained.water);
 }

@@ -178,8 +178,8 @@ fn stone_cover(seen: GBufferSample) -> f32 {
 }
 
 // The slopes of a range that a distant mesh has smoothed away. Land that drains leaves debris in their stead.
-fn hidden_slope_deg(seen: GBufferSample, pixel_m: f32) -> f32 {
-    return f32(frame.sea.has_rivers) * HIDDEN_SLOPE_DEG * seen.debris * fade_in(HIDDEN_SLOPE_PIXEL_M, pixel_m / frame.relief_scale);
+fn hidden_slope_deg(seen: GBufferSample, climate: Climate, pixel_m: f32) -> f32 {
+    return f32(frame.sea.has_rivers) * HIDDEN_SLOPE_DEG * mix(seen.debris, bare_debris(seen, climate), 0.6) * fade_in(HIDDEN_SLOPE_PIXEL_M, pixel_m / frame.relief_scale);
 }
 
 // Each material lies over those that take their share after it.
@@ -191,8 +191,8 @@ fn take(left: ptr<function, f32>, share: f32) -> f32 {
 
 // `overhead` is 0 under an overhang.
 fn splat_weights(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, overhead: f32) -> SplatWeights {
-    let slope_deg = length(vec2f(degrees(acos(clamp(dot(seen.normal, seen.up), -1.0, 1.0))), hidden_slope_deg(seen, pixel_m)));
     let climate = climate_at(seen, pattern, pixel_m);
+    let slope_deg = length(vec2f(degrees(acos(clamp(dot(seen.normal, seen.up), -1.0, 1.0))), hidden_slope_deg(seen, climate, pixel_m)));
     let open = fade_in(OPEN_SKY, overhead) * fade_out(SHEER_DEG, slope_deg);
     let loose_sand = max(beach_cover(seen, pattern, pixel_m), dune_cover(seen, climate));
     let riverbed = riverbed_cover(seen, pattern);

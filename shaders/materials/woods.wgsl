@@ -57,7 +57,7 @@ fn cover_by(score: f32, pattern: MacroVariation) -> f32 {
 
 fn woods_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Woods {
     let climate = climate_at(seen, pattern, pixel_m);
-    let slope_deg = length(vec2f(slope_of_deg(seen), hidden_slope_deg(seen, pixel_m)));
+    let slope_deg = length(vec2f(slope_of_deg(seen), hidden_slope_deg(seen, climate, pixel_m)));
     let over_line_m = climate.over_snow_line_m + frame.plants.tree_line_m;
     let score = min((climate.dampness - FOREST_DAMPNESS) * FOREST_PER_DAMPNESS, DENSEST_FOREST)
         + FOREST_PER_SETTING * frame.plants.forest

@@ -16,7 +16,14 @@ const WEIGHTS: [f32; 4] = [9.0 / 16.0, 3.0 / 16.0, 3.0 / 16.0, 1.0 / 16.0];
 /// of this size or more. Smaller cells vary them less.
 const SUMMIT_VARIETY: f32 = 0.13;
 const STRENGTH_VARIETY: f32 = 0.38;
-/// The share of that which the talus angle follows.
+/// Cells over this range of size break a range into massifs and basins: each has the first of these times its
+/// parent's relief, less up to the second. Otherwise a belt would be one even roughness from side to side.
+const MASSIF_CELL_M: [f32; 2] = [9e3, 20e3];
+const MASSIF_RELIEF: [f32; 2] = [1.38, 1.2];
+/// A country is a range over these ranges of its steepness and its layering.
+const RANGE_STEEPNESS: [f32; 2] = [0.08, 0.25];
+const RANGE_LAYERING: [f32; 2] = [0.9, 0.6];
+/// The share of the strength's which the talus angle follows.
 const TALUS_VARIETY: f32 = 0.8;
 const VARIED_CELL_M: f32 = 9000.0;
 const MOISTURE_VARIETY: f32 = 0.035;
@@ -41,6 +48,8 @@ with_rows! {
     struct Luck, Lucks {
         /// What multiplies the rock's strength.
         strength,
+        /// What is added to each unit of a range's relief.
+        massif,
         /// Each from -1 to 1.
         summit,
         shore,
@@ -106,6 +115,7 @@ impl Luck {
             moisture: random.signed(),
             shore: random.signed(),
             valley: random.signed(),
+            massif: fade(MASSIF_CELL_M, cell_m) * (MASSIF_RELIEF[0] - MASSIF_RELIEF[1] * random.share().powi(2) - 1.0),
             size,
             root_size: size.sqrt(),
             unsmoothed: fade(BEACH_CELL_M, cell_m),
@@ -154,9 +164,12 @@ fn child(parents: [&Node; 4], position: DVec3, cell_m: f32, luck: Luck) -> Node 
 #[inline(always)]
 fn varied(country: Country, luck: Luck) -> Country {
     let summit = SUMMIT_VARIETY * mix(luck.root_size, luck.size, country.layering) * luck.summit;
+    let is_range = fade(RANGE_STEEPNESS, country.steepness) * fade(RANGE_LAYERING, country.layering);
+    let massif = luck.massif * is_range * (1.0 - country.surveyed);
     Country {
-        summit_m: country.summit_m + summit * country.incision_m,
-        steepness: country.steepness * luck.strength,
+        summit_m: country.summit_m + (summit + massif) * country.incision_m,
+        incision_m: country.incision_m * (1.0 + massif),
+        steepness: country.steepness * luck.strength * (1.0 + massif),
         rolling: country.rolling * luck.strength,
         talus: country.talus * mix(1.0, luck.strength, TALUS_VARIETY),
         moisture: country.moisture + MOISTURE_VARIETY * luck.root_size * luck.moisture,
