@@ -11,6 +11,9 @@ const FOLD_M = 2000.0;
 const NOISE_SLOPE = 2.6;
 // How deep a notch is by a lake or a straight river, against one on an outer bend.
 const STRAIGHT_RIVER_SCOUR = 0.35;
+// Mountainsides are rugged between these values of the slope mask.
+const RUGGED_FROM_MASK = 0.1;
+const RUGGED_UNTIL_MASK = 0.9;
 // A kind with less of a vertex than this is left out. Its share grows from there, so that leaves no step.
 const LEAST_ROCK = 0.002;
 
@@ -60,6 +63,8 @@ fn rock_field(layer: LayerParams, altitude: Fixed3, site: Site, climb_m: f32) ->
     let per_m = planet.usual_wavelength_m / layer.wavelength_m;
     var wall = wall_at(site, altitude, per_m, climb_m);
     wall.seed = planet.seed + layer.seed;
+    let steep = site.mask / max(site.share, 1e-30);
+    wall.rugged = f32(site.scale == 0u) * max(RUGGED_UNTIL_MASK - steep, 0.0) / max(steep, RUGGED_FROM_MASK);
 
     var sum = NO_ROCK;
     let next = saturate((fract(site.rock) - LEAST_ROCK) / (1.0 - 2.0 * LEAST_ROCK));

@@ -40,6 +40,10 @@ const DUST_TINT = vec3f(1.6, 1.55, 1.4);
 const DUST_LIES_COSINE = vec2f(0.45, 0.85);
 // Dust gives a loose stone in dry country this much of the soil's hue.
 const SOILED_STONES = 0.35;
+// In a wintry country, snow is this share of what sends light back. It is what fills the shadows of walls.
+const SNOW_AROUND = 0.55;
+// Snow evens out the ground under it, by this share of its slope on a wall.
+const SNOW_LEVELS = 0.45;
 // About that of fresh snow.
 const GREATEST_ALBEDO = 0.92;
 
@@ -49,8 +53,9 @@ struct MaterialSample {
     roughness: f32,
     // The colour of the country around, which is what bounces light back.
     surroundings: vec3f,
-    // How far the eye is stopped down for snow.
+    // The share of its light that is snow's, and 1 where snow lies all around.
     snow: f32,
+    wintry: f32,
     canopy: Canopy,
     // The share of the pixel that stands in for blades of grass that are not drawn.
     sward: f32,
@@ -169,7 +174,7 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
         blend.slope += weights.shares[SNOW] * drift_slope(footprint.macro_m, pixel_m, pattern);
     }
 
-    let normal = normalize(seen.normal - along_ground(blend.slope, seen.normal));
+    let normal = normalize(mix(seen.normal, seen.up, SNOW_LEVELS * weights.shares[SNOW] * seen.mask) - along_ground(blend.slope, seen.normal));
     let dust = f32(TEXTURES) * DUST_SHARE * weights.shares[ROCK] * seen.mask * (1.0 - weights.wetness) * fade_in(DUST_LIES_COSINE, dot(normal, seen.up));
     let soil_colour = material_colour(SOIL, weights.wetness);
     let soiled = SOILED_STONES * stone_cover(seen) * (1.0 - seen.mask) * (1.0 - weights.wetness) * (1.0 - weights.shares[SNOW]);
@@ -188,5 +193,6 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     let wet = washed(seen, pattern);
     let albedo = min(littered * (1.0 - WASH_DARKENING * wet), vec3f(GREATEST_ALBEDO));
     let roughness = mix(blend.roughness, min(blend.roughness, WET_ROUGHNESS), wet * weights.shares[ROCK]);
-    return MaterialSample(albedo, normal, roughness, mix(albedo, soil_colour, 0.4), max(snow_glare(weights.shares[SNOW], albedo), weights.wintry), canopy, sward);
+    let around = mix(mix(albedo, soil_colour, 0.4), frame.materials[SNOW].dry_colour, SNOW_AROUND * weights.wintry);
+    return MaterialSample(albedo, normal, roughness, around, snow_glare(weights.shares[SNOW], albedo), weights.wintry, canopy, sward);
 }

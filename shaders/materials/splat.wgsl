@@ -22,11 +22,14 @@ const SNOW_BORDER_DEG = 3.0;
 // Colder snow clings to steeper ground: a degree for each climb of this much, up to a limit.
 const SNOW_CLING_M_PER_DEG = 130.0;
 const SNOW_MOST_CLING_DEG = 12.0;
-// Wind scours it off crests and stones.
+// Wind scours it off crests, and off stones but for their tops in deep winter, over this range of their slope.
 const SNOW_CREST_DEG = 9.0;
 const SNOW_OFF_STONES = 0.8;
+const SNOW_CAPS_DEG = vec2f(30.0, 42.0);
 // It could not hide a wall's cracks, so there it keeps to the ledges.
 const SNOW_OFF_WALLS_DEG = 11.0;
+// The score of the crumbs that cling to a rough face beside it. Without them, its edge is drawn in ink.
+const SNOW_CRUMBS = 3.2;
 // The score of the streaks that slides leave, and how much wider its border on steep ground is from afar.
 const SNOW_STREAKS = 1.5;
 const SNOW_DUSTING = 3.0;
@@ -113,7 +116,7 @@ fn snow_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: Ma
     let by_height = climate.over_snow_line_m / SNOW_BORDER_M;
     var by_slope = (slides_deg - slope_deg - SNOW_CREST_DEG * signed_convexity(seen)) / SNOW_BORDER_DEG;
     if by_height > -4.0 && slope_deg > 15.0 {
-        by_slope += fade_in(vec2f(15.0, 30.0), slope_deg) * (SNOW_STREAKS * snow_streaks(seen.from_eye_m - seen.up * seen.altitude_m * STREAKS_FLATTENED, pixel_m) - pattern.crests);
+        by_slope += fade_in(vec2f(15.0, 30.0), slope_deg) * (SNOW_STREAKS * snow_streaks(seen.from_eye_m - seen.up * seen.altitude_m * STREAKS_FLATTENED, pixel_m) + SNOW_CRUMBS * snow_crumbs(seen.from_eye_m, pixel_m) - pattern.crests);
     }
     // A far pixel holds facets of many slopes, of which some have snow.
     let dusted = patches(by_slope, pattern.clumps.x, pattern.blur * (1.0 + SNOW_DUSTING * pattern.blur));
@@ -199,15 +202,15 @@ fn splat_weights(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, ove
     let stone = stone_cover(seen);
 
     var weights = SplatWeights();
+    weights.wintry = fade_in(WINTRY_M, climate.over_snow_line_m);
     var left = 1.0;
-    weights.shares[SNOW] = take(&left, snow_cover(seen, climate, slope_deg, pattern, pixel_m) * open * (1.0 - SNOW_OFF_STONES * stone));
+    weights.shares[SNOW] = take(&left, snow_cover(seen, climate, slope_deg, pattern, pixel_m) * open * (1.0 - SNOW_OFF_STONES * stone * (1.0 - weights.wintry * fade_out(SNOW_CAPS_DEG, slope_deg))));
     weights.shares[ROCK] = take(&left, max(rock_cover(seen, climate, slope_deg, pattern), stone));
     weights.shares[GRASS] = take(&left, grass_cover(seen, climate, slope_deg, pattern) * open * (1.0 - max(loose_sand, riverbed)));
     weights.shares[SCREE] = take(&left, max(scree_cover(seen, climate, slope_deg, pattern), RIVERBED_GRAVEL * riverbed) * (1.0 - loose_sand));
     weights.shares[SAND] = take(&left, max(sand_cover(seen, climate, slope_deg, pattern), loose_sand));
     weights.shares[SOIL] = left;
     weights.wetness = fade_in(WET_COLOUR_MOISTURE, climate.moisture + 0.35 * (climate.dampness - climate.moisture) + 0.45 * climate.alpine);
-    weights.wintry = fade_in(WINTRY_M, climate.over_snow_line_m);
     weights.lushness = fade_in(LUSH_DAMPNESS, climate.dampness + 0.05 * pattern.tracts.x) * (1.0 - 0.75 * fade_in(GRASS_PALES_M, climate.over_snow_line_m));
     return weights;
 }

@@ -35,8 +35,8 @@ const STAIN_RUNOFF = vec2f(1.6, 0.75);
 const CRYSTAL_FINENESS = 71.0;
 
 // Lichen's colours, as multiples of the brightness of the rock, and the moisture that it needs.
-const GREY_LICHEN = vec3f(1.38, 1.32, 0.85);
-const OCHRE_LICHEN = vec3f(1.5, 1.2, 0.62);
+const PALE_LICHEN = vec3f(1.36, 1.33, 1.08);
+const BLACK_LICHEN = vec3f(0.66, 0.62, 0.52);
 const LICHEN_MOISTURE = vec2f(0.15, 0.6);
 
 // Over this range of a pixel's size the mesh loses a kind's own cracks and edges, and this much of the texture's stand in for them.
@@ -113,9 +113,9 @@ fn lichen(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, share: f32
         return vec4f();
     }
     let rosettes = macro_octave(seen.from_eye_m, 0u).w * macro_weight(0u, pixel_m) + 0.45 * micro_octave(seen.from_eye_m, FRAYING_FINENESS, pixel_m);
-    let crisp = smoothstep(-0.12, 0.12, rosettes + 0.5 * micro_octave(seen.from_eye_m, GRAIN_FINENESS, pixel_m) + 0.8 * pattern.clumps.y - 2.6 + 4.0 * wanted);
+    let crisp = smoothstep(-0.35, 0.35, rosettes + 0.7 * micro_octave(seen.from_eye_m, GRAIN_FINENESS, pixel_m) + 0.8 * pattern.clumps.y - 2.6 + 4.0 * wanted);
     let cover = mix(wanted * saturate(0.7 + 0.5 * pattern.clumps.y), crisp, macro_weight(0u, pixel_m));
-    return cover * vec4f(mix(GREY_LICHEN, OCHRE_LICHEN, smoothstep(0.5, 1.1, pattern.clumps.x)), 1.0);
+    return cover * vec4f(mix(PALE_LICHEN, BLACK_LICHEN, smoothstep(0.5, 1.1, pattern.clumps.x)), 1.0);
 }
 
 fn weathering(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Weathering {

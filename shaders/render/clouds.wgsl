@@ -141,7 +141,7 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
         let detailed = shape + cloud_wisps(drifted_m(at_m), bulk, pixel_m);
         let height = saturate(over_base_m / sky.thickness_m);
         let crisp = fade_in(CRISP_HEIGHT, height) * (1.0 - from_high);
-        let field = detailed * mix(SHREDS_DENSITY, 1.0, fade_in(SHREDS_FIELD, bulk + 0.3 * crisp)) * mix(1.0, DENSE_FIELD / CRISP_FIELD, crisp);
+        let field = detailed * mix(SHREDS_DENSITY, 1.0, fade_in(SHREDS_FIELD, bulk)) * mix(1.0, DENSE_FIELD / CRISP_FIELD, crisp);
         let near = fade_out(MARCHED_M * frame.relief_scale, along_m - start_m);
         let opacity = (1.0 - exp(-extinction_per_m(field, sky) * mix(1.0, CRISP_DENSITY, crisp) * min(step_m, end_m + step_m - along_m))) * near * light.transmittance;
         if opacity > 0.0 {

@@ -23,6 +23,8 @@ const SNOW_STOPPED_DOWN_M = vec2f(20000.0, 200000.0);
 
 // The sky is brightest around the sun, so bumps keep their form in the shade: by this share for each unit of their slope toward it.
 const SHADE_RELIEF = 1.3;
+// Light spreads inside snow, which takes this share from that.
+const SNOW_SOFTENS = 0.5;
 
 // A plant knows how its own leaves shade it, so it takes only this much of the occlusion on screen.
 const PLANT_OCCLUSION = 0.85;
@@ -30,6 +32,8 @@ const PLANT_OCCLUSION = 0.85;
 const BEHIND_LAND_LOSS = 0.7;
 // Green ground is dark, so its shade is brightened by this share, as an eye would adapt to it.
 const SHADE_ADAPTATION = 0.8;
+// So is that of rock among snow, which would otherwise be black against it.
+const WINTRY_ADAPTATION = 1.5;
 // In a hill's shadow under a low sun it adapts by this much more: to far ground, and to what is near.
 const DUSK_ADAPTATION = vec2f(1.3, 3.2);
 // And by this share of that to any near shade.
@@ -59,13 +63,13 @@ struct Adaptation {
     of_plants: f32,
 }
 
-fn adaptation_at(seen: GBufferSample, visibility: SunVisibility, sun_rise: f32, snow: f32) -> Adaptation {
+fn adaptation_at(seen: GBufferSample, visibility: SunVisibility, sun_rise: f32, snow: f32, wintry: f32) -> Adaptation {
     let is_low_sun = 1.0 - high_sun(sun_rise);
     let is_near = fade_out(FOREST_ADAPTED_M * frame.cliff_scale, seen.distance_m);
     let in_forest = mix(FOREST_ADAPTATION.y, FOREST_ADAPTATION.x, is_low_sun) * (1.0 - 0.55 * visibility.cloud);
     let is_dusk = max(visibility.behind_land, DUSK_IN_ANY_SHADE * is_near * is_low_sun);
-    let opened = SHADE_ADAPTATION * (1.0 - seen.mask) + mix(DUSK_ADAPTATION.x, DUSK_ADAPTATION.y, is_near) * is_low_sun * is_dusk;
-    let in_open = 1.0 + f32(PLANTS) * opened * (1.0 - visibility.sun) * (1.0 - visibility.cloud * (1.0 - 0.6 * is_low_sun)) * (1.0 - snow * (1.0 - 0.5 * is_low_sun));
+    let opened = SHADE_ADAPTATION * (1.0 - seen.mask) + WINTRY_ADAPTATION * wintry + mix(DUSK_ADAPTATION.x, DUSK_ADAPTATION.y, is_near) * is_low_sun * is_dusk;
+    let in_open = 1.0 + f32(PLANTS) * opened * (1.0 - visibility.sun) * (1.0 - visibility.cloud * (1.0 - 0.6 * is_low_sun)) * (1.0 - snow * (0.8 - 0.2 * is_low_sun));
     return Adaptation(in_open, mix(1.0, in_forest, is_near), mix(1.0, in_open, is_dusk));
 }
 
@@ -78,13 +82,13 @@ fn daylight_on(seen: GBufferSample, visibility: SunVisibility) -> Daylight {
 // `hidden` is as `occlusion_at` gives it.
 fn lit_prop(own: PlantSample, seen: GBufferSample, visibility: SunVisibility, hidden: vec2f) -> vec3f {
     let light = daylight_on(seen, visibility);
-    let adapted = adaptation_at(seen, visibility, light.sun_rise, 0.0);
+    let adapted = adaptation_at(seen, visibility, light.sun_rise, 0.0, 0.0);
     let plant = PlantSample(own.stuff, own.albedo, own.openness * (1.0 - PLANT_OCCLUSION * hidden.x), own.shelter);
     return lit_plant(plant, seen.normal, seen.up, seen.ray, light, visibility.sun, mix(adapted.of_plants, adapted.in_forest, plant.shelter));
 }
 
 fn lit_terrain(seen: GBufferSample, visibility: SunVisibility, hidden: vec2f) -> vec3f {
-    var material = MaterialSample(vec3f(0.3, 0.27, 0.24), seen.normal, 1.0, vec3f(0.3, 0.27, 0.24), 0.0, Canopy(), 0.0);
+    var material = MaterialSample(vec3f(0.3, 0.27, 0.24), seen.normal, 1.0, vec3f(0.3, 0.27, 0.24), 0.0, 0.0, Canopy(), 0.0);
     if !CLAY {
         material = ground_material(seen, visibility.overhead);
     }
@@ -99,15 +103,15 @@ fn lit_terrain(seen: GBufferSample, visibility: SunVisibility, hidden: vec2f) ->
     let beside = sky_from_beside(seen.altitude_m, seen.up, material.normal) + 0.5 * light.overcast;
     let sky = select(beside * (1.0 + level), mix(beside, above, level), level > 0.0);
     let ground = material.surroundings * (0.8 * light.sun_around * saturate(sun_rise) + above);
-    let adapted = adaptation_at(seen, visibility, sun_rise, material.snow);
+    let adapted = adaptation_at(seen, visibility, sun_rise, material.snow, material.wintry);
     // Some of the country around always stands higher, and is all that lights an airless shadow.
-    let moulded = clamp(1.0 + SHADE_RELIEF * dot(material.normal - seen.normal, along_ground(frame.sun, seen.up) + 0.5 * seen.up), 0.4, 1.6);
+    let moulded = clamp(1.0 + SHADE_RELIEF * (1.0 - SNOW_SOFTENS * material.snow) * dot(material.normal - seen.normal, along_ground(frame.sun, seen.up) + 0.5 * seen.up), 0.4, 1.6);
     let ambient = moulded * mix(adapted.in_open * (sky + ground * (0.6 - 0.4 * level)), adapted.in_forest * forest_light(light), material.canopy.shelter);
     // What hides that light sends some of its own.
     let nearby = material.surroundings * (sun * hidden.y + 0.6 * (ambient + ground) * hidden.x);
     let irradiance = direct * saturate(dot(material.normal, frame.sun)) + ambient * (1.0 - hidden.x) * (1.0 - hidden.x) + nearby;
     let sheen = sun_reflection(material.normal, seen.ray, material.roughness * material.roughness, 0.03);
-    let snow_stops = material.snow * mix(SNOW_STOPS_IN_SHADE * high_sun(sun_rise), 1.0, max(visibility.sun, visibility.cloud)) * mix(SNOW_STOPS.x, SNOW_STOPS.y, fade_in(SNOW_STOPPED_DOWN_M, seen.distance_m));
+    let snow_stops = max(material.snow, material.wintry) * mix(SNOW_STOPS_IN_SHADE * high_sun(sun_rise), 1.0, max(visibility.sun, visibility.cloud)) * mix(SNOW_STOPS.x, SNOW_STOPS.y, fade_in(SNOW_STOPPED_DOWN_M, seen.distance_m));
     var radiance = material.albedo / PI * irradiance * exp2(-snow_stops) + direct * sheen * (1.0 - material.sward);
     if PLANTS {
         let blades = PlantSample(LEAF, material.albedo, SWARD_OPENNESS * (1.0 - PLANT_OCCLUSION * hidden.x), 0.0);

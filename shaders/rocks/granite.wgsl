@@ -4,7 +4,7 @@
 #import rocks/beds.wgsl
 #import rocks/wear.wgsl
 
-const GRANITE_LOOK = RockLook(vec3f(0.78, 1.32, 2.1), vec3f(1.5), vec3f(-0.05, 0.2, 0.45), 0.0, vec3f(0.4, 0.41, 0.45), 0.4, 0.33, 0.3);
+const GRANITE_LOOK = RockLook(vec3f(0.78, 1.32, 2.1), vec3f(1.5, 1.55, 1.47), vec3f(0.0, 0.15, 0.42), 0.0, vec3f(0.4, 0.41, 0.45), 0.4, 0.33, 0.3);
 const GRANITE_WEAR = Wear(1.2, 0.6, 0.35, 5.0);
 
 const DOME_M = vec2f(150.0, 5.0);

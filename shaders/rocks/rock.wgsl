@@ -28,6 +28,8 @@ struct Wall {
     footprint_m: f32,
     climb_m: f32,
     seed: u32,
+    // On a mountainside that is bare but no wall, what makes up for the little that the slope mask leaves of small shapes.
+    rugged: f32,
     // The rock's settings.
     bed_thickness: f32,
     block_size: f32,

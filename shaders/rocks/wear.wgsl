@@ -5,8 +5,11 @@
 // Each size of chip over the next, down to about four of the finest mesh's cells.
 const CHIP_RATIO = 3.1;
 const FINEST_CHIP_M = 0.08;
+const FIRST_CHIP_SEED = 40u;
 // In widths of a chip: how far it stands out, how its face tilts, and the crack around it.
 const CHIP_RELIEF = vec3f(0.035, 0.13, 0.04);
+// How bold chips are on a rugged slope, where they start one size larger.
+const RUGGED_CHIPS = 1.8;
 // The heights over the water between which the notch's floor falls in and its roof juts out.
 const NOTCH_FLOOR_M = vec2f(-2.0, 1.5);
 const NOTCH_ROOF_M = vec2f(4.0, 6.5);
@@ -16,16 +19,18 @@ fn chips(wall: Wall, own: Wear) -> Rock {
     let squash = own.squash;
     var sum = NO_ROCK;
     var broken = 1.0;
-    var seed = 40u;
-    for (var width_m = own.width_m; width_m > FINEST_CHIP_M && wall.weathering > 0.0; width_m /= CHIP_RATIO) {
+    let is_rugged = wall.rugged > 0.0;
+    var seed = FIRST_CHIP_SEED - u32(is_rugged);
+    for (var width_m = own.width_m * select(1.0, CHIP_RATIO, is_rugged); width_m > FINEST_CHIP_M && wall.weathering > 0.0; width_m /= CHIP_RATIO) {
         let cell = cell_at(wall, width_m, squash, 0.04, seed);
         if cell.shown == 0.0 {
             break;
         }
         let crack = cell_crack(wall, cell, width_m, squash, 0.05) * saturate(1.5 * cell.random.y);
         let offset_m = width_m * dot(CHIP_RELIEF, vec3f(cell.random.x, cell.tilt, -crack));
-        sum = add_rock(sum, Rock(offset_m, 0.1 * cell.random.y, 0.1 * cell.random.x - 0.4 * crack, vec2f()), cell.shown * broken * own.share * wall.weathering);
-        broken = 1.15 + 0.6 * cell.random.y;
+        let share = own.share * f32(seed >= FIRST_CHIP_SEED) + RUGGED_CHIPS * wall.rugged;
+        sum = add_rock(sum, Rock(offset_m, 0.1 * cell.random.y, 0.1 * cell.random.x - 0.4 * crack, vec2f()), cell.shown * broken * share * wall.weathering);
+        broken = select(1.15 + 0.6 * cell.random.y, 1.0, seed < FIRST_CHIP_SEED);
         seed++;
     }
     return sum;

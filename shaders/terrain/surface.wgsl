@@ -2,6 +2,7 @@
 
 #import common/attributes.wgsl
 #import common/flow.wgsl
+#import displacement/outcrops.wgsl
 #import landforms/stones.wgsl
 #import overlays/elevation.wgsl
 #import techniques/separate_axis.wgsl
@@ -147,6 +148,7 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Sur
     var water = flooded.water;
     if HAS_RIVERS {
         bumps_m += detail * loose * fade_in(HUMMOCKS_OVER_WATER_M, -water.depth_m) * hummocks_m(sphere, footprint_m, ground.attributes.x);
+        bumps_m += outcrops_m(base, ground.attributes, min(detail, 1.0) * clear * fade_in(HUMMOCKS_OVER_WATER_M, -water.depth_m));
     }
     // In fixed point, since an f32 altitude steps by half a millimetre on a mountain.
     base.altitude = fixed_offset(fixed_splat(ground.node_m), vec3f(ground.rest_m + bumps_m + stone.x));
