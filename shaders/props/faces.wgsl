@@ -15,6 +15,9 @@ const CARD_SHRINKS_M = vec2f(0.5, 1.9);
 // So does one that is seen so nearly edge-on that its leaves would be streaks.
 const EDGE_ON_COSINE = vec2f(0.12, 0.3);
 
+// As in `models/bark.rs`.
+const BARK_SLOPE_ALPHA = vec2f(0.775, 0.22);
+
 // 1 for a card, and 0 for a triangle.
 fn card_of(facts: u32) -> f32 {
     return f32((facts & CARD_BIT) != 0u);
@@ -100,10 +103,13 @@ fn margins(sides: vec3f, card: f32) -> vec4f {
 }
 
 // Gives a pixel to a point of a face, where its picture has this colour.
-fn plot_face(word: u32, key: u32, prop: Prop, face: PropFace, weights: vec3f, texel: vec3f, dither: f32) {
+fn plot_face(word: u32, key: u32, prop: Prop, face: PropFace, weights: vec3f, texel: vec4f, dither: f32) {
     let colour = saturate(mat3x4f(unpack4x8unorm(face.colours.x), unpack4x8unorm(face.colours.y), unpack4x8unorm(face.colours.z)) * weights);
-    let root = colour.rgb * texel;
-    let normal = mat3x4f(unpack4x8snorm(face.normals.x), unpack4x8snorm(face.normals.y), unpack4x8snorm(face.normals.z)) * weights;
+    let root = colour.rgb * texel.rgb;
+    var normal = (mat3x4f(unpack4x8snorm(face.normals.x), unpack4x8snorm(face.normals.y), unpack4x8snorm(face.normals.z)) * weights).xyz;
+    // As on an upright stem. A level limb gets less relief, and is seen from farther off.
+    let is_bark = (face.facts & 255u) >= PICTURE_BARK && (face.facts & 255u) < PICTURE_LEAVES;
+    normal -= vec3f(-normal.y, normal.x, 0.0) * select(0.0, (texel.a - BARK_SLOPE_ALPHA.x) / BARK_SLOPE_ALPHA.y, is_bark);
     let height_m = dot(weights, vec3f(face.corners_m[0].z, face.corners_m[1].z, face.corners_m[2].z));
-    plot(word, key, prop, PlantSample(face.facts >> STUFF_SHIFT, root * root, colour.a, 0.0), normal.xyz, height_m, dither);
+    plot(word, key, prop, PlantSample(face.facts >> STUFF_SHIFT, root * root, colour.a, 0.0), normal, height_m, dither);
 }

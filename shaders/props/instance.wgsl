@@ -22,6 +22,8 @@ override TEAM_THREADS = 32u;
 
 // The product of a leaf's vertex colour and its picture is this on average.
 const LEAF_MEAN = 0.36;
+// No two trunks are of one colour: the range of stops. The low bits of the leaves' colour draw the lot.
+const WOOD_STOPS = vec3f(0.65, 0.7, 0.78);
 // A forest takes this share of the sky from what stands on its floor, and less and less over about this height.
 const FOREST_SHELTER = 0.35;
 const SHELTERED_M = 13.0;
@@ -189,7 +191,7 @@ fn plot(word: u32, key: u32, prop: Prop, look: PlantSample, normal: vec3f, heigh
     var payload = pack_look(look, 0.5);
     if TARGET == PICTURE {
         let own = unpack4x8unorm(prop.look);
-        let albedo = look.albedo * select(vec3f(1.0), own.rgb * own.rgb / LEAF_MEAN, look.stuff == LEAF);
+        let albedo = look.albedo * select(exp2(WOOD_STOPS * (fract(own.g * 97.0) - 0.5)), own.rgb * own.rgb / LEAF_MEAN, look.stuff == LEAF);
         let shelter = own.a * saturate(1.3 - height_m * prop.scale / (SHELTERED_M * frame.cliff_scale));
         // A boulder passes on the ground's rock and moisture, and the depth of the water over it.
         let depth = u32(round(511.0 + 511.0 * companded(prop.water_depth_m - height_m * prop.scale, DEPTH_KNEE_M, DEPTH_DOUBLINGS)));

@@ -43,7 +43,7 @@ fn draw_meshes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
         let texel = textureSampleLevel(foliage, foliage_sampler, uvs_of(face.uvs) * weights, face.facts & 255u, edges.level);
         if texel.a >= 0.5 {
             let key = depth_key(clamp(dot(weights, depths), depth_range.x, depth_range.y));
-            plot_face(word_in(box, at), key, prop, face, weights, texel.rgb, 0.5);
+            plot_face(word_in(box, at), key, prop, face, weights, texel, 0.5);
         }
     }
 }

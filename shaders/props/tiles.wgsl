@@ -228,7 +228,7 @@ fn plot_nearest(word: u32, held: u32, nearest: Nearest, dither: f32) {
         let cluster = nearest.face / CLUSTER_FACES;
         let face = faces[clusters[cluster].first_face + nearest.face % CLUSTER_FACES];
         let texel = textureSampleLevel(foliage, foliage_sampler, uvs_of(face.uvs) * nearest.weights, face.facts & 255u, nearest.level);
-        plot_face(word, key, props[clusters[cluster].prop], face, nearest.weights, texel.rgb, dither);
+        plot_face(word, key, props[clusters[cluster].prop], face, nearest.weights, texel, dither);
     }
 }
 

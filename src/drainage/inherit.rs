@@ -115,7 +115,8 @@ impl Luck {
             moisture: random.signed(),
             shore: random.signed(),
             valley: random.signed(),
-            massif: fade(MASSIF_CELL_M, cell_m) * (MASSIF_RELIEF[0] - MASSIF_RELIEF[1] * random.share().powi(2) - 1.0),
+            massif: fade(MASSIF_CELL_M, cell_m)
+                * (MASSIF_RELIEF[0] - MASSIF_RELIEF[1] * random.share().powi(2) - 1.0),
             size,
             root_size: size.sqrt(),
             unsmoothed: fade(BEACH_CELL_M, cell_m),
@@ -164,7 +165,8 @@ fn child(parents: [&Node; 4], position: DVec3, cell_m: f32, luck: Luck) -> Node 
 #[inline(always)]
 fn varied(country: Country, luck: Luck) -> Country {
     let summit = SUMMIT_VARIETY * mix(luck.root_size, luck.size, country.layering) * luck.summit;
-    let is_range = fade(RANGE_STEEPNESS, country.steepness) * fade(RANGE_LAYERING, country.layering);
+    let is_range =
+        fade(RANGE_STEEPNESS, country.steepness) * fade(RANGE_LAYERING, country.layering);
     let massif = luck.massif * is_range * (1.0 - country.surveyed);
     Country {
         summit_m: country.summit_m + (summit + massif) * country.incision_m,

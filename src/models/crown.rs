@@ -3,12 +3,13 @@
 //! Clumps are spread through a crown, and each is joined to the nearest wood under it, innermost first.
 //! A limb's cross-section is the sum of those that it carries, as in Shinozaki's pipe model.
 
-use super::chance::{any_direction, between, leaf_colour};
+use super::chance::{any_direction, between, leaf_colour, level};
 use super::foliage::Picture;
 use super::mesh::{Card, Mesh};
 use super::vertex::{ModelVertex, Stuff};
 use crate::drainage::Random;
 use glam::Vec3;
+use std::f32::consts::TAU;
 
 /// A species' way of growing.
 pub struct Habit {
@@ -27,6 +28,8 @@ pub struct Habit {
     /// Above 0 the sprays of leaves rise, and below it they hang.
     lift: f32,
     leaves: Picture,
+    /// Dead branches on the bole, under the crown.
+    stubs: usize,
     bark: (Picture, [f32; 3]),
 }
 
@@ -43,13 +46,22 @@ const OAK: Habit = Habit {
     card_m: 1.35,
     lift: 0.0,
     leaves: Picture::Leaves,
+    stubs: 3,
     bark: (Picture::Bark, [0.2, 0.165, 0.125]),
 };
 
 /// A spreading one, a tall one and a slender one.
 pub const BROADLEAVES: [Habit; 3] = [
     OAK,
-    Habit { height_m: 22.0, spread_m: 4.9, crown_base: 0.26, leader: 0.72, clumps: 66, ..OAK },
+    Habit {
+        height_m: 22.0,
+        spread_m: 4.9,
+        crown_base: 0.26,
+        leader: 0.72,
+        clumps: 66,
+        bark: (Picture::SmoothBark, [0.23, 0.205, 0.16]),
+        ..OAK
+    },
     Habit { height_m: 16.0, spread_m: 3.9, trunk_radius_m: 0.2, leader: 0.7, clumps: 44, ..OAK },
 ];
 
@@ -82,7 +94,8 @@ pub const PINE: Habit = Habit {
     card_m: 1.25,
     lift: 0.35,
     leaves: Picture::Needles,
-    bark: (Picture::Bark, [0.27, 0.16, 0.1]),
+    stubs: 11,
+    bark: (Picture::PlatedBark, [0.26, 0.165, 0.11]),
 };
 
 pub const SNAG: Habit = Habit {
@@ -113,6 +126,7 @@ pub const BUSH: Habit = Habit {
     cards_in_clump: 9,
     card_m: 0.62,
     lift: 0.2,
+    stubs: 0,
     ..OAK
 };
 
@@ -169,6 +183,9 @@ impl Habit {
             path.last_mut().into_iter().for_each(|tip| tip.1 *= 0.35);
             mesh.limb(&path, bark);
         }
+        for _ in 0..self.stubs {
+            self.add_stub(&mut mesh, &nodes[..TRUNK_NODES], bark, random);
+        }
         for clump in clumps {
             self.add_leaves(&mut mesh, clump, centre, random);
         }
@@ -180,7 +197,8 @@ impl Habit {
         let node = |index: usize| {
             // Closer together at the foot, which flares.
             let share = (index.saturating_sub(1) as f32 / (TRUNK_NODES - 2) as f32).powf(1.45);
-            drift = 0.55 * drift + any_direction(random).with_z(0.0) * self.crook_m * share.sqrt();
+            drift =
+                0.55 * drift + any_direction(random).with_z(0.0) * self.crook_m * share.powf(0.35);
             aside += 0.6 * drift;
             let z = self.height_m * if index == 0 { -ROOTED } else { share * self.leader };
             Node { at: aside.with_z(z), parent: index.saturating_sub(1), clumps: 0.0 }
@@ -218,7 +236,9 @@ impl Habit {
         let costs = nodes.iter().map(cost).enumerate().skip(1);
         let from = costs.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |best| best.0);
         let (start, span) = (nodes[from].at, clump - nodes[from].at);
-        let bow = (0.14 * any_direction(random) - 0.1 * Vec3::Z) * span.length();
+        // It sets out along the wood that bears it, and then turns away.
+        let onward = (start - nodes[nodes[from].parent].at).normalize_or_zero().reject_from(span);
+        let bow = (0.1 * any_direction(random) + 0.16 * onward) * span.length();
         let steps = ((span.length() / self.card_m * 1.3) as usize).clamp(2, 5);
         let mut limb = vec![from];
         for step in 1..=steps {
@@ -229,6 +249,26 @@ impl Habit {
             limb.push(nodes.len() - 1);
         }
         limb
+    }
+
+    /// It leaves the bole through a swollen collar, and is broken off short or dwindles to a twig.
+    fn add_stub(&self, mesh: &mut Mesh, trunk: &[Node], bark: ModelVertex, random: &mut Random) {
+        let z = between(random, 1.3, self.crown_base * self.height_m);
+        let Some([low, high]) = trunk.array_windows().find(|[_, high]| high.at.z > z) else {
+            return;
+        };
+        let foot = low.at.lerp(high.at, (z - low.at.z) / (high.at.z - low.at.z));
+        let out = level(TAU * random.share()) + Vec3::Z * between(random, -0.1, 0.7);
+        let (radius_m, length_m) =
+            (self.trunk_radius_m * between(random, 0.07, 0.2), 0.1 + 1.6 * random.share().powi(2));
+        let collar = foot + out * self.trunk_radius_m;
+        let knee = collar + (out + 0.3 * any_direction(random)) * 0.5 * length_m;
+        let tip = knee + (out + 0.7 * any_direction(random)) * 0.5 * length_m;
+        let path = [(foot.lerp(collar, 0.5), 2.2), (collar, 1.1), (knee, 0.7), (tip, 0.15)];
+        mesh.limb(
+            &path.map(|(at, share)| (at, share * radius_m)),
+            ModelVertex { colour: 0.75 * bark.colour, ..bark },
+        );
     }
 
     fn add_leaves(&self, mesh: &mut Mesh, clump: Vec3, centre: Vec3, random: &mut Random) {

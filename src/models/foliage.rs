@@ -1,7 +1,8 @@
-//! The pictures of bark, and of sprays of leaves and needles, painted in code.
+//! The pictures of sprays of leaves and needles, painted in code.
 //!
 //! Leaves are grey, since each plant has its own colour.
 
+use super::bark::{self, tiling_noise};
 use super::chance::{LEAF_GREY, between, leaf_colour};
 
 use crate::drainage::Random;
@@ -25,6 +26,8 @@ choice! {
         White = "white",
         Grey = "grey",
         Bark = "bark",
+        PlatedBark = "plated-bark",
+        SmoothBark = "smooth-bark",
         BirchBark = "birch-bark",
         Leaves = "leaves",
         SmallLeaves = "small-leaves",
@@ -71,8 +74,10 @@ fn paint(picture: Picture) -> Canvas {
     match picture {
         Picture::White => canvas.0.fill(Vec4::ONE),
         Picture::Grey => canvas.0.fill(Vec3::splat(LEAF_GREY).extend(1.0)),
-        Picture::Bark => canvas.fill(furrowed),
-        Picture::BirchBark => canvas.fill(papery),
+        Picture::Bark => canvas.0 = bark::paint(FOLIAGE_SIDE, bark::furrowed),
+        Picture::PlatedBark => canvas.0 = bark::paint(FOLIAGE_SIDE, bark::plated),
+        Picture::SmoothBark => canvas.0 = bark::paint(FOLIAGE_SIDE, bark::smooth),
+        Picture::BirchBark => canvas.0 = bark::paint(FOLIAGE_SIDE, bark::papery),
         Picture::Leaves => canvas.leafy(stem, 7, (0.085, 0.3), random),
         Picture::SmallLeaves => canvas.leafy(stem, 10, (0.055, 0.3), random),
         Picture::Needles => canvas.needled(stem, (5, 0), 0.085, random),
@@ -86,58 +91,6 @@ fn paint(picture: Picture) -> Canvas {
         }
     }
     canvas
-}
-
-/// Value noise from 0 to 1 that tiles, with so many cells each way.
-fn tiling_noise(at: Vec2, cells: [i32; 2]) -> f32 {
-    let at = at * glam::IVec2::from(cells).as_vec2();
-    let (cell, t) = (at.floor().as_ivec2(), at.fract_gl());
-    let t = t * t * (3.0 - 2.0 * t);
-    let value = |x: i32, y: i32| {
-        let wrapped = (cell + glam::IVec2::new(x, y)).rem_euclid(cells.into());
-        Random::at(cells[0] as u32, wrapped.extend(0)).share()
-    };
-    let row = |y| value(0, y) + (value(1, y) - value(0, y)) * t.x;
-    row(0) + (row(1) - row(0)) * t.y
-}
-
-/// From 0 in a furrow to 1 on a ridge. Ridges wander, fork, and crack across.
-fn bark_height(at: Vec2) -> f32 {
-    let at =
-        at + Vec2::X * (0.045 * tiling_noise(at, [6, 11]) + 0.014 * tiling_noise(at, [23, 61]));
-    let chipped = 0.07 * tiling_noise(at, [97, 83]) + 0.04 * tiling_noise(at, [211, 173]) - 0.055;
-    let ridge = |cells, steepness: f32| {
-        ((tiling_noise(at, cells) + chipped - 0.5).abs() * steepness).min(1.0)
-    };
-    // Scales have flaked off in steps.
-    let scales = (4.0 * (tiling_noise(at, [37, 31]) + 2.0 * chipped)).floor() / 4.0;
-    (0.78 + 0.28 * scales)
-        * (0.15 + 0.85 * ridge([19, 5], 4.5))
-        * (0.55 + 0.45 * ridge([43, 17], 4.0))
-        * (0.65 + 0.35 * ridge([15, 29], 9.0))
-}
-
-/// Its relief is painted in, as if lit from one side, since a prop has no normal map.
-fn furrowed(at: Vec2) -> Vec3 {
-    let (grain, height) = (tiling_noise(at, [230, 190]), bark_height(at));
-    let lit = (1.0 + 1.6 * (height - bark_height(at + Vec2::new(0.006, 0.002)))).max(0.3);
-    let lichen = (2.0 * tiling_noise(at, [5, 4]) + grain - 1.9).clamp(0.0, 0.6) * height;
-    (Vec3::splat((0.1 + 0.8 * height) * lit * (0.7 + 0.6 * grain))
-        + lichen * Vec3::new(0.1, 0.35, 0.3))
-    .min(Vec3::ONE)
-}
-
-/// Thin dashes run round a birch, with a few black scars among them.
-fn papery(at: Vec2) -> Vec3 {
-    let ragged = tiling_noise(at, [17, 130]);
-    let scars = 0.5 * tiling_noise(at, [2, 7]) + 0.3 * tiling_noise(at, [4, 31]) + 0.2 * ragged;
-    let dashes = 0.8 * tiling_noise(at, [7, 150]) + 0.2 * ragged;
-    let dark =
-        ((scars - 0.65) * 12.0).clamp(0.0, 0.85).max(((dashes - 0.68) * 7.0).clamp(0.0, 0.6));
-    let peeling = 0.62 + 0.22 * tiling_noise(at, [3, 23]) + 0.16 * tiling_noise(at, [5, 90]);
-    Vec3::ONE.lerp(Vec3::new(1.0, 0.86, 0.72), tiling_noise(at, [2, 13]).powi(3))
-        * (1.0 - dark)
-        * peeling
 }
 
 /// A leaf is folded along its midrib, so one half is darker, and it curves into the light toward its tip.
@@ -185,13 +138,6 @@ impl Twig {
 struct Canvas(Vec<Vec4>);
 
 impl Canvas {
-    fn fill(&mut self, colour: fn(Vec2) -> Vec3) {
-        for (index, texel) in self.0.iter_mut().enumerate() {
-            let at = Vec2::new((index % FOLIAGE_SIDE) as f32, (index / FOLIAGE_SIDE) as f32);
-            *texel = colour(at / FOLIAGE_SIDE as f32).extend(1.0);
-        }
-    }
-
     /// `outline` gives the share of `half_width` at a share of the length, and `shade` a tone there by the offset across.
     fn shape(
         &mut self,
@@ -325,8 +271,12 @@ impl Canvas {
         let encode = |level: Vec<Vec4>| {
             let mut alphas: Vec<_> = level.iter().map(|texel| texel.w).collect();
             let rank = ((1.0 - cover) * (alphas.len() - 1) as f32) as usize;
-            let gain =
-                (0.5 / *alphas.select_nth_unstable_by(rank, f32::total_cmp).1).clamp(0.7, 4.0);
+            let gain = match alphas.iter().all(|&alpha| alpha > 0.5) {
+                true => 1.0,
+                false => {
+                    (0.5 / *alphas.select_nth_unstable_by(rank, f32::total_cmp).1).clamp(0.7, 4.0)
+                }
+            };
             let bytes = |texel: &Vec4| {
                 let colour = if texel.w > 0.01 { texel.truncate() / texel.w } else { usual };
                 crate::textures::to_bytes(colour.map(f32::sqrt).extend(texel.w * gain))

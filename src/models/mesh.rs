@@ -11,10 +11,11 @@ use std::f32::consts::TAU;
 const LOBES: f32 = 0.07;
 const BUTTRESSES: f32 = 0.3;
 const BUTTRESS_RADII: f32 = 1.6;
+const SWELLINGS: f32 = 0.06;
 /// What multiplies the colour of bark on the ground, where it is damp and mossy.
 const MOSSY: Vec3 = Vec3::new(0.5, 0.68, 0.4);
 /// Bark repeats this often along a limb.
-const BARK_REPEAT_M: f32 = 1.1;
+const BARK_REPEAT_M: f32 = 1.2;
 
 pub struct Model {
     pub kind: Kind,
@@ -74,7 +75,7 @@ impl Mesh {
     pub fn limb(&mut self, path: &[(Vec3, f32)], bark: ModelVertex) {
         let girth_m = path[0].1.max(path[1].1);
         let sides = (3.0 + 36.0 * girth_m).min(20.0) as usize;
-        let around = (TAU * girth_m / (0.6 * BARK_REPEAT_M)).ceil();
+        let around = (TAU * girth_m / (0.7 * BARK_REPEAT_M)).round().max(1.0);
         let (mut side, mut along_m, mut rings) = (Vec3::new(0.8, 0.6, 0.01), 0.0, Vec::new());
         for (index, &(centre, radius_m)) in path.iter().enumerate() {
             let (before, after) = (index.saturating_sub(1), (index + 1).min(path.len() - 1));
@@ -94,8 +95,14 @@ impl Mesh {
                     (5.0 * TAU * turn + 0.5 * along_m).sin_cos(),
                     (3.0 * TAU * turn - 1.3 * along_m).sin_cos(),
                 );
-                let position =
-                    centre + out * radius_m * (1.0 + depth * (0.6 * five.0 + 0.6 * three.0));
+                // Swellings, and the damp side that they and the weather leave.
+                let swelling = (2.3 * along_m + 2.0 * (TAU * turn + 0.9 * along_m).sin()).sin();
+                let damp = (0.3 + 0.5 * out.x + 0.3 * swelling - 0.25 * three.0).clamp(0.0, 1.0);
+                let colour = colour * Vec3::ONE.lerp(MOSSY, 0.7 * damp * damp);
+                let position = centre
+                    + out
+                        * radius_m
+                        * (1.0 + SWELLINGS * swelling + depth * (0.6 * five.0 + 0.6 * three.0));
                 let normal =
                     (out - axis.cross(out) * depth * (3.0 * five.1 + 1.8 * three.1)).normalize();
                 let uv = Vec2::new(turn * around, along_m / BARK_REPEAT_M);

@@ -1,5 +1,6 @@
 //! The meshes of plants and boulders, grown in code or read from a user's files. Each stands on its origin, with z up, in metres.
 
+mod bark;
 mod boulder;
 mod chance;
 mod crown;
@@ -17,7 +18,7 @@ mod tests;
 mod vertex;
 
 pub use faces::{CLUSTER_FACES, Face, Part};
-pub use foliage::{FOLIAGE_SIDE, may_be_cut_out};
+pub use foliage::{FOLIAGE_SIDE, Picture, may_be_cut_out};
 pub use library::{BUILT_IN_MODELS, MODELS, Models, variants_of};
 pub use mesh::Model;
 pub use vertex::ModelVertex;

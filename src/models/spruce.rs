@@ -19,7 +19,8 @@ const SPRAY_STEP_M: f32 = 0.66;
 
 pub(super) fn grow(variant: usize, random: &mut Random) -> Mesh {
     let (height_m, spread_m, bare) = FORMS[variant];
-    let (mut mesh, bark) = (Mesh::default(), ModelVertex::new(Stuff::Wood, Picture::Bark, BARK));
+    let (mut mesh, bark) =
+        (Mesh::default(), ModelVertex::new(Stuff::Wood, Picture::PlatedBark, BARK));
     let ring = |step: i32| {
         let z = if step < 0 { -1.0 } else { height_m * (step as f32 / 14.0).powf(1.5) };
         let flare = 1.0 + 0.5 * (-2.0 * z.max(0.0)).exp();

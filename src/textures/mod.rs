@@ -8,6 +8,7 @@ mod rock_map;
 mod tileable;
 
 pub use array::{MATERIALS, by_level, to_bytes};
+pub use cells::Cells;
 pub use detail::{detail_textures, prepare_detail_textures};
 pub use own_maps::OwnMaps;
 pub use rock_map::rock_map;

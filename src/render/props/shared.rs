@@ -169,6 +169,10 @@ pub fn declarations() -> Declarations {
         ("CARD_BIT", CARD_BIT),
         ("CUT_OUT_BIT", CUT_OUT_BIT),
     ]);
-    all.choices.extend([("KIND_", Kind::NAMES), ("STRATUM_", Stratum::NAMES)]);
+    all.choices.extend([
+        ("KIND_", Kind::NAMES),
+        ("STRATUM_", Stratum::NAMES),
+        ("PICTURE_", crate::models::Picture::NAMES),
+    ]);
     all
 }

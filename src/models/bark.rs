@@ -1,0 +1,119 @@
+//! The pictures of bark. Each tiles, with x round the limb and y along it.
+
+use crate::drainage::Random;
+use crate::textures::Cells;
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
+use std::sync::LazyLock;
+
+/// Bark is opaque, so the upper half of its alpha holds its slope round the limb: this for none, and this much either way.
+/// `props/faces.wgsl` reads it.
+const SLOPE_ALPHA: [f32; 2] = [0.775, 0.22];
+/// The rise over run of a change of height by 1 from one texel to the next.
+const SLOPE_PER_HEIGHT: f32 = 5.0;
+
+pub(super) struct Bark {
+    /// What multiplies a species' own.
+    colour: Vec3,
+    /// From 0 in a furrow to about 1 on a ridge.
+    height: f32,
+}
+
+/// Rows of linear colour times alpha.
+pub(super) fn paint(side: usize, bark: fn(Vec2) -> Bark) -> Vec<Vec4> {
+    let at = |index: usize| Vec2::new((index % side) as f32, (index / side) as f32) / side as f32;
+    let all: Vec<_> = (0..side * side).map(|index| bark(at(index))).collect();
+    let texel = |index: usize| {
+        let height = |step: usize| all[index / side * side + (index + step) % side].height;
+        let slope = (0.5 * SLOPE_PER_HEIGHT * (height(1) - height(side - 1))).clamp(-1.0, 1.0);
+        all[index].colour.min(Vec3::ONE).extend(1.0) * (SLOPE_ALPHA[0] + SLOPE_ALPHA[1] * slope)
+    };
+    (0..side * side).map(texel).collect()
+}
+
+/// Value noise from 0 to 1 that tiles, with so many cells each way.
+pub(super) fn tiling_noise(at: Vec2, cells: [i32; 2]) -> f32 {
+    let at = at * glam::IVec2::from(cells).as_vec2();
+    let (cell, t) = (at.floor().as_ivec2(), at.fract_gl());
+    let t = t * t * (3.0 - 2.0 * t);
+    let value = |x: i32, y: i32| {
+        let wrapped = (cell + glam::IVec2::new(x, y)).rem_euclid(cells.into());
+        Random::at(cells[0] as u32, wrapped.extend(0)).share()
+    };
+    let row = |y| value(0, y) + (value(1, y) - value(0, y)) * t.x;
+    row(0) + (row(1) - row(0)) * t.y
+}
+
+/// From -0.5 to 0.5.
+fn grain(at: Vec2) -> f32 {
+    0.6 * tiling_noise(at, [97, 113]) + 0.4 * tiling_noise(at, [211, 239]) - 0.5
+}
+
+/// The share of a point under the ragged crusts of a lichen, which covers more as `plenty` nears 0.5.
+fn crust(at: Vec2, cells: [i32; 2], plenty: f32) -> f32 {
+    let blotches = 0.6 * tiling_noise(at, cells) + 0.4 * tiling_noise(at, cells.map(|n| 3 * n + 2));
+    (9.0 * (blotches + 0.2 * grain(at) + plenty - 1.0)).clamp(0.0, 1.0)
+}
+
+/// An oak's: long ridges that fork and join, and crack across.
+pub(super) fn furrowed(at: Vec2) -> Bark {
+    let bent =
+        at + Vec2::X * (0.03 * tiling_noise(at, [7, 9]) + 0.012 * tiling_noise(at, [29, 57]));
+    let ridge = |cells, steepness: f32| {
+        ((tiling_noise(bent, cells) + 0.13 * grain(at) - 0.5).abs() * steepness).min(1.0)
+    };
+    let ridges = ridge([13, 4], 3.2).min(0.3 + ridge([23, 9], 3.5));
+    let blocks = (5.0 * tiling_noise(bent, [41, 27]) + 2.0 * grain(at)).floor() / 5.0;
+    let height = ridges * (0.75 + 0.3 * blocks) * (0.62 + 0.38 * ridge([13, 27], 9.0));
+    let tone =
+        (0.1 + 0.95 * height) * (1.0 + 0.7 * grain(at)) * (0.8 + 0.4 * tiling_noise(at, [5, 2]));
+    let lichen = crust(at, [4, 5], 0.37) * height * height;
+    Bark { colour: Vec3::splat(tone).lerp(Vec3::new(0.8, 1.0, 1.0), 0.7 * lichen), height }
+}
+
+/// A conifer's: plates that flake in layers, between dark fissures.
+pub(super) fn plated(at: Vec2) -> Bark {
+    static PLATES: LazyLock<[Cells; 2]> = LazyLock::new(|| [Cells::new(21, 4), Cells::new(22, 19)]);
+    let warp = |cells| Vec2::new(tiling_noise(at, cells), tiling_noise(at + 0.5, cells));
+    let bent = at + 0.035 * warp([9, 7]) + 0.012 * warp([37, 53]);
+    let plate = PLATES[0].at((bent * Vec2::new(2.0, 1.0) + Vec2::Y * bent.x).as_dvec2());
+    let flake = PLATES[1].at(bent.as_dvec2());
+    let [plate_lot, flake_lot] = [&plate, &flake].map(|cell| cell.random.as_vec4().truncate().xy());
+    // Fissures gape along the stem, and close across it.
+    let width = 0.05
+        + 0.3 * tiling_noise(at, [11, 3]) * plate.from_middle.normalize_or_zero().x.abs() as f32;
+    let on_plate = (plate.inside as f32 / width + 0.5 * grain(at)).clamp(0.0, 1.0);
+    let on_flake = (flake.inside as f32 * 9.0).min(1.0);
+    let height = on_plate.sqrt() * (0.8 + 0.1 * plate_lot.x + 0.12 * flake_lot.x * on_flake);
+    let fresh = (0.45 + 0.3 * plate_lot.y + 0.35 * flake_lot.y).clamp(0.0, 1.0);
+    let colour = Vec3::new(0.62, 0.76, 0.95).lerp(Vec3::new(0.92, 0.8, 0.72), fresh);
+    Bark {
+        colour: colour
+            * (0.07 + height * height * (0.75 + 0.35 * on_flake))
+            * (1.0 + 0.6 * grain(at)),
+        height,
+    }
+}
+
+/// A beech's: a smooth skin with wrinkles round it, blotched with lichens and streaked by rain.
+pub(super) fn smooth(at: Vec2) -> Bark {
+    let wrinkles = tiling_noise(at, [9, 90]) * tiling_noise(at, [3, 11]);
+    let streaks = 0.6 * tiling_noise(at, [9, 2]) + 0.4 * tiling_noise(at, [47, 6]);
+    let skin = Vec3::splat((0.36 + 0.42 * streaks - 0.25 * wrinkles) * (1.0 + 0.9 * grain(at)));
+    let green = skin.lerp(skin * Vec3::new(0.6, 0.75, 0.45), crust(at + 0.3, [5, 3], 0.43));
+    let colour = green.lerp(Vec3::splat(0.95 + 0.5 * grain(at)), 0.7 * crust(at, [7, 13], 0.32));
+    Bark { colour, height: 0.8 * streaks + 0.25 * grain(at) }
+}
+
+/// Thin dashes run round a birch, with a few black scars among them.
+pub(super) fn papery(at: Vec2) -> Bark {
+    let ragged = tiling_noise(at, [17, 130]);
+    let scars = 0.5 * tiling_noise(at, [2, 7]) + 0.3 * tiling_noise(at, [4, 31]) + 0.2 * ragged;
+    let dashes = 0.8 * tiling_noise(at, [7, 150]) + 0.2 * ragged;
+    let dark =
+        ((scars - 0.65) * 12.0).clamp(0.0, 0.85).max(((dashes - 0.68) * 7.0).clamp(0.0, 0.6));
+    let peeling = 0.62 + 0.22 * tiling_noise(at, [3, 23]) + 0.16 * tiling_noise(at, [5, 90]);
+    let colour = Vec3::ONE.lerp(Vec3::new(1.0, 0.86, 0.72), tiling_noise(at, [2, 13]).powi(3))
+        * (1.0 - dark)
+        * peeling;
+    Bark { colour, height: 0.3 * dark + 0.4 * peeling }
+}
