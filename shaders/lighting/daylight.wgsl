@@ -33,6 +33,15 @@ const CLOUD_GREYS = 0.6;
 // Their sides catch this share of a sun that is on the horizon.
 const CLOUD_SIDES = 0.2;
 
+// The exposure suits rock, and would leave sunlit snow a blank white. An eye stops down for it by this
+// much, and from so far that it is only a patch, by enough to leave it no brighter than clouds.
+const SNOW_STOPS = vec2f(0.8, 0.55);
+// In shade it does by up to this share of that.
+const SNOW_STOPS_IN_SHADE = 0.5;
+// Under a sun on the horizon it opens up, since snow is still white to it.
+const SNOW_STOPS_AT_DUSK = -0.7;
+const SNOW_STOPPED_DOWN_M = vec2f(20000.0, 200000.0);
+
 struct Daylight {
     // Where nothing shades it.
     sun: vec3f,
@@ -51,6 +60,12 @@ fn daylight_at(altitude_m: f32, up: vec3f, cloud: f32) -> Daylight {
     let diffused = mix(CLOUD_DIFFUSES.x, CLOUD_DIFFUSES.y, fade_in(ADAPTED_M * frame.relief_scale, frame.eye_altitude_m - altitude_m));
     let overcast = diffused * cloud * greyed(sun, CLOUD_GREYS) * saturate(mix(sun_rise, 1.0, CLOUD_SIDES));
     return Daylight(sun, sun_rise, sky_from_above(altitude_m, up) + overcast, overcast, sun * (1.0 - 0.8 * cloud));
+}
+
+// `lit` is 0 in a cast shadow.
+fn snow_stops(sun_rise: f32, lit: f32, distance_m: f32) -> f32 {
+    let glare = mix(SNOW_STOPS.x, SNOW_STOPS.y, fade_in(SNOW_STOPPED_DOWN_M, distance_m)) * mix(SNOW_STOPS_IN_SHADE, 1.0, lit);
+    return mix(SNOW_STOPS_AT_DUSK, glare, high_sun(sun_rise));
 }
 
 fn fresnel(straight_on: f32, cosine: f32) -> f32 {

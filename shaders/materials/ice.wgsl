@@ -9,8 +9,10 @@ const SEA_FREEZES_M = 600.0;
 const FLOE_WANDER_M = 70.0;
 const FLOES_CLOSE_M = 4.0;
 const FINEST_FLOE_OCTAVE = 4u;
-// The sea's ice lies under snow. That of a lake or a river is barer, and so still shows among the drifts.
-const BARE_ICE_TINT = vec3f(0.55, 0.72, 0.82);
+const FINEST_DRIFT_OCTAVE = 2u;
+// The sea's ice lies under snow. Wind bares that of a lake or a river in patches, over this range of their pattern.
+const BARE_ICE_TINT = vec3f(0.42, 0.55, 0.62);
+const BARE_ICE = vec2f(-0.7, 1.2);
 const ICE_STOPS = 0.07;
 
 // The albedo (rgb) and the cover (a) of the ice on water at this level.
@@ -20,10 +22,13 @@ fn ice_at(from_eye_m: vec3f, up: vec3f, level_m: f32, is_inland: bool, pixel_m: 
         return vec4f();
     }
     var floes = 0.0;
-    for (var octave = FINEST_FLOE_OCTAVE; octave < MACRO_OCTAVES; octave++) {
-        floes += 0.4 * hashed_macro_octave(from_eye_m, octave).w * macro_weight(octave, pixel_m);
+    var bared = 0.0;
+    for (var octave = FINEST_DRIFT_OCTAVE; octave < MACRO_OCTAVES; octave++) {
+        let own = 0.4 * hashed_macro_octave(from_eye_m, octave).w * macro_weight(octave, pixel_m);
+        floes += own * f32(octave >= FINEST_FLOE_OCTAVE);
+        bared += own * saturate(1.4 - 0.08 * f32(octave));
     }
     let cover = smoothstep(-1.0, 1.0, (frost_m + FLOE_WANDER_M * floes) / FLOES_CLOSE_M);
-    let albedo = frame.materials[SNOW].dry_colour * select(vec3f(0.9), BARE_ICE_TINT, is_inland);
+    let albedo = frame.materials[SNOW].dry_colour * mix(vec3f(0.9), BARE_ICE_TINT, f32(is_inland) * fade_in(BARE_ICE, bared));
     return vec4f(albedo * exp2(ICE_STOPS * (floes - 1.0) * vec3f(1.4, 1.0, 0.7)), cover);
 }

@@ -9,6 +9,7 @@ const DRIFT_GRAIN = vec3f(1.0, 2.0, 4.0);
 // Each octave's rise over run on the windward side, and how many times steeper the lee is.
 const DRIFT_SLOPE = 0.012;
 const DRIFT_LEE = 3.0;
+const CRUST_SLOPE = 0.06;
 // Streaks are noise of these octaves with this share of the altitude taken out, so they run down a slope.
 const STREAK_OCTAVES = vec2u(3u, 6u);
 const STREAKS_FLATTENED = 0.9;
@@ -43,5 +44,7 @@ fn drift_slope(from_eye_m: vec3f, pixel_m: f32, pattern: MacroVariation) -> vec3
         // Large drifts are gentler.
         slope += gradient * mix(1.0, DRIFT_LEE, lee) * macro_weight(octave, 2.0 * pixel_m) * (1.15 - 0.12 * f32(octave));
     }
-    return slope * DRIFT_SLOPE * saturate(0.75 + 0.35 * pattern.tracts.x);
+    // Its crust is grainy, or up close it would look like wax.
+    let grain = vec3f(micro_octave(from_eye_m, GRAIN_FINENESS, pixel_m), micro_octave(from_eye_m, 2.0 * GRAIN_FINENESS + 1.0, pixel_m), micro_octave(from_eye_m, 2.0 * FRAYING_FINENESS + 1.0, pixel_m));
+    return slope * DRIFT_SLOPE * saturate(0.75 + 0.35 * pattern.tracts.x) + CRUST_SLOPE * (grain + grain.yzx);
 }

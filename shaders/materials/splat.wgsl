@@ -28,6 +28,13 @@ const SNOW_OFF_STONES = 0.8;
 const SNOW_CAPS_DEG = vec2f(30.0, 42.0);
 // It could not hide a wall's cracks, so there it keeps to the ledges.
 const SNOW_OFF_WALLS_DEG = 11.0;
+// Across a plain it leaves tracts half bare: over this range of their pattern, to which crests add this much. The score
+// falls by this much away from them. They end over these ranges of slope, and of height over the snow line.
+const SCOURED_EXPOSURE = vec2f(-1.1, 1.9);
+const SCOURED_CRESTS = 2.0;
+const SCOURED_SCORE = 1.0;
+const SCOURED_DEG = vec2f(8.0, 22.0);
+const SCOURED_UNTIL_M = vec2f(1200.0, 4000.0);
 // The score of the crumbs that cling to a rough face beside it. Without them, its edge is drawn in ink.
 const SNOW_CRUMBS = 3.2;
 // The score of the streaks that slides leave, and how much wider its border on steep ground is from afar.
@@ -63,6 +70,8 @@ const GRASS_PALES_M = vec2f(-2300.0, -500.0);
 const SCREE_THRESHOLD = 3.3;
 const SCREE_FROM_DEBRIS = 3.6;
 const SCREE_FROM_FROST = 3.0;
+// On level land that drains, tundra holds this share of that.
+const TUNDRA_SHARE = 0.3;
 const SCREE_REPOSE_DEG = 36.0;
 const SCREE_DEG_PER_SCORE = 9.0;
 
@@ -120,7 +129,9 @@ fn snow_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: Ma
     }
     // A far pixel holds facets of many slopes, of which some have snow.
     let dusted = patches(by_slope, pattern.clumps.x, pattern.blur * (1.0 + SNOW_DUSTING * pattern.blur));
-    return min(patches(by_height, pattern.clumps.x, pattern.blur * (1.0 + pattern.blur)), dusted);
+    let is_exposed = fade_in(SCOURED_EXPOSURE, pattern.stands.y + SCOURED_CRESTS * signed_convexity(seen)) * fade_out(SCOURED_UNTIL_M, climate.over_snow_line_m);
+    let scoured = f32(frame.sea.has_rivers) * is_exposed * fade_out(SCOURED_DEG, slope_deg) * patches(SCOURED_SCORE * (is_exposed - 1.15), pattern.clumps.y, pattern.blur);
+    return min(patches(by_height, pattern.clumps.x, pattern.blur * (1.0 + pattern.blur)), dusted) * (1.0 - scoured);
 }
 
 fn bare_debris(seen: GBufferSample, climate: Climate) -> f32 {
@@ -147,7 +158,7 @@ fn grass_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: M
 
 fn scree_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: MacroVariation) -> f32 {
     let score = SCREE_FROM_DEBRIS * bare_debris(seen, climate)
-        + SCREE_FROM_FROST * climate.alpine
+        + SCREE_FROM_FROST * climate.alpine * (1.0 - TUNDRA_SHARE * f32(frame.sea.has_rivers) * fade_out(SCOURED_DEG, slope_deg))
         + min(slope_deg, SCREE_REPOSE_DEG) / SCREE_DEG_PER_SCORE
         - SCREE_THRESHOLD;
     return patches(score + 0.5 * pattern.tracts.x, 0.6 * pattern.clumps.y, pattern.blur * 0.7 + 0.6);

@@ -14,17 +14,13 @@ override OCCLUSION = true;
 // Whether any prop has colours of its own, as plants and a user's boulders do.
 override COLOURED_PROPS = false;
 
-// The exposure suits rock, and would leave sunlit snow a blank white. An eye stops down for it by this
-// much, and from so far that it is only a patch, by enough to leave it no brighter than clouds.
-const SNOW_STOPS = vec2f(0.8, 0.55);
-// In shade it does by up to this share of that.
-const SNOW_STOPS_IN_SHADE = 0.5;
-const SNOW_STOPPED_DOWN_M = vec2f(20000.0, 200000.0);
-
 // The sky is brightest around the sun, so bumps keep their form in the shade: by this share for each unit of their slope toward it.
 const SHADE_RELIEF = 1.3;
 // Light spreads inside snow, which takes this share from that.
 const SNOW_SOFTENS = 0.5;
+// It lights this far past the edge of the sun's reach, by the cosine. Its grains take this share of its sheen.
+const SNOW_WRAP = 0.1;
+const SNOW_DULLS = 0.75;
 
 // A plant knows how its own leaves shade it, so it takes only this much of the occlusion on screen.
 const PLANT_OCCLUSION = 0.85;
@@ -32,15 +28,18 @@ const PLANT_OCCLUSION = 0.85;
 const BEHIND_LAND_LOSS = 0.7;
 // Green ground is dark, so its shade is brightened by this share, as an eye would adapt to it.
 const SHADE_ADAPTATION = 0.8;
-// So is that of rock among snow, which would otherwise be black against it.
+// An eye that has wholly adapted discounts this share of the blue of shade.
+const ADAPTATION_GREYS = 0.65;
+// The shade of rock among snow is brightened too, which would otherwise be black against it.
 const WINTRY_ADAPTATION = 1.5;
 // In a hill's shadow under a low sun it adapts by this much more: to far ground, and to what is near.
-const DUSK_ADAPTATION = vec2f(1.3, 3.2);
+const DUSK_ADAPTATION = vec2f(2.4, 4.6);
+const DUSK_ADAPTED_M = vec2f(150.0, 900.0);
 // And by this share of that to any near shade.
-const DUSK_IN_ANY_SHADE = 0.55;
+const DUSK_IN_ANY_SHADE = 0.38;
 
 // An eye in a forest opens up by these factors, under a low sun and a high one. The exposure cannot know of the trees, so the shade near the eye is brightened.
-const FOREST_ADAPTATION = vec2f(6.0, 3.0);
+const FOREST_ADAPTATION = vec2f(8.0, 3.6);
 const FOREST_ADAPTED_M = vec2f(25.0, 160.0);
 
 // The share of the sky that nearby terrain hides (x), and the same weighted by its sunlight (y).
@@ -67,9 +66,10 @@ fn adaptation_at(seen: GBufferSample, visibility: SunVisibility, sun_rise: f32, 
     let is_low_sun = 1.0 - high_sun(sun_rise);
     let is_near = fade_out(FOREST_ADAPTED_M * frame.cliff_scale, seen.distance_m);
     let in_forest = mix(FOREST_ADAPTATION.y, FOREST_ADAPTATION.x, is_low_sun) * (1.0 - 0.55 * visibility.cloud);
+    let is_around = fade_out(DUSK_ADAPTED_M * frame.cliff_scale, seen.distance_m);
     let is_dusk = max(visibility.behind_land, DUSK_IN_ANY_SHADE * is_near * is_low_sun);
-    let opened = SHADE_ADAPTATION * (1.0 - seen.mask) + WINTRY_ADAPTATION * wintry + mix(DUSK_ADAPTATION.x, DUSK_ADAPTATION.y, is_near) * is_low_sun * is_dusk;
-    let in_open = 1.0 + f32(PLANTS) * opened * (1.0 - visibility.sun) * (1.0 - visibility.cloud * (1.0 - 0.6 * is_low_sun)) * (1.0 - snow * (0.8 - 0.2 * is_low_sun));
+    let opened = SHADE_ADAPTATION * (1.0 - seen.mask) + WINTRY_ADAPTATION * wintry + mix(DUSK_ADAPTATION.x, DUSK_ADAPTATION.y, is_around) * is_low_sun * is_dusk;
+    let in_open = 1.0 + f32(PLANTS) * opened * (1.0 - visibility.sun) * (1.0 - visibility.cloud * (1.0 - 0.6 * is_low_sun)) * (1.0 - snow * (0.85 + 0.1 * is_low_sun));
     return Adaptation(in_open, mix(1.0, in_forest, is_near), mix(1.0, in_open, is_dusk));
 }
 
@@ -106,13 +106,13 @@ fn lit_terrain(seen: GBufferSample, visibility: SunVisibility, hidden: vec2f) ->
     let adapted = adaptation_at(seen, visibility, sun_rise, material.snow, material.wintry);
     // Some of the country around always stands higher, and is all that lights an airless shadow.
     let moulded = clamp(1.0 + SHADE_RELIEF * (1.0 - SNOW_SOFTENS * material.snow) * dot(material.normal - seen.normal, along_ground(frame.sun, seen.up) + 0.5 * seen.up), 0.4, 1.6);
-    let ambient = moulded * mix(adapted.in_open * (sky + ground * (0.6 - 0.4 * level)), adapted.in_forest * forest_light(light), material.canopy.shelter);
+    let ambient = moulded * mix(adapted.in_open * greyed(sky + ground * (0.6 - 0.4 * level), ADAPTATION_GREYS * (1.0 - 1.0 / adapted.in_open)), adapted.in_forest * forest_light(light), material.canopy.shelter);
     // What hides that light sends some of its own.
     let nearby = material.surroundings * (sun * hidden.y + 0.6 * (ambient + ground) * hidden.x);
-    let irradiance = direct * saturate(dot(material.normal, frame.sun)) + ambient * (1.0 - hidden.x) * (1.0 - hidden.x) + nearby;
+    let irradiance = direct * saturate(mix(dot(material.normal, frame.sun), 0.6 * dot(seen.normal, frame.sun) + 0.4, SNOW_WRAP * material.snow)) + ambient * (1.0 - hidden.x) * (1.0 - hidden.x) + nearby;
     let sheen = sun_reflection(material.normal, seen.ray, material.roughness * material.roughness, 0.03);
-    let snow_stops = max(material.snow, material.wintry) * mix(SNOW_STOPS_IN_SHADE * high_sun(sun_rise), 1.0, max(visibility.sun, visibility.cloud)) * mix(SNOW_STOPS.x, SNOW_STOPS.y, fade_in(SNOW_STOPPED_DOWN_M, seen.distance_m));
-    var radiance = material.albedo / PI * irradiance * exp2(-snow_stops) + direct * sheen * (1.0 - material.sward);
+    let stopped_down = max(material.snow, material.wintry) * snow_stops(sun_rise, max(visibility.sun, visibility.cloud), seen.distance_m);
+    var radiance = material.albedo / PI * irradiance * exp2(-stopped_down) + direct * sheen * (1.0 - material.sward) * (1.0 - SNOW_DULLS * material.snow);
     if PLANTS {
         let blades = PlantSample(LEAF, material.albedo, SWARD_OPENNESS * (1.0 - PLANT_OCCLUSION * hidden.x), 0.0);
         let sunlit = visibility.sun * (1.0 - material.canopy.shadow);

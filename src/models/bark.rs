@@ -2,7 +2,7 @@
 
 use crate::drainage::Random;
 use crate::textures::Cells;
-use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use std::sync::LazyLock;
 
 /// Bark is opaque, so the upper half of its alpha holds its slope round the limb: this for none, and this much either way.
@@ -72,26 +72,25 @@ pub(super) fn furrowed(at: Vec2) -> Bark {
 
 /// A conifer's: plates that flake in layers, between dark fissures.
 pub(super) fn plated(at: Vec2) -> Bark {
-    static PLATES: LazyLock<[Cells; 2]> = LazyLock::new(|| [Cells::new(21, 4), Cells::new(22, 19)]);
+    static PLATES: LazyLock<[Cells; 2]> = LazyLock::new(|| [Cells::new(21, 4), Cells::new(22, 17)]);
     let warp = |cells| Vec2::new(tiling_noise(at, cells), tiling_noise(at + 0.5, cells));
-    let bent = at + 0.035 * warp([9, 7]) + 0.012 * warp([37, 53]);
+    let bent = at + 0.03 * warp([9, 7]) + 0.016 * warp([31, 43]) + 0.007 * warp([83, 109]);
     let plate = PLATES[0].at((bent * Vec2::new(2.0, 1.0) + Vec2::Y * bent.x).as_dvec2());
-    let flake = PLATES[1].at(bent.as_dvec2());
-    let [plate_lot, flake_lot] = [&plate, &flake].map(|cell| cell.random.as_vec4().truncate().xy());
-    // Fissures gape along the stem, and close across it.
-    let width = 0.05
-        + 0.3 * tiling_noise(at, [11, 3]) * plate.from_middle.normalize_or_zero().x.abs() as f32;
-    let on_plate = (plate.inside as f32 / width + 0.5 * grain(at)).clamp(0.0, 1.0);
-    let on_flake = (flake.inside as f32 * 9.0).min(1.0);
-    let height = on_plate.sqrt() * (0.8 + 0.1 * plate_lot.x + 0.12 * flake_lot.x * on_flake);
-    let fresh = (0.45 + 0.3 * plate_lot.y + 0.35 * flake_lot.y).clamp(0.0, 1.0);
-    let colour = Vec3::new(0.62, 0.76, 0.95).lerp(Vec3::new(0.92, 0.8, 0.72), fresh);
-    Bark {
-        colour: colour
-            * (0.07 + height * height * (0.75 + 0.35 * on_flake))
-            * (1.0 + 0.6 * grain(at)),
-        height,
-    }
+    let flake = PLATES[1].at((bent * Vec2::new(2.0, 1.0)).as_dvec2());
+    let [plate_lot, flake_lot] = [&plate, &flake].map(|cell| cell.random.as_vec4());
+    // Fissures gape along the stem and close across it, and flakes break into their sides.
+    let gape = tiling_noise(at, [11, 5]) * plate.from_middle.normalize_or_zero().x.abs() as f32;
+    let inside = plate.inside as f32 + 0.09 * flake_lot.x + 0.1 * grain(at);
+    let on_plate = 1.0 - (2.2 * gape).min(1.0) * (1.0 - 4.0 * inside).clamp(0.0, 1.0);
+    // Each flake is lifted at its lower edge, and shades the next.
+    let on_flake =
+        (flake.inside as f32 * 6.0 + 0.5 + 1.5 * flake.from_middle.y as f32).clamp(0.0, 1.0);
+    let height = on_plate * (0.78 + 0.08 * plate_lot.x + 0.2 * flake_lot.x);
+    let fresh = (0.4 + 0.25 * plate_lot.y + 0.4 * flake_lot.y).clamp(0.0, 1.0);
+    let colour = Vec3::new(0.62, 0.78, 1.0).lerp(Vec3::new(0.95, 0.8, 0.7), fresh);
+    let tone = (0.13 + height * height * (0.45 + 0.65 * on_flake)) * (1.0 + 0.8 * grain(at));
+    let lichen = 0.6 * crust(at, [5, 6], 0.34) * on_plate;
+    Bark { colour: (colour * tone).lerp(Vec3::new(0.7, 1.0, 1.0), lichen), height }
 }
 
 /// A beech's: a smooth skin with wrinkles round it, blotched with lichens and streaked by rain.

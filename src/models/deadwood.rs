@@ -35,19 +35,19 @@ pub(super) fn litter(has_stick: bool, random: &mut Random) -> Mesh {
     mesh
 }
 
-/// Fallen sprays of a conifer, with twigs.
+/// The fallen needles of a conifer, with twigs.
 pub(super) fn needles(has_cone: bool, random: &mut Random) -> Mesh {
     let mut mesh = Mesh::default();
-    for _ in 0..12 {
+    for _ in 0..9 {
         let normal = (Vec3::Z + 0.22 * any_direction(random)).normalize();
-        let along = level(TAU * random.share()).reject_from(normal) * between(random, 0.25, 0.42);
+        let along = level(TAU * random.share()).reject_from(normal) * between(random, 0.3, 0.45);
         let foot =
             (within(PATCH_RADIUS_M, random) - 0.5 * along).with_z(between(random, -0.01, 0.04));
         let card = Card { foot, along, across: normal.cross(along), outward: Vec3::Z };
-        let colour = leaf_colour(random, 0.3) * between(random, 0.9, 1.5);
-        mesh.card(&card, ModelVertex::new(Stuff::Leaf, Picture::Needles, colour));
+        let colour = leaf_colour(random, 0.15) * between(random, 0.85, 1.15);
+        mesh.card(&card, ModelVertex::new(Stuff::Leaf, Picture::FallenNeedles, colour));
     }
-    for _ in 0..2 {
+    for _ in 0..4 {
         let (middle, way) = (
             within(PATCH_RADIUS_M, random),
             level(TAU * random.share()) * between(random, 0.08, 0.22),

@@ -35,6 +35,7 @@ choice! {
         Frond = "frond",
         Fern = "fern",
         FallenLeaf = "fallen-leaf",
+        FallenNeedles = "fallen-needles",
         Twigs = "twigs",
     }
 }
@@ -81,9 +82,10 @@ fn paint(picture: Picture) -> Canvas {
         Picture::Leaves => canvas.leafy(stem, 7, (0.085, 0.3), random),
         Picture::SmallLeaves => canvas.leafy(stem, 10, (0.055, 0.3), random),
         Picture::Needles => canvas.needled(stem, (5, 0), 0.085, random),
-        Picture::Frond => canvas.needled(stem, (15, 6), 0.023, random),
+        Picture::Frond => canvas.needled(stem, (11, 5), 0.032, random),
         Picture::Fern => canvas.pinnate(random),
         Picture::FallenLeaf => canvas.fallen_leaf(),
+        Picture::FallenNeedles => canvas.fallen_needles(random),
         Picture::Twigs => {
             for twig in stem.with_branches(&[5, 3], random) {
                 canvas.stroke(twig, 0.002 + 0.008 * twig.length, Vec3::splat(0.7));
@@ -207,6 +209,21 @@ impl Canvas {
             let at = Vec2::new((index % FOLIAGE_SIDE) as f32, (index / FOLIAGE_SIDE) as f32);
             *texel *=
                 Vec3::splat(0.6 + 0.8 * tiling_noise(at / FOLIAGE_SIDE as f32, [5, 7])).extend(1.0);
+        }
+    }
+
+    /// A mat of them, which thins out toward its edge.
+    fn fallen_needles(&mut self, random: &mut Random) {
+        for _ in 0..230 {
+            let middle =
+                0.5 + Vec2::from_angle(TAU * random.share()) * 0.4 * random.share().powf(0.6);
+            let needle = Twig {
+                foot: middle,
+                angle_rad: TAU * random.share(),
+                length: between(random, 0.12, 0.24),
+            };
+            let colour = leaf_colour(random, 0.35) * between(random, 0.5, 1.45).powi(2);
+            self.stroke(needle.shoot(-0.5, 0.0, needle.length), 0.0058, colour);
         }
     }
 

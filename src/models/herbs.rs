@@ -12,6 +12,7 @@ use std::f32::consts::TAU;
 const TUFT_RADIUS_M: f32 = 0.24;
 /// What multiplies a green to make a dead blade, or a seed head.
 const STRAW: Vec3 = Vec3::new(1.65, 1.3, 1.25);
+const FROND: Vec3 = Vec3::new(0.95, 0.82, 0.7);
 const DEAD_FROND: Vec3 = Vec3::new(1.65, 0.62, 0.8);
 /// Daisy, buttercup and cranesbill.
 const PETALS: [[f32; 3]; 3] = [[0.7, 0.7, 0.65], [0.75, 0.52, 0.02], [0.25, 0.13, 0.5]];
@@ -112,18 +113,17 @@ pub(super) fn flowers(variant: usize, random: &mut Random) -> Mesh {
 /// A full crown of fronds, a sparse one and a sprawling one. The lowest have died.
 pub(super) fn fern(variant: usize, random: &mut Random) -> Mesh {
     let (mut mesh, (fronds, spread_m)) =
-        (Mesh::default(), [(12, 0.03), (6, 0.12), (9, 0.4)][variant]);
+        (Mesh::default(), [(16, 0.04), (10, 0.14), (13, 0.4)][variant]);
     for frond in 0..fronds {
         let (length_m, is_dead) = (between(random, 0.45, 1.0), frond % 5 == 4);
         let blade = Blade {
-            lean_rad: between(random, 0.1, 0.7) + 0.5 * f32::from(is_dead),
-            bend_rad: between(random, 0.7, 1.7),
+            lean_rad: between(random, 0.25, 0.85) + 0.5 * f32::from(is_dead),
+            bend_rad: between(random, 0.9, 1.8),
             ..Blade::within(spread_m, length_m, random)
         };
-        let colour =
-            leaf_colour(random, 0.28) * if is_dead { DEAD_FROND } else { Vec3::splat(1.15) };
+        let colour = leaf_colour(random, 0.28) * if is_dead { DEAD_FROND } else { FROND };
         let leaf = ModelVertex::new(Stuff::Leaf, Picture::Fern, colour);
-        blade.add(&mut mesh, &[0.42 * length_m; 6], leaf);
+        blade.add(&mut mesh, &[0.34 * length_m; 6], leaf);
     }
     mesh
 }
