@@ -19,6 +19,10 @@ override MOVING = false;
 const SPARSE_PX = 3;
 const SPARSE_WEIGHT = 0.45;
 
+// The history's alpha counts the frames for which a pixel has shown open sky, up to this. Clouds' loose bounds
+// would keep a trail of whatever has just passed in front, so their history starts afresh behind it.
+const OLDEST_SKY = 64.0;
+
 fn is_sparse(pixel: vec2u) -> bool {
     return textureLoad(light, pixel, 0).a > 0.0;
 }
@@ -59,7 +63,7 @@ fn history_at(at_px: vec2f) -> vec3f {
     return sum.rgb / sum.a;
 }
 
-fn blend_moving(pixel: vec2u, own: vec3f) -> vec3f {
+fn blend_moving(pixel: vec2u, own: vec3f) -> vec4f {
     var moments = mat2x3f();
     // An edge moves with whatever is in front.
     var distance_m = nearest_m(gbuffer_at(pixel));
@@ -73,7 +77,7 @@ fn blend_moving(pixel: vec2u, own: vec3f) -> vec3f {
     let before = frame.last_view_from_planet * (centre + frame.eye_moved_m / distance_m);
     let at_px = before.xy / max(before.z, 1e-6) * frame.last_focal_px + 0.5 * vec2f(frame.size);
     if any(at_px < vec2f()) || any(at_px > vec2f(frame.size)) || before.z <= 0.0 {
-        return own;
+        return vec4f(own, 0.0);
     }
 
     let spread = 1.15 * sqrt(max(moments[1] - moments[0] * moments[0], vec3f()));
@@ -90,7 +94,9 @@ fn blend_moving(pixel: vec2u, own: vec3f) -> vec3f {
     let sharpened = clamp(own + 0.3 * moving * (own - moments[0]), 0.5 * own, 0.5 + 0.5 * own);
     // A sample counts for more the nearer it fell to the pixel's centre.
     let centred = select(1.6 * exp(-3.0 * dot(frame.shift_px, frame.shift_px)), SPARSE_WEIGHT, is_sparse(pixel));
-    return mix(kept, sharpened, frame.sample_share * (1.0 + 0.7 * moving) * centred);
+    let sky_frames = f32(distance_m >= NO_TERRAIN_M) * min(textureLoad(history, inside(vec2i(at_px)), 0).a + 1.0, OLDEST_SKY);
+    let afresh = select(0.0, 1.0 / sky_frames, sky_frames > 0.0 && is_sparse(pixel));
+    return vec4f(mix(kept, sharpened, max(frame.sample_share * (1.0 + 0.7 * moving) * centred, afresh)), sky_frames);
 }
 
 @compute @workgroup_size(8, 8)
@@ -98,12 +104,12 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     if any(thread.xy >= frame.size) {
         return;
     }
-    var blended = sample_at(thread.xy);
+    var blended = vec4f(sample_at(thread.xy), OLDEST_SKY * f32(distance_at_m(thread.xy) >= NO_TERRAIN_M));
     if MOVING {
-        blended = blend_moving(thread.xy, blended);
+        blended = blend_moving(thread.xy, blended.rgb);
     } else if frame.sample_share < 1.0 {
-        blended = mix(textureLoad(history, thread.xy, 0).rgb, blended, frame.sample_share);
+        blended = vec4f(mix(textureLoad(history, thread.xy, 0).rgb, blended.rgb, frame.sample_share), blended.a);
     }
-    textureStore(history_out, thread.xy, vec4f(blended, 1.0));
-    store_pixel(thread.xy, tone_map(expand(blended)));
+    textureStore(history_out, thread.xy, blended);
+    store_pixel(thread.xy, tone_map(expand(blended.rgb)));
 }
