@@ -21,7 +21,7 @@ pub fn offset(way: usize) -> isize {
 /// Compiles a function for wider vectors too, and runs the widest that the processor has.
 macro_rules! vectorised {
     ($($function:item)*) => {$(
-        #[multiversion::multiversion(targets("x86_64+avx2"))]
+        #[multiversion::multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx512bw", "x86_64+avx2"))]
         $function
     )*};
 }
