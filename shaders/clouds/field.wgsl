@@ -64,7 +64,7 @@ const STABLE_LUMPS = 0.4;
 // Where the field without its billows is under this range, a cloud is only shreds.
 const SHREDS_FIELD = vec2f(-0.3, 0.45);
 // Wisps are stirred by this share of their width, and have finer ones that are this many times smaller.
-const WISPS_STIRRED = 0.045;
+const WISPS_STIRRED = 0.014;
 const FINER_WISPS = 2.7;
 // A clearing takes this much from the field, and fades out over this range of distance from its line.
 const CLEARING_LOSS = 7.0;

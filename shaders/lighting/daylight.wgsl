@@ -38,8 +38,8 @@ const CLOUD_SIDES = 0.2;
 const SNOW_STOPS = vec2f(0.8, 0.55);
 // In shade it does by up to this share of that.
 const SNOW_STOPS_IN_SHADE = 0.5;
-// Under a sun on the horizon it opens up, since snow is still white to it.
-const SNOW_STOPS_AT_DUSK = -0.7;
+// Under a sun on the horizon it opens up, since snow is still white to it; but not under a cloud, which snow cannot outshine.
+const SNOW_STOPS_AT_DUSK = vec2f(-0.7, 0.2);
 const SNOW_STOPPED_DOWN_M = vec2f(20000.0, 200000.0);
 
 struct Daylight {
@@ -62,10 +62,10 @@ fn daylight_at(altitude_m: f32, up: vec3f, cloud: f32) -> Daylight {
     return Daylight(sun, sun_rise, sky_from_above(altitude_m, up) + overcast, overcast, sun * (1.0 - 0.8 * cloud));
 }
 
-// `lit` is 0 in a cast shadow.
-fn snow_stops(sun_rise: f32, lit: f32, distance_m: f32) -> f32 {
-    let glare = mix(SNOW_STOPS.x, SNOW_STOPS.y, fade_in(SNOW_STOPPED_DOWN_M, distance_m)) * mix(SNOW_STOPS_IN_SHADE, 1.0, lit);
-    return mix(SNOW_STOPS_AT_DUSK, glare, high_sun(sun_rise));
+// `lit` is 0 in a cast shadow, and `cloud` is as for `daylight_at`.
+fn snow_stops(sun_rise: f32, lit: f32, cloud: f32, distance_m: f32) -> f32 {
+    let glare = mix(SNOW_STOPS.x, SNOW_STOPS.y, fade_in(SNOW_STOPPED_DOWN_M, distance_m)) * mix(SNOW_STOPS_IN_SHADE, 1.0, max(lit, cloud));
+    return mix(mix(SNOW_STOPS_AT_DUSK.x, SNOW_STOPS_AT_DUSK.y, cloud), glare, high_sun(sun_rise));
 }
 
 fn fresnel(straight_on: f32, cosine: f32) -> f32 {

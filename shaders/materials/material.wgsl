@@ -40,6 +40,10 @@ const DUST_TINT = vec3f(1.6, 1.55, 1.4);
 const DUST_LIES_COSINE = vec2f(0.45, 0.85);
 // Dust gives a loose stone in dry country this much of the soil's hue.
 const SOILED_STONES = 0.35;
+// A far pixel of a dry range holds fans and washes too, which give it this much. Those are pale, and its crests are dark with varnish:
+// by this many stops for each unit of convexity.
+const SOILED_RANGES = 0.6;
+const VARNISH_STOPS = 0.9;
 // In a wintry country, snow is this share of what sends light back. It is what fills the shadows of walls.
 const SNOW_AROUND = 0.55;
 // Snow evens out the ground under it, by this share of its slope on a wall.
@@ -177,9 +181,10 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     let normal = normalize(mix(seen.normal, seen.up, SNOW_LEVELS * weights.shares[SNOW] * seen.mask) - along_ground(blend.slope, seen.normal));
     let dust = f32(TEXTURES) * DUST_SHARE * weights.shares[ROCK] * seen.mask * (1.0 - weights.wetness) * fade_in(DUST_LIES_COSINE, dot(normal, seen.up));
     let soil_colour = material_colour(SOIL, weights.wetness);
-    let soiled = SOILED_STONES * stone_cover(seen) * (1.0 - seen.mask) * (1.0 - weights.wetness) * (1.0 - weights.shares[SNOW]);
+    let is_far_range = saturate(hidden_share(seen.debris, pixel_m) / 0.7) * (1.0 - weights.shares[SNOW]);
+    let soiled = max(SOILED_STONES * stone_cover(seen), SOILED_RANGES * is_far_range) * (1.0 - seen.mask) * (1.0 - weights.wetness) * (1.0 - weights.shares[SNOW]);
     // A wall's dust is ground from the rock itself, so it is paler and a little browner.
-    let dusty = mix(blend.albedo, soil_colour * luminance(blend.albedo) / (luminance(soil_colour) + 1e-4), soiled) * mix(vec3f(1.0), DUST_TINT, dust);
+    let dusty = mix(blend.albedo, soil_colour * luminance(blend.albedo) / (luminance(soil_colour) + 1e-4), soiled) * mix(vec3f(1.0), DUST_TINT, dust) * exp2(-VARNISH_STOPS * is_far_range * (1.0 - weights.wetness) * signed_convexity(meshed));
     var canopy = Canopy();
     var littered = dusty;
     var sward = 0.0;

@@ -32,9 +32,11 @@ const SNOW_OFF_WALLS_DEG = 11.0;
 // falls by this much away from them. They end over these ranges of slope, and of height over the snow line.
 const SCOURED_EXPOSURE = vec2f(-1.1, 1.9);
 const SCOURED_CRESTS = 2.0;
-const SCOURED_SCORE = 1.0;
+const SCOURED_SCORE = 0.9;
 const SCOURED_DEG = vec2f(8.0, 22.0);
 const SCOURED_UNTIL_M = vec2f(1200.0, 4000.0);
+// From afar, snow thins out this many times as slowly across a plain. A sharp edge there would be all spots.
+const PLAIN_SNOW_THINS = 4.5;
 // The score of the crumbs that cling to a rough face beside it. Without them, its edge is drawn in ink.
 const SNOW_CRUMBS = 3.2;
 // The score of the streaks that slides leave, and how much wider its border on steep ground is from afar.
@@ -112,6 +114,8 @@ struct SplatWeights {
     lushness: f32,
     // 1 well over the snow line.
     wintry: f32,
+    // 1 on a beach or a dune.
+    drifted: f32,
 }
 
 // The share of a pixel in which a score, ruffled by the clumps, is over 0. Clumps too small to
@@ -131,7 +135,8 @@ fn snow_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: Ma
     let dusted = patches(by_slope, pattern.clumps.x, pattern.blur * (1.0 + SNOW_DUSTING * pattern.blur));
     let is_exposed = fade_in(SCOURED_EXPOSURE, pattern.stands.y + SCOURED_CRESTS * signed_convexity(seen)) * fade_out(SCOURED_UNTIL_M, climate.over_snow_line_m);
     let scoured = f32(frame.sea.has_rivers) * is_exposed * fade_out(SCOURED_DEG, slope_deg) * patches(SCOURED_SCORE * (is_exposed - 1.15), pattern.clumps.y, pattern.blur);
-    return min(patches(by_height, pattern.clumps.x, pattern.blur * (1.0 + pattern.blur)), dusted) * (1.0 - scoured);
+    let thinning = pattern.blur * (1.0 + pattern.blur * mix(1.0, PLAIN_SNOW_THINS, fade_out(SCOURED_DEG, slope_deg) * fade_in(PLAIN_PIXEL_M, pixel_m)));
+    return min(patches(by_height, pattern.clumps.x, thinning), dusted) * (1.0 - scoured);
 }
 
 fn bare_debris(seen: GBufferSample, climate: Climate) -> f32 {
@@ -192,8 +197,12 @@ fn stone_cover(seen: GBufferSample) -> f32 {
 }
 
 // The slopes of a range that a distant mesh has smoothed away. Land that drains leaves debris in their stead.
+fn hidden_share(debris: f32, pixel_m: f32) -> f32 {
+    return f32(frame.sea.has_rivers) * debris * fade_in(HIDDEN_SLOPE_PIXEL_M, pixel_m / frame.relief_scale);
+}
+
 fn hidden_slope_deg(seen: GBufferSample, climate: Climate, pixel_m: f32) -> f32 {
-    return f32(frame.sea.has_rivers) * HIDDEN_SLOPE_DEG * mix(seen.debris, bare_debris(seen, climate), 0.6) * fade_in(HIDDEN_SLOPE_PIXEL_M, pixel_m / frame.relief_scale);
+    return HIDDEN_SLOPE_DEG * hidden_share(mix(seen.debris, bare_debris(seen, climate), 0.6), pixel_m);
 }
 
 // Each material lies over those that take their share after it.
@@ -214,6 +223,7 @@ fn splat_weights(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, ove
 
     var weights = SplatWeights();
     weights.wintry = fade_in(WINTRY_M, climate.over_snow_line_m);
+    weights.drifted = loose_sand;
     var left = 1.0;
     weights.shares[SNOW] = take(&left, snow_cover(seen, climate, slope_deg, pattern, pixel_m) * open * (1.0 - SNOW_OFF_STONES * stone * (1.0 - weights.wintry * fade_out(SNOW_CAPS_DEG, slope_deg))));
     weights.shares[ROCK] = take(&left, max(rock_cover(seen, climate, slope_deg, pattern), stone));

@@ -29,7 +29,12 @@ const TREES_OVER_RIVERS_M = vec2f(0.45, 0.7);
 const CONIFER_ZONE_M = vec2f(-2300.0, -1300.0);
 const CONIFER_WANDER_M = 480.0;
 // The RMS of a stand's brightness and of its hue, in stops.
-const STAND_STOPS = vec2f(0.12, 0.1);
+const STAND_STOPS = vec2f(0.15, 0.13);
+// Over this range of their pattern stands are young, and over the same below 0 old, which changes their colour by these stops.
+const YOUNG_STANDS = vec2f(0.55, 0.95);
+const YOUNG_STOPS = vec3f(0.5, 0.36, 0.08);
+// So does each unit of convexity: trees are lusher along streams.
+const RIDGE_STOPS = vec3f(0.38, 0.16, 0.15);
 // Under this range of dampness leaves are hard and olive.
 const DRY_LEAVES_DAMPNESS = vec2f(0.35, 0.58);
 const DRY_LEAVES = vec3f(1.0, 0.76, 0.95);
@@ -70,12 +75,14 @@ fn woods_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Woods
         * fade_out(vec2f(0.0, 3.0 * TREE_LINE_BORDER_M), over_line_m) * saturate(8.0 + 8.0 * frame.plants.forest);
     let ruffled = min(score, -over_line_m / TREE_LINE_BORDER_M) + pattern.stands.x;
     let stops = STAND_STOPS * vec2f(pattern.tracts.y, pattern.stands.y);
+    let youth = pattern.tracts.x - 0.5 * pattern.stands.x;
+    let aged = YOUNG_STOPS * (fade_in(YOUNG_STANDS, youth) - fade_in(YOUNG_STANDS, -youth)) + RIDGE_STOPS * signed_convexity(seen);
     return Woods(
         livable * cover_by(ruffled, pattern),
         livable,
         fade_in(CONIFER_ZONE_M, over_line_m + CONIFER_WANDER_M * pattern.stands.y),
         fade_in(vec2f(-450.0, 100.0), over_line_m),
         ruffled,
-        exp2(stops.x + stops.y * vec3f(-1.0, -0.3, 0.2)) * mix(DRY_LEAVES, vec3f(1.0), fade_in(DRY_LEAVES_DAMPNESS, climate.dampness)),
+        exp2(aged + stops.x + stops.y * vec3f(-1.0, -0.3, 0.2)) * mix(DRY_LEAVES, vec3f(1.0), fade_in(DRY_LEAVES_DAMPNESS, climate.dampness)),
     );
 }

@@ -22,8 +22,8 @@ const SHRUBS_IN_SCRUB = 0.13;
 const LARGE_SHRUBS_IN_SCRUB = 0.11;
 const TUFTS_ON_BARE_SOIL = 0.07;
 const FLOWERS_IN_DRIFTS = 0.3;
-// On soil, scree and rock, and the slopes that it rolls off.
-const GRAVEL_ON = vec3f(0.75, 1.1, 0.2);
+// On soil, scree, rock and sand that is no dune, and the slopes that it rolls off.
+const GRAVEL_ON = vec4f(0.75, 1.1, 0.2, 0.4);
 const GRAVEL_HOLDS_DEG = vec2f(30.0, 42.0);
 // Against the colour of wet soil.
 const FALLEN_LEAVES = vec3f(0.9, 0.84, 0.82);
@@ -125,7 +125,7 @@ fn among_herbs(habitat: Habitat, random: vec4f, more: vec4f) -> Sprout {
     }
     if random.x >= sward + stray {
         // Flat ground would look like paint.
-        let stony = dot(GRAVEL_ON, vec3f(weights.shares[SOIL], weights.shares[SCREE], weights.shares[ROCK])) * saturate(0.75 + 0.4 * pattern.clumps.y);
+        let stony = dot(GRAVEL_ON, vec4f(weights.shares[SOIL], weights.shares[SCREE], weights.shares[ROCK], weights.shares[SAND] * (1.0 - weights.drifted))) * saturate(0.75 + 0.4 * pattern.clumps.y);
         let lies = more.y < stony * (1.0 - 0.6 * habitat.woods.cover) * fade_out(GRAVEL_HOLDS_DEG, habitat.slope_deg);
         return Sprout(KIND_GRAVEL, f32(lies) * mix(0.6, 1.2, random.y) * (1.0 + 0.7 * weights.shares[SCREE]), 0u);
     }

@@ -4,12 +4,14 @@
 #import clouds/field.wgsl
 #import lighting/daylight.wgsl
 #import lighting/light_target.wgsl
+#import materials/climate.wgsl
 
 var marched_clouds: texture_2d<f32>;
 
 const AIR_STEPS = 8.0;
-// The share of the daylight that the ground sends back up to them.
-const GROUND_BOUNCE = 0.05;
+// The share of the daylight that the ground sends back up to them: bare, and under snow, which covers the country over this range of its height from the snow line.
+const GROUND_BOUNCE = vec2f(0.05, 0.9);
+const SNOWY_M = vec2f(-300.0, 400.0);
 // The exposure suits rock, and would leave them a blank white: more so from above, where they show their sunlit tops.
 const CLOUD_ALBEDO = vec2f(0.92, 0.66);
 // Clouds light each other, so this share of the sky's blue is lost on them.
@@ -62,7 +64,9 @@ fn blend_clouds(@builtin(global_invocation_id) thread: vec3u) {
         let sun = sunlight(lit_at_m, sun_rise);
         let from_above = smoothstep(-0.05, 0.25, -dot(toward, up)) * saturate(0.3 + sun_rise);
         let sky = greyed(sky_from_above(lit_at_m, up), SKY_GREYED);
-        let sent = mix(CLOUD_ALBEDO.x, CLOUD_ALBEDO.y, from_above) * (sun * clouds.x + (sky + GROUND_BOUNCE * sun * saturate(sun_rise)) * clouds.y);
+        let over_snow_line_m = (cloud_base_m(toward * (start.skipped_m + distance_m)) - frame.clouds.base_m) / frame.relief_scale - frame.snow_line_m + polar_fall_m(up);
+        let bounce = mix(GROUND_BOUNCE.x, GROUND_BOUNCE.y, fade_in(SNOWY_M, over_snow_line_m) * (1.0 - smoothstep(-0.05, 0.1, -dot(toward, up))));
+        let sent = mix(CLOUD_ALBEDO.x, CLOUD_ALBEDO.y, from_above) * (sun * clouds.x + (sky + bounce * greyed(sun, CLOUD_GREYS) * saturate(mix(sun_rise, 1.0, bounce * CLOUD_SIDES))) * clouds.y);
         let clear = through_atmosphere(Ray(start.altitude_m, start.rise, dot(frame.sun, start.up), dot(toward, frame.sun)), distance_m, AIR_STEPS);
         let before = under_clouds(clear, air_shaded());
         let veiled = sent * before.transmittance + before.scattered * clouds.z;

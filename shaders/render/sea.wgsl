@@ -152,7 +152,7 @@ fn from_above(seen: GBufferSample, bed: vec3f, visibility: SunVisibility) -> vec
     let foam = select(still_foam, surface.foam, MOVING);
     let ice = ice_at(from_eye_m, up, level_m, seen.is_inland, pixel_m);
     // The last few centimetres fade out, which leaves no hard line along the shore.
-    return mix(bed, mix(mix(light, 0.75 * daylight, 0.8 * foam), ice.rgb * daylight * exp2(-snow_stops(sun_rise, 1.0, seen.water_m)), ice.a), smoothstep(0.0, 0.04, shallows) * seen.water_cover);
+    return mix(bed, mix(mix(light, 0.75 * daylight, 0.8 * foam), ice.rgb * daylight * exp2(-snow_stops(sun_rise, 1.0, visibility.cloud, seen.water_m)), ice.a), smoothstep(0.0, 0.04, shallows) * seen.water_cover);
 }
 
 fn from_below(seen: GBufferSample, behind: vec3f) -> vec3f {

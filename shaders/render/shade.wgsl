@@ -17,7 +17,7 @@ override COLOURED_PROPS = false;
 // The sky is brightest around the sun, so bumps keep their form in the shade: by this share for each unit of their slope toward it.
 const SHADE_RELIEF = 1.3;
 // Light spreads inside snow, which takes this share from that.
-const SNOW_SOFTENS = 0.5;
+const SNOW_SOFTENS = 0.15;
 // It lights this far past the edge of the sun's reach, by the cosine. Its grains take this share of its sheen.
 const SNOW_WRAP = 0.1;
 const SNOW_DULLS = 0.75;
@@ -111,7 +111,7 @@ fn lit_terrain(seen: GBufferSample, visibility: SunVisibility, hidden: vec2f) ->
     let nearby = material.surroundings * (sun * hidden.y + 0.6 * (ambient + ground) * hidden.x);
     let irradiance = direct * saturate(mix(dot(material.normal, frame.sun), 0.6 * dot(seen.normal, frame.sun) + 0.4, SNOW_WRAP * material.snow)) + ambient * (1.0 - hidden.x) * (1.0 - hidden.x) + nearby;
     let sheen = sun_reflection(material.normal, seen.ray, material.roughness * material.roughness, 0.03);
-    let stopped_down = max(material.snow, material.wintry) * snow_stops(sun_rise, max(visibility.sun, visibility.cloud), seen.distance_m);
+    let stopped_down = max(material.snow, material.wintry) * snow_stops(sun_rise, visibility.sun, visibility.cloud, seen.distance_m);
     var radiance = material.albedo / PI * irradiance * exp2(-stopped_down) + direct * sheen * (1.0 - material.sward) * (1.0 - SNOW_DULLS * material.snow);
     if PLANTS {
         let blades = PlantSample(LEAF, material.albedo, SWARD_OPENNESS * (1.0 - PLANT_OCCLUSION * hidden.x), 0.0);
