@@ -10,10 +10,10 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::collections::VecDeque;
 use std::sync::{Arc, LazyLock, Mutex};
 
-/// All the cores but two, which are left to the frame. On the usual pool, its own parallel work would
+/// Three quarters of the cores. The rest are left to the frame, which is slowed even by a thread that shares its core. On the usual pool, its own parallel work would
 /// queue behind the tiles.
 static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
-    let threads = rayon::current_num_threads().saturating_sub(2).max(1);
+    let threads = (rayon::current_num_threads() * 3 / 4).max(1);
     ThreadPoolBuilder::new().num_threads(threads).build().ok()
 });
 

@@ -74,6 +74,27 @@ impl Gpu {
         }
     }
 
+    /// A storage buffer of `count` values, which come in runs. Any thread may fill one ahead of its use.
+    pub(crate) fn storage_of<T: Pod>(
+        &self,
+        label: &str,
+        count: usize,
+        runs: impl Iterator<Item = Vec<T>>,
+    ) -> Buffer {
+        let buffer = self.buffer::<T>(label, count, BufferUsages::STORAGE);
+        let size = wgpu::BufferSize::new((count * size_of::<T>()) as u64);
+        if let Some(mut bytes) =
+            size.and_then(|size| self.queue.write_buffer_with(&buffer.raw, 0, size))
+        {
+            runs.fold(0, |start, run| {
+                let run = bytemuck::cast_slice(&run);
+                bytes.slice(start..start + run.len()).copy_from_slice(run);
+                start + run.len()
+            });
+        }
+        buffer
+    }
+
     /// Takes effect at the start of the next submission.
     pub(crate) fn write<T: Pod>(&self, buffer: &Buffer, values: &[T]) {
         self.queue.write_buffer(&buffer.raw, 0, bytemuck::cast_slice(values));

@@ -29,7 +29,7 @@ pub struct Batch {
     pub points: Vec<Fixed3>,
     /// For each workgroup of the lattice pass, its window.
     pub group_windows: Vec<u32>,
-    pub drainage: Rasters,
+    pub drainage: Option<Rasters>,
     /// Each with its count of nodes.
     regions: Vec<(Region, u64)>,
     /// What each grid asked for. A shared region may take in many more of the network's tiles.
@@ -54,7 +54,7 @@ impl Batch {
         if plan.texels() > BATCH_TEXELS && batch.jobs.len() > 1 {
             return Self::take(surface, &grids[..batch.jobs.len() / 2], detail);
         }
-        Self { drainage: plan.read(network), ..batch }
+        Self { drainage: Some(plan.read(&surface.gpu, network)), ..batch }
     }
 
     /// Batches that hold all the grids, in order.

@@ -35,6 +35,8 @@ pub(super) fn vertex_group_size(gpu: &Gpu) -> u32 {
 pub struct Generator {
     store: Kernel,
     rock_map: Texture,
+    /// Stands in for the texels of a planet with no network.
+    no_texels: Buffer,
     buffers: Mutex<Buffers>,
 }
 
@@ -46,7 +48,6 @@ struct Buffers {
     windows: Buffer,
     group_windows: Buffer,
     rasters: Buffer,
-    texels: Buffer,
     nodes: Buffer,
     grids: Buffer,
     measured: Buffer,
@@ -59,6 +60,7 @@ impl Generator {
             store: Shader::new(gpu, &shared::declarations(), "terrain/store.wgsl")?
                 .kernel("store")?,
             rock_map: crate::textures::rock_map(gpu),
+            no_texels: gpu.buffer::<DrainageTexel>("drainage texels", 1, storage),
             buffers: Mutex::new(Buffers {
                 params: gpu.buffer::<SurfaceParams>("surface", 1, uniform),
                 overlays: gpu.buffer::<Overlay>("overlays", MAX_OVERLAYS as usize, uniform),
@@ -71,7 +73,6 @@ impl Generator {
                     storage,
                 ),
                 rasters: gpu.buffer::<shared::Raster>("rasters", 1, storage),
-                texels: gpu.buffer::<DrainageTexel>("drainage texels", 1, storage),
                 nodes: gpu.buffer::<Node>("lattice nodes", BATCH_NODES, storage),
                 grids: gpu.buffer::<GeneratedGrid>("grids", BATCH_JOBS, storage),
                 measured: gpu.buffer::<Measured>("measured", BATCH_JOBS, storage),
@@ -129,10 +130,11 @@ impl Generator {
 
         let mut buffers = lock(&self.buffers);
         buffers.write(surface, batch);
+        let texels = batch.drainage.as_ref().map_or(&self.no_texels, |own| &own.texels);
         let bindings: [&[Binding]; 3] = [
             &buffers.bindings(),
             &surface.files.bindings(),
-            &[("rock_map", self.rock_map.binding())],
+            &[("rock_map", self.rock_map.binding()), ("drainage_texels", texels.binding())],
         ];
         let mut commands = Commands::new(gpu, timer, None);
         let pass = commands.compute("generate");
@@ -157,17 +159,16 @@ impl Buffers {
         gpu.write(&self.overlays, &surface.overlays);
         gpu.make_room::<Fixed3>(&mut self.points, batch.points.len());
         gpu.write(&self.points, &batch.points);
-        let Rasters { rasters, texels } = &batch.drainage;
-        gpu.make_room::<shared::Raster>(&mut self.rasters, rasters.len().next_power_of_two());
-        gpu.make_room::<DrainageTexel>(&mut self.texels, texels.len().next_power_of_two());
-        gpu.write(&self.rasters, rasters);
-        gpu.write(&self.texels, texels);
+        if let Some(Rasters { rasters, .. }) = &batch.drainage {
+            gpu.make_room::<shared::Raster>(&mut self.rasters, rasters.len().next_power_of_two());
+            gpu.write(&self.rasters, rasters);
+        }
         gpu.write(&self.jobs, &batch.jobs);
         gpu.write(&self.windows, &batch.windows);
         gpu.write(&self.group_windows, &batch.group_windows);
     }
 
-    fn bindings(&self) -> [Binding<'_>; 11] {
+    fn bindings(&self) -> [Binding<'_>; 10] {
         [
             ("planet", self.params.binding()),
             ("overlays", self.overlays.binding()),
@@ -176,7 +177,6 @@ impl Buffers {
             ("windows", self.windows.binding()),
             ("group_windows", self.group_windows.binding()),
             ("rasters", self.rasters.binding()),
-            ("drainage_texels", self.texels.binding()),
             ("nodes", self.nodes.binding()),
             ("grids", self.grids.binding()),
             ("measured", self.measured.binding()),

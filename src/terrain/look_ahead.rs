@@ -1,12 +1,15 @@
 //! Grows the river network's tiles before a chunk needs them, so that a frame seldom has to.
 
 use super::grid::{Detail, Grid};
-use super::rasters::{Coverage, level_read};
+use super::rasters::{Coverage, level_read, rects_under};
 use super::region::Region;
 use super::surface::Surface;
 use crate::drainage::{Drainage, Rect};
-use crate::sphere::ChunkId;
+use crate::sphere::{CHUNK_CELLS, ChunkId};
 use std::sync::Arc;
+
+/// About how far past a chunk's edge its children's lattices reach, in its own cells.
+const USUAL_REACH_CELLS: f64 = 3.0;
 
 /// It works out one forecast at a time, which holds the other reference.
 #[derive(Default)]
@@ -27,9 +30,10 @@ impl LookAhead {
         let Some(network) = surface.drainage.clone() else { return };
         let (busy, surface) = (Arc::clone(&self.0), Arc::clone(surface));
         rayon::spawn(move || {
-            let own = chunks.into_iter().map(|id| (id, id.level));
-            let all = own.chain(splits().into_iter().map(|id| (id, id.level + 1)));
-            network.foresee(all.flat_map(|(id, level)| rects_of(&surface, &network, id, level)));
+            let own = chunks.into_iter().flat_map(|id| rects_of(&surface, &network, id));
+            let later =
+                splits().into_iter().flat_map(|id| rects_of_children(&surface, &network, id));
+            network.foresee(own.chain(later));
             drop(busy);
         });
     }
@@ -59,8 +63,7 @@ impl LookAhead {
         for id in chunks {
             if ready.len() == most {
                 break;
-            } else if id.level > last_level || network.has(rects_of(surface, network, id, id.level))
-            {
+            } else if id.level > last_level || network.has(rects_of(surface, network, id)) {
                 ready.push(id);
             } else {
                 waiting.push(id);
@@ -70,14 +73,23 @@ impl LookAhead {
     }
 }
 
-/// What a chunk's descendants at a level read, or it itself: at their vertices, and at their lattices' nodes.
-fn rects_of(
+/// Most of what a chunk's children read, for a fraction of the work of `rects_of`. The threads that grow tiles wait for this.
+fn rects_of_children(
     surface: &Surface,
     network: &Drainage,
     id: ChunkId,
-    level: u8,
-) -> impl Iterator<Item = Rect> {
-    let (grid, spacing_m) = (Grid::of_chunk(surface, id), surface.spacing_m(level));
+) -> impl Iterator<Item = Rect> + use<> {
+    let [low, high] = [-USUAL_REACH_CELLS, f64::from(CHUNK_CELLS) + USUAL_REACH_CELLS];
+    let outline =
+        [(low, low), (high, low), (low, high), (high, high)].map(|(i, j)| id.cube_point(i, j));
+    let level = level_read(network, surface.radius_m, surface.spacing_m(id.level + 1));
+    rects_under(level, &outline).into_iter().flatten()
+}
+
+/// What a chunk reads: at its vertices, and at its lattices' nodes.
+fn rects_of(surface: &Surface, network: &Drainage, id: ChunkId) -> impl Iterator<Item = Rect> {
+    let grid = Grid::of_chunk(surface, id);
+    let spacing_m = grid.spacing_m;
     let regions =
         Region::read_by(surface, grid.sphere_box(surface.radius_m), spacing_m, Detail::Spacing);
     let windows = regions.into_iter().flatten().flat_map(|region| region.coverages(surface));

@@ -4,7 +4,8 @@
 //! chunk reads a quarter as many cells as it has vertices.
 
 use super::shared::{Raster, Window};
-use crate::drainage::{Drainage, DrainageTexel, Level, Rect};
+use crate::drainage::{Drainage, Level, Rect};
+use crate::gpu::{Buffer, Gpu};
 use crate::sphere::Face;
 use glam::{DVec2, DVec3, IVec2};
 
@@ -35,10 +36,10 @@ impl Coverage {
     }
 }
 
-#[derive(Default)]
 pub struct Rasters {
     pub rasters: Vec<Raster>,
-    pub texels: Vec<DrainageTexel>,
+    /// Ten megabytes or so for a batch of coarse chunks, which the thread that submits has no time to copy.
+    pub texels: Buffer,
 }
 
 /// The rectangles that a batch will read. Neighbours share one, since they have margins in common.
@@ -94,15 +95,19 @@ impl RasterPlan {
     }
 
     /// Blocks while any tiles that are missing are grown.
-    pub fn read(&self, network: &Drainage) -> Rasters {
+    pub fn read(&self, gpu: &Gpu, network: &Drainage) -> Rasters {
         let tiles = network.tiles(self.sampled.iter().copied());
-        let mut texels = Vec::with_capacity(self.texels());
-        let raster = |&rect: &Rect| {
-            let offset = texels.len() as u32;
-            tiles.read(rect, &mut texels);
-            Raster { first: rect.first, size: rect.size, offset, padding: 0 }
+        let runs = self.rects.iter().map(|&rect| {
+            let mut run = Vec::with_capacity(rect.count());
+            tiles.read(rect, &mut run);
+            run
+        });
+        let texels = gpu.storage_of("drainage texels", self.texels(), runs);
+        let raster = |end: &mut u32, rect: &Rect| {
+            let offset = std::mem::replace(end, *end + rect.count() as u32);
+            Some(Raster { first: rect.first, size: rect.size, offset, padding: 0 })
         };
-        let all: Vec<_> = self.rects.iter().map(raster).collect();
+        let all: Vec<_> = self.rects.iter().scan(0, raster).collect();
         let chosen =
             |choice: &Option<usize>| choice.map_or_else(Raster::default, |index| all[index]);
         Rasters { rasters: self.choices.iter().map(chosen).collect(), texels }
@@ -115,24 +120,25 @@ pub fn level_read(network: &Drainage, radius_m: f64, spacing_m: f64) -> Level {
 }
 
 /// The cells of each face that the points inside an outline read, if any.
-fn rects_under(level: Level, outline: &[DVec3]) -> [Option<Rect>; 6] {
-    Face::ALL.map(|face| rect_under(level, face, outline))
+pub fn rects_under(level: Level, outline: &[DVec3]) -> [Option<Rect>; 6] {
+    let on_cube = outline.iter().map(|point| *point * point.abs().max_element().recip());
+    let (low, high) =
+        on_cube.fold((DVec3::MAX, DVec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
+    Face::ALL.map(|face| {
+        let [a, b] = [low, high].map(|end| end[face.axis()] * face.sign() as f64);
+        (a.max(b) >= 0.5).then(|| rect_under(level, face, outline, a.min(b) > 0.01)).flatten()
+    })
 }
 
-fn rect_under(level: Level, face: Face, outline: &[DVec3]) -> Option<Rect> {
-    let outward =
-        |point: &DVec3| point[face.axis()] * face.sign() as f64 / point.abs().max_element();
-    if outline.iter().all(|point| outward(point) < 0.5) {
-        return None;
-    }
+fn rect_under(level: Level, face: Face, outline: &[DVec3], is_in_front: bool) -> Option<Rect> {
     // Straight lines stay straight on a face, as long as they are in front of it.
     let (mut low, mut high) = (DVec2::NEG_ONE, DVec2::ONE);
-    if outline.iter().all(|point| outward(point) > 0.01) {
+    if is_in_front {
         let on_face = |point: &DVec3| {
             DVec2::from(face.grid_axes().map(|axis| point[axis])) / point[face.axis()].abs()
         };
-        low = outline.iter().map(on_face).fold(DVec2::MAX, DVec2::min);
-        high = outline.iter().map(on_face).fold(DVec2::MIN, DVec2::max);
+        let widen = |(low, high): (DVec2, DVec2), at| (low.min(at), high.max(at));
+        (low, high) = outline.iter().map(on_face).fold((DVec2::MAX, DVec2::MIN), widen);
     }
     let side = level.side();
     let [low, high] = [low, high].map(|at| {
