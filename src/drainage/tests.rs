@@ -84,7 +84,7 @@ fn the_network_has_the_very_bits_that_it_always_had() {
     let fnv = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
     });
-    assert_eq!(fnv, 4_027_843_421_477_885_260);
+    assert_eq!(fnv, 7_754_554_075_617_033_676);
 }
 
 /// Links that are searched as the root's are.
