@@ -17,6 +17,8 @@ const USUAL_MOISTURE = 0.6;
 // A plain's hollows are shallow. Over this range of a pixel's size they keep only this share of their effect, or they would spot its snow.
 const PLAIN_PIXEL_M = vec2f(20.0, 120.0);
 const PLAIN_HOLLOW_SHARE = 0.12;
+// On land that drains they keep no more than this at any size, or snow would lie in worms.
+const DRAINED_PLAIN_HOLLOW_SHARE = 0.2;
 // The RMS of its wandering, which keeps it off the contours.
 const SNOW_LINE_WANDER_M = 90.0;
 // Plants give way to bare, frost-broken ground over this range of height from the snow line.
@@ -82,8 +84,9 @@ fn polar_fall_m(up: vec3f) -> f32 {
 
 fn climate_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Climate {
     let unmeshed = unmeshed_relief(seen, pixel_m);
-    let is_plain = fade_in(PLAIN_PIXEL_M, pixel_m) * saturate(1.0 - 3.0 * (length(along_ground(seen.normal, seen.up)) + seen.debris));
-    let relief = mix(1.0, PLAIN_HOLLOW_SHARE, is_plain);
+    let is_level = saturate(1.0 - 3.0 * (length(along_ground(seen.normal, seen.up)) + seen.debris));
+    let is_plain = fade_in(PLAIN_PIXEL_M, pixel_m) * is_level;
+    let relief = min(mix(1.0, PLAIN_HOLLOW_SHARE, is_plain), mix(1.0, DRAINED_PLAIN_HOLLOW_SHARE, is_level * f32(frame.sea.has_rivers)));
     let height_m = seen.altitude_m / frame.relief_scale + unmeshed * UNMESHED_CRESTS_M * pattern.crests + relief * unmeshed_rise_m(seen, unmeshed, pixel_m);
     let poleward = dot(along_ground(seen.normal, seen.up), vec3f(0.0, 0.0, 2.0 * seen.up.z));
     let over_snow_line_m = height_m - frame.snow_line_m

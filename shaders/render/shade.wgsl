@@ -38,6 +38,9 @@ const DUSK_ADAPTED_M = vec2f(150.0, 900.0);
 // And by this share of that to any near shade.
 const DUSK_IN_ANY_SHADE = 0.38;
 
+// The sun grazes ground that gets less than this share of what level ground does.
+const GRAZING_SHARE = 0.9;
+
 // An eye in a forest opens up by these factors, under a low sun and a high one. The exposure cannot know of the trees, so the shade near the eye is brightened.
 const FOREST_ADAPTATION = vec2f(8.0, 3.6);
 const FOREST_ADAPTED_M = vec2f(25.0, 160.0);
@@ -103,7 +106,12 @@ fn lit_terrain(seen: GBufferSample, visibility: SunVisibility, hidden: vec2f) ->
     let beside = sky_from_beside(seen.altitude_m, seen.up, material.normal) + 0.5 * light.overcast;
     let sky = select(beside * (1.0 + level), mix(beside, above, level), level > 0.0);
     let ground = material.surroundings * (0.8 * light.sun_around * saturate(sun_rise) + above);
-    let adapted = adaptation_at(seen, visibility, sun_rise, material.snow, material.wintry);
+    // Ground that the sun only grazes is as good as in shade, and would otherwise be darker than the shade beside it.
+    var shaded = visibility;
+    let is_struck = saturate(dot(seen.normal, frame.sun) / max(GRAZING_SHARE * sun_rise, 0.02));
+    shaded.sun *= is_struck;
+    shaded.behind_land = max(shaded.behind_land, 1.0 - is_struck);
+    let adapted = adaptation_at(seen, shaded, sun_rise, material.snow, material.wintry);
     // Some of the country around always stands higher, and is all that lights an airless shadow.
     let moulded = clamp(1.0 + SHADE_RELIEF * (1.0 - SNOW_SOFTENS * material.snow) * dot(material.normal - seen.normal, along_ground(frame.sun, seen.up) + 0.5 * seen.up), 0.4, 1.6);
     let ambient = moulded * mix(adapted.in_open * greyed(sky + ground * (0.6 - 0.4 * level), ADAPTATION_GREYS * (1.0 - 1.0 / adapted.in_open)), adapted.in_forest * forest_light(light), material.canopy.shelter);

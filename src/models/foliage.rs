@@ -247,14 +247,14 @@ impl Canvas {
     fn needled(&mut self, stem: Twig, shoots: (usize, usize), length: f32, random: &mut Random) {
         for twig in stem.with_branches(&[shoots.0, shoots.1], random) {
             self.stroke(twig, 0.002 + 0.004 * twig.length, TWIG);
-            let tone = between(random, 0.65, 1.35);
-            for _ in 0..(twig.length * 330.0) as usize {
+            let tone = between(random, 0.5, 1.5);
+            for _ in 0..(twig.length * 250.0) as usize {
                 let share = between(random, 0.12, 1.0);
                 let needle = twig.shoot(share, random.signed(), length * between(random, 0.7, 1.1));
                 self.stroke(
                     needle,
-                    0.0026,
-                    leaf_colour(random, 0.25) * tone * (0.75 + 0.45 * share),
+                    0.0021,
+                    leaf_colour(random, 0.25) * tone * (0.55 + 1.2 * share * share),
                 );
             }
         }
