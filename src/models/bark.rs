@@ -61,14 +61,17 @@ pub(super) fn furrowed(at: Vec2) -> Bark {
     let ridge = |cells, steepness: f32| {
         ((tiling_noise(bent, cells) + 0.13 * grain(at) - 0.5).abs() * steepness).min(1.0)
     };
-    static RIDGES: LazyLock<Cells> = LazyLock::new(|| Cells::new(23, 4));
+    static RIDGES: LazyLock<Cells> = LazyLock::new(|| Cells::new(23, 3));
     let own = RIDGES.at((bent * Vec2::new(3.0, 1.0) + Vec2::Y * bent.x).as_dvec2());
-    let ridges = (3.2 * own.inside as f32 + 0.5 * grain(at)).clamp(0.0, 1.0)
-        * (0.7 + 0.3 * ridge([37, 13], 3.5));
+    // Furrows gape along the stem and close across it, so a ridge runs on from cell to cell.
+    let gape =
+        own.from_middle.normalize_or_zero().x.abs() as f32 * (0.3 + tiling_noise(at, [9, 3]));
+    let furrow = (1.0 - 3.6 * own.inside as f32 + 0.6 * grain(at)).clamp(0.0, 1.0) * gape.min(1.0);
+    let ridges = (1.0 - furrow) * (0.55 + 0.45 * ridge([23, 4], 3.0));
     let blocks = (5.0 * tiling_noise(bent, [41, 27]) + 2.0 * grain(at)).floor() / 5.0;
     let height = ridges * (0.75 + 0.3 * blocks) * (0.62 + 0.38 * ridge([13, 27], 9.0));
     let tone =
-        (0.12 + 1.15 * height) * (1.0 + 0.7 * grain(at)) * (0.8 + 0.4 * tiling_noise(at, [5, 2]));
+        (0.12 + 1.0 * height) * (1.0 + 0.7 * grain(at)) * (0.8 + 0.4 * tiling_noise(at, [5, 2]));
     let lichen = crust(at, [4, 5], 0.37) * height * height;
     Bark { colour: Vec3::splat(tone).lerp(Vec3::new(0.8, 1.0, 1.0), 0.7 * lichen), height }
 }

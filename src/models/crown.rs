@@ -264,7 +264,7 @@ impl Habit {
         let collar = foot + out * self.trunk_radius_m;
         let knee = collar + (out + 0.3 * any_direction(random)) * 0.5 * length_m;
         let tip = knee + (out + 0.7 * any_direction(random)) * 0.5 * length_m;
-        let path = [(foot.lerp(collar, 0.5), 2.2), (collar, 1.1), (knee, 0.7), (tip, 0.15)];
+        let path = [(foot, 2.6), (collar, 1.1), (knee, 0.7), (tip, 0.15)];
         mesh.limb(
             &path.map(|(at, share)| (at, share * radius_m)),
             ModelVertex { colour: 0.75 * bark.colour, ..bark },

@@ -49,9 +49,22 @@ pub fn may_be_cut_out(layer: u8) -> bool {
 
 /// For each of them, its mip levels: the square root of the colour, and the alpha.
 pub fn foliage_levels() -> &'static [Vec<Vec<[u8; 4]>>] {
-    static PAINTED: LazyLock<[Vec<Vec<[u8; 4]>>; BUILT_IN_PICTURES]> =
-        LazyLock::new(|| std::array::from_fn(|layer| paint(Picture::ALL[layer]).mip_levels()));
-    &*PAINTED
+    static PAINTED: LazyLock<Vec<Vec<Vec<[u8; 4]>>>> = LazyLock::new(|| {
+        // Not rayon's threads: one that waited for them here could take up other work that needs these.
+        let painted: Vec<_> = Picture::ALL
+            .iter()
+            .map(|&picture| LazyLock::new(move || paint(picture).mip_levels()))
+            .collect();
+        std::thread::scope(|scope| {
+            for layer in &painted {
+                // Without a thread it is painted below.
+                let _ = std::thread::Builder::new()
+                    .spawn_scoped(scope, || LazyLock::force(layer).len());
+            }
+        });
+        painted.iter().map(|layer| (*layer).clone()).collect()
+    });
+    &PAINTED
 }
 
 /// The same for a user's image, at the texture's size.
