@@ -108,6 +108,8 @@ impl Luck {
         let mut random = Random::at(seed, cell.0);
         // That one placed the node.
         random.vector();
+        // Not `powi`, whose rounding may differ between machines.
+        let square = |share: f32| share * share;
         let size = lesser(cell_m / VARIED_CELL_M, 1.0);
         Self {
             strength: 1.0 + STRENGTH_VARIETY * size.sqrt().sqrt() * random.signed(),
@@ -116,7 +118,7 @@ impl Luck {
             shore: random.signed(),
             valley: random.signed(),
             massif: fade(MASSIF_CELL_M, cell_m)
-                * (MASSIF_RELIEF[0] - MASSIF_RELIEF[1] * random.share().powi(2) - 1.0),
+                * (MASSIF_RELIEF[0] - MASSIF_RELIEF[1] * square(random.share()) - 1.0),
             size,
             root_size: size.sqrt(),
             unsmoothed: fade(BEACH_CELL_M, cell_m),

@@ -21,8 +21,8 @@ use crate::sync::lock;
 use std::sync::Mutex;
 use wgpu::BufferUsages;
 
-/// Two of these hold a grid. So large a workgroup makes NVIDIA's compiler keep a thread to 96 registers,
-/// and more warps then hide each other's latency: a vertex takes a quarter less time.
+/// Two of these hold a grid. On an H100 the vertex kernel then takes about a fifth less time, probably
+/// because so large a workgroup leaves each thread fewer registers, and more warps hide each other's latency.
 const LARGE_GROUP_SIZE: u32 = 640;
 pub(super) const NVIDIA: u32 = 0x10de;
 

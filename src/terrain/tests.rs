@@ -157,7 +157,7 @@ fn chunks_share_edge_vertices_across_cube_faces() {
         scene.set("displacement.mask.enabled", false).unwrap();
         let terrain = Terrain::new(test_gpu(), &scene).unwrap();
         for level in [0, 6, 13, 15, 18, 25, 28] {
-            // Each face's corners, the corners_of of its edges and its centre, which may be a pole.
+            // Each face's corners, the middles of its edges and its centre, which may be a pole.
             let last = (1_u32 << level) - 1;
             let stops = [0, last / 2, last.div_ceil(2), last];
             let on_face = |face| {
