@@ -1,7 +1,7 @@
 //! The links of a tile and its margins, a row at a time.
 
 use super::inherit::hardness;
-use super::lanes::{ByWay, LANES, lesser, offset, vectorised};
+use super::lanes::{ByWay, LANES, Row, greater, lesser, offset, vectorised};
 use super::links::{Links, NO_NODE, Neighbours, Order};
 use super::node::Node;
 use super::recipe::Recipe;
@@ -48,38 +48,50 @@ impl Sites {
         sites
     }
 
+    /// From each node, or the one that many columns on, to one of another row.
     #[inline(always)]
-    fn distance_m(&self, x: usize, other: &Self, other_x: usize) -> f32 {
-        let along = |axis: usize| (self.positions[axis][x] - other.positions[axis][other_x]) as f32;
-        lesser(Vec3::new(along(0), along(1), along(2)).length(), f32::INFINITY)
+    fn distances_m(&self, on: usize, other: &Self, other_on: usize) -> Row {
+        let mut row = [0.0; LANES];
+        for (x, distance_m) in row.iter_mut().enumerate() {
+            let along = |axis: usize| {
+                (self.positions[axis][x + on] - other.positions[axis][x + other_on]) as f32
+            };
+            *distance_m = lesser(Vec3::new(along(0), along(1), along(2)).length(), f32::INFINITY);
+        }
+        row
     }
 }
 
 vectorised! {
     fn distances_m(recipe: &Recipe, window: &Window) -> Vec<ByWay> {
         let Window { nodes, cells, .. } = window;
-        // For each square, whether a trunk takes its rising diagonal and its falling one.
-        let mut taken = [[[false; LANES]; 2]; LANES];
+        // For each square's rising diagonal and its falling one: the greatest number if a trunk takes it.
+        let mut taken = [[[0.0; LANES]; 2]; LANES];
         for (own, other) in (0..nodes.len()).filter_map(|own| Some((own, window.receiver(own)?))) {
             let (low, high) = (own.min(other), own.max(other));
             if high == low + LANES + 1 {
-                taken[low / LANES][0][low % LANES] = true;
+                taken[low / LANES][0][low % LANES] = f32::MAX;
             } else if high == low + LANES - 1 {
-                taken[low / LANES][1][high % LANES] = true;
+                taken[low / LANES][1][high % LANES] = f32::MAX;
             }
         }
         let mut all = vec![[[f32::INFINITY; LANES]; 8]; LANES];
         let mut own = Sites::of(window, 0);
         for y in 0..LANES {
             let next = Sites::of(window, y + 1);
-            let [mut right, mut above, mut rising, mut falling] = [[0.0; LANES]; 4];
+            let (right, above) = (own.distances_m(0, &own, 1), own.distances_m(0, &next, 0));
+            let (mut rising, mut falling) = (own.distances_m(0, &next, 1), own.distances_m(1, &next, 0));
+            let (mut rises_m, mut falls_m) = (taken[y][0], taken[y][1]);
+            for (x, rise_m) in rises_m.iter_mut().enumerate() {
+                *rise_m = greater((own.inherited_m[x] - next.inherited_m[x + 1]).abs(), *rise_m);
+            }
+            for (x, fall_m) in falls_m.iter_mut().enumerate() {
+                *fall_m = greater((own.inherited_m[x + 1] - next.inherited_m[x]).abs(), *fall_m);
+            }
             for x in 0..LANES {
-                (right[x], above[x]) = (own.distance_m(x, &own, x + 1), own.distance_m(x, &next, x));
-                let diagonals_m = [own.distance_m(x, &next, x + 1), own.distance_m(x + 1, &next, x)];
-                let steepness = |way: usize, a: usize, b: usize| if taken[y][way][x] { f32::MAX } else { (own.inherited_m[a] - next.inherited_m[b]).abs() };
-                let (is_whole, rises) = (diagonals_m[0] + diagonals_m[1] < f32::INFINITY, steepness(0, x, x + 1) > steepness(1, x + 1, x));
-                rising[x] = if is_whole & rises { diagonals_m[0] } else { f32::INFINITY };
-                falling[x] = if is_whole & !rises { diagonals_m[1] } else { f32::INFINITY };
+                let (is_whole, rises) = (rising[x] + falling[x] < f32::INFINITY, rises_m[x] > falls_m[x]);
+                rising[x] = if is_whole & rises { rising[x] } else { f32::INFINITY };
+                falling[x] = if is_whole & !rises { falling[x] } else { f32::INFINITY };
             }
             (all[y][0], all[y][1], all[y][2]) = (right, rising, above);
             all[y][4][1..].copy_from_slice(&right[..LANES - 1]);

@@ -79,7 +79,9 @@ vectorised! {
 
     fn drain(hillsides: &[Hillsides], flows: &[[Flow; LANES]], slopes: &mut [Slopes]) {
         for ((row, hillsides), flows) in slopes.iter_mut().zip(hillsides).zip(flows) {
-            row.fill(#[inline(always)] |lane| hillsides.lane(lane).draining(flows[lane].area_km2));
+            // Read apart from the arithmetic: a loop that skips fields does its last lanes one by one.
+            let areas_km2 = flows.map(|flow| flow.area_km2);
+            row.fill(#[inline(always)] |lane| hillsides.lane(lane).draining(areas_km2[lane]));
         }
     }
 

@@ -1,7 +1,6 @@
 //! The network of one planet: its root, and a cache of the finer tiles that have been asked for.
 
 use super::cell::{ROOT, Rect};
-use super::lanes::TILE_CELLS;
 use super::queue::Queue;
 use super::recipe::Recipe;
 use super::refine::{parents_of, refine};
@@ -55,8 +54,8 @@ impl Drainage {
     /// Grows the root.
     pub fn new(recipe: Recipe) -> Arc<Self> {
         let nodes = root::grow(&recipe);
-        let inside = |face| ROOT.whole(face).widened(-TILE_CELLS / 2);
-        let ids: Vec<_> = Face::ALL.into_iter().map(inside).flat_map(tiles_under).collect();
+        let faces = Face::ALL.map(|face| ROOT.whole(face));
+        let ids: FxHashSet<_> = faces.into_iter().flat_map(tiles_under).collect();
         let cut = |id: Rect| {
             let window = Window::new(id.widened(1), recipe.radius_m, |_, cells| {
                 cells.iter().map(|&cell| nodes[root::index(cell)]).collect()

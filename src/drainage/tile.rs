@@ -14,6 +14,11 @@ use std::sync::Arc;
 /// would be missing, they all hold the same.
 const CORNER_CELLS: i32 = 2;
 
+/// Tiles are centred on the multiples of their side. Four sibling chunks read the cells between two such
+/// multiples and a few more, which is four tiles in this way, and would be nine if their sides were in line.
+/// A tile on an edge of the cube owns only the half that is on its own face.
+const HALF_TILE: i32 = TILE_CELLS / 2;
+
 /// Both lists are row by row. The finest level has no nodes, since nothing is grown from it.
 pub struct Tile {
     nodes: Vec<Node>,
@@ -39,7 +44,13 @@ impl Tile {
 }
 
 pub fn tile_at(level: Level, (face, at): (Face, IVec2)) -> Rect {
-    Rect { level, face, first: at & !(TILE_CELLS - 1), size: IVec2::splat(TILE_CELLS) }
+    let first = ((at + HALF_TILE) & !(TILE_CELLS - 1)) - HALF_TILE;
+    Rect { level, face, first, size: IVec2::splat(TILE_CELLS) }
+}
+
+/// How many cells of a row one tile owns from this column on.
+fn run_from(level: Level, column: i32) -> i32 {
+    (TILE_CELLS - (column + HALF_TILE) % TILE_CELLS).min(level.side() - column)
 }
 
 /// The one cell that stands for all those around a corner of the cube, if a column and row are there.
@@ -51,15 +62,19 @@ fn corner_cell(level: Level, face: Face, at: IVec2) -> Option<Cell> {
     })
 }
 
-/// The tiles that own a rectangle's cells.
+/// The tiles that own a rectangle's cells. Near an edge of the cube some come more than once.
 pub fn tiles_under(rect: Rect) -> impl Iterator<Item = Rect> {
     let Rect { level, face, first, size } = rect;
-    let [low, high] = [first, first + size - 1].map(|at| at.div_euclid(IVec2::splat(TILE_CELLS)));
+    let ends = [first, first + size - 1];
+    // One cell is tried in each tile or, where the rectangle folds, in each quarter of one.
+    let is_flat = ends.iter().all(|&end| level.whole(face).holds(end));
+    let (stride, shift) = if is_flat { (TILE_CELLS, HALF_TILE) } else { (HALF_TILE, 0) };
+    let [low, high] = ends.map(|at| (at + shift).div_euclid(IVec2::splat(stride)));
     let corners =
         [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| first + corner * (size - 1));
     let cells = Rect { size: high - low + 1, ..rect }
         .places()
-        .map(move |at| level.cell_or_corner(face, (low + at) * TILE_CELLS));
+        .map(move |at| level.cell_or_corner(face, ((low + at) * stride).clamp(ends[0], ends[1])));
     let cells = cells.chain(corners.into_iter().filter_map(move |at| corner_cell(level, face, at)));
     cells.map(move |cell| tile_at(level, level.address(cell)))
 }
@@ -81,7 +96,7 @@ impl Tiles {
             while let Some(&cell) = cells.get(nodes.len()) {
                 let (at, address) = (window.place(nodes.len()), rect.level.address(cell));
                 let is_unfolded = address == (rect.face, rect.first + at);
-                let run = (rect.size.x - at.x).min(TILE_CELLS - address.1.x % TILE_CELLS);
+                let run = (rect.size.x - at.x).min(run_from(rect.level, address.1.x));
                 match self.find(rect.level, address) {
                     Some((tile, index)) => nodes.extend_from_slice(
                         &tile.nodes[index..][..if is_unfolded { run as usize } else { 1 }],
@@ -106,7 +121,7 @@ impl Tiles {
                     x += 1;
                     continue;
                 }
-                let run = end.min((x | (TILE_CELLS - 1)) + 1) - x;
+                let run = (end - x).min(run_from(level, x));
                 match self.find(level, (face, at)) {
                     Some((tile, index)) => {
                         into.extend_from_slice(&tile.texels[index..][..run as usize])
