@@ -1,7 +1,7 @@
 //! The network of one planet: its root, and a cache of the finer tiles that have been asked for.
 
 use super::cell::{ROOT, Rect};
-use super::queue::Queue;
+use super::queue::{Queue, Urgency};
 use super::recipe::Recipe;
 use super::refine::{parents_of, refine};
 use super::root;
@@ -86,7 +86,14 @@ impl Drainage {
         let (_, mut missing) = self.look_up(rects);
         // Any more would push the first out of the cache.
         missing.truncate(KEPT_TILES / 2);
-        self.queue.foresee(missing, self.grower());
+        self.queue.replace(Urgency::Foreseen, missing, self.grower());
+    }
+
+    /// As `foresee`, for a few that go before those.
+    pub fn hasten(&self, rects: impl IntoIterator<Item = Rect>) {
+        let (_, mut missing) = self.look_up(rects);
+        missing.sort_by_key(|id| id.level);
+        self.queue.replace(Urgency::Soon, missing, self.grower());
     }
 
     /// Whether all the tiles under these rectangles are at hand.
@@ -105,6 +112,7 @@ impl Drainage {
     #[cfg(any(test, feature = "cli"))]
     pub fn forget(&self) {
         self.foresee([]);
+        self.hasten([]);
         lock(&self.kept).tiles.clear();
     }
 

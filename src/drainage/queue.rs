@@ -17,28 +17,41 @@ static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     ThreadPoolBuilder::new().num_threads(threads).build().ok()
 });
 
+#[derive(Clone, Copy)]
+pub enum Urgency {
+    Awaited,
+    /// It is about to be.
+    Soon,
+    Foreseen,
+}
+
 #[derive(Default)]
 pub struct Queue(Arc<Mutex<Waiting>>);
 
 #[derive(Default)]
 struct Waiting {
-    awaited: VecDeque<Rect>,
-    ahead: VecDeque<Rect>,
+    /// By `Urgency`.
+    lines: [VecDeque<Rect>; 3],
     workers: usize,
 }
 
 impl Queue {
     /// Puts these first, and helps with them until all are started.
     pub fn await_tiles(&self, ids: &[Rect], grow: impl Fn(Rect) + Clone + Send + 'static) {
-        lock(&self.0).awaited.extend(ids);
+        lock(&self.0).line(Urgency::Awaited).extend(ids);
         self.wake(ids.len().saturating_sub(1), &grow);
-        std::iter::from_fn(|| lock(&self.0).awaited.pop_front()).for_each(grow);
+        std::iter::from_fn(|| lock(&self.0).line(Urgency::Awaited).pop_front()).for_each(grow);
     }
 
-    /// Takes these in place of those that were foreseen before.
-    pub fn foresee(&self, ids: Vec<Rect>, grow: impl Fn(Rect) + Clone + Send + 'static) {
+    /// Takes these in place of those that were as urgent.
+    pub fn replace(
+        &self,
+        urgency: Urgency,
+        ids: Vec<Rect>,
+        grow: impl Fn(Rect) + Clone + Send + 'static,
+    ) {
         let count = ids.len();
-        lock(&self.0).ahead = ids.into();
+        *lock(&self.0).line(urgency) = ids.into();
         self.wake(count, &grow);
     }
 
@@ -53,8 +66,12 @@ impl Queue {
 }
 
 impl Waiting {
+    fn line(&mut self, urgency: Urgency) -> &mut VecDeque<Rect> {
+        &mut self.lines[urgency as usize]
+    }
+
     fn next_or_leave(&mut self) -> Option<Rect> {
-        let next = self.awaited.pop_front().or_else(|| self.ahead.pop_front());
+        let next = self.lines.iter_mut().find_map(VecDeque::pop_front);
         self.workers -= usize::from(next.is_none());
         next
     }

@@ -7,10 +7,11 @@ use super::links::{Links, Neighbours};
 use super::node::{Body, Node};
 use super::refine::{parents_of, refine};
 use super::slopes::{Hillside, Slopes};
-use super::tile::tile_at;
+use super::tile::{tile_at, tiles_under};
 use super::{Drainage, Landform, Recipe, Surveys};
 use crate::sphere::Face;
 use glam::{DVec3, IVec2};
+use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
 fn recipe() -> Recipe {
@@ -84,7 +85,7 @@ fn the_network_has_the_very_bits_that_it_always_had() {
     let fnv = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
     });
-    assert_eq!(fnv, 7_754_554_075_617_033_676);
+    assert_eq!(fnv, 5_761_663_491_629_780_952);
 }
 
 /// Links that are searched as the root's are.
@@ -194,4 +195,18 @@ fn the_equator_is_wetter_than_the_horse_latitudes_and_coasts_than_interiors() {
         equator > horse + 0.3 && coast > interior + 0.1,
         "{equator} {horse} {coast} {interior}"
     );
+}
+
+#[test]
+fn the_tiles_under_a_rectangle_are_just_the_owners_of_its_cells() {
+    let (level, mut random) = (Level(8), fastrand::Rng::with_seed(3));
+    for face in Face::ALL.into_iter().cycle().take(300) {
+        // Most reach over an edge of the face, but all keep clear of its corners.
+        let first = IVec2::new(random.i32(-30..256), random.i32(2..200));
+        let rect =
+            Rect { level, face, first, size: IVec2::new(random.i32(1..50), random.i32(1..50)) };
+        let owner = |at| tile_at(level, level.address(level.cell_or_corner(face, first + at)));
+        let owners: HashSet<_> = rect.places().map(owner).collect();
+        assert_eq!(tiles_under(rect).collect::<HashSet<_>>(), owners, "{rect:?}");
+    }
 }

@@ -10,7 +10,7 @@
 //! straight from distance would pop whenever a chunk arrived late or a neighbour forced a split.
 
 use super::family::{Family, Node, PARENT, SUPPORTED, SUPPORTS, lanes};
-use super::lod_view::{HIDDEN_LEVELS, Horizon};
+use super::lod_view::Horizon;
 use super::shape::Shape;
 use super::{CacheSlot, ChunkCache, Extent, LodView};
 use crate::sphere::{ChunkId, Face};
@@ -45,8 +45,6 @@ pub struct Needs {
     pub missing: Vec<ChunkId>,
     /// If the tree is not yet fit to draw, how many of those it cannot be drawn without.
     pub urgent: Option<usize>,
-    /// How many of them it would need even if they turned out to be hidden.
-    pub certain: usize,
 }
 
 pub struct Tree {
@@ -292,8 +290,7 @@ impl Needs {
     fn new(mut missing: Vec<(f32, ChunkId)>, urgent_want: Option<f32>) -> Self {
         missing.sort_by(|a, b| b.0.total_cmp(&a.0));
         let urgent = urgent_want.map(|least| missing.partition_point(|&(want, _)| want > least));
-        let certain = missing.partition_point(|&(want, _)| want > HIDDEN_LEVELS / MORPH_LEVELS);
-        Self { missing: missing.into_iter().map(|(_, id)| id).collect(), urgent, certain }
+        Self { missing: missing.into_iter().map(|(_, id)| id).collect(), urgent }
     }
 }
 

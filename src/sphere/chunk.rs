@@ -85,6 +85,13 @@ impl ChunkId {
         Self { level, face, x, y }
     }
 
+    /// Level by level, and within each along Morton's curve, which keeps neighbours together.
+    pub fn cmp_in_tree(self, other: Self) -> std::cmp::Ordering {
+        let rows_decide = (self.y ^ other.y).leading_zeros() <= (self.x ^ other.x).leading_zeros();
+        let key = |id: Self| (id.level, id.face, if rows_decide { id.y } else { id.x }, id.x);
+        key(self).cmp(&key(other))
+    }
+
     /// The descendant `levels` down, at column `x` and row `y` of this chunk.
     pub fn descendant(self, levels: u8, x: u32, y: u32) -> Self {
         let (x, y) = ((self.x << levels) + x, (self.y << levels) + y);

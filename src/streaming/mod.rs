@@ -3,6 +3,7 @@
 //! A chunk can join the tree only once its measurements have come back from the GPU. A step either
 //! waits for those that a picture cannot do without, or leaves them to later steps: see [`Waiting`].
 
+mod jump;
 mod step;
 mod streamer;
 

@@ -1,9 +1,10 @@
 //! One frame's step toward a view: which of the chunks that the tree lacks to start on.
 
+use super::jump::Step;
 use super::streamer::ChunkStreamer;
 use crate::Result;
 use crate::gpu::Timer;
-use crate::lod::{Forecast, LodView, Needs, Pace};
+use crate::lod::{Forecast, LodView, Pace};
 use crate::sphere::ChunkId;
 use crate::terrain::{LookAhead, StaleChunks, Terrain};
 
@@ -12,16 +13,11 @@ use crate::terrain::{LookAhead, StaleChunks, Terrain};
 const CATCH_UP_FRAMES: u32 = 48;
 /// A GPU has caught up within this many of those.
 const JUMP_FRAMES: u32 = 16;
-/// The last few chunks of a jump are no more than the tree's over this. They are not tested for hiding before they split.
-const LAST_FEW_SHARE: usize = 16;
-/// Each wait for the chunks around the eye takes in this many further levels of them, unasked. They are few, and
-/// the view needs them anyway, if less urgently.
-const LEVELS_PER_WAIT: u8 = 3;
 /// The smallest batch costs a GPU as much as a hundred chunks do, so in flight a few missing ones
 /// wait up to this many frames for others to join them.
 const GATHERING_FRAMES: u32 = 2;
 /// Levels of detail given up in each frame that finds the cache full, and regained when it is not.
-const COARSEN_STEP: f64 = 0.05;
+pub(super) const COARSEN_STEP: f64 = 0.05;
 const RECOVER_STEP: f64 = 0.01;
 
 /// What a step waits for.
@@ -84,9 +80,9 @@ impl ChunkStreamer {
     fn refine(
         &mut self,
         lod_view: &LodView,
-        mut budget: usize,
+        budget: usize,
         (waiting, is_jump): (Waiting, bool),
-        mut generated: usize,
+        generated: usize,
         timer: &mut Timer,
     ) -> Result<usize> {
         if generated == 0
@@ -98,43 +94,18 @@ impl ChunkStreamer {
         }
         self.catching_up = self.catching_up.saturating_sub(1) * u32::from(self.tree.changing);
         let pace = if self.catching_up > 0 { Pace::Instant } else { Pace::Smooth };
-        let mut needs = self.tree.update(lod_view, &mut self.cache, pace);
-
-        // After a jump the eye may be under the coarse mesh, and would see through the planet. So
-        // the few chunks right around it come first, whatever the budget.
-        while let (Some(urgent), Waiting::ForEssentials) = (needs.urgent, waiting) {
-            self.look_ahead(lod_view, Vec::new(), false);
-            let mut others = self.next_under_eye(lod_view, &needs.missing[..urgent], budget);
-            others.extend(self.worth_waiting_with(&needs, urgent, budget - others.len()));
-            others.sort();
-            others.dedup();
-            let requested = self.request(&[&needs.missing[..urgent], &others].concat(), timer)?;
-            (generated, budget) = (generated + requested, budget - others.len());
-            self.receive(true)?;
-            if requested < urgent {
-                self.coarsen(COARSEN_STEP);
-            }
-            needs = self.tree.update(lod_view, &mut self.cache, Pace::Instant);
-            self.version += 1;
-            if is_jump {
+        let needs = self.tree.update(lod_view, &mut self.cache, pace);
+        let mut step = Step { needs, budget, generated };
+        if waiting == Waiting::ForEssentials {
+            if is_jump && step.needs.urgent.is_some() {
                 self.catching_up = CATCH_UP_FRAMES;
             }
-        }
-        // The last few levels of a jump take a GPU less time to wait for than a frame takes to draw.
-        let is_finishing = waiting == Waiting::ForEssentials && self.is_catching_up_with(lod_view);
-        while is_finishing
-            && (1..=budget.min(self.cache.pinned() / LAST_FEW_SHARE)).contains(&needs.missing.len())
-        {
-            let requested = self.request(&needs.missing, timer)?;
-            (generated, budget) = (generated + requested, budget - requested);
-            if requested < needs.missing.len() {
-                needs.missing.drain(..requested);
-                break;
+            self.descend_to_eye(lod_view, &mut step, timer)?;
+            if self.is_catching_up_with(lod_view) {
+                self.finish_jump(lod_view, &mut step, timer)?;
             }
-            self.receive(true)?;
-            self.version += 1;
-            needs = self.tree.update(lod_view, &mut self.cache, Pace::Instant);
         }
+        let Step { needs, budget, generated } = step;
         self.version += u64::from(self.tree.changing);
         self.lacks_essentials = needs.urgent.is_some();
         if self.lacks_essentials {
@@ -184,24 +155,6 @@ impl ChunkStreamer {
         self.catching_up > CATCH_UP_FRAMES - JUMP_FRAMES && self.tree.changing
     }
 
-    /// The chunks around the eye that are finer than any of the `urgent` ones, and have their tiles.
-    fn next_under_eye(&self, lod_view: &LodView, urgent: &[ChunkId], most: usize) -> Vec<ChunkId> {
-        let Some(finest) = urgent.iter().map(|id| id.level).max() else { return Vec::new() };
-        let levels = finest..(finest + LEVELS_PER_WAIT).min(self.tree.finest_flat_level);
-        let around = |id: ChunkId| (0..9).filter_map(move |n| id.neighbour(n % 3 - 1, n / 3 - 1));
-        let parents = levels.flat_map(|level| around(ChunkId::under(lod_view.eye, level)));
-        let chunks =
-            parents.flat_map(ChunkId::children).filter(|&id| self.cache.find(id).is_none());
-        self.ready_first(chunks.collect(), most).0
-    }
-
-    /// While the urgent chunks' tiles are grown there is time for others, which have theirs.
-    fn worth_waiting_with(&self, needs: &Needs, urgent: usize, most: usize) -> Vec<ChunkId> {
-        let (_, unready) = self.ready_first(needs.missing[..urgent].to_vec(), urgent);
-        let others = needs.missing.get(urgent..needs.certain).filter(|_| !unready.is_empty());
-        self.ready_first(others.unwrap_or_default().to_vec(), most).0
-    }
-
     /// As `LookAhead::ready_first`.
     fn ready_first(&self, chunks: Vec<ChunkId>, most: usize) -> (Vec<ChunkId>, Vec<ChunkId>) {
         let Some(held) = &self.held else { return Default::default() };
@@ -209,7 +162,7 @@ impl ChunkStreamer {
     }
 
     /// Starts on the river network under these chunks and those that the view will need, or would soon if it moved.
-    fn look_ahead(&self, lod_view: &LodView, deferred: Vec<ChunkId>, if_it_moves: bool) {
+    pub(super) fn look_ahead(&self, lod_view: &LodView, deferred: Vec<ChunkId>, if_it_moves: bool) {
         let Some(Terrain { surface, .. }) =
             self.held.as_ref().filter(|_| self.look_ahead.is_idle())
         else {

@@ -231,8 +231,11 @@ impl ChunkStreamer {
 
     /// Starts on as many chunks as there are slots for, and returns that number.
     pub(super) fn request(&mut self, ids: &[ChunkId], timer: &mut Timer) -> Result<usize> {
-        let chunks: Vec<_> =
+        let mut chunks: Vec<_> =
             ids.iter().map_while(|&id| Some((id, self.cache.allocate(id)?))).collect();
+        // Neighbours in a batch share much of their work. Coarse chunks take longest to plan, so the
+        // GPU has the fine ones to start on.
+        chunks.sort_unstable_by(|a, b| b.0.cmp_in_tree(a.0));
         self.generate(&chunks, timer).map(|()| chunks.len())
     }
 

@@ -38,6 +38,14 @@ impl LookAhead {
         });
     }
 
+    /// Starts at once on the tiles of these few chunks' children, before any that `start` has foreseen.
+    pub fn hasten(surface: &Surface, parents: impl Iterator<Item = ChunkId>) {
+        let Some(network) = &surface.drainage else { return };
+        let last_level = Self::last_level(surface);
+        let parents = parents.filter(|id| id.level < last_level);
+        network.hasten(parents.flat_map(|id| rects_of_children(surface, network, id)));
+    }
+
     /// Chunks under this level of the quadtree read only what their parents did.
     pub fn last_level(surface: &Surface) -> u8 {
         let Some(network) = &surface.drainage else { return 0 };

@@ -1,0 +1,104 @@
+//! The two parts of a jump that a frame waits for: the way down to the eye, and the last few chunks.
+
+use super::step::COARSEN_STEP;
+use super::streamer::ChunkStreamer;
+use crate::Result;
+use crate::gpu::Timer;
+use crate::lod::{LodView, Needs, Pace};
+use crate::sphere::ChunkId;
+use crate::terrain::LookAhead;
+
+/// Each wait for the chunks around the eye takes in this many further levels of them, unasked. They are few, and
+/// the view needs them anyway, if less urgently.
+const LEVELS_PER_WAIT: u8 = 3;
+/// The river network's tiles are begun this many levels ahead, which is how far an urgent chunk is from the detail that is wanted.
+const HASTENED_LEVELS: u8 = 6;
+/// The last few chunks of a jump are no more than the tree's over this. They are not tested for hiding before they split.
+const LAST_FEW_SHARE: usize = 16;
+
+/// How far a frame's step has come.
+pub(super) struct Step {
+    pub needs: Needs,
+    /// The chunks that it may still start on, and those that it has.
+    pub budget: usize,
+    pub generated: usize,
+}
+
+impl ChunkStreamer {
+    /// After a jump the eye may be under the coarse mesh, and would see through the planet. So the few
+    /// chunks right around it come first, whatever the budget.
+    pub(super) fn descend_to_eye(
+        &mut self,
+        lod_view: &LodView,
+        step: &mut Step,
+        timer: &mut Timer,
+    ) -> Result<()> {
+        while let Some(count) = step.needs.urgent {
+            let urgent = &step.needs.missing[..count];
+            if let Some(held) = &self.held {
+                LookAhead::hasten(&held.surface, self.under_eye(lod_view, urgent, HASTENED_LEVELS));
+            }
+            self.look_ahead(lod_view, Vec::new(), false);
+            let parents = self.under_eye(lod_view, urgent, LEVELS_PER_WAIT);
+            let unasked = parents.flat_map(ChunkId::children);
+            let unasked = unasked.filter(|&id| self.cache.find(id).is_none()).take(step.budget);
+            let chunks: Vec<_> = urgent.iter().copied().chain(unasked).collect();
+            step.budget -= chunks.len() - count;
+            if self.wait_for(&chunks, lod_view, step, timer)? < count {
+                self.coarsen(COARSEN_STEP);
+            }
+        }
+        Ok(())
+    }
+
+    /// The last few levels of a jump take a GPU less time to wait for than a frame takes to draw.
+    pub(super) fn finish_jump(
+        &mut self,
+        lod_view: &LodView,
+        step: &mut Step,
+        timer: &mut Timer,
+    ) -> Result<()> {
+        loop {
+            let count = step.needs.missing.len();
+            if !(1..=step.budget.min(self.cache.pinned() / LAST_FEW_SHARE)).contains(&count) {
+                return Ok(());
+            }
+            let chunks = std::mem::take(&mut step.needs.missing);
+            let requested = self.wait_for(&chunks, lod_view, step, timer)?;
+            step.budget -= requested;
+            if requested < count {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Generates as many of the chunks as there are slots for, puts them in the tree, and returns that number.
+    fn wait_for(
+        &mut self,
+        chunks: &[ChunkId],
+        lod_view: &LodView,
+        step: &mut Step,
+        timer: &mut Timer,
+    ) -> Result<usize> {
+        let requested = self.request(chunks, timer)?;
+        self.receive(true)?;
+        step.needs = self.tree.update(lod_view, &mut self.cache, Pace::Instant);
+        step.generated += requested;
+        self.version += 1;
+        Ok(requested)
+    }
+
+    /// The nine chunks around the eye at each of so many levels, from that of the finest of the `urgent` ones.
+    fn under_eye(
+        &self,
+        lod_view: &LodView,
+        urgent: &[ChunkId],
+        levels: u8,
+    ) -> impl Iterator<Item = ChunkId> + use<> {
+        let (eye, last) = (lod_view.eye, self.tree.finest_flat_level);
+        let finest = urgent.iter().map(|id| id.level).max().unwrap_or(last);
+        let around = |id: ChunkId| (0..9).filter_map(move |n| id.neighbour(n % 3 - 1, n / 3 - 1));
+        (finest..(finest + levels).min(last))
+            .flat_map(move |level| around(ChunkId::under(eye, level)))
+    }
+}
