@@ -9,6 +9,18 @@ const SAME_SURFACE = 1.05;
 // The spread of the marches that a pixel borrows from.
 const BORROWED_PX = 1.1;
 
+// A march holds the logarithm of its distance over this one, since sixteen bits are finest near 0. From orbit,
+// coarser steps would show as rings of light.
+const FINEST_PACKED_M = 131072.0;
+
+fn packed_distance(distance_m: f32) -> f32 {
+    return log2(max(distance_m, 1.0) / FINEST_PACKED_M);
+}
+
+fn unpacked_distance_m(packed: f32) -> f32 {
+    return exp2(packed) * FINEST_PACKED_M;
+}
+
 // The four take turns, so that the history gathers them all.
 fn corner_in_turn(turn: u32) -> vec2u {
     let number = frame.sample + turn;
@@ -31,7 +43,7 @@ fn marcher_of(block: vec2u) -> vec2u {
 
 // A march counts if its clouds are in front of the pixel's surface or, having met none, it went as far as that.
 fn borrowed_clouds(marches: texture_2d<f32>, pixel: vec2u) -> vec4f {
-    let own_log2 = log2(distance_at_m(pixel));
+    let own_log2 = packed_distance(distance_at_m(pixel));
     var sum = vec4f();
     var weights = 1e-9;
     for (var tap = 0; tap < 9; tap++) {

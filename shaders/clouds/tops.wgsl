@@ -22,6 +22,16 @@ const LUMP_RANGE_STOPS = vec2f(-2.2, 0.3);
 const LEVEL_STOPS = -0.5;
 // And a billow that stands out is lit from all sides, by this many stops for each unit that it adds to the field.
 const PROUD_STOPS = 0.6;
+// Under a low sun, taller tops shade the rest. They are sought from this far toward it, each time this many times as far.
+const FIRST_TOWER_M = 700.0;
+const TOWER_GROWTH = 2.6;
+const TOWER_TAPS = 4;
+// A top is in full shadow under one that stands this share of the layer's thickness over its sunbeam, and then loses so many stops.
+const TOWER_OVER = 0.22;
+const TOWER_STOPS = 2.2;
+// Level tops get this share of their light from a sun on the horizon, and all of it from one that has risen this far.
+const GRAZED_SHARE = 0.5;
+const GRAZED_RISE = 0.5;
 
 fn seen_from_high() -> f32 {
     return fade_in(DECK_SEEN_FROM_M * frame.relief_scale, frame.eye_altitude_m);
@@ -51,4 +61,29 @@ fn lump_stops(from_eye_m: vec3f, sky: Sky, bulk: f32, lumps: vec2f, pixel_m: f32
     let runs_m = LUMP_M * frame.relief_scale + LUMP_PIXELS * pixel_m;
     let sunward = vec2f(cloud_billows(drifted_m(from_eye_m + frame.sun * runs_m.x), sky, pixel_m), cloud_wisps(drifted_m(from_eye_m + frame.sun * runs_m.y), bulk, pixel_m));
     return clamp(LEVEL_STOPS + dot(LUMP_STOPS, lumps - sunward), LUMP_RANGE_STOPS.x, LUMP_RANGE_STOPS.y) + PROUD_STOPS * min(lumps.x + lumps.y - BILLOWS_RMS, 0.2);
+}
+
+// Over the base, of the cloud that stands on it here.
+fn cloud_top_m(from_eye_m: vec3f, pixel_m: f32) -> f32 {
+    let sky = sky_at(from_eye_m, pixel_m);
+    let field = cloud_shape(drifted_m(from_eye_m), sky, BASE_ROUNDING * sky.thickness_m, pixel_m);
+    return sky.thickness_m * sqrt(max(field, 0.0) / TOP_LOSS);
+}
+
+// The share of the sun that reaches the tops around a point, past taller ones.
+fn sun_on_tops(from_eye_m: vec3f, pixel_m: f32) -> f32 {
+    let up = vertical_at(from_eye_m).up;
+    let rise = max(dot(frame.sun, up), 0.0);
+    if rise >= GRAZED_RISE {
+        return 1.0;
+    }
+    let own_m = cloud_top_m(from_eye_m, pixel_m);
+    var out_m = FIRST_TOWER_M * frame.relief_scale + 0.5 * pixel_m;
+    var over_m = -1e9;
+    for (var tap = 0; tap < TOWER_TAPS; tap++) {
+        over_m = max(over_m, cloud_top_m(from_eye_m + along_ground(frame.sun, up) * out_m, pixel_m) - own_m - 0.6 * rise * out_m);
+        out_m *= TOWER_GROWTH;
+    }
+    let stops = TOWER_STOPS * clamp(over_m / (TOWER_OVER * frame.clouds.thickness_m), -0.35, 1.0);
+    return mix(GRAZED_SHARE * exp2(-stops), 1.0, smoothstep(0.0, GRAZED_RISE, rise));
 }

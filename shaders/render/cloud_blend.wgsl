@@ -23,21 +23,21 @@ const STEADY_PX = 0.15;
 // surface in front of the clouds do not count.
 fn smoothed_clouds(pixel: vec2u) -> vec4f {
     let own = textureLoad(marched_clouds, pixel, 0);
-    if own.z == 0.0 {
-        return own;
-    }
     let own_m = distance_at_m(pixel);
     var sum = vec4f();
+    var weights = 0.0;
     for (var tap = 0; tap < 9; tap++) {
-        let step = vec2i(tap % 3, tap / 3) - 1;
-        let other = inside(vec2i(pixel) + step);
+        let other = inside(vec2i(pixel) + vec2i(tap % 3, tap / 3) - 1);
+        let march = textureLoad(marched_clouds, other, 0);
         let other_m = distance_at_m(other);
-        let is_alike = abs(other_m - own_m) < 0.03 * own_m || min(other_m, own_m) > 1.5 * exp2(own.w);
+        let clouds_m = unpacked_distance_m(select(march.w, own.w, march.z == 0.0));
+        let is_alike = abs(other_m - own_m) < 0.03 * own_m || min(other_m, own_m) > 1.5 * clouds_m;
         // Far clouds are fine-grained, and hardly noisy.
-        let weight = select(1.0, saturate(1.0 - exp2(own.w) / (frame.focal_px * 300.0 * frame.relief_scale)) * 0.6, tap != 4);
-        sum += f32(is_alike) * weight * vec4f(textureLoad(marched_clouds, other, 0).xyz, 1.0);
+        let weight = f32(is_alike) * select(1.0, saturate(1.0 - clouds_m / (frame.focal_px * 300.0 * frame.relief_scale)) * 0.6, tap != 4);
+        sum += weight * vec4f(march.xyz, march.z * march.w);
+        weights += weight;
     }
-    return vec4f(sum.xyz / sum.w, own.w);
+    return vec4f(sum.xyz / weights, sum.w / max(sum.z, 1e-9));
 }
 
 @compute @workgroup_size(8, 8)
@@ -55,12 +55,11 @@ fn blend_clouds(@builtin(global_invocation_id) thread: vec3u) {
     if clouds.z > 0.0 && frame.sea.submerged == 0u {
         let toward = ray_through(thread.xy);
         let start = ray_start(toward);
-        let distance_m = exp2(clouds.w);
+        let distance_m = unpacked_distance_m(clouds.w);
         let altitude_m = altitude_along_m(start.altitude_m, start.rise, distance_m).x;
         let up = vertical_at(toward * (start.skipped_m + distance_m)).up;
         let sun_rise = dot(up, frame.sun);
-        // Sixteen bits place a cloud that is seen from orbit only to within kilometres.
-        let lit_at_m = clamp(altitude_m, frame.clouds.base_m, frame.clouds.base_m + 3.0 * frame.clouds.thickness_m);
+        let lit_at_m = max(altitude_m, frame.clouds.base_m);
         let sun = sunlight(lit_at_m, sun_rise);
         let from_above = smoothstep(-0.05, 0.25, -dot(toward, up)) * saturate(0.3 + sun_rise);
         let sky = greyed(sky_from_above(lit_at_m, up), SKY_GREYED);
@@ -72,7 +71,7 @@ fn blend_clouds(@builtin(global_invocation_id) thread: vec3u) {
         let veiled = sent * before.transmittance + before.scattered * clouds.z;
         light = light * (1.0 - clouds.z) + mix(sent, veiled, veil_share(toward, up)) * frame.exposure;
     }
-    let is_steady = length(frame.eye_moved_m) * frame.focal_px < STEADY_PX * exp2(clouds.w);
+    let is_steady = length(frame.eye_moved_m) * frame.focal_px < STEADY_PX * unpacked_distance_m(clouds.w);
     let is_all_cloud = clouds.z > select(0.9, 0.0, distance_at_m(thread.xy) >= NO_TERRAIN_M);
     store_marked_light(thread.xy, light, IN_BLOCKS && is_steady && is_all_cloud);
 }

@@ -4,6 +4,7 @@
 #import clouds/blocks.wgsl
 #import clouds/cirrus.wgsl
 #import clouds/tops.wgsl
+#import clouds/within.wgsl
 #import common/dither.wgsl
 
 var marched_clouds: texture_storage_2d<rgba16float, write>;
@@ -34,6 +35,14 @@ const MARCHED_M = vec2f(45000.0, 80000.0);
 const MARCHED_PIXEL_M = vec2f(450.0, 1000.0);
 // Over this range of the field the sheet goes from clear, through a veil, to opaque.
 const SHEET_FIELD = vec2f(-0.65, 1.0);
+// Skirts thicken over this range of the field, to this opacity. Their own noise adds this much to it, and they send on this share of the sun.
+const SKIRTS_FIELD = vec2f(-1.7, 0.9);
+const SKIRTS_OPACITY = 0.5;
+const SKIRTS_TORN = 0.3;
+const SKIRTS_LIT = 0.15;
+// From high up, a cloud's rim has this much of the density, and its body all of it from this field on.
+const RIM_DENSITY = 0.1;
+const RIM_FIELD = 1.1;
 // Taps toward the sun start this far out, and each is this many times as far as the last.
 const FIRST_SUN_TAP_M = 45.0;
 const SUN_TAP_GROWTH = 3.2;
@@ -44,9 +53,6 @@ const BRIGHT_HEIGHT = 0.4;
 // A ray that falls through a cloud's top does so by no more than this share of its thickness at a step.
 const DECK_STEP = 0.05;
 const OPAQUE = 0.02;
-// Past this distance, 16 bits hold its logarithm in steps of this size, which would show from orbit as rings of light.
-const DITHERED_M = 65536.0;
-const DISTANCE_STEP = 1.0 / 64.0;
 
 // Light is a share of the sun's irradiance and of the sky's.
 struct CloudLight {
@@ -75,12 +81,15 @@ fn extinction_per_m(field: f32, sky: Sky) -> f32 {
     return EXTINCTION / frame.relief_scale * saturate(field / DENSE_FIELD) * min(2.0 * tallness * tallness, 1.0);
 }
 
-fn depth_toward_sun(from_eye_m: vec3f, sky: Sky, over_base_m: f32, sun_rise: f32, pixel_m: f32) -> f32 {
+fn depth_toward_sun(from_eye_m: vec3f, sky: Sky, over_base_m: f32, sun_rise: f32, parting: f32, pixel_m: f32) -> f32 {
     var depth = 0.0;
     var out_m = FIRST_SUN_TAP_M * frame.relief_scale;
     for (var tap = 0; tap < SUN_TAPS; tap++) {
         let at_m = drifted_m(from_eye_m + frame.sun * out_m);
         var field = cloud_shape(at_m, sky, over_base_m + sun_rise * out_m, pixel_m);
+        if parting > 0.0 {
+            field -= parting * parting_share(from_eye_m + frame.sun * out_m);
+        }
         if tap < 2 {
             field += cloud_billows(at_m, sky, pixel_m);
         }
@@ -106,6 +115,7 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
     var steps = 0u;
     var step_m = 0.0;
     let from_high = seen_from_high();
+    let parting = parting_at_eye();
     for (var lit = 0u; lit < LIT_STEPS && along_m < end_m && steps < MOST_STEPS && light.transmittance > OPAQUE; lit++) {
         // First to the next point that may be cloud, so that neighbours light their points together.
         var sky = Sky();
@@ -122,7 +132,7 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
             at_m = crossing.ray * min(along_m + jitter * step_m, end_m);
             over_base_m = frame.eye_altitude_m + vertical_at(at_m).climb_m - mix(crossing.bases_m.x, crossing.bases_m.y, share);
             sky = sky_at(at_m, pixel_m);
-            bulk = cloud_shape(drifted_m(at_m), sky, over_base_m, pixel_m);
+            bulk = cloud_shape(drifted_m(at_m), sky, over_base_m, pixel_m) - parting * parting_share(at_m);
             shape = bulk + cloud_billows(drifted_m(at_m), sky, pixel_m);
             // The profile is steep, so under and over the layer the field overstates how far the clouds are.
             let lacking = clamp(-shape - 2.0 * WISPS_RMS, 0.0, 1.0 + max(-sky.cloudiness, 0.0));
@@ -141,7 +151,7 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
         let detailed = shape + cloud_wisps(drifted_m(at_m), bulk, pixel_m);
         let height = saturate(over_base_m / sky.thickness_m);
         let crisp = fade_in(CRISP_HEIGHT, height) * (1.0 - from_high);
-        let field = detailed * mix(SHREDS_DENSITY, 1.0, fade_in(SHREDS_FIELD, bulk)) * mix(1.0, DENSE_FIELD / CRISP_FIELD, crisp);
+        let field = detailed * mix(SHREDS_DENSITY, 1.0, fade_in(SHREDS_FIELD, bulk)) * mix(1.0, DENSE_FIELD / CRISP_FIELD, crisp) * mix(1.0, RIM_DENSITY, from_high * saturate(1.0 - (bulk + profile_loss(max(height, BASE_ROUNDING))) / RIM_FIELD));
         let near = fade_out(MARCHED_M * frame.relief_scale, along_m - start_m);
         let opacity = (1.0 - exp(-extinction_per_m(field, sky) * mix(1.0, CRISP_DENSITY, crisp) * min(step_m, end_m + step_m - along_m))) * near * light.transmittance;
         if opacity > 0.0 {
@@ -150,7 +160,7 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
             if from_high > 0.0 {
                 stops = mix(stops, 0.25 * sky.lumps * (stops + 0.8) + swell_stops(at_m, sky, pixel_m) + cell_stops(drifted_m(at_m), sky, pixel_m), from_high);
             }
-            light.sun += pouched * exp2(stops) * mix(LOW_BRIGHTNESS, 1.0, saturate(over_base_m / (BRIGHT_HEIGHT * frame.clouds.thickness_m))) * scattered_sun(depth_toward_sun(at_m, sky, over_base_m, dot(vertical_at(at_m).up, frame.sun), pixel_m), cosine);
+            light.sun += pouched * exp2(stops) * mix(LOW_BRIGHTNESS, 1.0, saturate(over_base_m / (BRIGHT_HEIGHT * frame.clouds.thickness_m))) * scattered_sun(depth_toward_sun(at_m, sky, over_base_m, dot(vertical_at(at_m).up, frame.sun), parting, pixel_m), cosine);
             light.sky += pouched * mix(0.45, 1.0, sqrt(height)) * (1.0 + 0.7 * crisp) / PI;
             light.distance_m += opacity * length(at_m);
             light.transmittance -= opacity;
@@ -176,6 +186,19 @@ fn sheet(ray: vec3f, distance_m: f32, is_from_above: bool) -> CloudLight {
     let reflectance = deck_reflectance(sky);
     let lit = saturate(0.22 + 0.8 * dot(up, frame.sun) - 0.2 * slope) * (0.17 + 0.04 * clamp(field, 0.0, 4.0)) * reflectance * exp2(cell_stops(drifted_m(from_eye_m), sky, pixel_m));
     return CloudLight(opacity * select(0.09, lit, is_from_above), opacity * 0.8 * reflectance / PI, 1.0 - opacity, opacity * distance_m);
+}
+
+// From high up, the thin and torn cloud that lies around and between the rest.
+fn skirts(ray: vec3f, distance_m: f32) -> CloudLight {
+    let from_eye_m = ray * distance_m;
+    let pixel_m = distance_m / frame.focal_px * inverseSqrt(max(abs(dot(ray, vertical_at(from_eye_m).up)), 0.02));
+    let sky = sky_at(from_eye_m, pixel_m);
+    let at_m = drifted_m(from_eye_m);
+    let torn = cloud_octave(at_m.yzx + sky.shift_m, CLOUDS_M, pixel_m).y + 0.8 * cloud_octave(at_m.zxy + 0.6 * sky.shift_m, 1.6 * BILLOWS_M, pixel_m).y + 0.5 * cloud_octave(at_m, 2.4 * WISPS_M, pixel_m).y;
+    let field = mix(sky.cloudiness, cloud_shape(at_m, sky, BASE_ROUNDING * sky.thickness_m, pixel_m), 0.55) + SKIRTS_TORN * torn;
+    let thick = fade_in(SKIRTS_FIELD, field);
+    let opacity = SKIRTS_OPACITY * thick * thick * seen_from_high();
+    return CloudLight(opacity * SKIRTS_LIT, opacity / PI, 1.0 - opacity, opacity * distance_m);
 }
 
 // Where a ray is between two altitudes, the first time that it is.
@@ -224,6 +247,17 @@ fn low_clouds(seen: GBufferSample, start: Start, jitter: f32) -> CloudLight {
         let sum = kept + vec4f(far.sun, far.sky, 1.0 - far.transmittance, far.distance_m) * mix(beyond * max(light.transmittance - OPAQUE, 0.0), 1.0, flat);
         light = CloudLight(sum.x, sum.y, 1.0 - sum.z, sum.w);
     }
+    if seen_from_high() > 0.0 {
+        if light.transmittance > OPAQUE && crossing.span_m.y == whole_m.y {
+            light = laid_over(light, skirts(seen.ray, mix(whole_m.x, whole_m.y, 0.85)));
+        }
+        if light.transmittance < 1.0 {
+            let distance_m = light.distance_m / (1.0 - light.transmittance);
+            let sunlit = mix(1.0, sun_on_tops(seen.ray * distance_m, distance_m / frame.focal_px), seen_from_high());
+            light.sun *= sunlit;
+            light.sky *= sqrt(sunlit);
+        }
+    }
     return light;
 }
 
@@ -266,13 +300,10 @@ fn march_clouds(@builtin(global_invocation_id) thread: vec3u) {
     if IN_BLOCKS {
         pixel = marcher_of(thread.xy);
     }
-    let jitter = gradient_noise_at(thread.xy, frame.sample);
-    let light = clouds_along(pixel, jitter);
+    let light = clouds_along(pixel, gradient_noise_at(thread.xy, frame.sample));
     let opacity = 1.0 - light.transmittance;
-    // What is nearly opaque is taken to be wholly so. The distance goes as its logarithm, over that of the ray's start;
-    // with no cloud, it is the terrain's.
+    // What is nearly opaque is taken to be wholly so. The distance is from the ray's start; with no cloud, it is the terrain's.
     let gain = 1.0 / max(opacity, 1.0 - OPAQUE);
     let distance_m = select(distance_at_m(pixel), light.distance_m / max(opacity, 1e-6), opacity > 0.0) - ray_start(ray_through(pixel)).skipped_m;
-    let dither = (jitter - 0.5) * DISTANCE_STEP * f32(distance_m > DITHERED_M);
-    textureStore(marched_clouds, thread.xy, vec4f(vec3f(light.sun, light.sky, opacity) * gain, log2(max(distance_m, 1.0)) + dither));
+    textureStore(marched_clouds, thread.xy, vec4f(vec3f(light.sun, light.sky, opacity) * gain, packed_distance(distance_m)));
 }

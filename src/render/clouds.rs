@@ -140,9 +140,6 @@ impl CloudPass {
     /// Brings the textures up to date. Returns whether there are any to draw.
     pub fn record_textures(&mut self, context: &mut FrameContext) -> Result<bool> {
         let gpu = context.gpu;
-        if [self.marched.raw.width(), self.marched.raw.height()] != context.targets.size {
-            self.marched = computed(gpu, "clouds", context.targets.size);
-        }
         let Some((_, Ground::Known(country))) = &self.ground else { return Ok(self.is_ready) };
         if self.noise.raw.width() != NOISE_SIDE {
             self.noise = gpu.volume("cloud noise", NOISE_SIDE, TextureFormat::Rgba16Float);
@@ -164,15 +161,19 @@ impl CloudPass {
     }
 
     pub fn record_march(
-        &self,
+        &mut self,
         context: &mut FrameContext,
         marchers: Marchers,
         quality: Quality,
     ) -> Result<()> {
         let [lit, most] = if quality == Quality::Low { [16, 64] } else { [28, 110] };
         let overrides = [("LIT_STEPS", lit), ("MOST_STEPS", most), marchers.as_override()];
-        let group_px = if marchers == Marchers::All { 8 } else { 16 };
-        let [across, down] = context.targets.size.map(|side| side.div_ceil(group_px));
+        let block_px = if marchers == Marchers::All { 1 } else { 2 };
+        let size = context.targets.size.map(|side| side.div_ceil(block_px));
+        if [self.marched.raw.width(), self.marched.raw.height()] != size {
+            self.marched = computed(context.gpu, "clouds", size);
+        }
+        let [across, down] = size.map(|side| side.div_ceil(8));
         context.dispatch("clouds", &self.march, &overrides, &self.bindings(), [across, down, 1])
     }
 
