@@ -41,7 +41,7 @@ const SWARD_OPENS_COSINE = vec2f(0.15, 0.9);
 
 const FLOOR_OPENNESS = 0.7;
 // Much of the sky's light comes there by way of leaves, which take its blue.
-const FLOOR_SKY_TINT = vec3f(1.05, 1.05, 0.62);
+const FLOOR_SKY_TINT = vec3f(1.08, 1.02, 0.72);
 
 // On a forest's floor, but for the sun itself.
 fn forest_light(light: Daylight) -> vec3f {

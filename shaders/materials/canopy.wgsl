@@ -22,6 +22,9 @@ const EDGE_SHADOW = 1.6;
 // 1.7 / ln 2, which fits the logistic curve to the normal distribution; and the sharpness of a single tree's outline.
 const SINGLING = 2.45;
 const SINGLING_POWER = 3.0;
+// A face over this range of slope is taken for a ledge in pixels under this range of size.
+const LEDGE_DEG = vec2f(25.0, 50.0);
+const LEDGE_PIXEL_M = vec2f(0.02, 0.08);
 
 // Bark, litter and turning leaves make a forest browner than its leaves.
 const CANOPY_TINT = vec3f(1.05, 0.96, 0.92);
@@ -63,12 +66,12 @@ fn crowns_at(seen: GBufferSample, octave: u32) -> vec4f {
 }
 
 fn canopy_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Canopy {
-    // A loose stone, as `props/merge.wgsl` leaves it, is in whatever forest level ground would have there.
+    // A loose stone, as `props/merge.wgsl` leaves it, is in whatever forest level ground would have there. So, nearly, is a ledge beside the eye.
     var ground = seen;
-    if seen.convexity == 1.0 && seen.mask == 0.0 {
-        ground.normal = seen.up;
-        ground.convexity = 0.5;
-    }
+    let is_stone = seen.convexity == 1.0 && seen.mask == 0.0;
+    let levelled = select(fade_out(LEDGE_PIXEL_M * frame.cliff_scale, pixel_m) * (1.0 - seen.mask) * fade_in(LEDGE_DEG, slope_of_deg(seen)), 1.0, is_stone);
+    ground.normal = normalize(mix(seen.normal, seen.up, levelled) + 1e-4 * seen.up);
+    ground.convexity = mix(seen.convexity, 0.5, levelled);
     let woods = woods_at(ground, pattern, pixel_m);
     let undrawn = 1.0 - drawn_share(0u, seen.distance_m);
     var canopy = Canopy(0.0, woods.cover, 0.0, mix(frame.plants.broadleaf, frame.plants.conifer, woods.conifers) * woods.tint * CANOPY_TINT, seen.normal);

@@ -1,6 +1,7 @@
 // The colour, fine relief and roughness of the ground.
 
 #import materials/canopy.wgsl
+#import materials/clutter.wgsl
 #import materials/far_valleys.wgsl
 #import materials/forest_floor.wgsl
 #import materials/own_maps.wgsl
@@ -48,6 +49,12 @@ const VARNISH_STOPS = 0.9;
 const SNOW_AROUND = 0.55;
 // Snow evens out the ground under it, by this share of its slope on a wall.
 const SNOW_LEVELS = 0.45;
+// What heath and straw do to the colour of grass, in stops.
+const HEATH_STOPS = vec3f(-0.72, -0.62, -0.25);
+const STRAW_STOPS = vec3f(0.75, 0.48, 0.62);
+// Against the scene's colours: shrubs that are not drawn, and stones.
+const FAR_SHRUBS = vec3f(0.42, 0.48, 0.4);
+const FAR_STONES = 1.3;
 // About that of fresh snow.
 const GREATEST_ALBEDO = 0.92;
 
@@ -63,6 +70,7 @@ struct MaterialSample {
     canopy: Canopy,
     // The share of the pixel that stands in for blades of grass that are not drawn.
     sward: f32,
+    clutter: Clutter,
 }
 
 // The bits of `Material::maps`, but for `UPRIGHT_MAPS`.
@@ -107,6 +115,10 @@ fn material_colour(index: u32, wetness: f32) -> vec3f {
     return mix(frame.materials[index].dry_colour, frame.materials[index].wet_colour, wetness);
 }
 
+fn grass_colour(weights: SplatWeights) -> vec3f {
+    return material_colour(GRASS, weights.lushness) * exp2(HEATH_STOPS * max(weights.heath, 0.0) + STRAW_STOPS * max(-weights.heath, 0.0));
+}
+
 // Gives back the ribs and gullies that a distant mesh has lost: mostly across the slope, and more
 // on steep or broken ground. Debris smooths the hollows, and walls have relief of their own.
 fn creased_normal(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> vec3f {
@@ -128,7 +140,7 @@ fn blend_materials(weights: SplatWeights, weathered: Weathering, footprint: Text
     var total = 0.0;
     for (; present != 0u; present &= present - 1u) {
         let index = firstTrailingBit(present);
-        let colour = material_colour(index, select(weights.wetness, weights.lushness, index == GRASS));
+        let colour = select(material_colour(index, weights.wetness), grass_colour(weights), index == GRASS);
         let own = textured(index, colour, select(1.0, weathered.flaking, index == ROCK), footprint, pattern);
         let prominence = pow((own.albedo.g + 1e-4) / (colour.g + 1e-4), HEIGHT_BLEND_POWER * max(saturate(2.0 - footprint.pixel_m), ROCK_THROUGH_SNOW * f32(index == ROCK && weights.shares[SNOW] > LEAST_SHARE)));
         let share = (weights.shares[index] - LEAST_SHARE) * prominence + 1e-9;
@@ -177,6 +189,13 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     if TEXTURES && weights.shares[SNOW] > LEAST_SHARE {
         blend.slope += weights.shares[SNOW] * drift_slope(footprint.macro_m, pixel_m, pattern);
     }
+    var clutter = Clutter();
+    if TEXTURES && PLANTS {
+        clutter = clutter_at(seen, weights, pattern);
+        let stone = mix(FAR_STONES * material_colour(SCREE, weights.wetness), FAR_STONES * blend.albedo, weights.shares[SCREE]);
+        blend.albedo = mix(mix(blend.albedo, stone, clutter.stones), FAR_SHRUBS * mix(frame.plants.shrub, grass_colour(weights), weights.shares[GRASS]), clutter.shrubs);
+        blend.slope += clutter.slope;
+    }
 
     let normal = normalize(mix(seen.normal, seen.up, SNOW_LEVELS * weights.shares[SNOW] * seen.mask) - along_ground(blend.slope, seen.normal));
     let dust = f32(TEXTURES) * DUST_SHARE * weights.shares[ROCK] * seen.mask * (1.0 - weights.wetness) * fade_in(DUST_LIES_COSINE, dot(normal, seen.up));
@@ -192,12 +211,12 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
         canopy = canopy_at(seen, pattern, pixel_m);
         sward = weights.shares[GRASS] * weights.shares[GRASS] * (1.0 - canopy.shelter) * (1.0 - drawn_share(2u, seen.distance_m));
         let soil = weights.shares[SOIL] / (weights.shares[SOIL] + weights.shares[GRASS] + 1e-4);
-        let plain = mix(material_colour(GRASS, weights.lushness), soil_colour, soil);
+        let plain = mix(grass_colour(weights), soil_colour, soil);
         littered = forest_floor(dusty, plain, dot(normal, seen.up), canopy.shelter, weights, pattern.clumps);
     }
     let wet = washed(seen, pattern);
     let albedo = min(littered * (1.0 - WASH_DARKENING * wet), vec3f(GREATEST_ALBEDO));
     let roughness = mix(blend.roughness, min(blend.roughness, WET_ROUGHNESS), wet * weights.shares[ROCK]);
     let around = mix(mix(albedo, soil_colour, 0.4), frame.materials[SNOW].dry_colour, SNOW_AROUND * weights.wintry);
-    return MaterialSample(albedo, normal, roughness, around, snow_glare(weights.shares[SNOW], albedo), weights.wintry, canopy, sward);
+    return MaterialSample(albedo, normal, roughness, around, snow_glare(weights.shares[SNOW], albedo), weights.wintry, canopy, sward, clutter);
 }

@@ -67,6 +67,9 @@ const GRASS_LOST_TO_DEBRIS = 2.6;
 // It greens with dampness, and pales again over this range of height from the snow line.
 const LUSH_DAMPNESS = vec2f(0.35, 0.85);
 const GRASS_PALES_M = vec2f(-2300.0, -500.0);
+// On land that drains it is a mosaic: heath and rushes where a pattern is over this score, most of all in hollows, and straw where it is as far under 0.
+const HEATH_SCORE = 0.75;
+const HEATH_IN_HOLLOWS = 0.9;
 
 // Scree needs this score, from debris, frost and a slope of up to the angle of repose.
 const SCREE_THRESHOLD = 3.3;
@@ -116,6 +119,9 @@ struct SplatWeights {
     wintry: f32,
     // 1 on a beach or a dune.
     drifted: f32,
+    dampness: f32,
+    // 1 where the grass is dark heath, and -1 where it is pale and dry.
+    heath: f32,
 }
 
 // The share of a pixel in which a score, ruffled by the clumps, is over 0. Clumps too small to
@@ -159,6 +165,11 @@ fn grass_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: M
         - GRASS_LOST_TO_DEBRIS * bare_debris(seen, climate)
         - max(slope_deg - GRASS_THINS_DEG - MANTLE_DEG * climate.mantle, 0.0) / GRASS_DEG_PER_SCORE;
     return patches(score, -pattern.clumps.x, pattern.blur + 0.2);
+}
+
+fn heath_cover(seen: GBufferSample, pattern: MacroVariation) -> f32 {
+    let score = 1.1 * pattern.stands.y + 0.5 * pattern.tracts.x + HEATH_IN_HOLLOWS * -signed_convexity(seen);
+    return f32(frame.sea.has_rivers) * (patches(score - HEATH_SCORE, 0.8 * pattern.clumps.y, 0.8 * pattern.blur + 0.1) - patches(-score - HEATH_SCORE, 0.8 * pattern.clumps.x, 0.8 * pattern.blur + 0.5));
 }
 
 fn scree_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: MacroVariation) -> f32 {
@@ -224,6 +235,8 @@ fn splat_weights(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, ove
     var weights = SplatWeights();
     weights.wintry = fade_in(WINTRY_M, climate.over_snow_line_m);
     weights.drifted = loose_sand;
+    weights.dampness = climate.dampness;
+    weights.heath = heath_cover(seen, pattern);
     var left = 1.0;
     weights.shares[SNOW] = take(&left, snow_cover(seen, climate, slope_deg, pattern, pixel_m) * open * (1.0 - SNOW_OFF_STONES * stone * (1.0 - weights.wintry * fade_out(SNOW_CAPS_DEG, slope_deg))));
     weights.shares[ROCK] = take(&left, max(rock_cover(seen, climate, slope_deg, pattern), stone));

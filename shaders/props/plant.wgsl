@@ -130,7 +130,7 @@ fn among_herbs(habitat: Habitat, random: vec4f, more: vec4f) -> Sprout {
         return Sprout(KIND_GRAVEL, f32(lies) * mix(0.6, 1.2, random.y) * (1.0 + 0.7 * weights.shares[SCREE]), 0u);
     }
     // The ground's own colour there, so that the blades fade into it.
-    let plain = material_colour(GRASS, weights.lushness);
+    let plain = grass_colour(weights);
     let drift = (CLUMP_STOPS * pattern.clumps + TRACT_STOPS * pattern.tracts) * frame.materials[GRASS].variety;
     let colour = plain * exp2(drift.x + 0.7 * drift.y * material_hue(plain)) * mix(1.3, 1.1, sward);
     let size = mix(0.7, 1.15, random.y) * exp2(0.22 * clamp(pattern.clumps.y, -2.0, 1.5)) * mix(0.75, 1.05, weights.lushness);

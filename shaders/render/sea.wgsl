@@ -16,10 +16,16 @@ const ABSORPTION = vec3f(6.0, 1.45, 1.15);
 // Against the sea, rivers and lakes are greener, calmer and murkier. Silt takes the blue out first.
 const INLAND_TINT = vec3f(3.0, 1.7, 0.8);
 const INLAND_MURK = vec3f(1.6, 5.0, 8.0);
-// Under this range of altitude they carry silt of this colour, which comes in plumes and in tracts of these octaves.
+// Under this range of altitude they carry silt of this colour, which comes in plumes of these octaves. Each is stirred by this share of the last's wavelength.
 const SILT = vec3f(0.04, 0.058, 0.04);
 const SILTED_M = vec2f(500.0, 1800.0);
-const SILT_OCTAVES = vec2u(7u, 11u);
+const PLUME_OCTAVES = vec2u(7u, 12u);
+const PLUME_STIRRING = 0.045;
+// The sea's has this colour. It and the shelf's pallor fade over these depths, in clarities, which the plumes change by so many stops.
+const COASTAL_SILT = vec3f(0.035, 0.095, 0.085);
+const SILTED_CLARITIES = 2.5;
+const SHELF_CLARITIES = 9.0;
+const SHELF_PLUME_STOPS = 0.9;
 const INLAND_WAVES = 0.4;
 const WAVE_OCTAVES = 6u;
 const RUFFLING = 1.0;
@@ -96,10 +102,35 @@ fn clearness(path_m: vec3f) -> vec3f {
     return exp(-ABSORPTION * path_m / frame.sea.clarity_m);
 }
 
+// With an RMS of about 1. Each octave is carried along the contours of the last, as currents draw out what floats in them.
+fn plumes(from_eye_m: vec3f, pixel_m: f32) -> f32 {
+    var at_m = from_eye_m;
+    var sum = 0.0;
+    var share = 0.7;
+    for (var octave = PLUME_OCTAVES.y; octave >= PLUME_OCTAVES.x && macro_weight(octave, pixel_m) > 0.0; octave--) {
+        let own = macro_octave(at_m, octave) * macro_weight(octave, pixel_m);
+        at_m += own.yzx * PLUME_STIRRING * macro_wavelength_m(octave);
+        sum += share * own.w;
+        share *= 0.74;
+    }
+    return sum;
+}
+
 fn inland_colour(from_eye_m: vec3f, level_m: f32, pixel_m: f32) -> vec3f {
-    let plumes = hashed_macro_octave(from_eye_m, SILT_OCTAVES.x).w * macro_weight(SILT_OCTAVES.x, pixel_m);
-    let silted = saturate(0.55 + 0.3 * hashed_macro_octave(from_eye_m, SILT_OCTAVES.y).w + 0.12 * plumes) * fade_out(SILTED_M * frame.relief_scale, level_m);
+    let silted = saturate(0.45 + 0.3 * plumes(from_eye_m, pixel_m)) * fade_out(SILTED_M * frame.relief_scale, level_m);
     return mix(frame.sea.colour * INLAND_TINT, SILT, silted);
+}
+
+// Shelves stay paler than the deep long after their bed is lost, and are silted in plumes.
+fn sea_colour(from_eye_m: vec3f, depth_m: f32, pixel_m: f32) -> vec3f {
+    var clarities = depth_m / frame.sea.clarity_m;
+    var silted = 0.0;
+    if frame.sea.has_rivers == 1u {
+        let stirred = plumes(from_eye_m, pixel_m);
+        clarities *= exp2(-SHELF_PLUME_STOPS * stirred);
+        silted = exp(-clarities / SILTED_CLARITIES) * smoothstep(-0.5, 2.2, stirred);
+    }
+    return mix(frame.sea.colour * mix(vec3f(0.8), vec3f(1.6, 3.4, 1.7), exp(-clarities / SHELF_CLARITIES)), COASTAL_SILT, silted);
 }
 
 fn from_above(seen: GBufferSample, bed: vec3f, visibility: SunVisibility) -> vec3f {
@@ -123,11 +154,11 @@ fn from_above(seen: GBufferSample, bed: vec3f, visibility: SunVisibility) -> vec
     let depth_m = select(1e4 * frame.sea.clarity_m, max(seen.water_depth_m, 0.0), seen.found);
     let steepness = saturate(-dot(seen.ray, up));
     let path_m = depth_m * (1.0 + inverseSqrt(0.44 + 0.56 * steepness * steepness));
-    // Shelves stay paler than the deep long after their bed is lost.
-    let shelf = exp(-depth_m / (9.0 * frame.sea.clarity_m));
-    var colour = frame.sea.colour * mix(vec3f(0.8), vec3f(1.6, 3.4, 1.7), shelf);
+    var colour = vec3f();
     if seen.is_inland {
         colour = inland_colour(from_eye_m, level_m, pixel_m);
+    } else {
+        colour = sea_colour(from_eye_m, depth_m, pixel_m);
     }
     let glow = CREST_GLOW * max(surface.crest, 0.0) * f32(MOVING && !seen.is_inland) / frame.cliff_scale;
     let spread = f32(MOVING) * SHADOW_FILL * around.sun * frame.exposure * saturate(sun_rise) * (1.0 - visibility.sun) * (1.0 - visibility.cloud) * (1.0 - 0.5 * visibility.behind_land) / PI;

@@ -15,7 +15,7 @@ override OCCLUSION = true;
 override COLOURED_PROPS = false;
 
 // The sky is brightest around the sun, so bumps keep their form in the shade: by this share for each unit of their slope toward it.
-const SHADE_RELIEF = 1.3;
+const SHADE_RELIEF = 1.55;
 // Light spreads inside snow, which takes this share from that.
 const SNOW_SOFTENS = 0.15;
 // It lights this far past the edge of the sun's reach, by the cosine. Its grains take this share of its sheen.
@@ -90,16 +90,18 @@ fn lit_prop(own: PlantSample, seen: GBufferSample, visibility: SunVisibility, hi
     return lit_plant(plant, seen.normal, seen.up, seen.ray, light, visibility.sun, mix(adapted.of_plants, adapted.in_forest, plant.shelter));
 }
 
-fn lit_terrain(seen: GBufferSample, visibility: SunVisibility, hidden: vec2f) -> vec3f {
-    var material = MaterialSample(vec3f(0.3, 0.27, 0.24), seen.normal, 1.0, vec3f(0.3, 0.27, 0.24), 0.0, 0.0, Canopy(), 0.0);
+fn lit_terrain(seen: GBufferSample, visibility: SunVisibility, on_screen: vec2f) -> vec3f {
+    var material = MaterialSample(vec3f(0.3, 0.27, 0.24), seen.normal, 1.0, vec3f(0.3, 0.27, 0.24), 0.0, 0.0, Canopy(), 0.0, Clutter());
     if !CLAY {
         material = ground_material(seen, visibility.overhead);
     }
+    let hidden = vec2f(mix(on_screen.x, 1.0, 0.5 * material.clutter.shade), on_screen.y);
+    let sunlit = visibility.sun * (1.0 - material.canopy.shadow) * (1.0 - material.clutter.shadow);
     let light = daylight_on(seen, visibility);
     let sun_rise = light.sun_rise;
     let sun = light.sun;
     // A bump cannot catch a sun that the surface under it has turned from.
-    let direct = sun * visibility.sun * (1.0 - material.canopy.shadow) * saturate(dot(seen.normal, frame.sun) * 8.0 + 0.2);
+    let direct = sun * sunlit * saturate(dot(seen.normal, frame.sun) * 8.0 + 0.2);
 
     let level = dot(material.normal, seen.up);
     let above = light.sky;
@@ -123,7 +125,6 @@ fn lit_terrain(seen: GBufferSample, visibility: SunVisibility, hidden: vec2f) ->
     var radiance = material.albedo / PI * irradiance * exp2(-stopped_down) + direct * sheen * (1.0 - material.sward) * (1.0 - SNOW_DULLS * material.snow);
     if PLANTS {
         let blades = PlantSample(LEAF, material.albedo, SWARD_OPENNESS * (1.0 - PLANT_OCCLUSION * hidden.x), 0.0);
-        let sunlit = visibility.sun * (1.0 - material.canopy.shadow);
         radiance = mix(radiance, lit_sward(blades, normalize(material.normal + seen.normal), seen.up, seen.ray, light, sunlit, adapted.of_plants), material.sward * sward_share(-dot(seen.ray, seen.normal)));
         radiance = mix(radiance, lit_canopy(material.canopy.albedo, material.canopy.normal, seen.ray, -dot(seen.ray, seen.normal), light, visibility.sun), material.canopy.share);
     }

@@ -45,6 +45,8 @@ const AWASH_M: f32 = 0.3;
 const DROWNED_SHARE: f32 = 0.35;
 const DROWNED_M: f32 = 38.0;
 const FJORD_M: f32 = 160.0;
+/// Those coasts are this many times as ragged.
+const DROWNED_RAGGED: f32 = 1.7;
 
 /// All land but the beds of its rivers stands this far over that level, which keeps coastal plains dry.
 const TERRACE_M: f32 = 2.0;
@@ -151,6 +153,7 @@ fn site(recipe: &Recipe, up: DVec3, fields: &Fields) -> Site {
     let fjords =
         fade([0.0, 1500.0], country.summit_m.min(2500.0) - country.glacier_line_m) * fields.belt;
     let base_level_m = -AWASH_M - DROWNED_M * fields.provinces[4] - FJORD_M * fjords;
+    country.ragged *= mix(1.0, DROWNED_RAGGED, fields.provinces[4]);
     country.least_m = country.least_m.max(base_level_m + TERRACE_M);
     Site { country, shore_m: shore_radii * recipe.radius_m as f32, base_level_m }
 }

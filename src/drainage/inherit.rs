@@ -33,9 +33,14 @@ const LOCAL_VARIETY: f32 = 0.25;
 const BEACH_CELL_M: [f32; 2] = [300.0, 4000.0];
 /// But not one that is as ragged as this.
 const ROCKY_RAGGED: [f32; 2] = [0.3, 0.5];
+/// Cells over this range of size make a coast this many times as ragged, with bays, capes and islands.
+const BAY_CELL_M: [f32; 2] = [400.0, 2500.0];
+const BAYS_RAGGED: f32 = 3.2;
+/// But no more so than this, or it would move past the ends of its streams.
+const MOST_RAGGED: f32 = 1.9;
 /// How ragged the shores of lakes and rivers are, as in `Country::ragged`.
-const LAKE_RAGGED: f32 = 0.42;
-const RIVER_RAGGED: f32 = 0.1;
+const LAKE_RAGGED: f32 = 0.85;
+const RIVER_RAGGED: f32 = 0.22;
 /// A lake may stand this far over the hillside that rises from a valley's floor. For each metre more,
 /// its shore draws back this many.
 const HANGING_LAKE_M: f32 = 15.0;
@@ -60,6 +65,8 @@ with_rows! {
         root_size,
         /// How much of its raggedness a soft shore has in cells of this size.
         unsmoothed,
+        /// What multiplies any coast's.
+        bays,
     }
 }
 
@@ -122,6 +129,7 @@ impl Luck {
             size,
             root_size: size.sqrt(),
             unsmoothed: fade(BEACH_CELL_M, cell_m),
+            bays: mix(1.0, BAYS_RAGGED, fade(BAY_CELL_M, cell_m)),
         }
     }
 }
@@ -138,7 +146,10 @@ fn child(parents: [&Node; 4], position: DVec3, cell_m: f32, luck: Luck) -> Node 
     let country = varied(blend!(country), luck);
     let mut water = Water { shore_m: blend!(water.shore_m), ..nearest_water(parents, cell_m) };
     let ragged = match water.body {
-        Body::Sea => country.ragged * greater(luck.unsmoothed, fade(ROCKY_RAGGED, country.ragged)),
+        Body::Sea => {
+            let unsmoothed = greater(luck.unsmoothed, fade(ROCKY_RAGGED, country.ragged));
+            lesser(country.ragged * luck.bays, MOST_RAGGED) * unsmoothed
+        }
         Body::Lake => LAKE_RAGGED,
         Body::River => RIVER_RAGGED,
     };

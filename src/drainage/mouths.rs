@@ -5,7 +5,7 @@ use super::links::{Links, Order};
 use super::node::{Body, Flow};
 
 /// Finer levels never move a shore by this many cells.
-const OFFSHORE_CELLS: f32 = 1.5;
+const OFFSHORE_CELLS: f32 = 2.5;
 
 /// Gives each settled node near a shore that has no receiver the one that leads farthest out, and
 /// the flow that reaches it.

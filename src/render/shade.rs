@@ -90,8 +90,14 @@ impl ShadePasses {
         overrides.push(("PLANTS", (settings.plants.enabled && !clay).into()));
         let is_coloured = settings.plants.enabled || !surface.scene.species.is_empty();
         overrides.push(("COLOURED_PROPS", (is_coloured && !clay).into()));
-        own.extend(self.luts.bindings().into_iter().chain([("light_out", light.binding())]));
-        context.for_each_pixel("shade", &self.terrain, &overrides, &own)?;
+        own.extend(self.luts.bindings());
+        let target = [("light_out", light.binding())];
+        context.for_each_pixel(
+            "shade",
+            &self.terrain,
+            &overrides,
+            &[&own[..], &target].concat(),
+        )?;
 
         // Each of the rest reads the light from one target and writes it to the other.
         let mut change_light = |pass, kernel, overrides: &[_]| {
@@ -101,7 +107,7 @@ impl ShadePasses {
                 pass,
                 kernel,
                 overrides,
-                &[&targets, &self.luts.bindings(), &clouds.bindings()[..]].concat(),
+                &[&targets, &own, &clouds.bindings()[..]].concat(),
             )
         };
         if surface.has_sea && !clay {

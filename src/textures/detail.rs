@@ -5,7 +5,7 @@ use super::array::{by_level, to_bytes};
 use super::cells::{Cell, Cells, random4};
 use super::tileable::{Field, TilingOctave, fractal, mip_chain};
 use crate::gpu::{Gpu, Texture};
-use glam::{DVec2, DVec3, Vec4};
+use glam::{DVec2, DVec3, Vec2, Vec4};
 use std::f64::consts::TAU;
 use std::sync::LazyLock;
 
@@ -31,8 +31,10 @@ static LEVELS: LazyLock<Vec<Vec<[u8; 4]>>> = LazyLock::new(|| {
         rough: field(110, 12, 4, 0.75),
         fine: field(120, 96, 2, 0.9),
     };
-    let recipes: [fn(&Noises) -> Vec<Texel>; MATERIALS] = [rock, scree, soil, grass, sand, snow];
-    by_level(&recipes.map(|recipe| levels(&recipe(noises))))
+    let (faces, leans) = rock(noises);
+    let [scree, soil, grass, sand, snow] =
+        [scree, soil, grass, sand, snow].map(|recipe| levels(&recipe(noises), &[]));
+    by_level(&[levels(&faces, &leans), scree, soil, grass, sand, snow])
 });
 
 /// Starts making the textures, which takes about as long as compiling the shaders does.
@@ -47,18 +49,21 @@ pub fn detail_textures(gpu: &Gpu) -> Texture {
     gpu.upload("detail textures", size, wgpu::TextureFormat::Rgba8Unorm, &LEVELS)
 }
 
-fn levels(texels: &[Texel]) -> Vec<Vec<[u8; 4]>> {
+/// `leans`, if there are any, add to the slopes that the heights give.
+fn levels(texels: &[Texel], leans: &[Vec2]) -> Vec<Vec<[u8; 4]>> {
     let mean = texels.iter().sum::<Texel>() / texels.len() as f64;
     let get = |x: usize, y: usize| (texels[y % SIDE * SIDE + x % SIDE] - mean).as_vec3();
     let texel = |x: usize, y: usize| {
         let rises = [get(x + 1, y) - get(x + SIDE - 1, y), get(x, y + 1) - get(x, y + SIDE - 1)];
-        let value = Vec4::new(rises[0].x / 4.0, rises[1].x / 4.0, get(x, y).y, get(x, y).z);
+        let lean = leans.get(y * SIDE + x).copied().unwrap_or_default();
+        let slope = Vec2::new(rises[0].x, rises[1].x) / 4.0 + lean / 2.0;
+        let value = Vec4::new(slope.x, slope.y, get(x, y).y, get(x, y).z);
         (value + 0.5).clamp(Vec4::ZERO, Vec4::ONE)
     };
     mip_chain(SIDE, texel, to_bytes)
 }
 
-fn image(texel: impl Fn(DVec2) -> Texel) -> Vec<Texel> {
+fn image<T, All: FromIterator<T>>(texel: impl Fn(DVec2) -> T) -> All {
     let uv = |n: usize| DVec2::new((n % SIDE) as f64, (n / SIDE) as f64) / SIDE as f64;
     (0..SIDE * SIDE).map(|n| texel(uv(n))).collect()
 }
@@ -80,30 +85,40 @@ fn tilt(cell: &Cell) -> f64 {
     cell.from_middle.dot(DVec2::new(cell.random.z, cell.random.w))
 }
 
-/// Flakes that have spalled off along cracks, over a fine grain.
-fn rock(noises: &Noises) -> Vec<Texel> {
-    let scales =
-        [(1, 7), (2, 17), (3, 41)].map(|(seed, side)| (Cells::new(seed, side), f64::from(side)));
+/// Flat facets that meet in sharp edges, of which a few have parted, over a fine grain. Their slopes are given apart
+/// from the heights, which would have a step at every edge.
+fn rock(noises: &Noises) -> (Vec<Texel>, Vec<Vec2>) {
+    let scales = [(1, 6, 0.42), (2, 16, 0.24), (3, 43, 0.13)]
+        .map(|(seed, side, tilt)| (Cells::new(seed, side), f64::from(side), tilt));
     image(|uv| {
         let (rough, fine) = (noises.rough.at(uv), noises.fine.at(uv));
         let mut texel = Texel::new(
-            0.3 * rough + 0.085 * fine,
-            0.022 * other(&noises.rough, uv, 2) + 0.035 * fine,
+            0.19 * rough + 0.09 * fine,
+            0.014 * other(&noises.rough, uv, 2) + 0.035 * fine,
             0.035 * other(&noises.rough, uv, 3),
         );
-        for (which, (cells, side)) in (4..).zip(&scales) {
-            let (cell, width) = (cells.at(noises.warp(uv, 0.0035)), SIDE as f64 / side);
-            let broken = (0.5 + 0.6 * other(&noises.broad, uv, which)).clamp(0.0, 1.0);
-            let bevel = (cell.inside * width / 2.0).min(1.0);
-            let crack = (1.0 - bevel) * (2.0 * broken - 1.0).max(0.0);
-            let face = (0.16 * tilt(&cell) + 0.03 * cell.random.x) * width * (0.3 + 0.7 * broken);
+        let mut lean = DVec2::ZERO;
+        // Each size is shifted by the facet that it lies in, so finer edges end at coarser ones.
+        let mut at =
+            noises.warp(uv, 0.0007) + 0.0007 * DVec2::new(fine, other(&noises.fine, uv, 1));
+        for (which, (cells, side, tilt)) in (4..).zip(&scales) {
+            let (cell, width) = (cells.at(at), SIDE as f64 / side);
+            let broken = (0.5 + 0.55 * other(&noises.broad, uv, which)).clamp(0.0, 1.0);
+            let own = DVec2::new(cell.random.z, cell.random.w);
+            // A facet overlaps the next along the side that it rises to.
+            let is_proud = (4.0 * cell.from_middle.normalize_or_zero().dot(own)).clamp(0.0, 1.0);
+            let crack = (1.0 - cell.inside * (width / 2.4).min(20.0)).max(0.0)
+                * is_proud
+                * ((0.35 + 2.4 * tilt) * broken).min(1.0);
+            lean += *tilt * own * (0.5 + 0.5 * broken);
             texel += Texel::new(
-                face * bevel - crack,
-                0.022 * cell.random.y - 0.2 * crack,
+                -2.6 * crack,
+                0.06 * tilt * cell.random.y - 0.42 * crack,
                 0.02 * cell.random.x,
             );
+            at += own;
         }
-        texel
+        (texel, lean.as_vec2())
     })
 }
 
@@ -156,7 +171,7 @@ fn soil(noises: &Noises) -> Vec<Texel> {
 
 /// Blades that fan out from tufts, over dark thatch.
 fn grass(noises: &Noises) -> Vec<Texel> {
-    let mut texels = image(|uv| Texel::new(0.3 * noises.rough.at(uv), -0.2, 0.05));
+    let mut texels: Vec<_> = image(|uv| Texel::new(0.3 * noises.rough.at(uv), -0.2, 0.05));
     for blade in 0..52_000 {
         let (tuft, own) = (random4(blade / 13), random4(blade | 1 << 40));
         let root = DVec2::new(tuft.x, tuft.y);
