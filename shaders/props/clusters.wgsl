@@ -60,7 +60,8 @@ fn bound_clusters(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
         let face = faces[job.first_face + min(first + thread, job.count - 1u)];
         let corners = corners_of(0u, prop, face);
         let box = box_of_face(0u, prop, face, corners);
-        let shows = all(box.size > vec2i()) && prop.scale * prop.mesh_share > 0.0 && first + thread < job.count;
+        let is_far_side = has_bark(face) && determinant(mat3x3f(corners[0].xyz, corners[1].xyz, corners[2].xyz)) > 0.0;
+        let shows = all(box.size > vec2i()) && !is_far_side && prop.scale * prop.mesh_share > 0.0 && first + thread < job.count;
         let spans = select(vec2u(NO_SPAN), vec2u(box.low / TILE_PX) | (vec2u((box.low + box.size - 1) / TILE_PX) << vec2u(16u)), shows);
         face_spans[2u * thread] = spans.x;
         face_spans[2u * thread + 1u] = spans.y;

@@ -23,6 +23,11 @@ fn card_of(facts: u32) -> f32 {
     return f32((facts & CARD_BIT) != 0u);
 }
 
+// Only the limbs of built-in models have it, which are tubes.
+fn has_bark(face: PropFace) -> bool {
+    return (face.facts & 255u) >= PICTURE_BARK && (face.facts & 255u) < PICTURE_LEAVES;
+}
+
 // From the eye.
 fn blown_m(prop: Prop, corner_m: vec4f) -> vec3f {
     var at_m = corner_m.xyz;
@@ -108,8 +113,7 @@ fn plot_face(word: u32, key: u32, prop: Prop, face: PropFace, weights: vec3f, te
     let root = colour.rgb * texel.rgb;
     var normal = (mat3x4f(unpack4x8snorm(face.normals.x), unpack4x8snorm(face.normals.y), unpack4x8snorm(face.normals.z)) * weights).xyz;
     // As on an upright stem. A level limb gets less relief, and is seen from farther off.
-    let is_bark = (face.facts & 255u) >= PICTURE_BARK && (face.facts & 255u) < PICTURE_LEAVES;
-    normal -= vec3f(-normal.y, normal.x, 0.0) * select(0.0, (texel.a - BARK_SLOPE_ALPHA.x) / BARK_SLOPE_ALPHA.y, is_bark);
+    normal -= vec3f(-normal.y, normal.x, 0.0) * select(0.0, (texel.a - BARK_SLOPE_ALPHA.x) / BARK_SLOPE_ALPHA.y, has_bark(face));
     let height_m = dot(weights, vec3f(face.corners_m[0].z, face.corners_m[1].z, face.corners_m[2].z));
     plot(word, key, prop, PlantSample(face.facts >> STUFF_SHIFT, root * root, colour.a, 0.0), normal, height_m, dither);
 }
