@@ -66,6 +66,10 @@ const SHREDS_FIELD = vec2f(-0.3, 0.45);
 // Wisps are stirred by this share of their width, and have finer ones that are this many times smaller.
 const WISPS_STIRRED = 0.014;
 const FINER_WISPS = 2.7;
+// Over this range of a pixel's size they are lost, and tatters of this width and so many times their strength keep an edge ragged.
+const TATTERS_PIXEL_M = vec2f(25.0, 60.0);
+const TATTERS_M = 1750.0;
+const TATTERS_STRENGTH = 1.7;
 // A clearing takes this much from the field, and fades out over this range of distance from its line.
 const CLEARING_LOSS = 7.0;
 const CLEARING_M = vec2f(500.0, 3200.0);
@@ -173,7 +177,12 @@ fn cloud_billows(at_m: vec3f, sky: Sky, pixel_m: f32) -> f32 {
 fn cloud_wisps(at_m: vec3f, bulk: f32, pixel_m: f32) -> f32 {
     let coarse = cloud_octave(at_m.yzx, WISPS_M, pixel_m);
     let fine = cloud_octave(at_m.zxy + WISPS_STIRRED * WISPS_M * vec3f(coarse.yx, -coarse.y), WISPS_M / FINER_WISPS, pixel_m);
-    return WISPS_RMS * mix(0.8 * coarse.y + 0.6 * fine.y, 0.9 * coarse.x + 0.45 * fine.x, fade_in(SHREDS_FIELD, bulk));
+    var wisps = mix(0.8 * coarse.y + 0.6 * fine.y, 0.9 * coarse.x + 0.45 * fine.x, fade_in(SHREDS_FIELD, bulk));
+    let is_far = fade_in(TATTERS_PIXEL_M * frame.relief_scale, pixel_m);
+    if is_far > 0.0 {
+        wisps += is_far * TATTERS_STRENGTH * cloud_octave(at_m.zxy, TATTERS_M, pixel_m).y;
+    }
+    return WISPS_RMS * wisps;
 }
 
 // The RMS of what a pixel is too large to show of the field.

@@ -6,7 +6,7 @@
 // Over this range of the eye's height, single lumps give way to whole decks.
 const DECK_SEEN_FROM_M = vec2f(5000.0, 25000.0);
 // A deck sends back more, the deeper it is: from the first of these times a cumulus to the second, over this range of its tallness times its cloudiness.
-const DECK_REFLECTANCE = vec2f(0.64, 1.28);
+const DECK_REFLECTANCE = vec2f(0.82, 1.25);
 const DECK_DEPTH = vec2f(0.1, 3.1);
 // It overturns in cells, and is thin between them. These are the stops lost there, for cells of each size from groups down to billows.
 const CELL_STOPS = vec3f(0.5, 0.62, 0.24);
@@ -14,14 +14,15 @@ const CELL_STOPS = vec3f(0.5, 0.62, 0.24);
 const SWELL_M = 1800.0;
 const SWELL_STOPS = 0.9;
 // Billows and wisps are lit by how the field falls over these distances toward the sun, or over this many pixels:
-// so many stops for each unit, within a range. Most face away from it a little.
+// so many stops for each unit, down to a limit. Of a gain they take only a share. Most face away from it a little.
 const LUMP_M = vec2f(150.0, 45.0);
 const LUMP_PIXELS = 1.6;
 const LUMP_STOPS = vec2f(1.7, 2.0);
-const LUMP_RANGE_STOPS = vec2f(-2.2, 0.3);
+const DARKEST_LUMP_STOPS = -2.2;
+const SUNWARD_SHARE = 0.35;
 const LEVEL_STOPS = -0.5;
-// And a billow that stands out is lit from all sides, by this many stops for each unit that it adds to the field.
-const PROUD_STOPS = 0.6;
+// And a billow or a wisp that stands out is lit from all sides, by this many stops for each unit that it adds to the field.
+const PROUD_STOPS = vec2f(0.85, 1.5);
 // Under a low sun, taller tops shade the rest. They are sought from this far toward it, each time this many times as far.
 const FIRST_TOWER_M = 700.0;
 const TOWER_GROWTH = 2.6;
@@ -60,7 +61,8 @@ fn swell_stops(from_eye_m: vec3f, sky: Sky, pixel_m: f32) -> f32 {
 fn lump_stops(from_eye_m: vec3f, sky: Sky, bulk: f32, lumps: vec2f, pixel_m: f32) -> f32 {
     let runs_m = LUMP_M * frame.relief_scale + LUMP_PIXELS * pixel_m;
     let sunward = vec2f(cloud_billows(drifted_m(from_eye_m + frame.sun * runs_m.x), sky, pixel_m), cloud_wisps(drifted_m(from_eye_m + frame.sun * runs_m.y), bulk, pixel_m));
-    return clamp(LEVEL_STOPS + dot(LUMP_STOPS, lumps - sunward), LUMP_RANGE_STOPS.x, LUMP_RANGE_STOPS.y) + PROUD_STOPS * min(lumps.x + lumps.y - BILLOWS_RMS, 0.2);
+    let faced = LEVEL_STOPS + dot(LUMP_STOPS, lumps - sunward);
+    return max(min(faced, SUNWARD_SHARE * faced), DARKEST_LUMP_STOPS) + dot(PROUD_STOPS, min(lumps - vec2f(BILLOWS_RMS, WISPS_RMS), vec2f(0.3)));
 }
 
 // Over the base, of the cloud that stands on it here.

@@ -4,9 +4,9 @@
 #import clouds/field.wgsl
 
 // The field at the eye is never over this, before billows and wisps.
-const MIST_FIELD = -0.75;
+const MIST_FIELD = -1.15;
 // What that takes from the field fades out over this range of distance.
-const PARTING_M = vec2f(0.0, 3400.0);
+const PARTING_M = vec2f(0.0, 5000.0);
 
 // How much the field loses at the eye.
 fn parting_at_eye() -> f32 {

@@ -35,12 +35,12 @@ const CLOUD_SIDES = 0.2;
 
 // The exposure suits rock, and would leave sunlit snow a blank white. An eye stops down for it by this
 // much, and from so far that it is only a patch, by enough to leave it no brighter than clouds.
-const SNOW_STOPS = vec2f(0.8, 0.55);
+const SNOW_STOPS = vec2f(0.7, 0.3);
 // In shade it does by up to this share of that.
 const SNOW_STOPS_IN_SHADE = 0.5;
 // Under a sun on the horizon it opens up, since snow is still white to it; but not under a cloud, which snow cannot outshine.
 const SNOW_STOPS_AT_DUSK = vec2f(-0.7, 0.2);
-const SNOW_STOPPED_DOWN_M = vec2f(20000.0, 200000.0);
+const SNOW_STOPPED_DOWN_M = vec2f(5000.0, 60000.0);
 
 struct Daylight {
     // Where nothing shades it.

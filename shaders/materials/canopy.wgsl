@@ -48,7 +48,7 @@ fn to_crowns_m(direction: vec3f, normal: vec3f) -> vec3f {
 fn cover_beside(from_eye_m: vec3f, offset_m: vec3f, woods: Woods, pattern: MacroVariation, pixel_m: f32) -> f32 {
     var stands = -pattern.fine_stands;
     for (var octave = STAND_OCTAVES.x; octave < FINE_STANDS_END; octave++) {
-        stands += macro_octave(from_eye_m + offset_m, octave).w * macro_weight(octave, pixel_m) * stand_share(octave);
+        stands += macro_octave(from_eye_m + offset_m, octave).w * macro_weight(octave, PATTERN_SHARPNESS * pixel_m) * stand_share(octave);
     }
     return woods.livable * cover_by(woods.score + stands, pattern);
 }
@@ -79,7 +79,7 @@ fn canopy_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Cano
         return canopy;
     }
     var beside = vec2f(woods.cover);
-    if macro_weight(FINE_STANDS_END - 1u, pixel_m) > 0.0 {
+    if macro_weight(FINE_STANDS_END - 1u, PATTERN_SHARPNESS * pixel_m) > 0.0 {
         beside.x = cover_beside(seen.from_eye_m, to_crowns_m(-seen.ray, seen.normal), woods, pattern, pixel_m);
         beside.y = cover_beside(seen.from_eye_m, to_crowns_m(frame.sun, seen.normal), woods, pattern, pixel_m);
     }

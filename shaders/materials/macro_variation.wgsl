@@ -47,6 +47,9 @@ fn micro_octave(from_eye_m: vec3f, fineness: f32, pixel_m: f32) -> f32 {
     return textureSampleLevel(macro_volume, repeat_sampler, at, 0.0).w * macro_weight(0u, pixel_m * fineness);
 }
 
+// Patches shimmer less than slopes do, so their patterns are read as if pixels were this much smaller. Otherwise all would be ovals of one size.
+const PATTERN_SHARPNESS = 0.52;
+
 struct MacroVariation {
     // Two unrelated patterns with an RMS of about 1: mostly clumps of up to 10 m, and mostly tracts.
     clumps: vec2f,
@@ -70,12 +73,12 @@ fn clump_share(octave: u32) -> f32 {
     return 0.47 * saturate(2.2 - 0.36 * f32(octave));
 }
 
-// From 16 m to 100 km, and less of the finest. With no large tracts of forest and of open land, woods would look like camouflage from the air.
+// From 16 m to 100 km, and most at some 5 km. With no large tracts of forest and of open land, woods would look like camouflage from the air.
 const STAND_OCTAVES = vec2u(4u, 13u);
 const FINE_STANDS_END = 8u;
 
 fn stand_share(octave: u32) -> f32 {
-    return 0.36 * saturate(0.17 * f32(octave) - 0.13) * f32(octave >= STAND_OCTAVES.x && octave < STAND_OCTAVES.y) * select(1.0, -1.0, octave % 2u == 0u);
+    return min(0.04 * exp2(0.41 * f32(octave)), 1.1 - 0.065 * f32(octave)) * f32(octave >= STAND_OCTAVES.x && octave < STAND_OCTAVES.y) * select(1.0, -1.0, octave % 2u == 0u);
 }
 
 // 1 for an octave under about 12 pixels long, which the mesh has lost, and 0 from about 50.
@@ -87,8 +90,8 @@ fn macro_variation(from_eye_m: vec3f, pixel_m: f32) -> MacroVariation {
     var sum = MacroVariation();
     var shown = vec2f();
     // From the coarsest down. Past 0 the index wraps around, which ends the loop.
-    for (var octave = u32(MACRO_OCTAVES - 1); octave < MACRO_OCTAVES && macro_weight(octave, pixel_m) > 0.0; octave--) {
-        let weight = macro_weight(octave, pixel_m);
+    for (var octave = u32(MACRO_OCTAVES - 1); octave < MACRO_OCTAVES && macro_weight(octave, PATTERN_SHARPNESS * pixel_m) > 0.0; octave--) {
+        let weight = macro_weight(octave, PATTERN_SHARPNESS * pixel_m);
         let sampled = macro_octave(from_eye_m, octave) * weight;
         // The gradient is a second pattern for nothing.
         let pair = vec2f(sampled.w, dot(sampled.xyz, vec3f(0.2)));
@@ -96,7 +99,7 @@ fn macro_variation(from_eye_m: vec3f, pixel_m: f32) -> MacroVariation {
         sum.tracts += pair * 0.36 * saturate(0.22 * f32(octave) - 0.1) * saturate(2.4 - 0.15 * f32(octave));
         sum.stands += vec2f(sampled.w, dot(sampled.xyz, vec3f(0.25, -0.25, 0.0))) * stand_share(octave);
         sum.fine_stands += sampled.w * stand_share(octave) * f32(octave < FINE_STANDS_END);
-        let unmeshed = unmeshed_share(octave, pixel_m);
+        let unmeshed = unmeshed_share(octave, pixel_m) * macro_weight(octave, pixel_m) / weight;
         sum.slope += sampled.xyz * unmeshed * saturate(1.5 - 0.15 * f32(octave));
         sum.creases -= sampled.xyz * clamp(sampled.w * 4.0, -1.0, 1.0) * unmeshed * saturate(0.4 * f32(octave) - 0.7);
         sum.crests += (0.8 * weight - abs(sampled.w)) * unmeshed;

@@ -3,6 +3,7 @@
 #import materials/canopy.wgsl
 #import materials/clutter.wgsl
 #import materials/far_valleys.wgsl
+#import materials/far_walls.wgsl
 #import materials/forest_floor.wgsl
 #import materials/own_maps.wgsl
 #import materials/snow.wgsl
@@ -23,6 +24,8 @@ const ROCK_THROUGH_SNOW = 2.5;
 const DETAIL_STOPS = 2.6;
 const DETAIL_SLOPE = 2.0;
 const DETAIL_POLISH = 0.3;
+// Even plain rock shows this much of its texture's cracks, or with the sun behind the eye it would be plaster.
+const LEAST_CRACKING = 1.2;
 // What the macro variation does: the RMS in stops of clumps and of tracts, and the slope of hummocks.
 const CLUMP_STOPS = 0.07;
 const TRACT_STOPS = 0.11;
@@ -90,7 +93,7 @@ fn textured(index: u32, colour: vec3f, plainness: f32, footprint: TextureFootpri
     if TEXTURES {
         let detail = sample_detail(footprint, index);
         let drift = (CLUMP_STOPS * pattern.clumps + TRACT_STOPS * pattern.tracts) * material.variety;
-        own.albedo *= exp2(DETAIL_STOPS * detail.tone * sqrt(plainness) + drift.x + (detail.hue + 0.7 * drift.y) * material_hue(colour));
+        own.albedo *= exp2(DETAIL_STOPS * detail.tone * sqrt(max(plainness, LEAST_CRACKING * f32(index == ROCK))) + drift.x + (detail.hue + 0.7 * drift.y) * material_hue(colour));
         own.slope = DETAIL_SLOPE * detail.slope * plainness + pattern.slope * HUMMOCK_SLOPE * material.variety;
         own.roughness = clamp(own.roughness - DETAIL_POLISH * detail.tone, 0.05, 1.0);
     }
@@ -179,6 +182,9 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
             seen = with_far_valleys(meshed, footprint.macro_m, pixel_m);
         }
         seen.normal = creased_normal(seen, pattern, pixel_m);
+        if frame.sea.has_rivers == 1u {
+            seen = with_far_walls(seen, pixel_m);
+        }
     }
     let weights = splat_weights(seen, pattern, pixel_m, overhead);
     var weathered = Weathering(vec3f(1.0), vec3f(1.0), vec3f(1.0), vec4f(), 1.0, vec3f());

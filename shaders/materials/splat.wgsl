@@ -28,9 +28,10 @@ const SNOW_OFF_STONES = 0.8;
 const SNOW_CAPS_DEG = vec2f(30.0, 42.0);
 // It could not hide a wall's cracks, so there it keeps to the ledges.
 const SNOW_OFF_WALLS_DEG = 11.0;
-// Across a plain it leaves tracts half bare: over this range of their pattern, to which crests add this much. The score
+// Across a plain it leaves tracts half bare: over this range of their pattern, of which a far pixel takes this share and to which crests add this much. The score
 // falls by this much away from them. They end over these ranges of slope, and of height over the snow line.
 const SCOURED_EXPOSURE = vec2f(-1.1, 1.9);
+const SCOURED_TRACTS_FROM_AFAR = 0.2;
 const SCOURED_CRESTS = 2.0;
 const SCOURED_SCORE = 0.9;
 const SCOURED_DEG = vec2f(8.0, 22.0);
@@ -139,7 +140,7 @@ fn snow_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: Ma
     }
     // A far pixel holds facets of many slopes, of which some have snow.
     let dusted = patches(by_slope, pattern.clumps.x, pattern.blur * (1.0 + SNOW_DUSTING * pattern.blur));
-    let is_exposed = fade_in(SCOURED_EXPOSURE, pattern.stands.y + SCOURED_CRESTS * signed_convexity(seen)) * fade_out(SCOURED_UNTIL_M, climate.over_snow_line_m);
+    let is_exposed = fade_in(SCOURED_EXPOSURE, pattern.stands.y * mix(1.0, SCOURED_TRACTS_FROM_AFAR, fade_in(PLAIN_PIXEL_M * 0.4, pixel_m)) + SCOURED_CRESTS * signed_convexity(seen)) * fade_out(SCOURED_UNTIL_M, climate.over_snow_line_m);
     let scoured = f32(frame.sea.has_rivers) * is_exposed * fade_out(SCOURED_DEG, slope_deg) * patches(SCOURED_SCORE * (is_exposed - 1.15), pattern.clumps.y, pattern.blur);
     let thinning = pattern.blur * (1.0 + pattern.blur * mix(1.0, PLAIN_SNOW_THINS, fade_out(SCOURED_DEG, slope_deg) * fade_in(PLAIN_PIXEL_M, pixel_m)));
     return min(patches(by_height, pattern.clumps.x, thinning), dusted) * (1.0 - scoured);

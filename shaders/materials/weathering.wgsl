@@ -27,6 +27,9 @@ const STREAK_FLATTENING = 0.94;
 // Water stains walls from 49 to 72 degrees and steeper, but drips off an overhang.
 const STAINED_SINE = vec2f(0.75, 0.95);
 const STAINED_COSINE = vec2f(-0.45, -0.1);
+// Over this range of a pixel's size the streaks blur to their mean, which is this in a dry climate and in a wet one.
+const STAINS_BLUR_PIXEL_M = vec2f(1.5, 8.0);
+const MEAN_STAIN = vec2f(0.2, 0.75);
 
 // On weathered rock streaks start under a lip: what all of its runoff adds to their noise, and what is taken off everywhere.
 const STAIN_RUNOFF = vec2f(1.6, 0.75);
@@ -85,12 +88,13 @@ fn bedding(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, steep: f3
 fn stain(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, level: f32, steep: f32, weathered: f32) -> f32 {
     let flattened_m = seen.from_eye_m - seen.up * seen.altitude_m * STREAK_FLATTENING;
     var streaks = 0.5 * pattern.tracts.y + 0.25 * pattern.clumps.x;
-    let stainable = fade_in(STAINED_SINE, steep) * fade_in(STAINED_COSINE, level) * saturate(1.3 - pixel_m / 10.0);
+    let stainable = fade_in(STAINED_SINE, steep) * fade_in(STAINED_COSINE, level);
     for (var octave = 1u; octave < 5u && stainable > 0.0; octave++) {
         streaks += macro_octave(flattened_m, octave).w * macro_weight(octave, pixel_m) * 0.4;
     }
     streaks += weathered * seen.mask * (STAIN_RUNOFF.x * seen.debris - STAIN_RUNOFF.y);
-    return smoothstep(0.0, 1.5, streaks) * stainable;
+    let mean = mix(MEAN_STAIN.x, MEAN_STAIN.y, fade_in(LICHEN_MOISTURE, seen.moisture + frame.added_moisture));
+    return mix(smoothstep(0.0, 1.5, streaks), saturate(mean + 0.3 * streaks), fade_in(STAINS_BLUR_PIXEL_M, pixel_m)) * stainable;
 }
 
 // The look of the one or two kinds that a pixel has, with their settings.

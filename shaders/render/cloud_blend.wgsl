@@ -13,7 +13,10 @@ const AIR_STEPS = 8.0;
 const GROUND_BOUNCE = vec2f(0.05, 0.9);
 const SNOWY_M = vec2f(-300.0, 400.0);
 // The exposure suits rock, and would leave them a blank white: more so from above, where they show their sunlit tops.
-const CLOUD_ALBEDO = vec2f(0.92, 0.66);
+const CLOUD_ALBEDO = vec2f(0.92, 0.76);
+// An eye among them stops down further, under a low sun and a high one. That comes and goes over these heights from their base, in thicknesses.
+const AMONG_ALBEDO = vec2f(0.56, 0.74);
+const AMONG_CLOUDS = vec4f(-0.15, 0.3, 1.5, 5.0);
 // Clouds light each other, so this share of the sky's blue is lost on them.
 const SKY_GREYED = 0.35;
 // The history does not follow their parallax, so it serves only those that move less than this in a frame.
@@ -33,11 +36,18 @@ fn smoothed_clouds(pixel: vec2u) -> vec4f {
         let clouds_m = unpacked_distance_m(select(march.w, own.w, march.z == 0.0));
         let is_alike = abs(other_m - own_m) < 0.03 * own_m || min(other_m, own_m) > 1.5 * clouds_m;
         // Far clouds are fine-grained, and hardly noisy.
-        let weight = f32(is_alike) * select(1.0, saturate(1.0 - clouds_m / (frame.focal_px * 300.0 * frame.relief_scale)) * 0.6, tap != 4);
+        let weight = f32(is_alike) * select(1.0, saturate(1.0 - clouds_m / (frame.focal_px * 90.0 * frame.relief_scale)) * 0.6, tap != 4);
         sum += weight * vec4f(march.xyz, march.z * march.w);
         weights += weight;
     }
     return vec4f(sum.xyz / weights, sum.w / max(sum.z, 1e-9));
+}
+
+fn cloud_albedo(toward: vec3f, up: vec3f, sun_rise: f32) -> f32 {
+    let over_base = (frame.eye_altitude_m - cloud_base_m(vec3f())) / frame.clouds.thickness_m;
+    let from_above = smoothstep(-0.05, 0.25, -dot(toward, up)) * saturate(0.3 + sun_rise);
+    let is_among = fade_in(AMONG_CLOUDS.xy, over_base) * fade_out(AMONG_CLOUDS.zw, over_base);
+    return mix(mix(CLOUD_ALBEDO.x, CLOUD_ALBEDO.y, from_above), mix(AMONG_ALBEDO.x, AMONG_ALBEDO.y, high_sun(sun_rise)), is_among);
 }
 
 @compute @workgroup_size(8, 8)
@@ -61,11 +71,10 @@ fn blend_clouds(@builtin(global_invocation_id) thread: vec3u) {
         let sun_rise = dot(up, frame.sun);
         let lit_at_m = max(altitude_m, frame.clouds.base_m);
         let sun = sunlight(lit_at_m, sun_rise);
-        let from_above = smoothstep(-0.05, 0.25, -dot(toward, up)) * saturate(0.3 + sun_rise);
         let sky = greyed(sky_from_above(lit_at_m, up), SKY_GREYED);
         let over_snow_line_m = (cloud_base_m(toward * (start.skipped_m + distance_m)) - frame.clouds.base_m) / frame.relief_scale - frame.snow_line_m + polar_fall_m(up);
         let bounce = mix(GROUND_BOUNCE.x, GROUND_BOUNCE.y, fade_in(SNOWY_M, over_snow_line_m) * (1.0 - smoothstep(-0.05, 0.1, -dot(toward, up))));
-        let sent = mix(CLOUD_ALBEDO.x, CLOUD_ALBEDO.y, from_above) * (sun * clouds.x + (sky + bounce * greyed(sun, CLOUD_GREYS) * saturate(mix(sun_rise, 1.0, bounce * CLOUD_SIDES))) * clouds.y);
+        let sent = cloud_albedo(toward, up, sun_rise) * (sun * clouds.x + (sky + bounce * greyed(sun, CLOUD_GREYS) * saturate(mix(sun_rise, 1.0, bounce * CLOUD_SIDES))) * clouds.y);
         let clear = through_atmosphere(Ray(start.altitude_m, start.rise, dot(frame.sun, start.up), dot(toward, frame.sun)), distance_m, AIR_STEPS);
         let before = under_clouds(clear, air_shaded());
         let veiled = sent * before.transmittance + before.scattered * clouds.z;

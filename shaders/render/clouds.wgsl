@@ -26,6 +26,9 @@ const SHREDS_DENSITY = 0.12;
 const CRISP_HEIGHT = vec2f(0.1, 0.35);
 const CRISP_FIELD = 0.2;
 const CRISP_DENSITY = 1.6;
+// Within this range of distance that edge would still be a blur, so it is this many times as dense, and the square of that as thin.
+const CLOSE_M = vec2f(2500.0, 9000.0);
+const CLOSE_SHARPENING = 1.7;
 // A step is this long, or this share of the distance. In clear air it is longer by this much for each unit that the field lacks.
 const LEAST_STEP_M = 32.0;
 const STEP_SHARE = 0.005;
@@ -41,7 +44,7 @@ const SKIRTS_OPACITY = 0.5;
 const SKIRTS_TORN = 0.3;
 const SKIRTS_LIT = 0.15;
 // From high up, a cloud's rim has this much of the density, and its body all of it from this field on.
-const RIM_DENSITY = 0.1;
+const RIM_DENSITY = 0.25;
 const RIM_FIELD = 1.1;
 // Taps toward the sun start this far out, and each is this many times as far as the last.
 const FIRST_SUN_TAP_M = 45.0;
@@ -114,6 +117,7 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
     var along_m = start_m;
     var steps = 0u;
     var step_m = 0.0;
+    var is_redrawn = false;
     let from_high = seen_from_high();
     let parting = parting_at_eye();
     for (var lit = 0u; lit < LIT_STEPS && along_m < end_m && steps < MOST_STEPS && light.transmittance > OPAQUE; lit++) {
@@ -124,12 +128,13 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
         var at_m = vec3f();
         var over_base_m = 0.0;
         var pixel_m = 0.0;
+        let steps_before = steps;
         loop {
             pixel_m = along_m / frame.focal_px;
             let share = (along_m - start_m) / (crossing.span_m.y - start_m);
             // Later steps are longer, so that a ray does not run out of them in a thin veil.
             step_m = max(LEAST_STEP_M * frame.relief_scale, min(STEP_SHARE * along_m, (end_m - start_m) / 24.0)) * (1.0 + 4.0 * f32(lit * lit) / f32(LIT_STEPS * LIT_STEPS));
-            at_m = crossing.ray * min(along_m + jitter * step_m, end_m);
+            at_m = crossing.ray * min(along_m + select(jitter, fract(2.0 * jitter), is_redrawn) * step_m, end_m);
             over_base_m = frame.eye_altitude_m + vertical_at(at_m).climb_m - mix(crossing.bases_m.x, crossing.bases_m.y, share);
             sky = sky_at(at_m, pixel_m);
             bulk = cloud_shape(drifted_m(at_m), sky, over_base_m, pixel_m) - parting * parting_share(at_m);
@@ -148,12 +153,15 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
                 break;
             }
         }
+        // Strides close in on a cloud from wherever they start. Without another jitter, the steps inside it would show as contours.
+        is_redrawn = is_redrawn != (steps > steps_before + 1u);
         let detailed = shape + cloud_wisps(drifted_m(at_m), bulk, pixel_m);
         let height = saturate(over_base_m / sky.thickness_m);
         let crisp = fade_in(CRISP_HEIGHT, height) * (1.0 - from_high);
-        let field = detailed * mix(SHREDS_DENSITY, 1.0, fade_in(SHREDS_FIELD, bulk)) * mix(1.0, DENSE_FIELD / CRISP_FIELD, crisp) * mix(1.0, RIM_DENSITY, from_high * saturate(1.0 - (bulk + profile_loss(max(height, BASE_ROUNDING))) / RIM_FIELD));
+        let sharpened = mix(1.0, CLOSE_SHARPENING, crisp * fade_out(CLOSE_M * frame.relief_scale, along_m));
+        let field = detailed * mix(SHREDS_DENSITY, 1.0, fade_in(SHREDS_FIELD, bulk)) * mix(1.0, DENSE_FIELD / CRISP_FIELD, crisp) * sharpened * sharpened * mix(1.0, RIM_DENSITY, from_high * saturate(1.0 - (bulk + profile_loss(max(height, BASE_ROUNDING))) / RIM_FIELD));
         let near = fade_out(MARCHED_M * frame.relief_scale, along_m - start_m);
-        let opacity = (1.0 - exp(-extinction_per_m(field, sky) * mix(1.0, CRISP_DENSITY, crisp) * min(step_m, end_m + step_m - along_m))) * near * light.transmittance;
+        let opacity = (1.0 - exp(-extinction_per_m(field, sky) * mix(1.0, CRISP_DENSITY, crisp) * sharpened * min(step_m, end_m + step_m - along_m))) * near * light.transmittance;
         if opacity > 0.0 {
             let pouched = opacity * deck_reflectance(sky) * exp2(-POUCH_STOPS * (detailed - bulk) * saturate(1.0 - 4.0 * height));
             var stops = fade_in(CRISP_HEIGHT, height) * lump_stops(at_m, sky, bulk, vec2f(shape - bulk, detailed - shape), pixel_m);
@@ -161,7 +169,7 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
                 stops = mix(stops, 0.25 * sky.lumps * (stops + 0.8) + swell_stops(at_m, sky, pixel_m) + cell_stops(drifted_m(at_m), sky, pixel_m), from_high);
             }
             light.sun += pouched * exp2(stops) * mix(LOW_BRIGHTNESS, 1.0, saturate(over_base_m / (BRIGHT_HEIGHT * frame.clouds.thickness_m))) * scattered_sun(depth_toward_sun(at_m, sky, over_base_m, dot(vertical_at(at_m).up, frame.sun), parting, pixel_m), cosine);
-            light.sky += pouched * mix(0.45, 1.0, sqrt(height)) * (1.0 + 0.7 * crisp) / PI;
+            light.sky += pouched * exp2(0.25 * stops) * mix(0.45, 1.0, sqrt(height)) * (1.0 + 1.5 * crisp) / PI;
             light.distance_m += opacity * length(at_m);
             light.transmittance -= opacity;
         }

@@ -22,7 +22,7 @@ const SNOW_SOFTENS = 0.15;
 const SNOW_WRAP = 0.1;
 const SNOW_DULLS = 0.75;
 
-// A plant knows how its own leaves shade it, so it takes only this much of the occlusion on screen.
+// A plant knows how its own leaves shade it, so it takes only this much of the occlusion on screen; but twice in a forest, where nothing else gives it form.
 const PLANT_OCCLUSION = 0.85;
 // In the shadow of a hill, leaves and the ground have this much less sunlight to pass around.
 const BEHIND_LAND_LOSS = 0.7;
@@ -86,7 +86,7 @@ fn daylight_on(seen: GBufferSample, visibility: SunVisibility) -> Daylight {
 fn lit_prop(own: PlantSample, seen: GBufferSample, visibility: SunVisibility, hidden: vec2f) -> vec3f {
     let light = daylight_on(seen, visibility);
     let adapted = adaptation_at(seen, visibility, light.sun_rise, 0.0, 0.0);
-    let plant = PlantSample(own.stuff, own.albedo, own.openness * (1.0 - PLANT_OCCLUSION * hidden.x), own.shelter);
+    let plant = PlantSample(own.stuff, own.albedo, own.openness * (1.0 - PLANT_OCCLUSION * hidden.x) * (1.0 - PLANT_OCCLUSION * own.shelter * hidden.x), own.shelter);
     return lit_plant(plant, seen.normal, seen.up, seen.ray, light, visibility.sun, mix(adapted.of_plants, adapted.in_forest, plant.shelter));
 }
 

@@ -13,6 +13,8 @@ const CONTINENT_FREQUENCY: f64 = 1.3;
 const BELT_FREQUENCY: f64 = 2.2;
 const PROVINCE_FREQUENCY: f64 = 7.8;
 const MASSIF_FREQUENCY: f64 = 24.0;
+/// A belt is folded into ranges that run along it: so many to a unit of its field, which on Earth is one every 90 km or so.
+const FOLDS_PER_BELT: f32 = 7.0;
 /// A domain warp drags round continents out into peninsulas and gulfs. Its reach is in radii.
 const CONTINENT_WARP: f64 = 0.06;
 /// The distance over which the continents' field changes by its RMS, in radii.
@@ -63,6 +65,7 @@ pub struct Site {
 struct Fields {
     continent: f32,
     belt: f32,
+    fold: f32,
     massif: f32,
     /// Canyons, mesas, hills, bold coasts and drowned coasts.
     provinces: [f32; 5],
@@ -74,10 +77,12 @@ impl Fields {
         let warp = DVec3::from([0, 1, 2].map(|axis| f64::from(noise(seed(axis), up * 2.1))));
         let warped = up + warp * CONTINENT_WARP;
         let swell = noise(seed(3), warped * BELT_FREQUENCY * 1.4);
+        let across_belt = fractal(seed(5), warped * BELT_FREQUENCY, 4, 0.45);
         Self {
             continent: fractal(seed(4), warped * CONTINENT_FREQUENCY, 5, 0.54),
             // Ranges run along the zero lines of a field, and swell and give out along them.
-            belt: 0.3 * swell - fractal(seed(5), warped * BELT_FREQUENCY, 4, 0.45).abs(),
+            belt: 0.3 * swell - across_belt.abs(),
+            fold: FOLDS_PER_BELT * across_belt,
             massif: fractal(seed(6), up * MASSIF_FREQUENCY, 2, 0.6),
             provinces: [7, 8, 9, 10, 11]
                 .map(|field| noise(seed(field), warped * PROVINCE_FREQUENCY)),
@@ -89,6 +94,7 @@ impl Fields {
         Self {
             continent: self.continent - levels.continent,
             belt: fade(BELT_BORDER, self.belt - levels.belt),
+            fold: self.fold,
             massif: 0.8 + 0.2 * self.massif / (1.0 + self.massif * self.massif).sqrt(),
             provinces: [0, 1, 2, 3, 4]
                 .map(|n| fade(PROVINCE_BORDER, self.provinces[n] - levels.provinces[n])),
@@ -111,6 +117,7 @@ pub fn sites(recipe: &Recipe, ups: &[DVec3]) -> Vec<Site> {
     let levels = Fields {
         continent: level(&|fields| fields.continent, recipe.land_share),
         belt: level(&|fields| fields.belt, recipe.mountains.share),
+        fold: 0.0,
         massif: 0.0,
         provinces: [0, 1, 2, 3, 4].map(|n| level(&|fields| fields.provinces[n], shares[n])),
     };
@@ -124,6 +131,7 @@ fn own_country(recipe: &Recipe, fields: &Fields) -> Country {
     let Fields {
         continent: inland,
         belt,
+        fold,
         massif,
         provinces: [canyons, mesas, hilly, bold_coast, _],
     } = *fields;
@@ -138,6 +146,7 @@ fn own_country(recipe: &Recipe, fields: &Fields) -> Country {
         layers.into_iter().fold(lowland, |under, (over, share)| blend(under, over, share));
     country.summit_m += INTERIOR_RISE * recipe.ocean_depth_m * fade(INTERIOR, inland);
     country.layering = country.layering.max(0.5 * mesas * belt);
+    country.fold = fold;
     country
 }
 

@@ -19,7 +19,13 @@ const STRENGTH_VARIETY: f32 = 0.38;
 /// Cells over this range of size break a range into massifs and basins: each has the first of these times its
 /// parent's relief, less up to the second. Otherwise a belt would be one even roughness from side to side.
 const MASSIF_CELL_M: [f32; 2] = [9e3, 20e3];
-const MASSIF_RELIEF: [f32; 2] = [1.38, 1.2];
+const MASSIF_RELIEF: [f32; 2] = [1.25, 0.8];
+/// Cells of the middle one of these sizes fold it into long ridges and valleys, with these times its relief. The sizes
+/// double, so the levels' shares of that sum to 1.
+const FOLDED_CELL_M: [f32; 3] = [6e3, 12e3, 24e3];
+const FOLD_RELIEF: [f32; 2] = [1.3, 0.12];
+/// Each level shifts the folds by up to this share of one, so that they break off and overlap.
+const FOLD_WANDER: f32 = 0.12;
 /// A country is a range over these ranges of its steepness and its layering.
 const RANGE_STEEPNESS: [f32; 2] = [0.08, 0.25];
 const RANGE_LAYERING: [f32; 2] = [0.9, 0.6];
@@ -55,6 +61,8 @@ with_rows! {
         strength,
         /// What is added to each unit of a range's relief.
         massif,
+        /// This level's share of the folding.
+        folding,
         /// Each from -1 to 1.
         summit,
         shore,
@@ -117,6 +125,7 @@ impl Luck {
         random.vector();
         // Not `powi`, whose rounding may differ between machines.
         let square = |share: f32| share * share;
+        let [finer_m, folded_m, coarser_m] = FOLDED_CELL_M;
         let size = lesser(cell_m / VARIED_CELL_M, 1.0);
         Self {
             strength: 1.0 + STRENGTH_VARIETY * size.sqrt().sqrt() * random.signed(),
@@ -126,6 +135,7 @@ impl Luck {
             valley: random.signed(),
             massif: fade(MASSIF_CELL_M, cell_m)
                 * (MASSIF_RELIEF[0] - MASSIF_RELIEF[1] * square(random.share()) - 1.0),
+            folding: fade([finer_m, folded_m], cell_m) * fade([coarser_m, folded_m], cell_m),
             size,
             root_size: size.sqrt(),
             unsmoothed: fade(BEACH_CELL_M, cell_m),
@@ -180,11 +190,15 @@ fn varied(country: Country, luck: Luck) -> Country {
     let summit = SUMMIT_VARIETY * mix(luck.root_size, luck.size, country.layering) * luck.summit;
     let is_range =
         fade(RANGE_STEEPNESS, country.steepness) * fade(RANGE_LAYERING, country.layering);
-    let massif = luck.massif * is_range * (1.0 - country.surveyed);
+    let fold = country.fold + FOLD_WANDER * luck.size * luck.valley;
+    let in_valley = fade([0.12, 0.5], (fold - fold.floor() - 0.5).abs());
+    let folded = luck.folding * (mix(FOLD_RELIEF[0], FOLD_RELIEF[1], in_valley) - 1.0);
+    let massif = ((1.0 + luck.massif) * (1.0 + folded) - 1.0) * is_range * (1.0 - country.surveyed);
     Country {
         summit_m: country.summit_m + (summit + massif) * country.incision_m,
         incision_m: country.incision_m * (1.0 + massif),
         steepness: country.steepness * luck.strength * (1.0 + massif),
+        fold,
         rolling: country.rolling * luck.strength,
         talus: country.talus * mix(1.0, luck.strength, TALUS_VARIETY),
         moisture: country.moisture + MOISTURE_VARIETY * luck.root_size * luck.moisture,

@@ -109,6 +109,8 @@ fields! {
         glacier_line_m,
         /// How ragged a shore is: its wandering at each level, in cells.
         ragged,
+        /// It rises by 1 from each fold of a range to the next, and is level along them.
+        fold,
         /// 1 where the heights come from an elevation file.
         surveyed,
     }

@@ -110,7 +110,7 @@ pub const SNAG: Habit = Habit {
     card_m: 1.2,
     lift: 0.3,
     leaves: Picture::Twigs,
-    bark: (Picture::Bark, [0.33, 0.31, 0.28]),
+    bark: (Picture::Bark, [0.24, 0.22, 0.19]),
     ..OAK
 };
 
