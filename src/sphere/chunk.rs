@@ -92,6 +92,10 @@ impl ChunkId {
         key(self).cmp(&key(other))
     }
 
+    pub fn parent(self) -> Option<Self> {
+        Some(Self { level: self.level.checked_sub(1)?, x: self.x / 2, y: self.y / 2, ..self })
+    }
+
     /// The descendant `levels` down, at column `x` and row `y` of this chunk.
     pub fn descendant(self, levels: u8, x: u32, y: u32) -> Self {
         let (x, y) = ((self.x << levels) + x, (self.y << levels) + y);

@@ -1,19 +1,19 @@
-//! The two parts of a jump that a frame waits for: the way down to the eye, and the last few chunks.
+//! The parts of a jump that a frame waits for: the way down to the eye, every other level after that, and the last few chunks.
 
 use super::step::COARSEN_STEP;
 use super::streamer::ChunkStreamer;
 use crate::Result;
 use crate::gpu::Timer;
-use crate::lod::{LodView, Needs, Pace};
+use crate::lod::{CacheSlot, LodView, Needs, Pace};
 use crate::sphere::ChunkId;
 use crate::terrain::LookAhead;
 
 /// Each wait for the chunks around the eye takes in this many further levels of them, unasked. They are few, and
 /// the view needs them anyway, if less urgently.
 const LEVELS_PER_WAIT: u8 = 3;
-/// The river network's tiles are begun this many levels ahead, which is how far an urgent chunk is from the detail that is wanted.
-const HASTENED_LEVELS: u8 = 6;
-/// The last few chunks of a jump are no more than the tree's over this. They are not tested for hiding before they split.
+/// The river network's tiles are begun this many levels ahead, which is all that it has. Each level of it waits for the last.
+const HASTENED_LEVELS: u8 = 12;
+/// The last few chunks of a jump are no more than the tree's over this.
 const LAST_FEW_SHARE: usize = 16;
 
 /// How far a frame's step has come.
@@ -38,7 +38,6 @@ impl ChunkStreamer {
             if let Some(held) = &self.held {
                 LookAhead::hasten(&held.surface, self.under_eye(lod_view, urgent, HASTENED_LEVELS));
             }
-            self.look_ahead(lod_view, Vec::new(), false);
             let parents = self.under_eye(lod_view, urgent, LEVELS_PER_WAIT);
             let unasked = parents.flat_map(ChunkId::children);
             let unasked = unasked.filter(|&id| self.cache.find(id).is_none()).take(step.budget);
@@ -51,25 +50,29 @@ impl ChunkStreamer {
         Ok(())
     }
 
-    /// The last few levels of a jump take a GPU less time to wait for than a frame takes to draw.
-    pub(super) fn finish_jump(
+    /// A level takes a GPU less time to wait for than a frame takes to draw. So each frame waits for one that is
+    /// within its budget, and for any more that have only a few chunks.
+    pub(super) fn catch_up(
         &mut self,
         lod_view: &LodView,
         step: &mut Step,
         timer: &mut Timer,
     ) -> Result<()> {
-        loop {
-            let count = step.needs.missing.len();
-            if !(1..=step.budget.min(self.cache.pinned() / LAST_FEW_SHARE)).contains(&count) {
-                return Ok(());
-            }
-            let chunks = std::mem::take(&mut step.needs.missing);
+        let mut is_first = true;
+        while (1..=step.budget).contains(&step.needs.missing.len()) {
+            let missing = step.needs.missing.clone();
+            let chunks = match missing.len() <= self.cache.pinned() / LAST_FEW_SHARE {
+                true => missing,
+                false if is_first => self.ready_first(missing, step.budget).0,
+                false => break,
+            };
             let requested = self.wait_for(&chunks, lod_view, step, timer)?;
-            step.budget -= requested;
-            if requested < count {
-                return Ok(());
+            (step.budget, is_first) = (step.budget - requested, false);
+            if requested < chunks.len() {
+                break;
             }
         }
+        Ok(())
     }
 
     /// Generates as many of the chunks as there are slots for, puts them in the tree, and returns that number.
@@ -86,6 +89,14 @@ impl ChunkStreamer {
         step.generated += requested;
         self.version += 1;
         Ok(requested)
+    }
+
+    /// Chunks that are waited for split before any frame has tested them, so until then they are as hidden as their parents.
+    pub(super) fn inherit_hiding(&mut self, chunks: &[(ChunkId, CacheSlot)]) {
+        for &(id, slot) in chunks {
+            let parent = id.parent().and_then(|parent| self.cache.find(parent));
+            self.cache.set_hidden(slot, parent.is_some_and(|slot| self.cache.is_hidden(slot)));
+        }
     }
 
     /// The nine chunks around the eye at each of so many levels, from that of the finest of the `urgent` ones.

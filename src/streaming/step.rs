@@ -102,7 +102,7 @@ impl ChunkStreamer {
             }
             self.descend_to_eye(lod_view, &mut step, timer)?;
             if self.is_catching_up_with(lod_view) {
-                self.finish_jump(lod_view, &mut step, timer)?;
+                self.catch_up(lod_view, &mut step, timer)?;
             }
         }
         let Step { needs, budget, generated } = step;
@@ -156,13 +156,17 @@ impl ChunkStreamer {
     }
 
     /// As `LookAhead::ready_first`.
-    fn ready_first(&self, chunks: Vec<ChunkId>, most: usize) -> (Vec<ChunkId>, Vec<ChunkId>) {
+    pub(super) fn ready_first(
+        &self,
+        chunks: Vec<ChunkId>,
+        most: usize,
+    ) -> (Vec<ChunkId>, Vec<ChunkId>) {
         let Some(held) = &self.held else { return Default::default() };
         LookAhead::ready_first(&held.surface, chunks, most)
     }
 
     /// Starts on the river network under these chunks and those that the view will need, or would soon if it moved.
-    pub(super) fn look_ahead(&self, lod_view: &LodView, deferred: Vec<ChunkId>, if_it_moves: bool) {
+    fn look_ahead(&self, lod_view: &LodView, deferred: Vec<ChunkId>, if_it_moves: bool) {
         let Some(Terrain { surface, .. }) =
             self.held.as_ref().filter(|_| self.look_ahead.is_idle())
         else {

@@ -233,6 +233,9 @@ impl ChunkStreamer {
     pub(super) fn request(&mut self, ids: &[ChunkId], timer: &mut Timer) -> Result<usize> {
         let mut chunks: Vec<_> =
             ids.iter().map_while(|&id| Some((id, self.cache.allocate(id)?))).collect();
+        if self.catching_up > 0 {
+            self.inherit_hiding(&chunks);
+        }
         // Neighbours in a batch share much of their work. Coarse chunks take longest to plan, so the
         // GPU has the fine ones to start on.
         chunks.sort_unstable_by(|a, b| b.0.cmp_in_tree(a.0));
