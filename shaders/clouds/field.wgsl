@@ -30,8 +30,8 @@ const SINGLES_AMONG_CLUSTERS = 0.65;
 // Groups are drawn out along the wind, into streets.
 const STREETS = vec3f(0.85, 0.85, 1.25);
 // Fields and groups are shifted this far for each unit of the weather map, which draws them out along its fronts.
-const ALONG_FRONTS_M = vec3f(110000.0, -70000.0, 90000.0);
-const GROUPS_ALONG_FRONTS = 0.17;
+const ALONG_FRONTS_M = vec3f(55000.0, -35000.0, 45000.0);
+const GROUPS_ALONG_FRONTS = 0.2;
 // Fields fade to this share over this range of a pixel's size.
 const FIELDS_PIXEL_M = vec2f(1500.0, 7000.0);
 const LEAST_FIELDS = 0.35;
@@ -50,10 +50,12 @@ const MOST_CLOUDINESS = 1.6;
 // Over this range of cloudiness, cumulus merge into a deck with this share of their lumps.
 const DECK_CLOUDINESS = vec2f(0.0, 1.7);
 const DECK_LUMPS = 0.45;
+// Between its cells its top is lower by about this share.
+const DECK_HOLLOWS = 0.9;
 // Its billows are nearly a cumulus's. Over this range of a pixel's size they would look like felt, and become this much round and this much smooth.
 const NEAR_DECK_HEAPS = 0.92;
 const DECK_SMOOTHS_PIXEL_M = vec2f(20.0, 45.0);
-const DECK_BILLOWS = vec2f(0.22, 0.4);
+const DECK_BILLOWS = vec2f(0.16, 0.25);
 // Away from fronts, skies keep nearer to this cloudiness, which is a few cumulus, by this factor.
 const FAIR_WEATHER = -0.9;
 const FAIR_WEATHER_SPREAD = 0.3;
@@ -67,7 +69,9 @@ const SHREDS_FIELD = vec2f(-0.3, 0.45);
 const WISPS_STIRRED = 0.014;
 const FINER_WISPS = 2.7;
 // Over this range of a pixel's size they are lost, and tatters of this width and so many times their strength keep an edge ragged.
+// Past this range of cloudiness there are no edges, and they would be a carpet's pile.
 const TATTERS_PIXEL_M = vec2f(25.0, 60.0);
+const TATTERED_CLOUDINESS = vec2f(0.2, 1.2);
 const TATTERS_M = 1750.0;
 const TATTERS_STRENGTH = 1.7;
 // A clearing takes this much from the field, and fades out over this range of distance from its line.
@@ -164,7 +168,9 @@ fn profile_loss(height: f32) -> f32 {
 fn cloud_shape(at_m: vec3f, sky: Sky, over_base_m: f32, pixel_m: f32) -> f32 {
     // Cumulus are round, and a deck's lumps run into one another.
     let kinds = mix(vec2f(0.3, 0.95), vec2f(0.8, 0.6), sky.lumps);
-    return sky.cloudiness + sky.lumps * CLOUDS_RMS * dot(cloud_octave(at_m.zxy + sky.shift_m, CLOUDS_M, pixel_m), kinds) - profile_loss(over_base_m / sky.thickness_m);
+    let own = cloud_octave(at_m.zxy + sky.shift_m, CLOUDS_M, pixel_m);
+    let sunk = DECK_HOLLOWS * sky.cellular * saturate(0.5 * sky.cloudiness) * saturate(0.5 - 0.3 * (own.x + 0.6 * sky.cells));
+    return sky.cloudiness + sky.lumps * CLOUDS_RMS * dot(own, kinds) - profile_loss(over_base_m * (1.0 + sunk) / sky.thickness_m);
 }
 
 // From afar a deck is smoother than a cumulus.
@@ -174,11 +180,11 @@ fn cloud_billows(at_m: vec3f, sky: Sky, pixel_m: f32) -> f32 {
 }
 
 // Round on a cloud's body, and torn on its shreds.
-fn cloud_wisps(at_m: vec3f, bulk: f32, pixel_m: f32) -> f32 {
+fn cloud_wisps(at_m: vec3f, sky: Sky, bulk: f32, pixel_m: f32) -> f32 {
     let coarse = cloud_octave(at_m.yzx, WISPS_M, pixel_m);
     let fine = cloud_octave(at_m.zxy + WISPS_STIRRED * WISPS_M * vec3f(coarse.yx, -coarse.y), WISPS_M / FINER_WISPS, pixel_m);
     var wisps = mix(0.8 * coarse.y + 0.6 * fine.y, 0.9 * coarse.x + 0.45 * fine.x, fade_in(SHREDS_FIELD, bulk));
-    let is_far = fade_in(TATTERS_PIXEL_M * frame.relief_scale, pixel_m);
+    let is_far = fade_in(TATTERS_PIXEL_M * frame.relief_scale, pixel_m) * fade_out(TATTERED_CLOUDINESS, sky.cloudiness);
     if is_far > 0.0 {
         wisps += is_far * TATTERS_STRENGTH * cloud_octave(at_m.zxy, TATTERS_M, pixel_m).y;
     }

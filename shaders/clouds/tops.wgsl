@@ -9,7 +9,7 @@ const DECK_SEEN_FROM_M = vec2f(5000.0, 25000.0);
 const DECK_REFLECTANCE = vec2f(0.82, 1.25);
 const DECK_DEPTH = vec2f(0.1, 3.1);
 // It overturns in cells, and is thin between them. These are the stops lost there, for cells of each size from groups down to billows.
-const CELL_STOPS = vec3f(0.5, 0.62, 0.24);
+const CELL_STOPS = vec3f(0.55, 0.62, 0.12);
 // Its swells are lit by their slope over this distance: so many stops for each unit.
 const SWELL_M = 1800.0;
 const SWELL_STOPS = 0.9;
@@ -60,7 +60,7 @@ fn swell_stops(from_eye_m: vec3f, sky: Sky, pixel_m: f32) -> f32 {
 // `lumps` is what billows and wisps add to the field there, and `bulk` is the rest.
 fn lump_stops(from_eye_m: vec3f, sky: Sky, bulk: f32, lumps: vec2f, pixel_m: f32) -> f32 {
     let runs_m = LUMP_M * frame.relief_scale + LUMP_PIXELS * pixel_m;
-    let sunward = vec2f(cloud_billows(drifted_m(from_eye_m + frame.sun * runs_m.x), sky, pixel_m), cloud_wisps(drifted_m(from_eye_m + frame.sun * runs_m.y), bulk, pixel_m));
+    let sunward = vec2f(cloud_billows(drifted_m(from_eye_m + frame.sun * runs_m.x), sky, pixel_m), cloud_wisps(drifted_m(from_eye_m + frame.sun * runs_m.y), sky, bulk, pixel_m));
     let faced = LEVEL_STOPS + dot(LUMP_STOPS, lumps - sunward);
     return max(min(faced, SUNWARD_SHARE * faced), DARKEST_LUMP_STOPS) + dot(PROUD_STOPS, min(lumps - vec2f(BILLOWS_RMS, WISPS_RMS), vec2f(0.3)));
 }

@@ -18,6 +18,9 @@ struct DetailSample {
 // Filtering is anisotropic by hand, since a software adapter takes minutes over a sampler's.
 override MOST_TAPS = 3u;
 
+// The coarsest of the three scales has texels many pixels wide. With more of its tone, its cracks would look airbrushed.
+const COARSEST_TONE = 0.45;
+
 // Where a pixel reads the textures.
 struct TextureFootprint {
     space: TextureSpace,
@@ -74,7 +77,7 @@ fn sample_detail(footprint: TextureFootprint, material: u32) -> DetailSample {
         var sum = vec4f();
         for (var step = 0u; step < 3u; step++) {
             let at = texture_coordinates(space, first + step);
-            sum += (read_layer(detail_textures, material, at.xyz * axes, axes * at.w, footprint) - 0.5) * strengths[step];
+            sum += (read_layer(detail_textures, material, at.xyz * axes, axes * at.w, footprint) - 0.5) * strengths[step] * vec4f(1.0, 1.0, select(1.0, COARSEST_TONE, step == 2u), 1.0);
         }
         sum *= dot(sides, unit_axis(axis)) / length(space.sides);
         detail = DetailSample(detail.slope + axes * sum.xy, detail.tone + sum.z, detail.hue + sum.w);

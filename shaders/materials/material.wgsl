@@ -42,9 +42,9 @@ const WET_ROUGHNESS = 0.3;
 const DUST_SHARE = 0.55;
 const DUST_TINT = vec3f(1.6, 1.55, 1.4);
 const DUST_LIES_COSINE = vec2f(0.45, 0.85);
-// Dust gives a loose stone in dry country this much of the soil's hue.
-const SOILED_STONES = 0.35;
-// A far pixel of a dry range holds fans and washes too, which give it this much. Those are pale, and its crests are dark with varnish:
+// Dust gives a loose stone this much of the hue of the scree and the soil.
+const SOILED_STONES = 0.5;
+// A far pixel of a dry range holds fans and washes too, which give it this much of the soil's. Those are pale, and its crests are dark with varnish:
 // by this many stops for each unit of convexity.
 const SOILED_RANGES = 0.6;
 const VARNISH_STOPS = 0.9;
@@ -133,8 +133,8 @@ fn creased_normal(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) ->
     return normalize(seen.normal - along_ground(CREASE_SLOPE * pattern.creases + CREASE_ACROSS_SLOPE * across, seen.normal) * rugged * frame.erosion);
 }
 
-// The materials that cover a pixel, blended.
-fn blend_materials(weights: SplatWeights, weathered: Weathering, footprint: TextureFootprint, pattern: MacroVariation) -> TextureSample {
+// The materials that cover a pixel, blended. `snow` is given the share of it that snow has once the others stand through.
+fn blend_materials(weights: SplatWeights, weathered: Weathering, footprint: TextureFootprint, pattern: MacroVariation, snow: ptr<function, f32>) -> TextureSample {
     var present = 0u;
     for (var index = 0u; index < MATERIALS; index++) {
         present |= u32(weights.shares[index] > LEAST_SHARE) << index;
@@ -156,7 +156,9 @@ fn blend_materials(weights: SplatWeights, weathered: Weathering, footprint: Text
         sum.slope += share * (own.slope + weathered.slope * f32(index == ROCK));
         sum.roughness += share * own.roughness;
         total += share;
+        *snow += share * f32(index == SNOW);
     }
+    *snow /= total;
     return TextureSample(sum.albedo / total, sum.slope / total, sum.roughness / total);
 }
 
@@ -191,7 +193,8 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     if TEXTURES && weights.shares[ROCK] + weights.shares[SCREE] > 0.0 {
         weathered = weathering(seen, pattern, pixel_m);
     }
-    var blend = blend_materials(weights, weathered, footprint, pattern);
+    var snow = 0.0;
+    var blend = blend_materials(weights, weathered, footprint, pattern, &snow);
     if TEXTURES && weights.shares[SNOW] > LEAST_SHARE {
         blend.slope += weights.shares[SNOW] * drift_slope(footprint.macro_m, pixel_m, pattern);
     }
@@ -207,9 +210,11 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     let dust = f32(TEXTURES) * DUST_SHARE * weights.shares[ROCK] * seen.mask * (1.0 - weights.wetness) * fade_in(DUST_LIES_COSINE, dot(normal, seen.up));
     let soil_colour = material_colour(SOIL, weights.wetness);
     let is_far_range = saturate(hidden_share(seen.debris, pixel_m) / 0.7) * (1.0 - weights.shares[SNOW]);
-    let soiled = max(SOILED_STONES * stone_cover(seen), SOILED_RANGES * is_far_range) * (1.0 - seen.mask) * (1.0 - weights.wetness) * (1.0 - weights.shares[SNOW]);
+    let is_stone = stone_cover(seen);
+    let soiled = max(SOILED_STONES * is_stone, SOILED_RANGES * is_far_range * (1.0 - weights.wetness)) * (1.0 - seen.mask) * (1.0 - weights.shares[SNOW]);
+    let dirt = mix(soil_colour, material_colour(SCREE, weights.wetness), is_stone * mix(0.7, 1.0, weights.wetness));
     // A wall's dust is ground from the rock itself, so it is paler and a little browner.
-    let dusty = mix(blend.albedo, soil_colour * luminance(blend.albedo) / (luminance(soil_colour) + 1e-4), soiled) * mix(vec3f(1.0), DUST_TINT, dust) * exp2(-VARNISH_STOPS * is_far_range * (1.0 - weights.wetness) * signed_convexity(meshed));
+    let dusty = mix(blend.albedo, dirt * luminance(blend.albedo) / (luminance(dirt) + 1e-4), soiled) * mix(vec3f(1.0), DUST_TINT, dust) * exp2(-VARNISH_STOPS * is_far_range * (1.0 - weights.wetness) * signed_convexity(meshed));
     var canopy = Canopy();
     var littered = dusty;
     var sward = 0.0;
@@ -224,5 +229,5 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     let albedo = min(littered * (1.0 - WASH_DARKENING * wet), vec3f(GREATEST_ALBEDO));
     let roughness = mix(blend.roughness, min(blend.roughness, WET_ROUGHNESS), wet * weights.shares[ROCK]);
     let around = mix(mix(albedo, soil_colour, 0.4), frame.materials[SNOW].dry_colour, SNOW_AROUND * weights.wintry);
-    return MaterialSample(albedo, normal, roughness, around, snow_glare(weights.shares[SNOW], albedo), weights.wintry, canopy, sward, clutter);
+    return MaterialSample(albedo, normal, roughness, around, snow_glare(snow, albedo), weights.wintry, canopy, sward, clutter);
 }

@@ -22,8 +22,9 @@ const SNOW_BORDER_DEG = 3.0;
 // Colder snow clings to steeper ground: a degree for each climb of this much, up to a limit.
 const SNOW_CLING_M_PER_DEG = 130.0;
 const SNOW_MOST_CLING_DEG = 12.0;
-// Wind scours it off crests, and off stones but for their tops in deep winter, over this range of their slope.
+// Wind scours it off crests, until pixels are too large to show those, and off stones but for their tops in deep winter, over this range of their slope.
 const SNOW_CREST_DEG = 9.0;
+const CRESTS_LOST_PIXEL_M = vec2f(60.0, 500.0);
 const SNOW_OFF_STONES = 0.8;
 const SNOW_CAPS_DEG = vec2f(30.0, 42.0);
 // It could not hide a wall's cracks, so there it keeps to the ledges.
@@ -32,14 +33,16 @@ const SNOW_OFF_WALLS_DEG = 11.0;
 // falls by this much away from them. They end over these ranges of slope, and of height over the snow line.
 const SCOURED_EXPOSURE = vec2f(-1.1, 1.9);
 const SCOURED_TRACTS_FROM_AFAR = 0.2;
-const SCOURED_CRESTS = 2.0;
+const SCOURED_CRESTS = 1.1;
 const SCOURED_SCORE = 0.9;
 const SCOURED_DEG = vec2f(8.0, 22.0);
 const SCOURED_UNTIL_M = vec2f(1200.0, 4000.0);
 // From afar, snow thins out this many times as slowly across a plain. A sharp edge there would be all spots.
 const PLAIN_SNOW_THINS = 4.5;
 // The score of the crumbs that cling to a rough face beside it. Without them, its edge is drawn in ink.
-const SNOW_CRUMBS = 3.2;
+const SNOW_CRUMBS = 1.3;
+// Up close it thins out over this much of a score, in which the rock's grain stands through it.
+const SNOW_MARGIN = 1.1;
 // The score of the streaks that slides leave, and how much wider its border on steep ground is from afar.
 const SNOW_STREAKS = 1.5;
 const SNOW_DUSTING = 3.0;
@@ -134,16 +137,16 @@ fn patches(score: f32, clumps: f32, blur: f32) -> f32 {
 fn snow_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: MacroVariation, pixel_m: f32) -> f32 {
     let slides_deg = SNOW_SLIDES_DEG + min(climate.over_snow_line_m / SNOW_CLING_M_PER_DEG, SNOW_MOST_CLING_DEG) - SNOW_OFF_WALLS_DEG * seen.mask;
     let by_height = climate.over_snow_line_m / SNOW_BORDER_M;
-    var by_slope = (slides_deg - slope_deg - SNOW_CREST_DEG * signed_convexity(seen)) / SNOW_BORDER_DEG;
+    var by_slope = (slides_deg - slope_deg - SNOW_CREST_DEG * signed_convexity(seen) * fade_out(CRESTS_LOST_PIXEL_M, pixel_m)) / SNOW_BORDER_DEG;
     if by_height > -4.0 && slope_deg > 15.0 {
         by_slope += fade_in(vec2f(15.0, 30.0), slope_deg) * (SNOW_STREAKS * snow_streaks(seen.from_eye_m - seen.up * seen.altitude_m * STREAKS_FLATTENED, pixel_m) + SNOW_CRUMBS * snow_crumbs(seen.from_eye_m, pixel_m) - pattern.crests);
     }
     // A far pixel holds facets of many slopes, of which some have snow.
-    let dusted = patches(by_slope, pattern.clumps.x, pattern.blur * (1.0 + SNOW_DUSTING * pattern.blur));
+    let dusted = patches(by_slope, pattern.clumps.x, SNOW_MARGIN + pattern.blur * (1.0 + SNOW_DUSTING * pattern.blur));
     let is_exposed = fade_in(SCOURED_EXPOSURE, pattern.stands.y * mix(1.0, SCOURED_TRACTS_FROM_AFAR, fade_in(PLAIN_PIXEL_M * 0.4, pixel_m)) + SCOURED_CRESTS * signed_convexity(seen)) * fade_out(SCOURED_UNTIL_M, climate.over_snow_line_m);
     let scoured = f32(frame.sea.has_rivers) * is_exposed * fade_out(SCOURED_DEG, slope_deg) * patches(SCOURED_SCORE * (is_exposed - 1.15), pattern.clumps.y, pattern.blur);
     let thinning = pattern.blur * (1.0 + pattern.blur * mix(1.0, PLAIN_SNOW_THINS, fade_out(SCOURED_DEG, slope_deg) * fade_in(PLAIN_PIXEL_M, pixel_m)));
-    return min(patches(by_height, pattern.clumps.x, thinning), dusted) * (1.0 - scoured);
+    return min(patches(by_height, pattern.clumps.x, 0.5 * SNOW_MARGIN + thinning), dusted) * (1.0 - scoured);
 }
 
 fn bare_debris(seen: GBufferSample, climate: Climate) -> f32 {

@@ -137,7 +137,9 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
             at_m = crossing.ray * min(along_m + select(jitter, fract(2.0 * jitter), is_redrawn) * step_m, end_m);
             over_base_m = frame.eye_altitude_m + vertical_at(at_m).climb_m - mix(crossing.bases_m.x, crossing.bases_m.y, share);
             sky = sky_at(at_m, pixel_m);
-            bulk = cloud_shape(drifted_m(at_m), sky, over_base_m, pixel_m) - parting * parting_share(at_m);
+            let parted = parting_share(at_m);
+            sky.lumps += PARTING_LUMPS * parting * parted * (1.0 - parted);
+            bulk = cloud_shape(drifted_m(at_m), sky, over_base_m, pixel_m) - parting * parted;
             shape = bulk + cloud_billows(drifted_m(at_m), sky, pixel_m);
             // The profile is steep, so under and over the layer the field overstates how far the clouds are.
             let lacking = clamp(-shape - 2.0 * WISPS_RMS, 0.0, 1.0 + max(-sky.cloudiness, 0.0));
@@ -155,7 +157,7 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
         }
         // Strides close in on a cloud from wherever they start. Without another jitter, the steps inside it would show as contours.
         is_redrawn = is_redrawn != (steps > steps_before + 1u);
-        let detailed = shape + cloud_wisps(drifted_m(at_m), bulk, pixel_m);
+        let detailed = shape + cloud_wisps(drifted_m(at_m), sky, bulk, pixel_m);
         let height = saturate(over_base_m / sky.thickness_m);
         let crisp = fade_in(CRISP_HEIGHT, height) * (1.0 - from_high);
         let sharpened = mix(1.0, CLOSE_SHARPENING, crisp * fade_out(CLOSE_M * frame.relief_scale, along_m));
@@ -263,7 +265,7 @@ fn low_clouds(seen: GBufferSample, start: Start, jitter: f32) -> CloudLight {
             let distance_m = light.distance_m / (1.0 - light.transmittance);
             let sunlit = mix(1.0, sun_on_tops(seen.ray * distance_m, distance_m / frame.focal_px), seen_from_high());
             light.sun *= sunlit;
-            light.sky *= sqrt(sunlit);
+            light.sky *= pow(sunlit, 0.2);
         }
     }
     return light;

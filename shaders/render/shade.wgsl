@@ -22,7 +22,7 @@ const SNOW_SOFTENS = 0.15;
 const SNOW_WRAP = 0.1;
 const SNOW_DULLS = 0.75;
 
-// A plant knows how its own leaves shade it, so it takes only this much of the occlusion on screen; but twice in a forest, where nothing else gives it form.
+// A plant knows how its own leaves shade it, so it takes only this much of the occlusion on screen; but more in a forest, where nothing else gives it form.
 const PLANT_OCCLUSION = 0.85;
 // In the shadow of a hill, leaves and the ground have this much less sunlight to pass around.
 const BEHIND_LAND_LOSS = 0.7;
@@ -44,6 +44,9 @@ const GRAZING_SHARE = 0.9;
 // An eye in a forest opens up by these factors, under a low sun and a high one. The exposure cannot know of the trees, so the shade near the eye is brightened.
 const FOREST_ADAPTATION = vec2f(8.0, 3.6);
 const FOREST_ADAPTED_M = vec2f(25.0, 160.0);
+// Skylight comes down in pools under the gaps in its roof: as this octave of the macro variation, by this many stops.
+const GAP_OCTAVE = 3u;
+const GAP_STOPS = 0.48;
 
 // The share of the sky that nearby terrain hides (x), and the same weighted by its sunlight (y).
 fn occlusion_at(pixel: vec2u, seen: GBufferSample) -> vec2f {
@@ -68,7 +71,10 @@ struct Adaptation {
 fn adaptation_at(seen: GBufferSample, visibility: SunVisibility, sun_rise: f32, snow: f32, wintry: f32) -> Adaptation {
     let is_low_sun = 1.0 - high_sun(sun_rise);
     let is_near = fade_out(FOREST_ADAPTED_M * frame.cliff_scale, seen.distance_m);
-    let in_forest = mix(FOREST_ADAPTATION.y, FOREST_ADAPTATION.x, is_low_sun) * (1.0 - 0.55 * visibility.cloud);
+    var in_forest = mix(FOREST_ADAPTATION.y, FOREST_ADAPTATION.x, is_low_sun) * (1.0 - mix(0.5, 0.2, is_low_sun) * visibility.cloud);
+    if PLANTS && is_near > 0.0 {
+        in_forest *= exp2(GAP_STOPS * clamp(macro_octave(seen.from_eye_m - 0.7 * seen.up * seen.altitude_m, GAP_OCTAVE).w, -1.6, 1.6));
+    }
     let is_around = fade_out(DUSK_ADAPTED_M * frame.cliff_scale, seen.distance_m);
     let is_dusk = max(visibility.behind_land, DUSK_IN_ANY_SHADE * is_near * is_low_sun);
     let opened = SHADE_ADAPTATION * (1.0 - seen.mask) + WINTRY_ADAPTATION * wintry + mix(DUSK_ADAPTATION.x, DUSK_ADAPTATION.y, is_around) * is_low_sun * is_dusk;
@@ -86,7 +92,7 @@ fn daylight_on(seen: GBufferSample, visibility: SunVisibility) -> Daylight {
 fn lit_prop(own: PlantSample, seen: GBufferSample, visibility: SunVisibility, hidden: vec2f) -> vec3f {
     let light = daylight_on(seen, visibility);
     let adapted = adaptation_at(seen, visibility, light.sun_rise, 0.0, 0.0);
-    let plant = PlantSample(own.stuff, own.albedo, own.openness * (1.0 - PLANT_OCCLUSION * hidden.x) * (1.0 - PLANT_OCCLUSION * own.shelter * hidden.x), own.shelter);
+    let plant = PlantSample(own.stuff, own.albedo, own.openness * (1.0 - PLANT_OCCLUSION * hidden.x) * (1.0 - 0.5 * own.shelter * hidden.x), own.shelter);
     return lit_plant(plant, seen.normal, seen.up, seen.ray, light, visibility.sun, mix(adapted.of_plants, adapted.in_forest, plant.shelter));
 }
 

@@ -100,11 +100,13 @@ pub const PINE: Habit = Habit {
 
 pub const SNAG: Habit = Habit {
     height_m: 13.0,
-    spread_m: 3.0,
-    crown_base: 0.3,
-    leader: 0.85,
-    trunk_radius_m: 0.24,
-    clumps: 26,
+    spread_m: 2.9,
+    crown_base: 0.22,
+    leader: 0.98,
+    crook_m: 0.16,
+    trunk_radius_m: 0.22,
+    stubs: 9,
+    clumps: 64,
     clump_radius_m: 0.1,
     cards_in_clump: 2,
     card_m: 1.2,
@@ -239,7 +241,7 @@ impl Habit {
         // It sets out along the wood that bears it, and then turns away.
         let onward = (start - nodes[nodes[from].parent].at).normalize_or_zero().reject_from(span);
         let bow = (0.1 * any_direction(random) + 0.16 * onward) * span.length();
-        let steps = ((span.length() / self.card_m * 1.3) as usize).clamp(2, 5);
+        let steps = ((span.length() / self.card_m * 1.3) as usize).clamp(2, 7);
         let mut limb = vec![from];
         for step in 1..=steps {
             let t = step as f32 / steps as f32;

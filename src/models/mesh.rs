@@ -98,7 +98,7 @@ impl Mesh {
                 // Swellings, and the damp side that they and the weather leave.
                 let swelling = (2.3 * along_m + 2.0 * (TAU * turn + 0.9 * along_m).sin()).sin();
                 let damp = (0.3 + 0.5 * out.x + 0.3 * swelling - 0.25 * three.0).clamp(0.0, 1.0);
-                let colour = colour * Vec3::ONE.lerp(MOSSY, 0.7 * damp * damp);
+                let colour = colour * Vec3::ONE.lerp(MOSSY, 0.45 * damp * damp);
                 let position = centre
                     + out
                         * radius_m

@@ -41,7 +41,9 @@ pub(super) fn grow(variant: usize, random: &mut Random) -> Mesh {
                 add_bough(&mut mesh, (foot, out), length_m, up, bark, random);
             } else if random.share() < 0.4 {
                 let stub = (out - 0.25 * Vec3::Z) * between(random, 0.3, 1.3);
-                mesh.limb(&[(foot, 0.018), (foot + stub, 0.005)], bark);
+                let knee = foot + 0.55 * stub + 0.1 * any_direction(random);
+                let tip = foot + stub + 0.15 * (any_direction(random) - Vec3::Z);
+                mesh.limb(&[(foot, 0.03), (knee, 0.011), (tip, 0.003)], bark);
             }
         }
         z += WHORL_GAP_M * (1.1 - 0.4 * up.max(0.0));
