@@ -44,6 +44,8 @@ const DUST_TINT = vec3f(1.6, 1.55, 1.4);
 const DUST_LIES_COSINE = vec2f(0.45, 0.85);
 // Dust gives a loose stone this much of the hue of the scree and the soil.
 const SOILED_STONES = 0.5;
+// Scree takes this share of that from the soil, or a patch of it would look blue.
+const SOILED_SCREE = 0.55;
 // A far pixel of a dry range holds fans and washes too, which give it this much of the soil's. Those are pale, and its crests are dark with varnish:
 // by this many stops for each unit of convexity.
 const SOILED_RANGES = 0.6;
@@ -211,7 +213,7 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     let soil_colour = material_colour(SOIL, weights.wetness);
     let is_far_range = saturate(hidden_share(seen.debris, pixel_m) / 0.7) * (1.0 - weights.shares[SNOW]);
     let is_stone = stone_cover(seen);
-    let soiled = max(SOILED_STONES * is_stone, SOILED_RANGES * is_far_range * (1.0 - weights.wetness)) * (1.0 - seen.mask) * (1.0 - weights.shares[SNOW]);
+    let soiled = max(SOILED_STONES * max(is_stone, SOILED_SCREE * weights.shares[SCREE] * (1.0 - weights.wintry)), SOILED_RANGES * is_far_range * (1.0 - weights.wetness)) * (1.0 - seen.mask) * (1.0 - weights.shares[SNOW]);
     let dirt = mix(soil_colour, material_colour(SCREE, weights.wetness), is_stone * mix(0.7, 1.0, weights.wetness));
     // A wall's dust is ground from the rock itself, so it is paler and a little browner.
     let dusty = mix(blend.albedo, dirt * luminance(blend.albedo) / (luminance(dirt) + 1e-4), soiled) * mix(vec3f(1.0), DUST_TINT, dust) * exp2(-VARNISH_STOPS * is_far_range * (1.0 - weights.wetness) * signed_convexity(meshed));

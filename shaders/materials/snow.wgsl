@@ -9,7 +9,7 @@ const DRIFT_GRAIN = vec3f(1.0, 2.0, 4.0);
 // Each octave's rise over run on the windward side, and how many times steeper the lee is.
 const DRIFT_SLOPE = 0.012;
 const DRIFT_LEE = 1.8;
-const CRUST_SLOPE = 0.085;
+const CRUST_SLOPE = 0.05;
 // The wind also cuts the lee of the finer ones into steps, or sastrugi: so many to a unit of the noise, each this high and this wide in those units.
 const SCARP_OCTAVES_END = 4u;
 const SCARPS_PER_UNIT = 0.6;
@@ -53,5 +53,5 @@ fn drift_slope(from_eye_m: vec3f, pixel_m: f32, pattern: MacroVariation) -> vec3
     }
     // Its crust is grainy, or up close it would look like wax.
     let grain = vec3f(micro_octave(from_eye_m, GRAIN_FINENESS, pixel_m), micro_octave(from_eye_m, 2.0 * GRAIN_FINENESS + 1.0, pixel_m), micro_octave(from_eye_m, 2.0 * FRAYING_FINENESS + 1.0, pixel_m));
-    return slope * DRIFT_SLOPE * saturate(0.75 + 0.35 * pattern.tracts.x) + CRUST_SLOPE * (grain + grain.yzx);
+    return slope * DRIFT_SLOPE * clamp(0.5 + 0.3 * pattern.tracts.x + 0.25 * pattern.clumps.y, 0.12, 1.0) + CRUST_SLOPE * (grain + grain.yzx);
 }

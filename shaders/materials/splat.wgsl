@@ -97,7 +97,7 @@ const DRIFT_HOLLOWNESS = vec2f(0.55, 1.0);
 const DRIFT_DEBRIS = vec2f(0.02, 0.12);
 // A beach fades out over these heights, and in pixels so large that it would outline every coast.
 const BEACH_HEIGHT_M = vec2f(1.0, 3.0);
-const BEACH_PIXEL_M = 200.0;
+const BEACH_PIXEL_M = 50.0;
 
 // A river's bed fades in over this depth of water, from the bank down. This share is gravel, and the rest mud.
 const RIVERBED_DEPTH_M = vec2f(-0.55, -0.15);

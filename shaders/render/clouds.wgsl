@@ -53,6 +53,8 @@ const SUN_TAPS = 4;
 // Little cloud lies under a point near the base to send light back up, so it has this much of the brightness of one at this share of the greatest height.
 const LOW_BRIGHTNESS = 0.6;
 const BRIGHT_HEIGHT = 0.4;
+// The share of the sky that a base gets: its underside, and its rim, which is what an eye above it sees.
+const BASE_SKY = vec2f(0.45, 1.3);
 // A ray that falls through a cloud's top does so by no more than this share of its thickness at a step.
 const DECK_STEP = 0.05;
 const OPAQUE = 0.02;
@@ -120,6 +122,7 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
     var is_redrawn = false;
     let from_high = seen_from_high();
     let parting = parting_at_eye();
+    let base_sky = mix(BASE_SKY.x, BASE_SKY.y, saturate((frame.eye_altitude_m - crossing.bases_m.x) / (0.2 * frame.clouds.thickness_m)));
     for (var lit = 0u; lit < LIT_STEPS && along_m < end_m && steps < MOST_STEPS && light.transmittance > OPAQUE; lit++) {
         // First to the next point that may be cloud, so that neighbours light their points together.
         var sky = Sky();
@@ -171,7 +174,7 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
                 stops = mix(stops, 0.25 * sky.lumps * (stops + 0.8) + swell_stops(at_m, sky, pixel_m) + cell_stops(drifted_m(at_m), sky, pixel_m), from_high);
             }
             light.sun += pouched * exp2(stops) * mix(LOW_BRIGHTNESS, 1.0, saturate(over_base_m / (BRIGHT_HEIGHT * frame.clouds.thickness_m))) * scattered_sun(depth_toward_sun(at_m, sky, over_base_m, dot(vertical_at(at_m).up, frame.sun), parting, pixel_m), cosine);
-            light.sky += pouched * exp2(0.25 * stops) * mix(0.45, 1.0, sqrt(height)) * (1.0 + 1.5 * crisp) / PI;
+            light.sky += pouched * exp2(0.25 * stops) * mix(base_sky, 1.0, sqrt(height)) * (1.0 + 1.5 * crisp) / PI;
             light.distance_m += opacity * length(at_m);
             light.transmittance -= opacity;
         }

@@ -117,7 +117,7 @@ fn plumes(from_eye_m: vec3f, pixel_m: f32) -> f32 {
 }
 
 fn inland_colour(from_eye_m: vec3f, level_m: f32, pixel_m: f32) -> vec3f {
-    let silted = saturate(0.45 + 0.3 * plumes(from_eye_m, pixel_m)) * fade_out(SILTED_M * frame.relief_scale, level_m);
+    let silted = saturate(0.65 + 0.3 * plumes(from_eye_m, pixel_m)) * fade_out(SILTED_M * frame.relief_scale, level_m);
     return mix(frame.sea.colour * INLAND_TINT, SILT, silted);
 }
 

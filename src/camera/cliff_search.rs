@@ -15,11 +15,16 @@ use crate::terrain::Terrain;
 use crate::{Error, Place, Result};
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
+use std::ops::Range;
 
 /// Places sampled over the planet. The steepest get a closer look, in rounds.
 const PROBES: usize = 260;
 const PLACES_A_ROUND: usize = 8;
+const PLACES_A_TURN: usize = 4;
+const DISTRICT_M: f64 = 100e3;
 const MOST_ROUNDS: usize = 6;
+/// Before it takes a planet to have no overhang, it tries this many more.
+const HOPEFUL_ROUNDS: usize = 2;
 /// The search ends at a good view, or if the land has no overhang to find. If it has not even a fair one, it
 /// asks the river network for more places.
 const GOOD_SCORE: f64 = 0.7;
@@ -58,7 +63,10 @@ impl Cliff {
         let (scale, places) = candidates(&terrain)?;
         let mut rounds = places.chunks(PLACES_A_ROUND).take(MOST_ROUNDS);
         let first = Self::among(&terrain, scale, rounds.next().unwrap_or_default())?;
-        let cliff = first.or_better(rounds, GOOD_SCORE)?;
+        // On a whole planet that drains, one round with no overhang in profile is only bad luck.
+        let hopeful = rounds.by_ref().take(if is_scouted(&terrain) { HOPEFUL_ROUNDS } else { 0 });
+        let cliff = first.or_better(hopeful, f64::MIN..NO_OVERHANG_SCORE)?;
+        let cliff = cliff.or_better(rounds, NO_OVERHANG_SCORE..GOOD_SCORE)?;
         if terrain.surface.drainage.is_none()
             || !(NO_OVERHANG_SCORE..FAIR_SCORE).contains(&cliff.best.score)
         {
@@ -66,19 +74,21 @@ impl Cliff {
         }
         let (_, mut more) = walled_places(&terrain, scale, LAST_RESORT_PROBES)?;
         more.retain(|place| !places.contains(place));
-        cliff.or_better(more.chunks(PLACES_A_ROUND).take(2 * MOST_ROUNDS), FAIR_SCORE)
+        cliff.or_better(
+            more.chunks(PLACES_A_ROUND).take(2 * MOST_ROUNDS),
+            NO_OVERHANG_SCORE..FAIR_SCORE,
+        )
     }
 
-    /// Looks on, a round of places at a time, until it has a view with this score.
+    /// Looks on, a round of places at a time, while its score is in this range.
     fn or_better<'a>(
         mut self,
-        rounds: impl Iterator<Item = &'a [Place]>,
-        enough: f64,
+        mut rounds: impl Iterator<Item = &'a [Place]>,
+        wanting: Range<f64>,
     ) -> Result<Self> {
-        for places in rounds {
-            if !(NO_OVERHANG_SCORE..enough).contains(&self.best.score) {
-                break;
-            }
+        while wanting.contains(&self.best.score)
+            && let Some(places) = rounds.next()
+        {
             let other = Self::among(&self.terrain, self.scenery.scale, places)?;
             self = if other.best.beats(&self.best) { other } else { self };
         }
@@ -242,5 +252,29 @@ fn walled_places(terrain: &Terrain, scale: f64, probes: usize) -> Result<(bool, 
     // The dry latitudes, where the rock is bare.
     let sought = (Some(Sought::Cliffs), probes, 15.0..35.0);
     let places = best_places(terrain, sought, PROBE_SPACING_M * scale, walled)?;
-    Ok((has_wall.get(), places))
+    Ok((
+        has_wall.get(),
+        if is_scouted(terrain) {
+            by_turns(places, terrain.surface.radius_m, scale)
+        } else {
+            places
+        },
+    ))
+}
+
+/// The same places, a few of each district at a time. One district has one rock, which may not overhang.
+fn by_turns(places: Vec<Place>, radius_m: f64, scale: f64) -> Vec<Place> {
+    let turn = |(index, place): (usize, &Place)| {
+        let is_near =
+            |other: &&Place| other.up().distance(place.up()) * radius_m < DISTRICT_M * scale;
+        (places[..index].iter().filter(is_near).count() / PLACES_A_TURN, *place)
+    };
+    let mut turns: Vec<_> = places.iter().enumerate().map(turn).collect();
+    turns.sort_by_key(|&(turn, _)| turn);
+    turns.into_iter().map(|(_, place)| place).collect()
+}
+
+/// Whether the river network chooses the places, from a whole planet.
+fn is_scouted(terrain: &Terrain) -> bool {
+    terrain.surface.drainage.is_some() && terrain.surface.region().is_none()
 }

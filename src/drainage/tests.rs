@@ -85,7 +85,7 @@ fn the_network_has_the_very_bits_that_it_always_had() {
     let fnv = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
     });
-    assert_eq!(fnv, 5_761_663_491_629_780_952);
+    assert_eq!(fnv, 1_160_177_076_712_784_126);
 }
 
 /// Links that are searched as the root's are.

@@ -1,7 +1,6 @@
 //! The parts of a jump that a frame waits for: the way down to the eye, every other level after that, and the last few chunks.
 
-use super::step::COARSEN_STEP;
-use super::streamer::ChunkStreamer;
+use super::streamer::{COARSEN_STEP, ChunkStreamer};
 use crate::Result;
 use crate::gpu::Timer;
 use crate::lod::{CacheSlot, LodView, Needs, Pace};

@@ -1,7 +1,7 @@
 //! One frame's step toward a view: which of the chunks that the tree lacks to start on.
 
 use super::jump::Step;
-use super::streamer::ChunkStreamer;
+use super::streamer::{COARSEN_STEP, ChunkStreamer};
 use crate::Result;
 use crate::gpu::Timer;
 use crate::lod::{Forecast, LodView, Pace};
@@ -16,8 +16,7 @@ const JUMP_FRAMES: u32 = 16;
 /// The smallest batch costs a GPU as much as a hundred chunks do, so in flight a few missing ones
 /// wait up to this many frames for others to join them.
 const GATHERING_FRAMES: u32 = 2;
-/// Levels of detail given up in each frame that finds the cache full, and regained when it is not.
-pub(super) const COARSEN_STEP: f64 = 0.05;
+/// Levels of detail regained in each frame that finds room in the cache again.
 const RECOVER_STEP: f64 = 0.01;
 
 /// What a step waits for.

@@ -12,6 +12,9 @@ use crate::terrain::{
 use rayon::prelude::*;
 use std::collections::VecDeque;
 
+/// Levels of detail given up in each frame that finds the cache full.
+pub(super) const COARSEN_STEP: f64 = 0.05;
+
 pub struct ChunkStreamer {
     gpu: Gpu,
     pub vertex_cache: VertexCache,

@@ -5,8 +5,13 @@ use overhang::glam::DVec3;
 use overhang::{Layer, NamedView, Planet, Ray, Renderer, Scene, View};
 
 /// For each pixel, its point and whether shadows darken it.
-fn shadowed(planet: &mut Planet, scene_with: fn(&str) -> Scene, view: &View) -> Vec<(DVec3, bool)> {
-    let mut renderer = renderer([320, 180], |options| options.layer = Layer::Clay);
+fn shadowed(
+    planet: &mut Planet,
+    scene_with: fn(&str) -> Scene,
+    view: &View,
+    size: [u32; 2],
+) -> Vec<(DVec3, bool)> {
+    let mut renderer = renderer(size, |options| options.layer = Layer::Clay);
     let [lit, shaded] = [false, true].map(|shadows| {
         let settings =
             format!("light.occlusion=false atmosphere.enabled=false light.shadows={shadows}");
@@ -40,7 +45,7 @@ fn assert_agree(pixels: &[(DVec3, bool)], mut truth: impl FnMut(&[DVec3]) -> Vec
 fn a_wall_is_in_shadow_where_a_ray_from_the_sun_meets_rock_first() {
     let mut planet = wall("");
     let view = with_sun_at(wall::view(), 55.0);
-    let mut pixels = shadowed(&mut planet, wall::scene, &view);
+    let mut pixels = shadowed(&mut planet, wall::scene, &view, [320, 180]);
     pixels.retain(|pixel| pixel.0.distance(view.eye) < 400.0);
     assert_agree(&pixels, |points| {
         let rays: Vec<_> = points
@@ -60,7 +65,8 @@ fn a_range_shades_what_lies_under_its_skyline() {
     let mut view = planet.view(NamedView::Horizon).unwrap();
     view.sun = view.forward;
     let view = with_sun_at(view, 24.0);
-    let mut pixels = shadowed(&mut planet, scene, &view);
+    // Shadow maps follow the rows. With fewer, a texel 10 km off would be wider than the doubt below.
+    let mut pixels = shadowed(&mut planet, scene, &view, [160, 410]);
     pixels.retain(|pixel| pixel.0.distance(view.eye) < 14e3);
     let land = planet.patch(overhang::Place::under(view.eye), 60e3, 150.0).unwrap();
     let blocked = |&at: &DVec3| {

@@ -10,7 +10,9 @@ use overhang::Layer;
 #[test]
 fn query_bake_and_the_flow_layer_agree_on_where_a_river_is_and_what_it_drains() {
     let planet = planet(&format!("{WET_LAND} terrain.drainage.lakes=0"));
-    let (river, _) = deepest_water(&planet, 8, 5e3).next().unwrap();
+    // A coarse patch leaves out the smallest bends, so it only says where to look.
+    let (near, _) = deepest_water(&planet, 8, 5e3).next().unwrap();
+    let (river, _) = Survey::new(&planet, near, 200.0, 4.0).deepest_water().unwrap();
     let at = format!("--at {},{}", river.lat_deg(), river.lon_deg());
     let settings: String = WET_LAND.split(' ').map(|each| format!(" --set {each}")).collect();
     let settings = format!("{settings} --set terrain.drainage.lakes=0");

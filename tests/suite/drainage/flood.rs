@@ -63,6 +63,13 @@ impl Survey {
         self.depths_m[index] > 0.0 && !self.is_sea(index)
     }
 
+    /// The vertex that is deepest under fresh water, and its depth.
+    pub fn deepest_water(&self) -> Option<(Place, f64)> {
+        let wet = (0..self.places.len()).filter(|&index| self.is_inland_water(index));
+        let deepest = wet.max_by(|&a, &b| self.depths_m[a].total_cmp(&self.depths_m[b]))?;
+        Some((self.places[deepest], self.depths_m[deepest]))
+    }
+
     pub fn relief_m(&self) -> f64 {
         let all = || self.ground_m.iter().map(|m| m.max(0.0));
         all().fold(0.0, f64::max) - all().fold(f64::MAX, f64::min)

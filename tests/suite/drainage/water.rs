@@ -13,10 +13,7 @@ pub fn deepest_water(
     extent_m: f64,
 ) -> impl Iterator<Item = (overhang::Place, f64)> {
     places_on_land(planet, seed).filter_map(move |place| {
-        let land = Survey::new(planet, place, extent_m, extent_m / 128.0);
-        let wet = (0..land.places.len()).filter(|&index| land.is_inland_water(index));
-        let deepest = wet.max_by(|&a, &b| land.depths_m[a].total_cmp(&land.depths_m[b]))?;
-        Some((land.places[deepest], land.depths_m[deepest]))
+        Survey::new(planet, place, extent_m, extent_m / 128.0).deepest_water()
     })
 }
 
