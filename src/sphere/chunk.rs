@@ -181,6 +181,17 @@ mod tests {
     }
 
     #[test]
+    fn the_order_in_the_tree_is_that_of_splitting_level_by_level() {
+        let mut all = vec![ChunkId::root(Face::ALL[0])];
+        for index in 0..1 + 4 + 16 {
+            let children = all[index].children();
+            assert!(children.iter().all(|child| child.parent() == Some(all[index])));
+            all.extend(children);
+        }
+        assert!(all.is_sorted_by(|a, b| a.cmp_in_tree(*b).is_lt()));
+    }
+
+    #[test]
     fn neighbours_share_an_edge_or_a_corner_across_cube_faces() {
         for (face, level) in Face::ALL.into_iter().flat_map(|f| [0, 1, 3, 29].map(|l| (f, l))) {
             let last = (1_u32 << level) - 1;

@@ -116,7 +116,8 @@ fn depth_is_one_channel_of_metres_along_each_ray() {
 #[test]
 fn a_path_writes_numbered_frames_and_a_benchmark_with_a_small_cache_warns_once() {
     let folder = tempfile::tempdir().unwrap();
-    let flight = "--size 64x36 --path descent --frames 3 --set billboards.enabled=false";
+    let flight = "--size 64x36 --path descent --frames 3 --set billboards.enabled=false \
+                  --set terrain.drainage.enabled=false";
     succeed(folder.path(), &format!("render -o shot.png {flight} --quality low"));
     let output = succeed(folder.path(), &format!("bench {flight} --cache-chunks 200"));
     assert_eq!(output.stderr.matches("warning: the chunk cache is full").count(), 1);

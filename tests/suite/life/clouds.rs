@@ -107,6 +107,20 @@ fn in_flight_clouds_are_those_of_a_still_right_up_to_a_wall() {
 }
 
 #[test]
+fn an_eye_inside_an_overcast_sees_billows_and_no_blank() {
+    let (planet, mut renderer) = (ball("clouds.cover=0.97"), colour_renderer([32, 18]));
+    for lon_deg in [0.0, 70.0, 140.0, -100.0] {
+        // A fifth of the way up the tallest.
+        let mut view = View::new(place(50.0, lon_deg), EARTH_RADIUS_M + 2150.0, 0.0, 0.0);
+        view.sun = view.eye;
+        let shown = colours(&picture(&mut renderer, &planet, &view));
+        let steps = shown.chunks(32).flat_map(|row| row.windows(2));
+        let edges = steps.filter(|pair| pair[0].distance(pair[1]) > 8.0).count();
+        assert!(edges * 10 > shown.len(), "{edges} at {lon_deg}");
+    }
+}
+
+#[test]
 fn a_small_picture_has_the_clouds_of_a_large_one() {
     let planet = ball("clouds.cover=0.5");
     // Their pixels are of one size, so the small one is the middle of the tall one.
