@@ -95,9 +95,9 @@ const SAND_DEG_PER_SCORE = 9.0;
 // On land that drains, it lies at any slope in dunes: over this range of hollowness, where there is less debris than this.
 const DRIFT_HOLLOWNESS = vec2f(0.55, 1.0);
 const DRIFT_DEBRIS = vec2f(0.02, 0.12);
-// A beach fades out over these heights, and in pixels so large that it would outline every coast.
+// A beach fades out over these heights, and in pixels so large that it would outline every coast: dry, and under water.
 const BEACH_HEIGHT_M = vec2f(1.0, 3.0);
-const BEACH_PIXEL_M = 50.0;
+const BEACH_PIXEL_M = vec2f(50.0, 200.0);
 
 // A river's bed fades in over this depth of water, from the bank down. This share is gravel, and the rest mud.
 const RIVERBED_DEPTH_M = vec2f(-0.55, -0.15);
@@ -198,7 +198,7 @@ fn dune_cover(seen: GBufferSample, climate: Climate) -> f32 {
 
 fn beach_cover(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> f32 {
     let height_m = seen.altitude_m / frame.cliff_scale + 0.5 * pattern.tracts.x;
-    return f32(has_sea_at(seen.from_eye_m)) * fade_out(BEACH_HEIGHT_M, height_m) * saturate(1.5 - pixel_m / BEACH_PIXEL_M);
+    return f32(has_sea_at(seen.from_eye_m)) * fade_out(BEACH_HEIGHT_M, height_m) * saturate(1.5 - pixel_m / select(BEACH_PIXEL_M.x, BEACH_PIXEL_M.y, seen.altitude_m < 0.0));
 }
 
 // Floods keep the bed and the bank of a river or a lake bare.

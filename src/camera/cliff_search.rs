@@ -7,7 +7,7 @@ use super::View;
 use super::framing::{Framed, first_shot, refined, shot_on_foot};
 use super::ground::{base_altitude_m, view_floor_m};
 use super::heightfield::Heightfield;
-use super::probes::{ProbePoint, best_places, is_well_inside, span_m};
+use super::probes::{ProbePoint, best_places, by_turns, is_scouted, is_well_inside, span_m};
 use super::scenery::Scenery;
 use super::thumbnail::Shot;
 use crate::drainage::Sought;
@@ -21,7 +21,6 @@ use std::ops::Range;
 const PROBES: usize = 260;
 const PLACES_A_ROUND: usize = 8;
 const PLACES_A_TURN: usize = 4;
-const DISTRICT_M: f64 = 100e3;
 const MOST_ROUNDS: usize = 6;
 /// Before it takes a planet to have no overhang, it tries this many more.
 const HOPEFUL_ROUNDS: usize = 2;
@@ -252,29 +251,5 @@ fn walled_places(terrain: &Terrain, scale: f64, probes: usize) -> Result<(bool, 
     // The dry latitudes, where the rock is bare.
     let sought = (Some(Sought::Cliffs), probes, 15.0..35.0);
     let places = best_places(terrain, sought, PROBE_SPACING_M * scale, walled)?;
-    Ok((
-        has_wall.get(),
-        if is_scouted(terrain) {
-            by_turns(places, terrain.surface.radius_m, scale)
-        } else {
-            places
-        },
-    ))
-}
-
-/// The same places, a few of each district at a time. One district has one rock, which may not overhang.
-fn by_turns(places: Vec<Place>, radius_m: f64, scale: f64) -> Vec<Place> {
-    let turn = |(index, place): (usize, &Place)| {
-        let is_near =
-            |other: &&Place| other.up().distance(place.up()) * radius_m < DISTRICT_M * scale;
-        (places[..index].iter().filter(is_near).count() / PLACES_A_TURN, *place)
-    };
-    let mut turns: Vec<_> = places.iter().enumerate().map(turn).collect();
-    turns.sort_by_key(|&(turn, _)| turn);
-    turns.into_iter().map(|(_, place)| place).collect()
-}
-
-/// Whether the river network chooses the places, from a whole planet.
-fn is_scouted(terrain: &Terrain) -> bool {
-    terrain.surface.drainage.is_some() && terrain.surface.region().is_none()
+    Ok((has_wall.get(), by_turns(terrain, places, PLACES_A_TURN)))
 }

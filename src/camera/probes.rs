@@ -13,6 +13,8 @@ use std::ops::Range;
 
 /// A probe that the river network has chosen is worth this many that are scattered, and costs more.
 const SCOUTED_WORTH: usize = 5;
+/// On a planet of full size.
+const DISTRICT_M: f64 = 100e3;
 
 pub struct ProbePoint {
     pub position: DVec3,
@@ -81,6 +83,32 @@ pub fn best_places(
     })?;
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
     Ok(found.into_iter().map(|(_, position)| Place::under(position)).collect())
+}
+
+/// Whether the river network chooses the places, from a whole planet.
+pub fn is_scouted(terrain: &Terrain) -> bool {
+    terrain.surface.drainage.is_some() && terrain.surface.region().is_none()
+}
+
+/// The same places, so many of each district at a time. Scouted ones come in bunches, and each bunch is of one rock.
+pub fn by_turns(terrain: &Terrain, places: Vec<Place>, each: usize) -> Vec<Place> {
+    if !is_scouted(terrain) {
+        return places;
+    }
+    let district_rad = DISTRICT_M * terrain.surface.cliff_scale / terrain.surface.radius_m;
+    // Each one's first place, and how many it has had.
+    let mut districts: Vec<(DVec3, usize)> = Vec::new();
+    let turn = |place: Place| {
+        let up = place.up();
+        let known = districts.iter().position(|district| district.0.distance(up) < district_rad);
+        let index = known.unwrap_or(districts.len());
+        districts.extend(known.is_none().then_some((up, 0)));
+        districts[index].1 += 1;
+        ((districts[index].1 - 1) / each, place)
+    };
+    let mut turns: Vec<_> = places.into_iter().map(turn).collect();
+    turns.sort_by_key(|&(turn, _)| turn);
+    turns.into_iter().map(|(_, place)| place).collect()
 }
 
 /// North and south, a golden angle apart.
