@@ -113,7 +113,6 @@ pub const SNAG: Habit = Habit {
     lift: 0.3,
     leaves: Picture::Twigs,
     bark: (Picture::Bark, [0.24, 0.22, 0.19]),
-    ..OAK
 };
 
 pub const BUSH: Habit = Habit {
