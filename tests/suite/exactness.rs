@@ -100,6 +100,7 @@ fn rock_is_steady_and_has_no_stair_steps_at_30_cm_unless_tiling_is_off() {
 /// A step of four pixels must shift the picture by four, and clearly not by three or five, which
 /// takes a texture that stays on the ground and has detail as fine as a pixel.
 #[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn triplanar_texture_is_sharp_and_still_at_a_cube_corner() {
     const SIDE: usize = 121;
     // Bumps and chips would shift by more than the hollows between them.

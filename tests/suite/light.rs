@@ -60,6 +60,7 @@ fn a_wall_is_in_shadow_where_a_ray_from_the_sun_meets_rock_first() {
 }
 
 #[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn a_range_shades_what_lies_under_its_skyline() {
     let mut planet = planet("");
     let mut view = planet.view(NamedView::Horizon).unwrap();

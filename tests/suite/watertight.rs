@@ -74,6 +74,7 @@ fn a_slow_flight_on_a_tiny_budget_has_no_hole_in_any_frame() {
 }
 
 #[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn the_ground_is_always_drawn_at_a_kilometre_a_second_and_in_a_dive() {
     let planet = planet("");
     let start = planet.view_target(NamedView::Cliff).unwrap();
