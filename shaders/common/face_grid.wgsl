@@ -17,6 +17,10 @@ fn axis_weights(point: Fixed3, band_m: f32) -> vec3f {
     let negative = point.whole < vec3i();
     let whole = select(point.whole, ~point.whole, negative);
     let greatest = max(whole.x, max(whole.y, whole.z));
+    let near = whole + i32(band_m) + 2 > vec3i(greatest);
+    if dot(vec3i(near), vec3i(1)) == 1 {
+        return vec3f(near);
+    }
     let size_m = fixed_to_f32(Fixed3(whole - greatest, select(point.fraction, ~point.fraction, negative)));
     let lead_m = size_m - max(size_m.yzx, size_m.zxy);
     let weights = smoothstep(vec3f(-band_m), vec3f(band_m), lead_m);

@@ -41,6 +41,7 @@ fn fixed_offset(a: Fixed3, by: vec3f) -> Fixed3 {
 
 // The top half of a 32 by 32 bit product, which WGSL lacks.
 fn product_high(a: vec3u, b: vec3u) -> vec3u {
+    //int64 if true { return vec3u((vec3<u64>(a) * vec3<u64>(b)) >> vec3u(32u)); }
     let half = vec3u(16u);
     let low = vec3u(0xffffu);
     let cross_a = (a >> half) * (b & low) + (((a & low) * (b & low)) >> half);

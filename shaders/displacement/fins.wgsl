@@ -53,13 +53,18 @@ fn room_in_window(window: Window, base: Site, ahead: vec3f) -> f32 {
     let on_face = mat2x3f(unit_axis(axes.x), unit_axis(axes.y));
     let on_ground = steps_on_ground(window, base.up);
     let site = Facing(dot(base.normal, base.up), along_ground(base.normal, base.up) * on_face, base.up * on_face);
-    let last = GROUND_REACH_CELLS * i32(planet.one);
     var room = room_before(vec3f(), ahead, AMPLE_FACING);
-    for (var row = -last; row <= last; row++) {
-        let corner = vec2u(at.cell + vec2i(-last, row) - window.first);
+    // Ground that faces any better cannot leave less.
+    var facing_to_beat = AMPLE_FACING;
+    for (var row = -GROUND_REACH_CELLS; row <= GROUND_REACH_CELLS * i32(planet.one); row++) {
+        let aside = f32(row) + 0.5 - at.across.y;
+        let half_chord = sqrt(max(FARTHEST_CELLS * FARTHEST_CELLS - aside * aside, 0.0));
+        let first = max(i32(ceil(at.across.x - 0.5 - half_chord)), -GROUND_REACH_CELLS);
+        let last = min(i32(floor(at.across.x - 0.5 + half_chord)), GROUND_REACH_CELLS);
+        let corner = vec2u(at.cell + vec2i(first, row) - window.first);
         var node = window.offset + corner.y * window.columns + corner.x;
         var left_m = node_column_m(window, node);
-        for (var column = -last; column <= last; column++) {
+        for (var column = first; column <= last; column++) {
             node++;
             let right_m = node_column_m(window, node);
             let rise_m = vec2f(dot(right_m - left_m, vec2f(0.5)), 0.5 * (left_m.y - left_m.x + (right_m.y - right_m.x)));
@@ -72,10 +77,11 @@ fn room_in_window(window: Window, base: Site, ahead: vec3f) -> f32 {
             if ROUGH_FILES {
                 facing = min(facing, nodes[node - 1u].least_facing);
             }
-            if facing < AMPLE_FACING {
+            if facing < facing_to_beat {
                 let offset = vec2f(vec2i(column, row)) + 0.5 - at.across;
                 let counts = clamp(3.0 - 3.0 * dot(offset, offset) / (FARTHEST_CELLS * FARTHEST_CELLS), 1e-4, 1.0);
                 room = min(room, room_before(on_ground * offset, ahead, facing) / counts);
+                facing_to_beat = LEAST_FACING + sqrt(room / FACING_CELLS);
             }
             left_m = right_m;
         }

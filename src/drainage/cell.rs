@@ -119,6 +119,12 @@ impl Rect {
         at.cmpge(IVec2::ZERO).all() && at.cmplt(self.size).all()
     }
 
+    /// With another of the same level and face.
+    pub fn union(self, other: Self) -> Self {
+        let first = self.first.min(other.first);
+        Self { first, size: (self.first + self.size).max(other.first + other.size) - first, ..self }
+    }
+
     pub fn widened(self, cells: i32) -> Self {
         Self { first: self.first - cells, size: self.size + 2 * cells, ..self }
     }

@@ -52,7 +52,7 @@ fn directions(seed: u64) -> impl Iterator<Item = DVec3> {
 
 fn texel_bytes(network: &Drainage, rect: Rect) -> Vec<u8> {
     let mut texels = Vec::new();
-    network.tiles([rect]).read(rect, &mut texels);
+    network.tiles([rect]).read(rect, &mut |run| texels.extend_from_slice(run));
     bytemuck::cast_slice(&texels).to_vec()
 }
 

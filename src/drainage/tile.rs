@@ -108,8 +108,9 @@ impl Tiles {
         })
     }
 
-    /// Adds a rectangle's texels, row by row. Those of tiles that were not fetched are blank.
-    pub fn read(&self, rect: Rect, into: &mut Vec<DrainageTexel>) {
+    /// Hands over a rectangle's texels, row by row, in runs. Those of tiles that were not fetched are blank.
+    pub fn read(&self, rect: Rect, each: &mut dyn FnMut(&[DrainageTexel])) {
+        let blank = [DrainageTexel::default(); TILE_CELLS as usize];
         let Rect { level, face, first, size } = rect;
         let plain = CORNER_CELLS..level.side() - CORNER_CELLS;
         for y in first.y..first.y + size.y {
@@ -117,17 +118,16 @@ impl Tiles {
             while x < end {
                 let at = IVec2::new(x, y);
                 if !plain.contains(&y) || !(0..level.side()).contains(&x) {
-                    into.push(self.folded(level, face, at).unwrap_or_default());
+                    each(&[self.folded(level, face, at).unwrap_or_default()]);
                     x += 1;
                     continue;
                 }
                 let run = (end - x).min(run_from(level, x));
-                match self.find(level, (face, at)) {
-                    Some((tile, index)) => {
-                        into.extend_from_slice(&tile.texels[index..][..run as usize])
-                    }
-                    None => into.resize(into.len() + run as usize, DrainageTexel::default()),
-                }
+                let found = self.find(level, (face, at));
+                each(
+                    &found.map_or(&blank[..], |(tile, index)| &tile.texels[index..])
+                        [..run as usize],
+                );
                 x += run;
             }
         }

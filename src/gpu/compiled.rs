@@ -50,9 +50,12 @@ impl ModuleCache {
         &self,
         device: &wgpu::Device,
         label: &str,
-        source: Source,
+        mut source: Source,
         author: Author,
     ) -> Result<Arc<CompiledModule>> {
+        if device.features().contains(wgpu::Features::SHADER_INT64) {
+            source.enable_int64();
+        }
         if let Some(known) = lock(&self.0).get(&source.wgsl) {
             return Ok(Arc::clone(known));
         }

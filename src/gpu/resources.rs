@@ -74,22 +74,23 @@ impl Gpu {
         }
     }
 
-    /// A storage buffer of `count` values, which come in runs. Any thread may fill one ahead of its use.
+    /// A storage buffer of `count` values, which `fill` appends in runs. Any thread may fill one ahead of its use.
     pub(crate) fn storage_of<T: Pod>(
         &self,
         label: &str,
         count: usize,
-        runs: impl Iterator<Item = Vec<T>>,
+        fill: impl FnOnce(&mut dyn FnMut(&[T])),
     ) -> Buffer {
         let buffer = self.buffer::<T>(label, count, BufferUsages::STORAGE);
         let size = wgpu::BufferSize::new((count * size_of::<T>()) as u64);
         if let Some(mut bytes) =
             size.and_then(|size| self.queue.write_buffer_with(&buffer.raw, 0, size))
         {
-            runs.fold(0, |start, run| {
-                let run = bytemuck::cast_slice(&run);
-                bytes.slice(start..start + run.len()).copy_from_slice(run);
-                start + run.len()
+            let mut end = 0;
+            fill(&mut |run| {
+                let run = bytemuck::cast_slice(run);
+                end += run.len();
+                bytes.slice(end - run.len()..end).copy_from_slice(run);
             });
         }
         buffer

@@ -85,6 +85,11 @@ impl Source {
         Ok(())
     }
 
+    /// Uncomments the lines that are for adapters with 64-bit integers.
+    pub fn enable_int64(&mut self) {
+        self.wgsl = self.wgsl.replace("//int64 ", "");
+    }
+
     /// Parses and validates it, with every resource numbered in the order of declaration.
     pub fn parse(&self, capabilities: Capabilities) -> Result<(Module, ModuleInfo), Fault> {
         let start = |span: naga::Span| span.to_range().map(|range| range.start);

@@ -18,6 +18,16 @@ const IMMINENT_LEVELS: f32 = 0.32;
 /// Chunks around the eye are followed this far past the last level, for the splits that they force above it.
 const SUPPORTED_LEVELS: u8 = 3;
 
+/// Which splits a forecast takes in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outlook {
+    /// Those that are needed even if all turns out to be hidden.
+    Certain,
+    Likely,
+    /// And those that a little motion would bring.
+    Imminent,
+}
+
 /// A chunk, whose descendants are taken to be as high, as rough and as hidden as it is.
 #[derive(Clone)]
 struct Guess {
@@ -46,11 +56,11 @@ impl Forecast {
         cache: &ChunkCache,
         lod_view: &LodView,
         last_level: u8,
-        if_it_moves: bool,
+        outlook: Outlook,
     ) -> Option<Self> {
         let families = tree.order.iter().map(|&index| index as usize);
         let (mut leaves, least_levels) =
-            (Vec::new(), if if_it_moves { -IMMINENT_LEVELS } else { 0.0 });
+            (Vec::new(), if outlook == Outlook::Imminent { -IMMINENT_LEVELS } else { 0.0 });
         for index in families.take_while(|&index| tree.families[index].first.level < last_level) {
             let family = &tree.families[index];
             let levels = glam::Vec4::from(family.want) * MORPH_LEVELS;
@@ -60,7 +70,7 @@ impl Forecast {
                 leaves.push(Guess {
                     id: family.id(lane),
                     levels: levels[lane],
-                    is_hidden: cache.hidden(family.slots).test(lane),
+                    is_hidden: outlook == Outlook::Certain || cache.hidden(family.slots).test(lane),
                     edge_m: tree.shapes[index].edge_m[lane],
                     radii_m: extent.least_radius_m..extent.greatest_radius_m,
                 });

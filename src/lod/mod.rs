@@ -15,6 +15,6 @@ mod tree;
 pub use cache::{CacheSlot, ChunkCache};
 pub use cuts::{Leaf, Limits, Region};
 pub use extent::{Extent, Measurement};
-pub use forecast::Forecast;
+pub use forecast::{Forecast, Outlook};
 pub use lod_view::{LodView, Motion};
 pub use tree::{Needs, Pace, Tree};

@@ -133,7 +133,9 @@ fn a_forecast_from_the_roots_names_the_chunks_that_a_smooth_sphere_goes_on_to_sp
     while tree.changing {
         let missing = tree.update(&lod_view, &mut cache, Pace::Instant).missing;
         if forecast.is_empty() && tree.chunks().any(|(id, _)| id.level == 4) {
-            forecast = Forecast::new(&tree, &cache, &lod_view, LAST_LEVEL, false).unwrap().splits();
+            forecast = Forecast::new(&tree, &cache, &lod_view, LAST_LEVEL, super::Outlook::Likely)
+                .unwrap()
+                .splits();
         }
         for id in missing {
             let (slot, edge_m) = (cache.allocate(id).unwrap(), diagonal_m(id));

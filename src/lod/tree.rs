@@ -153,6 +153,8 @@ impl Tree {
                     && let Some(children) = self.split(Node::new(index, lane), slots, cache)
                 {
                     self.aim(children, lod_view, &horizon, cache);
+                } else {
+                    self.gather_supports(Node::new(index, lane), cache, &mut missing);
                 }
                 self.changing = true;
             }
@@ -226,6 +228,26 @@ impl Tree {
             let support = &mut self.families[node.family()];
             support.want[node.lane()] = max(needed[place], support.want[node.lane()]);
             support.held |= u32::from(split & SUPPORTED[place] != 0) << node.lane();
+        }
+    }
+
+    /// A new chunk's needs reach its supports only in the next update. Their children are asked for at once, or
+    /// each level of a jump would take two trips to the GPU.
+    fn gather_supports(
+        &mut self,
+        node: Node,
+        cache: &mut ChunkCache,
+        missing: &mut Vec<(f32, ChunkId)>,
+    ) {
+        let family = &self.families[node.family()];
+        let need = 1.0 + family.want[node.lane()];
+        for support in SUPPORTS[node.lane()].map(|place| family.ring[place]) {
+            let (family, lane) = (&mut self.families[support.family()], support.lane());
+            if family.want[lane] <= 0.0 && family.split >> lane & 1 == 0 {
+                family.want[lane] = need;
+                gather(family.id(lane).children(), need, cache, missing);
+                self.gather_supports(support, cache, missing);
+            }
         }
     }
 

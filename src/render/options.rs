@@ -165,7 +165,7 @@ impl Default for RenderOptions {
             temporal: false,
             culling: true,
             cache_chunks: None,
-            chunks_per_frame: 3072,
+            chunks_per_frame: 4096,
             sketch: false,
             tile: None,
             when_full: WhenFull::CoarsenIfSized,

@@ -3,15 +3,15 @@
 use super::streamer::{COARSEN_STEP, ChunkStreamer};
 use crate::Result;
 use crate::gpu::Timer;
-use crate::lod::{CacheSlot, LodView, Needs, Pace};
+use crate::lod::{CacheSlot, LodView, Needs, Outlook, Pace};
 use crate::sphere::ChunkId;
 use crate::terrain::LookAhead;
 
 /// Each wait for the chunks around the eye takes in this many further levels of them, unasked. They are few, and
 /// the view needs them anyway, if less urgently.
-const LEVELS_PER_WAIT: u8 = 3;
-/// The river network's tiles are begun this many levels ahead, which is all that it has. Each level of it waits for the last.
-const HASTENED_LEVELS: u8 = 12;
+const LEVELS_PER_WAIT: u8 = 6;
+/// The river network's tiles are begun this many levels ahead, which is more than it has. Each level of it waits for the last.
+const HASTENED_LEVELS: u8 = 16;
 /// The last few chunks of a jump are no more than the tree's over this.
 const LAST_FEW_SHARE: usize = 16;
 
@@ -32,15 +32,22 @@ impl ChunkStreamer {
         step: &mut Step,
         timer: &mut Timer,
     ) -> Result<()> {
+        if let Some((count, held)) = step.needs.urgent.zip(self.held.as_ref()) {
+            let urgent = &step.needs.missing[..count];
+            LookAhead::hasten(&held.surface, self.under_eye(lod_view, urgent, HASTENED_LEVELS));
+            // Those are a chain, which leaves most threads with no tile to grow.
+            self.look_ahead(lod_view, Vec::new(), Outlook::Certain);
+        }
         while let Some(count) = step.needs.urgent {
             let urgent = &step.needs.missing[..count];
-            if let Some(held) = &self.held {
-                LookAhead::hasten(&held.surface, self.under_eye(lod_view, urgent, HASTENED_LEVELS));
-            }
             let parents = self.under_eye(lod_view, urgent, LEVELS_PER_WAIT);
-            let unasked = parents.flat_map(ChunkId::children);
-            let unasked = unasked.filter(|&id| self.cache.find(id).is_none()).take(step.budget);
-            let chunks: Vec<_> = urgent.iter().copied().chain(unasked).collect();
+            let mut unasked: Vec<_> = parents.flat_map(ChunkId::children).collect();
+            unasked.retain(|id| self.cache.find(*id).is_none() && !urgent.contains(id));
+            // Around a corner of the cube some come twice.
+            unasked.sort_unstable();
+            unasked.dedup();
+            unasked.truncate(step.budget);
+            let chunks = [urgent, &unasked].concat();
             step.budget -= chunks.len() - count;
             if self.wait_for(&chunks, lod_view, step, timer)? < count {
                 self.coarsen(COARSEN_STEP);
@@ -98,7 +105,7 @@ impl ChunkStreamer {
         }
     }
 
-    /// The nine chunks around the eye at each of so many levels, from that of the finest of the `urgent` ones.
+    /// The nine chunks around the eye at each level, down to so many past the finest of the `urgent` ones.
     fn under_eye(
         &self,
         lod_view: &LodView,
@@ -108,7 +115,6 @@ impl ChunkStreamer {
         let (eye, last) = (lod_view.eye, self.tree.finest_flat_level);
         let finest = urgent.iter().map(|id| id.level).max().unwrap_or(last);
         let around = |id: ChunkId| (0..9).filter_map(move |n| id.neighbour(n % 3 - 1, n / 3 - 1));
-        (finest..(finest + levels).min(last))
-            .flat_map(move |level| around(ChunkId::under(eye, level)))
+        (1..(finest + levels).min(last)).flat_map(move |level| around(ChunkId::under(eye, level)))
     }
 }

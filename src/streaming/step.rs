@@ -4,7 +4,7 @@ use super::jump::Step;
 use super::streamer::{COARSEN_STEP, ChunkStreamer};
 use crate::Result;
 use crate::gpu::Timer;
-use crate::lod::{Forecast, LodView, Pace};
+use crate::lod::{Forecast, LodView, Outlook, Pace};
 use crate::sphere::ChunkId;
 use crate::terrain::{LookAhead, StaleChunks, Terrain};
 
@@ -127,7 +127,9 @@ impl ChunkStreamer {
         }
         self.backlog = missing.split_off(most.min(missing.len()));
         self.gathered = if missing.is_empty() { self.gathered.saturating_add(1) } else { 0 };
-        self.look_ahead(lod_view, deferred, is_flying || missing.is_empty());
+        let outlook =
+            if is_flying || missing.is_empty() { Outlook::Imminent } else { Outlook::Likely };
+        self.look_ahead(lod_view, deferred, outlook);
         self.due = Some(missing);
         Ok(generated)
     }
@@ -165,7 +167,7 @@ impl ChunkStreamer {
     }
 
     /// Starts on the river network under these chunks and those that the view will need, or would soon if it moved.
-    fn look_ahead(&self, lod_view: &LodView, deferred: Vec<ChunkId>, if_it_moves: bool) {
+    pub(super) fn look_ahead(&self, lod_view: &LodView, deferred: Vec<ChunkId>, outlook: Outlook) {
         let Some(Terrain { surface, .. }) =
             self.held.as_ref().filter(|_| self.look_ahead.is_idle())
         else {
@@ -176,7 +178,7 @@ impl ChunkStreamer {
             &self.cache,
             lod_view,
             LookAhead::last_level(surface),
-            if_it_moves,
+            outlook,
         );
         if forecast.is_some() || !deferred.is_empty() {
             self.look_ahead

@@ -3,9 +3,10 @@
 //! A node costs more than a vertex does, and a small grid reads mostly the margin that it has in
 //! common with its neighbours. So grids share one window wherever that takes fewer nodes.
 
+use super::coverage::{Coverage, Reading};
 use super::grid::{Detail, Grid};
-use super::rasters::{Coverage, RasterPlan, Rasters};
-use super::region::Region;
+use super::rasters::{RasterPlan, Rasters};
+use super::region::{Lattice, Region};
 use super::shared::{APRON_SIDE, GROUP_SIZE, Job, NO_POINTS, NO_WINDOWS, OWN_VERTICES, Window};
 use super::surface::Surface;
 use crate::drainage::Drainage;
@@ -32,8 +33,6 @@ pub struct Batch {
     pub drainage: Option<Rasters>,
     /// Each with its count of nodes.
     regions: Vec<(Region, u64)>,
-    /// What each grid asked for. A shared region may take in many more of the network's tiles.
-    wanted: Vec<Region>,
     nodes: u64,
 }
 
@@ -50,7 +49,7 @@ impl Batch {
         }
         batch.lay_out_nodes(surface);
         let Some(network) = &surface.drainage else { return batch };
-        let plan = batch.plan_rasters(surface, network, grids);
+        let plan = batch.plan_rasters(surface, network, grids, detail);
         if plan.texels() > BATCH_TEXELS && batch.jobs.len() > 1 {
             return Self::take(surface, &grids[..batch.jobs.len() / 2], detail);
         }
@@ -70,10 +69,11 @@ impl Batch {
 
     fn push(&mut self, surface: &Surface, grid: &Grid, detail: Detail) {
         let area = grid.sphere_box(surface.radius_m);
-        let wanted = Region::read_by(surface, area, grid.spacing_m, detail);
+        let cover = |lattice: Option<Lattice>| {
+            lattice.map_or(NO_WINDOWS, |lattice| self.cover(surface, Region::around(area, lattice)))
+        };
         let [ground_windows, guide_windows] =
-            wanted.map(|region| region.map_or(NO_WINDOWS, |region| self.cover(surface, region)));
-        self.wanted.extend(wanted.into_iter().flatten());
+            Lattice::read_by(surface, grid.spacing_m, detail).map(cover);
         if ground_windows == NO_WINDOWS {
             self.nodes += u64::from(VERTEX_NODES);
         }
@@ -121,26 +121,46 @@ impl Batch {
         6 * index as u32
     }
 
-    /// After the windows are laid out.
+    /// Points each window to its rasters, after they are laid out. Nodes that no grid reads are left wrong.
     fn plan_rasters(
         &mut self,
         surface: &Surface,
         network: &Drainage,
         grids: &[Grid],
+        detail: Detail,
     ) -> RasterPlan {
-        let own = self.jobs.iter().zip(grids).filter(|(job, _)| job.ground_windows == NO_WINDOWS);
-        let own: Vec<_> = own
-            .map(|(_, grid)| Coverage { outline: grid.outline(), spacing_m: grid.spacing_m })
-            .collect();
-        let shared = self.regions.iter().flat_map(|(region, _)| region.coverages(surface));
-        let coverages = shared.chain(own.iter().cloned().map(Some));
-        let windows = self
-            .windows
-            .iter_mut()
-            .zip(coverages)
-            .filter_map(|(window, coverage)| Some((window, coverage?)));
-        let wanted = self.wanted.iter().flat_map(|region| region.coverages(surface)).flatten();
-        RasterPlan::new((network, surface.radius_m), windows, wanted.chain(own.iter().cloned()))
+        let (mut plan, mut own) = (RasterPlan::default(), Vec::new());
+        let mut shared: Vec<Option<Coverage>> = vec![None; self.regions.len()];
+        let mut jobs = self.jobs.iter();
+        for alike in grids[..jobs.len()].chunk_by(|a, b| a.spacing_m == b.spacing_m) {
+            let of_vertices = Reading::of_vertices(surface, network, alike[0].spacing_m);
+            let of_nodes = Lattice::read_by(surface, alike[0].spacing_m, detail)
+                .map(|lattice| Some(Reading::of_nodes(surface, network, lattice?)));
+            for (grid, job) in alike.iter().zip(&mut jobs) {
+                let outline = grid.loose_outline();
+                for (reading, first) in of_nodes.iter().zip([job.ground_windows, job.guide_windows])
+                {
+                    let Some(coverage) = reading.map(|reading| reading.coverage(&outline)) else {
+                        continue;
+                    };
+                    shared[first as usize / 6].get_or_insert(coverage).include(&coverage);
+                    plan.sample(coverage);
+                }
+                if job.ground_windows == NO_WINDOWS {
+                    own.push(of_vertices.coverage(&grid.outline()));
+                }
+            }
+        }
+        own.iter().for_each(|&coverage| plan.sample(coverage));
+        let (of_regions, of_grids) = self.windows.split_at_mut(6 * shared.len());
+        let all = of_regions.chunks_mut(6).chain(of_grids.chunks_mut(1));
+        for (windows, coverage) in all.zip(shared.into_iter().flatten().chain(own)) {
+            let rasters = plan.add(coverage);
+            for window in windows {
+                (window.rasters, window.drainage_level) = (rasters, coverage.level.0.into());
+            }
+        }
+        plan
     }
 
     /// Gives every window its place among the nodes: the regions', and then those of grids that have

@@ -7,7 +7,7 @@ use crate::sphere::{CHUNK_CELLS, ChunkId, FixedVec};
 use glam::{DVec3, I64Vec3, IVec2, IVec4};
 
 /// In cells past a grid's edge: its apron, and a margin.
-const APRON_REACH: f64 = 1.5;
+pub(super) const APRON_REACH: f64 = 1.5;
 
 /// How much of the surface a grid holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,6 +116,13 @@ impl Grid {
         let (origin, [column, row]) = (self.origin.to_f64(), self.steps.map(FixedVec::to_f64));
         let stops = [-APRON_REACH, f64::from(CHUNK_CELLS) + APRON_REACH];
         stops.into_iter().flat_map(|i| stops.map(|j| origin + column * i + row * j)).collect()
+    }
+
+    /// The same in a few points, however many it was made through.
+    pub(super) fn loose_outline(&self) -> Vec<DVec3> {
+        let [low, high] = self.points_box;
+        let corner = |n: u8| DVec3::select([1, 2, 4].map(|bit| n & bit != 0).into(), high, low);
+        if self.points.is_empty() { self.outline() } else { (0..8).map(corner).collect() }
     }
 
     /// The fields of the grid's job that need no batch.

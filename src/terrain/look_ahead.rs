@@ -1,15 +1,11 @@
 //! Grows the river network's tiles before a chunk needs them, so that a frame seldom has to.
 
-use super::grid::{Detail, Grid};
-use super::rasters::{Coverage, level_read, rects_under};
-use super::region::Region;
+use super::coverage::{Reading, level_read};
+use super::grid::APRON_REACH;
 use super::surface::Surface;
 use crate::drainage::{Drainage, Rect};
 use crate::sphere::{CHUNK_CELLS, ChunkId};
 use std::sync::Arc;
-
-/// About how far past a chunk's edge its children's lattices reach, in its own cells.
-const USUAL_REACH_CELLS: f64 = 3.0;
 
 /// It works out one forecast at a time, which holds the other reference.
 #[derive(Default)]
@@ -30,9 +26,8 @@ impl LookAhead {
         let Some(network) = surface.drainage.clone() else { return };
         let (busy, surface) = (Arc::clone(&self.0), Arc::clone(surface));
         rayon::spawn(move || {
-            let own = chunks.into_iter().flat_map(|id| rects_of(&surface, &network, id));
-            let later =
-                splits().into_iter().flat_map(|id| rects_of_children(&surface, &network, id));
+            let own = chunks.into_iter().flat_map(|id| rects_of(&surface, &network, id, 0));
+            let later = splits().into_iter().flat_map(|id| rects_of(&surface, &network, id, 1));
             network.foresee(own.chain(later));
             drop(busy);
         });
@@ -43,7 +38,7 @@ impl LookAhead {
         let Some(network) = &surface.drainage else { return };
         let last_level = Self::last_level(surface);
         let parents = parents.filter(|id| id.level < last_level);
-        network.hasten(parents.flat_map(|id| rects_of_children(surface, network, id)));
+        network.hasten(parents.flat_map(|id| rects_of(surface, network, id, 1)));
     }
 
     /// Chunks under this level of the quadtree read only what their parents did.
@@ -71,7 +66,7 @@ impl LookAhead {
         for id in chunks {
             if ready.len() == most {
                 break;
-            } else if id.level > last_level || network.has(rects_of(surface, network, id)) {
+            } else if id.level > last_level || network.has(rects_of(surface, network, id, 0)) {
                 ready.push(id);
             } else {
                 waiting.push(id);
@@ -81,26 +76,17 @@ impl LookAhead {
     }
 }
 
-/// Most of what a chunk's children read, for a fraction of the work of `rects_of`. The threads that grow tiles wait for this.
-fn rects_of_children(
+/// What a chunk reads, or its descendants so many levels down.
+fn rects_of(
     surface: &Surface,
     network: &Drainage,
     id: ChunkId,
+    down: u8,
 ) -> impl Iterator<Item = Rect> + use<> {
-    let [low, high] = [-USUAL_REACH_CELLS, f64::from(CHUNK_CELLS) + USUAL_REACH_CELLS];
+    let apron = APRON_REACH / f64::from(1 << down);
+    let [low, high] = [-apron, f64::from(CHUNK_CELLS) + apron];
     let outline =
         [(low, low), (high, low), (low, high), (high, high)].map(|(i, j)| id.cube_point(i, j));
-    let level = level_read(network, surface.radius_m, surface.spacing_m(id.level + 1));
-    rects_under(level, &outline).into_iter().flatten()
-}
-
-/// What a chunk reads: at its vertices, and at its lattices' nodes.
-fn rects_of(surface: &Surface, network: &Drainage, id: ChunkId) -> impl Iterator<Item = Rect> {
-    let grid = Grid::of_chunk(surface, id);
-    let spacing_m = grid.spacing_m;
-    let regions =
-        Region::read_by(surface, grid.sphere_box(surface.radius_m), spacing_m, Detail::Spacing);
-    let windows = regions.into_iter().flatten().flat_map(|region| region.coverages(surface));
-    let all = windows.flatten().chain([Coverage { outline: grid.outline(), spacing_m }]);
-    all.flat_map(|part| part.rects(network, surface.radius_m))
+    let readings = Reading::of_chunks(surface, network, id.level + down).into_iter().flatten();
+    readings.flat_map(move |reading| reading.coverage(&outline).into_rects())
 }

@@ -1,6 +1,7 @@
 //! A scene's surface, the generator that runs its shaders, and the queries on top of those.
 
 mod batch;
+mod coverage;
 mod generator;
 mod grid;
 mod handle;

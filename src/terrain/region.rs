@@ -1,11 +1,38 @@
 //! The part of a lattice that a grid reads.
 
 use super::grid::Detail;
-use super::rasters::Coverage;
 use super::shared::{GROUND_REACH_CELLS, GROUP_SIZE};
 use super::surface::Surface;
 use crate::sphere::Face;
 use glam::{DVec3, IVec2, IVec3, UVec2};
+
+/// The size of a lattice's cells, and how far from a vertex it is read.
+#[derive(Clone, Copy)]
+pub struct Lattice {
+    cell_log2: i32,
+    pub reach_m: f64,
+}
+
+impl Lattice {
+    /// The ground's and the guide's, if a grid reads them.
+    pub fn read_by(surface: &Surface, spacing_m: f64, detail: Detail) -> [Option<Self>; 2] {
+        let ground = surface.is_up_close(spacing_m).then(|| {
+            let reach_cells = if detail == Detail::Base { 0 } else { GROUND_REACH_CELLS };
+            let cell_log2 = surface.ground_cell_log2;
+            Self { cell_log2, reach_m: f64::from(reach_cells) * 2_f64.powi(cell_log2) }
+        });
+        let displaced = detail.is_full_at(surface, spacing_m) || surface.is_displaced_at(spacing_m);
+        let guide = (displaced && detail != Detail::Base).then(|| Self {
+            cell_log2: surface.guide_cell_log2_at(spacing_m),
+            reach_m: surface.params.guide_reach_m.into(),
+        });
+        [ground, guide]
+    }
+
+    pub fn cell_m(self) -> f64 {
+        2_f64.powi(self.cell_log2)
+    }
+}
 
 /// A box of a lattice's cells. It has a window on each of the six faces, of which most are empty.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,32 +43,10 @@ pub struct Region {
 }
 
 impl Region {
-    fn around([low, high]: [DVec3; 2], reach_m: f64, cell_log2: i32) -> Self {
+    /// What a grid reads, from a box around it.
+    pub fn around([low, high]: [DVec3; 2], Lattice { cell_log2, reach_m }: Lattice) -> Self {
         let cell = |at: DVec3| (at * 2_f64.powi(-cell_log2)).floor().as_ivec3();
         Self { cell_log2, low: cell(low - reach_m * 1.001), high: cell(high + reach_m * 1.001) }
-    }
-
-    /// What a grid reads of the ground's lattice and of the guide's, if it reads them. `area` is a box around it.
-    pub fn read_by(
-        surface: &Surface,
-        area: [DVec3; 2],
-        spacing_m: f64,
-        detail: Detail,
-    ) -> [Option<Self>; 2] {
-        let ground = surface.is_up_close(spacing_m).then(|| {
-            let reach_cells = if detail == Detail::Base { 0 } else { GROUND_REACH_CELLS };
-            let reach_m = f64::from(reach_cells) * 2_f64.powi(surface.ground_cell_log2);
-            Self::around(area, reach_m, surface.ground_cell_log2)
-        });
-        let displaced = detail.is_full_at(surface, spacing_m) || surface.is_displaced_at(spacing_m);
-        let guide = (displaced && detail != Detail::Base).then(|| {
-            Self::around(
-                area,
-                surface.params.guide_reach_m.into(),
-                surface.guide_cell_log2_at(spacing_m),
-            )
-        });
-        [ground, guide]
     }
 
     pub fn union(self, other: Self) -> Self {
@@ -67,25 +72,6 @@ impl Region {
             let nodes = size.as_u64vec2().element_product().next_multiple_of(GROUP_SIZE.into());
             (on_face(self.low) - 1, size, if outmost + blend > surely_reached { nodes } else { 0 })
         })
-    }
-
-    /// Of each face's window, unless that is empty.
-    pub fn coverages(self, surface: &Surface) -> impl Iterator<Item = Option<Coverage>> {
-        Face::ALL.into_iter().zip(self.windows(surface)).map(move |(face, (first, size, nodes))| {
-            (nodes > 0).then(|| self.coverage(surface, face, first, size))
-        })
-    }
-
-    /// The twin of `node_point` in `terrain/fill_lattice.wgsl` finds the points.
-    fn coverage(&self, surface: &Surface, face: Face, first: IVec2, size: UVec2) -> Coverage {
-        let spacing_m = 2_f64.powi(self.cell_log2);
-        let point = |stop: i32| {
-            let share = IVec2::new(stop % 3, stop / 3).as_dvec2() / 2.0;
-            let flat = (first.as_dvec2() - 1.0 + share * (size + 1).as_dvec2()) * spacing_m
-                / surface.radius_m;
-            face.compose(flat.x, flat.y, (1.0 - flat.length_squared()).max(0.1).sqrt())
-        };
-        Coverage { outline: (0..9).map(point).collect(), spacing_m }
     }
 
     pub fn nodes(&self, surface: &Surface) -> u64 {

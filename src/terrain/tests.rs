@@ -1,5 +1,7 @@
 //! The shader's arithmetic, and chunks bit by bit. `tests/` checks the surface as a whole.
 
+use super::coverage::{Coverage, Reading};
+use super::region::Lattice;
 use super::*;
 use crate::Scene;
 use crate::gpu::{Fixed3, test_gpu, test_kernel};
@@ -214,6 +216,49 @@ fn chunks_need_no_more_tiles_together_than_alone_and_come_out_the_same() {
         let grown = network.kept_tiles();
         assert_eq!(corners_of(&grids), alone);
         assert_eq!(network.kept_tiles(), grown);
+    }
+}
+
+/// The points of the sphere under the outermost nodes that a spline reads at a point, on the face that it is over.
+fn outermost_nodes(point: DVec3, cell_m: f64) -> [DVec3; 4] {
+    let axis = point.abs().max_position();
+    [(-1.0, -1.0), (2.0, -1.0), (-1.0, 2.0), (2.0, 2.0)].map(|(column, row)| {
+        let mut node = DVec3::ZERO;
+        for (along, step) in [((axis + 1) % 3, column), ((axis + 2) % 3, row)] {
+            node[along] = ((point[along] / cell_m).floor() + step) * cell_m;
+        }
+        node[axis] = (point.length_squared() - node.length_squared()).sqrt().copysign(point[axis]);
+        node
+    })
+}
+
+#[test]
+fn a_chunk_asks_for_the_cells_under_all_the_nodes_that_it_reads_and_few_more() {
+    let terrain = Terrain::new(test_gpu(), &Scene::default()).unwrap();
+    let (surface, network) = (&terrain.surface, terrain.surface.drainage.as_ref().unwrap());
+    let ways = [(1.0, 1.0, 1.0), (1.0, -0.9999, 0.3), (0.96, -0.95, -1.0), (0.1, 1.0, 0.2)];
+    for (way, level) in ways.into_iter().flat_map(|way| (11..21).map(move |level| (way, level))) {
+        let grid = Grid::of_chunk(surface, ChunkId::under(way.into(), level));
+        for lattice in
+            Lattice::read_by(surface, grid.spacing_m, Detail::Spacing).into_iter().flatten()
+        {
+            let asked = Reading::of_nodes(surface, network, lattice).coverage(&grid.outline());
+            let mut nodes = Vec::new();
+            for up in grid.outline().into_iter().map(DVec3::normalize) {
+                let (east, north) = up.any_orthonormal_pair();
+                for (sine, cosine) in (0..32).map(|turn| (f64::from(turn) * 0.2).sin_cos()) {
+                    let off_m = (east * cosine + north * sine) * lattice.reach_m;
+                    let probe = (up * surface.radius_m + off_m).normalize() * surface.radius_m;
+                    nodes.extend(outermost_nodes(probe, lattice.cell_m()));
+                }
+            }
+            let read = Coverage::under(asked.level, &nodes, 0.0);
+            let mut both = asked;
+            both.include(&read);
+            assert!(both == asked, "{way:?} at {level}");
+            let cells = |all: Coverage| all.into_rects().map(|rect| rect.count()).max().unwrap();
+            assert!(cells(asked) < 3 * cells(read), "{way:?} at {level}");
+        }
     }
 }
 
