@@ -16,6 +16,10 @@ const CIRRUS_DEPTH = 0.55;
 // Fibres many pixels wide are wisps, but narrow ones look like hair, so they fade as if pixels were this much larger.
 const FIBRES_BLUR = 1.7;
 
+fn cirrus_altitude_m() -> f32 {
+    return frame.clouds.base_m + frame.clouds.thickness_m + CIRRUS_OVER_M * frame.relief_scale;
+}
+
 // The optical depth straight through it.
 fn cirrus_depth(from_eye_m: vec3f, pixel_m: f32) -> f32 {
     let at_m = drifted_m(from_eye_m);

@@ -197,12 +197,6 @@ fn unresolved_rms(pixel_m: f32) -> f32 {
     return length(vec3f(GROUPS_RMS, CLOUDS_RMS, BILLOWS_RMS) * sqrt(1.0 - weights * weights));
 }
 
-// The share of the sun that they keep from the air around an eye that is under them.
-fn air_shaded() -> f32 {
-    let is_under = saturate((cloud_base_m(vec3f()) - frame.eye_altitude_m) / frame.clouds.thickness_m + 0.7);
-    return 0.75 * is_under * smoothstep(-1.5, 1.5, sky_at(vec3f(), 0.5 * GROUPS_M * frame.relief_scale).cloudiness);
-}
-
 // Clouds hide the sky from a point by the greatest of the field at these shares of their thickness.
 const SHADING_HEIGHTS = vec2f(0.12, 0.42);
 // Over this range of the field, from a thin edge to a cloud that lets no beam through.

@@ -58,15 +58,25 @@ fn wave_groups(from_eye_m: vec3f) -> vec4f {
     return hashed_macro_octave(over_sea_m(from_eye_m) - frame.eye_up * frame.eye_altitude_m, GROUP_OCTAVE) * vec4f(0.25, 0.25, 0.25, 0.7);
 }
 
-// The distance along a ray from above to the waves, which is `level_m` if the sea is flat.
-fn distance_to_waves_m(ray: vec3f, level_m: f32, terrain_m: f32, strength: f32) -> f32 {
-    let crest_m = HIGHEST_CREST * WAVE_STEEPNESS * frame.sea.waves / length(frame.waves[0].xyz);
+fn highest_crest_m() -> f32 {
+    return HIGHEST_CREST * WAVE_STEEPNESS * frame.sea.waves / length(frame.waves[0].xyz);
+}
+
+fn distance_to_crests_m(ray: vec3f) -> f32 {
+    return max(frame.eye_altitude_m - highest_crest_m(), 0.0) / max(-dot(ray, frame.eye_up), 1e-6);
+}
+
+// Whether a ray comes down among the waves that have height, before the terrain.
+fn may_meet_waves(ray: vec3f, terrain_m: f32) -> bool {
+    return distance_to_crests_m(ray) <= min(TALL_WAVES_M.y * frame.cliff_scale, terrain_m) && highest_crest_m() > 0.0;
+}
+
+// The distance along a ray from above to the waves, which is `level_m` if it passes over them. Only for one that `may_meet_waves`.
+fn distance_to_waves_m(ray: vec3f, level_m: f32, strength: f32) -> f32 {
+    let crest_m = highest_crest_m();
     let far_m = TALL_WAVES_M.y * frame.cliff_scale;
     let falls = -dot(ray, frame.eye_up);
-    var along_m = max(frame.eye_altitude_m - crest_m, 0.0) / max(falls, 1e-6);
-    if along_m > min(far_m, terrain_m) || crest_m == 0.0 {
-        return level_m;
-    }
+    var along_m = distance_to_crests_m(ray);
     // They flatten around an eye that is down among them, so that it is never under one.
     let squashed = saturate(frame.eye_altitude_m / crest_m);
     var gap_m = 0.0;

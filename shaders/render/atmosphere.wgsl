@@ -1,6 +1,6 @@
-// Puts the air between the eye and each pixel: the sky, and aerial perspective.
+// Puts the air between the eye and each pixel: the sky, aerial perspective, and the clouds that have been marched.
 
-#import clouds/field.wgsl
+#import clouds/blend.wgsl
 #import frame/gbuffer.wgsl
 #import lighting/atmosphere.wgsl
 #import lighting/light_target.wgsl
@@ -28,11 +28,15 @@ fn atmosphere(@builtin(global_invocation_id) thread: vec3u) {
     passage.scattered -= passage.once * 0.85 * shaded * exp(-nearest_m(seen) / (40000.0 * frame.relief_scale));
     var behind = textureLoad(light_in, thread.xy, 0).rgb;
     if CLOUDS {
-        let overcast = f32(nearest_m(seen) < NO_TERRAIN_M) * air_shaded();
+        let overcast = f32(nearest_m(seen) < NO_TERRAIN_M) * clouds_at_eye.air_shaded;
         passage = under_clouds(passage, overcast);
         behind *= 1.0 + mix(OVERCAST_ADAPTATION.x, OVERCAST_ADAPTATION.y, high_sun(ray.sun_rise)) * overcast * sun_visibility_at(thread.xy).cloud;
     }
     passage.scattered += 0.06 * NIGHT_LIGHT * (1.0 - passage.transmittance);
     let veil = select(1.0, veil_share(seen.ray, seen.up), seen.found);
-    store_light(thread.xy, mix(behind, behind * passage.transmittance + passage.scattered * frame.exposure, veil));
+    var seen_through = Clouded(mix(behind, behind * passage.transmittance + passage.scattered * frame.exposure, veil), false);
+    if CLOUDS {
+        seen_through = under_marched_clouds(thread.xy, min(seen_through.light, vec3f(BRIGHTEST_LIGHT)));
+    }
+    store_marked_light(thread.xy, seen_through.light, seen_through.is_sparse);
 }

@@ -1,6 +1,7 @@
 // Marches each pixel's ray through the clouds. It stores how much of the sun and of the sky they send to the eye,
-// how much they let through, and how far away they are. `cloud_blend.wgsl` gives that its colour.
+// how much they let through, and how far away they are. `clouds/blend.wgsl` gives that its colour.
 
+#import clouds/at_eye.wgsl
 #import clouds/blocks.wgsl
 #import clouds/cirrus.wgsl
 #import clouds/tops.wgsl
@@ -8,6 +9,7 @@
 #import common/dither.wgsl
 
 var marched_clouds: texture_storage_2d<rgba16float, write>;
+var<storage, read_write> clouds_at_eye: CloudsAtEye;
 
 // Steps inside clouds, and all steps.
 override LIT_STEPS = 28u;
@@ -182,12 +184,17 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
     return light;
 }
 
+// Of a pixel on a level layer, which a ray meets at this sine.
+fn pixel_on_layer_m(distance_m: f32, steepness: f32) -> f32 {
+    return distance_m / frame.focal_px * inverseSqrt(max(abs(steepness), 0.02));
+}
+
 // Clouds too far to march, as a sheet with relief.
 fn sheet(ray: vec3f, distance_m: f32, is_from_above: bool) -> CloudLight {
     let from_eye_m = ray * distance_m;
     let up = vertical_at(from_eye_m).up;
     let steepness = abs(dot(ray, up));
-    let pixel_m = distance_m / frame.focal_px * inverseSqrt(max(steepness, 0.02));
+    let pixel_m = pixel_on_layer_m(distance_m, steepness);
     let sky = sky_at(from_eye_m, pixel_m);
     let over_base_m = SHADING_HEIGHTS.x * sky.thickness_m;
     let field = cloud_shape(drifted_m(from_eye_m), sky, over_base_m, pixel_m);
@@ -204,7 +211,7 @@ fn sheet(ray: vec3f, distance_m: f32, is_from_above: bool) -> CloudLight {
 // From high up, the thin and torn cloud that lies around and between the rest.
 fn skirts(ray: vec3f, distance_m: f32) -> CloudLight {
     let from_eye_m = ray * distance_m;
-    let pixel_m = distance_m / frame.focal_px * inverseSqrt(max(abs(dot(ray, vertical_at(from_eye_m).up)), 0.02));
+    let pixel_m = pixel_on_layer_m(distance_m, dot(ray, vertical_at(from_eye_m).up));
     let sky = sky_at(from_eye_m, pixel_m);
     let at_m = drifted_m(from_eye_m);
     let torn = cloud_octave(at_m.yzx + sky.shift_m, CLOUDS_M, pixel_m).y + 0.8 * cloud_octave(at_m.zxy + 0.6 * sky.shift_m, 1.6 * BILLOWS_M, pixel_m).y + 0.5 * cloud_octave(at_m, 2.4 * WISPS_M, pixel_m).y;
@@ -282,7 +289,7 @@ fn cirrus(seen: GBufferSample, start: Start, altitude_m: f32) -> CloudLight {
         return CloudLight(0.0, 0.0, 1.0, 0.0);
     }
     let steepness = abs(dot(seen.ray, vertical_at(seen.ray * distance_m).up));
-    let depth = cirrus_depth(seen.ray * distance_m, distance_m / frame.focal_px * inverseSqrt(max(steepness, 0.02)));
+    let depth = cirrus_depth(seen.ray * distance_m, pixel_on_layer_m(distance_m, steepness));
     let opacity = (1.0 - exp(-depth / (0.15 + 0.85 * steepness))) * smoothstep(0.0, 0.3 * CIRRUS_OVER_M * frame.relief_scale, abs(altitude_m - start.altitude_m));
     return CloudLight(opacity * scattered_sun(2.0, dot(seen.ray, frame.sun)), opacity / PI, 1.0 - opacity, opacity * distance_m);
 }
@@ -293,12 +300,14 @@ fn laid_over(near: CloudLight, far: CloudLight) -> CloudLight {
 }
 
 fn clouds_along(pixel: vec2u, jitter: f32) -> CloudLight {
+    if distance_at_m(pixel) < clear_air_m() {
+        return CloudLight(0.0, 0.0, 1.0, 0.0);
+    }
     let seen = gbuffer_at(pixel);
     let start = ray_start(seen.ray);
-    let cirrus_m = frame.clouds.base_m + frame.clouds.thickness_m + CIRRUS_OVER_M * frame.relief_scale;
     let low = low_clouds(seen, start, jitter);
-    let high = cirrus(seen, start, cirrus_m);
-    if start.altitude_m > cirrus_m {
+    let high = cirrus(seen, start, cirrus_altitude_m());
+    if start.altitude_m > cirrus_altitude_m() {
         return laid_over(high, low);
     }
     return laid_over(low, high);
@@ -308,6 +317,9 @@ fn clouds_along(pixel: vec2u, jitter: f32) -> CloudLight {
 fn march_clouds(@builtin(global_invocation_id) thread: vec3u) {
     if any(thread.xy << vec2u(u32(IN_BLOCKS)) >= frame.size) {
         return;
+    }
+    if all(thread == vec3u()) {
+        clouds_at_eye = find_clouds_at_eye();
     }
     var pixel = thread.xy;
     if IN_BLOCKS {

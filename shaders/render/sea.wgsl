@@ -198,9 +198,9 @@ fn from_below(seen: GBufferSample, behind: vec3f) -> vec3f {
 // With the sea where its waves have put it. Ice holds it flat.
 fn under_waves(flat: GBufferSample) -> GBufferSample {
     var seen = flat;
-    if frame.sea.submerged == 0u && has_sea_at(vec3f()) && !(flat.is_inland && flat.water_depth_m > 0.0) {
+    if frame.sea.submerged == 0u && may_meet_waves(flat.ray, flat.distance_m) && has_sea_at(vec3f()) && !(flat.is_inland && flat.water_depth_m > 0.0) {
         let calmed = ice_at(vec3f(), frame.eye_up, 0.0, false, 1e4).a;
-        let waves_m = distance_to_waves_m(flat.ray, flat.water_m, flat.distance_m, 1.0 - calmed);
+        let waves_m = distance_to_waves_m(flat.ray, flat.water_m, 1.0 - calmed);
         if waves_m != flat.water_m {
             seen.water_m = select(NO_TERRAIN_M, waves_m, waves_m < flat.distance_m);
             seen.water_depth_m = frame.eye_altitude_m + vertical_at(flat.ray * waves_m).climb_m - flat.altitude_m;

@@ -73,8 +73,8 @@ fn shadows(@builtin(global_invocation_id) thread: vec3u) {
     let distance_m = nearest_m(seen);
     let from_eye_m = seen.ray * distance_m;
     // Leaves are lit from both sides, and lie in no plane.
-    let is_leaf = unpack_plant(textureLoad(gbuffer_attributes, thread.xy, 0)).stuff == LEAF;
-    let normal = select(select(seen.normal, frame.sun, is_leaf), vertical_at(from_eye_m).up, seen.water_m < seen.distance_m);
+    let stuff = unpack_plant(textureLoad(gbuffer_attributes, thread.xy, 0)).stuff;
+    let normal = select(select(seen.normal, frame.sun, stuff == LEAF), vertical_at(from_eye_m).up, seen.water_m < seen.distance_m);
 
     var sun = 1.0;
     var pick = pick_map(frame.sun_maps, distance_m);
@@ -90,9 +90,10 @@ fn shadows(@builtin(global_invocation_id) thread: vec3u) {
         behind_land = 1.0 - unblocked(map, map.eye + map.from_planet * (from_eye_m + seen.up * tops_m), vec2f(), tops_m * length(map.from_planet[0]));
     }
 
+    // Only the ground's materials ask.
     var open = 1.0;
     pick = pick_map(frame.overhead_maps, distance_m);
-    for (var step = 0u; step <= u32(pick.y > 0.0) && u32(pick.x) + step < frame.overhead_maps.count; step++) {
+    for (var step = 0u; step <= u32(pick.y > 0.0) && u32(pick.x) + step < frame.overhead_maps.count && stuff == 0u; step++) {
         let map = frame.shadow_maps[SUN_MAPS + u32(pick.x) + step];
         open -= select(1.0 - pick.y, pick.y, step == 1u) * (1.0 - unblocked_surface(map, from_eye_m, normal, 0.6, 2.0));
     }

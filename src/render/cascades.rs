@@ -6,6 +6,7 @@
 //! with the terrain in turn.
 
 use super::shared::{self, CASTER_REACH, ShadowMap};
+use crate::View;
 use crate::lod::{Leaf, Region, Tree};
 use glam::{DMat3, DVec3};
 
@@ -14,6 +15,12 @@ const SERVED: f64 = 0.84;
 const SLACK: f64 = 0.13;
 /// The light may turn this far before the maps follow it.
 const TURN_RAD: f64 = 0.001;
+
+/// In flight, a map's terrain changes as the eye moves by shares of its half-width, or turns. It is left as it is
+/// for the first of these frames, and until the second if the eye has done less than this.
+const KEPT_FRAMES: [u32; 2] = [12, 48];
+const SLIGHT_MOVE: f64 = 0.03;
+const SLIGHT_TURN_RAD: f64 = 0.05;
 
 /// What sets one kind of maps apart.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,6 +46,9 @@ struct Map {
     centre_m: DVec3,
     /// The version of the terrain that it holds.
     version: u64,
+    /// The way that the camera faced, and the frames since.
+    forward: DVec3,
+    age: u32,
 }
 
 pub struct Cascades {
@@ -64,13 +74,13 @@ impl Cascades {
     }
 
     /// Moves on to a view that sees terrain at these distances. Returns the maps to draw, counted
-    /// from the finest.
+    /// from the finest. After a jump, the terrain `is_arriving` however slowly the eye moves.
     pub fn follow(
         &mut self,
         light: DVec3,
-        eye: DVec3,
+        &View { eye, forward, .. }: &View,
         distances_m: [f64; 2],
-        version: u64,
+        (version, is_arriving): (u64, bool),
     ) -> Vec<usize> {
         if self.light_from_planet.row(2).distance(light) > TURN_RAD {
             let (x, y) = light.any_orthonormal_pair();
@@ -86,25 +96,33 @@ impl Cascades {
         self.levels = nearest..limit.min(farthest + 2);
 
         let eye_m = self.light_from_planet * eye;
+        let is_resting = std::mem::replace(&mut self.last_eye, eye) == eye;
+        self.maps.iter_mut().flatten().for_each(|map| map.age = map.age.saturating_add(1));
         let (mut due, mut outdated) = (Vec::new(), Vec::new());
         for level in self.levels.clone() {
-            let reach_m = SLACK * self.half_width_m(level);
-            match self.map(level).filter(|map| (map.centre_m - eye_m).abs().max_element() < reach_m)
-            {
-                None => due.push(level),
-                Some(map) if map.version != version => outdated.push((map.version, level)),
-                Some(_) => {}
+            let moved =
+                |map: &Map| (map.centre_m - eye_m).abs().max_element() / self.half_width_m(level);
+            let Some(map) = self.map(level).filter(|map| moved(map) < SLACK) else {
+                due.push(level);
+                continue;
+            };
+            let is_slight =
+                moved(&map) < SLIGHT_MOVE && map.forward.distance(forward) < SLIGHT_TURN_RAD;
+            let is_kept =
+                !is_resting && !is_arriving && map.age < KEPT_FRAMES[usize::from(is_slight)];
+            if map.version != version && !is_kept {
+                outdated.push((map.version, level));
             }
         }
         outdated.sort_unstable();
         self.frames_since_refresh = (self.frames_since_refresh + 1) % self.config.refresh_frames;
-        let is_resting = std::mem::replace(&mut self.last_eye, eye) == eye;
         let spare = if is_resting { 2 } else { usize::from(self.frames_since_refresh == 0) };
         due.extend(outdated.iter().take(spare).map(|&(_, level)| level));
         for &level in &due {
             let texel_m = self.texel_m(level);
             let centre_m = (eye_m / texel_m).round() * texel_m;
-            self.maps[level as usize % count] = Some(Map { level, centre_m, version });
+            self.maps[level as usize % count] =
+                Some(Map { level, centre_m, version, forward, age: 0 });
         }
         due.into_iter().map(|level| (level - nearest) as usize).collect()
     }
@@ -163,5 +181,45 @@ impl Cascades {
 
     fn texel_m(&self, level: i32) -> f64 {
         2.0 * self.half_width_m(level) / f64::from(self.config.side)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Place;
+
+    /// The frames of a flight in which each map is drawn, while the terrain changes in every one.
+    fn draws(step_m: f64, turn_deg: f64, is_arriving: bool) -> Vec<Vec<u64>> {
+        let mut maps = Cascades::new(CascadeConfig {
+            count: 12,
+            ratio_log2: 1,
+            least_log2: 3,
+            unbounded: true,
+            side: 256,
+            first_texel: 0,
+            edge_texels: 3.0,
+            refresh_frames: 1,
+        });
+        let mut frames = vec![Vec::new(); 12];
+        for frame in 0..200 {
+            let (place, time) = (Place::new(10.0, 20.0).unwrap(), frame as f64);
+            let view = View::new(place, 6.4e6 + step_m * time, turn_deg * time, 0.0);
+            for map in maps.follow(place.up(), &view, [1.0, 1e6], (frame, is_arriving)) {
+                frames[map].push(frame);
+            }
+        }
+        frames
+    }
+
+    #[test]
+    fn a_wide_map_is_redrawn_seldom_at_a_walk_but_soon_after_a_turn_a_jump_or_a_dash() {
+        let longest =
+            |frames: &Vec<u64>| frames.windows(2).map(|two| two[1] - two[0]).max().unwrap();
+        let walk = draws(0.2, 0.0, false);
+        assert!(walk[11].len() <= 5 && longest(&walk[11]) <= 60 && longest(&walk[3]) <= 24);
+        for all in [draws(0.2, 1.0, false), draws(0.2, 0.0, true), draws(60.0, 0.0, false)] {
+            assert!(all.iter().all(|frames| longest(frames) <= 24), "{all:?}");
+        }
     }
 }

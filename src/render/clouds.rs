@@ -1,4 +1,4 @@
-//! The clouds: their weather map and noise, and the passes that march them and lay them over the picture.
+//! The clouds: their weather map and noise, and the pass that marches them.
 
 use super::Quality;
 use super::context::FrameContext;
@@ -44,8 +44,8 @@ impl Marchers {
         if sample.before.is_some() && is_low { Self::OneInFour } else { Self::All }
     }
 
-    pub fn as_override(self) -> Override {
-        ("IN_BLOCKS", (self == Self::OneInFour).into())
+    pub fn as_override(marchers: Option<Self>) -> Override {
+        ("IN_BLOCKS", (marchers == Some(Self::OneInFour)).into())
     }
 }
 
@@ -74,7 +74,6 @@ pub struct CloudPass {
     fill_noise: Kernel,
     fill_weather: Kernel,
     march: Kernel,
-    pub blend: Kernel,
     repeat: wgpu::Sampler,
     /// The surface that the country's samples are of, and those samples.
     ground: Option<(Arc<Surface>, Ground)>,
@@ -83,6 +82,8 @@ pub struct CloudPass {
     noise: Texture,
     weather: Texture,
     marched: Texture,
+    /// See `clouds/at_eye.wgsl`.
+    at_eye: Buffer,
     /// Whether the weather map is that of the ground.
     is_ready: bool,
 }
@@ -103,13 +104,13 @@ impl CloudPass {
             fill_noise: kernel("render/cloud_noise.wgsl", "fill_cloud_noise")?,
             fill_weather: kernel("render/weather.wgsl", "fill_weather")?,
             march: kernel("render/clouds.wgsl", "march_clouds")?,
-            blend: kernel("render/cloud_blend.wgsl", "blend_clouds")?,
             repeat: gpu.linear_sampler(wgpu::AddressMode::Repeat),
             ground: None,
             queue: JobQueue::default(),
             noise: gpu.volume("cloud noise", 1, TextureFormat::Rgba16Float),
             weather: computed(gpu, "weather", [1, 1]),
             marched: computed(gpu, "clouds", [1, 1]),
+            at_eye: gpu.buffer::<glam::Vec4>("clouds at the eye", 1, BufferUsages::STORAGE),
             is_ready: false,
         })
     }
@@ -167,7 +168,8 @@ impl CloudPass {
         quality: Quality,
     ) -> Result<()> {
         let [lit, most] = if quality == Quality::Low { [16, 64] } else { [28, 110] };
-        let overrides = [("LIT_STEPS", lit), ("MOST_STEPS", most), marchers.as_override()];
+        let overrides =
+            [("LIT_STEPS", lit), ("MOST_STEPS", most), Marchers::as_override(Some(marchers))];
         let block_px = if marchers == Marchers::All { 1 } else { 2 };
         let size = context.targets.size.map(|side| side.div_ceil(block_px));
         if [self.marched.raw.width(), self.marched.raw.height()] != size {
@@ -177,8 +179,9 @@ impl CloudPass {
         context.dispatch("clouds", &self.march, &overrides, &self.bindings(), [across, down, 1])
     }
 
-    pub fn bindings(&self) -> [Binding<'_>; 4] {
+    pub fn bindings(&self) -> [Binding<'_>; 5] {
         [
+            ("clouds_at_eye", self.at_eye.binding()),
             ("cloud_noise", self.noise.binding()),
             ("weather", self.weather.binding()),
             ("marched_clouds", self.marched.binding()),

@@ -46,12 +46,17 @@ pub struct Culling {
     pub draws: DrawList,
     current: Option<CullKey>,
     ahead: Option<CullKey>,
-    items_ahead: Vec<DrawItem>,
+    draws_ahead: DrawList,
 }
 
 impl Culling {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        Ok(Self { draws: DrawList::new(gpu)?, current: None, ahead: None, items_ahead: Vec::new() })
+        Ok(Self {
+            draws: DrawList::new(gpu)?,
+            current: None,
+            ahead: None,
+            draws_ahead: DrawList::new(gpu)?,
+        })
     }
 
     /// For when the chunks or the options are replaced.
@@ -68,14 +73,18 @@ impl Culling {
         frame: &Frame,
         cull: bool,
     ) -> bool {
+        // Bounds that are out of date say nothing of what is in sight, or needs clipping.
+        let takes_all = !cull || chunks.has_stale_bounds;
         let key = self.current.filter(|key| key.serve(chunks, lod_view)).unwrap_or_else(|| {
+            if let Some(key) =
+                self.ahead.take().filter(|key| !takes_all && key.serve(chunks, lod_view))
+            {
+                std::mem::swap(&mut self.draws, &mut self.draws_ahead);
+                return key;
+            }
             let items = &mut self.draws.items;
-            let ahead = self.ahead.take().filter(|key| key.serve(chunks, lod_view));
-            std::mem::swap(items, &mut self.items_ahead);
-            let key =
-                ahead.unwrap_or_else(|| CullKey::list(chunks, lod_view, Motion::default(), items));
-            // Bounds that are out of date say nothing of what is in sight, or needs clipping.
-            if !cull || chunks.has_stale_bounds {
+            let key = CullKey::list(chunks, lod_view, Motion::default(), items);
+            if takes_all {
                 *items =
                     chunks.tree.leaves().into_iter().map(|leaf| DrawItem::new(leaf, 0)).collect();
             }
@@ -91,12 +100,16 @@ impl Culling {
     /// `leeway` is as `leeway_after` gives it.
     pub fn look_ahead(
         &mut self,
+        gpu: &Gpu,
         chunks: &ChunkStreamer,
         lod_view: &LodView,
         leeway: Option<Motion>,
     ) {
-        let list = |leeway| CullKey::list(chunks, lod_view, leeway, &mut self.items_ahead);
-        self.ahead = leeway.map(list);
+        self.ahead = leeway.map(|leeway| {
+            let key = CullKey::list(chunks, lod_view, leeway, &mut self.draws_ahead.items);
+            self.draws_ahead.upload(gpu);
+            key
+        });
     }
 }
 

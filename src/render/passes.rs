@@ -93,15 +93,16 @@ impl Passes {
         )?;
         let has_clouds = options.shows_clouds(surface) && self.clouds.record_textures(context)?;
         let marchers = has_clouds.then(|| Marchers::of(sample, surface, view));
+        let light = surface.scene.settings.light;
+        self.shadows.record_look_up(context, (&self.clouds, has_clouds && light.shadows))?;
+        if light.occlusion {
+            self.shade.record_occlusion(context, options.quality)?;
+        }
         if let Some(marchers) = marchers {
-            // A few long rays end well after the rest. With no barrier between them, the look-up fills that time.
+            // A few long rays end well after the rest. With no barrier between them, shading fills that time.
             context.commands.end_pass();
             self.clouds.record_march(context, marchers, options.quality)?;
         }
-        self.shadows.record_look_up(
-            context,
-            (&self.clouds, has_clouds && surface.scene.settings.light.shadows),
-        )?;
         let light = self.shade.record_light(
             context,
             self.resolve.spare(context.targets),

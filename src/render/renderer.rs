@@ -230,7 +230,7 @@ impl Renderer {
         }
         if let Some(motion) = drawn_first.map(|last| lod_view.motion_since(&last)) {
             let leeway = leeway_after(motion, self.chunks.is_changing());
-            self.culling.look_ahead(&self.chunks, &lod_view, leeway);
+            self.culling.look_ahead(&self.gpu, &self.chunks, &lod_view, leeway);
             if let Some(leeway) = leeway_after(motion, false) {
                 self.passes.props.list_ahead(&self.gpu, leeway);
             }

@@ -65,6 +65,11 @@ impl ShadePasses {
         context.for_each_pixel("surface", &self.gbuffer, &[], &[])
     }
 
+    pub fn record_occlusion(&self, context: &mut FrameContext, quality: Quality) -> Result<()> {
+        let directions = if quality == Quality::Low { 2 } else { 4 };
+        context.for_each_pixel("occlusion", &self.occlusion, &[("DIRECTIONS", directions)], &[])
+    }
+
     /// Returns the one of the two targets that the light ends up in.
     pub fn record_light<'a>(
         &mut self,
@@ -76,15 +81,6 @@ impl ShadePasses {
         let has_clouds = marchers.is_some();
         let settings = &surface.scene.settings;
         let (clay, low) = (options.layer == Layer::Clay, options.quality == Quality::Low);
-        if settings.light.occlusion {
-            context.for_each_pixel(
-                "occlusion",
-                &self.occlusion,
-                &[("DIRECTIONS", if low { 2 } else { 4 })],
-                &[],
-            )?;
-        }
-
         let (mut overrides, mut own) = self.materials.inputs(surface, if low { 1 } else { 3 })?;
         overrides.extend([("CLAY", clay.into()), ("OCCLUSION", settings.light.occlusion.into())]);
         overrides.push(("PLANTS", (settings.plants.enabled && !clay).into()));
@@ -121,11 +117,12 @@ impl ShadePasses {
             change_light(
                 "atmosphere",
                 &self.atmosphere,
-                &[("STEPS", if low { 10 } else { 16 }), ("CLOUDS", has_clouds.into())],
+                &[
+                    ("STEPS", if low { 10 } else { 16 }),
+                    ("CLOUDS", has_clouds.into()),
+                    Marchers::as_override(marchers),
+                ],
             )?;
-        }
-        if let Some(marchers) = marchers {
-            change_light("clouds", &clouds.blend, &[marchers.as_override()])?;
         }
         Ok(light)
     }

@@ -81,7 +81,12 @@ impl ShadowPass {
         for ((set, (light, first, version)), described) in
             self.sets.iter_mut().zip(lights).zip(&mut described)
         {
-            let due = set.follow(light.normalize(), view.eye, distances_m, version);
+            let due = set.follow(
+                light.normalize(),
+                view,
+                distances_m,
+                (version, chunks.is_catching_up()),
+            );
             *described = set.describe(view.eye, &mut frame.shadow_maps[first..]);
             for index in due {
                 sun_maps_due.extend((first == 0).then_some(index));

@@ -15,7 +15,7 @@ const CATCH_UP_FRAMES: u32 = 48;
 const JUMP_FRAMES: u32 = 16;
 /// The smallest batch costs a GPU as much as a hundred chunks do, so in flight a few missing ones
 /// wait up to this many frames for others to join them.
-const GATHERING_FRAMES: u32 = 2;
+const GATHERING_FRAMES: u32 = 3;
 /// Levels of detail regained in each frame that finds room in the cache again.
 const RECOVER_STEP: f64 = 0.01;
 

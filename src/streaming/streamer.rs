@@ -99,9 +99,14 @@ impl ChunkStreamer {
         self.has_essentials(terrain) && self.last_lod_view.is_some_and(is_near)
     }
 
-    /// Whether the camera has stayed where it jumped to, and the tree has yet to get there.
+    /// Whether the camera has jumped, and the tree has yet to get there.
+    pub fn is_catching_up(&self) -> bool {
+        self.catching_up > 0
+    }
+
+    /// The same, if the camera has stayed there.
     pub fn is_catching_up_with(&self, lod_view: &LodView) -> bool {
-        self.catching_up > 0 && self.last_lod_view == Some(*lod_view)
+        self.is_catching_up() && self.last_lod_view == Some(*lod_view)
     }
 
     /// The chunks that are being generated.

@@ -1,12 +1,12 @@
 // Lights the marched clouds by the atmosphere's own sun and sky, and lays them over the picture behind the air before them.
 
+#import clouds/at_eye.wgsl
 #import clouds/blocks.wgsl
-#import clouds/field.wgsl
 #import lighting/daylight.wgsl
-#import lighting/light_target.wgsl
 #import materials/climate.wgsl
 
 var marched_clouds: texture_2d<f32>;
+var<storage, read> clouds_at_eye: CloudsAtEye;
 
 const AIR_STEPS = 8.0;
 // The share of the daylight that the ground sends back up to them: bare, and under snow, which covers the country over this range of its height from the snow line.
@@ -44,26 +44,32 @@ fn smoothed_clouds(pixel: vec2u) -> vec4f {
 }
 
 fn cloud_albedo(toward: vec3f, up: vec3f, sun_rise: f32) -> f32 {
-    let over_base = (frame.eye_altitude_m - cloud_base_m(vec3f())) / frame.clouds.thickness_m;
+    let over_base = (frame.eye_altitude_m - clouds_at_eye.base_m) / frame.clouds.thickness_m;
     let from_above = smoothstep(-0.05, 0.25, -dot(toward, up)) * saturate(0.3 + sun_rise);
     let is_among = fade_in(AMONG_CLOUDS.xy, over_base) * fade_out(AMONG_CLOUDS.zw, over_base);
     return mix(mix(CLOUD_ALBEDO.x, CLOUD_ALBEDO.y, from_above), mix(AMONG_ALBEDO.x, AMONG_ALBEDO.y, high_sun(sun_rise)), is_among);
 }
 
-@compute @workgroup_size(8, 8)
-fn blend_clouds(@builtin(global_invocation_id) thread: vec3u) {
-    if any(thread.xy >= frame.size) {
-        return;
+struct Clouded {
+    light: vec3f,
+    // As `store_marked_light` takes it.
+    is_sparse: bool,
+}
+
+// The light is already exposed.
+fn under_marched_clouds(pixel: vec2u, behind: vec3f) -> Clouded {
+    if distance_at_m(pixel) < clouds_at_eye.clear_air_m {
+        return Clouded(behind, false);
     }
-    var light = textureLoad(light_in, thread.xy, 0).rgb;
+    var light = behind;
     var clouds = vec4f();
     if IN_BLOCKS {
-        clouds = borrowed_clouds(marched_clouds, thread.xy);
+        clouds = borrowed_clouds(marched_clouds, pixel);
     } else {
-        clouds = smoothed_clouds(thread.xy);
+        clouds = smoothed_clouds(pixel);
     }
     if clouds.z > 0.0 && frame.sea.submerged == 0u {
-        let toward = ray_through(thread.xy);
+        let toward = ray_through(pixel);
         let start = ray_start(toward);
         let distance_m = unpacked_distance_m(clouds.w);
         let altitude_m = altitude_along_m(start.altitude_m, start.rise, distance_m).x;
@@ -76,11 +82,11 @@ fn blend_clouds(@builtin(global_invocation_id) thread: vec3u) {
         let bounce = mix(GROUND_BOUNCE.x, GROUND_BOUNCE.y, fade_in(SNOWY_M, over_snow_line_m) * (1.0 - smoothstep(-0.05, 0.1, -dot(toward, up))));
         let sent = cloud_albedo(toward, up, sun_rise) * (sun * clouds.x + (sky + bounce * greyed(sun, CLOUD_GREYS) * saturate(mix(sun_rise, 1.0, bounce * CLOUD_SIDES))) * clouds.y);
         let clear = through_atmosphere(Ray(start.altitude_m, start.rise, dot(frame.sun, start.up), dot(toward, frame.sun)), distance_m, AIR_STEPS);
-        let before = under_clouds(clear, air_shaded());
+        let before = under_clouds(clear, clouds_at_eye.air_shaded);
         let veiled = sent * before.transmittance + before.scattered * clouds.z;
         light = light * (1.0 - clouds.z) + mix(sent, veiled, veil_share(toward, up)) * frame.exposure;
     }
     let is_steady = length(frame.eye_moved_m) * frame.focal_px < STEADY_PX * unpacked_distance_m(clouds.w);
-    let is_all_cloud = clouds.z > select(0.9, 0.0, distance_at_m(thread.xy) >= NO_TERRAIN_M);
-    store_marked_light(thread.xy, light, IN_BLOCKS && is_steady && is_all_cloud);
+    let is_all_cloud = clouds.z > select(0.9, 0.0, distance_at_m(pixel) >= NO_TERRAIN_M);
+    return Clouded(light, IN_BLOCKS && is_steady && is_all_cloud);
 }
