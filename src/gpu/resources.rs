@@ -8,6 +8,7 @@ use wgpu::{BindingResource, BufferUsages, TextureUsages, TextureViewDimension};
 
 pub struct Buffer {
     pub raw: wgpu::Buffer,
+    label: &'static str,
     _allocation: Allocation,
 }
 
@@ -56,7 +57,12 @@ impl Gpu {
     }
 
     /// Room for `count` values of `T`, which can be written, cleared and copied.
-    pub(crate) fn buffer<T>(&self, label: &str, count: usize, usage: BufferUsages) -> Buffer {
+    pub(crate) fn buffer<T>(
+        &self,
+        label: &'static str,
+        count: usize,
+        usage: BufferUsages,
+    ) -> Buffer {
         let size = (count.max(1) * size_of::<T>()) as u64;
         let raw = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some(label),
@@ -64,20 +70,20 @@ impl Gpu {
             usage: usage | BufferUsages::COPY_DST | BufferUsages::COPY_SRC,
             mapped_at_creation: false,
         });
-        Buffer { _allocation: self.track(Resource::Buffer(raw.clone()), size), raw }
+        Buffer { _allocation: self.track(Resource::Buffer(raw.clone()), size), raw, label }
     }
 
     /// Replaces a buffer with an empty one if it has no room for `count` values of `T`.
     pub(crate) fn make_room<T>(&self, buffer: &mut Buffer, count: usize) {
         if buffer.raw.size() < (count * size_of::<T>()) as u64 {
-            *buffer = self.buffer::<T>("grown", count, buffer.raw.usage());
+            *buffer = self.buffer::<T>(buffer.label, count, buffer.raw.usage());
         }
     }
 
     /// A storage buffer of `count` values, which `fill` appends in runs. Any thread may fill one ahead of its use.
     pub(crate) fn storage_of<T: Pod>(
         &self,
-        label: &str,
+        label: &'static str,
         count: usize,
         fill: impl FnOnce(&mut dyn FnMut(&[T])),
     ) -> Buffer {

@@ -48,6 +48,17 @@ impl Motion {
     }
 }
 
+impl std::ops::Add for Motion {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            moved_m: self.moved_m + other.moved_m,
+            turned_rad: self.turned_rad + other.turned_rad,
+        }
+    }
+}
+
 impl LodView {
     pub fn motion_since(&self, earlier: &Self) -> Motion {
         Motion::between((earlier.eye, earlier.planes), (self.eye, self.planes))

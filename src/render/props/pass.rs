@@ -19,6 +19,11 @@ use crate::terrain::Terrain;
 use glam::Vec3;
 use std::sync::Arc;
 
+/// Listing takes the CPU longer than anything else in a forest, so a list is made to last this many frames where
+/// that adds little: it then takes in no more than this around the picture.
+const LISTED_FRAMES: f32 = 4.0;
+const SPARE_LEEWAY: Motion = Motion { moved_m: 1.5, turned_rad: 0.015 };
+
 /// What the picture's lists hold for.
 #[derive(Clone, Copy)]
 struct Listed {
@@ -91,7 +96,7 @@ impl PropPass {
         let outdated = self.library.take_if(|library| {
             library.side != view.impostor_side || !Arc::ptr_eq(&library.meshes, meshes)
         });
-        self.listed.take_if(|_| outdated.is_some());
+        self.listed.take_if(|_| outdated.is_some() || patience == Patience::Still);
         let library = match &mut self.library {
             Some(library) => library,
             none => none.insert(ModelLibrary::new(gpu, Arc::clone(meshes), view.impostor_side)?),
@@ -108,24 +113,23 @@ impl PropPass {
     pub fn coast(&mut self, terrain: &Terrain, view: PropView) -> bool {
         let may = self.view.is_some_and(|last| last != view)
             && self.store.is_of(&terrain.surface)
-            && self.is_listed_for(&view);
+            && self.is_listed_for(&view, Motion::default());
         self.view = if may { Some(view) } else { self.view };
         may
     }
 
-    fn is_listed_for(&self, view: &PropView) -> bool {
+    /// Whether the lists hold for any view within `leeway` of this one.
+    fn is_listed_for(&self, view: &PropView, leeway: Motion) -> bool {
         self.listed.is_some_and(|listed| {
             let motion = view.motion_since(&listed.view);
             listed.version == self.store.version
-                && motion.is_some_and(|motion| motion.is_within(listed.leeway))
+                && motion.is_some_and(|motion| (motion + leeway).is_within(listed.leeway))
         })
     }
 
     /// Lists the picture's props, unless that has been done. Returns where they were listed from, seen from the eye.
     pub fn list_in_picture(&mut self, gpu: &Gpu) -> Vec3 {
-        if self.view.is_some_and(|view| !self.is_listed_for(&view)) {
-            self.list_ahead(gpu, Motion::default());
-        }
+        self.list_ahead(gpu, Motion::default());
         let both = self.listed.zip(self.view);
         both.map_or(Vec3::ZERO, |(listed, view)| (listed.view.eye - view.eye).as_vec3())
     }
@@ -133,6 +137,14 @@ impl PropPass {
     /// Lists them for any view within `leeway` of this frame's, whose commands must have been submitted.
     pub fn list_ahead(&mut self, gpu: &Gpu, leeway: Motion) {
         let (Some(library), Some(view)) = (&self.library, self.view) else { return };
+        if self.is_listed_for(&view, leeway) {
+            return;
+        }
+        let lasting = |own: f32, spare: f32| (own * LISTED_FRAMES).min(spare).max(own);
+        let leeway = Motion {
+            moved_m: lasting(leeway.moved_m, SPARE_LEEWAY.moved_m),
+            turned_rad: lasting(leeway.turned_rad, SPARE_LEEWAY.turned_rad),
+        };
         self.impostors.clear();
         let near =
             list((&self.store, library, &view), &Target::Picture(leeway), &mut self.impostors);
