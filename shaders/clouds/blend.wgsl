@@ -17,6 +17,11 @@ const CLOUD_ALBEDO = vec2f(0.92, 0.76);
 // An eye among them stops down further, under a low sun and a high one. That comes and goes over these heights from their base, in thicknesses.
 const AMONG_ALBEDO = vec2f(0.56, 0.74);
 const AMONG_CLOUDS = vec4f(-0.15, 0.3, 1.5, 5.0);
+// An eye under an overcast opens up. The exposure cannot know of that, so shaded ground is brightened by up to these shares, under a low sun
+// and a high one. So are the clouds, by this many times as much, unless they are as bright as this already. Otherwise they would be darker than the land.
+const OVERCAST_ADAPTATION = vec2f(1.4, 0.8);
+const CLOUDS_ADAPT = vec2f(5.0, 1.5);
+const ADAPTED_WHITE = 0.7;
 // Clouds light each other, so this share of the sky's blue is lost on them.
 const SKY_GREYED = 0.35;
 // The history does not follow their parallax, so it serves only those that move less than this in a frame.
@@ -48,6 +53,12 @@ fn cloud_albedo(toward: vec3f, up: vec3f, sun_rise: f32) -> f32 {
     let from_above = smoothstep(-0.05, 0.25, -dot(toward, up)) * saturate(0.3 + sun_rise);
     let is_among = fade_in(AMONG_CLOUDS.xy, over_base) * fade_out(AMONG_CLOUDS.zw, over_base);
     return mix(mix(CLOUD_ALBEDO.x, CLOUD_ALBEDO.y, from_above), mix(AMONG_ALBEDO.x, AMONG_ALBEDO.y, high_sun(sun_rise)), is_among);
+}
+
+fn opened_up(exposed: vec3f) -> vec3f {
+    let shares = OVERCAST_ADAPTATION * CLOUDS_ADAPT;
+    let more = mix(shares.x, shares.y, high_sun(dot(frame.eye_up, frame.sun))) * clouds_at_eye.air_shaded;
+    return exposed * max((1.0 + more) / (1.0 + more * luminance(exposed) / ADAPTED_WHITE), 1.0);
 }
 
 struct Clouded {
@@ -84,7 +95,7 @@ fn under_marched_clouds(pixel: vec2u, behind: vec3f) -> Clouded {
         let clear = through_atmosphere(Ray(start.altitude_m, start.rise, dot(frame.sun, start.up), dot(toward, frame.sun)), distance_m, AIR_STEPS);
         let before = under_clouds(clear, clouds_at_eye.air_shaded);
         let veiled = sent * before.transmittance + before.scattered * clouds.z;
-        light = light * (1.0 - clouds.z) + mix(sent, veiled, veil_share(toward, up)) * frame.exposure;
+        light = light * (1.0 - clouds.z) + clouds.z * opened_up(mix(sent, veiled, veil_share(toward, up)) * frame.exposure / clouds.z);
     }
     let is_steady = length(frame.eye_moved_m) * frame.focal_px < STEADY_PX * unpacked_distance_m(clouds.w);
     let is_all_cloud = clouds.z > select(0.9, 0.0, distance_at_m(pixel) >= NO_TERRAIN_M);

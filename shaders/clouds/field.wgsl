@@ -26,7 +26,9 @@ const WISPS_RMS = 0.17;
 const CLUSTERS_PIXEL_M = vec2f(150.0, 650.0);
 const CLUSTERS_M = 33000.0;
 const CLUSTERS_RMS = 0.6;
-const SINGLES_AMONG_CLUSTERS = 0.65;
+// This share of them stays where clouds are scattered, and this where they have spread into a sheet. There this share of the clusters does.
+const SINGLES_AMONG_CLUSTERS = vec2f(0.55, 0.12);
+const CLUSTERS_IN_SHEETS = 0.3;
 // Groups are drawn out along the wind, into streets.
 const STREETS = vec3f(0.85, 0.85, 1.25);
 // Fields and groups are shifted this far for each unit of the weather map, which draws them out along its fronts.
@@ -148,14 +150,16 @@ fn sky_at(from_eye_m: vec3f, pixel_m: f32) -> Sky {
     // Some fields are broken into groups, and others into single clouds.
     let grouped = clamp(0.85 + 0.35 * fields.x, 0.3, 1.3);
     let clustered = fade_in(CLUSTERS_PIXEL_M * frame.relief_scale, pixel_m);
+    let broad = max(regional, mix(FAIR_WEATHER - STABLE_CLEARING * stable, regional, FAIR_WEATHER_SPREAD)) + FIELDS_RMS * fields.y;
+    let spread = smoothstep(-1.0, 1.0, broad + 0.7 * fields.x);
     var clusters = 0.0;
     if clustered > 0.0 {
-        clusters = clustered * CLUSTERS_RMS * dot(cloud_octave(at_m + UNTILING * CLUSTERS_M * vec3f(groups.xy, -groups.x), CLUSTERS_M, pixel_m), vec2f(0.7));
+        clusters = clustered * mix(1.0, CLUSTERS_IN_SHEETS, spread) * CLUSTERS_RMS * dot(cloud_octave(at_m + UNTILING * CLUSTERS_M * vec3f(groups.xy, -groups.x), CLUSTERS_M, pixel_m), vec2f(0.7));
     }
-    let cloudiness = max(regional, mix(FAIR_WEATHER - STABLE_CLEARING * stable, regional, FAIR_WEATHER_SPREAD)) + FIELDS_RMS * fields.y + lumps * (grouped * GROUPS_RMS * dot(groups, vec2f(0.6, 0.8)) + clusters);
+    let cloudiness = broad + lumps * (grouped * GROUPS_RMS * dot(groups, vec2f(0.6, 0.8)) + clusters);
     let tallness = mix(LEAST_TALLNESS, 1.0, 1.0 / (1.0 + exp2(-6.5 * (map.y - 0.5 + 0.2 * fields.x + 0.28 * groups.x))));
-    let unmerged = mix(1.0, DECK_LUMPS, fade_in(DECK_CLOUDINESS, cloudiness)) * mix(1.0, SINGLES_AMONG_CLUSTERS, clustered);
-    return Sky(min(cloudiness, mix(MOST_CLOUDINESS, cloudiness, 0.2)) - CLEARING_LOSS * clearing_at(from_eye_m), frame.clouds.thickness_m * tallness, lumps * unmerged * clamp(0.85 - 0.3 * fields.x - 0.2 * groups.y, 0.3, 1.15), STIRRING * CLOUDS_M * vec3f(groups.y, 0.5 * groups.x, -groups.y), groups.x, clamp(0.8 - 0.4 * fields.x - 0.25 * fields.y - 0.06 * regional, 0.15, 1.2) * saturate(0.5 + 0.5 * cloudiness));
+    let unmerged = mix(1.0, DECK_LUMPS, fade_in(DECK_CLOUDINESS, cloudiness)) * mix(1.0, mix(SINGLES_AMONG_CLUSTERS.x, SINGLES_AMONG_CLUSTERS.y, spread), clustered);
+    return Sky(min(cloudiness, mix(MOST_CLOUDINESS, cloudiness, 0.2)) - CLEARING_LOSS * clearing_at(from_eye_m), frame.clouds.thickness_m * tallness, lumps * unmerged * clamp(0.85 - 0.3 * fields.x - 0.2 * groups.y, 0.3, 1.15), STIRRING * CLOUDS_M * vec3f(groups.y, 0.5 * groups.x, -groups.y), groups.x, clamp(0.8 - 0.4 * fields.x - 0.25 * fields.y - 0.06 * regional, 0.15, 1.2) * saturate(0.5 + 0.5 * cloudiness) * (1.0 - 0.6 * spread * clustered));
 }
 
 // `height` is a share of the sky's thickness.

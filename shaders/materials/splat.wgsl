@@ -27,6 +27,8 @@ const SNOW_CREST_DEG = 9.0;
 const CRESTS_LOST_PIXEL_M = vec2f(60.0, 500.0);
 const SNOW_OFF_STONES = 0.8;
 const SNOW_CAPS_DEG = vec2f(30.0, 42.0);
+// By then a pixel of a range holds whole faces that are bare, as if it were this much steeper.
+const SNOW_OFF_FAR_RANGES_DEG = 16.0;
 // It could not hide a wall's cracks, so there it keeps to the ledges.
 const SNOW_OFF_WALLS_DEG = 11.0;
 // Across a plain it leaves tracts half bare: over this range of their pattern, of which a far pixel takes this share and to which crests add this much. The score
@@ -135,7 +137,8 @@ fn patches(score: f32, clumps: f32, blur: f32) -> f32 {
 }
 
 fn snow_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: MacroVariation, pixel_m: f32) -> f32 {
-    let slides_deg = SNOW_SLIDES_DEG + min(climate.over_snow_line_m / SNOW_CLING_M_PER_DEG, SNOW_MOST_CLING_DEG) - SNOW_OFF_WALLS_DEG * seen.mask;
+    let slides_deg = SNOW_SLIDES_DEG + min(climate.over_snow_line_m / SNOW_CLING_M_PER_DEG, SNOW_MOST_CLING_DEG) - SNOW_OFF_WALLS_DEG * seen.mask
+        - SNOW_OFF_FAR_RANGES_DEG * hidden_share(seen.debris, pixel_m) * fade_in(CRESTS_LOST_PIXEL_M, pixel_m);
     let by_height = climate.over_snow_line_m / SNOW_BORDER_M;
     var by_slope = (slides_deg - slope_deg - SNOW_CREST_DEG * signed_convexity(seen) * fade_out(CRESTS_LOST_PIXEL_M, pixel_m)) / SNOW_BORDER_DEG;
     if by_height > -4.0 && slope_deg > 15.0 {

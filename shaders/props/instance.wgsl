@@ -30,6 +30,10 @@ const SHELTERED_M = 13.0;
 // A prop takes this share of the dwindling to shrink away.
 const SHRINKING = 0.15;
 
+// A plant in this range of height shrinks to keep this far from an eye that comes into it, which would otherwise see bare twigs.
+const DUCKING_M = vec2f(1.0, 5.0);
+const DUCKS_BY_M = 0.7;
+
 // A workgroup's share of a job.
 struct Task {
     job: PropJob,
@@ -70,6 +74,17 @@ fn dithered_share(share: f32) -> f32 {
     return select(step(0.5, share), saturate(share), frame.is_one_of_many == 1u && TARGET == PICTURE);
 }
 
+// The greatest scale at which a prop leaves room for the eye.
+fn ducked_scale(prop: Prop) -> f32 {
+    let height_m = prop.model.top_m * prop.scale / frame.cliff_scale;
+    if prop.model.sway_m == 0.0 || height_m < DUCKING_M.x || height_m > DUCKING_M.y {
+        return prop.scale;
+    }
+    let eye_m = -prop.from_eye_m * prop.planet_from_model;
+    let room = (vec2f(length(eye_m.xy), abs(eye_m.z)) - DUCKS_BY_M * frame.cliff_scale) / vec2f(0.8 * prop.model.radius_m, prop.model.top_m);
+    return clamp(max(room.x, room.y), 0.0, prop.scale);
+}
+
 fn prop_of(task: Task, index: u32) -> Prop {
     var prop = Prop();
     if TARGET == IMPOSTOR {
@@ -93,6 +108,7 @@ fn prop_of(task: Task, index: u32) -> Prop {
     if TARGET == SHADOW_MAP {
         prop.pixels_per_m = length(frame.shadow_maps[task.layer].from_planet[0]);
     } else {
+        prop.scale = ducked_scale(prop);
         // A slow gust that crosses the country, and the plant's own rocking. Both repeat with the clock.
         prop.phase = TAU * (prop.water_depth_m + 0.35 * random);
         let gust = 0.6 + 0.4 * sin(frame.clock_rad * 90.0 - 0.25 * TAU * prop.water_depth_m);

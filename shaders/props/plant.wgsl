@@ -24,7 +24,7 @@ const TUFTS_ON_BARE_SOIL = 0.07;
 const FLOWERS_IN_DRIFTS = 0.3;
 // On soil, scree, rock and sand that is no dune, and the slopes that it rolls off.
 const GRAVEL_ON = vec4f(0.75, 1.1, 0.2, 0.4);
-const GRAVEL_HOLDS_DEG = vec2f(30.0, 42.0);
+const GRAVEL_HOLDS_DEG = vec2f(36.0, 52.0);
 // Against the colour of wet soil.
 const FALLEN_LEAVES = vec3f(0.9, 0.84, 0.82);
 // Shares of the trees.

@@ -9,10 +9,6 @@
 override STEPS = 16u;
 override CLOUDS = false;
 
-// An eye under an overcast opens up. The exposure cannot know of that, so shaded ground is brightened by up to
-// these shares, under a low sun and a high one.
-const OVERCAST_ADAPTATION = vec2f(1.4, 0.8);
-
 @compute @workgroup_size(8, 8)
 fn atmosphere(@builtin(global_invocation_id) thread: vec3u) {
     if any(thread.xy >= frame.size) {

@@ -4,6 +4,7 @@
 #import lighting/light_target.wgsl
 #import lighting/space.wgsl
 #import lighting/sun_visibility.wgsl
+#import materials/buried_cracks.wgsl
 #import materials/material.wgsl
 
 var occlusion: texture_2d<f32>;
@@ -37,6 +38,9 @@ const DUSK_ADAPTATION = vec2f(2.4, 4.6);
 const DUSK_ADAPTED_M = vec2f(150.0, 900.0);
 // And by this share of that to any near shade.
 const DUSK_IN_ANY_SHADE = 0.38;
+
+// Over this range of distance, any shadow on open ground counts as a hill's. Otherwise that would have a dark rim, as deep as a tree is tall.
+const HILL_SHADOWS_M = vec2f(80.0, 350.0);
 
 // The sun grazes ground that gets less than this share of what level ground does.
 const GRAZING_SHARE = 0.9;
@@ -118,7 +122,8 @@ fn lit_terrain(seen: GBufferSample, visibility: SunVisibility, on_screen: vec2f)
     var shaded = visibility;
     let is_struck = saturate(dot(seen.normal, frame.sun) / max(GRAZING_SHARE * sun_rise, 0.02));
     shaded.sun *= is_struck;
-    shaded.behind_land = max(shaded.behind_land, 1.0 - is_struck);
+    let is_far_and_open = fade_in(HILL_SHADOWS_M * frame.cliff_scale, seen.distance_m) * saturate(1.0 - 12.0 * material.canopy.shelter);
+    shaded.behind_land = max(max(shaded.behind_land, 1.0 - is_struck), is_far_and_open * saturate(1.0 - visibility.sun / (1.001 - visibility.cloud)));
     let adapted = adaptation_at(seen, shaded, sun_rise, material.snow, material.wintry);
     // Some of the country around always stands higher, and is all that lights an airless shadow.
     let moulded = clamp(1.0 + SHADE_RELIEF * (1.0 - SNOW_SOFTENS * material.snow) * dot(material.normal - seen.normal, along_ground(frame.sun, seen.up) + 0.5 * seen.up), 0.4, 1.6);
@@ -149,7 +154,11 @@ fn lit_surface(pixel: vec2u, seen: GBufferSample) -> vec3f {
             return lit_prop(plant, seen, visibility, hidden);
         }
     }
-    return lit_terrain(seen, visibility, hidden);
+    var ground = seen;
+    if TEXTURES && !CLAY {
+        ground = with_cracks_buried(seen, pixel);
+    }
+    return lit_terrain(ground, visibility, hidden);
 }
 
 @compute @workgroup_size(8, 8)

@@ -227,16 +227,16 @@ impl Canvas {
 
     /// A mat of them, which thins out toward its edge.
     fn fallen_needles(&mut self, random: &mut Random) {
-        for _ in 0..230 {
+        for _ in 0..620 {
             let middle =
                 0.5 + Vec2::from_angle(TAU * random.share()) * 0.4 * random.share().powf(0.6);
             let needle = Twig {
                 foot: middle,
                 angle_rad: TAU * random.share(),
-                length: between(random, 0.12, 0.24),
+                length: between(random, 0.07, 0.15),
             };
-            let colour = leaf_colour(random, 0.35) * between(random, 0.5, 1.45).powi(2);
-            self.stroke(needle.shoot(-0.5, 0.0, needle.length), 0.0058, colour);
+            let colour = leaf_colour(random, 0.35) * between(random, 0.45, 1.2).powi(2);
+            self.stroke(needle.shoot(-0.5, 0.0, needle.length), 0.0034, colour);
         }
     }
 
