@@ -1,10 +1,10 @@
 // Puts the air between the eye and each pixel: the sky, aerial perspective, and the clouds that have been marched.
 
-#import clouds/blend.wgsl
 #import frame/gbuffer.wgsl
 #import lighting/atmosphere.wgsl
 #import lighting/light_target.wgsl
 #import lighting/sun_visibility.wgsl
+#import render/cloud_blend.wgsl
 
 override STEPS = 16u;
 override CLOUDS = false;

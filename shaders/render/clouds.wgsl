@@ -1,5 +1,5 @@
 // Marches each pixel's ray through the clouds. It stores how much of the sun and of the sky they send to the eye,
-// how much they let through, and how far away they are. `clouds/blend.wgsl` gives that its colour.
+// how much they let through, and how far away they are. `cloud_blend.wgsl` gives that its colour.
 
 #import clouds/at_eye.wgsl
 #import clouds/blocks.wgsl

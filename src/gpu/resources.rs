@@ -80,6 +80,18 @@ impl Gpu {
         }
     }
 
+    /// As `make_room`, but it keeps what the buffer holds.
+    pub(crate) fn grow<T>(&self, buffer: &mut Buffer, count: usize) -> crate::Result<()> {
+        let old = buffer.raw.clone();
+        self.make_room::<T>(buffer, count);
+        if buffer.raw == old {
+            return Ok(());
+        }
+        let mut encoder = self.encoder();
+        encoder.copy_buffer_to_buffer(&old, 0, &buffer.raw, 0, old.size());
+        self.submit(encoder)
+    }
+
     /// A storage buffer of `count` values, which `fill` appends in runs. Any thread may fill one ahead of its use.
     pub(crate) fn storage_of<T: Pod>(
         &self,

@@ -1,6 +1,6 @@
 //! A model's triangles, as the rasterisers want them: cards of leaves whole, sorted by size, and neighbours together.
 
-use super::vertex::ModelVertex;
+use super::vertex::{ModelVertex, Stuff};
 use glam::Vec3;
 use std::ops::Range;
 
@@ -8,6 +8,9 @@ use std::ops::Range;
 pub const CLUSTER_FACES: usize = 32;
 /// A part's faces differ in area by about this factor at most.
 const PART_RATIO: f32 = 8.0;
+/// Limbs under these shares of a leafy model's height are twigs, and come last in parts of their own.
+const TWIG_SHARES: [f32; 2] = [1.0 / 400.0, 1.0 / 800.0];
+const SIZE_CLASSES: usize = 3;
 /// A card's fourth corner is within this share of its size of where a parallelogram's would be.
 const CARD_TOLERANCE: f32 = 1e-3;
 
@@ -23,9 +26,15 @@ pub struct Part {
     pub faces: Range<u32>,
     /// The mean square of their longest edges.
     pub span_m2: f32,
+    /// No twig in it is thicker. It is infinite for any other part.
+    pub thickness_m: f32,
 }
 
-pub(super) fn faces_of(vertices: &[ModelVertex], triangles: &[[u32; 3]]) -> (Vec<Face>, Vec<Part>) {
+pub(super) fn faces_of(
+    vertices: &[ModelVertex],
+    triangles: &[[u32; 3]],
+    height_m: f32,
+) -> (Vec<Face>, Vec<Part>) {
     let positions = |face: &Face| face.corners.map(|index| vertices[index as usize].position);
     let span_m2 = |face: &Face| {
         let [a, b, c] = positions(face);
@@ -33,13 +42,23 @@ pub(super) fn faces_of(vertices: &[ModelVertex], triangles: &[[u32; 3]]) -> (Vec
     };
     let mut faces = with_cards(vertices, triangles);
     let largest_m2 = faces.iter().map(span_m2).fold(0.0, f32::max);
-    let class = |face: &Face| ((largest_m2 / span_m2(face)).log(PART_RATIO) as u32).min(2);
+    let is_leafy = vertices.iter().any(|vertex| vertex.stuff == Stuff::Leaf);
+    let twigs_m = TWIG_SHARES.map(|share| f32::from(is_leafy) * share * height_m);
+    let class = |face: &Face| {
+        let is_under = |most_m: f32| {
+            face.corners.iter().all(|&index| vertices[index as usize].thickness_m < most_m)
+        };
+        let by_size = ((largest_m2 / span_m2(face)).log(PART_RATIO) as usize).min(SIZE_CLASSES - 1);
+        twigs_m.into_iter().rposition(is_under).map_or(by_size, |twig| SIZE_CLASSES + twig)
+    };
     faces.sort_by_cached_key(class);
     let (mut parts, mut first) = (Vec::new(), 0);
     for run in faces.chunk_by_mut(|a, b| class(a) == class(b)) {
         cluster(run, first, &|face| positions(face).into_iter().sum());
         let span_m2 = run.iter().map(span_m2).sum::<f32>() / run.len() as f32;
-        parts.push(Part { faces: first as u32..(first + run.len()) as u32, span_m2 });
+        let thickness_m =
+            class(&run[0]).checked_sub(SIZE_CLASSES).map_or(f32::INFINITY, |twig| twigs_m[twig]);
+        parts.push(Part { faces: first as u32..(first + run.len()) as u32, span_m2, thickness_m });
         first += run.len();
     }
     (faces, parts)

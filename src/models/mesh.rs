@@ -7,6 +7,8 @@ use crate::scene::Kind;
 use glam::{Vec2, Vec3};
 use std::f32::consts::TAU;
 
+/// Thinner twigs are lost among the leaves, but would be half of a far tree's faces.
+const LEAST_TWIG_PX: f32 = 0.5;
 /// A limb's section is lobed by this share of its radius, and by this much more where a trunk's roots leave it, up to this many radii high.
 const LOBES: f32 = 0.07;
 const BUTTRESSES: f32 = 0.3;
@@ -36,6 +38,12 @@ impl Model {
     /// From its origin.
     pub fn reach_m(&self) -> f32 {
         self.radius_m.hypot(self.heights_m[1].max(-self.heights_m[0]))
+    }
+
+    /// Those that are worth drawing at this size. Their faces come first.
+    pub fn parts_at(&self, pixels_per_m: f32) -> &[Part] {
+        let shows = |part: &Part| part.thickness_m * pixels_per_m >= LEAST_TWIG_PX;
+        &self.parts[..self.parts.partition_point(shows)]
     }
 
     /// The longer side of its outline.
@@ -106,7 +114,7 @@ impl Mesh {
                 let normal =
                     (out - axis.cross(out) * depth * (3.0 * five.1 + 1.8 * three.1)).normalize();
                 let uv = Vec2::new(turn * around, along_m / BARK_REPEAT_M);
-                ModelVertex { position, normal, uv, colour, ..bark }
+                ModelVertex { position, normal, uv, colour, thickness_m: 2.0 * radius_m, ..bark }
             }));
         }
         self.sheet(sides + 1, rings);
@@ -132,7 +140,7 @@ impl Mesh {
         let heights_m = positions()
             .fold([f32::MAX, f32::MIN], |[low, high], at| [low.min(at.z), high.max(at.z)]);
 
-        let (faces, parts) = faces_of(&vertices, &triangles);
+        let (faces, parts) = faces_of(&vertices, &triangles, heights_m[1]);
 
         let leaves =
             triangles.iter().filter(|corners| vertices[corners[0] as usize].stuff == Stuff::Leaf);

@@ -51,6 +51,30 @@ fn a_model_has_the_area_and_the_middle_of_its_triangles_in_its_faces() {
 }
 
 #[test]
+fn a_far_tree_loses_many_twigs_but_no_leaf_and_little_of_its_area() {
+    let models = Models::default();
+    let area = |model: &Model, end: u32| -> f32 {
+        let of = |face: &Face| {
+            let [a, b, c] = face.corners.map(|index| model.vertices[index as usize].position);
+            (b - a).cross(c - a).length() * if face.is_card { 1.0 } else { 0.5 }
+        };
+        model.faces[..end as usize].iter().map(of).sum()
+    };
+    for kind in [Kind::Conifer, Kind::Pine, Kind::Broadleaf, Kind::Birch, Kind::DeadTree] {
+        let model = models.get(variants_of(kind).start);
+        let [far, near] = [100.0, 1000.0]
+            .map(|tall_px| model.parts_at(tall_px / model.heights_m[1]).last().unwrap().faces.end);
+        println!("{kind:?}: {far} of {near}");
+        assert_eq!(near as usize, model.faces.len());
+        assert_eq!(far == near, kind == Kind::DeadTree);
+        let is_leaf =
+            |face: &Face| model.vertices[face.corners[0] as usize].stuff == vertex::Stuff::Leaf;
+        assert!(!model.faces[far as usize..].iter().any(is_leaf));
+        assert!(area(model, far) > 0.97 * area(model, near), "{kind:?}");
+    }
+}
+
+#[test]
 fn a_boulder_is_closed_faces_outward_and_overhangs_its_foot() {
     let models = Models::default();
     for model in variants_of(Kind::Boulder)

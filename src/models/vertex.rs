@@ -24,6 +24,8 @@ pub struct ModelVertex {
     /// Of the texture.
     pub layer: u8,
     pub stuff: Stuff,
+    /// Of the built-in limb that it is on, and otherwise infinite.
+    pub thickness_m: f32,
     /// How far it flutters in the wind.
     pub flutter_m: f32,
     /// The share of the sky that the rest of the model leaves it.
@@ -42,6 +44,7 @@ impl ModelVertex {
             stuff,
             flutter_m: 0.0,
             openness: 1.0,
+            thickness_m: f32::INFINITY,
         }
     }
 }

@@ -60,7 +60,7 @@ impl JobList {
 
     /// A job for each part of the model that this one names the first face of.
     pub fn push_parts(&mut self, job: PropJob, model: &Model, target: u32, pixels_per_m: f32) {
-        for Part { faces, span_m2 } in &model.parts {
+        for Part { faces, span_m2, .. } in model.parts_at(pixels_per_m) {
             let (first_face, count) = (job.first_face + faces.start, faces.len() as u32);
             let pixels = BOX_SHARE * span_m2 * pixels_per_m.powi(2);
             self.push(PropJob { first_face, count, ..job }, target, pixels);

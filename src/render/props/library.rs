@@ -98,12 +98,7 @@ impl ModelLibrary {
         }
         members(new).for_each(|index| self.describe(index));
         let [described, faces, impostors] = &mut self.buffers;
-        let larger =
-            gpu.buffer::<[u32; 2]>("impostors", self.texels as usize, BufferUsages::STORAGE);
-        let mut encoder = gpu.encoder();
-        encoder.copy_buffer_to_buffer(&impostors.raw, 0, &larger.raw, 0, impostors.raw.size());
-        gpu.submit(encoder)?;
-        *impostors = larger;
+        gpu.grow::<[u32; 2]>(impostors, self.texels as usize)?;
         gpu.make_room::<PropFace>(faces, self.faces.len());
         gpu.write(described, &self.models);
         gpu.write(faces, &self.faces);

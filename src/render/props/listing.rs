@@ -46,7 +46,7 @@ impl Target<'_> {
 
 /// A prop that is large enough to be a mesh.
 pub struct NearProp {
-    /// All of its faces.
+    /// Those of its faces that the picture needs.
     pub job: PropJob,
     pub model: usize,
     pub distance_m: f32,
@@ -122,17 +122,14 @@ fn meshes_of(
             return None;
         }
         let per_m = target.pixels_per_m(view, from_eye_m, 1.1 * size_m)?;
+        let distance_m = from_eye_m.length();
+        let parts = library.meshes.get(model).parts_at(instance.scale * view.focal_px / distance_m);
         let job = PropJob {
             instance: pages[index / PAGE_PROPS] * PAGE_PROPS as u32 + (index % PAGE_PROPS) as u32,
             first_face: library.first_faces[model],
-            count: library.meshes.get(model).faces.len() as u32,
+            count: parts.last().map_or(0, |part| part.faces.end),
             ..job
         };
-        Some(NearProp {
-            job,
-            model,
-            distance_m: from_eye_m.length(),
-            pixels_per_m: per_m * instance.scale,
-        })
+        Some(NearProp { job, model, distance_m, pixels_per_m: per_m * instance.scale })
     })
 }

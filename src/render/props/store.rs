@@ -16,6 +16,8 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 pub const PAGE_PROPS: usize = 256;
+/// The buffer grows by 2 MiB at a time. A forest fills about 45.
+const GROWTH_PAGES: usize = 256;
 /// Tiles that are planted together. More would keep the nearest waiting, and fewer would leave a GPU's host with idle cores.
 const BATCH_TILES: usize = 96;
 const BATCH_TILES_ON_GPU: usize = 192;
@@ -116,7 +118,9 @@ impl PropStore {
                 && self.is_lacking;
         loop {
             if let Some(done) = self.pending.take_if(|pending| waits || pending.is_ready()) {
-                done.wait()?.into_iter().for_each(|(id, tile)| self.insert(&surface.gpu, id, tile));
+                for (id, tile) in done.wait()? {
+                    self.insert(&surface.gpu, id, tile)?;
+                }
             }
             let [missing, spare] = self.show(surface, view, patience == Patience::Still);
             self.is_lacking = !missing.is_empty();
@@ -209,18 +213,18 @@ impl PropStore {
         }
     }
 
-    fn insert(&mut self, gpu: &Gpu, id: TileId, mut tile: Tile) {
+    fn insert(&mut self, gpu: &Gpu, id: TileId, mut tile: Tile) -> Result<()> {
         let count = tile.instances.len().div_ceil(PAGE_PROPS);
         if self.free_pages.len() < count {
             let held = self.instances.raw.size() as usize / size_of::<[PropInstance; PAGE_PROPS]>();
-            let pages = held + (held / 4).max(64);
-            gpu.make_room::<PropInstance>(&mut self.instances, pages * PAGE_PROPS);
+            let pages = held + GROWTH_PAGES;
+            gpu.grow::<PropInstance>(&mut self.instances, pages * PAGE_PROPS)?;
             self.free_pages.extend(held as u32..pages as u32);
-            self.tiles.values().for_each(|tile| tile.upload(gpu, &self.instances));
         }
         tile.pages = self.free_pages.split_off(self.free_pages.len() - count);
         tile.upload(gpu, &self.instances);
         self.free_pages.extend(self.tiles.insert(id, tile).into_iter().flat_map(|old| old.pages));
+        Ok(())
     }
 }
 

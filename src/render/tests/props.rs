@@ -30,7 +30,7 @@ fn a_forest_is_the_same_in_many_batches_and_from_a_list_that_was_made_ahead() {
         renderer.draw(&planet, &at(step)).unwrap();
     }
     let from_m = renderer.frame.plants.listed_from_m.length();
-    assert!((from_m - 0.1).abs() < 1e-3, "it was listed {from_m} m back");
+    assert!((from_m - 0.2).abs() < 1e-3, "it was listed {from_m} m back");
     let coasted = renderer.read_picture().unwrap();
 
     renderer.passes.props.meshes.batch_clusters = 500;
