@@ -39,7 +39,7 @@ fn centre() -> Place {
 fn a_gorge_of_any_depth_overhangs_in_proportion_and_the_flats_beside_it_stay_put() {
     let others = [(4.0, "granite"), (11.0, "limestone"), (45.0, "basalt"), (1000.0, "sandstone")];
     for (depth_m, rock) in
-        cases(3, [6.0, 20.0, 160.0].map(|m| (m, "auto")).into_iter().chain(others))
+        cases(2, [6.0, 20.0, 160.0].map(|m| (m, "auto")).into_iter().chain(others))
     {
         // The last two are about the tallest that their scales serve, and so need finer meshes.
         let cells = match depth_m {

@@ -205,12 +205,16 @@ impl Renderer {
         };
         self.hiding.receive(&self.gpu, &mut self.chunks, &lod_view)?;
         // A tree that is fit to draw takes its step afterwards, while the GPU is busy. After a
-        // jump the step goes first, so that what is hidden is judged by the finest mesh that there is.
+        // jump a step goes first, so that what is hidden is judged by a finer mesh.
         let is_fit = self.chunks.is_fit_for(terrain, &lod_view)
             && !self.chunks.is_catching_up_with(&lod_view);
         let drawn_first = self.chunks.last_lod_view.filter(|_| is_fit);
         if drawn_first.is_none() {
             stats.generated = self.advance(terrain, &lod_view, Waiting::ForEssentials)?;
+        }
+        let steps_twice = drawn_first.is_none() && self.chunks.may_step_twice(&lod_view);
+        if steps_twice {
+            stats.generated += self.chunks.start_due(&mut self.timer)?;
         }
         // So do the props.
         let seen = PropView::new(&terrain.surface, view, &self.options).filter(|_| is_fit);
@@ -222,6 +226,9 @@ impl Renderer {
         self.record_frame(&frame, false, None)?;
         if drawn_first.is_some() {
             frame.stats.generated = self.advance(terrain, &lod_view, Waiting::ForEssentials)?;
+        } else if steps_twice {
+            let budget = self.options.chunks_per_frame as usize;
+            self.chunks.step_again(&lod_view, budget.saturating_sub(frame.stats.generated))?;
         }
         frame.stats.generated += self.chunks.start_due(&mut self.timer)?;
         self.record_hiding(&frame, None)?;

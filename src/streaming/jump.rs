@@ -1,4 +1,4 @@
-//! The parts of a jump that a frame waits for: the way down to the eye, every other level after that, and the last few chunks.
+//! The parts of a jump that a frame waits for: the way down to the eye, and the last few chunks.
 
 use super::streamer::{COARSEN_STEP, ChunkStreamer};
 use crate::Result;
@@ -56,24 +56,19 @@ impl ChunkStreamer {
         Ok(())
     }
 
-    /// A level takes a GPU less time to wait for than a frame takes to draw. So each frame waits for one that is
-    /// within its budget, and for any more that have only a few chunks.
-    pub(super) fn catch_up(
+    /// A level of a few chunks takes a GPU less time to wait for than a frame takes to draw.
+    pub(super) fn wait_for_last_few(
         &mut self,
         lod_view: &LodView,
         step: &mut Step,
         timer: &mut Timer,
     ) -> Result<()> {
-        let mut is_first = true;
-        while (1..=step.budget).contains(&step.needs.missing.len()) {
-            let missing = step.needs.missing.clone();
-            let chunks = match missing.len() <= self.cache.pinned() / LAST_FEW_SHARE {
-                true => missing,
-                false if is_first => self.ready_first(missing, step.budget).0,
-                false => break,
-            };
+        while (1..=step.budget.min(self.cache.pinned() / LAST_FEW_SHARE))
+            .contains(&step.needs.missing.len())
+        {
+            let chunks = step.needs.missing.clone();
             let requested = self.wait_for(&chunks, lod_view, step, timer)?;
-            (step.budget, is_first) = (step.budget - requested, false);
+            step.budget -= requested;
             if requested < chunks.len() {
                 break;
             }

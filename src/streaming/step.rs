@@ -101,9 +101,28 @@ impl ChunkStreamer {
             }
             self.descend_to_eye(lod_view, &mut step, timer)?;
             if self.is_catching_up_with(lod_view) {
-                self.catch_up(lod_view, &mut step, timer)?;
+                self.wait_for_last_few(lod_view, &mut step, timer)?;
             }
         }
+        Ok(self.choose_due(lod_view, step, waiting))
+    }
+
+    /// Whether a frame has the budget for a level more than it is due to start on.
+    pub fn may_step_twice(&self, lod_view: &LodView) -> bool {
+        let is_busy = self.due.as_ref().is_some_and(|due| !due.is_empty());
+        self.is_catching_up_with(lod_view) && is_busy && self.backlog.is_empty()
+    }
+
+    /// Waits for the level that was started before the frame was submitted, and chooses the next while the GPU draws.
+    pub fn step_again(&mut self, lod_view: &LodView, budget: usize) -> Result<()> {
+        self.receive(true)?;
+        let needs = self.tree.update(lod_view, &mut self.cache, Pace::Instant);
+        self.choose_due(lod_view, Step { needs, budget, generated: 0 }, Waiting::ForEssentials);
+        Ok(())
+    }
+
+    /// Ends a step. Returns how many chunks it has started on already.
+    fn choose_due(&mut self, lod_view: &LodView, step: Step, waiting: Waiting) -> usize {
         let Step { needs, budget, generated } = step;
         self.version += u64::from(self.tree.changing);
         self.lacks_essentials = needs.urgent.is_some();
@@ -131,7 +150,7 @@ impl ChunkStreamer {
             if is_flying || missing.is_empty() { Outlook::Imminent } else { Outlook::Likely };
         self.look_ahead(lod_view, deferred, outlook);
         self.due = Some(missing);
-        Ok(generated)
+        generated
     }
 
     /// Starts on the chunks that the last step chose, and returns their number. The tree can be drawn before
@@ -157,11 +176,7 @@ impl ChunkStreamer {
     }
 
     /// As `LookAhead::ready_first`.
-    pub(super) fn ready_first(
-        &self,
-        chunks: Vec<ChunkId>,
-        most: usize,
-    ) -> (Vec<ChunkId>, Vec<ChunkId>) {
+    fn ready_first(&self, chunks: Vec<ChunkId>, most: usize) -> (Vec<ChunkId>, Vec<ChunkId>) {
         let Some(held) = &self.held else { return Default::default() };
         LookAhead::ready_first(&held.surface, chunks, most)
     }

@@ -63,15 +63,20 @@ impl LookAhead {
             return (chunks.into_iter().take(most).collect(), waiting);
         };
         let last_level = Self::last_level(surface);
-        for id in chunks {
-            if ready.len() == most {
+        for siblings in chunks.chunk_by(|a, b| a.parent() == b.parent()) {
+            if ready.len() >= most {
                 break;
-            } else if id.level > last_level || network.has(rects_of(surface, network, id, 0)) {
-                ready.push(id);
-            } else {
-                waiting.push(id);
             }
+            // A whole family is looked up at once.
+            let has = |id, down| network.has(rects_of(surface, network, id, down));
+            let is_ready = siblings[0].level > last_level
+                || match siblings[0].parent().filter(|_| siblings.len() == 4) {
+                    Some(parent) => has(parent, 1),
+                    None => siblings.iter().all(|&id| has(id, 0)),
+                };
+            if is_ready { &mut ready } else { &mut waiting }.extend(siblings);
         }
+        ready.truncate(most);
         (ready, waiting)
     }
 }
