@@ -26,6 +26,11 @@ const DETAIL_SLOPE = 2.0;
 const DETAIL_POLISH = 0.3;
 // Even plain rock shows this much of its texture's cracks, or with the sun behind the eye it would be plaster.
 const LEAST_CRACKING = 1.2;
+// Sand that is no beach or dune is crusted, and has this much of their ripples.
+const CRUSTED_RIPPLES = 0.35;
+// From afar, over this range of a pixel's size, wind has glazed tracts of snow, which changes it by these stops.
+const GLAZE_PIXEL_M = vec2f(3.0, 30.0);
+const GLAZE_STOPS = vec3f(-0.5, -0.37, -0.2);
 // What the macro variation does: the RMS in stops of clumps and of tracts, and the slope of hummocks.
 const CLUMP_STOPS = 0.07;
 const TRACT_STOPS = 0.11;
@@ -146,7 +151,7 @@ fn blend_materials(weights: SplatWeights, weathered: Weathering, footprint: Text
     for (; present != 0u; present &= present - 1u) {
         let index = firstTrailingBit(present);
         let colour = select(material_colour(index, weights.wetness), grass_colour(weights), index == GRASS);
-        let own = textured(index, colour, select(1.0, weathered.flaking, index == ROCK), footprint, pattern);
+        let own = textured(index, colour, select(select(1.0, mix(CRUSTED_RIPPLES, 1.0, weights.drifted), index == SAND), weathered.flaking, index == ROCK), footprint, pattern);
         let prominence = pow((own.albedo.g + 1e-4) / (colour.g + 1e-4), HEIGHT_BLEND_POWER * max(saturate(2.0 - footprint.pixel_m), ROCK_THROUGH_SNOW * f32(index == ROCK && weights.shares[SNOW] > LEAST_SHARE)));
         let share = (weights.shares[index] - LEAST_SHARE) * prominence + 1e-9;
         // Scree is broken from the beds that it lies on.
@@ -199,6 +204,8 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     var blend = blend_materials(weights, weathered, footprint, pattern, &snow);
     if TEXTURES && weights.shares[SNOW] > LEAST_SHARE {
         blend.slope += weights.shares[SNOW] * drift_slope(footprint.macro_m, pixel_m, pattern);
+        let glazed = smoothstep(-1.6, 2.4, 0.8 * pattern.stands.x - 2.0 * signed_convexity(seen));
+        blend.albedo *= exp2(GLAZE_STOPS * glazed * snow * fade_in(GLAZE_PIXEL_M, pixel_m) * f32(frame.sea.has_rivers));
     }
     var clutter = Clutter();
     if TEXTURES && PLANTS {

@@ -94,6 +94,8 @@ const SAND_IN_HOLLOWS = 1.6;
 // Land that drains is all small hollows, and would be spotted like a leopard. There they count for this much.
 const DRAINED_HOLLOW_SHARE = 0.35;
 const SAND_DEG_PER_SCORE = 9.0;
+// There this share of a sheet of it is the soil's grit.
+const CRUST_GRIT = 0.25;
 // On land that drains, it lies at any slope in dunes: over this range of hollowness, where there is less debris than this.
 const DRIFT_HOLLOWNESS = vec2f(0.55, 1.0);
 const DRIFT_DEBRIS = vec2f(0.02, 0.12);
@@ -249,7 +251,7 @@ fn splat_weights(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, ove
     weights.shares[ROCK] = take(&left, max(rock_cover(seen, climate, slope_deg, pattern), stone));
     weights.shares[GRASS] = take(&left, grass_cover(seen, climate, slope_deg, pattern) * open * (1.0 - max(loose_sand, riverbed)));
     weights.shares[SCREE] = take(&left, max(scree_cover(seen, climate, slope_deg, pattern), RIVERBED_GRAVEL * riverbed) * (1.0 - loose_sand));
-    weights.shares[SAND] = take(&left, max(sand_cover(seen, climate, slope_deg, pattern), loose_sand));
+    weights.shares[SAND] = take(&left, max(sand_cover(seen, climate, slope_deg, pattern) * (1.0 - CRUST_GRIT * f32(frame.sea.has_rivers)), loose_sand));
     weights.shares[SOIL] = left;
     weights.wetness = fade_in(WET_COLOUR_MOISTURE, climate.moisture + 0.35 * (climate.dampness - climate.moisture) + 0.45 * climate.alpine);
     weights.lushness = fade_in(LUSH_DAMPNESS, climate.dampness + 0.05 * pattern.tracts.x) * (1.0 - 0.75 * fade_in(GRASS_PALES_M, climate.over_snow_line_m));

@@ -15,7 +15,7 @@ const SNOWY_M = vec2f(-300.0, 400.0);
 // The exposure suits rock, and would leave them a blank white: more so from above, where they show their sunlit tops.
 const CLOUD_ALBEDO = vec2f(0.92, 0.76);
 // An eye among them stops down further, under a low sun and a high one. That comes and goes over these heights from their base, in thicknesses.
-const AMONG_ALBEDO = vec2f(0.56, 0.74);
+const AMONG_ALBEDO = vec2f(0.56, 0.62);
 const AMONG_CLOUDS = vec4f(-0.15, 0.3, 1.5, 5.0);
 // An eye under an overcast opens up. The exposure cannot know of that, so shaded ground is brightened by up to these shares, under a low sun
 // and a high one. So are the clouds, by this many times as much, unless they are as bright as this already. Otherwise they would be darker than the land.
@@ -48,8 +48,13 @@ fn smoothed_clouds(pixel: vec2u) -> vec4f {
     return vec4f(sum.xyz / weights, sum.w / max(sum.z, 1e-9));
 }
 
+// In thicknesses.
+fn eye_over_base() -> f32 {
+    return (frame.eye_altitude_m - clouds_at_eye.base_m) / frame.clouds.thickness_m;
+}
+
 fn cloud_albedo(toward: vec3f, up: vec3f, sun_rise: f32) -> f32 {
-    let over_base = (frame.eye_altitude_m - clouds_at_eye.base_m) / frame.clouds.thickness_m;
+    let over_base = eye_over_base();
     let from_above = smoothstep(-0.05, 0.25, -dot(toward, up)) * saturate(0.3 + sun_rise);
     let is_among = fade_in(AMONG_CLOUDS.xy, over_base) * fade_out(AMONG_CLOUDS.zw, over_base);
     return mix(mix(CLOUD_ALBEDO.x, CLOUD_ALBEDO.y, from_above), mix(AMONG_ALBEDO.x, AMONG_ALBEDO.y, high_sun(sun_rise)), is_among);
@@ -57,7 +62,7 @@ fn cloud_albedo(toward: vec3f, up: vec3f, sun_rise: f32) -> f32 {
 
 fn opened_up(exposed: vec3f) -> vec3f {
     let shares = OVERCAST_ADAPTATION * CLOUDS_ADAPT;
-    let more = mix(shares.x, shares.y, high_sun(dot(frame.eye_up, frame.sun))) * clouds_at_eye.air_shaded;
+    let more = mix(shares.x, shares.y, high_sun(dot(frame.eye_up, frame.sun))) * clouds_at_eye.air_shaded * fade_out(AMONG_CLOUDS.xy + AMONG_CLOUDS.x, eye_over_base());
     return exposed * max((1.0 + more) / (1.0 + more * luminance(exposed) / ADAPTED_WHITE), 1.0);
 }
 

@@ -25,6 +25,8 @@ const SNOW_DULLS = 0.75;
 
 // A plant knows how its own leaves shade it, so it takes only this much of the occlusion on screen; but more in a forest, where nothing else gives it form.
 const PLANT_OCCLUSION = 0.85;
+// The picture shows only the near side of what stands on the ground, so near the eye that hides the sky this many times over.
+const CONTACT_OCCLUSION = 1.9;
 // In the shadow of a hill, leaves and the ground have this much less sunlight to pass around.
 const BEHIND_LAND_LOSS = 0.7;
 // Green ground is dark, so its shade is brightened by this share, as an eye would adapt to it.
@@ -105,7 +107,8 @@ fn lit_terrain(seen: GBufferSample, visibility: SunVisibility, on_screen: vec2f)
     if !CLAY {
         material = ground_material(seen, visibility.overhead);
     }
-    let hidden = vec2f(mix(on_screen.x, 1.0, 0.5 * material.clutter.shade), on_screen.y);
+    let is_soil_near = f32(PLANTS) * (1.0 - seen.mask) * fade_out(FOREST_ADAPTED_M * frame.cliff_scale, seen.distance_m);
+    let hidden = vec2f(mix(1.0 - pow(1.0 - 0.999 * on_screen.x, mix(1.0, CONTACT_OCCLUSION, is_soil_near)), 1.0, 0.5 * material.clutter.shade), on_screen.y);
     let sunlit = visibility.sun * (1.0 - material.canopy.shadow) * (1.0 - material.clutter.shadow);
     let light = daylight_on(seen, visibility);
     let sun_rise = light.sun_rise;

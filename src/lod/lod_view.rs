@@ -8,7 +8,7 @@ const OFF_SCREEN_LEVELS: f32 = 2.5;
 /// Terrain behind the horizon comes into view slowly, so it can be coarser still.
 const BEYOND_HORIZON_LEVELS: f32 = 4.0;
 /// Terrain behind other terrain stays this many coarser. So few morph in, and do not pop, as it comes into sight.
-pub(super) const HIDDEN_LEVELS: f32 = 2.0;
+const HIDDEN_LEVELS: f32 = 2.0;
 /// How much finer the terrain close to the eye is.
 const CLOSE_LEVELS: f32 = 0.5;
 

@@ -16,6 +16,8 @@ const BUTTRESS_RADII: f32 = 1.6;
 const SWELLINGS: f32 = 0.06;
 /// What multiplies the colour of bark on the ground, where it is damp and mossy.
 const MOSSY: Vec3 = Vec3::new(0.5, 0.68, 0.4);
+/// A thinner stick rots before it can grow as much.
+const MOSSY_GIRTH_M: f32 = 0.1;
 /// Bark repeats this often along a limb.
 const BARK_REPEAT_M: f32 = 1.2;
 
@@ -93,7 +95,7 @@ impl Mesh {
             let rooted = (-centre.z.max(0.0) / (BUTTRESS_RADII * girth_m)).exp();
             let (depth, colour) = (
                 LOBES + BUTTRESSES * rooted * axis.z.abs(),
-                bark.colour * Vec3::ONE.lerp(MOSSY, rooted.sqrt()),
+                bark.colour * Vec3::ONE.lerp(MOSSY, rooted.sqrt() * axis.z.abs().max((girth_m / MOSSY_GIRTH_M).min(1.0))),
             );
             rings.extend((0..=sides).map(|step| {
                 let turn = step as f32 / sides as f32;
