@@ -40,8 +40,8 @@ fn the_drawn_mesh_is_closed_in_every_frame_while_chunks_arrive() {
         let start = planet.view_above(place, 400.0, 20.0, -50.0).unwrap();
         renderer.draw_still(&planet, &start).unwrap();
         let mut morphing = 0;
-        for frame in 0..34 {
-            let view = View { eye: start.eye - place.up() * 12.0 * f64::from(frame), ..start };
+        for frame in 0..45 {
+            let view = View { eye: start.eye - place.up() * 9.0 * f64::from(frame), ..start };
             renderer.draw(&planet, &view).unwrap();
             test_gpu().wait().unwrap();
             morphing +=
