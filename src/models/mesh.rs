@@ -95,7 +95,11 @@ impl Mesh {
             let rooted = (-centre.z.max(0.0) / (BUTTRESS_RADII * girth_m)).exp();
             let (depth, colour) = (
                 LOBES + BUTTRESSES * rooted * axis.z.abs(),
-                bark.colour * Vec3::ONE.lerp(MOSSY, rooted.sqrt() * axis.z.abs().max((girth_m / MOSSY_GIRTH_M).min(1.0))),
+                bark.colour
+                    * Vec3::ONE.lerp(
+                        MOSSY,
+                        rooted.sqrt() * axis.z.abs().max((girth_m / MOSSY_GIRTH_M).min(1.0)),
+                    ),
             );
             rings.extend((0..=sides).map(|step| {
                 let turn = step as f32 / sides as f32;
