@@ -21,7 +21,7 @@ impl Sheet {
         let (gpu, mut scene, mut options) =
             (Gpu::new()?, Scene::open(scene)?, RenderOptions::default());
         scene.set("planet.seed", seed)?;
-        options.size = size;
+        (options.size, options.samples) = (size, gpu.usual_samples());
         let pictures = RgbaImage::new(size[0] * columns as u32, size[1] * rows as u32);
         Ok((Self { renderer: Renderer::new(&gpu, options)?, pictures }, Planet::new(&gpu, &scene)?))
     }

@@ -43,6 +43,14 @@ const FLOOR_OPENNESS = 0.7;
 // Much of the sky's light comes there by way of leaves, which take its blue.
 const FLOOR_SKY_TINT = vec3f(1.08, 1.02, 0.72);
 
+// An eye in a forest opens up to its shade by these factors besides the exposure, under a low sun and a high one.
+const FOREST_ADAPTATION = vec2f(4.4, 2.0);
+
+// `cloud` is the share of the sun that clouds hide.
+fn forest_adaptation(sun_rise: f32, cloud: f32) -> f32 {
+    return mix(FOREST_ADAPTATION.x, FOREST_ADAPTATION.y, high_sun(sun_rise)) * (1.0 - mix(0.2, 0.5, high_sun(sun_rise)) * cloud);
+}
+
 // On a forest's floor, but for the sun itself.
 fn forest_light(light: Daylight) -> vec3f {
     return FLOOR_OPENNESS * FLOOR_SKY_TINT * light.sky + LEAF_SCATTER * light.sun_around * sqrt(saturate(light.sun_rise + 0.05) * FLOOR_OPENNESS);

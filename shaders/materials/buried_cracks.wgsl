@@ -12,7 +12,7 @@ const BURYING_DEG = vec2f(44.0, 54.0);
 fn with_cracks_buried(bare: GBufferSample, pixel: vec2u) -> GBufferSample {
     let reach_m = BURIED_M * frame.cliff_scale;
     let reach_px = reach_m * frame.focal_px / bare.distance_m;
-    let over_snow_line_m = bare.altitude_m / frame.relief_scale - frame.snow_line_m + polar_fall_m(bare.up) + SNOW_LINE_WET_FALL_M * (bare.moisture - USUAL_MOISTURE);
+    let over_snow_line_m = over_regional_snow_line_m(bare, bare.altitude_m / frame.relief_scale);
     let share = fade_in(WINTRY_M, over_snow_line_m) * saturate(reach_px / BURIED_PX.x - 1.0) * (1.0 - stone_cover(bare));
     if share == 0.0 {
         return bare;

@@ -66,6 +66,10 @@ fn unmeshed_relief(seen: GBufferSample, pixel_m: f32) -> f32 {
     return seen.debris * saturate(pixel_m / (UNMESHED_PIXEL_M * frame.relief_scale) - 0.5);
 }
 
+fn slope_of_deg(seen: GBufferSample) -> f32 {
+    return degrees(acos(clamp(dot(seen.normal, seen.up), -1.0, 1.0)));
+}
+
 // About 1 on a crest and -1 in a gully, as the landforms gave it.
 fn signed_convexity(seen: GBufferSample) -> f32 {
     return (seen.convexity - 0.5) * 2.5;
@@ -82,6 +86,11 @@ fn polar_fall_m(up: vec3f) -> f32 {
     return SNOW_LINE_POLAR_FALL_M * pow(abs(up.z) + 1e-6, SNOW_LINE_LATITUDE_POWER);
 }
 
+// Of a height on a planet of full size, over the snow line of the region around a pixel.
+fn over_regional_snow_line_m(seen: GBufferSample, height_m: f32) -> f32 {
+    return height_m - frame.snow_line_m + polar_fall_m(seen.up) + SNOW_LINE_WET_FALL_M * (seen.moisture - USUAL_MOISTURE);
+}
+
 fn climate_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Climate {
     let unmeshed = unmeshed_relief(seen, pixel_m);
     let is_level = saturate(1.0 - 3.0 * (length(along_ground(seen.normal, seen.up)) + seen.debris));
@@ -89,10 +98,8 @@ fn climate_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Cli
     let relief = min(mix(1.0, PLAIN_HOLLOW_SHARE, is_plain), mix(1.0, DRAINED_PLAIN_HOLLOW_SHARE, is_level * f32(frame.sea.has_rivers)));
     let height_m = seen.altitude_m / frame.relief_scale + unmeshed * UNMESHED_CRESTS_M * pattern.crests + relief * unmeshed_rise_m(seen, unmeshed, pixel_m);
     let poleward = dot(along_ground(seen.normal, seen.up), vec3f(0.0, 0.0, 2.0 * seen.up.z));
-    let over_snow_line_m = height_m - frame.snow_line_m
-        + polar_fall_m(seen.up)
+    let over_snow_line_m = over_regional_snow_line_m(seen, height_m)
         + SNOW_LINE_SHADE_FALL_M * poleward
-        + SNOW_LINE_WET_FALL_M * (seen.moisture - USUAL_MOISTURE)
         + SNOW_LINE_WANDER_M * pattern.tracts.x
         - SNOW_LINE_HOLLOW_FALL_M * relief * signed_convexity(seen);
     let moisture = seen.moisture + frame.added_moisture;

@@ -47,6 +47,16 @@ fn micro_octave(from_eye_m: vec3f, fineness: f32, pixel_m: f32) -> f32 {
     return textureSampleLevel(macro_volume, repeat_sampler, at, 0.0).w * macro_weight(0u, pixel_m * fineness);
 }
 
+// A pattern with an RMS of up to 1, from a hand's width to a pace.
+fn crumbs(from_eye_m: vec3f, pixel_m: f32) -> f32 {
+    var sum = 0.0;
+    if macro_weight(1u, pixel_m) > 0.0 {
+        sum = 0.4 * macro_octave(from_eye_m, 1u).w * macro_weight(1u, pixel_m) + 0.5 * macro_octave(from_eye_m, 0u).w * macro_weight(0u, pixel_m);
+        sum += 0.55 * micro_octave(from_eye_m, FRAYING_FINENESS, pixel_m) + 0.5 * micro_octave(from_eye_m, GRAIN_FINENESS, pixel_m);
+    }
+    return sum;
+}
+
 // Patches shimmer less than slopes do, so their patterns are read as if pixels were this much smaller. Otherwise all would be ovals of one size.
 const PATTERN_SHARPNESS = 0.52;
 

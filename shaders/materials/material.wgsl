@@ -65,6 +65,13 @@ const STRAW_STOPS = vec3f(0.75, 0.48, 0.62);
 // Against the scene's colours: shrubs that are not drawn, and stones.
 const FAR_SHRUBS = vec3f(0.42, 0.48, 0.4);
 const FAR_STONES = 1.3;
+// Where blades are drawn, the ground between them is thatch: this share of it in dry grass and in lush, of this colour against
+// the soil's, out to this range of the blades' reach. Green ground with no blade on it would look like paint.
+const THATCH_SHARE = vec2f(0.85, 0.45);
+const THATCH_TINT = vec3f(0.52, 0.54, 0.5);
+const THATCH_REACH = vec2f(0.15, 0.6);
+// Rock that lies flatter than this range of slope is soiled as stones are.
+const SOILED_SLABS_DEG = vec2f(38.0, 55.0);
 // About that of fresh snow.
 const GREATEST_ALBEDO = 0.92;
 
@@ -140,17 +147,30 @@ fn creased_normal(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) ->
     return normalize(seen.normal - along_ground(CREASE_SLOPE * pattern.creases + CREASE_ACROSS_SLOPE * across, seen.normal) * rugged * frame.erosion);
 }
 
-// The materials that cover a pixel, blended. `snow` is given the share of it that snow has once the others stand through.
-fn blend_materials(weights: SplatWeights, weathered: Weathering, footprint: TextureFootprint, pattern: MacroVariation, snow: ptr<function, f32>) -> TextureSample {
+// The colour of the ground where grass grows.
+fn turf_colour(weights: SplatWeights, distance_m: f32) -> vec3f {
+    let is_bladed = f32(PLANTS) * fade_out(THATCH_REACH, distance_m / max(frame.plants.blades_m, 1e-3));
+    return mix(grass_colour(weights), THATCH_TINT * material_colour(SOIL, weights.wetness), is_bladed * mix(THATCH_SHARE.x, THATCH_SHARE.y, weights.lushness));
+}
+
+struct Blend {
+    sample: TextureSample,
+    // The share of the pixel that snow has once the others stand through.
+    snow: f32,
+}
+
+// The materials that cover a pixel.
+fn blend_materials(weights: SplatWeights, turf: vec3f, weathered: Weathering, footprint: TextureFootprint, pattern: MacroVariation) -> Blend {
     var present = 0u;
     for (var index = 0u; index < MATERIALS; index++) {
         present |= u32(weights.shares[index] > LEAST_SHARE) << index;
     }
     var sum = TextureSample();
     var total = 0.0;
+    var snow = 0.0;
     for (; present != 0u; present &= present - 1u) {
         let index = firstTrailingBit(present);
-        let colour = select(material_colour(index, weights.wetness), grass_colour(weights), index == GRASS);
+        let colour = select(material_colour(index, weights.wetness), turf, index == GRASS);
         let own = textured(index, colour, select(select(1.0, mix(CRUSTED_RIPPLES, 1.0, weights.drifted), index == SAND), weathered.flaking, index == ROCK), footprint, pattern);
         let prominence = pow((own.albedo.g + 1e-4) / (colour.g + 1e-4), HEIGHT_BLEND_POWER * max(saturate(2.0 - footprint.pixel_m), ROCK_THROUGH_SNOW * f32(index == ROCK && weights.shares[SNOW] > LEAST_SHARE)));
         let share = (weights.shares[index] - LEAST_SHARE) * prominence + 1e-9;
@@ -163,10 +183,9 @@ fn blend_materials(weights: SplatWeights, weathered: Weathering, footprint: Text
         sum.slope += share * (own.slope + weathered.slope * f32(index == ROCK));
         sum.roughness += share * own.roughness;
         total += share;
-        *snow += share * f32(index == SNOW);
+        snow += share * f32(index == SNOW);
     }
-    *snow /= total;
-    return TextureSample(sum.albedo / total, sum.slope / total, sum.roughness / total);
+    return Blend(TextureSample(sum.albedo / total, sum.slope / total, sum.roughness / total), snow / total);
 }
 
 // 1 where the sea, a lake or a river has wetted the ground.
@@ -200,12 +219,13 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     if TEXTURES && weights.shares[ROCK] + weights.shares[SCREE] > 0.0 {
         weathered = weathering(seen, pattern, pixel_m);
     }
-    var snow = 0.0;
-    var blend = blend_materials(weights, weathered, footprint, pattern, &snow);
+    let turf = turf_colour(weights, seen.distance_m);
+    let blended = blend_materials(weights, turf, weathered, footprint, pattern);
+    var blend = blended.sample;
     if TEXTURES && weights.shares[SNOW] > LEAST_SHARE {
         blend.slope += weights.shares[SNOW] * drift_slope(footprint.macro_m, pixel_m, pattern);
         let glazed = smoothstep(-1.6, 2.4, 0.8 * pattern.stands.x - 2.0 * signed_convexity(seen));
-        blend.albedo *= exp2(GLAZE_STOPS * glazed * snow * fade_in(GLAZE_PIXEL_M, pixel_m) * f32(frame.sea.has_rivers));
+        blend.albedo *= exp2(GLAZE_STOPS * glazed * blended.snow * fade_in(GLAZE_PIXEL_M, pixel_m) * f32(frame.sea.has_rivers));
     }
     var clutter = Clutter();
     if TEXTURES && PLANTS {
@@ -220,7 +240,8 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     let soil_colour = material_colour(SOIL, weights.wetness);
     let is_far_range = saturate(hidden_share(seen.debris, pixel_m) / 0.7) * (1.0 - weights.shares[SNOW]);
     let is_stone = stone_cover(seen);
-    let soiled = max(SOILED_STONES * max(is_stone, SOILED_SCREE * weights.shares[SCREE] * (1.0 - weights.wintry)), SOILED_RANGES * is_far_range * (1.0 - weights.wetness)) * (1.0 - seen.mask) * (1.0 - weights.shares[SNOW]);
+    let is_slab = f32(frame.sea.has_rivers) * weights.shares[ROCK] * fade_out(SOILED_SLABS_DEG, slope_of_deg(seen));
+    let soiled = max(SOILED_STONES * max(is_stone, (is_slab + SOILED_SCREE * weights.shares[SCREE]) * (1.0 - weights.wintry)), SOILED_RANGES * is_far_range * (1.0 - weights.wetness)) * (1.0 - seen.mask) * (1.0 - weights.shares[SNOW]);
     let dirt = mix(soil_colour, material_colour(SCREE, weights.wetness), is_stone * mix(0.7, 1.0, weights.wetness));
     // A wall's dust is ground from the rock itself, so it is paler and a little browner.
     let dusty = mix(blend.albedo, dirt * luminance(blend.albedo) / (luminance(dirt) + 1e-4), soiled) * mix(vec3f(1.0), DUST_TINT, dust) * exp2(-VARNISH_STOPS * is_far_range * (1.0 - weights.wetness) * signed_convexity(meshed));
@@ -231,12 +252,16 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
         canopy = canopy_at(seen, pattern, pixel_m);
         sward = weights.shares[GRASS] * weights.shares[GRASS] * (1.0 - canopy.shelter) * (1.0 - drawn_share(2u, seen.distance_m));
         let soil = weights.shares[SOIL] / (weights.shares[SOIL] + weights.shares[GRASS] + 1e-4);
-        let plain = mix(grass_colour(weights), soil_colour, soil);
-        littered = forest_floor(dusty, plain, dot(normal, seen.up), canopy.shelter, weights, pattern.clumps);
+        let plain = mix(turf, soil_colour, soil);
+        var pitted = 0.0;
+        if canopy.shelter * weights.shares[ROCK] > 0.0 {
+            pitted = crumbs(seen.from_eye_m, pixel_m) * 1.5;
+        }
+        littered = forest_floor(dusty, plain, dot(normal, seen.up), canopy.shelter, weights, pattern.clumps, pitted);
     }
     let wet = washed(seen, pattern);
     let albedo = min(littered * (1.0 - WASH_DARKENING * wet), vec3f(GREATEST_ALBEDO));
     let roughness = mix(blend.roughness, min(blend.roughness, WET_ROUGHNESS), wet * weights.shares[ROCK]);
     let around = mix(mix(albedo, soil_colour, 0.4), frame.materials[SNOW].dry_colour, SNOW_AROUND * weights.wintry);
-    return MaterialSample(albedo, normal, roughness, around, snow_glare(snow, albedo), weights.wintry, canopy, sward, clutter);
+    return MaterialSample(albedo, normal, roughness, around, snow_glare(blended.snow, albedo), weights.wintry, canopy, sward, clutter);
 }

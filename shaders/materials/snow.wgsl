@@ -28,16 +28,6 @@ fn snow_streaks(flattened_m: vec3f, pixel_m: f32) -> f32 {
     return sum;
 }
 
-// With an RMS of up to 1, from a hand's width to a pace.
-fn snow_crumbs(from_eye_m: vec3f, pixel_m: f32) -> f32 {
-    var sum = 0.0;
-    if macro_weight(1u, pixel_m) > 0.0 {
-        sum = 0.4 * macro_octave(from_eye_m, 1u).w * macro_weight(1u, pixel_m) + 0.5 * macro_octave(from_eye_m, 0u).w * macro_weight(0u, pixel_m);
-        sum += 0.55 * micro_octave(from_eye_m, FRAYING_FINENESS, pixel_m) + 0.5 * micro_octave(from_eye_m, GRAIN_FINENESS, pixel_m);
-    }
-    return sum;
-}
-
 // In the planet's axes.
 fn drift_slope(from_eye_m: vec3f, pixel_m: f32, pattern: MacroVariation) -> vec3f {
     var slope = vec3f();

@@ -96,9 +96,11 @@ const DRAINED_HOLLOW_SHARE = 0.35;
 const SAND_DEG_PER_SCORE = 9.0;
 // There this share of a sheet of it is the soil's grit.
 const CRUST_GRIT = 0.25;
-// On land that drains, it lies at any slope in dunes: over this range of hollowness, where there is less debris than this.
+// On land that drains, it also lies in dunes: over this range of hollowness, where there is less debris than this.
 const DRIFT_HOLLOWNESS = vec2f(0.55, 1.0);
 const DRIFT_DEBRIS = vec2f(0.02, 0.12);
+// It slides off this range of slope, past its angle of repose.
+const SAND_REPOSE_DEG = vec2f(32.0, 40.0);
 // A beach fades out over these heights, and in pixels so large that it would outline every coast: dry, and under water.
 const BEACH_HEIGHT_M = vec2f(1.0, 3.0);
 const BEACH_PIXEL_M = vec2f(50.0, 200.0);
@@ -144,7 +146,7 @@ fn snow_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: Ma
     let by_height = climate.over_snow_line_m / SNOW_BORDER_M;
     var by_slope = (slides_deg - slope_deg - SNOW_CREST_DEG * signed_convexity(seen) * fade_out(CRESTS_LOST_PIXEL_M, pixel_m)) / SNOW_BORDER_DEG;
     if by_height > -4.0 && slope_deg > 15.0 {
-        by_slope += fade_in(vec2f(15.0, 30.0), slope_deg) * (SNOW_STREAKS * snow_streaks(seen.from_eye_m - seen.up * seen.altitude_m * STREAKS_FLATTENED, pixel_m) + SNOW_CRUMBS * snow_crumbs(seen.from_eye_m, pixel_m) - pattern.crests);
+        by_slope += fade_in(vec2f(15.0, 30.0), slope_deg) * (SNOW_STREAKS * snow_streaks(seen.from_eye_m - seen.up * seen.altitude_m * STREAKS_FLATTENED, pixel_m) + SNOW_CRUMBS * crumbs(seen.from_eye_m, pixel_m) - pattern.crests);
     }
     // A far pixel holds facets of many slopes, of which some have snow.
     let dusted = patches(by_slope, pattern.clumps.x, SNOW_MARGIN + pattern.blur * (1.0 + SNOW_DUSTING * pattern.blur));
@@ -198,7 +200,7 @@ fn sand_cover(seen: GBufferSample, climate: Climate, slope_deg: f32, pattern: Ma
 
 fn dune_cover(seen: GBufferSample, climate: Climate) -> f32 {
     let is_desert = fade_out(vec2f(SAND_MOISTURE - 0.06, SAND_MOISTURE), climate.moisture);
-    return f32(frame.sea.has_rivers) * is_desert * fade_in(DRIFT_HOLLOWNESS, -signed_convexity(seen)) * fade_out(DRIFT_DEBRIS, seen.debris);
+    return f32(frame.sea.has_rivers) * is_desert * fade_in(DRIFT_HOLLOWNESS, -signed_convexity(seen)) * fade_out(DRIFT_DEBRIS, seen.debris) * fade_out(SAND_REPOSE_DEG, slope_of_deg(seen));
 }
 
 fn beach_cover(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> f32 {
@@ -235,7 +237,7 @@ fn take(left: ptr<function, f32>, share: f32) -> f32 {
 // `overhead` is 0 under an overhang.
 fn splat_weights(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, overhead: f32) -> SplatWeights {
     let climate = climate_at(seen, pattern, pixel_m);
-    let slope_deg = length(vec2f(degrees(acos(clamp(dot(seen.normal, seen.up), -1.0, 1.0))), hidden_slope_deg(seen, climate, pixel_m)));
+    let slope_deg = length(vec2f(slope_of_deg(seen), hidden_slope_deg(seen, climate, pixel_m)));
     let open = fade_in(OPEN_SKY, overhead) * fade_out(SHEER_DEG, slope_deg);
     let loose_sand = max(beach_cover(seen, pattern, pixel_m), dune_cover(seen, climate));
     let riverbed = riverbed_cover(seen, pattern);

@@ -45,6 +45,8 @@ const LICHEN_MOISTURE = vec2f(0.15, 0.6);
 // Over this range of a pixel's size the mesh loses a kind's own cracks and edges, and this much of the texture's stand in for them.
 const FAR_ROCK_PIXEL_M = vec2f(0.08, 0.6);
 const FAR_FLAKING = 1.7;
+// So they do on an outcrop that is no wall, and has none.
+const OUTCROP_FLAKING = 1.25;
 
 struct Weathering {
     // What multiplies the colour: for the kind of rock, in a dry climate and a wet one; and for all else.
@@ -134,7 +136,8 @@ fn weathering(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Wea
     }
     let weathered = min(frame.rocks[min(u32(seen.rock + 0.5), BRECCIA)].x, 1.0);
     let stained = stain(seen, pattern, pixel_m, level, steep, weathered);
-    let flaking = mix(look.flaking, FAR_FLAKING, weathered * fade_in(FAR_ROCK_PIXEL_M * frame.cliff_scale, pixel_m));
+    let is_outcrop = weathered * (1.0 - seen.mask) * f32(seen.convexity < 1.0);
+    let flaking = mix(mix(look.flaking, OUTCROP_FLAKING, is_outcrop), FAR_FLAKING, weathered * fade_in(FAR_ROCK_PIXEL_M * frame.cliff_scale, pixel_m));
     let tint = exp2(stops) * mix(vec3f(1.0), look.stain, stained);
     return Weathering(look.dry, look.wet, tint, lichen(seen, pattern, pixel_m, look.lichen * (1.0 - stained)), flaking, seen.up * beds.y * frame.banding);
 }

@@ -52,10 +52,6 @@ struct Woods {
     tint: vec3f,
 }
 
-fn slope_of_deg(seen: GBufferSample) -> f32 {
-    return degrees(acos(clamp(dot(seen.normal, seen.up), -1.0, 1.0)));
-}
-
 fn cover_by(score: f32, pattern: MacroVariation) -> f32 {
     return mix(PARKLAND_COVER * fade_in(PARKLAND_SCORE, score), 1.0, smoothstep(-1.0, 1.0, score / (FOREST_EDGE + 1.8 * pattern.stands_blur)));
 }

@@ -8,6 +8,8 @@ var<storage, read> impostors: array<vec2u>;
 
 // Two views are dithered together over this share of the angle between them. Wider would blur a still.
 const VIEW_BLEND = 0.3;
+// And over this share for what does not sway, whose two hard outlines would show through each other.
+const RIGID_VIEW_BLEND = 0.08;
 // A texel's cover is tested against a half, give or take this.
 const COVER_DITHER = 0.3;
 // An impostor's depth is coarse, so its shadow starts this many of its texels behind it.
@@ -87,7 +89,7 @@ fn set_up_sprite(task: Task, instance: u32) {
 
     let views = vec2f(atan2(seen_from.y, seen_from.x + 1e-9) / AZIMUTH_STEP + IMPOSTOR_AZIMUTHS, clamp(asin(clamp(seen_from.z, -1.0, 1.0)) / ELEVATION_STEP, 0.0, IMPOSTOR_ELEVATIONS - 1.001));
     let first_view = floor(views);
-    let onward = (views - first_view - 0.5) / VIEW_BLEND + 0.5;
+    let onward = (views - first_view - 0.5) / select(VIEW_BLEND, RIGID_VIEW_BLEND, model.sway_m == 0.0) + 0.5;
     let next_share = vec2f(dithered_share(onward.x), dithered_share(onward.y));
     let azimuths = vec4f(turned(first_view.x * AZIMUTH_STEP), turned((first_view.x + 1.0) * AZIMUTH_STEP));
     let elevations = vec4f(turned(first_view.y * ELEVATION_STEP), turned((first_view.y + 1.0) * ELEVATION_STEP));
@@ -102,7 +104,7 @@ fn draw_pixel(sprite: Sprite, at: vec2i) {
     // Asked for now, to arrive with the texel.
     let held = atomicLoad(&first_words[word]);
     let dither = dither_at(sprite.box.low + at);
-    let more = fract(dither * vec4f(7.0, 13.0, 29.0, 53.0));
+    let more = lattice_noise_at(vec2u(sprite.box.low + at), select(0u, frame.sample, TARGET == PICTURE));
     let is_next = more.xy < sprite.next_share;
     let view = impostor_view(model, select(sprite.azimuths.xy, sprite.azimuths.zw, is_next.x), select(sprite.elevations.xy, sprite.elevations.zw, is_next.y));
     var offset_m = sprite.steps_m * (vec2f(at) - sprite.centre_px);

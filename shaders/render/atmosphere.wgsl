@@ -3,11 +3,13 @@
 #import frame/gbuffer.wgsl
 #import lighting/atmosphere.wgsl
 #import lighting/light_target.wgsl
+#import lighting/mist.wgsl
 #import lighting/sun_visibility.wgsl
 #import render/cloud_blend.wgsl
 
 override STEPS = 16u;
 override CLOUDS = false;
+override MIST = false;
 
 @compute @workgroup_size(8, 8)
 fn atmosphere(@builtin(global_invocation_id) thread: vec3u) {
@@ -33,6 +35,9 @@ fn atmosphere(@builtin(global_invocation_id) thread: vec3u) {
     var seen_through = Clouded(mix(behind, behind * passage.transmittance + passage.scattered * frame.exposure, veil), false);
     if CLOUDS {
         seen_through = under_marched_clouds(thread.xy, min(seen_through.light, vec3f(BRIGHTEST_LIGHT)));
+    }
+    if MIST && frame.plants.under_crowns > 0.0 && !submerged {
+        seen_through.light = through_mist(thread.xy, seen.ray, nearest_m(seen), seen_through.light, f32(CLOUDS) * clouds_at_eye.sun_hidden);
     }
     store_marked_light(thread.xy, seen_through.light, seen_through.is_sparse);
 }

@@ -47,12 +47,14 @@ const HILL_SHADOWS_M = vec2f(80.0, 350.0);
 // The sun grazes ground that gets less than this share of what level ground does.
 const GRAZING_SHARE = 0.9;
 
-// An eye in a forest opens up by these factors, under a low sun and a high one. The exposure cannot know of the trees, so the shade near the eye is brightened.
-const FOREST_ADAPTATION = vec2f(8.0, 3.6);
+// A forest's shade is brightened near the eye, and this many times as far for an eye that is in it.
+const FOREST_ADAPTED_FARTHER = 3.0;
 const FOREST_ADAPTED_M = vec2f(25.0, 160.0);
 // Skylight comes down in pools under the gaps in its roof: as this octave of the macro variation, by this many stops.
 const GAP_OCTAVE = 3u;
-const GAP_STOPS = 0.48;
+const GAP_STOPS = 0.42;
+// What faces a gap gets more of it, by this much of that.
+const GAP_SIDELIGHT = 1.9;
 
 // The share of the sky that nearby terrain hides (x), and the same weighted by its sunlight (y).
 fn occlusion_at(pixel: vec2u, seen: GBufferSample) -> vec2f {
@@ -77,15 +79,18 @@ struct Adaptation {
 fn adaptation_at(seen: GBufferSample, visibility: SunVisibility, sun_rise: f32, snow: f32, wintry: f32) -> Adaptation {
     let is_low_sun = 1.0 - high_sun(sun_rise);
     let is_near = fade_out(FOREST_ADAPTED_M * frame.cliff_scale, seen.distance_m);
-    var in_forest = mix(FOREST_ADAPTATION.y, FOREST_ADAPTATION.x, is_low_sun) * (1.0 - mix(0.5, 0.2, is_low_sun) * visibility.cloud);
-    if PLANTS && is_near > 0.0 {
-        in_forest *= exp2(GAP_STOPS * clamp(macro_octave(seen.from_eye_m - 0.7 * seen.up * seen.altitude_m, GAP_OCTAVE).w, -1.6, 1.6));
+    let is_within = fade_out(FOREST_ADAPTED_M * frame.cliff_scale * mix(1.0, FOREST_ADAPTED_FARTHER, frame.plants.under_crowns), seen.distance_m);
+    var in_forest = forest_adaptation(sun_rise, visibility.cloud);
+    if PLANTS && is_within > 0.0 {
+        let gap = macro_octave(seen.from_eye_m - 0.7 * seen.up * seen.altitude_m, GAP_OCTAVE);
+        let toward = along_ground(gap.xyz, seen.up) + 1.5 * along_ground(frame.sun, seen.up);
+        in_forest *= exp2(GAP_STOPS * (clamp(gap.w, -1.6, 1.6) + GAP_SIDELIGHT * dot(seen.normal, toward) * inverseSqrt(dot(toward, toward) + 0.5)));
     }
     let is_around = fade_out(DUSK_ADAPTED_M * frame.cliff_scale, seen.distance_m);
     let is_dusk = max(visibility.behind_land, DUSK_IN_ANY_SHADE * is_near * is_low_sun);
     let opened = SHADE_ADAPTATION * (1.0 - seen.mask) + WINTRY_ADAPTATION * wintry + mix(DUSK_ADAPTATION.x, DUSK_ADAPTATION.y, is_around) * is_low_sun * is_dusk;
     let in_open = 1.0 + f32(PLANTS) * opened * (1.0 - visibility.sun) * (1.0 - visibility.cloud * (1.0 - 0.6 * is_low_sun)) * (1.0 - snow * (0.85 + 0.1 * is_low_sun));
-    return Adaptation(in_open, mix(1.0, in_forest, is_near), mix(1.0, in_open, is_dusk));
+    return Adaptation(in_open, mix(1.0, in_forest, is_within), mix(1.0, in_open, is_dusk));
 }
 
 fn daylight_on(seen: GBufferSample, visibility: SunVisibility) -> Daylight {

@@ -2,41 +2,18 @@
 
 #import clouds/field.wgsl
 #import frame/foliage.wgsl
-#import frame/gbuffer.wgsl
+#import lighting/contact_shadows.wgsl
+#import lighting/shadow_texels.wgsl
 
 var sun_visibility: texture_storage_2d<rgba8unorm, write>;
-var<storage, read> shadow_texels: array<u32>;
 
 override CLOUDS = false;
 
-// The last part of a map's range, as a share of a level, over which the next takes over.
-const BLEND = 0.25;
 // No tree shades a point that is this high, and a map for this many times that distance holds it.
 const TREE_TOPS_M = 30.0;
 const TREE_TOPS_MARGIN = 3.0;
-
-// The share of the texels around a point that have nothing over them. `at` is in texels, and
-// `tilt` is the receiving surface's rise toward the light along each of the map's axes.
-fn unblocked(map: ShadowMap, at: vec3f, tilt: vec2f, softness: f32) -> f32 {
-    let middle = clamp(round(at.xy), vec2f(1.0), vec2f(f32(map.side) - 2.0));
-    let t = clamp(at.xy - middle, vec2f(-0.5), vec2f(0.5));
-    // A quadratic B-spline.
-    let before = 0.5 * (0.5 - t) * (0.5 - t);
-    let after = 0.5 * (0.5 + t) * (0.5 + t);
-    let across = vec3f(before.x, 1.0 - before.x - after.x, after.x);
-    let heights = at.z + tilt.x * (vec3f(-1.0, 0.0, 1.0) - t.x) - tilt.y * t.y;
-    let first = map.first + u32(middle.y - 1.0) * map.side + u32(middle.x - 1.0);
-    let rows = vec3f(
-        dot(across, saturate(1.0 + (heights - tilt.y - texel_row(first)) / softness)),
-        dot(across, saturate(1.0 + (heights - texel_row(first + map.side)) / softness)),
-        dot(across, saturate(1.0 + (heights + tilt.y - texel_row(first + 2u * map.side)) / softness)),
-    );
-    return dot(rows, vec3f(before.y, 1.0 - before.y - after.y, after.y));
-}
-
-fn texel_row(first: u32) -> vec3f {
-    return bitcast<vec3f>(vec3u(shadow_texels[first], shadow_texels[first + 1u], shadow_texels[first + 2u]));
-}
+// A leaf is most often shaded by others, which let some light through.
+const LEAF_CONTACT = 0.65;
 
 // The maps hold a coarser mesh than the picture, so the point is lifted off its own surface.
 fn unblocked_surface(map: ShadowMap, from_eye_m: vec3f, normal: vec3f, lift: f32, softness: f32) -> f32 {
@@ -58,12 +35,6 @@ fn sunlight_share(level: u32, from_eye_m: vec3f, normal: vec3f) -> f32 {
     return share;
 }
 
-// The map for a distance (x), and the share that the next one takes (y).
-fn pick_map(maps: Cascades, distance_m: f32) -> vec2f {
-    let level = max(log2(distance_m / maps.range_m) / maps.ratio_log2 + 1.0, 0.0);
-    return vec2f(floor(level), saturate((fract(level) - 1.0) / BLEND + 1.0));
-}
-
 @compute @workgroup_size(8, 8)
 fn shadows(@builtin(global_invocation_id) thread: vec3u) {
     if any(thread.xy >= frame.size) {
@@ -80,6 +51,10 @@ fn shadows(@builtin(global_invocation_id) thread: vec3u) {
     var pick = pick_map(frame.sun_maps, distance_m);
     for (var step = 0u; step <= u32(pick.y > 0.0) && u32(pick.x) + step < frame.sun_maps.count; step++) {
         sun -= select(1.0 - pick.y, pick.y, step == 1u) * (1.0 - sunlight_share(u32(pick.x) + step, from_eye_m, normal));
+    }
+
+    if sun > 0.0 && frame.plants.reach_m.x > 0.0 && frame.sun_maps.count > 0u && seen.distance_m < seen.water_m {
+        sun *= 1.0 - contact_shadow(thread.xy, seen) * select(1.0, LEAF_CONTACT, stuff == LEAF);
     }
 
     var behind_land = 0.0;

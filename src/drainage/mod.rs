@@ -41,7 +41,7 @@ mod trunks;
 mod window;
 
 pub use cell::{Level, Rect};
-pub use maths::{Random, fade, noise};
+pub use maths::{Random, fade, mix, noise};
 pub use pyramid::Drainage;
 pub use recipe::{Landform, Recipe, Sounder, Survey, Surveys};
 pub use scout::Sought;

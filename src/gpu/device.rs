@@ -108,9 +108,8 @@ impl Gpu {
         self.is_software
     }
 
-    /// Of anti-aliasing in a still, unless the user says otherwise.
-    #[cfg(feature = "cli")]
-    pub(crate) fn usual_samples(&self) -> u32 {
+    /// The samples of anti-aliasing that `overhang render` gives a still on this adapter, unless told otherwise.
+    pub fn usual_samples(&self) -> u32 {
         if self.is_software() { 1 } else { 8 }
     }
 

@@ -54,25 +54,27 @@ fn crust(at: Vec2, cells: [i32; 2], plenty: f32) -> f32 {
     (9.0 * (blotches + 0.2 * grain(at) + plenty - 1.0)).clamp(0.0, 1.0)
 }
 
-/// An oak's: long ridges that fork and join, and crack across.
+/// An oak's: narrow ridges that fork and join between deep furrows, and crack across into blocks.
 pub(super) fn furrowed(at: Vec2) -> Bark {
-    let bent =
-        at + Vec2::X * (0.03 * tiling_noise(at, [7, 9]) + 0.012 * tiling_noise(at, [29, 57]));
-    let ridge = |cells, steepness: f32| {
-        ((tiling_noise(bent, cells) + 0.13 * grain(at) - 0.5).abs() * steepness).min(1.0)
-    };
-    static RIDGES: LazyLock<Cells> = LazyLock::new(|| Cells::new(23, 3));
-    let own = RIDGES.at((bent * Vec2::new(3.0, 1.0) + Vec2::Y * bent.x).as_dvec2());
-    // Furrows gape along the stem and close across it, so a ridge runs on from cell to cell.
-    let gape =
-        own.from_middle.normalize_or_zero().x.abs() as f32 * (0.3 + tiling_noise(at, [9, 3]));
-    let furrow = (1.0 - 3.6 * own.inside as f32 + 0.6 * grain(at)).clamp(0.0, 1.0) * gape.min(1.0);
-    let ridges = (1.0 - furrow) * (0.55 + 0.45 * ridge([23, 4], 3.0));
-    let blocks = (5.0 * tiling_noise(bent, [41, 27]) + 2.0 * grain(at)).floor() / 5.0;
-    let height = ridges * (0.75 + 0.3 * blocks) * (0.62 + 0.38 * ridge([13, 27], 9.0));
-    let tone =
-        (0.12 + 1.0 * height) * (1.0 + 0.7 * grain(at)) * (0.8 + 0.4 * tiling_noise(at, [5, 2]));
-    let lichen = crust(at, [4, 5], 0.37) * height * height;
+    static RIDGES: LazyLock<[Cells; 2]> = LazyLock::new(|| [Cells::new(23, 5), Cells::new(24, 23)]);
+    let warp = |cells| Vec2::new(tiling_noise(at, cells), tiling_noise(at + 0.5, cells));
+    let bent = at + 0.022 * warp([7, 9]) + 0.011 * warp([23, 41]) + 0.006 * warp([71, 97]);
+    let ridge = RIDGES[0].at((bent * Vec2::new(4.0, 1.0) + Vec2::Y * bent.x).as_dvec2());
+    let block = RIDGES[1].at((bent + 0.37 * ridge.random.x as f32).as_dvec2());
+    let [ridge_lot, block_lot] = [&ridge, &block].map(|cell| cell.random.as_vec4());
+    // Furrows gape along the stem and close across it, and cracks do the opposite.
+    let gape = (ridge.from_middle.normalize_or_zero().x.abs() as f32 + 0.25)
+        * (0.5 + tiling_noise(at, [9, 5]));
+    let inside = ridge.inside as f32 + 0.05 * block_lot.x + 0.12 * grain(at);
+    let on_ridge = 1.0 - gape.min(1.0) * (1.0 - 3.4 * inside).clamp(0.0, 1.0);
+    let crack = (1.0 - 9.0 * block.inside as f32).max(0.0)
+        * block.from_middle.normalize_or_zero().y.abs() as f32;
+    let height = on_ridge * (0.82 + 0.08 * ridge_lot.y + 0.12 * block_lot.y) * (1.0 - 0.5 * crack)
+        + 0.1 * grain(at);
+    let tone = (0.1 + 1.15 * height * height)
+        * (1.0 + 0.9 * grain(at))
+        * (0.75 + 0.5 * tiling_noise(at, [5, 3]));
+    let lichen = crust(at, [4, 5], 0.39) * on_ridge * on_ridge;
     Bark { colour: Vec3::splat(tone).lerp(Vec3::new(0.8, 1.0, 1.0), 0.7 * lichen), height }
 }
 

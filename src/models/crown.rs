@@ -21,6 +21,8 @@ pub struct Habit {
     leader: f32,
     crook_m: f32,
     trunk_radius_m: f32,
+    /// How much farther a limb will reach to leave the trunk itself rather than another limb.
+    from_trunk: f32,
     clumps: usize,
     clump_radius_m: f32,
     cards_in_clump: usize,
@@ -39,7 +41,8 @@ const OAK: Habit = Habit {
     crown_base: 0.2,
     leader: 0.55,
     crook_m: 0.42,
-    trunk_radius_m: 0.33,
+    trunk_radius_m: 0.3,
+    from_trunk: 1.0,
     clumps: 62,
     clump_radius_m: 0.85,
     cards_in_clump: 17,
@@ -50,25 +53,38 @@ const OAK: Habit = Habit {
     bark: (Picture::Bark, [0.2, 0.165, 0.125]),
 };
 
-/// A spreading one, a tall one and a slender one.
+/// From the one that grew in the open to the one that a forest has drawn up most.
 pub const BROADLEAVES: [Habit; 3] = [
     OAK,
     Habit {
-        height_m: 22.0,
-        spread_m: 4.9,
-        crown_base: 0.26,
-        leader: 0.72,
-        clumps: 66,
-        bark: (Picture::SmoothBark, [0.23, 0.205, 0.16]),
+        height_m: 19.0,
+        spread_m: 4.3,
+        crown_base: 0.34,
+        leader: 0.75,
+        crook_m: 0.3,
+        trunk_radius_m: 0.19,
+        clumps: 46,
+        stubs: 5,
         ..OAK
     },
-    Habit { height_m: 16.0, spread_m: 3.9, trunk_radius_m: 0.2, leader: 0.7, clumps: 44, ..OAK },
+    Habit {
+        height_m: 23.0,
+        spread_m: 5.1,
+        crown_base: 0.42,
+        leader: 0.78,
+        crook_m: 0.24,
+        trunk_radius_m: 0.25,
+        clumps: 58,
+        bark: (Picture::SmoothBark, [0.2, 0.18, 0.145]),
+        ..OAK
+    },
 ];
 
 pub const BIRCH: Habit = Habit {
     height_m: 17.0,
     spread_m: 2.6,
-    crown_base: 0.28,
+    crown_base: 0.32,
+    crook_m: 0.3,
     leader: 0.92,
     trunk_radius_m: 0.14,
     clumps: 48,
@@ -87,7 +103,8 @@ pub const PINE: Habit = Habit {
     crown_base: 0.48,
     leader: 0.93,
     crook_m: 0.2,
-    trunk_radius_m: 0.23,
+    trunk_radius_m: 0.21,
+    from_trunk: 1.3,
     clumps: 48,
     clump_radius_m: 0.65,
     cards_in_clump: 20,
@@ -100,19 +117,20 @@ pub const PINE: Habit = Habit {
 
 pub const SNAG: Habit = Habit {
     height_m: 13.0,
-    spread_m: 2.9,
-    crown_base: 0.22,
+    spread_m: 2.3,
+    crown_base: 0.3,
     leader: 0.98,
     crook_m: 0.16,
-    trunk_radius_m: 0.22,
-    stubs: 9,
-    clumps: 64,
+    trunk_radius_m: 0.19,
+    from_trunk: 2.2,
+    stubs: 12,
+    clumps: 56,
     clump_radius_m: 0.1,
     cards_in_clump: 2,
     card_m: 1.2,
     lift: 0.3,
     leaves: Picture::Twigs,
-    bark: (Picture::Bark, [0.24, 0.22, 0.19]),
+    bark: (Picture::Bark, [0.17, 0.155, 0.13]),
 };
 
 pub const BUSH: Habit = Habit {
@@ -150,6 +168,28 @@ const TRUNK_NODES: usize = 14;
 /// A radius goes as this power of the clumps that it carries. The pipe model's 0.5 leaves twigs too thick.
 const PIPE_POWER: f32 = 0.6;
 
+/// A limb whose radius is over this share of the height is near enough to show its bends, so they are rounded.
+const ROUNDED_GIRTH: f32 = 1.0 / 300.0;
+
+/// With a point between each two that are thicker than `least_m`, by Dyn, Levin and Gregory's four-point scheme.
+fn rounded(path: &[(Vec3, f32)], least_m: f32) -> Vec<(Vec3, f32)> {
+    let mut points = vec![path[0]];
+    for (index, &[from, to]) in path.array_windows().enumerate() {
+        if to.1 > least_m && from.0.z >= 0.0 {
+            let step = to.0 - from.0;
+            // Steps differ in length, so only the ways of those beside it count.
+            let way = |at: usize| {
+                let [a, b] = [at, at + 1].map(|n| path.get(n).map(|point| point.0));
+                a.zip(b).map_or(step, |(a, b)| (b - a).normalize_or_zero() * step.length())
+            };
+            let bow = (way(index.saturating_sub(1)) - way(index + 1)) / 16.0;
+            points.push((from.0.midpoint(to.0) + bow, from.1.midpoint(to.1)));
+        }
+        points.push(to);
+    }
+    points
+}
+
 struct Node {
     at: Vec3,
     parent: usize,
@@ -175,14 +215,14 @@ impl Habit {
         let bark = ModelVertex::new(Stuff::Wood, self.bark.0, self.bark.1.into());
         let radius_m = |index: usize| {
             let flare =
-                1.0 + 0.45 * (-nodes[index].at.z.max(0.0) / self.trunk_radius_m / 2.0).exp();
+                1.0 + 0.55 * (-nodes[index].at.z.max(0.0) / self.trunk_radius_m / 2.0).exp();
             flare * self.trunk_radius_m * (nodes[index].clumps / nodes[0].clumps).powf(PIPE_POWER)
         };
         for limb in limbs {
             let mut path: Vec<_> = limb.iter().map(|&n| (nodes[n].at, radius_m(n))).collect();
             path[0].1 = 1.15 * path[1].1;
             path.last_mut().into_iter().for_each(|tip| tip.1 *= 0.35);
-            mesh.limb(&path, bark);
+            mesh.limb(&rounded(&path, ROUNDED_GIRTH * self.height_m), bark);
         }
         for _ in 0..self.stubs {
             self.add_stub(&mut mesh, &nodes[..TRUNK_NODES], bark, random);
@@ -229,12 +269,13 @@ impl Habit {
 
     /// Adds a limb that ends at a clump, and returns its nodes from the one that it leaves.
     fn reach(&self, nodes: &mut Vec<Node>, clump: Vec3, random: &mut Random) -> Vec<usize> {
-        let cost = |node: &Node| {
+        let cost = |(index, node): (usize, &Node)| {
             let span = clump - node.at;
             let is_bare = node.at.z < 0.85 * self.crown_base * self.height_m;
-            span.length() * (1.6 - span.normalize_or_zero().z) + 1e3 * f32::from(is_bare)
+            let detour = if index < TRUNK_NODES { 1.0 } else { self.from_trunk };
+            detour * span.length() * (1.6 - span.normalize_or_zero().z) + 1e3 * f32::from(is_bare)
         };
-        let costs = nodes.iter().map(cost).enumerate().skip(1);
+        let costs = nodes.iter().enumerate().map(cost).enumerate().skip(1);
         let from = costs.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |best| best.0);
         let (start, span) = (nodes[from].at, clump - nodes[from].at);
         // It sets out along the wood that bears it, and then turns away.
@@ -244,7 +285,7 @@ impl Habit {
         let mut limb = vec![from];
         for step in 1..=steps {
             let t = step as f32 / steps as f32;
-            let kink = any_direction(random) * 0.04 * span.length();
+            let kink = any_direction(random) * 0.03 * span.length();
             let at = start + span * t + (bow + kink) * 4.0 * t * (1.0 - t);
             nodes.push(Node { at, parent: limb[step - 1], clumps: f32::from(step == steps) });
             limb.push(nodes.len() - 1);
@@ -254,22 +295,20 @@ impl Habit {
 
     /// It leaves the bole through a swollen collar, and is broken off short or dwindles to a twig.
     fn add_stub(&self, mesh: &mut Mesh, trunk: &[Node], bark: ModelVertex, random: &mut Random) {
-        let z = between(random, 1.3, self.crown_base * self.height_m);
+        let z = between(random, 2.4, self.crown_base * self.height_m + 0.5);
         let Some([low, high]) = trunk.array_windows().find(|[_, high]| high.at.z > z) else {
             return;
         };
         let foot = low.at.lerp(high.at, (z - low.at.z) / (high.at.z - low.at.z));
         let out = level(TAU * random.share()) + Vec3::Z * between(random, -0.1, 0.7);
         let (radius_m, length_m) =
-            (self.trunk_radius_m * between(random, 0.07, 0.2), 0.1 + 1.6 * random.share().powi(2));
-        let collar = foot + out * self.trunk_radius_m;
-        let knee = collar + (out + 0.3 * any_direction(random)) * 0.5 * length_m;
-        let tip = knee + (out + 0.7 * any_direction(random)) * 0.5 * length_m;
-        let path = [(foot, 2.6), (collar, 1.1), (knee, 0.7), (tip, 0.15)];
-        mesh.limb(
-            &path.map(|(at, share)| (at, share * radius_m)),
-            ModelVertex { colour: 0.75 * bark.colour, ..bark },
-        );
+            (self.trunk_radius_m * between(random, 0.06, 0.15), 0.1 + 1.6 * random.share().powi(2));
+        let collar = foot + out * 0.8 * self.trunk_radius_m;
+        let neck = collar + out * (0.3 * self.trunk_radius_m + radius_m);
+        let knee = neck + (out + 0.2 * any_direction(random)) * 0.5 * length_m;
+        let tip = knee + (out + 0.5 * any_direction(random)) * 0.5 * length_m;
+        let path = [(foot, 3.2), (collar, 1.9), (neck, 0.95), (knee, 0.6), (tip, 0.12)];
+        mesh.limb(&path.map(|(at, share)| (at, share * radius_m)), bark);
     }
 
     fn add_leaves(&self, mesh: &mut Mesh, clump: Vec3, centre: Vec3, random: &mut Random) {

@@ -4,7 +4,7 @@ use super::foliage::foliage_levels;
 use super::mesh::Model;
 use super::{boulder, crown, deadwood, herbs, own, spruce};
 use crate::Result;
-use crate::drainage::Random;
+use crate::drainage::{Random, mix};
 use crate::scene::{Kind, MAX_SPECIES, Species};
 use glam::IVec3;
 use std::ops::Range;
@@ -19,6 +19,16 @@ pub const MODELS: usize = BUILT_IN_MODELS + MAX_SPECIES;
 pub fn variants_of(kind: Kind) -> Range<usize> {
     let first = VARIANTS[..kind as usize].iter().sum();
     first..first + VARIANTS[kind as usize]
+}
+
+/// One of them, by a lot from 0 to 1. `shelter` is 1 in a closed forest, where a broadleaf grows tall and bare.
+pub fn variant_by_lot(kind: Kind, shelter: f32, lot: f32) -> usize {
+    let all = variants_of(kind);
+    let share = match kind {
+        Kind::Broadleaf => mix(0.5 * lot, 0.27 + 0.73 * lot, shelter),
+        _ => lot,
+    };
+    all.start + (share * all.len() as f32) as usize % all.len()
 }
 
 #[derive(Default)]

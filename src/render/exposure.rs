@@ -16,6 +16,9 @@ const STOPS_IN_VACUUM: [(f64, f64); 4] = [(-6.0, 9.6), (-1.0, 0.6), (15.0, 0.2),
 const STOPS_ALOFT: [(f64, f64); 4] = [(-2.0, 0.0), (4.0, 0.8), (12.0, 0.8), (35.0, 0.0)];
 const ALOFT: [(f64, f64); 4] = [(0.001, 0.0), (0.006, 0.6), (0.06, 1.0), (0.25, 0.0)];
 
+/// The stops added for an eye under a closed canopy, so that flecks of sun and gaps of sky glare.
+pub const FOREST_STOPS: f32 = 0.9;
+
 /// What light is multiplied by, where the sun's irradiance is 1.
 pub fn exposure(surface: &Surface, view: &View) -> f64 {
     let sun_deg = highest_sun_deg(surface, view);

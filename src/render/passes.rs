@@ -108,6 +108,7 @@ impl Passes {
             self.resolve.spare(context.targets),
             (surface, options),
             (&self.clouds, marchers),
+            self.shadows.binding(),
         )?;
         self.resolve.record(context, light, &self.shade.luts.sampler, sample)
     }

@@ -3,6 +3,7 @@
 use super::billboards::Urgency;
 use super::composite::FrameTarget;
 use super::culling::{Culling, leeway_after};
+use super::exposure::FOREST_STOPS;
 use super::fit::{fit, grown_capacity};
 use super::hiding::Hiding;
 use super::history::{History, HistoryKey};
@@ -352,6 +353,10 @@ impl Renderer {
             .map(|seen| seen.reach_m.into())
             .unwrap_or_default();
         uniforms.plants.listed_from_m = self.passes.props.list_in_picture(&self.gpu);
+        uniforms.plants.blades_m =
+            uniforms.plants.reach_m.z * f32::from(surface.scene.settings.plants.ground_cover);
+        uniforms.plants.under_crowns = self.passes.props.under_crowns(&surface);
+        uniforms.exposure *= (FOREST_STOPS * uniforms.plants.under_crowns).exp2();
         let lod_view = &lod_view::of_tile(*lod_view, view, &self.options);
         let unclipped =
             self.culling.list(&self.gpu, &self.chunks, lod_view, &uniforms, self.options.culling);

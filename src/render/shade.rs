@@ -6,7 +6,7 @@ use super::context::FrameContext;
 use super::material_textures::MaterialTextures;
 use super::{Layer, Quality, RenderOptions, shared};
 use crate::Result;
-use crate::gpu::{Gpu, Kernel, Texture};
+use crate::gpu::{Binding, Gpu, Kernel, Texture};
 use crate::terrain::Surface;
 use std::sync::Arc;
 
@@ -77,6 +77,7 @@ impl ShadePasses {
         [mut light, mut spare]: [&'a Texture; 2],
         (surface, options): (&Surface, &RenderOptions),
         (clouds, marchers): (&CloudPass, Option<Marchers>),
+        shadow_texels: Binding<'a>,
     ) -> Result<&'a Texture> {
         let has_clouds = marchers.is_some();
         let settings = &surface.scene.settings;
@@ -87,6 +88,7 @@ impl ShadePasses {
         let is_coloured = settings.plants.enabled || !surface.scene.species.is_empty();
         overrides.push(("COLOURED_PROPS", (is_coloured && !clay).into()));
         own.extend(self.luts.bindings());
+        own.push(shadow_texels);
         let target = [("light_out", light.binding())];
         context.for_each_pixel(
             "shade",
@@ -118,6 +120,7 @@ impl ShadePasses {
                 "atmosphere",
                 &self.atmosphere,
                 &[
+                    ("MIST", (settings.plants.enabled && !clay).into()),
                     ("STEPS", if low { 10 } else { 16 }),
                     ("CLOUDS", has_clouds.into()),
                     Marchers::as_override(marchers),

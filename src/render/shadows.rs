@@ -10,7 +10,7 @@ use super::draws::DrawList;
 use super::props::PropPass;
 use super::shared::{self, CASTERS_PER_LAYER, DrawItem, Frame, OVERHEAD_MAPS, SUN_MAPS};
 use super::{Quality, RenderOptions};
-use crate::gpu::{Buffer, Gpu, Kernel};
+use crate::gpu::{Binding, Buffer, Gpu, Kernel};
 use crate::streaming::ChunkStreamer;
 use crate::terrain::Surface;
 use crate::{Result, View};
@@ -110,12 +110,16 @@ impl ShadowPass {
         props.record_shadows(context, (&frame.shadow_maps, &sun_maps_due), &self.texels)
     }
 
+    pub fn binding(&self) -> Binding<'_> {
+        ("shadow_texels", self.texels.binding())
+    }
+
     pub fn record_look_up(
         &self,
         context: &mut FrameContext,
         (clouds, has_clouds): (&CloudPass, bool),
     ) -> Result<()> {
-        let own = [&clouds.bindings()[..], &[("shadow_texels", self.texels.binding())]].concat();
+        let own = [&clouds.bindings()[..], &[self.binding()]].concat();
         context.for_each_pixel("shadows", &self.look_up, &[("CLOUDS", has_clouds.into())], &own)
     }
 
@@ -123,8 +127,7 @@ impl ShadowPass {
         self.casters.upload(context.gpu);
         let (shared, count) = (context.bindings(), self.casters.count());
         self.casters.expand(context.commands.compute("shadows"), &shared)?;
-        let own =
-            [&self.casters.bindings()[..], &[("shadow_texels", self.texels.binding())]].concat();
+        let own = [&self.casters.bindings()[..], &[self.binding()]].concat();
         let workgroups = [16, count.min(CASTERS_PER_LAYER), count.div_ceil(CASTERS_PER_LAYER)];
         context.dispatch("shadows", &self.draw, &[], &own, workgroups)
     }

@@ -158,7 +158,12 @@ is_one_of_many: u32,
         wind: f32,
         /// From the eye, the point that the picture's props were listed from.
         listed_from_m: Vec3,
-        padding: f32,
+        /// 1 for an eye under a closed canopy.
+        under_crowns: f32,
+        /// How far blades of grass are drawn.
+        blades_m: f32,
+        padding_a: f32,
+        padding_b: Vec2,
     }
 
     struct ShadowMap {

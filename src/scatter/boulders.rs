@@ -58,7 +58,7 @@ pub fn boulder_at(surface: &Surface, stratum: Stratum, site: &mut PropSite) -> O
         _ if depth_m > BANK_M[0] => Kind::RiverBoulder,
         _ => Kind::Boulder,
     };
-    Some(Prop::at(surface, site, kind, size, &mut random))
+    Some(Prop::at(surface, site, kind, [size, 0.0], &mut random))
 }
 
 fn pavement(surface: &Surface, site: &PropSite) -> f32 {

@@ -3,7 +3,7 @@
 use super::sites::PropSite;
 use crate::Place;
 use crate::drainage::Random;
-use crate::models::{BUILT_IN_MODELS, variants_of};
+use crate::models::{BUILT_IN_MODELS, variant_by_lot};
 use crate::scene::Kind;
 use crate::terrain::Surface;
 use glam::{DQuat, DVec3};
@@ -19,12 +19,13 @@ pub struct Prop {
 }
 
 impl Prop {
-    /// Any model of a kind, turned any way. `size` multiplies it, as it would on a planet of full size.
+    /// Any model of a kind, turned any way. `size` multiplies it, as it would on a planet of full size, and
+    /// `shelter` is the share of the ground around that lies under crowns.
     pub fn at(
         surface: &Surface,
         site: &PropSite,
         kind: Kind,
-        size: f32,
+        [size, shelter]: [f32; 2],
         random: &mut Random,
     ) -> Self {
         // How far it follows the ground's tilt, and how far it leans at random.
@@ -37,12 +38,11 @@ impl Prop {
             Kind::Boulder | Kind::RiverBoulder => (1.0, 0.25),
             Kind::Litter | Kind::Needles | Kind::Log | Kind::Pebbles | Kind::Gravel => (1.0, 0.0),
         };
-        let (up, models) = (site.position.normalize(), variants_of(kind));
+        let up = site.position.normalize();
         let axis = (up.lerp(site.normal, tilt) + lean * random.vector()).normalize();
         let turn = DQuat::from_rotation_z(std::f64::consts::PI * f64::from(random.signed()));
         let upright = DQuat::from_mat3(&Place::under(up).axes());
-        let built_in =
-            models.start + (random.share() * models.len() as f32) as usize % models.len();
+        let built_in = variant_by_lot(kind, shelter, random.share());
         let (altitude_m, slope_deg) =
             (site.position.length() - surface.radius_m, site.normal.angle_between(up).to_degrees());
         let own = surface.scene.species.iter().position(|species| {

@@ -133,7 +133,7 @@ fn strew(noises: &Noises, sizes: &[(Cells, f64, f64)], uv: DVec2, mut ground: Te
             let height = (1.3 * within).min(0.15 + 0.4 * tilt(&cell)).max(0.0) * width;
             let stone = Texel::new(
                 height + 0.06 * noises.fine.at(uv),
-                0.05 + 0.11 * cell.random.z + 0.02 * noises.fine.at(uv),
+                0.07 + 0.15 * cell.random.z + 0.02 * noises.fine.at(uv),
                 0.08 * cell.random.w - 0.04,
             );
             // The ground is darker in a stone's shade.
@@ -164,9 +164,18 @@ fn scree(noises: &Noises) -> Vec<Texel> {
     image(|uv| strew(noises, &sizes, uv, dirt(noises, uv)))
 }
 
+/// Crumbs with dark gaps between them, which rain has washed smooth in places, under grit.
 fn soil(noises: &Noises) -> Vec<Texel> {
-    let sizes = stone_sizes(200, &[(83, 0.35), (43, 0.12)]);
-    image(|uv| strew(noises, &sizes, uv, dirt(noises, uv)))
+    let (crumbs, sizes) =
+        (Cells::new(210, 101), stone_sizes(200, &[(127, 0.4), (67, 0.3), (37, 0.1)]));
+    image(|uv| {
+        let crumb = crumbs.at(noises.warp(uv, 0.0015));
+        let loose = (0.6 + 0.45 * other(&noises.rough, uv, 4)).clamp(0.0, 1.0);
+        let proud = (2.8 * crumb.inside).min(1.0) - 0.55;
+        let tone = 0.15 * proud + 0.06 * crumb.random.x;
+        let earth = 0.75 * dirt(noises, uv) + loose * Texel::new(0.8 * proud, tone, 0.0);
+        strew(noises, &sizes, uv, earth)
+    })
 }
 
 /// Blades that fan out from tufts, over dark thatch.

@@ -105,7 +105,7 @@ fn meshes_of(
     target: &Target,
 ) -> impl Iterator<Item = NearProp> {
     instances.iter().enumerate().filter_map(move |(index, instance)| {
-        let model = (instance.facts & 63) as usize;
+        let model = instance.model();
         let (described, from_eye_m) =
             (&library.models[model], job.tile_from_eye_m + instance.position_m);
         let size_m = described.size_m * instance.scale;

@@ -1,5 +1,6 @@
 //! Plants and boulders, which are props: choosing them, keeping those near the eye, and drawing them.
 
+mod crowns;
 mod jobs;
 mod library;
 mod listing;

@@ -1,5 +1,6 @@
 //! The passes that draw props into the G-buffer and the shadow maps.
 
+use super::crowns::under_crowns;
 use super::jobs::JobList;
 use super::library::{Fragments, ModelLibrary, PICTURE, SHADOW_MAP};
 use super::listing::{Target, list};
@@ -15,7 +16,8 @@ use crate::render::context::FrameContext;
 use crate::render::material_textures::MaterialTextures;
 use crate::render::shared::ShadowMap;
 use crate::render::targets::Targets;
-use crate::terrain::Terrain;
+use crate::scatter::Stratum;
+use crate::terrain::{Surface, Terrain};
 use glam::Vec3;
 use std::sync::Arc;
 
@@ -151,6 +153,15 @@ impl PropPass {
         self.impostors.upload(gpu);
         self.meshes.upload(gpu, near);
         self.listed = Some(Listed { view, leeway, version: self.store.version });
+    }
+
+    /// 1 if this frame's eye is under a closed canopy.
+    pub fn under_crowns(&self, surface: &Surface) -> f32 {
+        let cell_m = Stratum::Trees.cell_m(surface);
+        let both = self.library.as_ref().zip(self.view);
+        both.map_or(0.0, |(library, view)| {
+            under_crowns(&self.store, &library.meshes, cell_m, view.eye)
+        })
     }
 
     /// For a frame with none.

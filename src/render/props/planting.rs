@@ -50,7 +50,10 @@ impl Sown {
             (surface.scene.settings.boulders, f64::from(self.key % 1000) / 1e3);
         let is_wanted = !kind.is_rock() || boulders.enabled && chance < boulders.density;
         (sprout.size > 0.0 && is_wanted).then(|| {
-            let prop = Prop::at(surface, &self.site, kind, sprout.size, &mut { self.site.random });
+            let shelter = (sprout.colour >> 24) as f32 / 255.0;
+            let prop = Prop::at(surface, &self.site, kind, [sprout.size, shelter], &mut {
+                self.site.random
+            });
             let look = if kind.is_rock() { self.site.attributes } else { sprout.colour };
             Planted { prop, look, water_depth_m: None }
         })

@@ -176,3 +176,9 @@ pub fn declarations() -> Declarations {
     ]);
     all
 }
+
+impl PropInstance {
+    pub fn model(&self) -> usize {
+        (self.facts & 63) as usize
+    }
+}
