@@ -15,6 +15,10 @@ const LEAF_GLOSS = 0.012;
 // Scattered light is stronger by this share on the sun's side, and on leaves that are seen from under them.
 const SCATTER_SUNWARD = 0.7;
 const SCATTER_UNDERSIDE = 1.6;
+// The sky is brighter by this share on the sun's side.
+const SKY_SUNWARD = 0.2;
+// An eye that has wholly adapted discounts this share of the blue of shade.
+const ADAPTATION_GREYS = 0.65;
 // The light of the ground under a plant, as an albedo.
 const UNDERFOOT = vec3f(0.13, 0.13, 0.075);
 
@@ -38,6 +42,9 @@ const SWARD_LOW_SUN = 0.42;
 // They hide all the ground from a grazing view, and only this share of it over this range of the view's cosine.
 const SWARD_FROM_ABOVE = 0.24;
 const SWARD_OPENS_COSINE = vec2f(0.15, 0.9);
+
+// In the shadow of a hill, leaves and the ground have this much less sunlight to pass around.
+const BEHIND_LAND_LOSS = 0.7;
 
 const FLOOR_OPENNESS = 0.7;
 // Much of the sky's light comes there by way of leaves, which take its blue.
@@ -68,7 +75,8 @@ fn lit_plant(plant: PlantSample, normal: vec3f, up: vec3f, ray: vec3f, light: Da
     let below = UNDERFOOT * (light.sun_around * saturate(light.sun_rise) + light.sky) * (0.5 - 0.5 * level);
     let scattered = LEAF_SCATTER * light.sun_around * sqrt(saturate(light.sun_rise + 0.05)) * (0.08 + 1.25 * plant.openness)
         * (1.0 + SCATTER_SUNWARD * facing + SCATTER_UNDERSIDE * is_leaf * LEAF_TRANSMISSION * sqrt(saturate(dot(ray, up))));
-    let ambient = (light.sky * (0.62 + 0.38 * level) * (1.0 + 0.4 * is_leaf * LEAF_TRANSMISSION) + below) * pow(plant.openness, 0.9) * 1.15 + scattered;
+    let sky = greyed(light.sky, ADAPTATION_GREYS * saturate(1.0 - 1.0 / shade_gain) * (1.0 - plant.shelter)) * (0.58 + 0.42 * level + SKY_SUNWARD * (facing - level * light.sun_rise));
+    let ambient = (sky * (1.0 + 0.4 * is_leaf * LEAF_TRANSMISSION) + below) * pow(plant.openness, 0.9) * 1.15 + scattered;
     let sheen = 0.5 * is_leaf * sun_reflection(normal, ray, LEAF_ROUGHNESS, 0.03);
     return plant.albedo / PI * (light.sun * sunlit * (reflected + through) * mix(1.0, 0.45 + 0.7 * plant.openness, is_leaf) + shade_gain * ambient)
         + is_leaf * LEAF_GLOSS / PI * shade_gain * ambient + light.sun * sunlit * min(sheen, 0.012) * plant.openness;

@@ -8,7 +8,7 @@ var sun_visibility: texture_2d<f32>;
 struct SunVisibility {
     // The share of the sun's disc that nothing hides.
     sun: f32,
-    // 0 under an overhang.
+    // 0 under an overhang, and on a plant.
     overhead: f32,
     // `sun`, times the cosine at which it strikes.
     sunlit: f32,

@@ -12,7 +12,9 @@ const MOSS_CLUMPS = vec2f(-0.5, 0.6);
 const MOSSY_STONE = vec2f(0.5, 0.8);
 // There it grows in cushions, which a fine pattern of RMS 1 spreads by this much, and it is more olive.
 const MOSS_IN_PITS = 0.16;
-const STONE_MOSS_TINT = vec3f(1.25, 0.85, 0.8);
+const STONE_MOSS_TINT = vec3f(1.1, 0.8, 0.8);
+// Algae and drip darken all stone under trees.
+const DAMP_STONE_TINT = vec3f(0.5, 0.5, 0.44);
 
 // `bare` is the ground's colour in the open, and `plain` that of its grass and soil without their textures.
 // `level` is the cosine of its slope, and `shelter` the share of it that lies under crowns.
@@ -21,7 +23,8 @@ fn forest_floor(bare: vec3f, plain: vec3f, level: f32, shelter: f32, weights: Sp
     let grain = luminance(bare) / (luminance(plain) + 1e-4);
     let moss = frame.materials[GRASS].wet_colour * MOSS_TINT;
     let litter = mix(frame.materials[SOIL].wet_colour * LITTER_TINT, moss, weights.wetness * fade_in(MOSS_CLUMPS, clumps.x + 2.0 * (grain - 1.0)));
-    let littered = mix(bare, litter * grain, LITTER_SHARE * shelter * earthy * earthy * saturate(0.9 + 0.3 * clumps.y));
+    let stained = bare * mix(vec3f(1.0), DAMP_STONE_TINT, shelter * (1.0 - earthy - weights.shares[SNOW]));
+    let littered = mix(stained, litter * grain, LITTER_SHARE * shelter * earthy * earthy * saturate(0.9 + 0.3 * clumps.y));
     let mossy = fade_in(MOSSY_STONE, shelter * shelter * (level * (0.55 + 0.4 * weights.wetness) + 0.25 * clumps.x + MOSS_IN_PITS * pitted));
-    return mix(littered, moss * STONE_MOSS_TINT * exp2(0.3 * clumps.y + 0.7 * pitted), LITTER_SHARE * mossy * (1.0 - earthy - weights.shares[SNOW]));
+    return mix(littered, moss * STONE_MOSS_TINT * exp2(clamp(0.3 * clumps.y + 0.4 * pitted, -0.8, 0.4)), LITTER_SHARE * mossy * (1.0 - earthy - weights.shares[SNOW]));
 }

@@ -28,6 +28,9 @@ const DETAIL_POLISH = 0.3;
 const LEAST_CRACKING = 1.2;
 // Sand that is no beach or dune is crusted, and has this much of their ripples.
 const CRUSTED_RIPPLES = 0.35;
+// Snow's crust fades to this share over this range of a pixel's size, past which its plates would be terraces.
+const FAR_CRUST = 0.45;
+const CRUST_PIXEL_M = vec2f(0.03, 0.4);
 // From afar, over this range of a pixel's size, wind has glazed tracts of snow, which changes it by these stops.
 const GLAZE_PIXEL_M = vec2f(3.0, 30.0);
 const GLAZE_STOPS = vec3f(-0.5, -0.37, -0.2);
@@ -100,15 +103,15 @@ fn material_hue(colour: vec3f) -> vec3f {
     return vec3f(0.9, 0.1, -0.5) * (0.15 + saturate(1.0 - colour.b / (colour.g + 1e-4)) * 1.2);
 }
 
-// `plainness` is that of its built-in texture.
-fn textured(index: u32, colour: vec3f, plainness: f32, footprint: TextureFootprint, pattern: MacroVariation) -> TextureSample {
+// `relief` is that of its built-in texture.
+fn textured(index: u32, colour: vec3f, relief: f32, footprint: TextureFootprint, pattern: MacroVariation) -> TextureSample {
     let material = frame.materials[index];
     var own = TextureSample(colour, vec3f(), material.roughness);
     if TEXTURES {
         let detail = sample_detail(footprint, index);
         let drift = (CLUMP_STOPS * pattern.clumps + TRACT_STOPS * pattern.tracts) * material.variety;
-        own.albedo *= exp2(DETAIL_STOPS * detail.tone * sqrt(max(plainness, LEAST_CRACKING * f32(index == ROCK))) + drift.x + (detail.hue + 0.7 * drift.y) * material_hue(colour));
-        own.slope = DETAIL_SLOPE * detail.slope * plainness + pattern.slope * HUMMOCK_SLOPE * material.variety;
+        own.albedo *= exp2(DETAIL_STOPS * detail.tone * sqrt(max(relief, LEAST_CRACKING * f32(index == ROCK))) + drift.x + (detail.hue + 0.7 * drift.y) * material_hue(colour));
+        own.slope = DETAIL_SLOPE * detail.slope * relief + pattern.slope * HUMMOCK_SLOPE * material.variety;
         own.roughness = clamp(own.roughness - DETAIL_POLISH * detail.tone, 0.05, 1.0);
     }
     if TEXTURES && OWN_MAPS && material.maps != 0u {
@@ -153,6 +156,16 @@ fn turf_colour(weights: SplatWeights, distance_m: f32) -> vec3f {
     return mix(grass_colour(weights), THATCH_TINT * material_colour(SOIL, weights.wetness), is_bladed * mix(THATCH_SHARE.x, THATCH_SHARE.y, weights.lushness));
 }
 
+// What multiplies the slopes of a material's texture.
+fn relief_of(index: u32, weights: SplatWeights, weathered: Weathering, pixel_m: f32) -> f32 {
+    switch index {
+        case ROCK: { return weathered.flaking; }
+        case SAND: { return mix(CRUSTED_RIPPLES, 1.0, weights.drifted); }
+        case SNOW: { return mix(1.0, FAR_CRUST, fade_in(CRUST_PIXEL_M, pixel_m)); }
+        default: { return 1.0; }
+    }
+}
+
 struct Blend {
     sample: TextureSample,
     // The share of the pixel that snow has once the others stand through.
@@ -171,7 +184,7 @@ fn blend_materials(weights: SplatWeights, turf: vec3f, weathered: Weathering, fo
     for (; present != 0u; present &= present - 1u) {
         let index = firstTrailingBit(present);
         let colour = select(material_colour(index, weights.wetness), turf, index == GRASS);
-        let own = textured(index, colour, select(select(1.0, mix(CRUSTED_RIPPLES, 1.0, weights.drifted), index == SAND), weathered.flaking, index == ROCK), footprint, pattern);
+        let own = textured(index, colour, relief_of(index, weights, weathered, footprint.pixel_m), footprint, pattern);
         let prominence = pow((own.albedo.g + 1e-4) / (colour.g + 1e-4), HEIGHT_BLEND_POWER * max(saturate(2.0 - footprint.pixel_m), ROCK_THROUGH_SNOW * f32(index == ROCK && weights.shares[SNOW] > LEAST_SHARE)));
         let share = (weights.shares[index] - LEAST_SHARE) * prominence + 1e-9;
         // Scree is broken from the beds that it lies on.

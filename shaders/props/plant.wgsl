@@ -13,6 +13,9 @@ const BROADLEAF_STOCKING = 0.3;
 const CONIFER_STOCKING = 0.5;
 const LONE_TREES = 0.004;
 const SAPLINGS_AT_EDGES = 0.02;
+// Against a grown tree. A smaller birch would be a lollipop.
+const CONIFER_SAPLING_SIZES = vec2f(0.1, 0.3);
+const BIRCH_SAPLING_SIZES = vec2f(0.3, 0.42);
 const BUSHES_AT_EDGES = 0.07;
 const BUSHES_IN_FOREST = 0.012;
 const FERNS_IN_FOREST = 0.45;
@@ -94,7 +97,8 @@ fn among_brush(habitat: Habitat, random: vec4f, more: vec4f) -> Sprout {
     var left = random.x / max(frame.plants.shrubs, 1e-6);
     left -= SAPLINGS_AT_EDGES * (habitat.edge + 0.3 * woods.cover);
     if left < 0.0 {
-        return tree(habitat, mix(0.1, 0.3, random.y * random.y), random, vec4f(1.0, more.y, 0.0, 0.0));
+        let sizes = select(BIRCH_SAPLING_SIZES, CONIFER_SAPLING_SIZES, more.y < woods.conifers);
+        return tree(habitat, mix(sizes.x, sizes.y, random.y * random.y), random, vec4f(1.0, more.y, 0.0, 0.0));
     }
     left -= 2.0 * clumped * (BUSHES_AT_EDGES * habitat.edge + BUSHES_IN_FOREST * woods.cover + 0.002 * woods.livable) * habitat.rooting;
     if left < 0.0 {

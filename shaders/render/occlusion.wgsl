@@ -12,6 +12,9 @@ var occlusion: texture_storage_2d<rgba8unorm, write>;
 
 override DIRECTIONS = 4u;
 const STEPS = 5;
+// A plant also spreads over the ground where the picture does not show it, which hides this much more of the sky. That ends over this range of distance.
+const UNSEEN_LEAVES = 0.8;
+const UNSEEN_LEAVES_M = vec2f(40.0, 160.0);
 
 @compute @workgroup_size(8, 8)
 fn occlude(@builtin(global_invocation_id) thread: vec3u) {
@@ -26,6 +29,7 @@ fn occlude(@builtin(global_invocation_id) thread: vec3u) {
     let reach_px = clamp(OCCLUSION_REACH_PERCENT * frame.focal_px / 100.0, 3.0, OCCLUSION_REACH_PX);
     let growth = pow(reach_px / 1.5, 1.0 / STEPS);
 
+    let unseen = UNSEEN_LEAVES * f32(frame.plants.reach_m.x > 0.0) * sun_visibility_at(thread.xy).overhead * fade_out(UNSEEN_LEAVES_M * frame.cliff_scale, distance_m);
     var sum = vec2f();
     for (var direction = 0u; direction < select(0u, DIRECTIONS, distance_m < NO_TERRAIN_M); direction++) {
         let angle = TAU * (f32(direction) + offsets.x) / f32(DIRECTIONS);
@@ -42,7 +46,8 @@ fn occlude(@builtin(global_invocation_id) thread: vec3u) {
             hidden += more;
             // Most taps add nothing, and their reads are what the pass waits for.
             if more > 0.0 {
-                sum += more * vec2f(1.0, sun_visibility_at(other).sunlit);
+                let lit = sun_visibility_at(other);
+                sum += more * vec2f(1.0 + unseen * (1.0 - lit.overhead), lit.sunlit);
             }
             step_px *= growth;
         }

@@ -27,12 +27,8 @@ const SNOW_DULLS = 0.75;
 const PLANT_OCCLUSION = 0.85;
 // The picture shows only the near side of what stands on the ground, so near the eye that hides the sky this many times over.
 const CONTACT_OCCLUSION = 1.9;
-// In the shadow of a hill, leaves and the ground have this much less sunlight to pass around.
-const BEHIND_LAND_LOSS = 0.7;
 // Green ground is dark, so its shade is brightened by this share, as an eye would adapt to it.
 const SHADE_ADAPTATION = 0.8;
-// An eye that has wholly adapted discounts this share of the blue of shade.
-const ADAPTATION_GREYS = 0.65;
 // The shade of rock among snow is brightened too, which would otherwise be black against it.
 const WINTRY_ADAPTATION = 1.5;
 // In a hill's shadow under a low sun it adapts by this much more: to far ground, and to what is near.

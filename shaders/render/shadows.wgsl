@@ -65,8 +65,8 @@ fn shadows(@builtin(global_invocation_id) thread: vec3u) {
         behind_land = 1.0 - unblocked(map, map.eye + map.from_planet * (from_eye_m + seen.up * tops_m), vec2f(), tops_m * length(map.from_planet[0]));
     }
 
-    // Only the ground's materials ask.
-    var open = 1.0;
+    // A plant counts as covered, which is how the occlusion pass tells it from the ground.
+    var open = f32(stuff == 0u);
     pick = pick_map(frame.overhead_maps, distance_m);
     for (var step = 0u; step <= u32(pick.y > 0.0) && u32(pick.x) + step < frame.overhead_maps.count && stuff == 0u; step++) {
         let map = frame.shadow_maps[SUN_MAPS + u32(pick.x) + step];

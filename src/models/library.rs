@@ -21,11 +21,11 @@ pub fn variants_of(kind: Kind) -> Range<usize> {
     first..first + VARIANTS[kind as usize]
 }
 
-/// One of them, by a lot from 0 to 1. `shelter` is 1 in a closed forest, where a broadleaf grows tall and bare.
+/// One of them, by a lot from 0 to 1. `shelter` is 1 in a closed forest, where a tree grows tall and bare.
 pub fn variant_by_lot(kind: Kind, shelter: f32, lot: f32) -> usize {
     let all = variants_of(kind);
     let share = match kind {
-        Kind::Broadleaf => mix(0.5 * lot, 0.27 + 0.73 * lot, shelter),
+        Kind::Broadleaf | Kind::Conifer => mix(0.5 * lot, 0.27 + 0.73 * lot, shelter),
         _ => lot,
     };
     all.start + (share * all.len() as f32) as usize % all.len()

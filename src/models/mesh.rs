@@ -3,6 +3,7 @@
 use super::faces::{Face, Part, faces_of};
 use super::openness::openness;
 use super::vertex::{ModelVertex, Stuff};
+use crate::drainage::{fade, mix};
 use crate::scene::Kind;
 use glam::{Vec2, Vec3};
 use std::f32::consts::TAU;
@@ -18,6 +19,10 @@ const SWELLINGS: f32 = 0.06;
 const MOSSY: Vec3 = Vec3::new(0.5, 0.68, 0.4);
 /// A thinner stick rots before it can grow as much.
 const MOSSY_GIRTH_M: f32 = 0.1;
+/// The share of the sky that the ground around leaves to the foot of a shrub.
+const SHRUB_FOOT_OPENNESS: f32 = 0.25;
+/// Light comes in under a crown too, or its trunk would be black.
+const LEAST_WOOD_OPENNESS: f32 = 0.15;
 /// Bark repeats this often along a limb.
 const BARK_REPEAT_M: f32 = 1.2;
 
@@ -152,7 +157,19 @@ impl Mesh {
             triangles.iter().filter(|corners| vertices[corners[0] as usize].stuff == Stuff::Leaf);
         let leaves = leaves.map(|corners| corners.map(|index| vertices[index as usize].position));
         let open = openness(&Vec::from_iter(positions()), leaves);
-        vertices.iter_mut().zip(open).for_each(|(vertex, open)| vertex.openness *= open);
+        for (vertex, open) in vertices.iter_mut().zip(open) {
+            vertex.openness *= match (kind, vertex.stuff) {
+                (Kind::Bush | Kind::DryShrub, _) => {
+                    open * mix(
+                        SHRUB_FOOT_OPENNESS,
+                        1.0,
+                        fade([0.0, 0.75 * heights_m[1]], vertex.position.z),
+                    )
+                }
+                (_, Stuff::Wood) => mix(LEAST_WOOD_OPENNESS, 1.0, open),
+                _ => open,
+            };
+        }
         Model {
             kind,
             has_own_colours: false,

@@ -8,9 +8,9 @@ use crate::drainage::Random;
 use glam::Vec3;
 use std::f32::consts::TAU;
 
-/// For each variant: its height, its longest bough, and the share of its stem that has shed its boughs.
-const FORMS: [(f32, f32, f32); 3] = [(22.0, 4.3, 0.08), (24.0, 3.8, 0.25), (18.0, 3.1, 0.05)];
-const BARK: Vec3 = Vec3::new(0.17, 0.13, 0.1);
+/// For each variant: its height, its longest bough, and the share of its stem that has shed its boughs, as it does in a forest.
+const FORMS: [(f32, f32, f32); 3] = [(20.0, 4.2, 0.06), (21.0, 3.7, 0.22), (25.0, 3.9, 0.36)];
+const BARK: Vec3 = Vec3::new(0.17, 0.135, 0.1);
 const WHORL_GAP_M: f32 = 0.52;
 const BOUGHS_IN_WHORL: usize = 5;
 /// A spray of needles is this long, and a bough has a set of them at this step.
@@ -39,11 +39,11 @@ pub(super) fn grow(variant: usize, random: &mut Random) -> Mesh {
                 let outline = (1.0 - up).powf(0.85) * (0.7 + 3.0 * up).min(1.0);
                 let length_m = 0.2 + spread_m * outline * fullness * between(random, 0.7, 1.1);
                 add_bough(&mut mesh, (foot, out), length_m, up, bark, random);
-            } else if random.share() < 0.4 {
-                let stub = (out - 0.25 * Vec3::Z) * between(random, 0.3, 1.3);
+            } else if random.share() < 0.12 + 0.35 * z / (bare * height_m) {
+                let stub = (out - 0.25 * Vec3::Z) * between(random, 0.3, 0.7 + 0.16 * z);
                 let knee = foot + 0.55 * stub + 0.1 * any_direction(random);
                 let tip = foot + stub + 0.15 * (any_direction(random) - Vec3::Z);
-                mesh.limb(&[(foot, 0.03), (knee, 0.011), (tip, 0.003)], bark);
+                mesh.limb(&[(foot, 0.022), (knee, 0.009), (tip, 0.002)], bark);
             }
         }
         z += WHORL_GAP_M * (1.1 - 0.4 * up.max(0.0));
@@ -68,8 +68,13 @@ fn add_bough(
     let pitch = -0.62 + 1.0 * up * up + 0.12 * random.signed();
     let point = |t: f32| foot + (out * t + Vec3::Z * t * (pitch + 0.27 * t * t)) * length_m;
     if length_m > 1.5 {
-        let radius_m = 0.011 * length_m;
-        mesh.limb(&[0.0, 0.45, 0.9].map(|t| (point(t), radius_m * (1.1 - t))), bark);
+        // Only the lowest are seen from near.
+        let joints: &[f32] =
+            if up < 0.25 { &[0.0, 0.18, 0.36, 0.54, 0.72, 0.9] } else { &[0.0, 0.45, 0.9] };
+        let joint = |&t: &f32| {
+            (point(t) + 0.04 * t * any_direction(random), 0.0075 * length_m * (1.05 - t))
+        };
+        mesh.limb(&joints.iter().map(joint).collect::<Vec<_>>(), bark);
     }
     let (side, sets) = (Vec3::Z.cross(out), (length_m / SPRAY_STEP_M - 0.6).max(1.0) as usize);
     let size_m = SPRAY_M.min(0.35 + 0.9 * length_m);

@@ -214,9 +214,17 @@ fn sand(noises: &Noises) -> Vec<Texel> {
     })
 }
 
+/// Soft drifts, with a crust that the wind has cut into plates here and there.
 fn snow(noises: &Noises) -> Vec<Texel> {
     image(|uv| {
-        let drifts = 0.42 * noises.broad.at(uv) + 0.1 * noises.rough.at(uv);
-        Texel::new(drifts + 0.03 * noises.fine.at(uv), 0.004 * noises.fine.at(uv), 0.0)
+        let (rough, fine) = (noises.rough.at(uv), noises.fine.at(uv));
+        let drifts = 0.42 * noises.broad.at(uv) + 0.1 * rough;
+        let crusted = (0.35 + 0.6 * other(&noises.broad, uv, 2)).clamp(0.0, 1.0);
+        let layers =
+            0.55 * (noises.broad.at(uv) + 0.55 * other(&noises.rough, uv, 1) + 0.06 * fine);
+        // Each rises sharply, and falls back slowly to the next.
+        let plates = (layers.rem_euclid(1.0) * 9.0).min(1.0) - layers.rem_euclid(1.0);
+        let height = drifts + crusted * 0.55 * plates + (0.03 + 0.035 * crusted) * fine;
+        Texel::new(height, 0.006 * fine, 0.0)
     })
 }

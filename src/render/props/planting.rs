@@ -1,6 +1,7 @@
 //! Choosing what stands at each site. Plants go by the same shader code as the ground's materials and the far canopy.
 
 use super::shared::{self, GROUP_THREADS, PlantSite, Sprout};
+use crate::drainage::fade;
 use crate::gpu::{Gpu, Kernel, Readback};
 use crate::render::material_textures::MaterialTextures;
 use crate::render::shared::Frame;
@@ -19,6 +20,7 @@ const DISTRICT_TILES: i32 = 16;
 
 /// The `look` that leaves a model its own colours: the root of `LEAF_MEAN` in `props/instance.wgsl`.
 const UNTINTED: u32 = 0x99_9999;
+const SAPLING_SIZES: [f32; 2] = [0.25, 0.45];
 const SHELTER_BITS: u32 = 0xff << 24;
 
 /// A prop, and what the shaders colour it by.
@@ -50,7 +52,8 @@ impl Sown {
             (surface.scene.settings.boulders, f64::from(self.key % 1000) / 1e3);
         let is_wanted = !kind.is_rock() || boulders.enabled && chance < boulders.density;
         (sprout.size > 0.0 && is_wanted).then(|| {
-            let shelter = (sprout.colour >> 24) as f32 / 255.0;
+            // A sapling has not yet shed its lower boughs.
+            let shelter = (sprout.colour >> 24) as f32 / 255.0 * fade(SAPLING_SIZES, sprout.size);
             let prop = Prop::at(surface, &self.site, kind, [sprout.size, shelter], &mut {
                 self.site.random
             });
