@@ -23,6 +23,12 @@ const SUNWARD_SHARE = 0.35;
 const LEVEL_STOPS = -0.5;
 // And a billow or a wisp that stands out is lit from all sides, by this many stops for each unit that it adds to the field.
 const PROUD_STOPS = vec2f(0.85, 1.5);
+// Up close, wisps are many pixels wide. Curds of these widths are shaded on them: by so many stops for each unit that one stands out, and for each
+// that it falls over this share of its width toward the sun. They end over this range of distance.
+const CURDS_M = vec2f(135.0, 47.0);
+const CURD_STOPS = vec2f(0.12, 0.26);
+const CURD_RUN = 0.03;
+const CURDS_END_M = vec2f(1800.0, 5000.0);
 // Under a low sun, taller tops shade the rest. They are sought from this far toward it, each time this many times as far.
 const FIRST_TOWER_M = 700.0;
 const TOWER_GROWTH = 2.6;
@@ -63,6 +69,18 @@ fn lump_stops(from_eye_m: vec3f, sky: Sky, bulk: f32, lumps: vec2f, pixel_m: f32
     let sunward = vec2f(cloud_billows(drifted_m(from_eye_m + frame.sun * runs_m.x), sky, pixel_m), cloud_wisps(drifted_m(from_eye_m + frame.sun * runs_m.y), sky, bulk, pixel_m));
     let faced = LEVEL_STOPS + dot(LUMP_STOPS, lumps - sunward);
     return max(min(faced, SUNWARD_SHARE * faced), DARKEST_LUMP_STOPS) + dot(PROUD_STOPS, min(lumps - vec2f(BILLOWS_RMS, WISPS_RMS), vec2f(0.3)));
+}
+
+// For a point of a cloud's very surface.
+fn curd_stops(from_eye_m: vec3f, pixel_m: f32) -> f32 {
+    var stops = 0.0;
+    for (var size = 0; size < 2; size++) {
+        let width_m = select(CURDS_M.x, CURDS_M.y, size == 1);
+        let own = cloud_octave(drifted_m(from_eye_m), width_m, 2.0 * pixel_m).x;
+        let sunward = cloud_octave(drifted_m(from_eye_m + frame.sun * CURD_RUN * width_m * frame.relief_scale), width_m, 2.0 * pixel_m).x;
+        stops += dot(CURD_STOPS, vec2f(own, own - sunward)) * select(1.0, 0.55, size == 1);
+    }
+    return stops * fade_out(CURDS_END_M * frame.relief_scale, length(from_eye_m));
 }
 
 // Over the base, of the cloud that stands on it here.

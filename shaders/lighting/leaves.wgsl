@@ -52,10 +52,12 @@ const FLOOR_SKY_TINT = vec3f(1.08, 1.02, 0.72);
 
 // An eye in a forest opens up to its shade by these factors besides the exposure, under a low sun and a high one.
 const FOREST_ADAPTATION = vec2f(4.4, 2.0);
+// At its edge the exposure has not opened, and they are this many times as great.
+const EDGE_ADAPTATION = 1.5;
 
 // `cloud` is the share of the sun that clouds hide.
 fn forest_adaptation(sun_rise: f32, cloud: f32) -> f32 {
-    return mix(FOREST_ADAPTATION.x, FOREST_ADAPTATION.y, high_sun(sun_rise)) * (1.0 - mix(0.2, 0.5, high_sun(sun_rise)) * cloud);
+    return mix(FOREST_ADAPTATION.x, FOREST_ADAPTATION.y, high_sun(sun_rise)) * (1.0 - mix(0.2, 0.5, high_sun(sun_rise)) * cloud) * mix(EDGE_ADAPTATION, 1.0, max(frame.plants.under_crowns, cloud));
 }
 
 // On a forest's floor, but for the sun itself.

@@ -28,6 +28,8 @@ const ALPINE_ZONE_M = vec2f(-900.0, -50.0);
 const HOLLOW_DAMPNESS = 0.13;
 // A far mesh draws a plain's hollows wider than they are, so they count for this much.
 const PLAIN_DAMPNESS_SHARE = 0.55;
+// On land that drains they count for this range of shares, tract by tract. All alike, they would be worms of camouflage.
+const HOLLOW_SHARES = vec2f(0.35, 0.95);
 const SHADE_DAMPNESS = 0.05;
 const DAMPNESS_WANDER = 0.04;
 
@@ -104,8 +106,9 @@ fn climate_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Cli
         - SNOW_LINE_HOLLOW_FALL_M * relief * signed_convexity(seen);
     let moisture = seen.moisture + frame.added_moisture;
     let flank = mix(vec2f(1.0), FLANK_DAMPNESS_SHARES, f32(frame.sea.has_rivers) * fade_in(FLANK_SINE, length(along_ground(seen.normal, seen.up))));
+    let hollows = min(flank.x, mix(1.0, mix(HOLLOW_SHARES.x, HOLLOW_SHARES.y, smoothstep(-1.0, 1.5, pattern.stands.y)), f32(frame.sea.has_rivers)));
     let dampness = moisture
-        - flank.x * HOLLOW_DAMPNESS * mix(1.0, PLAIN_DAMPNESS_SHARE, is_plain) * signed_convexity(seen)
+        - hollows * HOLLOW_DAMPNESS * mix(1.0, PLAIN_DAMPNESS_SHARE, is_plain) * signed_convexity(seen)
         + flank.y * SHADE_DAMPNESS * poleward
         + DAMPNESS_WANDER * pattern.tracts.y
         - UNMESHED_CREST_DRYING * unmeshed * pattern.crests;

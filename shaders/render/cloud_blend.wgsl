@@ -15,7 +15,7 @@ const SNOWY_M = vec2f(-300.0, 400.0);
 // The exposure suits rock, and would leave them a blank white: more so from above, where they show their sunlit tops.
 const CLOUD_ALBEDO = vec2f(0.92, 0.76);
 // An eye among them stops down further, under a low sun and a high one. That comes and goes over these heights from their base, in thicknesses.
-const AMONG_ALBEDO = vec2f(0.56, 0.62);
+const AMONG_ALBEDO = vec2f(0.52, 0.5);
 const AMONG_CLOUDS = vec4f(-0.15, 0.3, 1.5, 5.0);
 // An eye under an overcast opens up. The exposure cannot know of that, so shaded ground is brightened by up to these shares, under a low sun
 // and a high one. So are the clouds, by this many times as much, unless they are as bright as this already. Otherwise they would be darker than the land.

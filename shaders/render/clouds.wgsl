@@ -22,8 +22,9 @@ const DENSE_FIELD = 0.55;
 const CORE_DENSITY = 0.7;
 // A pouch that hangs from a cloud's base is darker by this many stops for each unit of its billows and wisps.
 const POUCH_STOPS = 0.6;
-// Shreds have this much of the density.
+// Shreds have this much of the density, and this share of that where an edge is crisp, or they would be popcorn.
 const SHREDS_DENSITY = 0.12;
+const HIGH_SHREDS = 0.3;
 // Over this range of its height a cloud is rising air, with a crisp edge: it is dense from this field, and by this many times.
 const CRISP_HEIGHT = vec2f(0.1, 0.35);
 const CRISP_FIELD = 0.2;
@@ -31,6 +32,9 @@ const CRISP_DENSITY = 1.6;
 // Within this range of distance that edge would still be a blur, so it is this many times as dense, and the square of that as thin.
 const CLOSE_M = vec2f(2500.0, 9000.0);
 const CLOSE_SHARPENING = 1.7;
+// And this many times that again, within this range.
+const CLOSEST_M = vec2f(500.0, 3000.0);
+const CLOSEST_SHARPENING = 1.4;
 // A step is this long, or this share of the distance. In clear air it is longer by this much for each unit that the field lacks.
 const LEAST_STEP_M = 32.0;
 const STEP_SHARE = 0.005;
@@ -122,6 +126,8 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
     var steps = 0u;
     var step_m = 0.0;
     var is_redrawn = false;
+    // The last point that was lit: its distance, and the field there.
+    var before = vec2f(start_m, -1.0);
     let from_high = seen_from_high();
     let parting = parting_at_eye();
     let base_sky = mix(BASE_SKY.x, BASE_SKY.y, saturate((frame.eye_altitude_m - crossing.bases_m.x) / (0.2 * frame.clouds.thickness_m)));
@@ -165,13 +171,19 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
         let detailed = shape + cloud_wisps(drifted_m(at_m), sky, bulk, pixel_m);
         let height = saturate(over_base_m / sky.thickness_m);
         let crisp = fade_in(CRISP_HEIGHT, height) * (1.0 - from_high);
-        let sharpened = mix(1.0, CLOSE_SHARPENING, crisp * fade_out(CLOSE_M * frame.relief_scale, along_m));
-        let field = detailed * mix(SHREDS_DENSITY, 1.0, fade_in(SHREDS_FIELD, bulk)) * mix(1.0, DENSE_FIELD / CRISP_FIELD, crisp) * sharpened * sharpened * mix(1.0, RIM_DENSITY, from_high * saturate(1.0 - (bulk + profile_loss(max(height, BASE_ROUNDING))) / RIM_FIELD));
+        let body = fade_in(SHREDS_FIELD, bulk);
+        let sharpened = mix(1.0, CLOSE_SHARPENING, body * crisp * fade_out(CLOSE_M * frame.relief_scale, along_m)) * mix(1.0, CLOSEST_SHARPENING, body * crisp * fade_out(CLOSEST_M * frame.relief_scale, along_m));
+        let field = detailed * mix(SHREDS_DENSITY * mix(1.0, HIGH_SHREDS, crisp), 1.0, body) * mix(1.0, DENSE_FIELD / CRISP_FIELD, crisp) * sharpened * sharpened * mix(1.0, RIM_DENSITY, from_high * saturate(1.0 - (bulk + profile_loss(max(height, BASE_ROUNDING))) / RIM_FIELD));
         let near = fade_out(MARCHED_M * frame.relief_scale, along_m - start_m);
         let opacity = (1.0 - exp(-extinction_per_m(field, sky) * mix(1.0, CRISP_DENSITY, crisp) * sharpened * min(step_m, end_m + step_m - along_m))) * near * light.transmittance;
         if opacity > 0.0 {
             let pouched = opacity * deck_reflectance(sky) * exp2(-POUCH_STOPS * (detailed - bulk) * saturate(1.0 - 4.0 * height));
             var stops = fade_in(CRISP_HEIGHT, height) * lump_stops(at_m, sky, bulk, vec2f(shape - bulk, detailed - shape), pixel_m);
+            if crisp > 0.0 && along_m < CURDS_END_M.y * frame.relief_scale {
+                // Where the field passed 0, since a step is longer than a curd.
+                let entered_m = mix(before.x, length(at_m), saturate(-before.y / (detailed - before.y + 1e-6)));
+                stops += crisp * curd_stops(crossing.ray * max(entered_m, length(at_m) - 2.0 * step_m), pixel_m);
+            }
             if from_high > 0.0 {
                 stops = mix(stops, 0.25 * sky.lumps * (stops + 0.8) + swell_stops(at_m, sky, pixel_m) + cell_stops(drifted_m(at_m), sky, pixel_m), from_high);
             }
@@ -180,6 +192,7 @@ fn marched(crossing: Crossing, jitter: f32) -> CloudLight {
             light.distance_m += opacity * length(at_m);
             light.transmittance -= opacity;
         }
+        before = select(vec2f(length(at_m), detailed), before, before.y < 0.0 && detailed > 0.0 && light.transmittance < 0.5);
     }
     return light;
 }
@@ -200,11 +213,11 @@ fn sheet(ray: vec3f, distance_m: f32, is_from_above: bool) -> CloudLight {
     let field = cloud_shape(drifted_m(from_eye_m), sky, over_base_m, pixel_m);
     let sunward_m = from_eye_m + along_ground(frame.sun, up) * (pixel_m + 0.2 * sky.thickness_m);
     let slope = cloud_shape(drifted_m(sunward_m), sky_at(sunward_m, pixel_m), over_base_m, pixel_m) - field;
-    // Seen aslant, their sides hide the gaps between them.
+    // Seen aslant, their sides hide the gaps between them, and catch a low sun.
     let aslant = 1.1 * (1.0 - smoothstep(0.0, 0.35, steepness));
     let opacity = fade_in(SHEET_FIELD + vec2f(-1.3, 1.9) * sky.lumps * unresolved_rms(pixel_m), field + aslant);
     let reflectance = deck_reflectance(sky);
-    let lit = saturate(0.22 + 0.8 * dot(up, frame.sun) - 0.2 * slope) * (0.17 + 0.04 * clamp(field, 0.0, 4.0)) * reflectance * exp2(cell_stops(drifted_m(from_eye_m), sky, pixel_m));
+    let lit = saturate(max(0.22 + 0.8 * dot(up, frame.sun), 0.8 * aslant) - 0.2 * slope) * (0.17 + 0.04 * clamp(field, 0.0, 4.0)) * reflectance * exp2(cell_stops(drifted_m(from_eye_m), sky, pixel_m));
     return CloudLight(opacity * select(0.09, lit, is_from_above), opacity * 0.8 * reflectance / PI, 1.0 - opacity, opacity * distance_m);
 }
 

@@ -29,7 +29,7 @@ fn occlude(@builtin(global_invocation_id) thread: vec3u) {
     let reach_px = clamp(OCCLUSION_REACH_PERCENT * frame.focal_px / 100.0, 3.0, OCCLUSION_REACH_PX);
     let growth = pow(reach_px / 1.5, 1.0 / STEPS);
 
-    let unseen = UNSEEN_LEAVES * f32(frame.plants.reach_m.x > 0.0) * sun_visibility_at(thread.xy).overhead * fade_out(UNSEEN_LEAVES_M * frame.cliff_scale, distance_m);
+    let unseen = UNSEEN_LEAVES * (1.0 - frame.plants.under_crowns) * f32(frame.plants.reach_m.x > 0.0) * sun_visibility_at(thread.xy).overhead * fade_out(UNSEEN_LEAVES_M * frame.cliff_scale, distance_m);
     var sum = vec2f();
     for (var direction = 0u; direction < select(0u, DIRECTIONS, distance_m < NO_TERRAIN_M); direction++) {
         let angle = TAU * (f32(direction) + offsets.x) / f32(DIRECTIONS);

@@ -25,8 +25,9 @@ const SNOW_DULLS = 0.75;
 
 // A plant knows how its own leaves shade it, so it takes only this much of the occlusion on screen; but more in a forest, where nothing else gives it form.
 const PLANT_OCCLUSION = 0.85;
-// The picture shows only the near side of what stands on the ground, so near the eye that hides the sky this many times over.
-const CONTACT_OCCLUSION = 1.9;
+// The picture shows only the near side of what stands on the ground, so near the eye that hides the sky this many times over, up to this share.
+const CONTACT_OCCLUSION = 2.8;
+const DEEPEST_CONTACT = 0.66;
 // Green ground is dark, so its shade is brightened by this share, as an eye would adapt to it.
 const SHADE_ADAPTATION = 0.8;
 // The shade of rock among snow is brightened too, which would otherwise be black against it.
@@ -35,7 +36,7 @@ const WINTRY_ADAPTATION = 1.5;
 const DUSK_ADAPTATION = vec2f(2.4, 4.6);
 const DUSK_ADAPTED_M = vec2f(150.0, 900.0);
 // And by this share of that to any near shade.
-const DUSK_IN_ANY_SHADE = 0.38;
+const DUSK_IN_ANY_SHADE = 0.6;
 
 // Over this range of distance, any shadow on open ground counts as a hill's. Otherwise that would have a dark rim, as deep as a tree is tall.
 const HILL_SHADOWS_M = vec2f(80.0, 350.0);
@@ -109,7 +110,7 @@ fn lit_terrain(seen: GBufferSample, visibility: SunVisibility, on_screen: vec2f)
         material = ground_material(seen, visibility.overhead);
     }
     let is_soil_near = f32(PLANTS) * (1.0 - seen.mask) * fade_out(FOREST_ADAPTED_M * frame.cliff_scale, seen.distance_m);
-    let hidden = vec2f(mix(1.0 - pow(1.0 - 0.999 * on_screen.x, mix(1.0, CONTACT_OCCLUSION, is_soil_near)), 1.0, 0.5 * material.clutter.shade), on_screen.y);
+    let hidden = vec2f(mix(mix(on_screen.x, DEEPEST_CONTACT * (1.0 - pow(1.0 - 0.999 * on_screen.x, CONTACT_OCCLUSION)), is_soil_near), 1.0, 0.5 * material.clutter.shade), on_screen.y);
     let sunlit = visibility.sun * (1.0 - material.canopy.shadow) * (1.0 - material.clutter.shadow);
     let light = daylight_on(seen, visibility);
     let sun_rise = light.sun_rise;

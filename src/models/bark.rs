@@ -113,14 +113,19 @@ pub(super) fn smooth(at: Vec2) -> Bark {
 
 /// Thin dashes run round a birch, with a few black scars among them.
 pub(super) fn papery(at: Vec2) -> Bark {
-    let ragged = tiling_noise(at, [17, 130]);
+    let ragged =
+        0.55 * tiling_noise(at, [29, 130]) + 0.45 * tiling_noise(at, [83, 227]) + 0.3 * grain(at);
     let scars = 0.5 * tiling_noise(at, [2, 7]) + 0.3 * tiling_noise(at, [4, 31]) + 0.2 * ragged;
     let dashes = 0.8 * tiling_noise(at, [7, 150]) + 0.2 * ragged;
-    let dark =
-        ((scars - 0.65) * 12.0).clamp(0.0, 0.85).max(((dashes - 0.68) * 7.0).clamp(0.0, 0.6));
-    let peeling = 0.62 + 0.22 * tiling_noise(at, [3, 23]) + 0.16 * tiling_noise(at, [5, 90]);
+    let dark = ((scars - 0.66) * 30.0)
+        .clamp(0.0, 0.8 + 0.3 * grain(at))
+        .max(((dashes - 0.68) * 7.0).clamp(0.0, 0.6));
+    let peeling = 0.62
+        + 0.22 * tiling_noise(at, [3, 23])
+        + 0.16 * tiling_noise(at, [5, 90])
+        + 0.2 * grain(at);
     let colour = Vec3::ONE.lerp(Vec3::new(1.0, 0.86, 0.72), tiling_noise(at, [2, 13]).powi(3))
         * (1.0 - dark)
         * peeling;
-    Bark { colour, height: 0.3 * dark + 0.4 * peeling }
+    Bark { colour, height: 0.5 * dark + 0.7 * peeling }
 }

@@ -238,8 +238,8 @@ impl Habit {
         let node = |index: usize| {
             // Closer together at the foot, which flares.
             let share = (index.saturating_sub(1) as f32 / (TRUNK_NODES - 2) as f32).powf(1.45);
-            drift =
-                0.55 * drift + any_direction(random).with_z(0.0) * self.crook_m * share.powf(0.35);
+            drift = 0.7 * drift
+                + 0.62 * any_direction(random).with_z(0.0) * self.crook_m * share.powf(0.5);
             aside += 0.6 * drift;
             let z = self.height_m * if index == 0 { -ROOTED } else { share * self.leader };
             Node { at: aside.with_z(z), parent: index.saturating_sub(1), clumps: 0.0 }

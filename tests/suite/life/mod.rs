@@ -1,5 +1,6 @@
 //! Plants, boulders, clouds and moving water.
 
+mod air;
 mod boulders;
 mod clouds;
 mod forest;
