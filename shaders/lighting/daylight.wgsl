@@ -34,8 +34,8 @@ const CLOUD_GREYS = 0.6;
 const CLOUD_SIDES = 0.2;
 
 // The exposure suits rock, and would leave sunlit snow a blank white. An eye stops down for it by this
-// much, and from so far that it is only a patch, by enough to leave it no brighter than clouds.
-const SNOW_STOPS = vec2f(0.7, 0.3);
+// much, and from so far that it is only a patch, by enough to leave it darker than clouds.
+const SNOW_STOPS = vec2f(0.75, 0.85);
 // In shade it does by up to this share of that.
 const SNOW_STOPS_IN_SHADE = 0.5;
 // Under a sun on the horizon it opens up, since snow is still white to it; but not under a cloud, which snow cannot outshine.

@@ -95,7 +95,7 @@ fn lit_sward(blades: PlantSample, normal: vec3f, up: vec3f, ray: vec3f, light: D
 }
 
 // `normal` is its own, `view_cosine` that of the ground, and `sunlit` the share of the sun that the terrain and the clouds let by.
-fn lit_canopy(albedo: vec3f, normal: vec3f, ray: vec3f, view_cosine: f32, light: Daylight, sunlit: f32) -> vec3f {
+fn lit_canopy(albedo: vec3f, normal: vec3f, ray: vec3f, view_cosine: f32, light: Daylight, sunlit: f32, shade_gain: f32) -> vec3f {
     let behind = 0.5 - 0.5 * dot(ray, frame.sun);
     // Crowns stand up into a low sun, so they lose less by its angle than the ground does.
     let struck = pow(saturate(dot(normal, frame.sun)), 0.7);
@@ -103,5 +103,5 @@ fn lit_canopy(albedo: vec3f, normal: vec3f, ray: vec3f, view_cosine: f32, light:
     let scattered = LEAF_SCATTER * sqrt(saturate(light.sun_rise + 0.05) * CANOPY_OPENNESS) * (0.3 + 0.7 * sunlit);
     let grazing = 1.0 - clamp(view_cosine, 0.18, 1.0);
     let tops = 1.0 + grazing * grazing * mix(CANOPY_TOPS.y, mix(CANOPY_TOPS.x, CANOPY_TOPS.y, behind), 0.3 + 0.7 * sunlit);
-    return tops * (albedo * light.sun * direct + (albedo + LEAF_GLOSS) * (light.sun * scattered + light.sky * CANOPY_OPENNESS * (1.0 + 0.4 * LEAF_TRANSMISSION))) / PI;
+    return tops * (albedo * light.sun * direct + shade_gain * (albedo + LEAF_GLOSS) * (light.sun * scattered + light.sky * CANOPY_OPENNESS * (1.0 + 0.4 * LEAF_TRANSMISSION))) / PI;
 }

@@ -21,8 +21,8 @@ fn atmosphere(@builtin(global_invocation_id) thread: vec3u) {
     let ray = Ray(start.altitude_m, start.rise, dot(frame.sun, start.up), dot(seen.ray, frame.sun));
     let submerged = frame.sea.submerged == 1u;
     var passage = through_atmosphere(ray, select(max(nearest_m(seen) - start.skipped_m, 0.0), 0.0, submerged), f32(STEPS));
-    // Under a low sun, the air before ground that is in shadow is mostly in shadow too.
-    let shaded = (1.0 - sun_visibility_at(thread.xy).sun) * (1.0 - smoothstep(0.03, 0.35, ray.sun_rise));
+    // Under a low sun, the air before ground that is in a hill's shadow is mostly in shadow too.
+    let shaded = saturate(1.0 - sun_visibility_at(thread.xy).sun - sun_visibility_at(thread.xy).cloud) * (1.0 - smoothstep(0.03, 0.35, ray.sun_rise));
     passage.scattered -= passage.once * 0.85 * shaded * exp(-nearest_m(seen) / (40000.0 * frame.relief_scale));
     var behind = textureLoad(light_in, thread.xy, 0).rgb;
     if CLOUDS {

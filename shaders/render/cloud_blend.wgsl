@@ -11,6 +11,8 @@ var<storage, read> clouds_at_eye: CloudsAtEye;
 const AIR_STEPS = 8.0;
 // The share of the daylight that the ground sends back up to them: bare, and under snow, which covers the country over this range of its height from the snow line.
 const GROUND_BOUNCE = vec2f(0.05, 0.9);
+// This share of it comes through to their tops. Otherwise they would be stains on the snow.
+const BOUNCE_ON_TOPS = 0.5;
 const SNOWY_M = vec2f(-300.0, 400.0);
 // The exposure suits rock, and would leave them a blank white: more so from above, where they show their sunlit tops.
 const CLOUD_ALBEDO = vec2f(0.92, 0.76);
@@ -95,7 +97,7 @@ fn under_marched_clouds(pixel: vec2u, behind: vec3f) -> Clouded {
         let sun = sunlight(lit_at_m, sun_rise);
         let sky = greyed(sky_from_above(lit_at_m, up), SKY_GREYED);
         let over_snow_line_m = (cloud_base_m(toward * (start.skipped_m + distance_m)) - frame.clouds.base_m) / frame.relief_scale - frame.snow_line_m + polar_fall_m(up);
-        let bounce = mix(GROUND_BOUNCE.x, GROUND_BOUNCE.y, fade_in(SNOWY_M, over_snow_line_m) * (1.0 - smoothstep(-0.05, 0.1, -dot(toward, up))));
+        let bounce = mix(GROUND_BOUNCE.x, GROUND_BOUNCE.y, fade_in(SNOWY_M, over_snow_line_m) * mix(1.0, BOUNCE_ON_TOPS, smoothstep(-0.05, 0.1, -dot(toward, up))));
         let sent = cloud_albedo(toward, up, sun_rise) * (sun * clouds.x + (sky + bounce * greyed(sun, CLOUD_GREYS) * saturate(mix(sun_rise, 1.0, bounce * CLOUD_SIDES))) * clouds.y);
         let clear = through_atmosphere(Ray(start.altitude_m, start.rise, dot(frame.sun, start.up), dot(toward, frame.sun)), distance_m, AIR_STEPS);
         let before = under_clouds(clear, clouds_at_eye.air_shaded);

@@ -47,6 +47,9 @@ const GRAZING_SHARE = 0.9;
 // A forest's shade is brightened near the eye, and this many times as far for an eye that is in it.
 const FOREST_ADAPTED_FARTHER = 3.0;
 const FOREST_ADAPTED_M = vec2f(25.0, 160.0);
+// A far forest takes this share of what brightens the shade around it, and this much more under clouds at a low sun. Otherwise it would be a black hole.
+const FAR_FOREST_ADAPTS = 0.8;
+const OVERCAST_ON_FORESTS = 0.6;
 // Skylight comes down in pools under the gaps in its roof: as this octave of the macro variation, by this many stops.
 const GAP_OCTAVE = 3u;
 const GAP_STOPS = 0.42;
@@ -69,8 +72,9 @@ fn occlusion_at(pixel: vec2u, seen: GBufferSample) -> vec2f {
 struct Adaptation {
     in_open: f32,
     in_forest: f32,
-    // For a plant in the open.
+    // For a plant in the open, and for a far forest.
     of_plants: f32,
+    of_crowns: f32,
 }
 
 fn adaptation_at(seen: GBufferSample, visibility: SunVisibility, sun_rise: f32, snow: f32, wintry: f32) -> Adaptation {
@@ -87,7 +91,9 @@ fn adaptation_at(seen: GBufferSample, visibility: SunVisibility, sun_rise: f32, 
     let is_dusk = max(visibility.behind_land, DUSK_IN_ANY_SHADE * is_near * is_low_sun);
     let opened = SHADE_ADAPTATION * (1.0 - seen.mask) + WINTRY_ADAPTATION * wintry + mix(DUSK_ADAPTATION.x, DUSK_ADAPTATION.y, is_around) * is_low_sun * is_dusk;
     let in_open = 1.0 + f32(PLANTS) * opened * (1.0 - visibility.sun) * (1.0 - visibility.cloud * (1.0 - 0.6 * is_low_sun)) * (1.0 - snow * (0.85 + 0.1 * is_low_sun));
-    return Adaptation(in_open, mix(1.0, in_forest, is_within), mix(1.0, in_open, is_dusk));
+    let of_plants = mix(1.0, in_open, is_dusk);
+    let of_crowns = mix(1.0, of_plants, FAR_FOREST_ADAPTS) + is_low_sun * visibility.cloud * OVERCAST_ON_FORESTS;
+    return Adaptation(in_open, mix(of_crowns, in_forest, is_within), max(of_plants, of_crowns * (1.0 - is_near)), of_crowns);
 }
 
 fn daylight_on(seen: GBufferSample, visibility: SunVisibility) -> Daylight {
@@ -142,7 +148,7 @@ fn lit_terrain(seen: GBufferSample, visibility: SunVisibility, on_screen: vec2f)
     if PLANTS {
         let blades = PlantSample(LEAF, material.albedo, SWARD_OPENNESS * (1.0 - PLANT_OCCLUSION * hidden.x), 0.0);
         radiance = mix(radiance, lit_sward(blades, normalize(material.normal + seen.normal), seen.up, seen.ray, light, sunlit, adapted.of_plants), material.sward * sward_share(-dot(seen.ray, seen.normal)));
-        radiance = mix(radiance, lit_canopy(material.canopy.albedo, material.canopy.normal, seen.ray, -dot(seen.ray, seen.normal), light, visibility.sun), material.canopy.share);
+        radiance = mix(radiance, lit_canopy(material.canopy.albedo, material.canopy.normal, seen.ray, -dot(seen.ray, seen.normal), light, visibility.sun, adapted.of_crowns), material.canopy.share);
     }
     return radiance;
 }
