@@ -33,6 +33,9 @@ pub enum Error {
     /// There is no usable adapter, or the device failed.
     #[error("{0}")]
     Gpu(String),
+    /// The viewer's user stopped the work.
+    #[error("cancelled; nothing more was written")]
+    Cancelled,
     /// The viewer could not open or keep its window.
     #[error("{0}")]
     Window(String),

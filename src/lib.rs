@@ -52,6 +52,8 @@ mod lod;
 #[cfg(test)]
 #[path = "../tests/suite/matrix.rs"]
 mod matrix;
+#[cfg(feature = "export")]
+mod meshing;
 mod models;
 mod names;
 #[cfg(feature = "export")]

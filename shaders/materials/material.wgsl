@@ -91,6 +91,7 @@ struct MaterialSample {
     // The share of the pixel that stands in for blades of grass that are not drawn.
     sward: f32,
     clutter: Clutter,
+    shares: array<f32, MATERIALS>,
 }
 
 // The bits of `Material::maps`, but for `UPRIGHT_MAPS`.
@@ -276,5 +277,5 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     let albedo = min(littered * (1.0 - WASH_DARKENING * wet), vec3f(GREATEST_ALBEDO));
     let roughness = mix(blend.roughness, min(blend.roughness, WET_ROUGHNESS), wet * weights.shares[ROCK]);
     let around = mix(mix(albedo, soil_colour, 0.4), frame.materials[SNOW].dry_colour, SNOW_AROUND * weights.wintry);
-    return MaterialSample(albedo, normal, roughness, around, snow_glare(blended.snow, albedo), weights.wintry, canopy, sward, clutter);
+    return MaterialSample(albedo, normal, roughness, around, snow_glare(blended.snow, albedo), weights.wintry, canopy, sward, clutter, weights.shares);
 }

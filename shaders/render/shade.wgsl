@@ -111,7 +111,7 @@ fn lit_prop(own: PlantSample, seen: GBufferSample, visibility: SunVisibility, hi
 }
 
 fn lit_terrain(seen: GBufferSample, visibility: SunVisibility, on_screen: vec2f) -> vec3f {
-    var material = MaterialSample(vec3f(0.3, 0.27, 0.24), seen.normal, 1.0, vec3f(0.3, 0.27, 0.24), 0.0, 0.0, Canopy(), 0.0, Clutter());
+    var material = MaterialSample(vec3f(0.3, 0.27, 0.24), seen.normal, 1.0, vec3f(0.3, 0.27, 0.24), 0.0, 0.0, Canopy(), 0.0, Clutter(), array<f32, MATERIALS>());
     if !CLAY {
         material = ground_material(seen, visibility.overhead);
     }

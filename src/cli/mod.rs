@@ -76,7 +76,8 @@ enum Command {
     /// Write the displaced surface as a mesh
     #[command(
         after_help = "Examples:\n  overhang export -o cliff.glb --extent 400 --spacing 0.5 --simplify 0.05\n  \
-        overhang export -o walls.glb --elevation survey.tif --footprint --cliffs-only"
+        overhang export -o cliff.glb --textures 2048 --triangles 50000\n  \
+        overhang export -o level --engine godot --elevation survey.tif --footprint"
     )]
     Export(export::Args),
     /// Write height, displacement, normal and mask images that rebuild it

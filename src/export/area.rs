@@ -1,13 +1,13 @@
 //! The grid that `export` and `bake` work on, and the surface over it in the grid's own axes.
 
-use super::paint::Painter;
+use super::paint::{Painter, SurfacePoint};
 use crate::elevation::Georeference;
 use crate::formats::mesh::{Mesh, Notes};
 use crate::progress::Progress;
 use crate::sphere::{CHUNK_CELLS, cell_triangles};
 use crate::terrain::{Detail, Grid, GridVertices};
 use crate::{Error, Place, Planet, Result};
-use glam::{DMat3, DVec2, DVec3, IVec2, Vec3};
+use glam::{DMat3, DVec2, DVec3, IVec2, Vec2, Vec3};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -26,8 +26,10 @@ pub struct Area {
     pub(crate) spacing_m: DVec2,
     /// The altitude that positions are measured from.
     pub(crate) origin_m: f64,
-    /// The file whose pixels it follows. It is then laid out flat; a patch curves with the planet.
+    /// The file whose pixels it follows.
     pub(crate) footprint: Option<Georeference>,
+    /// A footprint and a level are laid out flat. Any other patch curves with the planet.
+    is_flat: bool,
     /// The way that a patch's rows run, by east and north.
     pub(crate) along: DVec2,
     radius_m: f64,
@@ -108,18 +110,14 @@ impl Area {
     /// # Errors
     /// If the GPU fails.
     pub fn mesh(&self, planet: &Planet) -> Result<Mesh> {
-        self.mesh_of(planet, self.whole(), &mut self.painter(planet)?)
-    }
-
-    pub(super) fn painter(&self, planet: &Planet) -> Result<Painter> {
-        Painter::new(planet, self.centre, self.spacing_m.max_element())
+        self.mesh_of(planet, self.whole(), &Painter::new(planet, self.centre)?)
     }
 
     pub(super) fn mesh_of(
         &self,
         planet: &Planet,
         window: GridWindow,
-        painter: &mut Painter,
+        painter: &Painter,
     ) -> Result<Mesh> {
         let triangles = window.each_cell().flat_map(|cell| window.triangles(cell)).collect();
         Ok(Mesh { triangles, ..self.sample(planet, window, Detail::Spacing, Some(painter))? })
@@ -139,6 +137,7 @@ impl Area {
             spacing_m,
             origin_m: 0.0,
             footprint: None,
+            is_flat: false,
             along: DVec2::X,
             radius_m,
         };
@@ -161,6 +160,7 @@ impl Area {
             spacing_m,
             origin_m: 0.0,
             footprint: Some(file),
+            is_flat: true,
             along: DVec2::X,
             radius_m,
         }
@@ -173,6 +173,12 @@ impl Area {
         let corners = self.sample(planet, middle, Detail::Base, None)?.positions;
         let over_m = f64::from(corners[0].z).midpoint(corners[corners.len() - 1].z.into());
         Ok(Self { origin_m: self.origin_m + over_m, ..self })
+    }
+
+    /// The same ground as a level has it: in other cells, flat, and with heights from sea level.
+    pub(super) fn laid_flat(self, cells: IVec2) -> Self {
+        let spacing_m = self.extent_m() / cells.as_dvec2();
+        Self { cells, spacing_m, origin_m: 0.0, is_flat: true, ..self }
     }
 
     pub(crate) fn whole(&self) -> GridWindow {
@@ -201,41 +207,60 @@ impl Area {
         }
     }
 
+    /// From 0 to 1 along its columns and rows, for a point of the flat grid that is measured from its middle.
+    pub(super) fn share_of(&self, base: Vec2) -> DVec2 {
+        base.as_dvec2() / self.extent_m() + 0.5
+    }
+
+    /// The area's axes at a point of it, in the planet's.
+    pub(super) fn axes_at(&self, share: DVec2) -> DMat3 {
+        if self.is_flat { self.flat_axes(share, self.place(share).up()) } else { self.axes() }
+    }
+
+    fn flat_axes(&self, share: DVec2, up: DVec3) -> DMat3 {
+        // Toward the middle, since a file may have no places past its edge.
+        let step = 1e-4_f64.copysign(0.5 - share.x);
+        let along_row = (self.place(share + DVec2::X * step).up() - up) / step;
+        let right = along_row.reject_from_normalized(up).normalize_or(up.any_orthonormal_vector());
+        DMat3::from_cols(right, up.cross(right), up)
+    }
+
+    /// In the area's axes, the `point` of the planet that displacement has made of the one `under` a base.
+    pub(super) fn moved_to(&self, base: Vec2, under: DVec3, point: DVec3) -> Vec3 {
+        let from_sea_level = match self.is_flat {
+            true => {
+                let axes = self.flat_axes(self.share_of(base), under.normalize());
+                base.as_dvec2().extend(0.0) + axes.transpose() * (point - under)
+            }
+            false => self.axes().transpose() * point - DVec3::Z * self.radius_m,
+        };
+        (from_sea_level - DVec3::Z * self.origin_m).as_vec3()
+    }
+
     /// A point of the planet in the area's axes, and the turn into them there, if it lies over the area.
     pub(crate) fn locate(&self, point: DVec3) -> Option<(DVec3, DMat3)> {
-        let (position, axes) = match &self.footprint {
-            None => (
-                self.axes().transpose() * point - DVec3::Z * (self.radius_m + self.origin_m),
-                self.axes(),
-            ),
+        let (local, level_m) = (self.axes().transpose() * point, self.radius_m + self.origin_m);
+        let share = match &self.footprint {
+            None => local.truncate() * (level_m / local.z) / self.extent_m() + 0.5,
             Some(file) => {
                 let [first, last] = [DVec2::ZERO, DVec2::ONE].map(|share| file.pixel_at(share));
-                let share = (file.pixel(Place::under(point))? - first) / (last - first);
-                let (up, step) = (point.normalize(), DVec2::X / f64::from(self.cells.x));
-                let along_row = self.place(share + step).up() - self.place(share - step).up();
-                let right =
-                    along_row.reject_from_normalized(up).normalize_or(up.any_orthonormal_vector());
-                let height_m = point.length() - self.radius_m - self.origin_m;
-                (
-                    ((share - 0.5) * self.extent_m()).extend(height_m),
-                    DMat3::from_cols(right, up.cross(right), up),
-                )
+                (file.pixel(Place::under(point))? - first) / (last - first)
             }
         };
-        position
-            .truncate()
-            .abs()
-            .cmple(self.extent_m() / 2.0)
-            .all()
-            .then_some((position, axes.transpose()))
+        let position = match self.is_flat {
+            true => ((share - 0.5) * self.extent_m()).extend(point.length() - level_m),
+            false => local - DVec3::Z * level_m,
+        };
+        let is_over = position.truncate().abs().cmple(self.extent_m() / 2.0).all();
+        is_over.then(|| (position, self.axes_at(share).transpose()))
     }
 
     /// A position's height above the planet's radius.
     pub(crate) fn altitude_m(&self, position: Vec3) -> f64 {
         let over_sea = position.as_dvec3() + DVec3::Z * self.origin_m;
-        match self.footprint {
-            Some(_) => over_sea.z,
-            None => (over_sea + DVec3::Z * self.radius_m).length() - self.radius_m,
+        match self.is_flat {
+            true => over_sea.z,
+            false => (over_sea + DVec3::Z * self.radius_m).length() - self.radius_m,
         }
     }
 
@@ -252,7 +277,7 @@ impl Area {
             ("lon_deg", json!(self.centre.lon_deg())),
             ("origin_altitude_m", json!(self.origin_m)),
             ("planet_radius_m", json!(self.radius_m)),
-            ("flat", json!(self.footprint.is_some())),
+            ("flat", json!(self.is_flat)),
             ("extent_m", json!(self.extent_m().to_array())),
             ("spacing_m", json!(self.spacing_m.to_array())),
         ];
@@ -266,7 +291,7 @@ impl Area {
         planet: &Planet,
         window: GridWindow,
         detail: Detail,
-        painter: Option<&mut Painter>,
+        painter: Option<&Painter>,
     ) -> Result<Mesh> {
         self.sample_each(planet, (window, detail), painter, |_, _, _| {})
     }
@@ -276,7 +301,7 @@ impl Area {
         &self,
         planet: &Planet,
         (window, detail): (GridWindow, Detail),
-        mut painter: Option<&mut Painter>,
+        painter: Option<&Painter>,
         mut each: impl FnMut(usize, &GridVertices, (usize, usize)),
     ) -> Result<Mesh> {
         let count = window.vertex_count();
@@ -285,6 +310,7 @@ impl Area {
             normals: vec![Vec3::ZERO; count],
             masks: vec![0.0; count],
             colours: vec![[0; 4]; if painter.is_some() { count } else { 0 }],
+            bases: window.vertices().map(|at| self.flat_m(window.first + at).as_vec2()).collect(),
             triangles: Vec::new(),
         };
         let grids = GridWindow { cells: (window.cells - 1).max(IVec2::ZERO) / CELLS, ..window };
@@ -294,7 +320,7 @@ impl Area {
         for band in starts.chunks(BAND_GRIDS) {
             let grids: Vec<_> =
                 band.par_iter().map(|&start| self.grid(window.first + start)).collect();
-            let mut painted = Vec::new();
+            let (mut painted, mut described) = (Vec::new(), Vec::new());
             planet.terrain.generate_grids(&grids, detail, |grid, tile| {
                 let left = window.cells - band[grid];
                 // A border vertex belongs to the next grid, if there is one.
@@ -323,17 +349,22 @@ impl Area {
                     mesh.normals[index] = (axes * normal).as_vec3();
                     mesh.masks[index] = tile.mask(corner);
                     each(index, &tile, corner);
-                    if let Some(painter) = &mut painter {
-                        painter.add(&tile, corner, normal);
+                    if let Some(painter) = painter {
+                        let point = SurfacePoint::of(planet.surface(), &tile, corner);
+                        described.push(painter.describe(
+                            &point,
+                            normal,
+                            self.spacing_m.max_element(),
+                        ));
                         painted.push(index);
                     }
                 }
             })?;
-            if let Some(painter) = &mut painter {
-                let colours = painted.into_iter().zip(painter.take_colours(planet)?);
-                colours.for_each(|(index, colour)| mesh.colours[index] = colour);
+            if let Some(painter) = painter {
+                let paints = painted.into_iter().zip(painter.paint(planet, &described)?);
+                paints.for_each(|(index, paint)| mesh.colours[index] = paint.colour());
             }
-            progress.advance(band.len());
+            progress.step(band.len())?;
         }
         Ok(mesh)
     }

@@ -2,23 +2,30 @@
 
 use super::AreaOptions;
 use super::area::{Area, GridWindow};
+use super::budget::{reduce, sheet_of, too_few};
 use super::cliffs_only::keep_walls;
 use super::globe::globe;
 use super::images::{HEIGHT_FILES, Images};
 use super::instances;
+use super::paint::Painter;
 use super::simplify::simplify;
-use crate::formats::mesh::{Format, Mesh, Notes};
+use super::texels::TexelSource;
+use super::textured::{Compression, Textured, check_texture_side};
+use crate::formats::mesh::{Format, Mesh, Notes, y_up};
 use crate::formats::{FileSet, JobId, OutputFile, tile_of, with_suffix, with_tile};
+use crate::meshing::Edges;
 use crate::output::{OutputOptions, fingerprint};
 
 use crate::terrain::Detail;
 use crate::{Error, Planet, Result, Scene};
-use glam::{IVec2, UVec2};
+use glam::{IVec2, UVec2, Vec3};
 use serde_json::json;
 use std::cell::LazyCell;
 use std::path::Path;
 
 const MAX_TILES: u32 = 64;
+/// Of a mesh with textures, unless told how far to simplify.
+const TEXELS_PER_TRIANGLE: u32 = 32;
 
 /// What an export is made of.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,6 +53,13 @@ pub struct ExportOptions {
     pub pieces: Pieces,
     /// Drops triangles while the surface stays within this distance.
     pub simplify_m: Option<f64>,
+    /// Or drops them until all its files have no more than this many.
+    pub triangles: Option<u32>,
+    /// Unwraps a `.glb`, and bakes the surface into textures of this many pixels a side. Unless told how far to
+    /// simplify, it keeps a triangle for every 32 of their texels.
+    pub textures: Option<u32>,
+    /// With textures, also writes the materials' weights as `NAME_weights0.png` and `NAME_weights1.png`.
+    pub weights: bool,
     /// Also lists the area's trees, shrubs and boulders in this `.json`.
     pub instances: Option<std::path::PathBuf>,
     /// Which files to write, and what they may replace.
@@ -58,6 +72,8 @@ pub struct Export {
     options: ExportOptions,
     /// Each with its tile's index.
     meshes: Vec<(usize, OutputFile)>,
+    /// For each of those, its pictures of weights.
+    weights: Vec<Vec<OutputFile>>,
     heightmap: Vec<OutputFile>,
     instances: Option<OutputFile>,
 }
@@ -92,7 +108,7 @@ impl ExportOptions {
         }
     }
 
-    fn check(&self) -> Result<()> {
+    fn check(&self, format: Format) -> Result<()> {
         if !(1..=MAX_TILES).contains(&self.tiles()) {
             return Err(Error::Invalid(format!(
                 "there can be 1 to {MAX_TILES} tiles along a side"
@@ -100,6 +116,29 @@ impl ExportOptions {
         }
         if self.simplify_m.is_some_and(|m| !(m > 0.0 && m.is_finite())) {
             return Err(Error::Invalid("the error to simplify to must be over 0 m".to_owned()));
+        }
+        self.textures.map(check_texture_side).transpose()?;
+        let faults = [
+            (
+                self.triangles.is_some() && self.simplify_m.is_some(),
+                "give --triangles or --simplify, not both",
+            ),
+            (
+                self.triangles.is_some_and(|count| count < 2 * self.tiles().pow(2)),
+                "each file needs at least 2 triangles",
+            ),
+            (self.weights && self.textures.is_none(), "--weights needs --textures"),
+            (
+                self.textures.is_some() && !matches!(format, Format::Glb),
+                "a mesh with textures is written as .glb",
+            ),
+            (
+                matches!(self.pieces, Pieces::Planet) && self.textures.or(self.triangles).is_some(),
+                "the whole planet takes no --textures or --triangles; use --spacing or --simplify",
+            ),
+        ];
+        if let Some((_, cause)) = faults.into_iter().find(|fault| fault.0) {
+            return Err(Error::Invalid(cause.to_owned()));
         }
         match self.pieces {
             Pieces::Planet => Ok(()),
@@ -114,9 +153,9 @@ impl Export {
     /// # Errors
     /// If an option is out of range, or any of the files could not be written.
     pub fn new(path: impl AsRef<Path>, scene: &Scene, options: &ExportOptions) -> Result<Self> {
-        options.check()?;
         let (path, parts, guard) = (path.as_ref(), &options.output, &options.output.guard(scene));
         let format = Format::of(path)?;
+        options.check(format)?;
         let (meshes, heightmap) = match options.pieces {
             Pieces::Whole | Pieces::Tiles(1) | Pieces::Planet => {
                 (parts.outputs(guard, path, None)?, Vec::new())
@@ -139,7 +178,13 @@ impl Export {
             .as_deref()
             .map(|path| options.instances_file(path, scene, &heightmap))
             .transpose()?;
-        Ok(Self { format, options: options.clone(), meshes, heightmap, instances })
+        let weights_of = |(_, mesh): &(usize, OutputFile)| {
+            let name =
+                |half| with_suffix(mesh.path(), &format!("_weights{half}")).with_extension("png");
+            guard.unnamed(&Vec::from_iter((0..2 * u8::from(options.weights)).map(name)))
+        };
+        let weights = meshes.iter().map(weights_of).collect::<Result<_>>()?;
+        Ok(Self { format, options: options.clone(), meshes, weights, heightmap, instances })
     }
 
     /// Generates the meshes from the scene's planet, and writes them. No file is left half written.
@@ -171,17 +216,18 @@ impl Export {
     }
 
     fn tiles(&self, planet: &Planet, area: &Area) -> Result<()> {
-        let (across, mut painter) = (self.options.tiles(), area.painter(planet)?);
+        let (across, painter) = (self.options.tiles(), &Painter::new(planet, area.centre)?);
+        let ExportOptions { simplify_m, triangles, textures, weights, .. } = self.options;
         let scene = planet.scene().clone();
         let scene = LazyCell::new(|| fingerprint(&scene));
-        for (index, output) in &self.meshes {
+        for ((index, output), pictures) in self.meshes.iter().zip(&self.weights) {
             let (mut notes, named) = (area.notes(), tile_of(*index, across));
             if across > 1 {
                 notes.insert("tile".into(), json!(named.to_array()));
             }
-            let output = output
-                .clone()
-                .of_job(|| JobId::of(&(*scene, &notes, across, self.options.simplify_m)));
+            let output = output.clone().of_job(|| {
+                JobId::of(&(*scene, &notes, across, simplify_m, triangles, textures, weights))
+            });
             if self.options.output.keeps(&output) {
                 continue;
             }
@@ -189,20 +235,28 @@ impl Export {
             let [first, last] =
                 [tile, tile + 1].map(|corner| corner * area.cells / IVec2::splat(across as i32));
             let window = GridWindow { first, cells: last - first };
-            self.save(&output, area.mesh_of(planet, window, &mut painter)?, notes, None)?;
+            let (mesh, source) =
+                (area.mesh_of(planet, window, painter)?, TexelSource { planet, area, painter });
+            self.save((&output, pictures), (mesh, Some(source)), notes, None)?;
         }
         Ok(())
     }
 
     fn walls(&self, planet: &Planet, area: &Area) -> Result<()> {
-        let painter = &mut area.painter(planet)?;
+        let painter = &Painter::new(planet, area.centre)?;
         let mut mesh = area.sample(planet, area.whole(), Detail::Spacing, Some(painter))?;
         let ground = keep_walls(planet, area, &mut mesh)?;
         let mut images = Images::new(ground.grid, &self.heightmap);
         let altitude_m = |index: usize| (f64::from(ground.heights_m[index]) + area.origin_m) as f32;
         let scale = images.add_heights(altitude_m, ground.own_scale)?;
         images.add_notes(area.notes());
-        self.save(&self.meshes[0].1, mesh, area.notes(), Some(images))?;
+        let source = Some(TexelSource { planet, area, painter });
+        self.save(
+            (&self.meshes[0].1, &self.weights[0]),
+            (mesh, source),
+            area.notes(),
+            Some(images),
+        )?;
 
         let advice = match ground.own_scale {
             Some(own) if own == scale => ", as yours do".to_owned(),
@@ -232,27 +286,68 @@ impl Export {
             ("axes", json!(format!("from the centre, {north} the north pole, +X longitude 0"))),
         ];
         let notes = notes.into_iter().map(|(key, value)| (key.into(), value)).collect();
-        self.save(&self.meshes[0].1, mesh, notes, None)
+        self.save((&self.meshes[0].1, &[]), (mesh, None), notes, None)
     }
 
-    /// The mesh and its images, or none of them.
+    /// Returns the error that it reached, if it was asked to drop any.
+    fn thin(&self, mesh: &mut Mesh, spacing_m: f32) -> Result<Option<f64>> {
+        let ExportOptions { simplify_m, triangles, textures, .. } = self.options;
+        if let Some(error_m) = simplify_m {
+            return simplify(mesh, error_m).map(Some);
+        }
+        let asked = triangles.map(|count| count / self.options.tiles().pow(2));
+        let Some(count) = asked.or(textures.map(|side| side.pow(2) / TEXELS_PER_TRIANGLE)) else {
+            return Ok(None);
+        };
+        let edges = if self.options.tiles() > 1 {
+            Edges::Fixed
+        } else {
+            Edges::Sliding(spacing_m / 2.0, &|_, _| true)
+        };
+        let worst_m = reduce(mesh, count as usize, edges)?;
+        match triangles.filter(|_| mesh.triangles.len() > count as usize) {
+            Some(all) => Err(too_few(
+                all as usize,
+                mesh.triangles.len() * self.options.tiles().pow(2) as usize,
+            )),
+            None => Ok(Some(worst_m)),
+        }
+    }
+
+    /// The mesh and its images, or none of them. The whole planet has no `source`.
     fn save(
         &self,
-        output: &OutputFile,
-        mut mesh: Mesh,
+        (output, weights): (&OutputFile, &[OutputFile]),
+        (mut mesh, source): (Mesh, Option<TexelSource>),
         mut notes: Notes,
         images: Option<Images>,
     ) -> Result<()> {
-        let mut remark = String::new();
-        if let Some(error_m) = self.options.simplify_m {
-            let (before, worst_m) = (mesh.triangles.len(), simplify(&mut mesh, error_m));
+        let (before, mut remark) = (mesh.triangles.len(), String::new());
+        let spacing_m = source.map_or(0.0, |source| source.area.spacing_m.min_element() as f32);
+        if let Some(worst_m) = self.thin(&mut mesh, spacing_m)? {
             notes.insert("simplified_within_m".into(), json!(worst_m));
             remark = format!(", from {before} and within {worst_m:.3} m of them");
         }
         notes.extend(output.blank_stamp().map(|stamp| ("stamp".into(), stamp.into())));
         let mut files = FileSet::default();
         images.iter().try_for_each(|images| images.stage(&mut files))?;
-        files.add_with(output, |out| self.format.write(out, &mesh, notes))?;
+        if let Some((side, source)) = self.options.textures.zip(source) {
+            let textured = Textured::of_sheet(source, &sheet_of(&mesh), side)?;
+            let glb = textured.glb("terrain", (y_up, Vec3::ZERO), Compression::Lossless)?;
+            notes.insert("texel_m".into(), json!(textured.texel_m()));
+            remark += &format!("; a texel is {:.3} m", textured.texel_m());
+            if !weights.is_empty() {
+                let pictures = textured.weights()?;
+                files.add_all(&Vec::from_iter(
+                    weights.iter().zip(pictures.iter().map(Vec::as_slice)),
+                ))?;
+            }
+            files.add_with(output, |out| {
+                glb.write(out, json!({"name": "terrain", "extras": self.format.with_axes(notes)}))
+            })?;
+        } else {
+            files.add_with(output, |out| self.format.write(out, &mesh, notes))?;
+        }
         files.commit()?;
         let (vertices, triangles) = (mesh.positions.len(), mesh.triangles.len());
         log::info!(

@@ -1,7 +1,7 @@
 //! The whole planet as one closed mesh, with +Z through its north pole and +X through longitude 0.
 
 use super::area::MAX_VERTICES;
-use super::paint::Painter;
+use super::paint::{Painter, SurfacePoint};
 use crate::formats::mesh::Mesh;
 use crate::progress::Progress;
 use crate::sphere::{CHUNK_CELLS, ChunkId, Face, cell_triangles};
@@ -27,7 +27,7 @@ pub fn globe(planet: &Planet, spacing_m: Option<f64>) -> Result<(Mesh, f64)> {
         )));
     };
     let (side, spacing_m) = (1_u32 << level, planet.surface().spacing_m(level));
-    let mut painter = Painter::new(planet, Place::new(0.0, 0.0)?, spacing_m)?;
+    let painter = Painter::new(planet, Place::new(0.0, 0.0)?)?;
     let (mut mesh, mut on_borders) = (Mesh::default(), FxHashMap::default());
     let progress = Progress::new("generating", Face::ALL.len());
     for face in Face::ALL {
@@ -35,6 +35,7 @@ pub fn globe(planet: &Planet, spacing_m: Option<f64>) -> Result<(Mesh, f64)> {
             .map(|n| ChunkId::root(face).descendant(level, n % side, n / side))
             .collect();
         let grids: Vec<_> = ids.iter().map(|&id| Grid::of_chunk(planet.surface(), id)).collect();
+        let mut described = Vec::new();
         planet.terrain.generate_grids(&grids, Detail::Spacing, |chunk, tile| {
             let mut vertex = |at @ (i, j): (usize, usize)| {
                 let next = mesh.positions.len() as u32;
@@ -50,7 +51,11 @@ pub fn globe(planet: &Planet, spacing_m: Option<f64>) -> Result<(Mesh, f64)> {
                 mesh.positions.push(tile.position(at).as_vec3());
                 mesh.normals.push(normal.as_vec3());
                 mesh.masks.push(tile.mask(at));
-                painter.add(&tile, at, normal);
+                described.push(painter.describe(
+                    &SurfacePoint::of(planet.surface(), &tile, at),
+                    normal,
+                    spacing_m,
+                ));
                 next
             };
             let rows: Vec<Vec<u32>> =
@@ -59,7 +64,7 @@ pub fn globe(planet: &Planet, spacing_m: Option<f64>) -> Result<(Mesh, f64)> {
                 (0..CELLS * CELLS).flat_map(|cell| cell_triangles(cell % CELLS, cell / CELLS));
             mesh.triangles.extend(triangles.map(|corners| corners.map(|(i, j)| rows[j][i])));
         })?;
-        mesh.colours.extend(painter.take_colours(planet)?);
+        mesh.colours.extend(painter.paint(planet, &described)?.iter().map(|paint| paint.colour()));
         progress.advance(1);
     }
     Ok((mesh, spacing_m))

@@ -19,16 +19,22 @@
 
 pub(crate) mod area;
 mod area_options;
+mod budget;
 mod cliffs_only;
 mod files;
 mod globe;
 pub(crate) mod images;
 mod instances;
+pub(crate) mod level;
 mod paint;
+mod points;
 mod protected;
 mod simplify;
+mod texels;
+pub(crate) mod textured;
 
 pub use crate::formats::mesh::Mesh;
 pub use area::Area;
 pub use area_options::{AreaOptions, Site};
 pub use files::{Export, ExportOptions, Pieces};
+pub use level::{Engine, Level, LevelOptions};

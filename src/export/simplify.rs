@@ -38,7 +38,7 @@ struct Face {
 
 /// No old vertex ends farther than `error_m` from the new surface, nor the middle of a new triangle
 /// from the old. Borders keep every vertex. Returns a bound on the greatest such distance.
-pub fn simplify(mesh: &mut Mesh, error_m: f64) -> f64 {
+pub fn simplify(mesh: &mut Mesh, error_m: f64) -> crate::Result<f64> {
     let progress = Progress::new("simplifying", mesh.triangles.len());
     let (mut kept, mut worst_m) = (Vec::new(), 0_f64);
     for triangles in mesh.triangles.chunks(PART_TRIANGLES) {
@@ -47,13 +47,14 @@ pub fn simplify(mesh: &mut Mesh, error_m: f64) -> f64 {
         let mut faces = simplifier.old_faces();
         for (pass, cut) in CUTS.into_iter().enumerate() {
             faces = simplifier.pass(faces, cut, (pass == 0).then_some(&progress));
+            progress.step(0)?;
         }
         kept.extend(faces.iter().map(|face| part.outer(face.corners)));
         worst_m = worst_m.max(simplifier.worst_m);
     }
     mesh.triangles = kept;
     mesh.drop_unused_vertices();
-    worst_m
+    Ok(worst_m)
 }
 
 /// Some triangles of a larger mesh, with their vertices numbered anew.

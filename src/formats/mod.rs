@@ -5,6 +5,8 @@ pub mod exr;
 pub mod font;
 pub mod gif;
 pub mod gltf;
+#[cfg(feature = "export")]
+pub mod jpeg;
 pub mod json;
 #[cfg(feature = "export")]
 pub mod mesh;

@@ -19,6 +19,16 @@ pub fn encode_16(size: [u32; 2], values: &[u16]) -> Result<Vec<u8>> {
     encode_as(size, bytemuck::cast_slice(values), layout)
 }
 
+#[cfg(feature = "export")]
+pub fn encode_grey(size: [u32; 2], values: &[u8]) -> Result<Vec<u8>> {
+    encode_as(size, values, image::ExtendedColorType::L8)
+}
+
+#[cfg(feature = "export")]
+pub fn encode_rgb(image: &image::RgbImage) -> Result<Vec<u8>> {
+    encode_as(image.dimensions().into(), image, image::ExtendedColorType::Rgb8)
+}
+
 /// RGBA8 with straight alpha, and no chunk that would make a reader convert its colours.
 pub fn encode_rgba(image: &image::RgbaImage) -> Result<Vec<u8>> {
     encode_as(image.dimensions().into(), image, image::ExtendedColorType::Rgba8)

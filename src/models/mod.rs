@@ -22,3 +22,5 @@ pub use foliage::{FOLIAGE_SIDE, Picture, may_be_cut_out};
 pub use library::{BUILT_IN_MODELS, MODELS, Models, variant_by_lot, variants_of};
 pub use mesh::Model;
 pub use vertex::ModelVertex;
+#[cfg(feature = "export")]
+pub use vertex::Stuff;

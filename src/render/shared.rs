@@ -62,7 +62,16 @@ gpu_struct! {
         mask: f32,
         attributes: u32,
         spacing_m: f32,
-        padding: Vec2,
+        /// Of a river or a lake over it, and 0 under a roof.
+        inland_depth_m: f32,
+        overhead: f32,
+    }
+
+    /// The materials there, in 16 bits for each number but 8 for each of their shares.
+    struct Paint {
+        albedo_and_roughness: UVec2,
+        normal: UVec2,
+        shares: UVec2,
     }
 
     struct Frame {
@@ -288,6 +297,7 @@ pub fn declarations() -> Declarations {
         structs: vec![
             Frame::layout(),
             PaintedVertex::layout(),
+            Paint::layout(),
             ShadowMap::layout(),
             Cascades::layout(),
             Material::layout(),

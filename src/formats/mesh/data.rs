@@ -1,6 +1,6 @@
 //! A mesh in memory, and the conversions that its formats share.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 /// What a file says about its mesh, such as its place on the planet.
 pub type Notes = serde_json::Map<String, serde_json::Value>;
@@ -17,6 +17,8 @@ pub struct Mesh {
     pub colours: Vec<[u16; 4]>,
     /// The slope mask, from 0 to 1.
     pub masks: Vec<f32>,
+    /// Where each vertex lies on its area's flat grid. The whole planet has none.
+    pub(crate) bases: Vec<Vec2>,
     /// Indices of vertices.
     pub triangles: Vec<[u32; 3]>,
 }
@@ -42,6 +44,7 @@ impl Mesh {
         keep(&mut self.normals, &used);
         keep(&mut self.colours, &used);
         keep(&mut self.masks, &used);
+        keep(&mut self.bases, &used);
     }
 }
 

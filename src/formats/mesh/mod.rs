@@ -1,11 +1,13 @@
 //! Triangle meshes out. Each format gets the axes that its readers assume.
 
+mod container;
 mod data;
 mod glb;
 mod obj;
 mod ply;
 
-pub use data::{Mesh, Notes};
+pub use container::Glb;
+pub use data::{Mesh, Notes, srgb, y_up};
 
 use super::has_extension;
 use crate::{Error, Result};
@@ -37,9 +39,15 @@ impl Format {
         }
     }
 
-    pub fn write(self, out: &mut impl Write, mesh: &Mesh, mut notes: Notes) -> std::io::Result<()> {
+    /// With this format's axes, unless they name their own.
+    pub fn with_axes(self, mut notes: Notes) -> Notes {
         let axes = if matches!(self, Self::Ply) { "+Z up, +Y north" } else { "+Y up, -Z north" };
         notes.entry("axes").or_insert(axes.into());
+        notes
+    }
+
+    pub fn write(self, out: &mut impl Write, mesh: &Mesh, notes: Notes) -> std::io::Result<()> {
+        let notes = self.with_axes(notes);
         match self {
             Self::Glb => glb::write(out, mesh, &notes),
             Self::Ply => ply::write(out, mesh, &notes),

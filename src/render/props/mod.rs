@@ -13,6 +13,6 @@ mod tiles;
 
 pub use pass::PropPass;
 #[cfg(feature = "export")]
-pub use planting::Planter;
+pub use planting::{Planted, Planter};
 pub use reach::PropView;
 pub use store::Patience;
