@@ -44,6 +44,8 @@ mod elevation;
 mod error;
 #[cfg(feature = "export")]
 pub mod export;
+#[cfg(feature = "cli")]
+mod film;
 mod formats;
 mod gpu;
 #[cfg(test)]

@@ -9,6 +9,8 @@ use std::cell::LazyCell;
 #[derive(Clone, Copy, Debug)]
 pub enum Content {
     Picture(Layer),
+    /// The same in linear HDR, before tone mapping.
+    Light(Layer),
     Depth,
 }
 
@@ -28,7 +30,7 @@ pub fn draw_all(
     job: &OutputOptions,
 ) -> Result<()> {
     let layer = match content {
-        Content::Picture(layer) => layer,
+        Content::Picture(layer) | Content::Light(layer) => layer,
         // Any layer fills the visibility buffer, and this is the cheapest.
         Content::Depth => Layer::Normals,
     };
@@ -67,6 +69,10 @@ fn draw(
             let read = |from: &mut Renderer| from.read_pixels();
             let (pixels, stats) = still.draw(planet, view, *region, read)?;
             (png::encode(size, pixels.as_flattened())?, stats)
+        }
+        Content::Light(_) => {
+            let (pixels, stats) = still.draw(planet, view, *region, Renderer::read_light)?;
+            (exr::encode_light(size, &pixels, output.blank_stamp())?, stats)
         }
         Content::Depth => {
             let (depths_m, stats) = still.draw(planet, view, *region, Renderer::read_depth)?;

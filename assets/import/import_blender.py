@@ -13,6 +13,8 @@ import numpy as np
 from mathutils import Matrix, Quaternion, Vector
 
 Json = dict[str, Any]
+# Blender 3.4's glTF importer uses a name that NumPy 1.24 dropped, and Debian ships the two together.
+vars(np).setdefault("bool", bool)
 
 
 def collection(name: str, is_hidden: bool = False) -> bpy.types.Collection:

@@ -11,6 +11,7 @@ use crate::{Error, Place, Result};
 use glam::{DQuat, DVec2};
 
 pub const MAX_FRAMES: usize = 100_000;
+pub const USUAL_FPS: u32 = 60;
 /// 300 m/s at 60 frames a second.
 const SKIM_STEP_M: f64 = 5.0;
 const SKIM_HEIGHT_M: f64 = 50.0;
@@ -43,7 +44,10 @@ pub(super) fn check_frames(frames: usize) -> Result<()> {
 
 /// Gives each view its frame's time.
 pub fn at_60_a_second(views: Vec<View>) -> Vec<View> {
-    (0..).zip(views).map(|(frame, view)| View { time_s: f64::from(frame) / 60.0, ..view }).collect()
+    (0..)
+        .zip(views)
+        .map(|(frame, view)| View { time_s: f64::from(frame) / f64::from(USUAL_FPS), ..view })
+        .collect()
 }
 
 impl Flight {

@@ -13,15 +13,15 @@ use serde_json::Value;
 use serde_json::json;
 use std::path::Path;
 
-const FORMAT_VERSION: f64 = 1.0;
+/// Version 2 added `ease`.
+const FORMAT_VERSION: f64 = 2.0;
 const FIELDS: [&str; 7] =
     ["time_s", "at", "altitude_m", "heading_deg", "pitch_deg", "fov_deg", "sun_deg"];
 
 impl Recording {
     pub fn read(path: &Path, radius_m: f64) -> Result<Self> {
         let text = read_text(path, "the flight")?;
-        read_views(&json::parse(path, &text)?, radius_m)
-            .map(Self)
+        read_flight(&json::parse(path, &text)?, radius_m)
             .map_err(|fault| fault.in_file(path, &text))
     }
 
@@ -43,9 +43,13 @@ impl Recording {
             ];
             Value::from_iter(FIELDS.into_iter().zip(values)).to_string()
         };
-        let keys = self.0.iter().map(line).collect::<Vec<_>>().join(",\n");
+        let keys = self.keys.iter().map(line).collect::<Vec<_>>().join(",\n");
         OutputFile::check(path)?.write(
-            format!("{{\"version\": {FORMAT_VERSION}, \"keys\": [\n{keys}\n]}}\n").as_bytes(),
+            format!(
+                "{{\"version\": {FORMAT_VERSION}, \"ease\": {}, \"keys\": [\n{keys}\n]}}\n",
+                self.eases
+            )
+            .as_bytes(),
         )
     }
 }
@@ -68,7 +72,7 @@ fn members<'a, const N: usize>(
     Ok(found)
 }
 
-fn read_views(file: &Value, radius_m: f64) -> Result<Vec<View>, Fault> {
+fn read_flight(file: &Value, radius_m: f64) -> Result<Recording, Fault> {
     // First, because a newer file's other keys may be unknown here.
     if let Some(newer) = file["version"].as_f64().filter(|&version| version > FORMAT_VERSION) {
         let cause = format!(
@@ -76,10 +80,11 @@ fn read_views(file: &Value, radius_m: f64) -> Result<Vec<View>, Fault> {
         );
         return Err(Fault::new("version", cause));
     }
-    let [version, (list, keys)] = members(file, ["version", "keys"])?;
-    if !version.1.is_null() && version.1.as_f64() != Some(FORMAT_VERSION) {
-        return Err(Fault::new(version.0, format!("`version` must be {FORMAT_VERSION}")));
+    let [version, ease, (list, keys)] = members(file, ["version", "ease", "keys"])?;
+    if !version.1.is_null() && ![Some(1.0), Some(FORMAT_VERSION)].contains(&version.1.as_f64()) {
+        return Err(Fault::new(version.0, format!("`version` must be 1 or {FORMAT_VERSION}")));
     }
+    let eases = typed::<Option<bool>>(ease, "true or false")?.unwrap_or(false);
     let keys = keys.as_array().filter(|keys| !keys.is_empty());
     let mut views: Vec<View> = Vec::new();
     for key in keys.ok_or(Fault::new(list, "`keys` must be a list of at least one key"))? {
@@ -87,19 +92,18 @@ fn read_views(file: &Value, radius_m: f64) -> Result<Vec<View>, Fault> {
         let within = |fault: Fault| fault.within(format_args!("{list}/{}", views.len()));
         views.push(read_view(key, after_s, radius_m).map_err(within)?);
     }
-    Ok(views.iter().map(|&view| View { time_s: view.time_s - views[0].time_s, ..view }).collect())
+    let from_start = |&view: &View| View { time_s: view.time_s - views[0].time_s, ..view };
+    Ok(Recording { keys: views.iter().map(from_start).collect(), eases })
+}
+
+fn typed<T: serde::de::DeserializeOwned>((name, value): Member, kind: &str) -> Result<T, Fault> {
+    T::deserialize(value).map_err(|_| match value {
+        Value::Null => Fault::new(name, format!("each key needs `{name}`, {kind}")),
+        _ => Fault::new(name, format!("`{name}` must be {kind}, not {value}")),
+    })
 }
 
 fn read_view(key: &Value, after_s: f64, radius_m: f64) -> Result<View, Fault> {
-    fn typed<T: serde::de::DeserializeOwned>(
-        (name, value): Member,
-        kind: &str,
-    ) -> Result<T, Fault> {
-        T::deserialize(value).map_err(|_| match value {
-            Value::Null => Fault::new(name, format!("each key needs `{name}`, {kind}")),
-            _ => Fault::new(name, format!("`{name}` must be {kind}, not {value}")),
-        })
-    }
     let [time, at, altitude, heading, pitch, fov, sun] = members(key, FIELDS)?;
     let time_s: f64 = typed(time, "a number")?;
     if time_s <= after_s || time_s.abs() > 1e12 {
@@ -154,6 +158,7 @@ mod tests {
             flight.view_at(0.0).eye.distance(from.eye) < 1e-4
                 && flight.view_at(1e9).eye.distance(to.eye) < 1e-4
         );
+        assert!(flight.eases);
         let middle = flight.view_at(1.0);
         assert!(middle.eye.distance(glam::DVec3::Z * from.eye.length()) < 0.01);
         assert!(middle.forward.distance(from.forward) < 0.01);
@@ -175,7 +180,17 @@ mod tests {
             KEY.replace("time_s", "Time-S")
         );
         let utf16: Vec<_> = typed.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        assert_eq!(read(utf16).unwrap().0, read(format!(r#"{{"keys": [{KEY}]}}"#)).unwrap().0);
+        assert_eq!(
+            read(utf16).unwrap().keys,
+            read(format!(r#"{{"keys": [{KEY}]}}"#)).unwrap().keys
+        );
+    }
+
+    #[test]
+    fn a_flight_of_version_1_moves_at_an_even_pace() {
+        let second = KEY.replace("s\": 0", "s\": 4").replace("5", "105");
+        let flight = read(format!(r#"{{"version": 1, "keys": [{KEY}, {second}]}}"#)).unwrap();
+        assert!((flight.view_at(1.0).eye.length() - RADIUS_M - 30.0).abs() < 1e-6);
     }
 
     #[test]
@@ -188,7 +203,8 @@ mod tests {
             )
         };
         for (text, expected) in [
-            (r#"{"version": 2, "new": 1}"#.to_owned(), ":1: flight version 2 is from a newer"),
+            (r#"{"version": 3, "new": 1}"#.to_owned(), ":1: flight version 3 is from a newer"),
+            (r#"{"ease": "yes"}"#.to_owned(), ":1: `ease` must be true or false, not \"yes\""),
             (r#"{"keys": []}"#.to_owned(), "at least one key"),
             (second("s\": 0", "s\": -1"), ":3: `time_s` must be later"),
             (second("[1,", "[91,"), ":3: latitude 91"),

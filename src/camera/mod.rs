@@ -4,6 +4,8 @@ mod cliff_search;
 #[cfg(feature = "viewer")]
 pub mod collision;
 mod composition;
+#[cfg(feature = "cli")]
+mod easing;
 mod flight;
 #[cfg(feature = "cli")]
 mod flight_file;
@@ -30,7 +32,7 @@ mod views;
 
 pub use flight::Flight;
 #[cfg(feature = "cli")]
-pub use flight::{MAX_FRAMES, at_60_a_second};
+pub use flight::{MAX_FRAMES, USUAL_FPS, at_60_a_second};
 pub use ground::base_altitude_m;
 #[cfg(feature = "cli")]
 pub use recording::Recording;

@@ -207,11 +207,16 @@ impl Route {
         }
     }
 
-    /// How many `views` gives.
-    pub fn frames(&self, scene: &Scene, frames: Option<usize>, usual: usize) -> Result<usize> {
+    /// As asked for, or else what a recorded flight lasts at `fps`, or the `usual`.
+    pub fn frames(
+        &self,
+        scene: &Scene,
+        (asked, usual): (Option<usize>, usize),
+        fps: u32,
+    ) -> Result<usize> {
         match self {
-            Self::BuiltIn(_) => Ok(frames.unwrap_or(usual)),
-            Self::Recorded(file) => Recording::read(file, scene.radius_m())?.frames(frames),
+            Self::BuiltIn(_) => Ok(asked.unwrap_or(usual)),
+            Self::Recorded(file) => Recording::read(file, scene.radius_m())?.frames(asked, fps),
         }
     }
 

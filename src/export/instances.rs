@@ -65,6 +65,7 @@ pub(super) fn each_instance(
     let reach_m = 0.6 * area.extent_m().length();
     let tiles =
         strata.iter().flat_map(|stratum| stratum.tiles_near(surface, area.centre.up(), reach_m));
+    // Two widths toward the middle take in any tile that touches an area up to twice as long as it is wide.
     let may_reach_area = |tile: &TileId| {
         let (middle, width_m) = (tile.up(surface) * surface.radius_m, tile.stratum.tile_m(surface));
         let inward = (area.centre.up() * surface.radius_m - middle).clamp_length_max(2.0 * width_m);

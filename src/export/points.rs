@@ -81,3 +81,21 @@ fn gather<'a>(
     gather(lower, bases, widest_m, groups);
     gather(upper, bases, widest_m, groups);
 }
+
+#[cfg(feature = "viewer")]
+impl Area {
+    /// The lines that cut it into so many tiles along a side, on the undisplaced ground and in the planet's axes. Blocks.
+    pub(crate) fn tile_borders(&self, planet: &Planet, tiles: u32) -> Result<Vec<Vec<DVec3>>> {
+        const STEPS: u32 = 256;
+        let (extent_m, mut bases) = (self.extent_m().as_vec2(), Vec::new());
+        for across in (0..=tiles).map(|line| line as f32 / tiles as f32) {
+            let line = || (0..=STEPS).map(|step| Vec2::new(step as f32 / STEPS as f32, across));
+            let both_ways = line().chain(line().map(|at| Vec2::new(at.y, at.x)));
+            bases.extend(both_ways.map(|share| (share - 0.5) * extent_m));
+        }
+        let spacing_m = self.extent_m().max_element() / f64::from(STEPS);
+        let points = points_at((planet, self), &bases, spacing_m, Detail::Base)?;
+        let line = |line: &[AreaPoint]| line.iter().map(|point| point.surface.position).collect();
+        Ok(points.chunks(STEPS as usize + 1).map(line).collect())
+    }
+}

@@ -1,4 +1,4 @@
-//! OpenEXR: depth and baked maps out.
+//! OpenEXR: depth, light and baked maps out.
 
 use crate::{Error, Result};
 use exr::prelude::{AnyChannel, AnyChannels, Encoding, FlatSamples, Image, Text, WritableImage};
@@ -10,7 +10,28 @@ pub fn encode(
     stamp: Option<String>,
 ) -> Result<Vec<u8>> {
     let channel = |(name, values)| AnyChannel::new(name, FlatSamples::F32(values));
-    let channels = AnyChannels::sort(channels.into_iter().map(channel).collect());
+    encode_channels(size, channels.into_iter().map(channel), stamp)
+}
+
+/// The same for linear RGB, in half floats.
+#[cfg(feature = "cli")]
+pub fn encode_light(
+    size: [u32; 2],
+    pixels: &[[half::f16; 4]],
+    stamp: Option<String>,
+) -> Result<Vec<u8>> {
+    let channel = |(index, name): (usize, &str)| {
+        AnyChannel::new(name, FlatSamples::F16(pixels.iter().map(|pixel| pixel[index]).collect()))
+    };
+    encode_channels(size, ["R", "G", "B"].into_iter().enumerate().map(channel), stamp)
+}
+
+fn encode_channels(
+    size: [u32; 2],
+    channels: impl Iterator<Item = AnyChannel<FlatSamples>>,
+    stamp: Option<String>,
+) -> Result<Vec<u8>> {
+    let channels = AnyChannels::sort(channels.collect());
     let mut bytes = std::io::Cursor::new(Vec::new());
     let mut image = Image::from_encoded_channels(
         (size[0] as usize, size[1] as usize),

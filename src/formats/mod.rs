@@ -10,6 +10,8 @@ pub mod jpeg;
 pub mod json;
 #[cfg(feature = "export")]
 pub mod mesh;
+#[cfg(feature = "cli")]
+pub mod mp4;
 mod output;
 mod paths;
 pub mod png;

@@ -43,12 +43,12 @@ impl Chart {
             let [a, b] = edge.map(|index| self.layout[index as usize] * scale + margin);
             let (left, right) = (a.x.min(b.x), a.x.max(b.x));
             let last = (((right + margin) / column) as usize).min(spans.len() - 1);
-            for index in ((left - margin) / column) as usize..=last {
+            let first = ((left - margin) / column) as usize;
+            for (index, span) in spans.iter_mut().enumerate().take(last + 1).skip(first) {
                 let ends = [index as f32 * column - margin, (index + 1) as f32 * column + margin];
                 let shares = ends.map(|x| ((x - a.x) / (b.x - a.x + 1e-9)).clamp(0.0, 1.0));
                 let [p, q] = shares.map(|share| a.y + (b.y - a.y) * share);
-                let [low, high] = spans[index];
-                spans[index] = [low.min(p.min(q) - margin), high.max(p.max(q) + margin)];
+                *span = [span[0].min(p.min(q) - margin), span[1].max(p.max(q) + margin)];
             }
         }
         spans

@@ -12,9 +12,9 @@ use rayon::prelude::*;
 /// Over this range of rounds, what a vertex keeps of its move shrinks to nothing.
 const SHRINKING_ROUNDS: [f32; 2] = [12.0, 60.0];
 
-/// `snap` rounds a new position. Returns how many vertices were moved.
-pub fn untangle(sheet: &mut Sheet, snap: impl Fn(Vec2) -> Vec2) -> usize {
-    let (fans, mut is_moved) = (sheet.fans(), vec![false; sheet.vertices.len()]);
+/// `snap` rounds a new position.
+pub fn untangle(sheet: &mut Sheet, snap: impl Fn(Vec2) -> Vec2) {
+    let fans = sheet.fans();
     let mut suspects: Vec<_> = (0..sheet.triangles.len() as u32).collect();
     let mut grid = TriangleGrid::new(sheet, suspects.iter().copied());
     for round in 0.. {
@@ -33,7 +33,6 @@ pub fn untangle(sheet: &mut Sheet, snap: impl Fn(Vec2) -> Vec2) -> usize {
             let vertex = &mut sheet.vertices[index];
             let eased = snap(vertex.base + kept * mean).extend(vertex.position.z);
             if std::mem::replace(&mut vertex.position, eased) != eased || kept > 0.0 {
-                is_moved[index] = true;
                 suspects.extend(&fans[index]);
             }
         }
@@ -46,7 +45,6 @@ pub fn untangle(sheet: &mut Sheet, snap: impl Fn(Vec2) -> Vec2) -> usize {
             grid.add(index, bounds_of(sheet.corners(sheet.triangles[index as usize])));
         }
     }
-    is_moved.into_iter().filter(|&moved| moved).count()
 }
 
 /// A triangle once for each that it crosses, and those.

@@ -51,12 +51,26 @@ impl Renderer {
         colour: &wgpu::TextureView,
         depth: Option<DepthTarget>,
     ) -> Result<()> {
+        self.hand_over(FrameTarget { colour, output: Output::ToneMapped, depth })
+    }
+
+    /// The last frame as [`Output::LinearHdr`] has it, in rows from the top. Blocks.
+    #[cfg(feature = "cli")]
+    pub(crate) fn read_light(&mut self) -> Result<Vec<[half::f16; 4]>> {
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let light =
+            self.gpu.target("light", self.targets.size, wgpu::TextureFormat::Rgba16Float, usage);
+        let colour = &light.raw.create_view(&Default::default());
+        self.hand_over(FrameTarget { colour, output: Output::LinearHdr, depth: None })?;
+        self.gpu.read_texture(&light)
+    }
+
+    fn hand_over(&mut self, target: FrameTarget) -> Result<()> {
         if self.frame.size != self.options.size.into() {
             return Err(Error::Invalid("there is no frame to copy; draw one first".to_owned()));
         }
         let timer = &mut Timer::default();
         let mut context = frame_context!(self, timer, None);
-        let target = FrameTarget { colour, output: Output::ToneMapped, depth };
         self.passes.record_output(&mut context, self.options.is_lit(), target)?;
         context.commands.finish()
     }

@@ -40,7 +40,7 @@ pub const MENUS: [(&str, &[Entry]); 3] = [
             (Action::Save, "Save", COMMAND, Key::S),
             (Action::SaveAs, "Save as…", SHIFTED, Key::S),
             (Action::Screenshot, "Screenshot", PLAIN, Key::F12),
-            (Action::Export, "Export a mesh…", COMMAND, Key::E),
+            (Action::Export, "Export a mesh, a level or maps…", COMMAND, Key::E),
             (Action::Record, "Record a flight, or stop", PLAIN, Key::R),
         ],
     ),

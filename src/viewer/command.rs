@@ -28,7 +28,10 @@ pub enum Purpose {
     Open,
     Add,
     Save,
-    Export,
+    /// With one of these extensions, the usual one first.
+    Export(&'static [&'static str]),
+    /// With this name, unless it is changed.
+    ExportFolder(&'static str),
     /// The value of this key.
     Setting(String),
 }

@@ -12,6 +12,7 @@ mod cross_section;
 mod dialogs;
 mod display;
 mod document;
+mod exporting;
 mod import;
 mod jobs;
 mod labels;

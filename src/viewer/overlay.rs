@@ -2,6 +2,7 @@
 
 use super::cross_section::COLOURS;
 use super::display::{Display, Tools};
+use super::exporting::Outline;
 use super::layout::{CompareMode, PaneLayout, WHOLE};
 use super::notices::Notice;
 use super::render_thread::Frame;
@@ -13,12 +14,14 @@ use glam::DVec3;
 use std::time::Instant;
 
 const SHADE: Color32 = Color32::from_black_alpha(190);
+const OUTLINE: Color32 = Color32::from_rgb(255, 120, 40);
 
 pub struct Overlay<'a> {
     pub scene: &'a Scene,
     pub display: &'a Display,
     pub tools: &'a Tools,
     pub section: Option<&'a Section>,
+    pub outline: Option<&'a Outline>,
     pub notice: Option<&'a Notice>,
     /// The user has done nothing yet, and is shown how to begin.
     pub shows_hint: bool,
@@ -56,6 +59,11 @@ impl Overlay<'_> {
                         COLOURS[technique],
                     );
                 }
+            }
+            for line in self.outline.iter().flat_map(|outline| &outline.lines) {
+                let seen =
+                    line.iter().copied().filter(|&point| !is_behind_planet(point, frame.view.eye));
+                projector.line(seen, OUTLINE);
             }
             if let Some(at) = self
                 .tools

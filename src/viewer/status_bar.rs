@@ -1,11 +1,15 @@
 //! Where the camera is, what is under the cursor, and what is going on.
 
+use super::jobs::Jobs;
 use super::render_thread::{PickedPoint, RenderClient};
+use crate::progress::Watch;
+use crate::sync::lock;
 use crate::{Place, Quality, RenderOptions};
 use egui::Ui;
 use glam::DVec3;
+use std::sync::atomic::Ordering::Relaxed;
 
-pub fn show(ui: &mut Ui, renderer: &RenderClient, doing: Option<&str>, quality: Quality) {
+pub fn show(ui: &mut Ui, renderer: &RenderClient, jobs: &Jobs, quality: Quality) {
     let Some(frame) = renderer.frame() else { return drop(ui.label("")) };
     let position = |point: DVec3| {
         let (place, altitude_m) =
@@ -20,7 +24,7 @@ pub fn show(ui: &mut Ui, renderer: &RenderClient, doing: Option<&str>, quality: 
         };
         format!("{}, {slope}, {} away", position(spot.position), length(spot.distance_m))
     };
-    let state = match doing {
+    let state = match jobs.doing().next() {
         Some(doing) => format!("{doing}…"),
         None if renderer.is_finished() => match frame.options {
             _ if frame.is_draft => format!("{quality} quality"),
@@ -42,7 +46,20 @@ pub fn show(ui: &mut Ui, renderer: &RenderClient, doing: Option<&str>, quality: 
             ui.label(under(spot));
         }
     };
-    egui::Sides::new().shrink_left().truncate().show(ui, places, |ui| ui.label(state));
+    egui::Sides::new().shrink_left().truncate().show(ui, places, |ui| match jobs.watch() {
+        Some(watch) => progress(ui, watch),
+        None => drop(ui.label(state)),
+    });
+}
+
+fn progress(ui: &mut Ui, watch: &Watch) {
+    let is_going_on = !watch.is_cancelled.load(Relaxed);
+    if ui.add_enabled(is_going_on, egui::Button::new("Cancel export").small()).clicked() {
+        watch.is_cancelled.store(true, Relaxed);
+    }
+    let (stage, share) = lock(&watch.stage).clone().unwrap_or_default();
+    ui.add(egui::ProgressBar::new(share).desired_width(200.0).text(stage));
+    ui.request_repaint_after(std::time::Duration::from_millis(200));
 }
 
 fn length(metres: f64) -> String {

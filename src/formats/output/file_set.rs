@@ -98,6 +98,13 @@ impl FileSet {
         Ok(())
     }
 
+    /// Returns the temporary file, for another program to fill before the `commit`.
+    #[cfg(feature = "cli")]
+    pub fn add_empty(&mut self, output: &OutputFile) -> Result<PathBuf> {
+        self.add_with(output, |_| Ok(()))?;
+        Ok(self.staged[self.staged.len() - 1].0.clone())
+    }
+
     /// If one cannot take its place, as on Windows when a program has the old one open, those
     /// before it are put back.
     pub fn commit(mut self) -> Result<()> {

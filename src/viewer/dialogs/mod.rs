@@ -1,6 +1,5 @@
 //! The dialogs, of which one is open at a time.
 
-mod export;
 mod help;
 mod import;
 mod picker;
@@ -11,11 +10,9 @@ use super::command::Command;
 use super::import::Import;
 use crate::Technique;
 use egui::Ui;
-use export::ExportChoices;
 
 pub enum Dialog {
     Help,
-    Export,
     Import(Import),
     Picker(FilePicker),
 }
@@ -23,13 +20,12 @@ pub enum Dialog {
 #[derive(Default)]
 pub struct Dialogs {
     pub open: Option<Dialog>,
-    pub export: ExportChoices,
     /// Whether to ask the system for its file dialog.
     pub native: bool,
 }
 
 impl Dialogs {
-    pub fn show(&mut self, ui: &Ui, technique: Technique, has_marker: bool) -> Option<Command> {
+    pub fn show(&mut self, ui: &Ui, technique: Technique) -> Option<Command> {
         let dialog = self.open.as_mut()?;
         let id = egui::Id::unique("dialog").with(std::mem::discriminant(dialog));
         let modal = egui::Modal::new(id).show(ui.ctx(), |ui| {
@@ -39,7 +35,6 @@ impl Dialogs {
                     help::show(ui);
                     None
                 }
-                Dialog::Export => export::show(ui, &mut self.export, has_marker),
                 Dialog::Import(import) => import::show(ui, import, technique),
                 Dialog::Picker(picker) => picker.show(ui),
             }

@@ -34,7 +34,8 @@ impl FilePicker {
             Purpose::Open => ("Open a scene", &["toml"], String::new()),
             Purpose::Add | Purpose::Setting(_) => ("Choose a file", &[], String::new()),
             Purpose::Save => ("Save the scene", &["toml"], scene_name),
-            Purpose::Export => ("Export a mesh", &["glb", "ply", "obj"], "terrain.glb".to_owned()),
+            Purpose::Export(extensions) => ("Export a mesh", extensions, "terrain.glb".to_owned()),
+            Purpose::ExportFolder(name) => ("Export to a folder", &[], name.to_owned()),
         };
         Self {
             purpose,
@@ -58,6 +59,7 @@ impl FilePicker {
         }
         // Begun on this thread, as macOS needs, and waited for on another.
         let choice: Pin<Box<dyn Future<Output = _> + Send>> = match self.writes() {
+            _ if matches!(self.purpose, Purpose::ExportFolder(_)) => Box::pin(dialog.pick_folder()),
             true => Box::pin(dialog.set_file_name(&self.name).save_file()),
             false => Box::pin(dialog.pick_file()),
         };
@@ -91,7 +93,9 @@ impl FilePicker {
             ui.colored_label(ui.visuals().error_fg_color, refusal);
         }
         let file = self.file();
-        let replaces = self.writes() && file.is_file() && self.own_file.as_ref() != Some(&file);
+        let is_folder = matches!(self.purpose, Purpose::ExportFolder(_));
+        let replaces =
+            self.writes() && !is_folder && file.is_file() && self.own_file.as_ref() != Some(&file);
         let verb = match (replaces, self.writes()) {
             (true, _) => "Replace that file",
             (false, true) => "Save",
@@ -124,7 +128,7 @@ impl FilePicker {
     }
 
     fn writes(&self) -> bool {
-        matches!(self.purpose, Purpose::Save | Purpose::Export)
+        matches!(self.purpose, Purpose::Save | Purpose::Export(_) | Purpose::ExportFolder(_))
     }
 
     /// A name that was typed with no extension gets the usual one.

@@ -76,7 +76,7 @@ impl Session {
                     .map(|frame| crate::View { time_s: frame.time_s, ..frame.view });
                 shown.map(job).into_iter().for_each(|job| self.start_job(job));
             }
-            (Action::Export, _) => dialogs.open = Some(Dialog::Export),
+            (Action::Export, _) => self.export.opened_at = Some(Viewpoint::of_camera(&camera)),
             (Action::Record, _) => {
                 tools.recording = !tools.recording;
                 renderer.send(RenderCommand::Record(tools.recording));

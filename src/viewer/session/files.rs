@@ -1,16 +1,14 @@
 //! Files into the session, and out of it.
 
 use super::state::Session;
-use crate::camera::{Recording, Viewpoint};
-use crate::export::Export;
+use crate::camera::Recording;
 use crate::formats::has_extension;
 use crate::viewer::command::Purpose;
 use crate::viewer::dialogs::Dialog;
 use crate::viewer::import::{Import, Imported, set_file};
-use crate::viewer::jobs::{Job, Outcome};
 use crate::viewer::placing::add_billboard;
 use crate::viewer::render_thread::Gesture;
-use crate::{Error, Place, Result};
+use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 
 impl Session {
@@ -20,9 +18,8 @@ impl Session {
             Purpose::Open => self.open(file),
             Purpose::Add => self.take_file(file),
             Purpose::Save => self.save_as(file),
-            Purpose::Export => {
-                self.export(file);
-                Ok(())
+            Purpose::Export(_) | Purpose::ExportFolder(_) => {
+                self.export.job(file, &self.document.scene).map(|job| self.start_job(job))
             }
             Purpose::Setting(key) => set_file(&mut self.document.scene, key, file),
         }
@@ -105,18 +102,5 @@ impl Session {
             file.display()
         ));
         Ok(())
-    }
-
-    /// Around the clicked point, or else the middle of the picture.
-    fn export(&mut self, file: &Path) {
-        let (file, choices, scene) =
-            (file.to_owned(), self.dialogs.export, self.document.scene.clone());
-        let (marker, middle) =
-            (self.tools.marker.map(Place::under), Viewpoint::of_camera(&self.camera()));
-        self.start_job(Job::new("exporting", move |planet| {
-            let centre = marker.map_or_else(|| planet.place_seen_from(middle), Ok)?;
-            Export::new(&file, &scene, &choices.options(centre))?.write(&planet)?;
-            Ok(Outcome::Wrote(file))
-        }));
     }
 }

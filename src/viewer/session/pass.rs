@@ -4,6 +4,7 @@ use super::state::Session;
 use crate::viewer::actions::{self, Action};
 use crate::viewer::command::{Command, Purpose};
 use crate::viewer::dialogs::Dialog;
+use crate::viewer::exporting::Outline;
 use crate::viewer::jobs::Outcome;
 use crate::viewer::overlay::Overlay;
 use crate::viewer::panel::Panel;
@@ -37,6 +38,10 @@ impl Session {
             match outcome {
                 Ok(Outcome::Found(view)) => self.renderer.steer(Gesture::Glide(view)),
                 Ok(Outcome::Cut(section)) => self.cross_section.section = Some(*section),
+                Ok(Outcome::Outlined { centre, lines }) => {
+                    self.export.outline = Some(Outline { centre, lines })
+                }
+                Err(crate::Error::Cancelled) => self.notices.tell("Cancelled.".to_owned()),
                 Ok(Outcome::Wrote(file)) => self.notices.tell(format!("Wrote {}", file.display())),
                 Err(error) => self.notices.report(Err(error)),
             }
@@ -65,9 +70,9 @@ impl Session {
                 _ => {}
             }
         }
-        let (doing, quality) = (self.jobs.doing().next(), self.display.options.quality);
+        let quality = self.display.options.quality;
         egui::Panel::bottom("status")
-            .show(ui, |ui| status_bar::show(ui, &self.renderer, doing, quality));
+            .show(ui, |ui| status_bar::show(ui, &self.renderer, &self.jobs, quality));
         let panel = Panel {
             document: &mut self.document,
             display: &mut self.display,
@@ -86,8 +91,11 @@ impl Session {
         cut.into_iter().for_each(|job| self.start_job(job));
         let technique = self.document.scene.settings.displacement.technique;
         self.cross_section.show(ui, area, technique, marker.is_some());
-        let command = self.dialogs.show(ui, technique, marker.is_some());
-        self.execute(command);
+        let outline = self.export.next_job(marker, self.renderer.frame(), &self.jobs);
+        outline.into_iter().for_each(|job| self.start_job(job));
+        let export = self.export.show(ui, area, &self.document.scene, &self.jobs);
+        let command = self.dialogs.show(ui, technique);
+        self.execute(export.into_iter().chain(command));
         self.publish(ui);
 
         let overlay = Overlay {
@@ -95,6 +103,7 @@ impl Session {
             display: &self.display,
             tools: &self.tools,
             section: self.cross_section.section.as_ref(),
+            outline: self.export.outline.as_ref(),
             notice: self.notices.latest.as_ref(),
             shows_hint: !self.viewport.has_been_used,
         };

@@ -7,6 +7,7 @@ use crate::viewer::cross_section::CrossSection;
 use crate::viewer::dialogs::Dialogs;
 use crate::viewer::display::{Display, Tools};
 use crate::viewer::document::Document;
+use crate::viewer::exporting::ExportWindow;
 use crate::viewer::jobs::{Job, Jobs};
 use crate::viewer::mailbox::Wake;
 use crate::viewer::notices::Notices;
@@ -36,6 +37,7 @@ pub struct Session {
     pub tools: Tools,
     pub viewport: Viewport,
     pub cross_section: CrossSection,
+    pub export: ExportWindow,
     pub dialogs: Dialogs,
     pub notices: Notices,
     pub renderer: RenderClient,
@@ -62,6 +64,7 @@ impl Session {
             tools: Tools::default(),
             viewport: Viewport::default(),
             cross_section: CrossSection::default(),
+            export: ExportWindow::default(),
             dialogs: Dialogs { native: start.native_dialogs, ..Dialogs::default() },
             notices: Notices::default(),
             jobs: Jobs::new(&setup.background, wake),

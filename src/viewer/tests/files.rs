@@ -54,6 +54,7 @@ fn a_saved_scene_keeps_its_comments_and_gives_the_screenshot_and_the_patch_in_vi
 
     desk.press(Modifiers::COMMAND, Key::E);
     desk.enter(Role::SpinButton, "extent", "20");
+    desk.settle();
     desk.click("Export…");
     desk.enter(Role::TextInput, "Name, or a whole path", "wall.obj");
     desk.settle();
