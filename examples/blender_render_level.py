@@ -19,7 +19,7 @@ from mathutils import Euler
 
 EARTH_RADIUS_M = 6_371_000
 # About Overhang's sun and sky by day, at its exposure.
-SUN_STRENGTH, SUN_COLOUR, SKY_COLOUR = 5.0, (1.0, 0.93, 0.82), (0.2, 0.3, 0.5, 1.0)
+SUN_STRENGTH, SUN_COLOUR, SKY_COLOUR = 6.5, (1.0, 0.93, 0.76), (0.17, 0.24, 0.38, 1.0)
 
 
 def aimed(data: Any, heading_deg: float, pitch_deg: float) -> bpy.types.Object:
@@ -50,6 +50,7 @@ def render(folder: Path, pose: dict[str, Any], picture: Path, size: tuple[int, i
     scene.world.node_tree.nodes["Background"].inputs["Color"].default_value = SKY_COLOUR
 
     scene.render.engine, scene.view_settings.view_transform = "CYCLES", "Standard"
+    scene.view_settings.look = "Medium High Contrast"
     scene.cycles.samples, scene.cycles.use_denoising, scene.cycles.max_bounces = 24, False, 3
     scene.render.resolution_x, scene.render.resolution_y = size
     scene.render.filepath = str(picture.resolve())

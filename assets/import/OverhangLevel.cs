@@ -13,7 +13,7 @@ public static class OverhangLevel
 #pragma warning disable 649
     [Serializable] class Settings { public float[] position, size; }
     [Serializable] class Heightmap { public string file; public int[] size; public Settings settings; }
-    [Serializable] class Named { public string name, file, color, collision; public string[] lods; }
+    [Serializable] class Named { public string name, file, color, detail, normal, collision; public string[] lods; }
     [Serializable] class Instance { public string model; public float[] position, rotation; public float scale; }
     [Serializable] class Instances { public Instance[] all; }
     [Serializable] class Level
@@ -22,6 +22,7 @@ public static class OverhangLevel
         public Heightmap heightmap;
         public Named[] layers, pieces, models;
         public string instances;
+        public float repeat_m;
     }
 #pragma warning restore 649
 
@@ -63,15 +64,24 @@ public static class OverhangLevel
         data.size = Vector(tile.heightmap.settings.size);
         data.SetHeights(0, 0, heights);
 
-        // Each layer is one colour, until you give it a texture.
         data.terrainLayers = tile.layers.Select(layer =>
         {
             ColorUtility.TryParseHtmlString(layer.color, out var colour);
-            var swatch = new Texture2D(1, 1) { name = layer.name };
-            swatch.SetPixel(0, 0, new Color(colour.r, colour.g, colour.b, 0f));
-            swatch.Apply();
-            var made = new TerrainLayer { name = layer.name, diffuseTexture = swatch };
-            AssetDatabase.AddObjectToAsset(swatch, data);
+            var diffuse = new Texture2D(2, 2) { name = layer.name };
+            diffuse.LoadImage(File.ReadAllBytes(Within(layer.detail)));
+            diffuse.SetPixels(diffuse.GetPixels().Select(half => (colour.linear * (2f * half.r)).gamma).ToArray());
+            diffuse.Apply();
+            var importer = (TextureImporter)AssetImporter.GetAtPath(Within(layer.normal));
+            importer.textureType = TextureImporterType.NormalMap;
+            importer.SaveAndReimport();
+            var made = new TerrainLayer
+            {
+                name = layer.name,
+                diffuseTexture = diffuse,
+                normalMapTexture = AssetDatabase.LoadAssetAtPath<Texture2D>(Within(layer.normal)),
+                tileSize = Vector2.one * tile.repeat_m,
+            };
+            AssetDatabase.AddObjectToAsset(diffuse, data);
             AssetDatabase.AddObjectToAsset(made, data);
             return made;
         }).ToArray();

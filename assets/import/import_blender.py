@@ -13,6 +13,7 @@ import numpy as np
 from mathutils import Matrix, Quaternion, Vector
 
 Json = dict[str, Any]
+ROCK, SOIL = 0, 2
 # Blender 3.4's glTF importer uses a name that NumPy 1.24 dropped, and Debian ships the two together.
 vars(np).setdefault("bool", bool)
 
@@ -30,6 +31,42 @@ def import_mesh(file: Path, into: bpy.types.Collection) -> bpy.types.Object:
     imported.users_collection[0].objects.unlink(imported)
     into.objects.link(imported)
     return imported
+
+
+def data_texture(material: bpy.types.Material, file: Path) -> bpy.types.Node:
+    texture = material.node_tree.nodes.new("ShaderNodeTexImage")
+    texture.image = bpy.data.images.load(str(file), check_existing=True)
+    texture.image.colorspace_settings.name = "Non-Color"
+    return texture
+
+
+def add_detail(material: bpy.types.Material, folder: Path, layer: Json, repeats: list[float]) -> None:
+    """Tiles a layer's textures over the baked colour and normals, so many times across the UVs."""
+    nodes, links = material.node_tree.nodes, material.node_tree.links
+
+    def multiply_add(*terms: Any) -> bpy.types.NodeSocket:
+        node = nodes.new("ShaderNodeVectorMath")
+        node.operation = "MULTIPLY_ADD"
+        for term, socket in zip(terms, node.inputs, strict=False):
+            if isinstance(term, tuple):
+                socket.default_value = term
+            else:
+                links.new(term, socket)
+        return node.outputs[0]
+
+    uv = multiply_add(nodes.new("ShaderNodeUVMap").outputs[0], (*repeats, 0))
+    detail, bumps = (data_texture(material, folder / layer[kind]) for kind in ["detail", "normal"])
+    for texture in [detail, bumps]:
+        links.new(uv, texture.inputs[0])
+    colour = next(node for node in nodes if node.type == "BSDF_PRINCIPLED").inputs["Base Color"]
+    shaded = multiply_add(colour.links[0].from_socket, multiply_add(detail.outputs[0], (2, 2, 2)))
+    # The importer leaves occlusion unused. Without it, cracks finer than the mesh would have no shade.
+    for link in [link for link in links if link.to_socket.name == "Occlusion"]:
+        shaded = multiply_add(shaded, link.from_socket)
+    links.new(shaded, colour)
+    normal = next(node for node in nodes if node.type == "NORMAL_MAP").inputs["Color"]
+    lean = multiply_add(bumps.outputs[0], (1, 1, 0), (-0.5, -0.5, 0))
+    links.new(multiply_add(normal.links[0].from_socket, (1, 1, 1), lean), normal)
 
 
 def add_ground(folder: Path, tile: Json, into: bpy.types.Collection) -> None:
@@ -57,6 +94,11 @@ def add_ground(folder: Path, tile: Json, into: bpy.types.Collection) -> None:
     colour.image, colour.extension = bpy.data.images.load(str(folder / tile["colour"])), "EXTEND"
     material.node_tree.links.new(colour.outputs["Color"], shader.inputs["Base Color"])
     shader.inputs["Roughness"].default_value = 1.0
+    normal, normals = nodes.new("ShaderNodeNormalMap"), data_texture(material, folder / tile["normal"])
+    normal.space, normals.extension = "OBJECT", "EXTEND"
+    material.node_tree.links.new(normals.outputs["Color"], normal.inputs["Color"])
+    material.node_tree.links.new(normal.outputs["Normal"], shader.inputs["Normal"])
+    add_detail(material, folder, tile["layers"][SOIL], [side_m / tile["repeat_m"] for side_m in settings["size"][:2]])
     mesh.materials.append(material)
     ground = bpy.data.objects.new("Ground", mesh)
     ground.location = settings["location"]
@@ -82,8 +124,10 @@ def build(folder: Path) -> None:
     meshes = {model["name"]: import_mesh(folder / model["file"], models).data for model in level["models"]}
     for tile in tiles:
         for piece in tile["pieces"]:
-            for file, into in zip([*piece["lods"], piece["collision"]], [*lods, collision], strict=True):
-                import_mesh(folder / file, into)
+            files = zip([*piece["lods"], piece["collision"]], [*lods, collision], strict=True)
+            finest, *_ = [import_mesh(folder / file, into) for file, into in files]
+            repeats = [side_m / level["repeat_m"] for side_m in piece["texture_m"]]
+            add_detail(finest.active_material, folder, tile["layers"][ROCK], repeats)
     for tile in tiles:
         add_ground(folder, tile, ground)
         add_instances(folder / tile["instances"], meshes, props)

@@ -2,30 +2,42 @@
 extends EditorScript
 ## Adds this level to the open 3D scene in Godot 4. Put its folder in the project, open this file, and choose File > Run.
 
-const GROUND_SHADER := """
+const ROCK := 0
+const SOIL := 2
+const DETAIL := """
 shader_type spatial;
-uniform sampler2D heights : filter_nearest, repeat_disable;
+uniform sampler2D detail : filter_linear_mipmap_anisotropic;
+uniform sampler2D bumps : filter_linear_mipmap_anisotropic;
+uniform vec2 repeats;
 uniform sampler2D colour : source_color, filter_linear_mipmap_anisotropic, repeat_disable;
-uniform vec3 size;
-float height(ivec2 at) {
-	return texelFetch(heights, clamp(at, ivec2(0), textureSize(heights, 0) - 1), 0).r;
+uniform sampler2D normals : filter_linear_mipmap_anisotropic, repeat_disable;
+"""
+const WALL_SHADER := DETAIL + """
+uniform sampler2D orm : filter_linear_mipmap_anisotropic, repeat_disable;
+void fragment() {
+	ALBEDO = texture(colour, UV).rgb * 2.0 * texture(detail, UV * repeats).r;
+	NORMAL_MAP = texture(normals, UV).rgb + vec3(texture(bumps, UV * repeats).rg - 0.5, 0.0);
+	AO = texture(orm, UV).r;
+	ROUGHNESS = texture(orm, UV).g;
 }
+"""
+const GROUND_SHADER := DETAIL + """
+uniform sampler2D heights : filter_nearest, repeat_disable;
+uniform vec3 size;
 void vertex() {
-	vec2 cells = vec2(textureSize(heights, 0) - 1);
 	UV = VERTEX.xz / size.xz + 0.5;
-	ivec2 at = ivec2(round(UV * cells));
-	VERTEX.y = height(at);
-	vec2 fall = vec2(height(at - ivec2(1, 0)) - height(at + ivec2(1, 0)), height(at - ivec2(0, 1)) - height(at + ivec2(0, 1)));
-	fall *= 0.5 * cells / size.xz;
-	NORMAL = normalize(vec3(fall.x, 1.0, fall.y));
+	VERTEX.y = texelFetch(heights, ivec2(round(UV * vec2(textureSize(heights, 0) - 1))), 0).r;
 }
 void fragment() {
-	ALBEDO = texture(colour, UV).rgb;
+	ALBEDO = texture(colour, UV).rgb * 2.0 * texture(detail, UV * repeats).r;
+	vec3 normal = texture(normals, UV).rgb - 0.5 + vec3(texture(bumps, UV * repeats).rg - 0.5, 0.0);
+	NORMAL = normalize(mat3(VIEW_MATRIX) * vec3(normal.x, normal.z, -normal.y));
 	ROUGHNESS = 1.0;
 }
 """
 
 var folder: String
+var pictures := {}
 
 
 func _run() -> void:
@@ -36,7 +48,7 @@ func _run() -> void:
 		var root := add(get_scene(), Node3D.new(), "Level")
 		add_ground(root, tile)
 		for piece in tile.pieces:
-			add_piece(root, piece, level.lod_distances_m)
+			add_piece(root, piece, tile)
 		var instances: Array = read(tile.instances)
 		for model in level.models:
 			add_instances(root, model, instances.filter(func(one): return one.model == model.name))
@@ -64,6 +76,27 @@ func mesh_in(file: String) -> MeshInstance3D:
 	return found
 
 
+## With mipmaps, which the importer would make only once it had seen the picture in 3D.
+func picture(file: String) -> Texture2D:
+	if not pictures.has(file):
+		var image := Image.new()
+		image.load_jpg_from_buffer(FileAccess.get_file_as_bytes(folder.path_join(file)))
+		image.generate_mipmaps()
+		pictures[file] = ImageTexture.create_from_image(image)
+	return pictures[file]
+
+
+## A material that tiles a layer's textures so many times across the UVs.
+func detailed(code: String, layer: Dictionary, repeats: Vector2) -> ShaderMaterial:
+	var material := ShaderMaterial.new()
+	material.shader = Shader.new()
+	material.shader.code = code
+	material.set_shader_parameter("detail", picture(layer.detail))
+	material.set_shader_parameter("bumps", picture(layer.normal))
+	material.set_shader_parameter("repeats", repeats)
+	return material
+
+
 func add_ground(root: Node, tile: Dictionary) -> void:
 	var side := int(tile.heightmap["size"][0])
 	var size := vector(tile.heightmap.settings["size"])
@@ -83,12 +116,11 @@ func add_ground(root: Node, tile: Dictionary) -> void:
 	collider.shape = shape
 	collider.scale = Vector3(cell.x, cell.x, cell.z)
 
-	var material := ShaderMaterial.new()
-	material.shader = Shader.new()
-	material.shader.code = GROUND_SHADER
+	var material := detailed(GROUND_SHADER, tile.layers[SOIL], Vector2(size.x, size.z) / tile.repeat_m)
 	var image := Image.create_from_data(side, side, false, Image.FORMAT_RF, heights.to_byte_array())
 	material.set_shader_parameter("heights", ImageTexture.create_from_image(image))
-	material.set_shader_parameter("colour", load(folder.path_join(tile.colour)))
+	material.set_shader_parameter("colour", picture(tile.colour))
+	material.set_shader_parameter("normals", picture(tile.normal))
 	material.set_shader_parameter("size", size)
 	var plane := PlaneMesh.new()
 	plane.size = Vector2(size.x, size.z)
@@ -99,9 +131,9 @@ func add_ground(root: Node, tile: Dictionary) -> void:
 	add(body, MeshInstance3D.new(), "Mesh").mesh = plane
 
 
-func add_piece(root: Node, piece: Dictionary, distances: Array) -> void:
+func add_piece(root: Node, piece: Dictionary, tile: Dictionary) -> void:
 	var group := add(root, Node3D.new(), piece.name)
-	var bounds := [0.0] + distances + [0.0]
+	var bounds: Array = [0.0] + tile.lod_distances_m + [0.0]
 	for lod in piece.lods.size():
 		var mesh: MeshInstance3D = add(group, mesh_in(piece.lods[lod]), "lod%d" % lod)
 		# All levels switch by the distance to one box, so that exactly one shows.
@@ -110,6 +142,13 @@ func add_piece(root: Node, piece: Dictionary, distances: Array) -> void:
 		mesh.visibility_range_end = bounds[lod + 1]
 		# Godot's own levels would open the seams.
 		mesh.lod_bias = 128.0
+	var finest: MeshInstance3D = group.get_child(0)
+	var baked: BaseMaterial3D = finest.mesh.surface_get_material(0)
+	var material := detailed(WALL_SHADER, tile.layers[ROCK], Vector2(piece.texture_m[0], piece.texture_m[1]) / tile.repeat_m)
+	material.set_shader_parameter("colour", baked.albedo_texture)
+	material.set_shader_parameter("normals", baked.normal_texture)
+	material.set_shader_parameter("orm", baked.roughness_texture)
+	finest.material_override = material
 	add(group, load(folder.path_join(piece.collision)).instantiate(), "Collision")
 
 

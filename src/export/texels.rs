@@ -13,6 +13,10 @@ const CAVITY_TEXELS: [i32; 2] = [2, 6];
 /// What the mean sine of those over a texel's plane takes from its light.
 const CAVITY_DEPTH: f32 = 1.5;
 
+/// The surface drops what a grid of its spacing would step over on a wall, where vertices are this many times as far
+/// apart. Texels are as close there as anywhere, so they ask for a spacing that much finer.
+pub const WALL_STRETCH: f64 = 6.0;
+
 /// What a texel shows.
 #[derive(Clone, Copy)]
 pub struct Spot {
@@ -40,9 +44,15 @@ pub struct TexelSource<'a> {
 
 impl TexelSource<'_> {
     /// `spots` are in rows of `width` from the bottom, as the surface looks from outside. Returns one for each that is there.
-    pub fn texels(&self, spots: &[Option<Spot>], width: usize, texel_m: f64) -> Result<Vec<Texel>> {
+    /// The materials leave out what is finer than `texel_m`, and the surface what is finer than `spacing_m`.
+    pub fn texels(
+        &self,
+        spots: &[Option<Spot>],
+        width: usize,
+        [texel_m, spacing_m]: [f64; 2],
+    ) -> Result<Vec<Texel>> {
         let bases: Vec<_> = spots.iter().flatten().map(|spot| spot.base).collect();
-        let points = points_at((self.planet, self.area), &bases, texel_m, Detail::Spacing)?;
+        let points = points_at((self.planet, self.area), &bases, spacing_m, Detail::Spacing)?;
         let mut next = points.iter();
         let window = Window {
             points: spots.iter().map(|spot| spot.and_then(|_| next.next())).collect(),

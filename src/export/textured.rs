@@ -2,7 +2,7 @@
 //!
 //! A texel shows the point that has the same place on the base. So nothing is projected, and no ray can miss.
 
-use super::texels::{Spot, Texel, TexelSource};
+use super::texels::{Spot, Texel, TexelSource, WALL_STRETCH};
 use crate::formats::mesh::{Glb, srgb};
 use crate::formats::{jpeg, png};
 use crate::meshing::{Atlas, Openness, Sheet, Solid, Triangle, openness, tangents};
@@ -138,7 +138,8 @@ impl Textured {
             overhead: cover.blend(|vertex| shaded.openness[source_of(vertex)].overhead),
         };
         let spots: Vec<_> = covers.iter().map(|cover| cover.map(spot)).collect();
-        let texels = source.texels(&spots, width, self.texel_m().into())?;
+        let texel_m = f64::from(self.texel_m());
+        let texels = source.texels(&spots, width, [texel_m, texel_m / WALL_STRETCH])?;
         let covered =
             || covers.iter().enumerate().filter_map(|(index, cover)| Some((index, (*cover)?)));
         let pairs = spots.iter().flatten().zip(&texels).zip(covered());

@@ -49,6 +49,14 @@ pub fn detail_textures(gpu: &Gpu) -> Texture {
     gpu.upload("detail textures", size, wgpu::TextureFormat::Rgba8Unorm, &LEVELS)
 }
 
+/// One material's, at full size.
+#[cfg(feature = "export")]
+pub fn detail_image(material: usize) -> image::RgbaImage {
+    let texel =
+        |x: u32, y: u32| LEVELS[0][(material * SIDE + y as usize) * SIDE + x as usize].into();
+    image::RgbaImage::from_fn(SIDE as u32, SIDE as u32, texel)
+}
+
 /// `leans`, if there are any, add to the slopes that the heights give.
 fn levels(texels: &[Texel], leans: &[Vec2]) -> Vec<Vec<[u8; 4]>> {
     let mean = texels.iter().sum::<Texel>() / texels.len() as f64;

@@ -9,6 +9,8 @@ mod tileable;
 
 pub use array::{MATERIALS, by_level, to_bytes};
 pub use cells::Cells;
+#[cfg(feature = "export")]
+pub use detail::detail_image;
 pub use detail::{detail_textures, prepare_detail_textures};
 pub use own_maps::OwnMaps;
 pub use rock_map::rock_map;

@@ -8,6 +8,7 @@ use super::outline::Outline;
 use crate::export::area::{Area, GridWindow};
 use crate::export::budget::{LEEWAY, too_few};
 use crate::export::points::points_at;
+use crate::export::texels::WALL_STRETCH;
 use crate::meshing::{Decimator, Edges, Sheet, SheetVertex, split_long_edges, untangle};
 use crate::progress::Progress;
 use crate::terrain::Detail;
@@ -127,7 +128,7 @@ fn thinned_pieces(
     let longest_m =
         (outline.area_m2 / (FINE_AREA * FINE_TIMES * budget as f32)).sqrt().max(16.0 * SNAP_M);
     let vertices_at = |bases: &[Vec2]| {
-        let points = points_at(site, bases, f64::from(longest_m / 2.0), Detail::Spacing)?;
+        let points = points_at(site, bases, f64::from(longest_m) / WALL_STRETCH, Detail::Spacing)?;
         let vertex = |(&base, point): (&Vec2, crate::export::points::AreaPoint)| {
             let (position, importance) = outline.meshed(base, point.position);
             SheetVertex { position: (position / SNAP_M).round() * SNAP_M, base, importance }

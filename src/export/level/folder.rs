@@ -16,6 +16,7 @@ pub struct TileNames {
     pub heightmap: String,
     pub splats: [String; MATERIAL_NAMES.len()],
     pub colour: String,
+    pub normal: String,
     pub instances: String,
     pub manifest: String,
     pub cliffs: String,
@@ -31,6 +32,7 @@ impl TileNames {
             heightmap: within(options.engine.heightmap_name()),
             splats: MATERIAL_NAMES.map(|material| within(&format!("splat_{material}.png"))),
             colour: within("colour.jpg"),
+            normal: within("normal.jpg"),
             instances: within("instances.json"),
             manifest: within(MANIFEST),
             cliffs: within("cliffs"),
@@ -41,6 +43,11 @@ impl TileNames {
 /// The pictures of the materials' weights that go with a mesh.
 pub fn weight_names(mesh: &str) -> [String; 2] {
     [0, 1].map(|half| format!("{}_weights{half}.png", mesh.trim_end_matches(".glb")))
+}
+
+/// A material's detail and its normal map.
+pub fn tiling_names(material: usize) -> [String; 2] {
+    ["detail", "normal"].map(|kind| format!("tiling/{}_{kind}.jpg", MATERIAL_NAMES[material]))
 }
 
 pub struct Folder {
@@ -56,9 +63,12 @@ impl Folder {
     /// Fails if any but the meshes could not be written.
     pub fn new(path: &Path, guard: Guard, options: &LevelOptions) -> Result<Self> {
         let mut names = vec![options.engine.script().0.to_owned(), MANIFEST.to_owned()];
+        names.extend((0..MATERIAL_NAMES.len()).flat_map(tiling_names));
         for tile in (0..options.tiles().pow(2) as usize).map(|tile| TileNames::new(options, tile)) {
             names.extend(
-                [tile.heightmap, tile.colour, tile.instances].into_iter().chain(tile.splats),
+                [tile.heightmap, tile.colour, tile.normal, tile.instances]
+                    .into_iter()
+                    .chain(tile.splats),
             );
             names.extend((tile.manifest != MANIFEST).then_some(tile.manifest));
         }

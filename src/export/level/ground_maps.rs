@@ -1,4 +1,4 @@
-//! The pictures of a tile's heightfield: its heights, its materials' weights and its colour.
+//! The pictures of a tile's heightfield: its heights, its materials' weights, its colour and its normals.
 
 use super::engine::Engine;
 use super::field::Field;
@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 pub const MATERIAL_NAMES: [&str; MATERIALS] = ["rock", "scree", "soil", "grass", "sand", "snow"];
 const LARGEST_COLOUR_MAP: u32 = 4096;
-const COLOUR_QUALITY: u8 = 85;
+const JPEG_QUALITY: u8 = 85;
 /// Rows that are painted together.
 const BAND_ROWS: usize = 96;
 
@@ -62,27 +62,26 @@ pub fn splat_maps(
     (0..MATERIALS).into_par_iter().map(encode).collect()
 }
 
-/// A JPEG that covers the tile from edge to edge, with north at the top.
-pub fn colour_map(
+/// JPEGs that cover the tile from edge to edge, with north at the top. The normals' red is east, green north and blue up.
+pub fn colour_and_normal_maps(
     source: TexelSource,
     heights: &Field,
     tile: GridWindow,
     progress: &Progress,
-) -> Result<Vec<u8>> {
+) -> Result<[Vec<u8>; 2]> {
     let side = colour_side(tile);
     let texel_m = heights.cell_m * tile.cells.as_vec2() / side as f32;
     let first = heights.base_of(tile.first) + texel_m / 2.0;
-    let colours = painted(
-        source,
-        (first, texel_m),
-        side as usize,
-        |texel| srgb(texel.paint.colour()),
-        progress,
-    )?;
-    jpeg::encode(
-        &image::RgbImage::from_fn(side, side, |x, y| colours[(y * side + x) as usize].into()),
-        COLOUR_QUALITY,
-    )
+    let read = |texel: &Texel| {
+        let normal = (127.5 + 127.5 * texel.normal).round().to_array().map(|share| share as u8);
+        [srgb(texel.paint.colour()), normal]
+    };
+    let texels = painted(source, (first, texel_m), side as usize, read, progress)?;
+    let encode = |layer: usize| {
+        let texel = |x, y| texels[(y * side + x) as usize][layer].into();
+        jpeg::encode(&image::RgbImage::from_fn(side, side, texel), JPEG_QUALITY)
+    };
+    Ok([encode(0)?, encode(1)?])
 }
 
 /// A square from its south-west texel and the step to the next, in rows from the north.
@@ -101,7 +100,7 @@ fn painted<T: Send + Copy>(
             Some(Spot { base: first + at * step_m, overhead: 1.0 })
         };
         let spots: Vec<_> = (0..width * (rows + 2)).map(spot).collect();
-        let texels = source.texels(&spots, width, step_m.max_element().into())?;
+        let texels = source.texels(&spots, width, [step_m.max_element().into(); 2])?;
         let inner = texels.chunks(width).skip(1).take(rows).rev().flat_map(|row| &row[1..=side]);
         progress.step(rows).map(|()| inner.map(&read).collect::<Vec<_>>())
     };

@@ -3,14 +3,14 @@
 use super::cliffs::{Cliffs, LODS, PieceGrid};
 use super::engine::Footprint;
 use super::field::Field;
-use super::folder::{Folder, MANIFEST, TileNames, weight_names};
+use super::folder::{Folder, MANIFEST, TileNames, tiling_names, weight_names};
 use super::ground_maps::{self, MATERIAL_NAMES};
 use super::lowering::lowered;
 use super::options::{LEVEL_TRIANGLES, LevelOptions};
 use super::outline::{Outline, Survey};
 use super::pieces::{Baker, Piece, mesh_names};
 use super::props::{Props, model_name};
-use super::{models, props};
+use super::{models, props, tiling};
 use crate::export::area::Area;
 use crate::export::instances::check_extent;
 use crate::export::paint::Painter;
@@ -78,6 +78,7 @@ impl Level {
         };
         let mut notes = self.notes(area, grid, &cliffs, &baker);
         notes["models"] = self.add_models(source, &props)?;
+        notes["repeat_m"] = self.add_tiling(&pieces, &heights)?.into();
         self.add_tiles(
             source,
             (&heights, grid),
@@ -171,6 +172,7 @@ impl Level {
                     "collision": names[LODS],
                     "triangles": piece.triangles[..LODS],
                     "texel_m": rounded(piece.texel_m),
+                    "texture_m": piece.texture_m.to_array().map(rounded),
                 }));
             }
         }
@@ -189,6 +191,19 @@ impl Level {
             files.push(json!({"name": name, "file": model_file(&name)}));
         }
         Ok(files.into())
+    }
+
+    /// Returns the length that suits their repeat.
+    fn add_tiling(&mut self, pieces: &[Vec<Value>], heights: &Field) -> Result<f32> {
+        let all = (0..MATERIAL_NAMES.len()).into_par_iter().map(tiling::detail_and_normal);
+        for (material, files) in all.collect::<Result<Vec<_>>>()?.into_iter().enumerate() {
+            tiling_names(material)
+                .iter()
+                .zip(files)
+                .for_each(|(name, jpeg)| self.folder.set(name, jpeg));
+        }
+        let texels_m = pieces.iter().flatten().filter_map(|piece| piece["texel_m"].as_f64());
+        Ok(tiling::repeat_m(texels_m.reduce(f64::min).map_or(heights.cell_m.x / 2.0, |m| m as f32)))
     }
 
     /// What all tiles' lists have in common.
@@ -225,8 +240,11 @@ impl Level {
                 (TileNames::new(&self.options, index), grid.window(index as u32, grid.tiles));
             self.folder
                 .set(&names.heightmap, ground_maps::heightmap(engine, heights, tile, range_m)?);
-            self.folder
-                .set(&names.colour, ground_maps::colour_map(source, heights, tile, &progress)?);
+            let maps = ground_maps::colour_and_normal_maps(source, heights, tile, &progress)?;
+            [&names.colour, &names.normal]
+                .into_iter()
+                .zip(maps)
+                .for_each(|(name, jpeg)| self.folder.set(name, jpeg));
             for (name, png) in
                 names.splats.iter().zip(ground_maps::splat_maps(source, heights, tile, &progress)?)
             {
@@ -252,6 +270,7 @@ impl Level {
                 "settings": engine.settings(&footprint),
             });
             own["layers"] = self.layers(source.planet, &names);
+            own["normal"] = names.normal.into();
             (own["colour"], own["pieces"], own["instances"]) =
                 (names.colour.into(), pieces.into(), names.instances.into());
             if grid.tiles == 1 {
@@ -271,12 +290,13 @@ impl Level {
         Ok(())
     }
 
-    /// Each material's splat map, and a colour for it until the engine has a texture.
+    /// Each material's splat map, its colour, and its tiling textures.
     fn layers(&self, planet: &Planet, names: &TileNames) -> Value {
         let materials = planet.scene().settings.materials.all();
         let layer = |index: usize| {
+            let [detail, normal] = tiling_names(index);
             let [red, green, blue, _] = materials[index].dry_color.0;
-            json!({"name": MATERIAL_NAMES[index], "file": names.splats[index], "color": format!("#{red:02x}{green:02x}{blue:02x}")})
+            json!({"name": MATERIAL_NAMES[index], "file": names.splats[index], "color": format!("#{red:02x}{green:02x}{blue:02x}"), "detail": detail, "normal": normal})
         };
         (0..MATERIAL_NAMES.len()).map(layer).collect()
     }

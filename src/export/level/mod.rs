@@ -12,6 +12,7 @@ mod options;
 mod outline;
 mod pieces;
 mod props;
+mod tiling;
 
 pub use engine::Engine;
 pub use job::Level;

@@ -21,14 +21,16 @@ const USUAL_LARGEST_SIDE: u32 = 4096;
 /// One texel in this many is measured for the typical error.
 const SAMPLED_TEXELS: usize = 97;
 
-/// The contents of a piece's files, in the order of `file_names`.
+/// The contents of a piece's files, in the order of `mesh_names`.
 pub struct Piece {
     /// In the axes of its files.
     pub origin: Vec3,
     pub meshes: Vec<Glb>,
     pub weights: Vec<Vec<u8>>,
     pub triangles: [usize; LODS + 1],
+    /// Of the finest level's textures: a texel's side, and what their width and height cover.
     pub texel_m: f32,
+    pub texture_m: Vec2,
 }
 
 /// How far the true surface is from the finest mesh: at a sample of texels, and at the worst of all.
@@ -133,6 +135,7 @@ impl<'a> Baker<'a> {
             weights: Vec::new(),
             triangles: [collision.triangles.len(); LODS + 1],
             texel_m: 0.0,
+            texture_m: Vec2::ZERO,
         };
         for (lod, (whole, in_finest)) in self.cliffs.lods.iter().enumerate() {
             let (sheet, sources) = part_of(whole);
@@ -163,7 +166,10 @@ impl<'a> Baker<'a> {
                 self.options.weights.then(|| mesh.weights()).transpose()?.into_iter().flatten(),
             );
             files.triangles[lod] = sheet.triangles.len();
-            files.texel_m = if lod == 0 { mesh.texel_m() } else { files.texel_m };
+            if lod == 0 {
+                (files.texel_m, files.texture_m) =
+                    (mesh.texel_m(), size.as_vec2() * mesh.texel_m());
+            }
         }
         let mut glb = Glb::default();
         let attributes =
