@@ -1,8 +1,10 @@
 //! Files that other programs write, and other programs reading ours.
 //!
-//! `scripts/install-missing others` installs them: GDAL, Blender, the Khronos glTF validator and Weston.
+//! `scripts/install-missing others` installs them: GDAL, Blender, ffmpeg, the Khronos glTF validator and Weston.
 
+mod film;
 mod gdal;
+mod levels;
 mod meshes;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod wayland;
@@ -19,4 +21,8 @@ fn run<'a>(folder: &Path, program: &str, arguments: impl IntoIterator<Item = &'a
         [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
     assert!(output.status.success(), "{command:?}\n{stdout}\n{stderr}");
     stdout
+}
+
+fn overhang(folder: &Path, arguments: &str) {
+    run(folder, env!("CARGO_BIN_EXE_overhang"), arguments.split(' '));
 }

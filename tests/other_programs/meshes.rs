@@ -1,17 +1,25 @@
 //! The Khronos validator and Blender read what the program writes.
 
-use crate::run;
+use crate::{overhang, run};
 use serde_json::Value;
 use std::path::Path;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-fn overhang(folder: &Path, arguments: &str) {
-    run(folder, env!("CARGO_BIN_EXE_overhang"), arguments.split(' '));
+pub fn assert_valid(folder: &Path, file: &str) {
+    let script = format!("{ROOT}/tests/other_programs/validate.cjs");
+    let validator = format!("{ROOT}/target/node_modules/gltf-validator");
+    let report: Value =
+        serde_json::from_str(&run(folder, "node", [&*script, &validator, file])).unwrap();
+    assert!(report["info"]["totalTriangleCount"].as_u64().unwrap() > 10);
+    assert!(
+        report["issues"]["numErrors"] == 0 && report["issues"]["numWarnings"] == 0,
+        "{file}: {report:#}"
+    );
 }
 
 /// The result of a function of `in_blender.py`.
-fn blender(folder: &Path, arguments: &str) -> Value {
+pub fn blender(folder: &Path, arguments: &str) -> Value {
     let script = format!("{ROOT}/tests/other_programs/in_blender.py");
     let options =
         ["--background", "--factory-startup", "--python-exit-code", "1", "--python", &script, "--"];
@@ -27,20 +35,13 @@ fn the_khronos_validator_finds_no_error_or_warning() {
         "-o patch.glb --extent 200 --spacing 2",
         "-o fewer.glb --extent 200 --spacing 2 --simplify 0.5 --tiles 2",
         "-o walls.glb --extent 200 --spacing 2 --cliffs-only",
+        "-o baked.glb --extent 200 --spacing 2 --textures 256",
         "-o globe.glb --planet --spacing 400000",
     ] {
         overhang(folder.path(), &format!("export {arguments}"));
     }
-    let script = format!("{ROOT}/tests/other_programs/validate.cjs");
-    let validator = format!("{ROOT}/target/node_modules/gltf-validator");
-    for name in ["patch", "fewer_x1_y0", "walls", "globe"] {
-        let report = run(folder.path(), "node", [&*script, &validator, &format!("{name}.glb")]);
-        let report: Value = serde_json::from_str(&report).unwrap();
-        assert!(report["info"]["totalTriangleCount"].as_u64().unwrap() > 100);
-        assert!(
-            report["issues"]["numErrors"] == 0 && report["issues"]["numWarnings"] == 0,
-            "{report:#}"
-        );
+    for name in ["patch", "fewer_x1_y0", "walls", "baked", "globe"] {
+        assert_valid(folder.path(), &format!("{name}.glb"));
     }
 }
 

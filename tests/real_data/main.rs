@@ -4,6 +4,9 @@
 //! folder holds.
 
 mod elevation;
+mod level;
+#[path = "../levels/mod.rs"]
+mod levels;
 mod odd_files;
 #[path = "../released/check.rs"]
 mod released;

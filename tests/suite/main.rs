@@ -11,7 +11,12 @@ mod exactness;
 mod export;
 #[cfg(feature = "cli")]
 mod faults;
+#[cfg(feature = "cli")]
+mod film;
 mod landforms;
+#[cfg(feature = "cli")]
+#[path = "../levels/mod.rs"]
+mod levels;
 #[cfg(feature = "cli")]
 mod life;
 mod light;

@@ -11,12 +11,13 @@ use crate::meshing::Solid;
 use crate::models::{BUILT_IN_MODELS, variants_of};
 use crate::render::props::Planted;
 use crate::scatter::Stratum;
+use crate::scene::Kind;
 use crate::terrain::Surface;
 use glam::{DVec3, Mat3, Quat, Vec3, Vec3Swizzles};
 use serde_json::json;
 use std::collections::BTreeMap;
 
-/// A wider level has no bushes, saplings or small boulders, which would be most of its list.
+/// A wider level has no shrubs, saplings or small boulders, which would be most of its list.
 const WIDEST_WITH_BRUSH_M: f64 = 1100.0;
 /// An instance is moved up or down to the level's ground if that is within this many cells, and is otherwise left out.
 const REACH_CELLS: f32 = 1.5;
@@ -53,7 +54,13 @@ pub fn plant(
     let (mut lines, mut looks) =
         (vec![Vec::new(); grid.tiles.pow(2) as usize], BTreeMap::<_, Vec<_>>::new());
     each_instance(planet, area, strata, |instance| {
-        let position = instance.position.as_vec3();
+        let (position, model) = (instance.position.as_vec3(), instance.planted.prop.model);
+        if !has_brush
+            && model < BUILT_IN_MODELS
+            && surface.files.models.kind(model) == Kind::DryShrub
+        {
+            return;
+        }
         let on_mesh = cliffs.cast(position + Vec3::Z * reach_m, Vec3::NEG_Z, 2.0 * reach_m);
         let z =
             on_mesh.map_or(f32::MIN, |m| position.z + reach_m - m).max(heights.at(position.xy()));
@@ -61,7 +68,7 @@ pub fn plant(
             let cell = heights.cell_of(position.xy()) * grid.tiles as i32 / grid.cells;
             let tile = (grid.tiles as i32 - 1 - cell.y) * grid.tiles as i32 + cell.x;
             lines[tile as usize].push(line(surface, engine, &instance, position.with_z(z)));
-            let alike = looks.entry(instance.planted.prop.model).or_default();
+            let alike = looks.entry(model).or_default();
             alike.extend((alike.len() < 999).then_some(instance.planted));
         }
     })?;
@@ -79,11 +86,11 @@ fn line(surface: &Surface, engine: Engine, instance: &Instance, position: Vec3) 
     // A model's own glTF axes are its right, its up and its back.
     let [x, y, z] =
         [DVec3::X, DVec3::Z, DVec3::NEG_Y].map(|axis| axes((instance.turn * axis).as_vec3()));
-    let rounded = |value: f32| (f64::from(value) * 1e3).round() / 1e3;
+    let rounded = |value: f32| (f64::from(value) * 1e2).round() / 1e2;
     let line = json!({
         "kind": instance.kind(surface),
         "position": axes(position).to_array().map(rounded),
-        "heading_deg": (10.0 * instance.heading_deg()).round() / 10.0,
+        "heading_deg": instance.heading_deg().round() as u32,
         "scale": rounded(prop.scale),
         "rotation": Quat::from_mat3(&Mat3::from_cols(x, y, z)).to_array().map(rounded),
         "model": model_name(surface, prop.model),

@@ -1,8 +1,10 @@
 //! Meshes and baked images. `tests/other_programs` has Blender and the glTF validator read them.
 
 mod bake;
+mod level;
 mod meshes;
 pub mod read;
+mod textures;
 mod walls;
 
 use crate::own_terrain::Files;
