@@ -44,13 +44,16 @@ fn assert_sound(path: &Path) {
     let bytes = std::fs::read(path).unwrap_or_else(|cause| panic!("{path:?}: {cause}"));
     let text = String::from_utf8_lossy(&bytes);
     let is_sound = match path.extension().unwrap().to_str().unwrap() {
-        // Only a mask or a sprite's map may be all one colour.
+        // Only a mask, a splat map or a sprite's map may be all one colour.
         "png" | "gif" => image::open(path).is_ok_and(|picture| {
             let (pixels, name) = (picture.into_rgba16(), path.to_string_lossy());
             pixels.pixels().any(|pixel| pixel != &pixels[(0, 0)])
                 || name.contains(".rsi")
                 || name.contains("mask")
+                || name.contains("splat_")
         }),
+        "jpg" => image::open(path).is_ok(),
+        "mp4" => bytes[4..].starts_with(b"ftyp"),
         "exr" => exr::prelude::read_first_flat_layer_from_file(path).is_ok(),
         "json" => serde_json::from_str::<serde_json::Value>(&text).is_ok(),
         "toml" => overhang::Scene::open(path).is_ok(),
@@ -86,11 +89,13 @@ fn folder_with_terrain() -> tempfile::TempDir {
     folder
 }
 
-/// With small pictures and short flights, and the viewer's opening view drawn to a file.
+/// With small pictures and levels, short flights, and the viewer's opening view drawn to a file.
 fn quick(arguments: &str) -> String {
     let subcommand = arguments.split_whitespace().next().filter(|word| !word.starts_with('-'));
     let added: &[&str] = match subcommand {
         None => return quick(&format!("render -o viewer.png {arguments}")),
+        Some("render") if arguments.contains(".mp4") => &["--size 64x36", "--frames 2"],
+        Some("export") if arguments.contains("--engine") => &["--size 65", "--triangles 8000", "--textures 128"],
         Some("render" | "compare") => &["--size 160x90"],
         Some("bench") if arguments.contains("--baseline") => {
             &["--size 64x36", "--frames 2", "--tolerance 9999"]
