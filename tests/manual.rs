@@ -95,7 +95,9 @@ fn quick(arguments: &str) -> String {
     let added: &[&str] = match subcommand {
         None => return quick(&format!("render -o viewer.png {arguments}")),
         Some("render") if arguments.contains(".mp4") => &["--size 64x36", "--frames 2"],
-        Some("export") if arguments.contains("--engine") => &["--size 65", "--triangles 8000", "--textures 128"],
+        Some("export") if arguments.contains("--engine") => {
+            &["--size 65", "--triangles 8000", "--textures 128"]
+        }
         Some("render" | "compare") => &["--size 160x90"],
         Some("bench") if arguments.contains("--baseline") => {
             &["--size 64x36", "--frames 2", "--tolerance 9999"]

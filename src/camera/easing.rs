@@ -48,8 +48,11 @@ fn coasted(keys: &[View], index: usize, seconds: f64) -> View {
         of(&key) + seconds * limited(pace(&before, &key), pace(&key, &after))
     };
     let own = attitude(&key);
-    let turn = moved(&|view| DVec4::from(attitude(view)) * attitude(view).dot(own).signum());
-    let axes = glam::DMat3::from_quat(DQuat::from_vec4(turn).normalize());
+    let turn = moved(&|view| {
+        let from_key = attitude(view) * own.inverse();
+        (from_key * from_key.w.signum()).to_scaled_axis().extend(0.0)
+    });
+    let axes = glam::DMat3::from_quat(DQuat::from_scaled_axis(turn.truncate()) * own);
     View {
         eye: moved(&|view| view.eye.normalize().extend(0.0)).truncate().normalize()
             * moved(&|view| DVec4::X * view.eye.length()).x,

@@ -107,7 +107,7 @@ fn an_atlas_keeps_areas_fills_half_its_picture_and_has_tangents_along_its_rows()
 }
 
 #[test]
-fn the_foot_of_a_tall_wall_sees_half_the_sky_and_open_ground_all() {
+fn ground_near_a_tall_wall_sees_the_sky_that_the_integral_gives_and_open_ground_all() {
     let corner = |base: Vec2| Vec3::new(base.x.min(0.0), base.y, base.x.max(0.0));
     let sheet = sheet_of(corner);
     let shares = openness(&sheet, &Solid::of(&sheet), 15.0);
@@ -119,5 +119,13 @@ fn the_foot_of_a_tall_wall_sees_half_the_sky_and_open_ground_all() {
             .filter(|(own, _)| own.base.x == x && own.position.xy().y.abs() < 10.0);
         row.map(|(_, share)| share.ambient).sum::<f32>() / 19.0
     };
-    assert!((mean_at(-1.0) - 0.55).abs() < 0.07 && mean_at(-19.0) == 1.0, "{}", mean_at(-1.0));
+    // Rays spread by the cosine have a density of 2 / pi * sqrt(1 - x^2) in their part x toward the wall.
+    let hidden = |x: f32| {
+        std::f32::consts::FRAC_2_PI
+            * (1.0 - x * x).sqrt()
+            * (1.0 - (4.0 / x / 15.0).powi(2)).max(0.0)
+    };
+    let expected = 1.0 - (1..1000).map(|n| hidden(n as f32 / 1e3) / 1e3).sum::<f32>();
+    assert!((mean_at(-4.0) - expected).abs() < 0.03, "{} for {expected}", mean_at(-4.0));
+    assert_eq!(mean_at(-19.0), 1.0);
 }

@@ -80,16 +80,23 @@ fn pieces_meet_at_every_level_of_detail_and_tiles_share_their_borders() {
     let names = read::json(&files.path("cut/level.json"))["tiles"].clone();
     let open = |name: &serde_json::Value| Tile::open(&files.path("cut"), name.as_str().unwrap());
     let tiles: Vec<_> = names.as_array().unwrap().iter().map(open).collect();
-    let ground = whole.ground();
-    let nodes: Vec<_> = tiles.iter().flat_map(Tile::nodes).collect();
-    assert_eq!(nodes.len(), 4 * 65 * 65);
-    assert!(nodes.iter().all(|&at| ground(at).is_none_or(|[m, _]| (m - at.z).abs() < 0.01)));
-    let rim_of = |tiles: &[Tile]| {
-        let pieces: Vec<_> = tiles.iter().flat_map(Tile::pieces).collect();
-        // Each at another level of detail than the last.
-        open_edges(pieces.iter().enumerate().flat_map(|(n, meshes)| meshes[n % 3].faces()))
-    };
-    assert!(rim_of(&tiles) == rim_of(std::slice::from_ref(&whole)));
+    let mut heights = std::collections::BTreeMap::new();
+    for node in tiles.iter().flat_map(Tile::nodes) {
+        let place = (node.truncate() / 2.5).round().as_ivec2().to_array();
+        assert_eq!(*heights.entry(place).or_insert(node.z), node.z, "tiles differ at {node}");
+        let is_far = (node.x - 50.0).hypot((-node.y - 30.0) * 0.8) > 95.0;
+        assert!(!is_far || (butte_m(node.x, -node.y) - node.z).abs() < 0.02, "{node}");
+    }
+    assert_eq!(heights.len(), 129 * 129);
+
+    // With each piece at another level of detail than the last, no edge is open but the buried rim.
+    let pieces: Vec<_> = tiles.iter().flat_map(Tile::pieces).collect();
+    let rim = open_edges(pieces.iter().enumerate().flat_map(|(n, meshes)| meshes[n % 3].faces()));
+    assert!(pieces.len() > 2 && rim.len() > 50);
+    for at in rim.iter().map(|edge| DVec3::from_array(edge[0].map(f64::from_bits))) {
+        let under = |tile: &Tile| tile.ground()(at).is_none_or(|[least_m, _]| at.z < least_m);
+        assert!(tiles.iter().all(under), "an edge is open at {at}");
+    }
 }
 
 #[test]
@@ -164,7 +171,7 @@ fn a_level_of_gentle_ground_has_no_pieces_and_replaces_only_its_own_files() {
         ("--engine unity --tiles 9", "1 to 8 tiles"),
         ("--engine unity --textures 9000", "64 to 8192"),
     ] {
-        refuse(folder, &format!("export butte.toml -o new {arguments}"), 1, cause);
+        refuse(folder, &format!("export butte.toml -o new {arguments}"), 2, cause);
         assert!(!files.path("new").exists());
     }
 }

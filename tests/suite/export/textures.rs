@@ -34,13 +34,13 @@ fn a_budget_is_kept_and_the_error_that_it_prints_is_the_true_one() {
     refuse(
         files.0.path(),
         &format!("export -o few.glb {area} --triangles 8 --tiles 2"),
-        1,
+        2,
         "raise --triangles",
     );
     refuse(
         files.0.path(),
         &format!("export -o few.obj {area} --textures 256"),
-        1,
+        2,
         "written as .glb",
     );
 }

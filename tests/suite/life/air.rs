@@ -13,10 +13,11 @@ fn the_exposure_opens_for_an_eye_under_crowns_and_closes_by_degrees_as_it_rises(
     let thinned = "plants.ground_cover=false light.shadows=false";
     let open = stops(&wall(&format!("{WOODED} {thinned} plants.forest=-1")), 1.7);
     let forest = wall(&format!("{WOODED} {thinned}"));
-    let rising = [1.7, 12.0, 14.0, 16.0, 40.0].map(|height_m| stops(&forest, height_m) - open);
-    assert!((rising[0] - 0.9).abs() < 0.01 && rising[4] == 0.0, "{rising:?}");
+    let rising =
+        [1.7, 12.0, 14.0, 16.0, 18.0, 40.0].map(|height_m| stops(&forest, height_m) - open);
+    assert!((rising[0] - 0.9).abs() < 0.01 && rising[5] == 0.0, "{rising:?}");
     assert!(rising.is_sorted_by(|low, high| low >= high), "{rising:?}");
-    assert!(rising.iter().any(|stops| (0.1..0.8).contains(stops)), "{rising:?}");
+    assert!(rising.iter().filter(|stops| (0.1..0.8).contains(*stops)).count() > 1, "{rising:?}");
 }
 
 #[test]
