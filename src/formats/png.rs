@@ -2,7 +2,10 @@
 
 use crate::{Error, Result};
 use image::ImageEncoder;
-use image::codecs::png::PngEncoder;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+
+/// Up to this size, such as a splat map's, thorough compression takes a tenth of a second. Fast compression gives up on noise.
+const THOROUGH_BYTES: usize = 1 << 21;
 
 /// An opaque picture from RGBA8 rows.
 #[cfg(feature = "cli")]
@@ -40,7 +43,12 @@ fn encode_as(
     layout: image::ExtendedColorType,
 ) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    PngEncoder::new(&mut bytes)
+    let effort = if pixels.len() <= THOROUGH_BYTES {
+        CompressionType::Default
+    } else {
+        CompressionType::Fast
+    };
+    PngEncoder::new_with_quality(&mut bytes, effort, FilterType::Adaptive)
         .write_image(pixels, width, height, layout)
         .map_err(|cause| Error::Invalid(format!("cannot encode the PNG: {cause}")))?;
     Ok(bytes)

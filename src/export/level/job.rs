@@ -25,7 +25,7 @@ use std::path::{Path, PathBuf};
 
 /// Unless a budget is given: for each square metre of wall, and in all. The most leaves a wooded level of 4 km under 60 MB.
 const USUAL_TRIANGLES_PER_M2: f32 = 2.0;
-const USUAL_TRIANGLES: [f32; 2] = [20_000.0, 300_000.0];
+const USUAL_TRIANGLES: [f32; 2] = [20_000.0, 280_000.0];
 /// Where each level of detail gives way to the next, in widths of a piece from its middle.
 const LOD_WIDTHS: [f64; LODS - 1] = [1.5, 4.0];
 /// Pieces are baked side by side, one for this many cores.

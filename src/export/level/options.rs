@@ -28,7 +28,7 @@ pub struct LevelOptions {
     pub engine: Engine,
     /// Where it lies. The size and the spacing are the heightmap's.
     pub area: AreaOptions,
-    /// Of all its walls at the finest level of detail. Unless given, 2 for each square metre, and at most 300,000.
+    /// Of all its walls at the finest level of detail. Unless given, 2 for each square metre, and at most 280,000.
     pub triangles: Option<u32>,
     /// The side of the largest piece's textures. Unless given, they have about 56 texels for each triangle.
     pub textures: Option<u32>,
