@@ -16,6 +16,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 const DOING: &str = "outlining the area";
+const AUTOMATIC: &str = "automatic";
 
 /// An area on the terrain.
 pub struct Outline {
@@ -164,7 +165,7 @@ fn area_rows(ui: &mut Ui, choices: &mut Choices, has_file: bool) {
     let help = "Between the grid's nodes. Unless set, about 1 m, or a file's pixel.";
     optional(
         ui,
-        ("spacing", help),
+        ("spacing", help, AUTOMATIC),
         &mut choices.spacing_m,
         (AreaOptions::USUAL_SPACING_M, 0.02..=100.0),
         " m",
@@ -178,14 +179,15 @@ fn mesh_rows(ui: &mut Ui, choices: &mut Choices) {
             number(ui, id, &mut choices.tiles, 1..=MAX_LEVEL_TILES, "")
         });
     }
+    let unset = if is_level { AUTOMATIC } else { "off" };
     let help = "The most in all files together; of a level, at its finest.";
-    optional(ui, ("triangles", help), &mut choices.triangles, (50_000, LEVEL_TRIANGLES), "");
+    optional(ui, ("triangles", help, unset), &mut choices.triangles, (50_000, LEVEL_TRIANGLES), "");
     if !is_level && choices.triangles.is_none() {
         let help = "Drops triangles while the surface stays this near.";
-        optional(ui, ("simplify to", help), &mut choices.simplify_m, (0.05, 0.001..=2.0), " m");
+        optional(ui, ("simplify to", help, unset), &mut choices.simplify_m, (0.05, 0.001..=2.0), " m");
     }
     let help = "The side of the baked colour, normal and occlusion maps. A level always has them.";
-    optional(ui, ("textures", help), &mut choices.textures, (2048, TEXTURE_SIDES), " px");
+    optional(ui, ("textures", help, unset), &mut choices.textures, (2048, TEXTURE_SIDES), " px");
     if is_level || choices.textures.is_some() {
         ui.checkbox(&mut choices.weights, "also the materials' weights");
     }
@@ -197,7 +199,7 @@ fn mesh_rows(ui: &mut Ui, choices: &mut Choices) {
 /// A number that is set only while its box is ticked.
 fn optional<N: egui::emath::Numeric>(
     ui: &mut Ui,
-    (label, help): (&str, &str),
+    (label, help, unset): (&str, &str, &str),
     value: &mut Option<N>,
     (usual, range): (N, RangeInclusive<N>),
     unit: &str,
@@ -207,6 +209,9 @@ fn optional<N: egui::emath::Numeric>(
         ui.checkbox(&mut is_set, "").labelled_by(id);
         *value = is_set.then(|| value.unwrap_or(usual));
         ui.spacing_mut().slider_width -= ui.spacing().interact_size.y + ui.spacing().item_spacing.x;
-        value.iter_mut().for_each(|value| drop(number(ui, id, value, range.clone(), unit)));
+        match value {
+            Some(value) => drop(number(ui, id, value, range, unit)),
+            None => drop(ui.weak(unset)),
+        }
     });
 }
