@@ -184,7 +184,13 @@ fn mesh_rows(ui: &mut Ui, choices: &mut Choices) {
     optional(ui, ("triangles", help, unset), &mut choices.triangles, (50_000, LEVEL_TRIANGLES), "");
     if !is_level && choices.triangles.is_none() {
         let help = "Drops triangles while the surface stays this near.";
-        optional(ui, ("simplify to", help, unset), &mut choices.simplify_m, (0.05, 0.001..=2.0), " m");
+        optional(
+            ui,
+            ("simplify to", help, unset),
+            &mut choices.simplify_m,
+            (0.05, 0.001..=2.0),
+            " m",
+        );
     }
     let help = "The side of the baked colour, normal and occlusion maps. A level always has them.";
     optional(ui, ("textures", help, unset), &mut choices.textures, (2048, TEXTURE_SIDES), " px");
