@@ -15,6 +15,10 @@ pub struct Film {
 
 impl Film {
     pub fn new(output: OutputFile, size: [u32; 2], fps: u32) -> Result<Self> {
+        if size.iter().any(|side| side % 2 == 1) {
+            let cause = "a film's width and height must be even; change --size";
+            return Err(Error::Invalid(cause.to_owned()));
+        }
         Encoder::check(size, fps).map_err(|cause| Error::file(output.path(), cause))?;
         Ok(Self { output, fps })
     }

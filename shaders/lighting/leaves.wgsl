@@ -35,13 +35,17 @@ const CANOPY_TOPS = vec2f(1.9, 0.3);
 // The same for the blades that show in a meadow: their openness, their brightness against the ground's, and the share
 // of them that is sunlit with the sun ahead and behind the eye.
 const SWARD_OPENNESS = 0.7;
-const SWARD_GAIN = 1.18;
-const SWARD_SUNLIT = vec2f(0.55, 1.0);
+const SWARD_GAIN = 1.1;
+const SWARD_SUNLIT = vec2f(0.45, 1.08);
 // A sun on the horizon reaches this much of those.
 const SWARD_LOW_SUN = 0.42;
 // They hide all the ground from a grazing view, and only this share of it over this range of the view's cosine.
 const SWARD_FROM_ABOVE = 0.24;
 const SWARD_OPENS_COSINE = vec2f(0.15, 0.9);
+// The thatch between them is this bright against open turf, under a low sun and a high one.
+// That wears off over this range of doublings of the blades' reach, too slowly to make a ring.
+const SWARD_FLOOR = vec2f(0.25, 0.5);
+const SWARD_FLOOR_DOUBLINGS = vec2f(0.0, 5.0);
 
 // In the shadow of a hill, leaves and the ground have this much less sunlight to pass around.
 const BEHIND_LAND_LOSS = 0.7;
@@ -86,6 +90,10 @@ fn lit_plant(plant: PlantSample, normal: vec3f, up: vec3f, ray: vec3f, light: Da
 
 fn sward_share(view_cosine: f32) -> f32 {
     return mix(1.0, SWARD_FROM_ABOVE, fade_in(SWARD_OPENS_COSINE, view_cosine));
+}
+
+fn sward_floor(distance_m: f32, sun_rise: f32) -> f32 {
+    return mix(mix(SWARD_FLOOR.x, SWARD_FLOOR.y, high_sun(sun_rise)), 1.0, fade_in(SWARD_FLOOR_DOUBLINGS, log2(distance_m / max(frame.plants.blades_m, 1e-3))));
 }
 
 // Blades stand up into a low sun and let it through, where bare ground would be dark or would glint.

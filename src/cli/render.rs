@@ -72,10 +72,10 @@ impl Args {
             Content::Depth => {
                 check_extension(&self.output, "exr", "the depth layer").map(|()| Content::Depth)
             }
-            _ => Err(Error::file(
-                &self.output,
-                "a picture is written as .png or .exr, and a film as .mp4",
-            )),
+            _ => Err(Error::Invalid(format!(
+                "{}: a picture is written as .png or .exr, and a film as .mp4",
+                self.output.display()
+            ))),
         }
     }
 }
@@ -98,7 +98,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<()> {
     if let (Content::Picture(layer), true) = (content, has_extension(output, "mp4")) {
         if frames.is_none() || parts.resume || parts.range.is_some() {
             let cause = "a film needs --path, and takes no --range or --resume; those are for numbered frames";
-            return Err(Error::file(output, cause));
+            return Err(Error::Invalid(cause.to_owned()));
         }
         let film = Film::new(parts.guard(&scene).named(output)?, size, args.fps)?;
         let planet = context.planet(&scene)?;

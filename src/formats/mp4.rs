@@ -16,9 +16,6 @@ pub struct Encoder {
 impl Encoder {
     /// Fails unless `ffmpeg` is installed and can encode such frames.
     pub fn check(size: [u32; 2], fps: u32) -> io::Result<()> {
-        if size.iter().any(|side| side % 2 == 1) {
-            return Err(io::Error::other("a film's width and height must be even; change --size"));
-        }
         let mut trial = Self::spawn(command(size, fps).args(["-f", "null", "-"]))?;
         trial.add(&vec![[0; 4]; size[0] as usize * size[1] as usize])?;
         trial.finish()

@@ -12,9 +12,9 @@ fn a_film_that_cannot_be_made_is_refused_before_any_drawing() {
     // Were it to draw first, it would fail for want of an adapter.
     without.env("PATH", folder.path()).env("WGPU_ADAPTER_NAME", "none");
     assert_one_error(without, 1, "a film needs ffmpeg");
-    refuse(folder.path(), &format!("{film} --size 65x64"), 1, "must be even");
-    refuse(folder.path(), &format!("{film} --range 1-2"), 1, "no --range");
-    refuse(folder.path(), "render -o film.mp4", 1, "needs --path");
+    refuse(folder.path(), &format!("{film} --size 65x64"), 2, "must be even");
+    refuse(folder.path(), &format!("{film} --range 1-2"), 2, "no --range");
+    refuse(folder.path(), "render -o film.mp4", 2, "needs --path");
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
 

@@ -139,23 +139,27 @@ fn a_small_picture_has_the_clouds_of_a_large_one() {
 fn trees_that_pass_in_front_of_clouds_leave_no_trail_on_them() {
     let planet =
         wall(&format!("{WOODED} plants.ground_cover=false clouds.enabled=true clouds.cover=0.7"));
-    let start = planet.view_above(plain(), 17.0, 0.0, 20.0).unwrap();
-    let view = |frame: i32| {
-        let mut view = start;
-        view.eye += plain().axes().x_axis * 0.5 * f64::from(frame);
-        view
-    };
     let mut renderer = colour_renderer([160, 90]);
     change(&mut renderer, |options| (options.samples, options.temporal) = (4, true));
-    let [earlier, still] =
-        [9, 12].map(|frame| colours(&picture(&mut renderer, &planet, &view(frame))));
-    renderer.draw_still(&planet, &view(0)).unwrap();
-    (1..=12).for_each(|frame| _ = renderer.draw(&planet, &view(frame)).unwrap());
-    let flown = colours(&renderer.read_picture().unwrap());
-    // Trees have next to no blue. Open sky is well clear of their edges, which anti-aliasing blurs.
-    let is_open = |n: usize| (0..25).all(|tap| still[n + tap / 5 * 160 + tap % 5 - 322].z > 90.0);
-    let uncovered = (322..still.len() - 322).filter(|&n| earlier[n].z < 50.0 && is_open(n));
-    let darkening: Vec<_> = uncovered.map(|n| still[n].z - flown[n].z).collect();
+    let mut darkening = Vec::new();
+    for heading_deg in [0.0, 120.0, 240.0] {
+        let start = planet.view_above(plain(), 17.0, heading_deg, 20.0).unwrap();
+        let view = |frame: i32| {
+            let mut view = start;
+            view.eye += start.forward.cross(start.up) * 0.5 * f64::from(frame);
+            view
+        };
+        let [earlier, still] =
+            [9, 12].map(|frame| colours(&picture(&mut renderer, &planet, &view(frame))));
+        renderer.draw_still(&planet, &view(0)).unwrap();
+        (1..=12).for_each(|frame| _ = renderer.draw(&planet, &view(frame)).unwrap());
+        let flown = colours(&renderer.read_picture().unwrap());
+        // Trees have next to no blue. Open sky is well clear of their edges, which anti-aliasing blurs.
+        let is_open =
+            |n: usize| (0..25).all(|tap| still[n + tap / 5 * 160 + tap % 5 - 322].z > 90.0);
+        let uncovered = (322..still.len() - 322).filter(|&n| earlier[n].z < 50.0 && is_open(n));
+        darkening.extend(uncovered.map(|n| still[n].z - flown[n].z));
+    }
     let mean = darkening.iter().sum::<f64>() / darkening.len() as f64;
     assert!(darkening.len() > 100 && mean.abs() < 1.5, "{mean} over {}", darkening.len());
 }
