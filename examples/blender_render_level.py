@@ -10,11 +10,11 @@ import json
 import math
 import runpy
 import sys
+import tomllib
 from pathlib import Path
 from typing import Any
 
 import bpy
-import tomllib
 from mathutils import Euler
 
 EARTH_RADIUS_M = 6_371_000
