@@ -77,7 +77,7 @@ def build_level(folder, true_name):
     }
     true = imported(true_name)
     lift = Vector((0, 0, bpy.context.selected_objects[0]["origin_altitude_m"]))
-    misses_m = distances_m(vertex.co + lift for vertex in true.vertices[::7])
+    misses_m = distances_m(vertex.co + lift for vertex in list(true.vertices)[::7])
     return built | {"median_miss_m": misses_m[len(misses_m) // 2], "worst_miss_m": misses_m[-1]}
 
 
