@@ -26,7 +26,7 @@ pub enum Action {
 }
 
 const PLAIN: Modifiers = Modifiers::NONE;
-const COMMAND: Modifiers = Modifiers::COMMAND;
+pub const COMMAND: Modifiers = Modifiers::COMMAND;
 const SHIFTED: Modifiers = COMMAND.plus(Modifiers::SHIFT);
 
 pub type Entry = (Action, &'static str, Modifiers, Key);
@@ -100,32 +100,4 @@ pub fn pressed(ui: &Ui) -> Vec<Action> {
             .then_some(action)
     };
     ui.input(|input| input.events.iter().filter_map(action).collect())
-}
-
-pub enum MenuChoice {
-    Act(Action),
-    /// Quit works even while nothing else can be done.
-    Quit,
-}
-
-pub fn menus(ui: &mut Ui, can: impl Fn(Action) -> bool) -> Option<MenuChoice> {
-    let mut choice = None;
-    for (title, entries) in MENUS {
-        ui.menu_button(title, |ui| {
-            for entry @ &(action, label, ..) in entries {
-                let button = egui::Button::new(label).shortcut_text(shortcut_text(ui, entry));
-                if ui.add_enabled(can(action), button).clicked() {
-                    choice = Some(MenuChoice::Act(action));
-                }
-            }
-            if title == "File" {
-                ui.separator();
-                let keys = ui.ctx().format_shortcut(&KeyboardShortcut::new(COMMAND, Key::Q));
-                if ui.add(egui::Button::new("Quit").shortcut_text(keys)).clicked() {
-                    choice = Some(MenuChoice::Quit);
-                }
-            }
-        });
-    }
-    choice
 }

@@ -63,6 +63,16 @@ impl Autosave {
         self.left.clear();
     }
 
+    /// After a save, what earlier runs left is older than the file, and would undo it. It stays in the folder under another name.
+    pub fn set_aside(&mut self) {
+        for file in self.left.drain(..) {
+            let mut name = std::ffi::OsString::from("superseded-");
+            name.extend(file.file_name());
+            // One that stays is only offered again.
+            let _ = std::fs::rename(&file, file.with_file_name(name));
+        }
+    }
+
     pub fn discard_newest(&mut self) {
         self.left.pop().iter().for_each(|file| remove(file));
     }

@@ -1,13 +1,12 @@
 //! The scene that is being edited: its file, its history, and what of it is unsaved.
 
 use super::autosave::Autosave;
+use super::history::History;
 use crate::formats::text::read_text;
 use crate::formats::{Guard, folder_of};
 use crate::scene::{Camera, Settings, preset};
 use crate::{Error, Result, Scene};
 use std::path::{Path, PathBuf};
-
-const MOST_UNDO_STEPS: usize = 500;
 
 /// Its scenes have absolute paths and no camera, since moving the camera is no edit.
 pub struct Document {
@@ -19,10 +18,7 @@ pub struct Document {
     /// The file's last good text; `None` for a preset.
     text: Option<String>,
     saved: Scene,
-    /// As of the last finished edit, with the steps before it and after it.
-    committed: Scene,
-    undo: Vec<Scene>,
-    redo: Vec<Scene>,
+    history: History,
     autosave_folder: Option<PathBuf>,
     autosave: Autosave,
     /// Why the file on disk cannot be read.
@@ -45,10 +41,8 @@ impl Document {
             autosave: Autosave::new(autosave_folder.as_deref(), &source, "toml"),
             source,
             saved: scene.clone(),
-            committed: scene.clone(),
+            history: History::new(scene.clone()),
             scene,
-            undo: Vec::new(),
-            redo: Vec::new(),
             autosave_folder,
             fault: None,
         };
@@ -63,7 +57,7 @@ impl Document {
     /// Begins from the scene as the command line has changed it.
     pub fn begin_with(&mut self, scene: Scene) {
         self.scene = without_camera(scene).0;
-        self.committed = self.scene.clone();
+        self.history = History::new(self.scene.clone());
     }
 
     pub fn file(&self) -> Option<&Path> {
@@ -85,37 +79,23 @@ impl Document {
 
     /// What the command line alone has changed is no edit, but undoing past a save is.
     pub fn has_unsaved_edits(&self) -> bool {
-        !self.is_saved() && (self.can_undo() || self.can_redo())
+        !self.is_saved() && [true, false].into_iter().any(|back| self.next_step(back).is_some())
     }
 
     /// Ends an edit: it becomes one step to undo, and is safe from a crash.
     pub fn commit(&mut self, camera: Camera) -> Result<()> {
-        if self.scene == self.committed {
-            return Ok(());
-        }
-        self.undo.push(std::mem::replace(&mut self.committed, self.scene.clone()));
-        self.undo.drain(..self.undo.len().saturating_sub(MOST_UNDO_STEPS));
-        self.redo.clear();
-        self.autosave(camera)
+        if self.history.commit(&self.scene) { self.autosave(camera) } else { Ok(()) }
     }
 
-    pub fn can_undo(&self) -> bool {
-        !self.undo.is_empty() || self.scene != self.committed
-    }
-
-    pub fn can_redo(&self) -> bool {
-        !self.redo.is_empty()
+    /// The name of the step that would be undone, or else redone.
+    pub fn next_step(&self, back: bool) -> Option<String> {
+        self.history.next_name(back, &self.scene)
     }
 
     /// One step back, or else forward.
     pub fn travel(&mut self, back: bool, camera: Camera) -> Result<()> {
         self.commit(camera)?;
-        let (from, to) =
-            if back { (&mut self.undo, &mut self.redo) } else { (&mut self.redo, &mut self.undo) };
-        if let Some(scene) = from.pop() {
-            to.push(std::mem::replace(&mut self.committed, scene.clone()));
-            self.scene = scene;
-        }
+        self.scene = self.history.travel(back).clone();
         self.autosave(camera)
     }
 
@@ -190,6 +170,7 @@ impl Document {
         if file != self.source {
             self.autosave = Autosave::new(self.autosave_folder.as_deref(), &file, "toml");
         }
+        self.autosave.set_aside();
         (self.source, self.text, self.saved, self.fault) =
             (file, Some(text), self.scene.clone(), None);
         Ok(())

@@ -1,9 +1,11 @@
 //! Settings in the panel's words.
 
-use crate::scene::{Setting, Value};
+use crate::Scene;
+use crate::scene::changes::changes;
+use crate::scene::{Group, Setting, Value};
 
 /// A setting and its value, in the panel's words.
-pub fn describe(setting: &Setting) -> String {
+fn describe(setting: &Setting) -> String {
     let names = setting.key.trim_start_matches("displacement.").split('.').map(label_of);
     let value = match (&setting.value, setting.to_toml()) {
         (Value::Switch(on), _) => if **on { "on" } else { "off" }.to_owned(),
@@ -37,4 +39,14 @@ pub fn suffix(setting: &Setting) -> String {
         "" => String::new(),
         unit => format!(" {unit}"),
     }
+}
+
+/// The settings in which a scene differs from another.
+pub fn differences(scene: &Scene, other: &Scene) -> Vec<String> {
+    let (changes, mut lines) = (changes(&other.settings, &scene.settings), Vec::new());
+    scene.settings.clone().each(&mut |setting| {
+        lines
+            .extend(changes.iter().any(|(key, _)| *key == setting.key).then(|| describe(&setting)));
+    });
+    lines
 }

@@ -1,9 +1,7 @@
 //! How the picture is shared between the scenes that are being compared.
 
-use super::labels::describe;
+use super::labels::differences;
 use crate::names::choice;
-use crate::scene::Group;
-use crate::scene::changes::changes;
 use crate::{Scene, Technique};
 use egui::{Rect, pos2, vec2};
 
@@ -117,9 +115,25 @@ impl PaneLayout {
         }
     }
 
-    pub fn captions(&self, live: &Scene) -> Vec<String> {
-        let mut captions: Vec<_> =
-            (0..self.panes().len()).map(|pane| self.technique_of(pane, live).to_string()).collect();
+    /// Which picture a pane shows, of those that were last drawn under these techniques. A new layout
+    /// takes a while to draw, and until then a pane has none rather than another's.
+    pub fn picture_of(&self, pane: usize, live: &Scene, drawn: &[Technique]) -> Option<usize> {
+        let alike = drawn.iter().position(|&one| one == self.technique_of(pane, live));
+        match (self.mode, &self.reference, pane) {
+            _ if drawn.len() == self.panes().len() => Some(pane),
+            (CompareMode::Off, ..) => alike.or(Some(0)),
+            (CompareMode::Wipe, Reference::Pinned(_), 1) => None,
+            _ => alike,
+        }
+    }
+
+    /// Each names what its pane shows, which may not yet be what was asked for.
+    pub fn captions(&self, live: &Scene, drawn: &[Technique]) -> Vec<String> {
+        let caption = |pane| match self.picture_of(pane, live, drawn) {
+            Some(picture) => drawn[picture].to_string(),
+            None => format!("drawing {}…", self.technique_of(pane, live)),
+        };
+        let mut captions: Vec<_> = (0..self.panes().len()).map(caption).collect();
         match (self.mode, &self.reference) {
             (CompareMode::Off, _) => captions.clear(),
             (CompareMode::Wipe, Reference::Pinned(pinned)) => {
@@ -137,14 +151,4 @@ impl PaneLayout {
         }
         captions
     }
-}
-
-/// The settings in which a scene differs from another.
-fn differences(scene: &Scene, other: &Scene) -> Vec<String> {
-    let (changes, mut lines) = (changes(&other.settings, &scene.settings), Vec::new());
-    scene.settings.clone().each(&mut |setting| {
-        lines
-            .extend(changes.iter().any(|(key, _)| *key == setting.key).then(|| describe(&setting)));
-    });
-    lines
 }

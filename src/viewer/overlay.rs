@@ -40,13 +40,17 @@ impl Overlay<'_> {
             );
         };
         let (on_screen, scene) = (RectTransform::from_to(WHOLE, area), self.scene);
-        let (panes, mut captions) =
-            (self.display.layout.panes(), self.display.layout.captions(scene).into_iter());
+        let (panes, mut captions) = (
+            self.display.layout.panes(),
+            self.display.layout.captions(scene, &frame.techniques).into_iter(),
+        );
         for (index, pane) in panes.iter().enumerate() {
             let [whole, shown] =
                 [pane.frame, pane.shown].map(|rect| on_screen.transform_rect(rect));
             let painter = painter.with_clip_rect(shown);
-            painter.add(super::pane_textures::picture_of(index, whole));
+            if let Some(picture) = self.display.layout.picture_of(index, scene, &frame.techniques) {
+                painter.add(super::pane_textures::picture_of(picture, whole));
+            }
             let projector = Projector { view: frame.view, whole, painter: &painter };
             frame.frozen.iter().for_each(|frozen| {
                 projector.frustum(frozen, 0.25 * frozen.eye.distance(frame.view.eye))

@@ -49,7 +49,7 @@ impl PaneTextures {
     }
 }
 
-/// Fills a rectangle with a pane's picture. Until a new layout has been drawn, the first stands in.
+/// Fills a rectangle with a pane's picture.
 pub fn picture_of(pane: usize, rect: egui::Rect) -> egui::PaintCallback {
     Callback::new_paint_callback(rect, Pane(pane))
 }
@@ -64,7 +64,7 @@ impl CallbackTrait for Pane {
         resources: &CallbackResources,
     ) {
         if let Some(PaneTextures { pipeline, pictures, .. }) = resources.get()
-            && let Some((_, group)) = pictures.get(self.0).or(pictures.first())
+            && let Some((_, group)) = pictures.get(self.0)
         {
             pass.set_pipeline(&pipeline.raw);
             pass.set_bind_group(0, group, &[]);

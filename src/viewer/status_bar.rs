@@ -8,9 +8,20 @@ use crate::{Place, Quality, RenderOptions};
 use egui::Ui;
 use glam::DVec3;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+/// A shorter wait shows no bar, and a bar moves this often.
+const PATIENCE: Duration = Duration::from_millis(250);
 
 pub fn show(ui: &mut Ui, renderer: &RenderClient, jobs: &Jobs, quality: Quality) {
-    let Some(frame) = renderer.frame() else { return drop(ui.label("")) };
+    let wait = renderer.wait().inspect(|_| ui.request_repaint_after(PATIENCE));
+    let loading = wait.filter(|(waited, _)| *waited > PATIENCE).map(|(_, stage)| match stage {
+        Some((stage, share)) if share < 1.0 => bar(stage, share),
+        _ => bar("updating the picture".to_owned(), 1.0),
+    });
+    let Some(frame) = renderer.frame() else {
+        return drop(egui::Sides::new().show(ui, |_| (), |ui| loading.map(|bar| ui.add(bar))));
+    };
     let position = |point: DVec3| {
         let (place, altitude_m) =
             (Place::under(point), point.length() - frame.planet.scene().radius_m());
@@ -46,9 +57,12 @@ pub fn show(ui: &mut Ui, renderer: &RenderClient, jobs: &Jobs, quality: Quality)
             ui.label(under(spot));
         }
     };
-    egui::Sides::new().shrink_left().truncate().show(ui, places, |ui| match jobs.watch() {
-        Some(watch) => progress(ui, watch),
-        None => drop(ui.label(state)),
+    egui::Sides::new().shrink_left().truncate().show(ui, places, |ui| {
+        match (jobs.watch(), loading) {
+            (Some(watch), _) => progress(ui, watch),
+            (None, Some(bar)) => drop(ui.add(bar)),
+            (None, None) => drop(ui.label(state)),
+        }
     });
 }
 
@@ -58,8 +72,12 @@ fn progress(ui: &mut Ui, watch: &Watch) {
         watch.is_cancelled.store(true, Relaxed);
     }
     let (stage, share) = lock(&watch.stage).clone().unwrap_or_default();
-    ui.add(egui::ProgressBar::new(share).desired_width(200.0).text(stage));
-    ui.request_repaint_after(std::time::Duration::from_millis(200));
+    ui.add(bar(stage, share));
+    ui.request_repaint_after(PATIENCE);
+}
+
+fn bar(stage: String, share: f32) -> egui::ProgressBar {
+    egui::ProgressBar::new(share).desired_width(260.0).text(stage)
 }
 
 fn length(metres: f64) -> String {

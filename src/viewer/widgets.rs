@@ -1,5 +1,6 @@
 //! Widgets made from the settings' declarations: each a label, a value with its unit, and a reset.
 
+use super::idle::Idle;
 use super::labels::{label_of, suffix};
 use crate::names::Choice;
 use crate::scene::changes::entries;
@@ -10,19 +11,22 @@ use std::ops::RangeInclusive;
 const LABEL_WIDTH: f32 = 96.0;
 const NUMBER_WIDTH: f32 = 72.0;
 const RESET_WIDTH: f32 = 22.0;
+/// With less room, a number has only its field.
+const LEAST_SLIDER_WIDTH: f32 = 24.0;
 
 /// The controls of one group of settings.
 pub struct Form<'a, G> {
     group: &'a mut G,
     /// Every key, with what it resets to.
     usual: Vec<(String, Option<toml_edit::Value>)>,
+    pub idle: Vec<Idle>,
     /// The key of a file that the user wants to choose.
     pub browsed: Option<String>,
 }
 
 impl<'a, G: Group + Clone> Form<'a, G> {
     pub fn new(group: &'a mut G, usual: &G) -> Self {
-        Self { group, usual: entries(usual), browsed: None }
+        Self { group, usual: entries(usual), idle: Vec::new(), browsed: None }
     }
 
     pub fn group(&mut self) -> &mut G {
@@ -33,11 +37,32 @@ impl<'a, G: Group + Clone> Form<'a, G> {
     pub fn row(&mut self, ui: &mut Ui, key: &str, label: &str) {
         let usual =
             self.usual.iter().find(|entry| entry.0 == key).and_then(|entry| entry.1.as_ref());
+        let idle = self.idle.iter().find(|idle| idle.key == key).map(|idle| idle.reason.as_str());
         self.group.each(&mut |setting| {
-            if setting.key == key && ui.push_id(key, |ui| row(ui, label, setting, usual)).inner {
-                self.browsed = Some(key.to_owned());
+            if setting.key == key {
+                let shown = ui
+                    .push_id(key, |ui| {
+                        ui.add_enabled_ui(idle.is_none(), |ui| row(ui, label, setting, usual))
+                    })
+                    .inner;
+                if let Some(reason) = idle {
+                    ui.interact(
+                        shown.response.rect,
+                        ui.scope_id().with((key, "idle")),
+                        egui::Sense::hover(),
+                    )
+                    .on_hover_text(reason);
+                }
+                self.browsed = shown.inner.then(|| key.to_owned()).or(self.browsed.take());
             }
         });
+    }
+
+    /// A table, folded and indented under a title.
+    pub fn section(&mut self, ui: &mut Ui, title: &str, table: &str, skipped: &[&str]) {
+        egui::CollapsingHeader::new(title)
+            .id_salt(table)
+            .show(ui, |ui| self.table(ui, table, skipped));
     }
 
     /// The keys of a table but those in `skipped`, and then its own tables, folded.
@@ -54,9 +79,7 @@ impl<'a, G: Group + Clone> Form<'a, G> {
         {
             let key = format!("{prefix}{name}");
             if is_table {
-                egui::CollapsingHeader::new(label_of(&name))
-                    .id_salt(&key)
-                    .show_unindented(ui, |ui| self.table(ui, &key, skipped));
+                self.section(ui, &label_of(&name), &key, skipped);
             } else {
                 self.row(ui, &key, &label_of(&name));
             }
@@ -82,8 +105,7 @@ pub fn labelled<R>(
             },
         );
         ui.spacing_mut().slider_width =
-            (ui.available_width() - NUMBER_WIDTH - RESET_WIDTH - 2.0 * ui.spacing().item_spacing.x)
-                .max(40.0);
+            ui.available_width() - NUMBER_WIDTH - RESET_WIDTH - 2.0 * ui.spacing().item_spacing.x;
         body(ui, cell.inner)
     });
     row.inner
@@ -150,7 +172,7 @@ fn widget(ui: &mut Ui, label: egui::Id, setting: &mut Setting) -> Response {
             };
             let mut shown = value.unwrap_or(start);
             ui.checkbox(&mut auto, "auto");
-            ui.spacing_mut().slider_width = (ui.spacing().slider_width - 56.0).max(20.0);
+            ui.spacing_mut().slider_width -= 56.0;
             let response = ui
                 .add_enabled_ui(!auto, |ui| number(ui, label, &mut shown, range.clone(), &suffix))
                 .inner;
@@ -192,7 +214,7 @@ pub fn number<N: egui::emath::Numeric>(
 ) -> Response {
     let [low, high] = [range.start(), range.end()].map(|end| end.to_f64());
     let has_slider = low > 0.0 || high - low <= 40_000.0;
-    if has_slider {
+    if has_slider && ui.spacing().slider_width >= LEAST_SLIDER_WIDTH {
         // Left to clamp, a slider would round the values of a scene file just by showing them.
         let slider = egui::Slider::new(value, range.clone()).clamping(egui::SliderClamping::Edits);
         ui.add(

@@ -1,8 +1,7 @@
 //! What the window holds: the planet and the sprite editor, as two tabs, or the editor alone.
 
-use super::actions::{self, MenuChoice};
 use super::benchmark::Benchmark;
-use super::command::Command;
+use super::menus::{self, MenuChoice};
 use super::session::Session;
 use super::sprite_tab::{self, SpriteTab};
 use super::widgets::dropped_files;
@@ -97,8 +96,8 @@ impl Workspace {
             }
             egui::Panel::top("menus").show(ui, |ui| {
                 egui::MenuBar::new().ui(ui, |ui| {
-                    match actions::menus(ui, |action| !self.on_sprite_tab && session.can(action)) {
-                        Some(MenuChoice::Act(action)) => session.execute([Command::Act(action)]),
+                    match menus::show(ui, session, !self.on_sprite_tab) {
+                        Some(MenuChoice::Do(command)) => session.execute([command]),
                         Some(MenuChoice::Quit) => wants_quit = true,
                         None => {}
                     }
@@ -143,6 +142,9 @@ pub fn set_style(context: &egui::Context) {
         style.visuals.panel_fill = egui::Color32::TRANSPARENT;
         style.visuals.text_cursor.blink = false;
         style.spacing.item_spacing = egui::vec2(6.0, 4.0);
+        // A floating bar would lie over the reset arrows.
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
+        style.spacing.indent = 14.0;
         style.interaction.tooltip_delay = 0.3;
     });
 }

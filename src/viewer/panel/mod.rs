@@ -1,6 +1,7 @@
 //! The panel: the technique and its main controls first, and the rest folded away.
 
 mod comparison;
+mod files;
 mod navigation;
 mod performance;
 mod scene;
@@ -28,6 +29,7 @@ impl Panel<'_> {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             heading(ui, "Technique");
             commands.extend(scene::main_controls(ui, document, &mut display.options.layer));
+            files::in_use(ui, &mut document.scene);
             heading(ui, "Compare");
             comparison::show(ui, &mut display.layout, &document.scene, shows_cross_section);
             heading(ui, "Go to");

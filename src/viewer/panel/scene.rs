@@ -5,6 +5,7 @@ use crate::viewer::actions::Action;
 use crate::viewer::command::{Command, Purpose};
 use crate::viewer::display::Display;
 use crate::viewer::document::Document;
+use crate::viewer::idle::{file_name, idle_settings};
 use crate::viewer::widgets::{Form, fold, labelled, menu};
 use crate::{Layer, Technique};
 use egui::Ui;
@@ -24,7 +25,9 @@ fn with_form(
     document: &mut Document,
     body: impl FnOnce(&mut Ui, &mut Form<Settings>),
 ) -> Option<Command> {
+    let idle = idle_settings(&document.scene.settings);
     let mut form = Form::new(&mut document.scene.settings, &document.usual);
+    form.idle = idle;
     body(ui, &mut form);
     form.browsed.map(|key| Command::PickFile(Purpose::Setting(key)))
 }
@@ -90,12 +93,12 @@ pub fn folded_controls(
                 if technique == Technique::SeparateAxis { &[] } else { &MAIN_KEYS },
             );
             for (title, table) in [
+                ("rock", "rock"),
                 ("slope mask", "displacement.mask"),
                 ("sprite map", "displacement.sprite_map"),
                 ("noise", "noise"),
             ] {
-                egui::CollapsingHeader::new(title)
-                    .show_unindented(ui, |ui| form.table(ui, table, &[]));
+                form.section(ui, title, table, &[]);
             }
         });
     });
@@ -117,8 +120,7 @@ pub fn folded_controls(
         }
         fold(ui, "Plants, clouds and sea", |ui| {
             for table in ["plants", "boulders", "clouds", "sea"] {
-                egui::CollapsingHeader::new(table)
-                    .show_unindented(ui, |ui| form.table(ui, table, &[]));
+                form.section(ui, table, table, &[]);
             }
         });
     }));
@@ -159,8 +161,8 @@ fn presets(ui: &mut Ui, document: &mut Document, layer: Layer) -> Option<Command
 fn own_terrain(ui: &mut Ui, document: &mut Document) -> Option<Command> {
     let mut removed = None;
     for (index, entry) in document.scene.elevation.iter_mut().enumerate() {
-        let name = entry.file.file_name().unwrap_or_default().display().to_string();
-        egui::CollapsingHeader::new(name).id_salt(index).show_unindented(ui, |ui| {
+        let name = file_name(&entry.file);
+        egui::CollapsingHeader::new(name).id_salt(index).show(ui, |ui| {
             Form::new(entry, &ElevationFile::default()).table(ui, "", &["file"]);
             removed = removed.or(ui.button("Remove this file").clicked().then_some(index));
         });
@@ -169,7 +171,7 @@ fn own_terrain(ui: &mut Ui, document: &mut Document) -> Option<Command> {
     let add = ui.button("Add a file…").on_hover_text("Or drop one on the window.");
     let command = with_form(ui, document, |ui, form| {
         for (title, table) in [("protecting mask", "protect"), ("shader", "shader")] {
-            egui::CollapsingHeader::new(title).show_unindented(ui, |ui| form.table(ui, table, &[]));
+            form.section(ui, title, table, &[]);
         }
     });
     command.or(add.clicked().then_some(Command::Act(Action::Add)))

@@ -6,10 +6,12 @@ use super::messages::{
 use super::render_loop::{RenderLoop, RenderSetup};
 use crate::camera::Recording;
 use crate::gpu::DeviceError;
-use crate::sync::Worker;
+use crate::progress::Watch;
+use crate::sync::{Worker, lock};
 use crate::viewer::mailbox::{Mailbox, Wake};
 use crate::{Error, View};
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
@@ -32,6 +34,7 @@ pub struct RenderClient {
     pub flags: UpdateFlags,
     notifications: Vec<Notification>,
     pub output: RenderOutput,
+    watch: Arc<Watch>,
 }
 
 #[derive(Default)]
@@ -40,6 +43,8 @@ struct SentState {
     count: u64,
     /// The number of the last one that changes the picture.
     awaited: u64,
+    /// Since when no frame has come, while one is awaited.
+    waiting_since: Option<Instant>,
     /// The thread draws no more until its last frame is acknowledged.
     owes_acknowledgement: bool,
 }
@@ -63,13 +68,16 @@ impl RenderClient {
     /// The thread draws nothing before the first view state.
     pub fn start(setup: RenderSetup, wake: &Wake) -> Self {
         let ((mailbox, events), own_setup) = (Mailbox::new(wake), setup.clone());
+        let watch = Arc::new(Watch::default());
+        let own_watch = Arc::clone(&watch);
         let thread = Worker::start(move |commands| {
+            own_watch.follow_this_thread();
             let outcome = RenderLoop::open(own_setup, mailbox.clone())
                 .and_then(|render_loop| render_loop.serve(&commands));
             outcome.unwrap_or_else(|error| mailbox.send(RenderEvent::Failed(error)));
         });
         let (sent, flags, notifications, output) = Default::default();
-        Self { setup, events, thread, sent, flags, notifications, output }
+        Self { setup, events, thread, sent, flags, notifications, output, watch }
     }
 
     pub fn send(&self, command: RenderCommand) {
@@ -97,6 +105,11 @@ impl RenderClient {
         })
     }
 
+    /// While an edit has yet to show: for how long, and the stage that loading it is at, with the share of that which is done.
+    pub fn wait(&self) -> Option<(Duration, Option<(String, f32)>)> {
+        self.sent.waiting_since.map(|since| (since.elapsed(), lock(&self.watch.stage).clone()))
+    }
+
     pub fn device_error(&self) -> Option<DeviceError> {
         self.setup.gpu.device_error().or_else(|| self.setup.background.device_error())
     }
@@ -115,6 +128,7 @@ impl RenderClient {
             sent.count += 1;
             if has_flags || sent.last.as_ref().is_none_or(|old| old.shows_other_than(&state)) {
                 sent.awaited = sent.count;
+                sent.waiting_since.get_or_insert_with(Instant::now);
             }
             sent.last = Some(state.clone());
             self.send(RenderCommand::ViewState(Box::new(state), flags));
@@ -147,6 +161,10 @@ impl RenderClient {
             matches!(event, RenderEvent::Frame(..) | RenderEvent::Animated(_));
         match event {
             RenderEvent::Frame(frame, pictures) => {
+                self.sent.waiting_since = (frame.state < self.sent.awaited).then(Instant::now);
+                if self.sent.waiting_since.is_none() {
+                    *lock(&self.watch.stage) = None;
+                }
                 output.frames_ms.push_back(frame.frame_ms);
                 output.frames_ms.drain(..output.frames_ms.len().saturating_sub(PLOTTED_FRAMES));
                 output.frame_count += 1;

@@ -4,7 +4,7 @@ use crate::camera::{Recording, Viewpoint};
 use crate::gpu::Texture;
 use crate::render::statistics::PixelCounts;
 
-use crate::{Error, FrameStats, Planet, Raster, RenderOptions, Scene, View};
+use crate::{Error, FrameStats, Planet, Raster, RenderOptions, Scene, Technique, View};
 use glam::{DVec2, DVec3};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -114,6 +114,8 @@ pub struct Frame {
     /// The view that chunks are chosen for, if that is frozen.
     pub frozen: Option<View>,
     pub planet: Planet,
+    /// Of each of its pictures.
+    pub techniques: Vec<Technique>,
     /// As drawn, which for a draft is less than was asked for.
     pub options: RenderOptions,
     pub is_draft: bool,

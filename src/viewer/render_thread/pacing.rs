@@ -129,6 +129,9 @@ impl RenderLoop {
             clearance_m: self.camera.clearance_m,
             frozen: was_frozen.filter(|_| state.frozen),
             planet: self.planet.clone(),
+            techniques: Vec::from_iter(
+                state.scenes.iter().map(|scene| scene.settings.displacement.technique),
+            ),
             options: live.options(),
             is_draft,
             raster: live.raster_in_use(),

@@ -14,11 +14,16 @@ use crate::viewer::{placing, screenshot};
 impl Session {
     pub fn can(&self, action: Action) -> bool {
         match action {
-            Action::Undo => self.document.can_undo(),
-            Action::Redo => self.document.can_redo(),
+            Action::Undo | Action::Redo => self.step_of(action).is_some(),
             Action::Help | Action::Use(_) | Action::Open => true,
             _ => self.renderer.frame().is_some(),
         }
+    }
+
+    /// The name of the edit that an action would undo or redo.
+    pub fn step_of(&self, action: Action) -> Option<String> {
+        let is_history = matches!(action, Action::Undo | Action::Redo);
+        is_history.then(|| self.document.next_step(action == Action::Undo)).flatten()
     }
 
     /// A failure is shown to the user.
@@ -81,7 +86,12 @@ impl Session {
                 tools.recording = !tools.recording;
                 renderer.send(RenderCommand::Record(tools.recording));
             }
-            (Action::Undo | Action::Redo, _) => document.travel(action == Action::Undo, camera)?,
+            (Action::Undo | Action::Redo, _) => {
+                let back = action == Action::Undo;
+                let name = document.next_step(back).unwrap_or_default();
+                document.travel(back, camera)?;
+                self.notices.tell(format!("{} {name}", if back { "Undid" } else { "Redid" }));
+            }
             (Action::Use(technique), _) => {
                 document.scene.settings.displacement.technique = technique
             }

@@ -71,6 +71,7 @@ impl Session {
                 old.name()
             ));
         }
+        self.recent.add(self.document.file());
         self.tools.marker = None;
         self.cut_to(camera);
         Ok(())
@@ -78,6 +79,7 @@ impl Session {
 
     fn save_as(&mut self, file: &Path) -> Result<()> {
         self.document.save_as(file, self.camera())?;
+        self.recent.add(self.document.file());
         self.notices.tell(format!("Saved {}", file.display()));
         Ok(())
     }

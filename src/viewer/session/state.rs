@@ -11,6 +11,7 @@ use crate::viewer::exporting::ExportWindow;
 use crate::viewer::jobs::{Job, Jobs};
 use crate::viewer::mailbox::Wake;
 use crate::viewer::notices::Notices;
+use crate::viewer::recent::RecentFiles;
 use crate::viewer::render_thread::{RenderClient, RenderSetup};
 use crate::viewer::viewport::Viewport;
 use crate::viewer::watcher::Watcher;
@@ -40,6 +41,7 @@ pub struct Session {
     pub export: ExportWindow,
     pub dialogs: Dialogs,
     pub notices: Notices,
+    pub recent: RecentFiles,
     pub renderer: RenderClient,
     pub jobs: Jobs,
     pub(super) watcher: Watcher,
@@ -55,8 +57,10 @@ pub struct Session {
 impl Session {
     /// With no `gpu`, it draws on devices of its own.
     pub fn new(gpu: Option<&Gpu>, start: Start, wake: &Wake) -> Result<Self> {
+        let recent = RecentFiles::new(start.autosave_folder.as_deref());
         let (mut document, _) = Document::open(&start.source, start.autosave_folder)?;
         document.begin_with(start.scene);
+        recent.add(document.file());
         let setup = RenderSetup::new(gpu, document.scene.clone(), start.viewpoint, start.fov_deg)?;
         Ok(Self {
             document,
@@ -67,6 +71,7 @@ impl Session {
             export: ExportWindow::default(),
             dialogs: Dialogs { native: start.native_dialogs, ..Dialogs::default() },
             notices: Notices::default(),
+            recent,
             jobs: Jobs::new(&setup.background, wake),
             renderer: RenderClient::start(setup, wake),
             watcher: Watcher::start(wake)?,

@@ -118,8 +118,8 @@ fn history(ui: &mut Ui, tab: &mut SpriteTab) {
                 .desired_width(170.0),
         );
         if ui.button("save as").clicked() {
-            tab.status =
-                tab.document.save_as(Path::new(tab.paths[3].trim())).map(|()| "saved".to_owned());
+            let outcome = tab.document.save_as(Path::new(tab.paths[3].trim()));
+            tab.end_save(outcome);
             if tab.status.is_ok() {
                 tab.paths[0] = std::mem::take(&mut tab.paths[3]);
             }

@@ -163,6 +163,13 @@ impl SpriteTab {
     }
 
     pub(super) fn save(&mut self) {
-        self.status = self.document.save().map(|()| "saved".to_owned());
+        let outcome = self.document.save();
+        self.end_save(outcome);
+    }
+
+    pub(super) fn end_save(&mut self, outcome: Result<()>) {
+        self.status = outcome
+            .and_then(|()| self.unsaved.set_aside(&self.document))
+            .map(|()| "saved".to_owned());
     }
 }

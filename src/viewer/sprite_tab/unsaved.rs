@@ -57,6 +57,11 @@ impl Unsaved {
         Ok(())
     }
 
+    /// The map has been saved.
+    pub fn set_aside(&mut self, document: &Document) -> Result<()> {
+        self.follow(document).map(|()| self.autosave.set_aside())
+    }
+
     pub fn discard(&mut self) {
         self.autosave.discard_newest();
     }

@@ -16,7 +16,7 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
-fn drop_file(desk: &mut Desk, name: &str) {
+pub fn drop_file(desk: &mut Desk, name: &str) {
     let file = Arc::new(Dropped(desk.path(name)));
     desk.window.input_mut().dropped_files.push(file);
     desk.window.run_steps(3);

@@ -5,6 +5,7 @@ mod export;
 mod files;
 mod panel;
 mod recovery;
+mod truth;
 
 use super::render_thread::Picture;
 use super::*;

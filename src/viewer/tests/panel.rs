@@ -102,7 +102,7 @@ fn a_wipe_and_four_up_draw_each_technique_and_a_click_measures_the_overhang() {
 
     let mut edited = desk.scene().clone();
     edited.set("displacement.mask.start_deg", 41.5).unwrap();
-    let captions = desk.session().display.layout.captions(&edited);
+    let captions = desk.session().display.layout.captions(&edited, &[Technique::Vertical; 2]);
     assert_eq!(captions[0], "now\ntechnique: vertical\nmask start: 41.5°");
 
     desk.click("four-up");
