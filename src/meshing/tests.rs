@@ -79,7 +79,7 @@ fn a_loop_is_untangled_and_what_is_far_from_it_stays() {
     };
     let mut sheet = sheet_of(looped);
     assert!(crossings(&sheet) > 40);
-    untangle(&mut sheet, |at| at);
+    assert!(untangle(&mut sheet, |at| at));
     assert_eq!(crossings(&sheet), 0);
     let mut far = sheet.vertices.iter().filter(|vertex| vertex.base.x.abs() > 10.0);
     assert!(far.all(|vertex| vertex.position == looped(vertex.base)));

@@ -76,7 +76,10 @@ impl Cliffs {
         let mut sheet = thinned_pieces(site, outline, grid, budget)?;
         let progress = Progress::new("simplifying", 2 + LODS);
         join_small_pieces(&mut sheet, grid);
-        untangle(&mut sheet, |at| (at / SNAP_M).round() * SNAP_M);
+        if !untangle(&mut sheet, |at| (at / SNAP_M).round() * SNAP_M) {
+            let cause = "the rock here folds through itself too deeply to mesh; lower displacement.strength, or use the fold guard";
+            return Err(crate::Error::Invalid(cause.to_owned()));
+        }
         progress.step(1)?;
 
         let sunk = outline.sunk_ground();

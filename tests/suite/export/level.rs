@@ -175,3 +175,17 @@ fn a_level_of_gentle_ground_has_no_pieces_and_replaces_only_its_own_files() {
         assert!(!files.path("new").exists());
     }
 }
+
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn rock_whose_thin_lips_cross_when_meshed_is_untangled_and_rock_that_folds_all_over_is_refused() {
+    let files = Files::new();
+    let export = "export -o level --engine godot --size 129 --extent 200 --triangles 20000 --textures 128 \
+        --set plants.enabled=false --set boulders.enabled=false";
+    let folded = "--seed 31017 --technique separate-axis --set displacement.strength=2 --set displacement.fold_guard=false";
+    refuse(files.0.path(), &format!("{export} {folded}"), 2, "folds through itself");
+    succeed(files.0.path(), &format!("{export} --seed 31010 --set rock.type=basalt"));
+    let tile = Tile::open(&files.path("level"), "level.json");
+    assert_sound(&tile);
+    assert!(tile.list["error_m"]["p95"].as_f64().unwrap() < 0.6, "{}", tile.list["error_m"]);
+}
