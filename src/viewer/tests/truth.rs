@@ -139,12 +139,17 @@ fn a_save_ends_the_offer_of_older_edits_but_leaves_them_on_disk() {
 }
 
 #[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn a_slow_load_shows_a_bar_and_a_scene_opens_again_from_the_recent_files() {
     let mut desk = Desk::new("");
     let has_bar = |desk: &Desk| desk.window.query_by_role(Role::ProgressIndicator).is_some();
     assert!(!has_bar(&desk));
-    std::fs::write(desk.path("other.toml"), "[terrain]\nrelief = 0\n[camera]\nat = [1, 2]\naltitude_m = 9e6\npitch_deg = -90\nlayer = 'lod'").unwrap();
+    image::GrayImage::from_fn(4096, 4096, |x, _| [x as u8].into())
+        .save(desk.path("vast.png"))
+        .unwrap();
+    std::fs::write(desk.path("other.toml"), "displacement.vertical.map.file = 'vast.png'\n[terrain]\nrelief = 0\n[camera]\nat = [1, 2]\naltitude_m = 9e6\npitch_deg = -90\nlayer = 'lod'").unwrap();
     drop_file(&mut desk, "other.toml");
+    desk.until("a bar", has_bar);
     desk.settle();
     assert_eq!(
         desk.session().recent.all(),
@@ -156,7 +161,6 @@ fn a_slow_load_shows_a_bar_and_a_scene_opens_again_from_the_recent_files() {
         desk.window.get_by_label_contains(label).click_accesskit();
         desk.window.run_steps(3);
     }
-    desk.until("a bar", has_bar);
     desk.settle();
     assert!(!has_bar(&desk) && desk.session().title().starts_with("Overhang: scene.toml"));
 }
