@@ -289,13 +289,10 @@ fn typed(ui: &mut Ui, setting: &mut Setting) -> Response {
     if !(response.lost_focus() && take(&text)) {
         setting.restore(current.as_ref());
     }
-    ui.data_mut(|data| {
-        if response.has_focus() {
-            _ = data.insert_temp(id, text)
-        } else {
-            data.remove::<String>(id)
-        }
-    });
+    match response.has_focus() {
+        true => ui.data_mut(|data| _ = data.insert_temp(id, text)),
+        false => ui.data_mut(|data| data.remove::<String>(id)),
+    }
     response
 }
 

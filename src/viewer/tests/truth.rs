@@ -40,6 +40,29 @@ fn a_loaded_map_is_listed_greys_out_what_it_replaces_and_is_a_named_step() {
     desk.click("the displacement map of surface-aligned");
     desk.click("Add");
     assert!(desk.shows("ribs.png") && !is_live(&desk, "roughness") && is_live(&desk, "wavelength"));
+    ["More displacement", "map", "rock", "sandstone"]
+        .into_iter()
+        .for_each(|label| desk.click(label));
+    desk.window.run_steps(20);
+    let row = |desk: &Desk| desk.window.get_by_role_and_label(Role::Label, "roughness").rect();
+    let before = row(&desk);
+    desk.window.hover_at(before.center());
+    desk.window.run_steps(5);
+    let (unit, phase) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move);
+    desk.window.event(egui::Event::MouseWheel {
+        unit,
+        source: egui::MouseWheelSource::Unknown,
+        delta: egui::vec2(0.0, -40.0),
+        phase,
+        modifiers: Modifiers::NONE,
+    });
+    desk.window.run_steps(10);
+    assert!(row(&desk).top() < before.top() - 30.0, "a greyed-out row holds the wheel");
+    let arrows = desk.window.query_all_by_label_contains("reset ");
+    let rights: Vec<_> = arrows.map(|arrow| arrow.rect().right()).collect();
+    assert!(rights.iter().all(|&x| x == rights[0] && x < 320.0), "rows overflow: {rights:?}");
+    desk.enter(Role::TextInput, "axes", "xzy");
+    assert_eq!(desk.scene().settings.displacement.surface_aligned.map.axes, "xzy");
     desk.click("remove tiled map");
     assert!(!desk.shows("ribs.png") && is_live(&desk, "roughness"));
 
@@ -70,7 +93,8 @@ fn no_greyed_out_number_moves_the_ground() {
         scene.set("displacement.technique", technique).unwrap();
         scene.set("displacement.vector.map.axes", "xyz").unwrap();
         import::set_file(&mut scene, &format!("displacement.{file_key}"), &map).unwrap();
-        more.split_once('=').map(|(key, value)| scene.set(key, value).unwrap());
+        let (key, value) = more.split_once('=').unwrap();
+        scene.set(key, value).unwrap();
         let (idle, mut changed, mut count) =
             (idle::idle_settings(&scene.settings), scene.clone(), 0);
         changed.settings.each(&mut |setting| match setting.value {
