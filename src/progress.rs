@@ -2,7 +2,7 @@
 
 use crate::sync::lock;
 use std::cell::RefCell;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 #[cfg(feature = "cli")]
@@ -17,7 +17,8 @@ thread_local! {
 pub struct Watch {
     /// What it is at, and the share of that which is done.
     pub stage: Mutex<Option<(String, f32)>>,
-    pub is_cancelled: AtomicBool,
+    #[cfg(feature = "export")]
+    pub is_cancelled: std::sync::atomic::AtomicBool,
 }
 
 impl Watch {

@@ -19,7 +19,9 @@ mod vertex;
 
 pub use faces::{CLUSTER_FACES, Face, Part};
 pub use foliage::{FOLIAGE_SIDE, Picture, may_be_cut_out};
-pub use library::{BUILT_IN_MODELS, MODELS, Models, variant_by_lot, variants_of};
+#[cfg(feature = "export")]
+pub use library::variants_of;
+pub use library::{BUILT_IN_MODELS, MODELS, Models, variant_by_lot};
 pub use mesh::Model;
 pub use vertex::ModelVertex;
 #[cfg(feature = "export")]
