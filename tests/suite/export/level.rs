@@ -180,7 +180,7 @@ fn a_level_of_gentle_ground_has_no_pieces_and_replaces_only_its_own_files() {
 #[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn rock_whose_thin_lips_cross_when_meshed_is_untangled_and_rock_that_folds_all_over_is_refused() {
     let files = Files::new();
-    let export = "export -o level --engine godot --size 129 --extent 200 --triangles 20000 --textures 128 \
+    let export = "export -o level --engine godot --size 129 --extent 200 --triangles 20000 --textures 256 \
         --set plants.enabled=false --set boulders.enabled=false";
     let folded = "--seed 31017 --technique separate-axis --set displacement.strength=2 --set displacement.fold_guard=false";
     refuse(files.0.path(), &format!("{export} {folded}"), 2, "folds through itself");
