@@ -4,7 +4,7 @@ use crate::{Error, Result};
 use image::ImageEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 
-/// Up to this size, such as a splat map's, thorough compression takes a tenth of a second. Fast compression gives up on noise.
+/// Up to this size, such as a splat map's, thorough compression is worth its time. Fast compression gives up on noise.
 const THOROUGH_BYTES: usize = 1 << 21;
 
 /// An opaque picture from RGBA8 rows.

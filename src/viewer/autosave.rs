@@ -38,16 +38,12 @@ impl Autosave {
     }
 
     pub fn keep(&self, contents: &[u8]) -> Result<()> {
-        let write = |file: &PathBuf| {
-            let mut files = FileSet::default();
-            files.make_folder(folder_of(file))?;
-            files.add_all(&[(&OutputFile::unprobed(file)?, contents)])?;
-            files.commit()
-        };
         let kept = self
             .own
             .as_ref()
-            .map_or(Err(Error::Invalid("there is no home folder".to_owned())), write);
+            .map_or(Err(Error::Invalid("there is no home folder".to_owned())), |file| {
+                write_state(file, contents)
+            });
         kept.map_err(|cause| {
             Error::Invalid(format!("unsaved edits cannot be kept, so save them: {cause}"))
         })
@@ -76,6 +72,14 @@ impl Autosave {
     pub fn discard_newest(&mut self) {
         self.left.pop().iter().for_each(|file| remove(file));
     }
+}
+
+/// Replaces one of the viewer's own files whole, and makes its folder if need be.
+pub fn write_state(file: &Path, contents: &[u8]) -> Result<()> {
+    let mut files = FileSet::default();
+    files.make_folder(folder_of(file))?;
+    files.add_all(&[(&OutputFile::unprobed(file)?, contents)])?;
+    files.commit()
 }
 
 /// One that stays is only offered again.

@@ -10,9 +10,13 @@ pub struct Idle {
     pub reason: String,
 }
 
+pub fn layer_table(technique: Technique) -> String {
+    format!("displacement.{technique}").replace('-', "_")
+}
+
 /// The tables of a technique's layers.
 pub fn layer_tables(technique: Technique) -> Vec<String> {
-    let table = format!("displacement.{technique}").replace('-', "_");
+    let table = layer_table(technique);
     match technique {
         Technique::SeparateAxis => ["x", "y", "z"].map(|axis| format!("{table}.{axis}")).into(),
         _ => vec![table],

@@ -1,7 +1,6 @@
 //! The scene files that were opened or saved last.
 
-use crate::Result;
-use crate::formats::{FileSet, OutputFile, folder_of};
+use super::autosave::write_state;
 use std::path::{Path, PathBuf};
 
 const KEPT: usize = 8;
@@ -28,13 +27,7 @@ impl RecentFiles {
         let (Some(list), Some(file)) = (&self.list, file) else { return };
         let others = self.all().into_iter().filter(|other| other != file);
         let files: Vec<_> = std::iter::once(file.to_owned()).chain(others).take(KEPT).collect();
-        let write = |json: Vec<u8>| -> Result<()> {
-            let mut set = FileSet::default();
-            set.make_folder(folder_of(list))?;
-            set.add_all(&[(&OutputFile::unprobed(list)?, &json[..])])?;
-            set.commit()
-        };
-        if let Ok(Err(cause)) = serde_json::to_vec(&files).map(write) {
+        if let Ok(Err(cause)) = serde_json::to_vec(&files).map(|json| write_state(list, &json)) {
             log::debug!("the recent files are not kept: {cause}");
         }
     }

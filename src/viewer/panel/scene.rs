@@ -5,7 +5,7 @@ use crate::viewer::actions::Action;
 use crate::viewer::command::{Command, Purpose};
 use crate::viewer::display::Display;
 use crate::viewer::document::Document;
-use crate::viewer::idle::{file_name, idle_settings};
+use crate::viewer::idle::{file_name, idle_settings, layer_table};
 use crate::viewer::widgets::{Form, fold, labelled, menu};
 use crate::{Layer, Technique};
 use egui::Ui;
@@ -30,10 +30,6 @@ fn with_form(
     form.idle = idle;
     body(ui, &mut form);
     form.browsed.map(|key| Command::PickFile(Purpose::Setting(key)))
-}
-
-fn layer_table(technique: Technique) -> String {
-    format!("displacement.{technique}").replace('-', "_")
 }
 
 pub fn main_controls(ui: &mut Ui, document: &mut Document, layer: &mut Layer) -> Option<Command> {
