@@ -168,7 +168,7 @@ fn a_slow_load_shows_a_bar_and_a_scene_opens_again_from_the_recent_files() {
     let mut desk = Desk::new("");
     let has_bar = |desk: &Desk| desk.window.query_by_role(Role::ProgressIndicator).is_some();
     assert!(!has_bar(&desk));
-    image::GrayImage::from_fn(4096, 4096, |x, _| [x as u8].into())
+    image::GrayImage::from_fn(8192, 8192, |x, _| [x as u8].into())
         .save(desk.path("vast.png"))
         .unwrap();
     std::fs::write(desk.path("other.toml"), "displacement.vertical.map.file = 'vast.png'\n[terrain]\nrelief = 0\n[camera]\nat = [1, 2]\naltitude_m = 9e6\npitch_deg = -90\nlayer = 'lod'").unwrap();
