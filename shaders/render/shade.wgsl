@@ -6,6 +6,7 @@
 #import lighting/sun_visibility.wgsl
 #import materials/buried_cracks.wgsl
 #import materials/material.wgsl
+#import materials/sward.wgsl
 
 var occlusion: texture_2d<f32>;
 
@@ -146,7 +147,7 @@ fn lit_terrain(seen: GBufferSample, visibility: SunVisibility, on_screen: vec2f)
     let stopped_down = max(material.snow, material.wintry) * snow_stops(sun_rise, visibility.sun, visibility.cloud, seen.distance_m);
     var radiance = material.albedo / PI * irradiance * exp2(-stopped_down) + direct * sheen * (1.0 - material.sward) * (1.0 - SNOW_DULLS * material.snow);
     if PLANTS {
-        let blades = PlantSample(LEAF, material.albedo, SWARD_OPENNESS * (1.0 - PLANT_OCCLUSION * hidden.x), 0.0);
+        let blades = PlantSample(LEAF, material.albedo * sward_grain(seen.from_eye_m, seen.distance_m), SWARD_OPENNESS * (1.0 - PLANT_OCCLUSION * hidden.x), 0.0);
         radiance *= mix(1.0, sward_floor(seen.distance_m, sun_rise), material.sward);
         radiance = mix(radiance, lit_sward(blades, normalize(material.normal + seen.normal), seen.up, seen.ray, light, sunlit, adapted.of_plants), material.sward * sward_share(-dot(seen.ray, seen.normal)));
         radiance = mix(radiance, lit_canopy(material.canopy.albedo, material.canopy.normal, seen.ray, -dot(seen.ray, seen.normal), light, visibility.sun, adapted.of_crowns), material.canopy.share);
