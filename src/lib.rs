@@ -40,6 +40,7 @@ mod camera;
 #[doc(hidden)]
 pub mod cli;
 mod drainage;
+mod edits;
 mod elevation;
 mod error;
 #[cfg(feature = "export")]

@@ -41,10 +41,15 @@ impl Planet {
     /// # Errors
     /// If a file cannot be read. The planet is then unchanged.
     pub fn set_scene(&mut self, scene: &Scene) -> Result<()> {
-        self.reload(scene, &[])
+        let edits = Arc::clone(&self.surface().edits);
+        self.reload(scene, &[])?;
+        if !Arc::ptr_eq(&edits, &self.surface().edits) {
+            self.views = FoundViews::default();
+        }
+        Ok(())
     }
 
-    /// The same, and reads these files again, since they have changed on disk.
+    /// The same, and reads these files again, since they have changed on disk. The named views stay where they are under new edits.
     pub(crate) fn reload(&mut self, scene: &Scene, changed: &[PathBuf]) -> Result<()> {
         let terrain = self.terrain.with_scene(scene, changed)?;
         if Invalidation::between(self.surface(), &terrain.surface).views {

@@ -43,7 +43,7 @@ fn facing_on(site: Facing, slope: vec2f) -> f32 {
 }
 
 fn node_column_m(window: Window, node: u32) -> vec2f {
-    return vec2f(nodes[node].whole_height_m, nodes[node + window.columns].whole_height_m);
+    return vec2f(node_height_m(node, Heights(true, true)), node_height_m(node + window.columns, Heights(true, true)));
 }
 
 // Of all the cells around a site. They are fixed to the planet, so none can slip between two probes.

@@ -23,7 +23,7 @@ fn guide_at(base: Site, scale: u32, offset_m: vec3f) -> Guide {
     // The lattices are cached only so far around the chunk.
     let reach_m = select(GROUND_REACH_CELLS * guide_cell_m(1u), planet.guide_reach_m, scale == 0u);
     let point = fixed_offset(base.sphere, sideways_m * min(1.0, reach_m / max(length(sideways_m), 1e-9)));
-    let spline = lattice_spline(select(base.ground_windows, base.guide_windows, scale == 0u), point, !ROUGH_FILES);
+    let spline = lattice_spline(select(base.ground_windows, base.guide_windows, scale == 0u), point, Heights(!ROUGH_FILES, true));
     var height_m = vec2f(spline.node_m, spline.rest_m);
     var gradient = spline.gradient;
     if ROUGH_FILES {

@@ -68,8 +68,17 @@ fn rock_field(layer: LayerParams, altitude: Fixed3, site: Site, climb_m: f32) ->
 
     var sum = NO_ROCK;
     let next = saturate((fract(site.rock) - LEAST_ROCK) / (1.0 - 2.0 * LEAST_ROCK));
-    for (var side = u32(next == 1.0); side <= u32(next > 0.0); side++) {
-        let kind = min(u32(site.rock) + side, BRECCIA);
+    // An edit may have laid any kind beside any other.
+    for (var side = select(u32(next == 1.0), 0u, EDITED); side <= select(u32(next > 0.0), BRECCIA * planet.one, EDITED); side++) {
+        var kind = min(u32(site.rock) + side, BRECCIA);
+        var share = select(1.0 - next, next, side == 1u);
+        if EDITED {
+            kind = side;
+            share = saturate((dot(select(site.rocks[0], site.rocks[1], side > 2u), unit_axis(side % 3u)) - LEAST_ROCK) / (1.0 - 2.0 * LEAST_ROCK));
+            if share == 0.0 {
+                continue;
+            }
+        }
         let own = planet.rocks[kind];
         wall.level = fixed_mul(altitude, fixed_splat(per_m));
         if own.dip > 0.0 {
@@ -82,7 +91,7 @@ fn rock_field(layer: LayerParams, altitude: Fixed3, site: Site, climb_m: f32) ->
         let worn = add_rock(chips(wall, wear_of(kind)), notch(wall, wear_of(kind)), 1.0);
         var whole = add_rock(shape_of(kind, wall, layer), worn, 1.0);
         whole.lip *= min(own.weathering, 1.0);
-        sum = add_rock(sum, whole, select(1.0 - next, next, side == 1u));
+        sum = add_rock(sum, whole, share);
     }
     sum.offset_m *= layer.first_octave_m / planet.usual_first_octave_m;
     return sum;

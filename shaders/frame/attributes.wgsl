@@ -78,7 +78,10 @@ fn attributes_of(seen: Visible) -> Cover {
         dot(vec3f(a.water.half_width_m, b.water.half_width_m, c.water.half_width_m), seen.weights),
         mix(dot(areas_log2, seen.weights), stream_area_log2, valley),
     );
-    let rock = dot(vec3f(a.rock, b.rock, c.rock), seen.weights);
+    // Where painted rock meets a kind that is not next to it, a blend would show those between.
+    let rocks = vec3f(a.rock, b.rock, c.rock);
+    let nearest = select(select(c.rock, b.rock, seen.weights.y > seen.weights.z), a.rock, all(seen.weights.xx > seen.weights.yz));
+    let rock = dot(select(rocks, vec3f(nearest), abs(rocks - nearest) > vec3f(1.5)), seen.weights);
     return Cover(mat3x4f(a.ground, b.ground, c.ground) * seen.weights + valley * VALLEY_ATTRIBUTES, rock, water, mat3x2f(a.flow, b.flow, c.flow) * seen.weights);
 }
 

@@ -2,6 +2,7 @@
 
 #import common/attributes.wgsl
 #import common/flow.wgsl
+#import common/markings.wgsl
 #import common/vertex.wgsl
 #import frame/frame.wgsl
 
@@ -38,6 +39,7 @@ struct GBufferSample {
     water_cover: f32,
     // The velocity of a river there, in metres a second.
     flow: vec3f,
+    tending: Tending,
 }
 
 fn distance_at_m(pixel: vec2u) -> f32 {
@@ -60,7 +62,9 @@ fn gbuffer_at(pixel: vec2u) -> GBufferSample {
     let sea_level_m = -sag_and_depth_m.x;
     seen.up = vertical.up;
     seen.altitude_m = frame.eye_altitude_m + vertical.climb_m - sea_level_m;
-    let attributes = vec4f(unpack2x16unorm(stored.y), unpack4x8unorm(stored.z).xz);
+    let tended = unpack_tended(stored.y);
+    seen.tending = Tending(tended.z, tended.w, unpack_plants(stored.y >> 27u));
+    let attributes = vec4f(tended.xy, unpack4x8unorm(stored.z).xz);
     seen.moisture = attributes.x;
     seen.convexity = attributes.y;
     seen.debris = attributes.z;

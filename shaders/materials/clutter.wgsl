@@ -38,7 +38,7 @@ struct Clutter {
 
 fn clutter_at(seen: GBufferSample, weights: SplatWeights, pattern: MacroVariation) -> Clutter {
     let shares = weights.shares;
-    let shrubs = dot(SHRUBS_ON, vec3f(shares[GRASS], shares[SOIL], shares[SAND])) * fade_in(SHRUBS_LIVE_DAMPNESS, weights.dampness) * (1.0 + 0.5 * weights.heath);
+    let shrubs = dot(SHRUBS_ON, vec3f(shares[GRASS], shares[SOIL], shares[SAND])) * fade_in(SHRUBS_LIVE_DAMPNESS, weights.dampness) * (1.0 + 0.5 * weights.heath) * seen.tending.plants;
     let stones = dot(STONES_ON, vec3f(shares[SCREE], shares[SOIL], shares[GRASS]));
     let crowding = saturate(vec2f(shrubs, stones) * (0.9 + 0.22 * vec2f(pattern.clumps.y + 0.6 * pattern.stands.x, pattern.tracts.y - 0.5 * pattern.clumps.x))) * (1.0 - weights.drifted);
     let width_m = seen.distance_m / frame.focal_px;

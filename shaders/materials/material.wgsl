@@ -75,6 +75,9 @@ const THATCH_TINT = vec3f(0.52, 0.54, 0.5);
 const THATCH_REACH = vec2f(0.15, 0.6);
 // Rock that lies flatter than this range of slope is soiled as stones are.
 const SOILED_SLABS_DEG = vec2f(38.0, 55.0);
+// Wheels grind a road paler, and take this share of its relief.
+const TRACK_STOPS = 0.3;
+const TRACKS_SMOOTH = 0.6;
 // About that of fresh snow.
 const GREATEST_ALBEDO = 0.92;
 
@@ -152,8 +155,8 @@ fn creased_normal(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) ->
 }
 
 // The colour of the ground where grass grows.
-fn turf_colour(weights: SplatWeights, distance_m: f32) -> vec3f {
-    let is_bladed = f32(PLANTS) * fade_out(THATCH_REACH, distance_m / max(frame.plants.blades_m, 1e-3));
+fn turf_colour(weights: SplatWeights, seen: GBufferSample) -> vec3f {
+    let is_bladed = f32(PLANTS) * min(seen.tending.plants, 1.0) * fade_out(THATCH_REACH, seen.distance_m / max(frame.plants.blades_m, 1e-3));
     return mix(grass_colour(weights), THATCH_TINT * material_colour(SOIL, weights.wetness), is_bladed * mix(THATCH_SHARE.x, THATCH_SHARE.y, weights.lushness));
 }
 
@@ -233,7 +236,7 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     if TEXTURES && weights.shares[ROCK] + weights.shares[SCREE] > 0.0 {
         weathered = weathering(seen, pattern, pixel_m);
     }
-    let turf = turf_colour(weights, seen.distance_m);
+    let turf = turf_colour(weights, seen);
     let blended = blend_materials(weights, turf, weathered, footprint, pattern);
     var blend = blended.sample;
     if TEXTURES && weights.shares[SNOW] > LEAST_SHARE {
@@ -241,6 +244,9 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
         let glazed = smoothstep(-1.6, 2.4, 0.8 * pattern.stands.x - 2.0 * signed_convexity(seen));
         blend.albedo *= exp2(GLAZE_STOPS * glazed * blended.snow * fade_in(GLAZE_PIXEL_M, pixel_m) * f32(frame.sea.has_rivers));
     }
+    let worn = f32(TEXTURES) * seen.tending.tracks * saturate(0.8 + 0.3 * pattern.clumps.y);
+    blend.albedo *= exp2(TRACK_STOPS * worn);
+    blend.slope *= 1.0 - TRACKS_SMOOTH * worn;
     var clutter = Clutter();
     if TEXTURES && PLANTS {
         clutter = clutter_at(seen, weights, pattern);
@@ -264,7 +270,7 @@ fn ground_material(meshed: GBufferSample, overhead: f32) -> MaterialSample {
     var sward = 0.0;
     if PLANTS {
         canopy = canopy_at(seen, pattern, pixel_m);
-        sward = weights.shares[GRASS] * weights.shares[GRASS] * (1.0 - canopy.shelter) * (1.0 - drawn_share(2u, seen.distance_m));
+        sward = weights.shares[GRASS] * weights.shares[GRASS] * (1.0 - canopy.shelter) * (1.0 - drawn_share(2u, seen.distance_m)) * min(seen.tending.plants, 1.0);
         let soil = weights.shares[SOIL] / (weights.shares[SOIL] + weights.shares[GRASS] + 1e-4);
         let plain = mix(turf, soil_colour, soil);
         var pitted = 0.0;

@@ -14,6 +14,7 @@ const SOIL = 2u;
 const GRASS = 3u;
 const SAND = 4u;
 const SNOW = 5u;
+const ROAD = 6u;
 
 // Snow lies above the snow line of `climate.wgsl`, and slides off slopes steeper than this.
 const SNOW_SLIDES_DEG = 39.0;
@@ -108,6 +109,8 @@ const BEACH_PIXEL_M = vec2f(50.0, 200.0);
 // A river's bed fades in over this depth of water, from the bank down. This share is gravel, and the rest mud.
 const RIVERBED_DEPTH_M = vec2f(-0.55, -0.15);
 const RIVERBED_GRAVEL = 0.6;
+
+const ROAD_FRAYING = 1.4;
 
 // Nothing falls or grows under an overhang, by the share of the sky overhead, or on a sheer wall.
 const OPEN_SKY = vec2f(0.25, 0.75);
@@ -213,6 +216,12 @@ fn riverbed_cover(seen: GBufferSample, pattern: MacroVariation) -> f32 {
     return f32(seen.is_inland) * seen.water_cover * fade_in(RIVERBED_DEPTH_M, seen.water_depth_m / frame.cliff_scale + 0.15 * pattern.clumps.x);
 }
 
+// Its edge frays, where a pixel is small enough to show that.
+fn road_cover(seen: GBufferSample, pattern: MacroVariation) -> f32 {
+    let road = seen.tending.road;
+    return saturate(road + ROAD_FRAYING * pattern.clumps.x * road * (1.0 - road));
+}
+
 // A loose stone is the most convex ground there is. In pixels of several metres, that is a crest instead.
 fn stone_cover(seen: GBufferSample) -> f32 {
     return smoothstep(0.9, 0.99, seen.convexity) * (1.0 - smoothstep(2.0, 6.0, seen.distance_m / frame.focal_px));
@@ -249,6 +258,7 @@ fn splat_weights(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32, ove
     weights.dampness = climate.dampness;
     weights.heath = heath_cover(seen, pattern);
     var left = 1.0;
+    weights.shares[ROAD] = take(&left, road_cover(seen, pattern));
     weights.shares[SNOW] = take(&left, snow_cover(seen, climate, slope_deg, pattern, pixel_m) * open * (1.0 - SNOW_OFF_STONES * stone * (1.0 - weights.wintry * fade_out(SNOW_CAPS_DEG, slope_deg))));
     weights.shares[ROCK] = take(&left, max(rock_cover(seen, climate, slope_deg, pattern), stone));
     weights.shares[GRASS] = take(&left, grass_cover(seen, climate, slope_deg, pattern) * open * (1.0 - max(loose_sand, riverbed)));

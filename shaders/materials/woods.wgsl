@@ -8,6 +8,8 @@ const FOREST_PER_DAMPNESS = 8.0;
 // Even the wettest country has glades.
 const DENSEST_FOREST = 1.25;
 const FOREST_PER_SETTING = 6.0;
+// For each unit of an edit's density past 1.
+const FOREST_PER_DENSITY = 3.0;
 // Level ground is more often meadow, by this much, up to this range of slope.
 const MEADOW_SCORE = 0.6;
 const MEADOW_DEG = vec2f(2.0, 12.0);
@@ -62,6 +64,7 @@ fn woods_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Woods
     let over_line_m = climate.over_snow_line_m + frame.plants.tree_line_m;
     let score = min((climate.dampness - FOREST_DAMPNESS) * FOREST_PER_DAMPNESS, DENSEST_FOREST)
         + FOREST_PER_SETTING * frame.plants.forest
+        + FOREST_PER_DENSITY * max(seen.tending.plants - 1.0, 0.0)
         - MEADOW_SCORE * fade_out(MEADOW_DEG, slope_deg)
         - max(slope_deg - FOREST_THINS_DEG - MANTLE_DEG * climate.mantle, 0.0) / FOREST_DEG_PER_SCORE
         - FOREST_LOST_TO_DEBRIS * bare_debris(seen, climate);
@@ -74,7 +77,7 @@ fn woods_at(seen: GBufferSample, pattern: MacroVariation, pixel_m: f32) -> Woods
     let youth = pattern.tracts.x - 0.5 * pattern.stands.x;
     let aged = YOUNG_STOPS * (fade_in(YOUNG_STANDS, youth) - fade_in(YOUNG_STANDS, -youth)) + RIDGE_STOPS * signed_convexity(seen);
     return Woods(
-        livable * cover_by(ruffled, pattern),
+        livable * cover_by(ruffled, pattern) * min(seen.tending.plants, 1.0),
         livable,
         fade_in(CONIFER_ZONE_M, over_line_m + CONIFER_WANDER_M * pattern.stands.y),
         fade_in(vec2f(-450.0, 100.0), over_line_m),

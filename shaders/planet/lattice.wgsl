@@ -11,6 +11,17 @@
 
 var<storage, read> windows: array<Window>;
 var<storage, read_write> nodes: array<Node>;
+// What edits add to each.
+var node_rises_m: texture_2d<f32>;
+
+// On in the pass over the vertices that an edit touches.
+override EDITED = false;
+
+// Which of a node's heights is read.
+struct Heights {
+    with_fine_files: bool,
+    with_edits: bool,
+}
 
 // The height is `node_m + rest_m`: one node's exactly, and a small difference from it.
 struct Spline {
@@ -31,33 +42,45 @@ fn steps_on_ground(window: Window, up: vec3f) -> mat2x3f {
     return mat2x3f(on_face[0] - lift * dot(on_face[0], up), on_face[1] - lift * dot(on_face[1], up));
 }
 
-fn node_height_m(node: u32, whole: bool) -> f32 {
-    if whole {
-        return nodes[node].whole_height_m;
-    }
-    return nodes[node].height_m;
+fn node_texel(node: u32) -> vec2u {
+    return vec2u(node % NODE_COLUMNS, node / NODE_COLUMNS);
 }
 
-fn node_row(first: u32, whole: bool) -> vec4f {
-    return vec4f(node_height_m(first, whole), node_height_m(first + 1u, whole), node_height_m(first + 2u, whole), node_height_m(first + 3u, whole));
+fn node_height_m(node: u32, heights: Heights) -> f32 {
+    var height_m: f32;
+    if heights.with_fine_files {
+        height_m = nodes[node].whole_height_m;
+    } else {
+        height_m = nodes[node].height_m;
+    }
+    if EDITED {
+        if heights.with_edits {
+            height_m += textureLoad(node_rises_m, node_texel(node), 0).x;
+        }
+    }
+    return height_m;
+}
+
+fn node_row(first: u32, heights: Heights) -> vec4f {
+    return vec4f(node_height_m(first, heights), node_height_m(first + 1u, heights), node_height_m(first + 2u, heights), node_height_m(first + 3u, heights));
 }
 
 fn attributes_between(first: u32, across: f32) -> vec4f {
     return mix(unpack4x8unorm(nodes[first].attributes), unpack4x8unorm(nodes[first + 1u].attributes), across);
 }
 
-fn window_spline(window: Window, point: Fixed3, whole: bool) -> Spline {
+fn window_spline(window: Window, point: Fixed3, heights: Heights) -> Spline {
     let axes = grid_axes(window.face);
     let at = grid_point(fixed_ldexp(point, -window.cell_log2), axes);
     let corner = vec2u(at.cell - 1 - window.first);
     let first = window.offset + corner.y * window.columns + corner.x;
-    let second_row = node_row(first + window.columns, whole);
+    let second_row = node_row(first + window.columns, heights);
     let node_m = second_row.y;
     let rows = mat4x4f(
-        node_row(first, whole) - node_m,
+        node_row(first, heights) - node_m,
         second_row - node_m,
-        node_row(first + 2u * window.columns, whole) - node_m,
-        node_row(first + 3u * window.columns, whole) - node_m,
+        node_row(first + 2u * window.columns, heights) - node_m,
+        node_row(first + 3u * window.columns, heights) - node_m,
     );
     let across = spline_weights(at.across.x);
     let columns = rows * spline_weights(at.across.y);
@@ -69,13 +92,13 @@ fn window_spline(window: Window, point: Fixed3, whole: bool) -> Spline {
     return Spline(node_m, dot(columns, across), gradient, attributes, mix(rocks.x, rocks.y, at.across.y));
 }
 
-// `first_window` is the first of six, one for each face. The `whole` height has the fine files in it.
-fn lattice_spline(first_window: u32, point: Fixed3, whole: bool) -> Spline {
+// `first_window` is the first of six, one for each face.
+fn lattice_spline(first_window: u32, point: Fixed3, heights: Heights) -> Spline {
     var weights = axis_weights(point, planet.face_blend_m);
     var sum = Spline();
     for (var faces = 0; faces < 3 && any(weights > vec3f()); faces++) {
         let axis = next_axis(weights);
-        let spline = window_spline(windows[first_window + face_of(point, axis)], point, whole);
+        let spline = window_spline(windows[first_window + face_of(point, axis)], point, heights);
         let weight = dot(weights, unit_axis(axis));
         sum.node_m = select(sum.node_m, spline.node_m, faces == 0);
         sum.rest_m += weight * (spline.node_m - sum.node_m + spline.rest_m);

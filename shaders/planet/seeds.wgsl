@@ -45,3 +45,5 @@ const SEED_DUNE_GAPS = 74u;
 const SEED_SAND_SEAS = 75u;
 const SEED_ROCKS = 76u;
 const SEED_HUMMOCKS = 80u;
+const SEED_DRAWN_CLIFFS = 90u;
+const SEED_PAINTED_ROCK = 91u;

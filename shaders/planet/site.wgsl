@@ -26,6 +26,9 @@ struct Site {
     bay: f32,
     // As in `Attributes`.
     rock: f32,
+    // Under an edit: the share of each kind of rock, and what multiplies displacement past its usual strength.
+    rocks: mat2x3f,
+    boost: f32,
 }
 
 // How many times smaller all lengths are at a scale.

@@ -1,6 +1,7 @@
 // Before props are drawn, the terrain's depth is put in their way. Afterwards, those in front replace it in the G-buffer.
 
 #import common/attributes.wgsl
+#import common/markings.wgsl
 #import common/water.wgsl
 #import props/fragment.wgsl
 
@@ -26,7 +27,7 @@ fn pack_stone(words: vec2u, shading: u32) -> vec4u {
     let rock = f32((words.x >> 2u) & 63u) / ROCK_STEPS;
     let depth_m = expanded(f32(words.y & 1023u) / 511.0 - 1.0, DEPTH_KNEE_M, DEPTH_DOUBLINGS);
     let moisture = f32((words.x >> 8u) & 63u) / 63.0;
-    return vec4u(shading, pack2x16unorm(vec2f(moisture, 1.0)), pack4x8unorm(vec4f(0.0, rock * STORED_PER_ROCK, select(0.5, 0.0, depth_m > 0.0), 0.0)), pack2x16float(vec2f(0.0, depth_m)));
+    return vec4u(shading, pack_tended(moisture, 1.0, UNTENDED), pack4x8unorm(vec4f(0.0, rock * STORED_PER_ROCK, select(0.5, 0.0, depth_m > 0.0), 0.0)), pack2x16float(vec2f(0.0, depth_m)));
 }
 
 @compute @workgroup_size(8, 8)

@@ -149,9 +149,12 @@ fn plant(@builtin(global_invocation_id) thread: vec3u) {
     }
     let site = sites[thread.x];
     let attributes = unpack_attributes(site.attributes);
+    // More plants are a denser forest. Fewer are any of them, left out by chance.
+    let density = unpack_markings(site.markings).plants;
     let seen = GBufferSample(
         true, -site.normal, SITE_PIXEL_M * frame.focal_px, site.from_eye_m, site.normal, site.mask, vertical_at(site.from_eye_m).up, site.altitude_m,
         attributes.ground.x, attributes.ground.y, attributes.ground.z, attributes.ground.w, attributes.rock, NO_TERRAIN_M, site.water_depth_m, site.facts >= 4u, 1.0, vec3f(),
+        Tending(0.0, 0.0, max(density, 1.0)),
     );
     var habitat = Habitat();
     habitat.slope_deg = slope_of_deg(seen);
@@ -164,7 +167,7 @@ fn plant(@builtin(global_invocation_id) thread: vec3u) {
     habitat.rooting = shares[GRASS] + shares[SOIL] + 0.7 * shares[SCREE] + 0.3 * (shares[SAND] + shares[ROCK]);
     habitat.edge = 4.0 * habitat.woods.cover * (1.0 - habitat.woods.cover);
     habitat.scrub = fade_in(SCRUB_DAMPNESS.xy, climate.dampness) * fade_out(SCRUB_DAMPNESS.zw, climate.dampness) * (1.0 - climate.alpine)
-        * habitat.rooting * saturate(0.75 + 0.4 * habitat.pattern.stands.x) * (1.0 - beach_cover(seen, habitat.pattern, SITE_PIXEL_M));
+        * habitat.rooting * saturate(0.75 + 0.4 * habitat.pattern.stands.x) * (1.0 - beach_cover(seen, habitat.pattern, SITE_PIXEL_M)) * seen.tending.plants;
 
     let random = random4(site.key);
     let more = random4(site.key ^ 0x9e3779b9u);
@@ -175,6 +178,9 @@ fn plant(@builtin(global_invocation_id) thread: vec3u) {
             case STRATUM_BRUSH: { chosen = among_brush(habitat, random, more); }
             default: { chosen = among_herbs(habitat, random, more); }
         }
+    }
+    if chosen.kind != KIND_GRAVEL && random4(site.key ^ 0x85ebca6bu).x >= density {
+        chosen = Sprout();
     }
     if chosen.size == 0.0 && shares[SNOW] > BURYING_SNOW {
         chosen.size = -1.0;

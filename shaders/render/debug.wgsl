@@ -3,6 +3,7 @@
 #import frame/attributes.wgsl
 #import frame/display.wgsl
 #import frame/figures.wgsl
+#import frame/markings.wgsl
 #import frame/texture_space.wgsl
 
 override LAYER = LAYER_WIREFRAME;
@@ -40,6 +41,12 @@ fn flow_colour(seen: Visible) -> vec3f {
     return mix(mix(GREY, BLUE, saturate(thousands + 0.667)), AMBER, saturate(thousands - 0.333));
 }
 
+// In the order of the marks.
+fn mark_colour(mark: u32) -> vec3f {
+    var colours = array<vec3f, 6>(GREY * 0.5, BLUE, AMBER, vec3f(0.95), vec3f(0.05, 0.55, 0.08), RED);
+    return colours[min(mark, MARKED_AS_PROTECTED)];
+}
+
 fn layer_colour(seen: Visible, pixel: vec2u) -> vec3f {
     let vertical = vertical_at(seen.ray * seen.distance_m);
     let lighting = 0.3 + 0.45 * saturate(dot(seen.normal, frame.sun)) + 0.25 * abs(dot(seen.normal, seen.ray));
@@ -59,6 +66,8 @@ fn layer_colour(seen: Visible, pixel: vec2u) -> vec3f {
         colour = uv_checker(seen);
     } else if LAYER == LAYER_FLOW {
         colour = flow_colour(seen);
+    } else if LAYER == LAYER_EDITS {
+        colour = mark_colour(markings_of(seen).mark);
     } else if LAYER == LAYER_STRETCH {
         // Blue at 1, amber at 4 and red at 16.
         let doublings = log2(triangle_stretch(seen));

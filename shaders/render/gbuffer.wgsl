@@ -1,6 +1,7 @@
 // Looks each pixel's triangle up once, and stores what the lighting passes need of it.
 
 #import frame/attributes.wgsl
+#import frame/markings.wgsl
 
 var gbuffer_distances_m: texture_storage_2d<r32float, write>;
 var gbuffer_attributes: texture_storage_2d<rgba32uint, write>;
@@ -33,7 +34,7 @@ fn fill_gbuffer(@builtin(global_invocation_id) thread: vec3u) {
         let tone = select(attributes.ground.w, heading, holds_flow(attributes.water.depth_m));
         stored = vec4u(
             pack_shading(seen.normal, seen.mask),
-            pack2x16unorm(attributes.ground.xy),
+            pack_tended(attributes.ground.x, attributes.ground.y, tending_at(seen)),
             pack4x8unorm(vec4f(attributes.ground.z, attributes.rock * STORED_PER_ROCK, tone, stream_cover(seen, attributes.water))),
             pack2x16float(vec2f(min(sag_m(seen) + dot(sags_m, seen.weights), 65000.0), attributes.water.depth_m)),
         );

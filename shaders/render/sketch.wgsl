@@ -3,6 +3,7 @@
 
 #import frame/attributes.wgsl
 #import frame/display.wgsl
+#import frame/markings.wgsl
 #import materials/climate.wgsl
 
 override CLAY = false;
@@ -15,11 +16,12 @@ fn albedo(seen: Visible, moisture: f32, up: vec3f, altitude_m: f32) -> vec3f {
         return vec3f(0.3, 0.27, 0.24);
     }
     let wetness = smoothstep(0.3, 0.7, moisture + frame.added_moisture);
-    // Soil, grass, snow and rock, in the order of `Materials::all`.
+    // Soil, grass, snow, road and rock, in the order of `Materials::all`.
     let ground = mix(frame.materials[2].dry_colour, frame.materials[3].wet_colour, wetness);
     // A cube is near enough to the true power of the latitude, and quicker.
     let snow_line_m = frame.snow_line_m - SNOW_LINE_POLAR_FALL_M * up.z * up.z * abs(up.z);
-    let flats = select(ground, frame.materials[5].dry_colour, altitude_m > snow_line_m * frame.relief_scale);
+    let wild = select(ground, frame.materials[5].dry_colour, altitude_m > snow_line_m * frame.relief_scale);
+    let flats = mix(wild, frame.materials[6].dry_colour, tending_at(seen).road);
     return mix(mix(frame.materials[0].dry_colour, frame.materials[0].wet_colour, wetness), flats, smoothstep(0.7, 0.85, dot(seen.normal, up)));
 }
 

@@ -50,6 +50,9 @@ fn sum_of_scales(base: Site, scales: Scales) -> ScalarSample {
 fn surface_aligned(base: Site, scales: Scales) -> Displacement {
     let layer = sum_of_scales(base, scales);
     var distance_m = layer.distance_m;
+    if EDITED {
+        distance_m *= base.boost;
+    }
     if planet.guard_steps > 1u {
         distance_m = within_room_m(base, scales, distance_m);
     }

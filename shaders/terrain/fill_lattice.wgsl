@@ -1,6 +1,7 @@
 // Evaluates the landforms at the lattice nodes that a batch of grids will read. No other pass
 // holds them: they are most of the code, and a change of technique need not compile them again.
 
+#import edits/all.wgsl
 #import landforms/base.wgsl
 #import planet/job.wgsl
 #import planet/lattice.wgsl
@@ -10,6 +11,10 @@ var<storage, read> group_windows: array<u32>;
 
 // A file that is blurred over this many of the ground's cells is as smooth as the largest walls' guide.
 const SMOOTHED_CELLS = 5.6;
+
+fn node_of(window: Window, index: u32) -> vec2i {
+    return window.first + vec2i(vec2u(index % window.columns, index / window.columns));
+}
 
 // The point of the sphere over a node.
 fn node_point(window: Window, node: vec2i) -> Fixed3 {
@@ -57,7 +62,7 @@ fn fill_lattice(@builtin(workgroup_id) group: vec3u, @builtin(global_invocation_
     if window.face == OWN_VERTICES {
         at = job_vertex(jobs[window.columns], min(index, APRON_SIDE * APRON_SIDE - 1));
     } else {
-        at.sphere = node_point(window, window.first + vec2i(vec2u(index % window.columns, index / window.columns)));
+        at.sphere = node_point(window, node_of(window, index));
         at.footprint_m = ldexp(1.0, window.cell_log2);
     }
     let ground = landforms(at.sphere, at.footprint_m, window);
@@ -76,4 +81,19 @@ fn fill_lattice(@builtin(workgroup_id) group: vec3u, @builtin(global_invocation_
     nodes[thread.x].water_depth_m = ground.water.depth_m;
     nodes[thread.x].rock = ground.rock;
     nodes[thread.x].stream = pack_stream(ground.water);
+}
+
+var new_node_rises_m: texture_storage_2d<r32float, write>;
+
+// What edits add to each node. Only the guides go by that: a vertex runs the edits itself, so none is blurred.
+@compute @workgroup_size(GROUP_SIZE)
+fn edit_lattice(@builtin(workgroup_id) group: vec3u, @builtin(global_invocation_id) thread: vec3u) {
+    let window = windows[group_windows[group.x]];
+    var rise_m = 0.0;
+    if window.edits.x < window.edits.y {
+        let sphere = node_point(window, node_of(window, thread.x - window.offset));
+        let spot = Spot(sphere, fixed_to_f32(sphere) / planet.radius_m, ldexp(1.0, window.cell_log2));
+        rise_m = with_edits(unedited(spot, nodes[thread.x].whole_height_m, 0.0, vec4f(), 0.0), window.edits).height_m;
+    }
+    textureStore(new_node_rises_m, node_texel(thread.x), vec4f(rise_m));
 }

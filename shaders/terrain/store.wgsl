@@ -12,6 +12,9 @@ var<storage, read_write> measured: array<Measured>;
 var vertex_cache: texture_storage_2d<rgba32uint, write>;
 var<storage, read_write> chunk_anchors: array<ChunkAnchor>;
 var attribute_cache: texture_storage_2d<rg32uint, write>;
+var marking_cache: texture_storage_2d<r32uint, write>;
+
+override MARKINGS = false;
 
 const QUARTER_SIDE = CHUNK_CELLS / 2 + 1;
 
@@ -67,6 +70,9 @@ fn store_vertex(index: u32, at: vec2i, starts_cell: bool) -> Quarter {
     textureStore(vertex_cache, texel, vec4u(here.xyz, shading));
     let water = grids[index].waters[sample_index(at)];
     textureStore(attribute_cache, texel, vec4u(grids[index].attributes[sample_index(at)], pack_water(bitcast<f32>(water.x), water.y), 0u, 0u));
+    if MARKINGS {
+        textureStore(marking_cache, texel, vec4u(grids[index].markings[sample_index(at)]));
+    }
 
     let quantum_m = ldexp(1.0, jobs[index].quantum_log2);
     let offset_m = between(sample_at(index, vec2i(CHUNK_CELLS / 2)), here) * quantum_m;

@@ -3,6 +3,7 @@
 #import common/attributes.wgsl
 #import common/flow.wgsl
 #import displacement/outcrops.wgsl
+#import edits/edited.wgsl
 #import landforms/stones.wgsl
 #import overlays/elevation.wgsl
 #import techniques/separate_axis.wgsl
@@ -31,6 +32,8 @@ struct SurfacePoint {
     mask: f32,
     attributes: Attributes,
     water: Water,
+    // 0 on protected ground.
+    free: f32,
 }
 
 fn displace_at_scale(site: Site) -> Displacement {
@@ -52,6 +55,10 @@ fn displace(base: Site, scales: Scales) -> Displacement {
         for (var scale = 0u; scale < planet.wall_scales; scale++) {
             var site = at_scale(base, scales, scale);
             site.moved_m = sum.offset_m;
+            if EDITED {
+                site.mask *= base.boost;
+                site.share *= base.boost;
+            }
             if site.mask > 0.0 {
                 let own = displace_at_scale(site);
                 sum = Displacement(own.offset_m, add_rock(sum.rock, own.rock, site.mask / base.mask));
@@ -62,12 +69,12 @@ fn displace(base: Site, scales: Scales) -> Displacement {
 }
 
 // The landforms, from `landforms/base.wgsl`. A coarse grid has a node at each vertex, and no gradient.
-fn ground_height(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Spline {
+fn ground_height(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32, with_edits: bool) -> Spline {
     if job.ground_windows == NO_WINDOWS {
         let node = job.own_nodes + vertex;
         return Spline(nodes[node].height_m, 0.0, vec3f(), unpack4x8unorm(nodes[node].attributes), nodes[node].rock);
     }
-    let ground = lattice_spline(job.ground_windows, sphere, false);
+    let ground = lattice_spline(job.ground_windows, sphere, Heights(false, with_edits));
     if FINE_FILES {
         let fine = fine_files(sphere, footprint_m);
         return Spline(fine.base_m, fine.rest_m + ground.node_m + ground.rest_m, fine.gradient + ground.gradient, ground.attributes, ground.rock);
@@ -118,9 +125,19 @@ fn surface_attributes(ground: vec4f, rock: Rock, mask: f32, on_stone: f32) -> ve
     return vec4f(ground.x, convexity, max(ground.z * (1.0 - on_stone), rock.lip.x * mask * mask), 0.5 + 0.4 * rock.tone * mask);
 }
 
-fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> SurfacePoint {
+// Raised ground comes out of a river or a lake. Lowered ground deepens one, but draws no water onto dry land.
+fn water_after_rise(water: Water, rise_m: f32) -> Water {
+    let depth_m = water.depth_m - max(rise_m, 0.0) - min(rise_m, 0.0) * saturate(water.depth_m);
+    return Water(max(depth_m, min(water.depth_m, DRY.depth_m)), water.aside_m, water.half_width_m * saturate(1.0 - abs(rise_m)), water.area_log2);
+}
+
+// `edited` and `rise_m`, which is what edits have added to the ground, count only if `EDITED`.
+fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32, edited: Edited, rise_m: f32) -> SurfacePoint {
     let up = exact_up(sphere);
-    let ground = ground_height(job, vertex, sphere, footprint_m);
+    var ground = ground_height(job, vertex, sphere, footprint_m, true);
+    if EDITED {
+        ground = Spline(edited.datum_m, edited.height_m, ground.gradient, vec4f(ground.attributes.x, edited.convexity_and_debris, ground.attributes.w), ground.rock);
+    }
     let ground_slope = length(along_ground(ground.gradient, fixed_to_f32(up)));
     var base = site_over(job, sphere, fixed_to_f32(up), ground_slope, footprint_m);
 
@@ -137,8 +154,15 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Sur
         }
     }
 
-    let free = unprotected(sphere).x;
-    let detail = free * mix(1.0, planet.detail, ground.attributes.w);
+    let unpainted = unprotected(sphere).x;
+    var free = unpainted;
+    var detail = free * mix(1.0, planet.detail, ground.attributes.w);
+    if EDITED {
+        free *= min(edited.strength, 1.0) * edited.clear_of_roads;
+        detail *= edited.detail;
+        base.rocks = edited.rocks;
+        base.boost = max(edited.strength, 1.0);
+    }
     let by_low_wall = distance(scales.normals[1], ground_normal);
     let clear = fade_out(STONES_GIVE_WAY_MASK, base.mask) * fade_out(STONES_CLEAR_OF_LOW_WALLS, by_low_wall) * (1.0 - by_tall_wall);
     let loose = fade_out(STONES_ROLL_OFF_SLOPE, ground_slope) * clear;
@@ -146,6 +170,9 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Sur
     var bumps_m = detail * bump_height_m(sphere, footprint_m);
     let flooded = water_on_ground(job, vertex, sphere);
     var water = flooded.water;
+    if EDITED {
+        water = water_after_rise(water, rise_m);
+    }
     if HAS_RIVERS {
         bumps_m += detail * loose * fade_in(HUMMOCKS_OVER_WATER_M, -water.depth_m) * hummocks_m(sphere, footprint_m, ground.attributes.x);
         bumps_m += outcrops_m(base, ground.attributes, min(detail, 1.0) * clear * fade_in(HUMMOCKS_OVER_WATER_M, -water.depth_m));
@@ -178,5 +205,5 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32) -> Sur
         let heading = select(0.0, pack_heading(downstream), length(downstream) > LEAST_RIVER_SLOPE);
         attributes.ground.w = select(attributes.ground.w, heading, holds_flow(water.depth_m));
     }
-    return SurfacePoint(position, mask, attributes, water);
+    return SurfacePoint(position, mask, attributes, water, unpainted);
 }

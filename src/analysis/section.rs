@@ -81,7 +81,11 @@ fn cut(
     detail: Detail,
 ) -> Result<Profile> {
     let spacing_m = width_m.min(0.5 * planet.surface().radius_m) / f64::from(CELLS);
-    let reach_m = if detail == Detail::Base { 0.0 } else { planet.surface().reach_m };
+    let reach_m = if detail == Detail::Base {
+        0.0
+    } else {
+        planet.surface().edits.carry_m(planet.surface().reach_m)
+    };
     let margin = ((reach_m / spacing_m).ceil() as i32).clamp(1, CELLS / 2);
     // An odd count of rows, so that the plane passes between two of them.
     let mut area =

@@ -19,7 +19,9 @@ pub struct Protection {
 }
 
 impl Protection {
+    /// `table` is where the scene has its keys.
     pub fn read(
+        table: &str,
         protect: &Protect,
         last_elevation: Option<&Georeference>,
         radius_m: f64,
@@ -29,7 +31,7 @@ impl Protection {
             RasterLayout { role: Role::Mask, ..RasterLayout::default() },
         )?;
         crate::formats::raster::announce(&protect.file, &raster.guesses);
-        let georeference = place(protect, &raster, last_elevation, radius_m);
+        let georeference = place(table, protect, &raster, last_elevation, radius_m);
         let georeference = georeference.map_err(|cause| Error::file(&protect.file, cause))?;
         Ok(Self { paint: paint(raster), georeference })
     }
@@ -37,12 +39,14 @@ impl Protection {
     /// Two channels from 0 to 1. The first is the paint, feathered outward. The second reaches
     /// `lattice_m` farther, for landforms, which are smoothed over that distance afterwards.
     pub fn channels(&self, feather_m: f64, lattice_m: f64) -> Vec<Plane> {
-        let pixel_m = self.georeference.pixel_m;
         // A further pixel and a half keeps the cubic from dipping inside the paint.
-        let margins_m = [0.0, lattice_m].map(|m| m + 1.5 * pixel_m.max_element());
-        margins_m
-            .map(|margin_m| feathered(&self.paint, pixel_m / feather_m, margin_m / feather_m))
-            .into()
+        let inside_m = 1.5 * self.georeference.pixel_m.max_element();
+        [0.0, lattice_m].map(|margin_m| self.feathered(feather_m, margin_m + inside_m)).into()
+    }
+
+    /// The paint, with its white spread by `margin_m` and then feathered outward.
+    pub fn feathered(&self, feather_m: f64, margin_m: f64) -> Plane {
+        feathered(&self.paint, self.georeference.pixel_m / feather_m, margin_m / feather_m)
     }
 
     pub fn is_white_at(&self, place: Place) -> bool {
@@ -55,12 +59,13 @@ impl Protection {
 }
 
 fn place(
+    table: &str,
     protect: &Protect,
     raster: &RasterFile,
     last: Option<&Georeference>,
     radius_m: f64,
 ) -> Result<Georeference, String> {
-    const WAY_OUT: &str = "set `protect.at` and `protect.width_m`";
+    let way_out = format!("set `{table}.at` and `{table}.width_m`");
     let tile = &protect.tile.0;
     let centre = tile.at.and_then(|[lat, lon]| Place::new(lat, lon).ok());
     if let Some(centre) = centre.or(last.filter(|_| tile.width_m.is_some()).map(|last| last.centre))
@@ -84,18 +89,18 @@ fn place(
         } else if let Some(name) = own.crs.clone() {
             let system = name
                 .and_then(|name| System::parse(&name))
-                .map_err(|cause| format!("{cause}; {WAY_OUT}"))?;
+                .map_err(|cause| format!("{cause}; {way_out}"))?;
             return Georeference::in_system(&system, own.crs_from_pixel, raster.size, radius_m);
         }
     }
 
-    let last = last.ok_or(format!("has no elevation file to lie on; {WAY_OUT}"))?;
+    let last = last.ok_or(format!("has no elevation file to lie on; {way_out}"))?;
     let size = glam::USizeVec2::from(raster.size).as_dvec2();
     let slack = SAME_SHAPE + (size.recip() + last.size.recip()).max_element();
     let fits = |shape: DVec2| (size.x * shape.y / (size.y * shape.x)).ln().abs() <= slack;
     if !fits(last.size) && !fits(last.extent_m()) {
         return Err(format!(
-            "is {} x {}, which is not the shape of its elevation file, {} x {}; paint it in that shape, or {WAY_OUT}",
+            "is {} x {}, which is not the shape of its elevation file, {} x {}; paint it in that shape, or {way_out}",
             size.x, size.y, last.size.x, last.size.y
         ));
     }

@@ -19,6 +19,7 @@ pub struct SurfacePoint {
     pub position: DVec3,
     pub mask: f32,
     pub attributes: u32,
+    pub markings: u32,
     pub inland_depth_m: f32,
 }
 
@@ -28,6 +29,7 @@ impl SurfacePoint {
             position: tile.position(at),
             mask: tile.mask(at),
             attributes: tile.attributes(at),
+            markings: tile.markings(at),
             inland_depth_m: tile.signed_water_depths_m(surface, at)[1],
         }
     }
@@ -92,6 +94,8 @@ impl Painter {
             spacing_m: spacing_m as f32,
             inland_depth_m: point.inland_depth_m,
             overhead: 1.0,
+            markings: point.markings,
+            padding: [0; 3],
         }
     }
 

@@ -163,7 +163,7 @@ impl Textured {
         let local = local.with_z(local.z.max(LEAST_RISE)).normalize();
         let bytes = |shares: Vec3| (shares * 255.0).round().to_array().map(|share| share as u8);
         let [occlusion, _, mask] = bytes(Vec3::new(ambient * texel.unoccluded, 0.0, texel.mask));
-        let [rock, scree, soil, grass, sand, snow] = texel.paint.weights();
+        let [rock, scree, soil, grass, sand, snow, _road] = texel.paint.weights();
         [
             srgb(texel.paint.colour()),
             bytes(0.5 + 0.5 * local),
@@ -192,7 +192,7 @@ impl Textured {
         })
     }
 
-    /// Two PNGs in the same UVs: rock, scree and soil, and then grass, sand and snow.
+    /// Two PNGs in the same UVs: rock, scree and soil, and then grass, sand and snow. What they leave is road.
     pub fn weights(&self) -> Result<[Vec<u8>; 2]> {
         Ok([png::encode_rgb(&self.image(3))?, png::encode_rgb(&self.image(4))?])
     }

@@ -3,6 +3,7 @@
 #[cfg(feature = "export")]
 pub mod exr;
 pub mod font;
+pub mod geojson;
 pub mod gif;
 pub mod gltf;
 #[cfg(feature = "export")]

@@ -23,7 +23,7 @@ const MACRO_RATIO: f64 = 2.93;
 
 /// For each material, its `largest_detail_m` and its `variety`.
 const DETAIL_TEXTURES: [(f32, f32); MATERIALS] =
-    [(12.0, 0.8), (12.0, 0.8), (8.0, 1.0), (8.0, 1.1), (8.0, 0.6), (150.0, 0.08)];
+    [(12.0, 0.8), (12.0, 0.8), (8.0, 1.0), (8.0, 1.1), (8.0, 0.6), (150.0, 0.08), (4.0, 0.5)];
 
 /// A point's place within a pattern's period (xyz), and the pattern's units in a metre (w).
 fn origin(point: DVec3, unit_m: f64, period: u32) -> Vec4 {

@@ -47,7 +47,7 @@ impl ShadePasses {
         context.for_each_pixel(
             "shade",
             &self.debug,
-            &[("LAYER", layer as u32)],
+            &[("LAYER", layer as u32), context.vertex_cache.markings_override()],
             &[("front_faces", front_faces.binding())],
         )
     }
@@ -56,13 +56,18 @@ impl ShadePasses {
         context.for_each_pixel(
             "shade",
             &self.sketch,
-            &[("CLAY", (layer == Layer::Clay).into())],
+            &[("CLAY", (layer == Layer::Clay).into()), context.vertex_cache.markings_override()],
             &[],
         )
     }
 
     pub fn record_gbuffer(&self, context: &mut FrameContext) -> Result<()> {
-        context.for_each_pixel("surface", &self.gbuffer, &[], &[])
+        context.for_each_pixel(
+            "surface",
+            &self.gbuffer,
+            &[context.vertex_cache.markings_override()],
+            &[],
+        )
     }
 
     pub fn record_occlusion(&self, context: &mut FrameContext, quality: Quality) -> Result<()> {

@@ -65,6 +65,8 @@ gpu_struct! {
         /// Of a river or a lake over it, and 0 under a roof.
         inland_depth_m: f32,
         overhead: f32,
+        markings: u32,
+        padding: [u32; 3],
     }
 
     /// The materials there, in 16 bits for each number but 8 for each of their shares.

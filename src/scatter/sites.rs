@@ -4,7 +4,7 @@ use super::lattice::{Stratum, TileId};
 use super::roofs::{Roofs, Top};
 use crate::drainage::Random;
 use crate::sphere::CHUNK_CELLS;
-use crate::terrain::{Detail, Grid, GridVertices, Surface, Terrain};
+use crate::terrain::{Detail, Grid, GridVertices, Surface, Terrain, off_road_m};
 use crate::{Place, Result};
 use glam::{DVec3, IVec2};
 use rayon::prelude::*;
@@ -16,6 +16,9 @@ const STRAY_CELLS: f64 = 0.25;
 /// The width of the facet under a site that must face the sky.
 const FACET_CELLS: f64 = 0.02;
 
+/// Nothing stands within this many of its own cells of a road.
+const VERGE_CELLS: f32 = 0.9;
+
 /// A spot under the open sky, with what decides what stands there.
 #[derive(Clone, Copy)]
 pub struct PropSite {
@@ -24,6 +27,8 @@ pub struct PropSite {
     pub mask: f32,
     /// As `pack_attributes` in `common/attributes.wgsl` leaves them.
     pub attributes: u32,
+    /// As `pack_markings` in `common/markings.wgsl` leaves them.
+    pub markings: u32,
     /// Of the nearest water over it. It is negative on the bank.
     pub water_depth_m: f32,
     pub is_inland: bool,
@@ -121,7 +126,10 @@ fn read_sites(
     let protection = surface.files.maps.protection.as_ref();
     let site = |at: (usize, usize)| {
         let position = vertices.position(at);
-        if protection.is_some_and(|(_, mask)| mask.is_white_at(Place::under(position))) {
+        let verge_m = VERGE_CELLS * tile.stratum.cell_m(surface) as f32;
+        if protection.is_some_and(|(_, mask)| mask.is_white_at(Place::under(position)))
+            || off_road_m(vertices.markings(at)).is_some_and(|off_m| off_m < verge_m)
+        {
             return None;
         }
         let cell = IVec2::new(at.0 as i32, at.1 as i32);
@@ -134,6 +142,7 @@ fn read_sites(
             normal: normal(at)?,
             mask: vertices.mask(at),
             attributes: vertices.attributes(at),
+            markings: vertices.markings(at),
             water_depth_m: sea_m.max(inland_m),
             is_inland: inland_m > sea_m,
             random,

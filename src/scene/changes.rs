@@ -43,6 +43,26 @@ impl Scene {
         take(&mut self.billboards, &old.billboards, &new.billboards);
         take(&mut self.species, &old.species, &new.species);
         take(&mut self.bookmarks, &old.bookmarks, &new.bookmarks);
+        merge(&mut self.edits.regions, &old.edits.regions, &new.edits.regions);
+        merge(&mut self.edits.cliffs, &old.edits.cliffs, &new.edits.cliffs);
+        merge(&mut self.edits.roads, &old.edits.roads, &new.edits.roads);
+        merge(&mut self.edits.strokes, &old.edits.strokes, &new.edits.strokes);
+    }
+}
+
+/// Takes the new list, without the entries that were removed here and with those that were added.
+#[cfg(feature = "viewer")]
+fn merge<T: Clone + PartialEq>(
+    own: &mut super::SharedList<T>,
+    old: &super::SharedList<T>,
+    new: &super::SharedList<T>,
+) {
+    if own == old {
+        *own = new.clone();
+    } else if old != new {
+        let kept = new.iter().filter(|entry| own.contains(entry) || !old.contains(entry));
+        let added = own.iter().filter(|entry| !old.contains(entry) && !new.contains(entry));
+        *own = Vec::from_iter(kept.chain(added).cloned()).into();
     }
 }
 
@@ -53,6 +73,7 @@ impl super::Setting<'_> {
         match (value, &mut self.value) {
             (Some(value), _) => self.assign(value).unwrap_or_default(),
             (None, super::Value::Numbers(numbers, _)) => numbers.set(&[]),
+            (None, super::Value::Points(points)) => points.clear(),
             (None, _) => {}
         }
     }

@@ -3,6 +3,7 @@
 //! The file reader, `--set`, the panel and the reference page all walk these declarations.
 
 use super::Colour;
+use super::points::Point;
 use crate::names::Choice;
 use std::ops::{RangeInclusive, RangeToInclusive};
 use std::path::PathBuf;
@@ -39,6 +40,8 @@ pub enum Value<'a> {
     Choice(&'a mut dyn Choice),
     /// One number for each range, or none.
     Numbers(&'a mut dyn Numbers, Vec<RangeInclusive<f64>>),
+    /// Empty for none.
+    Points(&'a mut Vec<Point>),
     /// Text, and the most characters that it may have.
     Text(&'a mut String, usize),
     /// Empty for none.
@@ -97,6 +100,7 @@ walk_as! {
     bool, () => |value, ()| Value::Switch(value);
     String, () => |value, ()| Value::Text(value, LINE_CHARS);
     String, RangeToInclusive<usize> => |value, chars: RangeToInclusive<usize>| Value::Text(value, chars.end);
+    Vec<Point>, () => |value, ()| Value::Points(value);
     PathBuf, () => |value, ()| Value::Path(value);
     Colour, () => |value, ()| Value::Colour(value);
 }

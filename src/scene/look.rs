@@ -47,6 +47,7 @@ settings! {
         grass: Material = Material::of(0x605832, 0x30401c, 0.85);
         sand: Material = Material::of(0xa68a5c, 0xa89a7c, 0.85);
         snow: Material = Material::of(0xeaedf1, 0xeaedf1, 0.5);
+        road: Material = Material::of(0xa39680, 0x847e72, 0.9);
     }
 
     struct Material {
@@ -148,7 +149,7 @@ impl Materials {
     }
 
     /// The materials, in the shaders' order.
-    pub fn all(&self) -> [&Material; 6] {
-        [&self.rock, &self.scree, &self.soil, &self.grass, &self.sand, &self.snow]
+    pub fn all(&self) -> [&Material; 7] {
+        [&self.rock, &self.scree, &self.soil, &self.grass, &self.sand, &self.snow, &self.road]
     }
 }

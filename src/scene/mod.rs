@@ -4,20 +4,25 @@
 pub(crate) mod changes;
 mod colour;
 mod declare;
+pub(crate) mod edits;
 mod entries;
+mod features;
 mod files;
 mod hosts;
 mod landforms;
 mod life;
 mod look;
 mod migrate;
-
+mod points;
+pub(crate) mod polyline;
 mod presets;
 mod read;
 #[cfg(feature = "viewer")]
 mod rewrite;
 mod rock;
 mod settings;
+mod shared;
+pub(crate) mod strokes_file;
 #[cfg(test)]
 mod tests;
 mod value;
@@ -35,15 +40,18 @@ pub(crate) use entries::{
     Billboard, Datum, MAX_BILLBOARDS, MAX_LAYERS, SpriteLayer, SpriteMap, SpriteNoise, Stand,
     state_name,
 };
+pub(crate) use features::FromGeometry;
 pub(crate) use files::{
     AUTO_AXES, ElevationFile, MAX_ELEVATION_FILES, Map, Protect, Space, TileExtent,
 };
 pub(crate) use life::{Kind, MAX_SPECIES, Plants, Species};
 pub(crate) use look::{Atmosphere, Materials, Projection, Toggle};
+pub(crate) use points::Point;
 pub(crate) use presets::{PRESETS, preset};
-pub(crate) use rock::ROCK_TYPES;
+pub(crate) use rock::{ROCK_TYPES, RockType};
 pub use settings::Technique;
 pub(crate) use settings::{DisplacementLayer, Settings, VectorSource};
+pub(crate) use shared::{Shared, SharedList};
 pub(crate) use value::set_key;
 #[cfg(feature = "export")]
 pub(crate) use viewpoints::Camera;
@@ -57,7 +65,7 @@ use std::path::{Path, PathBuf};
 /// The newest scene format that this build reads, and the one it writes.
 const FORMAT_VERSION: i64 = 2;
 
-/// A planet's description: its settings, elevation files, species, billboards and bookmarks. Always valid.
+/// A planet's description: its settings, elevation files, edits, species, billboards and bookmarks. Always valid.
 ///
 /// The default is the `earth` preset. Keys are those of a scene file:
 ///
@@ -72,6 +80,7 @@ const FORMAT_VERSION: i64 = 2;
 pub struct Scene {
     pub(crate) settings: Settings,
     pub(crate) elevation: Vec<ElevationFile>,
+    pub(crate) edits: edits::Edits,
     pub(crate) billboards: Vec<Billboard>,
     pub(crate) bookmarks: Vec<Bookmark>,
     pub(crate) species: Vec<Species>,
@@ -173,6 +182,23 @@ impl Scene {
         self.elevation.push(ElevationFile::new(file));
     }
 
+    /// Adds regions, cliffs, roads and strokes, spelled as in a scene file, over those that it has.
+    ///
+    /// ```
+    /// let mut scene = overhang::Scene::default();
+    /// scene.add_edits("[[cliff]]\npath = [[36.10, -112.20], [36.10, -112.19]]\nheight_m = 60")?;
+    /// # Ok::<(), overhang::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the text holds anything else, or an edit is wrong or past a limit. The scene is then unchanged.
+    pub fn add_edits(&mut self, text: &str) -> Result<()> {
+        let more = read::parse_edits(text, self.radius_m());
+        let mut all = self.edits.clone();
+        all.append(&more.map_err(|fault| read::located(fault, text, Path::new("edits")))?);
+        all.check_totals(self.radius_m()).map(|()| self.edits = all).map_err(Error::Invalid)
+    }
+
     /// The radius of the sea-level sphere.
     pub fn radius_m(&self) -> f64 {
         self.settings.planet.radius_m
@@ -200,10 +226,11 @@ impl Scene {
         });
     }
 
-    /// Lends every setting, those in lists too.
+    /// Lends every setting, those in lists too, but for the edits that name no file.
     fn each_setting(&mut self, visit: declare::Visitor) {
         self.settings.each(visit);
         self.elevation.iter_mut().for_each(|entry| entry.each(visit));
+        self.edits.each_with_a_file(visit);
         self.species.iter_mut().for_each(|entry| entry.each(visit));
         for billboard in &mut self.billboards {
             billboard.stand.each(visit);

@@ -1,9 +1,11 @@
 //! Reading a scene file.
 
 use super::declare::Group;
+use super::edits::{Cliff, Edit, Edits, Region, Road, Stroke};
 use super::entries::{Billboard, MAX_BILLBOARDS, SpriteLayer};
 use super::files::ElevationFile;
 use super::hosts::check_hosts;
+use super::shared::SharedList;
 use super::value::{assign, number};
 use super::windows_paths::{existing_reading, with_slashes};
 use super::{Bookmark, FORMAT_VERSION, Scene, TECHNIQUE_KEY};
@@ -15,9 +17,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use toml_edit::{Document, Item, TableLike};
 
-type Span = Option<Range<usize>>;
+pub(super) type Span = Option<Range<usize>>;
 /// At which bytes of the text something is wrong, and what.
-type Fault = (Span, String);
+pub(super) type Fault = (Span, String);
 
 impl Scene {
     /// Parses the text of the file at `path`.
@@ -34,21 +36,28 @@ impl Scene {
 
     /// The same for a file that Overhang wrote for this user, whose paths are not in doubt.
     pub(crate) fn from_own_text(text: &str, path: &Path) -> Result<Self> {
-        parse(text, path.parent().unwrap_or(Path::new(""))).map_err(|(span, cause)| {
-            let before = text.bytes().take(span.map_or(0, |span| span.start));
-            let line = 1 + before.filter(|&byte| byte == b'\n').count();
-            match Document::parse(with_slashes(text)) {
-                Ok(_) => Error::Scene { path: path.to_owned(), line, cause },
-                Err(_) => syntax_error(path, text, line, &cause),
-            }
-        })
+        parse(text, path.parent().unwrap_or(Path::new("")))
+            .map_err(|fault| located(fault, text, path))
     }
+}
+
+/// A fault in the text of a file, on its line.
+pub(super) fn located((span, cause): Fault, text: &str, path: &Path) -> Error {
+    let before = text.bytes().take(span.map_or(0, |span| span.start));
+    let line = 1 + before.filter(|&byte| byte == b'\n').count();
+    match Document::parse(with_slashes(text)) {
+        Ok(_) => Error::Scene { path: path.to_owned(), line, cause },
+        Err(_) => syntax_error(path, text, line, &cause),
+    }
+}
+
+fn document(text: &str) -> Result<Document<String>, Fault> {
+    Document::parse(with_slashes(text)).map_err(|e| (e.span(), e.message().trim().to_owned()))
 }
 
 /// Files are found relative to `folder`.
 pub(super) fn parse(text: &str, folder: &Path) -> Result<Scene, Fault> {
-    let document = Document::parse(with_slashes(text))
-        .map_err(|e| (e.span(), e.message().trim().to_owned()))?;
+    let document = document(text)?;
     // First, because a newer file's other keys may be unknown here.
     let versions = document.iter().filter(|(key, _)| same_name(key, "version"));
     let mut version = None;
@@ -56,7 +65,9 @@ pub(super) fn parse(text: &str, folder: &Path) -> Result<Scene, Fault> {
         version = Some(read_version(item).map_err(|cause| (item.span(), cause))?);
     }
     let (mut scene, mut given) = (Scene::default(), Given::default());
-    for (key, item) in document.iter().filter(|(key, _)| !same_name(key, "version")) {
+    for (key, item) in
+        document.iter().filter(|(key, _)| !same_name(key, "version") && !is_edit(key))
+    {
         if same_name(key, "elevation") {
             for entry in entries(key, item)? {
                 scene.elevation.push(read_elevation(entry)?);
@@ -90,11 +101,56 @@ pub(super) fn parse(text: &str, folder: &Path) -> Result<Scene, Fault> {
             return Err((item.span(), format!("a scene has at most {MAX_BILLBOARDS} billboards")));
         }
     }
+    // Last, because their limits go by the planet's radius.
+    scene.edits = edits_of(&document, scene.radius_m())?;
     scene.names_technique.0 = given.has(TECHNIQUE_KEY);
     scene.follow_map();
     scene.migrate(version, |key| given.has(key));
     scene.each_path(|path| *path = existing_reading(folder, path));
     Ok(scene)
+}
+
+/// Text that holds edits and nothing else.
+pub(super) fn parse_edits(text: &str, radius_m: f64) -> Result<Edits, Fault> {
+    let document = document(text)?;
+    match document.iter().find(|(key, _)| !is_edit(key)) {
+        Some((key, item)) => Err((item.span(), format!("`{key}` is none of {}", EDITS.join(", ")))),
+        None => edits_of(&document, radius_m),
+    }
+}
+
+const EDITS: [&str; 4] = [Region::LIST, Cliff::LIST, Road::LIST, Stroke::LIST];
+
+fn is_edit(key: &str) -> bool {
+    EDITS.iter().any(|list| same_name(key, list))
+}
+
+fn edits_of(document: &Document<String>, radius_m: f64) -> Result<Edits, Fault> {
+    let mut edits = Edits::default();
+    for (key, item) in document.iter().filter(|(key, _)| is_edit(key)) {
+        let tables = entries(key, item)?;
+        match EDITS.iter().position(|list| same_name(key, list)) {
+            Some(0) => read_edits(tables, &mut edits.regions, radius_m)?,
+            Some(1) => read_edits(tables, &mut edits.cliffs, radius_m)?,
+            Some(2) => read_edits(tables, &mut edits.roads, radius_m)?,
+            _ => read_edits(tables, &mut edits.strokes, radius_m)?,
+        }
+        edits.check_totals(radius_m).map_err(|cause| (item.span(), cause))?;
+    }
+    Ok(edits)
+}
+
+pub(super) fn read_edits<T: Edit>(
+    tables: Vec<(&dyn TableLike, Span)>,
+    list: &mut SharedList<T>,
+    radius_m: f64,
+) -> Result<(), Fault> {
+    for (table, span) in tables {
+        let entry: T = read_entry(T::LIST, table)?;
+        entry.check(radius_m).map_err(|cause| (span, cause))?;
+        list.push(entry.into());
+    }
+    Ok(())
 }
 
 fn read_version(version: &Item) -> Result<i64, String> {
@@ -148,7 +204,10 @@ fn read_into(
     outcome.map_err(|cause| (item.span(), cause))
 }
 
-fn entries<'a>(key: &str, item: &'a Item) -> Result<Vec<(&'a dyn TableLike, Span)>, Fault> {
+pub(super) fn entries<'a>(
+    key: &str,
+    item: &'a Item,
+) -> Result<Vec<(&'a dyn TableLike, Span)>, Fault> {
     let tables = match item {
         Item::ArrayOfTables(all) => {
             Some(all.iter().map(|one| (one as &dyn TableLike, one.span())).collect())

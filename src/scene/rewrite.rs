@@ -2,9 +2,11 @@
 //! order and spellings stay. The settings that it lacks are added, so later defaults cannot change it.
 
 use super::changes::{Entry, changes, entries};
+use super::edits::Edit;
 use super::read::parse;
+use super::value::is_unset;
 use super::windows_paths::with_slashes;
-use super::{Billboard, FORMAT_VERSION, Group, Scene, SpriteLayer};
+use super::{Billboard, FORMAT_VERSION, Group, Scene, SharedList, SpriteLayer};
 use crate::formats::folder_of;
 use crate::names::same_name;
 use std::path::{Component, Path, PathBuf};
@@ -40,6 +42,10 @@ impl Scene {
         patch_list(root, "billboard", &old.billboards, &new.billboards, patch_billboard);
         patch_list(root, "species", &old.species, &new.species, patch);
         patch_list(root, "bookmark", &old.bookmarks, &new.bookmarks, patch);
+        patch_edits(root, &old.edits.regions, &new.edits.regions);
+        patch_edits(root, &old.edits.cliffs, &new.edits.cliffs);
+        patch_edits(root, &old.edits.roads, &new.edits.roads);
+        patch_edits(root, &old.edits.strokes, &new.edits.strokes);
         finish(root, &new);
 
         let mut result = format!("{heading}{document}");
@@ -78,6 +84,9 @@ fn complete(root: &mut Table, scene: &Scene) {
     tables(root, "elevation").zip(&scene.elevation).for_each(|(table, file)| fill(table, file));
     tables(root, "species").zip(&scene.species).for_each(|(table, one)| fill(table, one));
     tables(root, "bookmark").zip(&scene.bookmarks).for_each(|(table, mark)| fill(table, mark));
+    fill_edits(root, &scene.edits.regions);
+    fill_edits(root, &scene.edits.cliffs);
+    fill_edits(root, &scene.edits.roads);
     for (table, billboard) in tables(root, "billboard").zip(&scene.billboards) {
         fill(table, &billboard.stand);
         // Any others stand in the billboard itself, and are at the bottom.
@@ -109,6 +118,20 @@ fn fill<G: Group + Clone>(table: &mut dyn TableLike, group: &G) {
             insert(table, &entry);
         }
     }
+}
+
+fn fill_edits<T: Edit>(root: &mut Table, list: &SharedList<T>) {
+    for (table, edit) in tables(root, T::LIST).zip(list.iter()) {
+        for entry in entries::<T>(edit) {
+            if !has(table, &entry.0) && !entry.1.as_ref().is_some_and(is_unset) {
+                insert(table, &entry);
+            }
+        }
+    }
+}
+
+fn patch_edits<T: Edit>(root: &mut Table, old: &SharedList<T>, new: &SharedList<T>) {
+    patch_list(root, T::LIST, old, new, |table, old, new| patch::<T>(table, old, new));
 }
 
 fn has(table: &dyn TableLike, key: &str) -> bool {

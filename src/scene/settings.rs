@@ -1,6 +1,7 @@
 //! The tables of a scene, and the settings of its displacement.
 
 use super::declare::{Visitor, Walk, settings};
+use super::edits::StrokesFile;
 use super::entries::{Billboards, SpriteMap};
 use super::files::{Map, Protect, Shader};
 use super::landforms::Landforms;
@@ -55,6 +56,7 @@ settings! {
         rock: Rocks;
         protect: Protect;
         shader: Shader;
+        strokes: StrokesFile;
         noise: Noise;
         materials: Materials;
         sun: Sun;

@@ -142,9 +142,13 @@ fn backslashes_in_any_path_part_folders_and_in_other_text_escape() {
 fn the_reference_page_lists_every_setting_as_declared() {
     const HEADER: &str = "| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n";
     let mut table = HEADER.to_owned();
-    let groups: [(&str, &mut dyn Group); 6] = [
+    let groups: [(&str, &mut dyn Group); 10] = [
         ("", &mut Settings::default()),
         ("[[elevation]] ", &mut ElevationFile::default()),
+        ("[[region]] ", &mut edits::Region::default()),
+        ("[[cliff]] ", &mut edits::Cliff::default()),
+        ("[[road]] ", &mut edits::Road::default()),
+        ("[[stroke]] ", &mut edits::Stroke::default()),
         ("[[species]] ", &mut super::Species::default()),
         ("[[billboard]] ", &mut Stand::default()),
         ("[[billboard.layer]] ", &mut SpriteLayer::default()),

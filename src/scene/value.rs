@@ -1,6 +1,7 @@
 //! A setting's value to and from TOML.
 
 use super::declare::{Group, LINE_CHARS, Setting, Value};
+use super::points;
 use crate::formats::text::has_decimal_comma;
 use crate::names::{find_name, same_name, unknown_key};
 
@@ -10,28 +11,32 @@ pub const ANY_NUMBER: std::ops::RangeInclusive<f64> = f64::MIN..=f64::MAX;
 impl Setting<'_> {
     /// Stores `new`, or says why it does not fit and leaves the old value.
     pub fn assign(&mut self, new: &toml_edit::Value) -> Result<(), String> {
-        let typed = new.clone().decorated("", "");
-        let refusal = format!("`{}` must be {}, not {typed}", self.key, self.allowed());
+        let (key, allowed) = (&self.key, self.allowed());
+        let refusal =
+            || format!("`{key}` must be {allowed}, not {}", new.clone().decorated("", ""));
         match &mut self.value {
             Value::Number(value, range) => {
-                **value = number(new).filter(|new| range.contains(new)).ok_or(refusal)?;
+                **value = number(new).filter(|new| range.contains(new)).ok_or_else(refusal)?;
             }
             Value::Optional(value, range) => {
                 **value = match new.as_str() {
                     Some(text) if same_name(text, AUTO) => None,
-                    _ => Some(number(new).filter(|new| range.contains(new)).ok_or(refusal)?),
+                    _ => Some(number(new).filter(|new| range.contains(new)).ok_or_else(refusal)?),
                 };
             }
             Value::Count(value, range) => {
                 let range = f64::from(*range.start())..=f64::from(*range.end());
                 let fits = |new: &f64| new.fract() == 0.0 && range.contains(new);
-                **value = number(new).filter(fits).ok_or(refusal)? as u32;
+                **value = number(new).filter(fits).ok_or_else(refusal)? as u32;
             }
-            Value::Switch(value) => **value = new.as_bool().ok_or(refusal)?,
+            Value::Switch(value) => **value = new.as_bool().ok_or_else(refusal)?,
             Value::Choice(value) => {
                 let switch = new.as_bool().map(|on| if on { "true" } else { "false" });
-                let index =
-                    find_name(&self.key, new.as_str().or(switch).ok_or(refusal)?, value.names())?;
+                let index = find_name(
+                    &self.key,
+                    new.as_str().or(switch).ok_or_else(refusal)?,
+                    value.names(),
+                )?;
                 value.choose(index);
             }
             Value::Numbers(value, ranges) => {
@@ -42,18 +47,21 @@ impl Setting<'_> {
                     numbers.len() == ranges.len()
                         && ranges.iter().zip(numbers).all(|(range, n)| range.contains(n))
                 };
-                value.set(&numbers.filter(fits).ok_or(refusal)?);
+                value.set(&numbers.filter(fits).ok_or_else(refusal)?);
             }
+            Value::Points(value) => **value = points::from_toml(key, new, number)?,
             Value::Text(value, most) => {
                 let is_allowed = |letter: char| {
                     !letter.is_control() || letter.is_whitespace() && *most > LINE_CHARS
                 };
                 let fits =
                     |text: &&str| text.chars().count() <= *most && text.chars().all(is_allowed);
-                new.as_str().filter(fits).ok_or(refusal)?.clone_into(value);
+                new.as_str().filter(fits).ok_or_else(refusal)?.clone_into(value);
             }
-            Value::Path(value) => **value = new.as_str().ok_or(refusal)?.replace('\\', "/").into(),
-            Value::Colour(value) => value.0 = new.as_str().and_then(colour).ok_or(refusal)?,
+            Value::Path(value) => {
+                **value = new.as_str().ok_or_else(refusal)?.replace('\\', "/").into()
+            }
+            Value::Colour(value) => value.0 = new.as_str().and_then(colour).ok_or_else(refusal)?,
         }
         Ok(())
     }
@@ -76,6 +84,7 @@ impl Setting<'_> {
                 let each = ranges.iter().map(|to| format!("{} to {}", to.start(), to.end()));
                 format!("[{}]", each.collect::<Vec<_>>().join(", "))
             }
+            Value::Points(_) => "a list of points".to_owned(),
             Value::Text(_, most) => format!("text of up to {most} characters"),
             Value::Path(_) => "a path".to_owned(),
             Value::Colour(_) => "#rrggbb or #rrggbbaa, in quotes".to_owned(),
@@ -94,6 +103,9 @@ impl Setting<'_> {
                 name.parse::<bool>().map_or(name.into(), Into::into)
             }
             Value::Numbers(value, _) => value.get()?.iter().copied().collect(),
+            Value::Points(value) => {
+                points::to_toml(Some(&value[..]).filter(|all| !all.is_empty())?)
+            }
             Value::Text(value, _) => value.as_str().into(),
             Value::Path(value) => value.to_string_lossy().as_ref().into(),
             Value::Colour(value) => match u32::from_be_bytes(value.0) {
@@ -164,4 +176,9 @@ pub fn set_key_in(
     };
     let hint = if has_decimal_comma(text) { "; a decimal comma must be a point" } else { "" };
     outcome.map_err(|cause| crate::Error::Invalid(cause + hint))
+}
+
+/// Whether a value says nothing. Edits have many such, which their entries leave out.
+pub fn is_unset(value: &toml_edit::Value) -> bool {
+    matches!(value.as_str(), Some("" | AUTO))
 }

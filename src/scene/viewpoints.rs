@@ -30,6 +30,8 @@ choice! {
         Folds = "folds",
         /// The area that drains through each point: grey under 0.01 km², blue at 10, and amber from 10,000.
         Flow = "flow",
+        /// Where masks and edits lie: regions blue, cliffs amber, roads white, strokes green, and protected ground red.
+        Edits = "edits",
     }
 }
 

@@ -1,12 +1,13 @@
 //! The streamer's state, and the steps that block: settling a still, and taking on another terrain.
 
 use crate::Result;
+use crate::edits::Changes;
 use crate::gpu::{Gpu, Timer};
 use crate::lod::{CacheSlot, ChunkCache, LodView, Motion, Pace, Tree};
 use crate::progress::Progress;
 use crate::sphere::ChunkId;
 use crate::terrain::{
-    Grid, Invalidation, LookAhead, PendingChunks, StaleChunks, Terrain, VertexCache,
+    Grid, Invalidation, LookAhead, PendingChunks, StaleChunks, Terrain, VertexCache, is_touched,
     meshes_flats_alike,
 };
 use rayon::prelude::*;
@@ -200,12 +201,24 @@ impl ChunkStreamer {
         if old.as_ref().is_none_or(|old| old.radius_m != surface.radius_m) {
             self.replant(terrain, 0.0);
         }
-        let old = old.filter(|_| stale == StaleChunks::Masked);
-        let stays = |&(id, slot): &(ChunkId, CacheSlot)| {
-            old.as_ref().is_some_and(|old| {
-                self.cache.measurement(slot).is_some_and(|measured| !measured.is_masked)
-                    && meshes_flats_alike(old, surface, id.level)
-            })
+        if surface.is_marked() {
+            self.vertex_cache.make_room_for_markings(&self.gpu);
+        }
+        let edited = old.as_ref().filter(|_| stale == StaleChunks::Edited);
+        let changes =
+            edited.map(|old| Changes::between(&old.edits, &surface.edits)).unwrap_or_default();
+        let stays = |&(id, slot): &(ChunkId, CacheSlot)| match (
+            stale,
+            &old,
+            self.cache.measurement(slot),
+        ) {
+            (StaleChunks::Edited, _, Some(measured)) => {
+                !is_touched(&changes, surface, id, measured)
+            }
+            (StaleChunks::Masked, Some(old), Some(measured)) => {
+                !measured.is_masked && meshes_flats_alike(old, surface, id.level)
+            }
+            _ => false,
         };
         let chunks: Vec<_> = self.tree.chunks().filter(|chunk| !stays(chunk)).collect();
         self.cache.keep_only_pinned();

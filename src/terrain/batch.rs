@@ -8,8 +8,9 @@ use super::grid::{Detail, Grid};
 use super::rasters::{RasterPlan, Rasters};
 use super::region::{Lattice, Region};
 use super::shared::{APRON_SIDE, GROUP_SIZE, Job, NO_POINTS, NO_WINDOWS, OWN_VERTICES, Window};
-use super::surface::Surface;
+use super::surface::{SPLINE_CELLS, Surface};
 use crate::drainage::Drainage;
+use crate::edits::{Ball, EditLists};
 use crate::gpu::Fixed3;
 
 /// Small enough that one submission takes well under a second on a slow adapter.
@@ -31,6 +32,7 @@ pub struct Batch {
     /// For each workgroup of the lattice pass, its window.
     pub group_windows: Vec<u32>,
     pub drainage: Option<Rasters>,
+    pub edits: EditLists,
     /// Each with its count of nodes.
     regions: Vec<(Region, u64)>,
     nodes: u64,
@@ -48,6 +50,7 @@ impl Batch {
             batch.push(surface, grid, detail);
         }
         batch.lay_out_nodes(surface);
+        batch.list_edits(surface, grids, detail);
         let Some(network) = &surface.drainage else { return batch };
         let plan = batch.plan_rasters(surface, network, grids, detail);
         if plan.texels() > BATCH_TEXELS && batch.jobs.len() > 1 {
@@ -119,6 +122,31 @@ impl Batch {
         self.regions[index] = (region, self.regions[index].1 + added);
         self.nodes += added;
         6 * index as u32
+    }
+
+    /// Gives each job the edits that lie near it, and the same to the windows of those that have any.
+    fn list_edits(&mut self, surface: &Surface, grids: &[Grid], detail: Detail) {
+        if surface.edits.is_empty() {
+            return;
+        }
+        let carry_m =
+            if detail == Detail::Base { 0.0 } else { surface.edits.carry_m(surface.reach_m) };
+        let mut is_read = vec![false; self.regions.len()];
+        for (job, grid) in self.jobs.iter_mut().zip(grids) {
+            let ball = Ball::of_box(grid.sphere_box(surface.radius_m));
+            job.edits = self.edits.add(&surface.edits, ball, job.footprint_m.into(), carry_m);
+            let firsts = [job.ground_windows, job.guide_windows]
+                .into_iter()
+                .filter(|&first| first != NO_WINDOWS);
+            firsts.for_each(|first| is_read[first as usize / 6] |= job.edits.x < job.edits.y);
+        }
+        let regions = self.regions.iter().zip(self.windows.chunks_mut(6)).zip(is_read);
+        for (((region, _), windows), _) in regions.filter(|(_, is_read)| *is_read) {
+            let cell_m = 2_f64.powi(region.cell_log2);
+            let ball = Ball::of_box(region.corners_m()).grown(SPLINE_CELLS * cell_m);
+            let list = self.edits.add(&surface.edits, ball, cell_m, 0.0);
+            windows.iter_mut().for_each(|window| window.edits = list);
+        }
     }
 
     /// Points each window to its rasters, after they are laid out. Nodes that no grid reads are left wrong.

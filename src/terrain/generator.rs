@@ -7,15 +7,17 @@ use super::batch::{BATCH_JOBS, BATCH_NODES, Batch};
 use super::grid::Detail;
 use super::rasters::Rasters;
 use super::shared::{
-    self, GROUP_SIZE, GeneratedGrid, Job, MAX_OVERLAYS, Measured, Node, Overlay, SAMPLES_PER_GRID,
-    SurfaceParams, Window,
+    self, FIRST_MASK, GROUP_SIZE, GeneratedGrid, Job, MAX_OVERLAYS, Measured, NODE_COLUMNS, Node,
+    Overlay, SAMPLES_PER_GRID, SurfaceParams, Window,
 };
 use super::surface::Surface;
 use super::vertex_cache::VertexCache;
 use crate::Result;
 use crate::drainage::DrainageTexel;
+use crate::edits::EditLists;
+use crate::edits::shared::{Edit, EditPoint};
 use crate::gpu::{
-    Binding, Buffer, Commands, Fixed3, Gpu, Kernel, Readback, Shader, Texture, Timer,
+    Binding, Buffer, Commands, Fixed3, Gpu, Kernel, Override, Readback, Shader, Texture, Timer,
 };
 use crate::sync::lock;
 use std::sync::Mutex;
@@ -51,6 +53,14 @@ struct Buffers {
     nodes: Buffer,
     grids: Buffer,
     measured: Buffer,
+    /// From the first batch that has any.
+    edits: Option<EditBuffers>,
+}
+
+struct EditBuffers {
+    edits: Buffer,
+    points: Buffer,
+    node_rises: Texture,
 }
 
 impl Generator {
@@ -76,6 +86,7 @@ impl Generator {
                 nodes: gpu.buffer::<Node>("lattice nodes", BATCH_NODES, storage),
                 grids: gpu.buffer::<GeneratedGrid>("grids", BATCH_JOBS, storage),
                 measured: gpu.buffer::<Measured>("measured", BATCH_JOBS, storage),
+                edits: None,
             }),
         })
     }
@@ -104,12 +115,21 @@ impl Generator {
             let quarters = [4, batch.jobs.len() as u32, 1];
             self.store.dispatch(
                 commands.compute("generate"),
-                &[],
+                &[cache.markings_override()],
                 &[&buffers.bindings(), &cache.bindings()],
                 quarters,
             )?;
             Ok(Readback::of(&surface.gpu, commands.encoder(), &buffers.measured, batch.jobs.len()))
         })
+    }
+
+    /// Returns the overrides of the pass over edited vertices.
+    pub fn compile_edited(surface: &Surface, detail: Detail) -> Vec<Override> {
+        let (shader, overrides) =
+            (&surface.files.shader, surface.edited_overrides(detail != Detail::Base));
+        shader.edit_lattice.compile(&[]);
+        shader.generate_edited.compile(&overrides);
+        overrides
     }
 
     fn submit<T>(
@@ -127,6 +147,7 @@ impl Generator {
         // Before the lock is taken, since it can take seconds.
         shader.fill_lattice.compile(landforms);
         shader.generate.compile(vertices);
+        let edited = (!batch.edits.edits.is_empty()).then(|| Self::compile_edited(surface, detail));
 
         let mut buffers = lock(&self.buffers);
         buffers.write(surface, batch);
@@ -147,6 +168,18 @@ impl Generator {
         let workgroups =
             [(SAMPLES_PER_GRID as u32).div_ceil(group_size), batch.jobs.len() as u32, 1];
         shader.generate.dispatch(pass, vertices, &bindings, workgroups)?;
+        // The vertices that an edit touches are generated again, so all others keep their bits.
+        if let Some((overrides, edits)) = edited.zip(buffers.edits.as_ref()) {
+            let bindings = [bindings[0], bindings[1], bindings[2], &edits.bindings()];
+            shader.edit_lattice.dispatch(
+                pass,
+                &[],
+                &bindings,
+                [batch.group_windows.len() as u32, 1, 1],
+            )?;
+            let workgroups = [(SAMPLES_PER_GRID as u32).div_ceil(GROUP_SIZE), workgroups[1], 1];
+            shader.generate_edited.dispatch(pass, &overrides, &bindings, workgroups)?;
+        }
         let result = then(&mut commands, &buffers)?;
         commands.finish().map(|()| result)
     }
@@ -162,6 +195,15 @@ impl Buffers {
         if let Some(Rasters { rasters, .. }) = &batch.drainage {
             gpu.make_room::<shared::Raster>(&mut self.rasters, rasters.len().next_power_of_two());
             gpu.write(&self.rasters, rasters);
+        }
+        if !batch.edits.edits.is_empty() {
+            self.edits.get_or_insert_with(|| EditBuffers::new(gpu)).write(gpu, &batch.edits);
+            let first_mask = u64::from(FIRST_MASK) * size_of::<Overlay>() as u64;
+            gpu.queue.write_buffer(
+                &self.overlays.raw,
+                first_mask,
+                bytemuck::cast_slice(&surface.files.masks.overlays),
+            );
         }
         gpu.write(&self.jobs, &batch.jobs);
         gpu.write(&self.windows, &batch.windows);
@@ -180,6 +222,36 @@ impl Buffers {
             ("nodes", self.nodes.binding()),
             ("grids", self.grids.binding()),
             ("measured", self.measured.binding()),
+        ]
+    }
+}
+
+impl EditBuffers {
+    fn new(gpu: &Gpu) -> Self {
+        let (size, usage) = (
+            [NODE_COLUMNS, BATCH_NODES as u32 / NODE_COLUMNS],
+            wgpu::TextureUsages::STORAGE_BINDING,
+        );
+        Self {
+            edits: gpu.buffer::<Edit>("edits", 1, BufferUsages::STORAGE),
+            points: gpu.buffer::<EditPoint>("edit points", 1, BufferUsages::STORAGE),
+            node_rises: gpu.target("node rises", size, wgpu::TextureFormat::R32Float, usage),
+        }
+    }
+
+    fn write(&mut self, gpu: &Gpu, lists: &EditLists) {
+        gpu.make_room::<Edit>(&mut self.edits, lists.edits.len().next_power_of_two());
+        gpu.make_room::<EditPoint>(&mut self.points, lists.points.len().next_power_of_two());
+        gpu.write(&self.edits, &lists.edits);
+        gpu.write(&self.points, &lists.points);
+    }
+
+    fn bindings(&self) -> [Binding<'_>; 4] {
+        [
+            ("edits", self.edits.binding()),
+            ("edit_points", self.points.binding()),
+            ("node_rises_m", self.node_rises.binding()),
+            ("new_node_rises_m", self.node_rises.binding()),
         ]
     }
 }

@@ -3,10 +3,13 @@
 use super::batch::{BATCH_JOBS, Batch};
 use super::generator::Generator;
 use super::grid::{Detail, Grid};
+use super::invalidation::have_one_base;
+use super::levels::Unfinished;
 use super::results::{GridVertices, PendingChunks};
 use super::shared::GeneratedGrid;
 use super::surface::Surface;
 use super::vertex_cache::VertexCache;
+use crate::edits::{Changes, Sources};
 use crate::gpu::Timer;
 use crate::{Gpu, Result, Scene};
 use rayon::prelude::*;
@@ -25,15 +28,52 @@ pub struct Terrain {
 
 impl Terrain {
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
-        let (surface, generator) =
-            (Arc::new(Surface::load(gpu, scene, None, &[])?), Arc::new(Generator::new(gpu)?));
-        gpu.check().map(|()| Self { surface, generator })
+        Self::with_edits(
+            Surface::load(gpu, scene, None, &[])?,
+            Arc::new(Generator::new(gpu)?),
+            None,
+            &[],
+        )
     }
 
     /// The terrain of another scene, which shares this one's files unless they have `changed` on disk.
     pub fn with_scene(&self, scene: &Scene, changed: &[PathBuf]) -> Result<Self> {
         let surface = Surface::load(&self.surface.gpu, scene, Some(&self.surface), changed)?;
-        surface.gpu.check().map(|()| Self { surface: Arc::new(surface), ..self.clone() })
+        Self::with_edits(surface, Arc::clone(&self.generator), Some(&self.surface), changed)
+    }
+
+    /// Lays a surface's edits on it. That blocks if a road or a flattened region is new, or its ground is.
+    fn with_edits(
+        mut surface: Surface,
+        generator: Arc<Generator>,
+        old: Option<&Surface>,
+        changed: &[PathBuf],
+    ) -> Result<Self> {
+        let (old, none) = (old.filter(|old| old.radius_m == surface.radius_m), Sources::default());
+        let known = old.map_or(&none, |old| &old.edit_sources);
+        let mut sources =
+            Sources::read(&surface.scene, known, &surface.files.masks.placed, changed)?;
+        let on_same_ground = old.filter(|old| have_one_base(old, &surface)).map(|old| &old.edits);
+        let edits = sources.lay_on(
+            &mut Unfinished(&mut surface, &generator),
+            on_same_ground.map(|edits| &**edits),
+        )?;
+        let same = old.map(|old| &old.edits).filter(|old| Changes::between(old, &edits).is_empty());
+        (surface.edits, surface.edit_sources) =
+            (same.cloned().unwrap_or_else(|| Arc::new(edits)), sources);
+        surface.gpu.check().map(|()| Self { surface: Arc::new(surface), generator })
+    }
+
+    /// The altitude of the undisplaced ground over points of the sphere. Blocks.
+    #[cfg(feature = "viewer")]
+    pub fn levels_m(&self, points: &[glam::DVec3]) -> Result<Vec<f64>> {
+        super::levels::levels_m(&self.surface, &self.generator, points)
+    }
+
+    /// Compiles what the first edit would wait for. Blocks.
+    #[cfg(feature = "viewer")]
+    pub fn prepare_for_edits(&self) {
+        Generator::compile_edited(&self.surface, Detail::Spacing);
     }
 
     /// Generates grids into their slots of a vertex cache. Does not wait for them.

@@ -2,12 +2,17 @@
 
 use super::shared::SurfaceParams;
 use super::surface::Surface;
+use crate::edits::{Ball, Changes};
+use crate::lod::Measurement;
+use crate::sphere::ChunkId;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum StaleChunks {
     #[default]
     None,
+    /// Those that pass [`is_touched`].
+    Edited,
     /// Those that the slope mask touches, and those of the levels that fail [`meshes_flats_alike`].
     Masked,
     All,
@@ -16,7 +21,7 @@ pub enum StaleChunks {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Invalidation {
     pub chunks: StaleChunks,
-    /// The named views, which go by the base surface, the type of rock and `small_walls`.
+    /// The named views, which go by the base surface, the type of rock and `small_walls`. Edits do not count here.
     pub views: bool,
     /// The list of billboards, and their art. Where they stand goes by the chunks.
     pub billboards: bool,
@@ -30,11 +35,6 @@ impl Invalidation {
             return Self::default();
         }
         let (a, b) = (&old.scene.settings, &new.scene.settings);
-        let same_base = Arc::ptr_eq(&old.files.shader, &new.files.shader)
-            && Arc::ptr_eq(&old.files.elevation, &new.files.elevation)
-            && (a.planet, &a.terrain, &a.noise) == (b.planet, &b.terrain, &b.noise)
-            && (a.sea.enabled, &a.protect) == (b.sea.enabled, &b.protect)
-            && old.files.protection_changes == new.files.protection_changes;
         let same_rock = (a.rock.r#type, a.displacement.small_walls)
             == (b.rock.r#type, b.displacement.small_walls);
         let same_billboards = old.files.revision == new.files.revision
@@ -42,10 +42,31 @@ impl Invalidation {
             && a.billboards.viewpoints == b.billboards.viewpoints;
         Self {
             chunks: stale_chunks(old, new),
-            views: !(same_base && same_rock),
+            views: !(have_one_base(old, new) && same_rock),
             billboards: !same_billboards,
         }
     }
+}
+
+/// Whether their unedited, undisplaced ground is the same.
+pub(super) fn have_one_base(old: &Surface, new: &Surface) -> bool {
+    let (a, b) = (&old.scene.settings, &new.scene.settings);
+    Arc::ptr_eq(&old.files.shader, &new.files.shader)
+        && Arc::ptr_eq(&old.files.elevation, &new.files.elevation)
+        && (a.planet, &a.terrain, &a.noise) == (b.planet, &b.terrain, &b.noise)
+        && (a.sea.enabled, &a.protect) == (b.sea.enabled, &b.protect)
+        && old.files.protection_changes == new.files.protection_changes
+}
+
+/// Of two surfaces that differ only in their edits, whether a chunk of the old one may differ in the new.
+pub fn is_touched(changes: &Changes, new: &Surface, id: ChunkId, measured: &Measurement) -> bool {
+    let spacing_m = new.spacing_m(id.level);
+    changes.touch(
+        &new.edits,
+        (Ball::of_chunk(id, new.radius_m), spacing_m),
+        new.guide_reach_m(spacing_m),
+        measured,
+    )
 }
 
 fn stale_chunks(old: &Surface, new: &Surface) -> StaleChunks {
@@ -63,6 +84,8 @@ fn stale_chunks(old: &Surface, new: &Surface) -> StaleChunks {
         sprite_map_size_m: 0.0,
         ..of.params
     };
+    let same_edits =
+        Arc::ptr_eq(&old.edits, &new.edits) || old.edits.is_empty() && new.edits.is_empty();
     if !(same_pipelines
         && network(old) == network(new)
         && old.files.are_those_of(&new.files)
@@ -70,8 +93,8 @@ fn stale_chunks(old: &Surface, new: &Surface) -> StaleChunks {
     {
         StaleChunks::All
     } else if displacement(old) == displacement(new) {
-        StaleChunks::None
-    } else if new.obeys_mask() && unmasked(old) == unmasked(new) {
+        if same_edits { StaleChunks::None } else { StaleChunks::Edited }
+    } else if same_edits && new.obeys_mask() && unmasked(old) == unmasked(new) {
         StaleChunks::Masked
     } else {
         StaleChunks::All

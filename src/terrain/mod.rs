@@ -6,7 +6,9 @@ mod generator;
 mod grid;
 mod handle;
 mod invalidation;
+mod levels;
 mod look_ahead;
+mod masks;
 #[cfg(feature = "viewer")]
 mod nearest;
 mod overlays;
@@ -30,7 +32,7 @@ mod water;
 
 pub use grid::{Detail, Grid};
 pub use handle::Terrain;
-pub use invalidation::{Invalidation, StaleChunks, meshes_flats_alike};
+pub use invalidation::{Invalidation, StaleChunks, is_touched, meshes_flats_alike};
 pub use look_ahead::LookAhead;
 #[cfg(feature = "viewer")]
 pub use nearest::{Nearest, NearestSearch};
@@ -38,7 +40,7 @@ pub use patch::{Patch, patch, patch_grids, patch_of};
 pub use query::{
     Hit, Ray, cast_rays, crossings, ground_heights_m, ray_meets_triangle, stretches_near_ground,
 };
-pub use results::{GridVertices, PendingChunks, ground_attributes};
+pub use results::{GridVertices, PendingChunks, ground_attributes, off_road_m};
 #[cfg(feature = "export")]
 pub use scale::cliff_scale;
 pub use surface::Surface;

@@ -6,6 +6,7 @@
 
 use super::{Detail, Grid, GridVertices, Invalidation, StaleChunks, Terrain};
 use crate::Result;
+use crate::edits::{Ball, Changes};
 use crate::sphere::{CHUNK_CELLS, ChunkId, Face};
 use glam::DVec3;
 use rustc_hash::FxHashMap;
@@ -51,12 +52,21 @@ impl NearestSearch {
         &self.terrain
     }
 
-    /// Keeps its tiles if the ground is the same.
+    /// Keeps its tiles where the ground is the same.
     pub fn set_terrain(&mut self, terrain: &Terrain) {
-        if Invalidation::between(&self.terrain.surface, &terrain.surface).chunks
-            != StaleChunks::None
-        {
-            self.tiles.clear();
+        let (old, new) = (&self.terrain.surface, &terrain.surface);
+        match Invalidation::between(old, new).chunks {
+            StaleChunks::None => {}
+            StaleChunks::Edited => {
+                let changes = Changes::between(&old.edits, &new.edits);
+                let is_kept = |id: &ChunkId| {
+                    let (ball, spacing_m) =
+                        (Ball::of_chunk(*id, new.radius_m), new.spacing_m(id.level));
+                    !changes.are_near(&ball, spacing_m, new.edit_margin_m())
+                };
+                self.tiles.retain(|id, _| is_kept(id));
+            }
+            _ => self.tiles.clear(),
         }
         self.terrain = terrain.clone();
     }
@@ -97,7 +107,8 @@ impl NearestSearch {
     ) {
         let Some((tile, blocks)) = self.tiles.get(&id) else { return };
         let spacing_m = self.terrain.surface.spacing_m(id.level);
-        let missing_m = self.terrain.surface.missing_m(spacing_m);
+        let stray = self.terrain.surface.stray_from(id);
+        let missing_m = stray.sideways_m + stray.rise_m;
         for (index, block) in blocks.iter().enumerate() {
             let (distance_m, stray_m) =
                 (point.distance(point.clamp(block.low, block.high)), block.edge_m + missing_m);

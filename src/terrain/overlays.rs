@@ -111,7 +111,7 @@ fn elevation_overlay(pool: &mut Pool, heights: Heights, rim: Rim) -> Overlay {
 }
 
 /// All but the image itself, which has `border_px` added all round.
-fn charted(pool: &mut Pool, at: &Georeference, skirt_m: f64, border_px: f64) -> Overlay {
+pub(super) fn charted(pool: &mut Pool, at: &Georeference, skirt_m: f64, border_px: f64) -> Overlay {
     let chart = Chart::fit(at, skirt_m);
     if chart.error_px > 0.25 {
         log::warn!(
@@ -187,7 +187,7 @@ impl Maps {
         let mut protection = None;
         if !protect.file.as_os_str().is_empty() {
             let lattice_m = 3.0 * 2_f64.powi(ground_cell_log2(radius_m));
-            let mask = Protection::read(protect, last, radius_m)?;
+            let mask = Protection::read("protect", protect, last, radius_m)?;
             let (channels, at) = (mask.channels(protect.feather_m, lattice_m), &mask.georeference);
             let image = pool.add(channels, false, [at.columns_around().is_some(), false]);
             protection =

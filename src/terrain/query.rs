@@ -6,6 +6,7 @@
 
 use super::vertical::ShortCut;
 use super::{Detail, Grid, GridVertices, Surface, Terrain};
+use crate::edits::Stray;
 use crate::sphere::{CHUNK_CELLS, ChunkId, Face, Place, cell_triangles};
 use crate::{Error, Result};
 use glam::{DMat3, DVec3};
@@ -72,15 +73,16 @@ pub fn stretches_near_ground(
     while let Some((askers, grids)) = next_round(surface, searches.iter_mut())? {
         terrain.generate_grids(&grids, Detail::Full, |index, tile| {
             let (id, askers) = &askers[index];
-            let margin_m = reach_m + surface.missing_m(surface.spacing_m(id.level));
+            let stray = surface.stray_from(*id);
+            let margin = Stray { sideways_m: stray.sideways_m + reach_m, ..stray };
             let levels = (last_level - id.level).min(STRIDE);
             for &asker in askers {
                 let search = &mut searches[asker];
                 if id.level + levels < last_level {
-                    search.open_blocks(*id, &tile, levels, margin_m);
+                    search.open_blocks(*id, &tile, levels, margin);
                     continue;
                 }
-                let met = search.blocks_met(*id, &tile, levels, margin_m).into_iter();
+                let met = search.blocks_met(*id, &tile, levels, margin).into_iter();
                 let cut = met.map(|([from_m, to_m], _)| [from_m, to_m.min(search.limit_m)]);
                 stretches[asker].extend(cut.filter(|[from_m, to_m]| from_m <= to_m));
             }
@@ -159,13 +161,13 @@ fn descend(terrain: &Terrain, mut searches: Vec<&mut Search>) -> Result<()> {
     {
         terrain.generate_grids(&grids, Detail::Full, |index, tile| {
             let (id, askers) = &askers[index];
-            let margin_m = surface.missing_m(surface.spacing_m(id.level));
+            let margin = surface.stray_from(*id);
             let next_stop = if id.level < displaced_level { displaced_level } else { final_level };
             for &asker in askers {
                 searches[asker].short_cut.take_if(|cut| !cut.holds(surface, *id, &tile));
                 match (next_stop - id.level).min(STRIDE) {
                     0 => searches[asker].hit_triangles(&tile),
-                    levels => searches[asker].open_blocks(*id, &tile, levels, margin_m),
+                    levels => searches[asker].open_blocks(*id, &tile, levels, margin),
                 }
             }
         })?;
@@ -243,20 +245,25 @@ impl Search {
     }
 
     /// Opens each descendant `levels` down that the ray may meet.
-    fn open_blocks(&mut self, id: ChunkId, tile: &GridVertices, levels: u8, margin_m: f64) {
-        let met = self.blocks_met(id, tile, levels, margin_m);
+    fn open_blocks(&mut self, id: ChunkId, tile: &GridVertices, levels: u8, margin: Stray) {
+        let met = self.blocks_met(id, tile, levels, margin);
         self.open.extend(met.into_iter().map(|([from_m, _], block)| (from_m, block)));
     }
 
-    /// Each with the stretch of the ray that may be within `margin_m` of it.
+    /// Each with the stretch of the ray that may be within the margin of it.
     fn blocks_met(
         &self,
         id: ChunkId,
         tile: &GridVertices,
         levels: u8,
-        margin_m: f64,
+        margin: Stray,
     ) -> Vec<([f64; 2], ChunkId)> {
         let mut met = Vec::new();
+        let middle = CHUNK_CELLS as usize / 2;
+        let up = self.ray_from_planet * tile.position((middle, middle)).normalize();
+        // The way up turns across the chunk.
+        let turn = ChunkId::cell_side(id.level) * f64::from(CHUNK_CELLS);
+        let margin_m = margin.sideways_m + margin.rise_m * (up.abs() + turn);
         let (blocks, cells) = (1_usize << levels, CHUNK_CELLS as usize >> levels);
         for (x, y) in (0..blocks * blocks).map(|block| (block % blocks, block / blocks)) {
             let (mut low, mut high, mut edge_m) = (DVec3::INFINITY, DVec3::NEG_INFINITY, 0_f64);

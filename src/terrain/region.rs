@@ -49,6 +49,10 @@ impl Region {
         Self { cell_log2, low: cell(low - reach_m * 1.001), high: cell(high + reach_m * 1.001) }
     }
 
+    pub fn corners_m(&self) -> [DVec3; 2] {
+        [self.low, self.high + 1].map(|cell| cell.as_dvec3() * 2_f64.powi(self.cell_log2))
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high), ..self }
     }

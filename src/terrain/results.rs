@@ -48,12 +48,20 @@ pub fn ground_attributes(word: u32) -> [f32; 3] {
         .map(|(shift, steps)| (word >> shift & (steps + 1)) as f32 / steps as f32)
 }
 
+/// How far a vertex with these markings is past the edge of a road, if one is near. The twin of `unpack_markings` in `common/markings.wgsl`.
+pub fn off_road_m(markings: u32) -> Option<f32> {
+    let half_width_m = (markings >> 16 & 255) as f32 / 4.0;
+    (half_width_m > 0.0)
+        .then(|| half::f16::from_bits(markings as u16).to_f32().abs() - half_width_m)
+}
+
 /// The vertices of one grid on the CPU, by column and row.
 pub struct GridVertices {
     /// Each with the apron.
     positions: Vec<DVec3>,
     masks: Vec<f32>,
     attributes: Vec<u32>,
+    markings: Vec<u32>,
     waters: Vec<UVec2>,
 }
 
@@ -78,6 +86,7 @@ impl GridVertices {
             positions,
             masks,
             attributes: grid.attributes.to_vec(),
+            markings: grid.markings.to_vec(),
             waters: grid.waters.to_vec(),
         }
     }
@@ -120,6 +129,11 @@ impl GridVertices {
     /// As `pack_attributes` in `common/attributes.wgsl` leaves them.
     pub fn attributes(&self, at: (usize, usize)) -> u32 {
         self.attributes[index(at)]
+    }
+
+    /// As `pack_markings` in `common/markings.wgsl` leaves them.
+    pub fn markings(&self, at: (usize, usize)) -> u32 {
+        self.markings[index(at)]
     }
 
     /// The rock's place among the types.

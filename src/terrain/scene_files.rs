@@ -1,7 +1,7 @@
 //! The files that shape and colour a scene's surface. Each is read again only when what it depends on changes.
 
+use super::masks::Masks;
 use super::overlays::{Elevation, Maps};
-
 use super::user_shader::UserShader;
 use crate::formats::rsi::Source;
 use crate::gpu::{Binding, Gpu, Kernel, Texture};
@@ -22,18 +22,21 @@ pub struct SceneFiles {
     pub protection_changes: u32,
     pub elevation: Arc<Elevation>,
     pub maps: Arc<Maps>,
+    pub masks: Arc<Masks>,
     pub shader: Arc<SurfaceShader>,
     pub sprite_map: Arc<SpriteMapTexture>,
     pub materials: Arc<Option<OwnMaps>>,
     pub models: Arc<Models>,
 }
 
-/// The two passes that make a surface, with the user's functions in them.
+/// The passes that make a surface, with the user's functions in them.
 pub struct SurfaceShader {
     /// Whether the user's file has `height`, and whether it has `displacement`.
     pub user_hooks: [bool; 2],
     pub fill_lattice: Kernel,
     pub generate: Kernel,
+    pub edit_lattice: Kernel,
+    pub generate_edited: Kernel,
 }
 
 pub struct SpriteMapTexture {
@@ -97,6 +100,13 @@ impl SceneFiles {
         let maps = keep(same_maps.map(|old| &old.0.maps), || {
             Maps::load(gpu, settings, elevation.places.last())
         })?;
+        let sources = Masks::sources(scene);
+        let same_masks = same_globe.filter(|old| {
+            Masks::sources(old.1) == sources && sources.iter().all(|mask| is_fresh(&mask.file))
+        });
+        let masks = keep(same_masks.map(|old| &old.0.masks), || {
+            Masks::load(gpu, scene, elevation.places.last())
+        })?;
         static NEXT_REVISION: AtomicU64 = AtomicU64::new(0);
         let protection_changes = old.map_or(0, |old| old.0.protection_changes)
             + u32::from(!is_fresh(&settings.protect.file));
@@ -105,6 +115,7 @@ impl SceneFiles {
             protection_changes,
             elevation,
             maps,
+            masks,
             shader,
             sprite_map,
             materials,
@@ -126,10 +137,11 @@ impl SceneFiles {
             && Arc::ptr_eq(&self.materials, &other.materials)
     }
 
-    pub fn bindings(&self) -> [Binding<'_>; 3] {
+    pub fn bindings(&self) -> [Binding<'_>; 4] {
         [
             ("elevation_pool", self.elevation.pool.binding()),
             ("map_pool", self.maps.pool.binding()),
+            ("mask_pool", self.masks.pool.binding()),
             ("sprite_map", self.sprite_map.texture.binding()),
         ]
     }
@@ -137,10 +149,14 @@ impl SceneFiles {
 
 fn load_shader(gpu: &Gpu, file: &Path) -> Result<SurfaceShader> {
     let user = UserShader::read(file)?;
+    let lattice = user.shader(gpu, "terrain/fill_lattice.wgsl")?;
+    let vertices = user.shader(gpu, "terrain/generate.wgsl")?;
     Ok(SurfaceShader {
         user_hooks: user.hooks(),
-        fill_lattice: user.kernel(gpu, "terrain/fill_lattice.wgsl", "fill_lattice")?,
-        generate: user.kernel(gpu, "terrain/generate.wgsl", "generate")?,
+        fill_lattice: lattice.kernel("fill_lattice")?,
+        generate: vertices.kernel("generate")?,
+        edit_lattice: lattice.kernel("edit_lattice")?,
+        generate_edited: vertices.kernel("generate_edited")?,
     })
 }
 

@@ -1,5 +1,6 @@
 //! What the generating shaders share with Rust.
 
+use crate::edits::shared as edits;
 use crate::gpu::Declarations;
 use crate::gpu::{Fixed3, gpu_struct};
 use crate::scene::ROCK_TYPES;
@@ -43,7 +44,10 @@ pub const POOL_SIDE: u32 = 2048;
 /// Indices of overlays. The maps of the three layers come first.
 pub const PROTECTION: u32 = 3;
 pub const FIRST_ELEVATION: u32 = 4;
-pub const MAX_OVERLAYS: u32 = FIRST_ELEVATION + crate::scene::MAX_ELEVATION_FILES as u32;
+pub const FIRST_MASK: u32 = FIRST_ELEVATION + crate::scene::MAX_ELEVATION_FILES as u32;
+pub const MAX_OVERLAYS: u32 = FIRST_MASK + crate::scene::edits::MAX_MASKS as u32;
+/// Nodes in a row of the texture that holds what edits add to them.
+pub const NODE_COLUMNS: u32 = 1024;
 /// Pixels this large hide whole ridges and valleys; smaller ones hide gullies and the steps in a slope.
 pub const COARSE_PIXEL_M: u32 = 200;
 /// Procedural relief returns over this much of a file's skirt, while its level follows slowly.
@@ -235,7 +239,9 @@ padding: u32,
         own_nodes: u32,
         /// Where its points start, which then stand in for the origin and steps; or `NO_POINTS`.
         own_points: u32,
-        padding: UVec4,
+        /// The first and the end of the edits that lie near it.
+        edits: UVec2,
+        padding: UVec2,
     }
 
     /// The rectangle of one face's lattice that a job reads. If `face` is `OWN_VERTICES`, it is the
@@ -250,6 +256,8 @@ padding: u32,
         /// The first of its six rasters, one for each face, and their level.
         rasters: u32,
         drainage_level: u32,
+        /// As in `Job`.
+        edits: UVec2,
     }
 
     /// The rectangle of one face's drainage cells that a window reads.
@@ -286,6 +294,8 @@ padding: u32,
         samples: [UVec4; SAMPLES_PER_GRID],
         /// As `pack_attributes` leaves them, padded to a multiple of 16 bytes.
         attributes: [u32; SAMPLES_PER_GRID.next_multiple_of(4)],
+        /// As `pack_markings` leaves them.
+        markings: [u32; SAMPLES_PER_GRID.next_multiple_of(4)],
         /// The bits of the water's depth, and the rest of it packed, as in `Node`.
         waters: [UVec2; SAMPLES_PER_GRID.next_multiple_of(2)],
     }
@@ -330,6 +340,8 @@ pub fn declarations() -> Declarations {
             Raster::layout(),
             crate::drainage::DrainageTexel::layout(),
             Node::layout(),
+            edits::EditPoint::layout(),
+            edits::Edit::layout(),
             GeneratedGrid::layout(),
             ChunkAnchor::layout(),
             Measured::layout(),
@@ -348,6 +360,10 @@ pub fn declarations() -> Declarations {
                 ("GROUND_REACH_CELLS", GROUND_REACH_CELLS),
                 ("SCALE_RATIO_LOG2", SCALE_RATIO_LOG2),
                 ("TALLNESS_HALF_CELLS", TALLNESS_HALF_CELLS),
+                ("NODE_COLUMNS", NODE_COLUMNS),
+                ("BLOCK_POINTS", edits::BLOCK_POINTS),
+                ("SCULPT_REACH_M", edits::SCULPT_REACH_M),
+                ("PAINT_DEPTH_M", edits::PAINT_DEPTH_M),
                 ("POOL_SIDE", POOL_SIDE),
                 ("PROTECTION", PROTECTION),
                 ("FIRST_ELEVATION", FIRST_ELEVATION),
@@ -359,6 +375,6 @@ pub fn declarations() -> Declarations {
                 ("SEA_MARK_LOG2", crate::elevation::SEA_MARK_LOG2),
             ])
             .collect(),
-        choices: vec![("", crate::Technique::NAMES)],
+        choices: vec![("", crate::Technique::NAMES), ("FORM_", edits::Form::NAMES)],
     }
 }

@@ -6,7 +6,7 @@
 use super::shared;
 use crate::formats::text::read_text;
 use crate::gpu::source::{Fault, line_at};
-use crate::gpu::{Author, Gpu, Kernel, Shader, Source};
+use crate::gpu::{Author, Gpu, Shader, Source};
 use crate::{Error, Result};
 use naga::valid::Capabilities;
 use std::path::{Path, PathBuf};
@@ -51,10 +51,10 @@ impl UserShader {
         self.lines.map(|line| line.is_some())
     }
 
-    /// An entry point of a file of `shaders`, which calls the user's functions.
-    pub fn kernel(&self, gpu: &Gpu, file: &str, entry_point: &'static str) -> Result<Kernel> {
+    /// A file of `shaders`, which calls the user's functions.
+    pub fn shader(&self, gpu: &Gpu, file: &str) -> Result<Shader> {
         let author = if self.wgsl.is_empty() { Author::Overhang } else { Author::User };
-        Shader::from_source(gpu, file, self.joined_to(file)?, author)?.kernel(entry_point)
+        Shader::from_source(gpu, file, self.joined_to(file)?, author)
     }
 
     /// A file of `shaders`, with the user's at its end.

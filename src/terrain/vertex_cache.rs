@@ -1,7 +1,7 @@
 //! The GPU's store of generated chunks.
 
 use super::shared::{CACHE_COLUMNS, ChunkAnchor, MAX_CACHE_CHUNKS};
-use crate::gpu::{Binding, Buffer, Gpu, Texture};
+use crate::gpu::{Binding, Buffer, Gpu, Override, Texture};
 use crate::sphere::CHUNK_VERTICES;
 use wgpu::BufferUsages;
 
@@ -12,6 +12,8 @@ pub struct VertexCache {
     pub vertices: Texture,
     /// What the materials need to know of the ground, and the water on it.
     pub attributes: Texture,
+    /// What edits leave for them, as in `common/markings.wgsl`. It has one texel until there are any.
+    markings: Texture,
     /// The anchor of the chunk in each slot.
     pub anchors: Buffer,
     pub capacity: usize,
@@ -30,15 +32,30 @@ impl VertexCache {
         Self {
             vertices: gpu.target("vertices", size, wgpu::TextureFormat::Rgba32Uint, usage),
             attributes: gpu.target("attributes", size, wgpu::TextureFormat::Rg32Uint, usage),
+            markings: gpu.target("markings", [1, 1], wgpu::TextureFormat::R32Uint, usage),
             anchors: gpu.buffer::<ChunkAnchor>("anchors", capacity as usize, BufferUsages::STORAGE),
             capacity: capacity as usize,
         }
     }
 
-    pub fn bindings(&self) -> [Binding<'_>; 3] {
+    /// The chunks that it holds already have none.
+    pub fn make_room_for_markings(&mut self, gpu: &Gpu) {
+        let (all, own) = (&self.vertices.raw, &self.markings.raw);
+        if own.width() == 1 {
+            self.markings =
+                gpu.target("markings", [all.width(), all.height()], own.format(), own.usage());
+        }
+    }
+
+    pub fn markings_override(&self) -> Override {
+        ("MARKINGS", (self.markings.raw.width() > 1).into())
+    }
+
+    pub fn bindings(&self) -> [Binding<'_>; 4] {
         [
             ("vertex_cache", self.vertices.binding()),
             ("attribute_cache", self.attributes.binding()),
+            ("marking_cache", self.markings.binding()),
             ("chunk_anchors", self.anchors.binding()),
         ]
     }

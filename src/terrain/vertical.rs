@@ -7,6 +7,7 @@
 use super::GridVertices;
 use super::shared::SCALE_RATIO_LOG2;
 use super::surface::Surface;
+use crate::edits::Ball;
 use crate::sphere::{CHUNK_CELLS, ChunkId, Face};
 use glam::DVec3;
 
@@ -25,6 +26,10 @@ pub struct ShortCut {
 impl ShortCut {
     /// The levels are those of the guide for the largest walls, and of the finest chunks.
     pub fn new(surface: &Surface, up: DVec3, [guided, finest]: [u8; 2]) -> Option<Self> {
+        let foot = Ball { centre: up * surface.radius_m, radius_m: 0.0 };
+        if surface.edits.moves_rock_near(foot, surface.reach_m) {
+            return None;
+        }
         let mut rounds = vec![(0.0, chunks_near(surface, up, finest, 0.0)?)];
         // Small walls show on the ground's lattice, and the smallest only in a file that is finer still.
         let scales = surface.params.wall_scales.min(2 + u32::from(surface.has_rough_files));

@@ -3,7 +3,7 @@
 use glam::Vec4;
 
 /// Rock, scree, soil, grass, sand and snow.
-pub const MATERIALS: usize = 6;
+pub const MATERIALS: usize = 7;
 
 pub fn to_bytes(texel: Vec4) -> [u8; 4] {
     texel.to_array().map(|value| (value * 255.0).round() as u8)

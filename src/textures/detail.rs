@@ -32,9 +32,9 @@ static LEVELS: LazyLock<Vec<Vec<[u8; 4]>>> = LazyLock::new(|| {
         fine: field(120, 96, 2, 0.9),
     };
     let (faces, leans) = rock(noises);
-    let [scree, soil, grass, sand, snow] =
-        [scree, soil, grass, sand, snow].map(|recipe| levels(&recipe(noises), &[]));
-    by_level(&[levels(&faces, &leans), scree, soil, grass, sand, snow])
+    let [scree, soil, grass, sand, snow, road] =
+        [scree, soil, grass, sand, snow, road].map(|recipe| levels(&recipe(noises), &[]));
+    by_level(&[levels(&faces, &leans), scree, soil, grass, sand, snow, road])
 });
 
 /// Starts making the textures, which takes about as long as compiling the shaders does.
@@ -235,4 +235,10 @@ fn snow(noises: &Noises) -> Vec<Texel> {
         let height = drifts + crusted * 0.55 * plates + (0.03 + 0.035 * crusted) * fine;
         Texel::new(height, 0.006 * fine, 0.0)
     })
+}
+
+/// Fine gravel, rolled into the dirt.
+fn road(noises: &Noises) -> Vec<Texel> {
+    let sizes = stone_sizes(400, &[(149, 0.6), (83, 0.25), (43, 0.05)]);
+    image(|uv| strew(noises, &sizes, uv, 0.6 * dirt(noises, uv)) * Texel::new(0.6, 0.8, 1.0))
 }

@@ -195,6 +195,7 @@ fn widget(ui: &mut Ui, label: egui::Id, setting: &mut Setting) -> Response {
                 egui::Button::new(name).truncate(),
             )
         }
+        Value::Points(points) => ui.label(format!("{} points", points.len())),
         Value::Numbers(..) | Value::Text(..) => typed(ui, setting),
     };
     response.labelled_by(label)

@@ -12,7 +12,8 @@ use crate::textures::MATERIALS;
 use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 
-pub const MATERIAL_NAMES: [&str; MATERIALS] = ["rock", "scree", "soil", "grass", "sand", "snow"];
+pub const MATERIAL_NAMES: [&str; MATERIALS] =
+    ["rock", "scree", "soil", "grass", "sand", "snow", "road"];
 const LARGEST_COLOUR_MAP: u32 = 4096;
 const JPEG_QUALITY: u8 = 85;
 /// Rows that are painted together.

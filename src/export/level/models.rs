@@ -83,6 +83,7 @@ fn stone_colours(source: TexelSource, model: &Model, sample: &Planted) -> Result
             position: prop.position + turned(vertex.position * prop.scale),
             mask: 0.0,
             attributes: look & !STONE_BITS | STONE,
+            markings: 0,
             inland_depth_m: f32::MIN,
         };
         source.painter.describe(

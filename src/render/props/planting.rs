@@ -128,6 +128,8 @@ impl Planter {
             water_depth_m: site.water_depth_m,
             facts: tile.stratum as u32 | u32::from(site.is_inland) << 2,
             key: *key,
+            markings: site.markings,
+            padding: [0; 3],
         };
         let sites: Vec<_> =
             sown.par_iter().flat_map_iter(|tile| tile.iter().map(describe)).collect();

@@ -40,6 +40,8 @@ gpu_struct! {
         /// Its stratum, and in the third bit whether that water is inland.
         facts: u32,
         key: u32,
+        markings: u32,
+        padding: [u32; 3],
     }
 
     /// What grows there.

@@ -4,6 +4,7 @@ use super::planting::{Planted, Planter};
 use super::reach::PropView;
 use super::shared::PropInstance;
 use crate::Result;
+use crate::edits::{Ball, Changes};
 use crate::gpu::{Buffer, Gpu};
 use crate::models::Models;
 use crate::scatter::{Stratum, TileId};
@@ -54,6 +55,7 @@ pub struct Tile {
     pub models: u64,
     /// Whether it is in the shadow maps. One that is only ready for the camera to turn is not.
     pub is_shown: bool,
+    is_outdated: bool,
 }
 
 /// A stratum's tiles around a point, nearest first, each with the way up at its middle.
@@ -104,10 +106,8 @@ impl PropStore {
         patience: Patience,
     ) -> Result<bool> {
         let surface = &terrain.surface;
-        if self.surface.replace(Arc::clone(surface)).is_some_and(|old| !grows_alike(&old, surface))
-        {
-            (self.pending, self.near) = Default::default();
-            self.keep_only(|_| false);
+        if let Some(old) = self.surface.replace(Arc::clone(surface)) {
+            self.outdate(&old, surface);
         }
         self.list_near(surface, view, clearance_m);
         let is_resting = self.last_view.replace(*view) == Some(*view);
@@ -133,6 +133,28 @@ impl PropStore {
             }
             if missing.is_empty() || patience != Patience::Still {
                 return Ok(missing.is_empty());
+            }
+        }
+    }
+
+    /// Tiles near an edit stay until they are planted anew, or the forest would blink at each dab.
+    fn outdate(&mut self, old: &Surface, new: &Surface) {
+        match Invalidation::between(old, new).chunks {
+            StaleChunks::None if grows_alike(old, new) => {}
+            StaleChunks::Edited if grows_alike(old, new) => {
+                let changes = Changes::between(&old.edits, &new.edits);
+                self.pending = None;
+                for (id, tile) in &mut self.tiles {
+                    let ball = Ball {
+                        centre: id.up(new) * new.radius_m,
+                        radius_m: id.stratum.tile_m(new),
+                    };
+                    tile.is_outdated |= changes.are_near(&ball, 0.0, new.edit_margin_m());
+                }
+            }
+            _ => {
+                (self.pending, self.near) = Default::default();
+                self.keep_only(|_| false);
             }
         }
     }
@@ -181,13 +203,16 @@ impl PropStore {
                     |plane: &Vec3| plane.dot(level_m) + plane.dot(rise_m).abs() > -margin_m;
                 let is_wanted = level_m.length() < reach_m + 0.75 * tile_m as f32
                     && view.whole.iter().all(is_inside);
-                match self.tiles.get_mut(&id) {
-                    None => missing[usize::from(!is_wanted)].push(id),
+                let tile = self.tiles.get_mut(&id);
+                if tile.as_ref().is_none_or(|tile| tile.is_outdated) {
+                    missing[usize::from(!is_wanted)].push(id);
+                }
+                match tile {
                     Some(tile) if tile.is_shown != is_wanted && (is_wanted || hides_others) => {
                         tile.is_shown = is_wanted;
                         self.version += u64::from(!tile.instances.is_empty());
                     }
-                    Some(_) => {}
+                    _ => {}
                 }
             }
         }
@@ -223,16 +248,19 @@ impl PropStore {
         }
         tile.pages = self.free_pages.split_off(self.free_pages.len() - count);
         tile.upload(gpu, &self.instances);
-        self.free_pages.extend(self.tiles.insert(id, tile).into_iter().flat_map(|old| old.pages));
+        if let Some(old) = self.tiles.insert(id, tile) {
+            self.version += u64::from(old.is_shown);
+            self.free_pages.extend(old.pages);
+        }
         Ok(())
     }
 }
 
+/// On the same ground.
 fn grows_alike(old: &Surface, new: &Surface) -> bool {
     let (a, b) = (&old.scene.settings, &new.scene.settings);
     std::ptr::eq(old, new)
-        || Invalidation::between(old, new).chunks == StaleChunks::None
-            && Arc::ptr_eq(&old.files.models, &new.files.models)
+        || Arc::ptr_eq(&old.files.models, &new.files.models)
             && (a.boulders, &a.materials) == (b.boulders, &b.materials)
             && crate::scene::Plants { wind: b.plants.wind, ..a.plants } == b.plants
 }
@@ -261,6 +289,7 @@ impl Tile {
             pages: Vec::new(),
             models: props.iter().fold(0, |bits, one| bits | 1 << one.prop.model),
             is_shown: false,
+            is_outdated: false,
         }
     }
 

@@ -8,9 +8,10 @@ use super::scale::{cliff_scale, ground_cell_log2, guide_cell_log2, relief_scale}
 use super::scene_files::SceneFiles;
 use super::shared::{FIRST_ELEVATION, Overlay, PROTECTION, SCALE_RATIO_LOG2, SurfaceParams};
 use crate::drainage::Drainage;
+use crate::edits::{Ball, EditSet, Sources, Stray};
 use crate::elevation::Georeference;
 use crate::gpu::Override;
-use crate::scene::Toggle;
+use crate::scene::{ROCK_TYPES, Toggle};
 use crate::sphere::{ChunkId, FixedVec};
 use crate::{Gpu, Result, Scene};
 use displacement::DisplacementSetup;
@@ -18,12 +19,18 @@ use glam::DVec3;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+/// A lattice's spline reads nodes two cells away along each axis. At a corner of the cube that is this far on the ground.
+pub(super) const SPLINE_CELLS: f64 = 5.0;
+
 /// It never changes: an edit makes another, and `Invalidation::between` says what that outdates.
 pub struct Surface {
     pub gpu: Gpu,
     pub scene: Scene,
     pub files: SceneFiles,
     pub drainage: Option<Arc<Drainage>>,
+    /// Both are empty until `Terrain` has laid the edits on it.
+    pub edits: Arc<EditSet>,
+    pub edit_sources: Sources,
     pub params: SurfaceParams,
     pub overlays: Vec<Overlay>,
     pub radius_m: f64,
@@ -89,6 +96,8 @@ impl Surface {
         Ok(Self {
             gpu: gpu.clone(),
             scene: scene.clone(),
+            edits: Arc::default(),
+            edit_sources: Sources::default(),
             params,
             overlays,
             radius_m,
@@ -155,6 +164,37 @@ impl Surface {
         [&self.base_overrides, own].concat()
     }
 
+    /// The same for the vertices that an edit touches, which may be of any rock.
+    pub fn edited_overrides(&self, displaced: bool) -> Vec<Override> {
+        let any_rock = |(name, value): Override| match name {
+            "ROCKS" if value != 0 => (name, (1 << ROCK_TYPES) - 1),
+            _ => (name, value),
+        };
+        self.vertex_overrides(displaced).into_iter().map(any_rock).chain([("EDITED", 1)]).collect()
+    }
+
+    /// How far from a vertex its rock reads the edited ground, in a grid with this spacing.
+    pub fn guide_reach_m(&self, spacing_m: f64) -> f64 {
+        f64::from(self.params.guide_reach_m)
+            + SPLINE_CELLS * 2_f64.powi(self.guide_cell_log2_at(spacing_m))
+    }
+
+    /// Past an edit's reach by this much, nothing has moved and no rock has come from it.
+    pub fn edit_margin_m(&self) -> f64 {
+        self.guide_reach_m(0.0) + self.edits.carry_m(self.reach_m)
+    }
+
+    /// Whether any vertex has markings, as in `common/markings.wgsl`.
+    pub fn is_marked(&self) -> bool {
+        !self.edits.is_empty() || self.files.maps.protection.is_some()
+    }
+
+    /// How far the surface in full detail may be from a chunk's mesh, besides what lies between its vertices.
+    pub fn stray_from(&self, id: ChunkId) -> Stray {
+        let (ball, spacing_m) = (Ball::of_chunk(id, self.radius_m), self.spacing_m(id.level));
+        self.edits.stray(ball, spacing_m, [self.missing_m(spacing_m), self.reach_m])
+    }
+
     /// The distance between vertices at the middle of a cube face, where it is greatest.
     pub fn spacing_m(&self, level: u8) -> f64 {
         self.radius_m * ChunkId::cell_side(level)
@@ -176,7 +216,7 @@ impl Surface {
     }
 
     /// How far displacement may go that a grid with this spacing lacks, even in full detail.
-    pub fn missing_m(&self, spacing_m: f64) -> f64 {
+    fn missing_m(&self, spacing_m: f64) -> f64 {
         if spacing_m > self.guided_spacing_m() {
             self.reach_m
         } else if self.params.wall_scales > 1 && !self.is_up_close(spacing_m) {

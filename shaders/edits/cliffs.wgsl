@@ -1,0 +1,71 @@
+// A drawn cliff: talus, a wall and a plateau along a path. Lengths with no unit are in its heights.
+//
+// Its overhang is a shear of the finished rock, by how far up the wall that has ended. A shear folds nothing.
+
+#import edits/lines.wgsl
+
+// The talus's share of the height, how much its cones add to that, and its rise over run.
+const DRAWN_TALUS = vec2f(0.19, 0.035);
+const DRAWN_TALUS_SLOPE = 0.62;
+const DRAWN_WALL_SLOPE = 5.0;
+// The rounding of its corners: at least, and at most on a coarse mesh. And what the toe of its talus has besides.
+const DRAWN_ROUNDING = vec2f(0.05, 0.3);
+const TOE_ROUNDING = 0.25;
+// The wavelength of the noise that makes its cones, how far that moves the wall, and how far the top.
+const CONE_WAVELENGTH = 1.3;
+const WALL_WANDER = 0.025;
+const TOP_WANDER = 0.012;
+// It leans out over this range of its height.
+const LEANS = vec2f(0.25, 0.85);
+// Between two stretches that face opposite ways it falls to nothing, over this range of their agreement on a spot's side.
+const SIDES_AGREE = vec2f(0.3, 0.75);
+// As `SKIRT_M` in `edits/cliff.rs`.
+const CLIFF_SKIRT_M = 24.0;
+
+fn with_cliff(before: Edited, edit: Edit) -> Edited {
+    let beside = beside_line(edit, before, edit.reach_m);
+    let full_m = edit.rise_m;
+    var side = select(-1.0, 1.0, beside.is_inside != (edit.form == FORM_PIT));
+    // The share of its height that it has here, and how much it counts at all.
+    var tall = 1.0;
+    var counts = 1.0;
+    if edit.form == FORM_SCARP {
+        side = beside.side;
+        let agreed = mix(1.0, fade_in(SIDES_AGREE, side * beside.mean_side), smoothstep(0.02, 0.2, beside.distance_m / full_m));
+        tall = beside.values.y * agreed * fade_out(vec2f(edit.level_m, edit.feather_m), side * beside.distance_m);
+        counts = smoothstep(0.0, 0.02, tall);
+    }
+    if edit.form == FORM_SCARP || !beside.is_inside {
+        let reach_m = select(edit.width_m, edit.feather_m, side > 0.0);
+        counts *= fade_out(vec2f(max(reach_m - CLIFF_SKIRT_M, 0.5 * reach_m), reach_m), beside.distance_m);
+    }
+    if counts == 0.0 {
+        return before;
+    }
+
+    let wavelength_m = CONE_WAVELENGTH * full_m;
+    let cones = clamp(fractal(endless_noise(before.spot.point, 1.0 / wavelength_m, SEED_DRAWN_CLIFFS), wavelength_m, 3u, 0.5, before.spot.footprint_m), -2.0, 2.0);
+    let inside = side * beside.distance_m / full_m + WALL_WANDER * cones;
+    let rounding = clamp(1.5 * before.spot.footprint_m / full_m, DRAWN_ROUNDING.x, DRAWN_ROUNDING.y);
+    let talus = DRAWN_TALUS.x + DRAWN_TALUS.y * cones;
+    let toe = -talus / DRAWN_TALUS_SLOPE;
+    let lip = (1.0 - talus) / DRAWN_WALL_SLOPE;
+    let on_talus = soft_positive(min(inside, 1.0) - toe, rounding + TOE_ROUNDING) - soft_positive(min(inside, 1.0), rounding);
+    let climbed = DRAWN_TALUS_SLOPE * on_talus + DRAWN_WALL_SLOPE * soft_ramp(inside, 0.0, lip, rounding);
+
+    var own = before;
+    own.height_m += full_m * tall * (1.0 + TOP_WANDER * cones) * (climbed - f32(edit.form == FORM_PIT)) * smoothstep(0.0, 0.05, counts);
+    own.share = max(own.share, counts);
+    let on_top = smoothstep(0.0, lip + rounding, inside);
+    let debris = smoothstep(2.2 * toe, 0.6 * toe, inside) * (1.0 - on_top) * tall;
+    let rim = on_top * fade_out(vec2f(lip, lip + 0.4 + rounding), inside) * tall;
+    own.convexity_and_debris = saturate(own.convexity_and_debris + vec2f(0.4 * rim + 0.1 * cones * debris, debris));
+
+    let behind = fade_out(vec2f(0.0, max(edit.amount / full_m, 0.3)), inside - lip - rounding);
+    let lean_m = -beside.left / max(length(beside.left), 0.7) * beside.values.z * behind * tall;
+    let up_wall = saturate((climbed - LEANS.x) / (LEANS.y - LEANS.x));
+    own.lean_m += lean_m * up_wall * up_wall * (3.0 - 2.0 * up_wall);
+    own.lean_per_m += lean_m * 6.0 * up_wall * (1.0 - up_wall) / ((LEANS.y - LEANS.x) * full_m * max(tall, 0.1));
+    own.markings.mark = select(own.markings.mark, MARKED_BY_CLIFF, counts > 0.5);
+    return own;
+}

@@ -1,0 +1,218 @@
+//! From a scene's edits to their shapes. What has not changed is taken over from the last scene.
+
+use super::changes::{Changes, partners};
+pub use super::region::PlacedMask;
+use super::set::EditSet;
+use super::shape::{Draft, Shape};
+use super::{cliff, region, road, stroke};
+use crate::scene::edits::{Cliff, Edit, Edits, Region, Road, Stroke, named};
+use crate::scene::{FromGeometry, Shared, SharedList, strokes_file};
+use crate::{Error, Result, Scene};
+use glam::DVec3;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// The terrain that edits are laid on.
+pub trait Ground {
+    /// Under these edits, the altitude of the undisplaced ground or of the water at points of the sphere. Blocks.
+    fn levels_m(&mut self, edits: EditSet, points: &[DVec3]) -> Result<Vec<f64>>;
+}
+
+/// A scene's edits with its files read, and what became of each.
+#[derive(Default)]
+pub struct Sources {
+    /// What each entry that names a file has given.
+    regions_of_files: Vec<(Shared<Region>, Vec<Shared<Region>>)>,
+    cliffs_of_files: Vec<(Shared<Cliff>, Vec<Shared<Cliff>>)>,
+    roads_of_files: Vec<(Shared<Road>, Vec<Shared<Road>>)>,
+    strokes_of_file: (PathBuf, SharedList<Stroke>),
+    /// With those in their places.
+    all: Edits,
+    regions: Vec<Built>,
+    cliffs: Vec<Arc<Shape>>,
+    strokes: Vec<Arc<Shape>>,
+    roads: Vec<Built>,
+}
+
+#[derive(Clone)]
+struct Built {
+    draft: Arc<Draft>,
+    shape: Option<Arc<Shape>>,
+}
+
+impl Sources {
+    /// `old` must be of a planet with the same radius. Its files are read again if they have `changed`.
+    pub fn read(
+        scene: &Scene,
+        old: &Self,
+        masks: &[PlacedMask],
+        changed: &[PathBuf],
+    ) -> Result<Self> {
+        let (radius_m, own, file) = (scene.radius_m(), &scene.edits, &scene.settings.strokes.file);
+        let is_fresh = |file: &Path| !changed.iter().any(|one| one == file);
+        let mut new = Self::default();
+        new.strokes_of_file = match named(file) {
+            Some(file) if old.strokes_of_file.0 == file && is_fresh(file) => {
+                old.strokes_of_file.clone()
+            }
+            Some(file) => (file.to_owned(), strokes_file::read(file)?),
+            None => Default::default(),
+        };
+        new.all = Edits {
+            regions: expanded(
+                &own.regions,
+                &old.regions_of_files,
+                &mut new.regions_of_files,
+                radius_m,
+                is_fresh,
+            )?,
+            cliffs: expanded(
+                &own.cliffs,
+                &old.cliffs_of_files,
+                &mut new.cliffs_of_files,
+                radius_m,
+                is_fresh,
+            )?,
+            roads: expanded(
+                &own.roads,
+                &old.roads_of_files,
+                &mut new.roads_of_files,
+                radius_m,
+                is_fresh,
+            )?,
+            strokes: [&new.strokes_of_file.1[..], &own.strokes].concat().into(),
+        };
+        let (all, was) = (&new.all, &old.all);
+        match (&all.regions, &all.cliffs, &all.roads) == (&was.regions, &was.cliffs, &was.roads) {
+            true => all.check_stroke_totals(),
+            false => all.check_totals(radius_m),
+        }
+        .map_err(Error::Invalid)?;
+
+        let built = |draft| Built { draft: Arc::new(draft), shape: None };
+        new.cliffs = rebuilt(&all.cliffs, (&was.cliffs, &old.cliffs), radius_m, |one| {
+            cliff::shape(one, radius_m).into()
+        })?;
+        new.strokes = rebuilt(&all.strokes, (&was.strokes, &old.strokes), radius_m, |one| {
+            stroke::shape(one, radius_m).into()
+        })?;
+        new.roads = rebuilt(&all.roads, (&was.roads, &old.roads), radius_m, |one| {
+            built(road::draft(one, radius_m))
+        })?;
+        let mut masks = masks.iter().copied();
+        for (one, kept) in all.regions.iter().zip(kept(&all.regions, &was.regions, &old.regions)) {
+            let mask = named(&one.mask).and_then(|_| masks.next());
+            let revision = |kept: &&Built| kept.shape.as_ref().map(|shape| shape.revision);
+            let kept =
+                kept.filter(|kept| mask.is_none_or(|mask| revision(kept) == Some(mask.revision)));
+            kept.map_or_else(|| one.check(radius_m), |_| Ok(())).map_err(Error::Invalid)?;
+            new.regions
+                .push(kept.cloned().unwrap_or_else(|| built(region::draft(one, mask, radius_m))));
+        }
+        Ok(new)
+    }
+
+    /// Gives flattened regions their level and roads their bed, from the ground under them. `old` is what
+    /// these sources were taken over from, if that lay on the same ground.
+    pub fn lay_on(&mut self, ground: &mut impl Ground, old: Option<&EditSet>) -> Result<EditSet> {
+        let is_due =
+            |one: &Built| one.shape.is_none() || old.is_none() && !one.draft.probes.is_empty();
+        finish(&mut self.regions, is_due, ground, EditSet::default)?;
+        let set = |roads: &[Built]| {
+            EditSet::new([
+                shapes(&self.regions),
+                self.cliffs.clone(),
+                self.strokes.clone(),
+                shapes(roads),
+            ])
+        };
+        let unpaved = set(&self.roads);
+        let changes = old.map(|old| Changes::between(old, &unpaved)).unwrap_or_default();
+        let is_moved = |shape: &Arc<Shape>| {
+            changes.move_ground_in(&shape.ball)
+                && shape
+                    .blocks
+                    .iter()
+                    .any(|block| changes.move_ground_in(&block.grown(shape.record.reach_m.into())))
+        };
+        let mut roads = self.roads.clone();
+        if !finish(
+            &mut roads,
+            |one| is_due(one) || one.shape.as_ref().is_some_and(is_moved),
+            ground,
+            || set(&[]),
+        )? {
+            return Ok(unpaved);
+        }
+        let paved = set(&roads);
+        self.roads = roads;
+        Ok(paved)
+    }
+}
+
+fn shapes(list: &[Built]) -> Vec<Arc<Shape>> {
+    list.iter().filter_map(|one| one.shape.clone()).collect()
+}
+
+/// Probes the ground for all that are due, at once. Returns whether any was.
+fn finish(
+    list: &mut [Built],
+    is_due: impl Fn(&Built) -> bool,
+    ground: &mut impl Ground,
+    under: impl FnOnce() -> EditSet,
+) -> Result<bool> {
+    let due: Vec<_> = list.iter_mut().filter(|one| is_due(one)).collect();
+    let probes: Vec<_> = due.iter().flat_map(|one| &one.draft.probes).copied().collect();
+    let levels_m =
+        if probes.is_empty() { Vec::new() } else { ground.levels_m(under(), &probes)? };
+    let (mut rest, is_any) = (&levels_m[..], !due.is_empty());
+    for one in due {
+        let own = rest.split_off(..one.draft.probes.len()).unwrap_or_default();
+        one.shape = Some(Arc::new((one.draft.finish)(own)));
+    }
+    Ok(is_any)
+}
+
+/// A list with the features of each GeoJSON file in place of the entry that names it.
+fn expanded<T: FromGeometry>(
+    list: &SharedList<T>,
+    known: &[(Shared<T>, Vec<Shared<T>>)],
+    read: &mut Vec<(Shared<T>, Vec<Shared<T>>)>,
+    radius_m: f64,
+    is_fresh: impl Fn(&Path) -> bool,
+) -> Result<SharedList<T>> {
+    let mut all = Vec::with_capacity(list.len());
+    for entry in list.iter() {
+        let Some(file) = entry.file() else {
+            all.push(entry.clone());
+            continue;
+        };
+        let features = match known.iter().find(|known| known.0 == *entry && is_fresh(file)) {
+            Some((_, features)) => features.clone(),
+            None => entry.of_file(file, radius_m)?.into_iter().map(Shared::from).collect(),
+        };
+        all.extend_from_slice(&features);
+        read.push((entry.clone(), features));
+    }
+    Ok(all.into())
+}
+
+/// For each entry, what was made of it before, if it is as it was.
+fn kept<'a, T: PartialEq, M>(list: &[T], was: &[T], made: &'a [M]) -> Vec<Option<&'a M>> {
+    let old: Vec<_> = was.iter().zip(made).collect();
+    let pairs = partners(&old, list, |old, new| old.0 == new).into_iter().zip(list);
+    pairs.map(|(old, new)| old.filter(|old| old.0 == new).map(|old| old.1)).collect()
+}
+
+fn rebuilt<T: Edit, M: Clone>(
+    list: &[Shared<T>],
+    (was, made): (&[Shared<T>], &[M]),
+    radius_m: f64,
+    make: impl Fn(&T) -> M,
+) -> Result<Vec<M>> {
+    let one = |(entry, kept): (&Shared<T>, Option<&M>)| match kept {
+        Some(kept) => Ok(kept.clone()),
+        None => entry.check(radius_m).map(|()| make(entry)).map_err(Error::Invalid),
+    };
+    list.iter().zip(kept(list, was, made)).map(one).collect()
+}

@@ -1,0 +1,102 @@
+//! Discs, outlines and masks.
+
+use super::ball::Ball;
+use super::line::Line;
+use super::shape::{Bounds, Draft, Shape};
+use super::shared::{Edit, EditPoint, Form, UNCHANGED};
+use crate::scene::edits::Region;
+use crate::scene::polyline::Polyline;
+use crate::scene::{Point, RockType};
+use glam::{DVec3, Vec4};
+
+/// A feather that is too narrow for its raise goes on inside the region, so that its wall is no steeper than 84 degrees.
+const RAISE_PER_FEATHER: f64 = 6.0;
+const LEAST_FEATHER_M: f64 = 0.5;
+const LEAST_FLATTENING_FEATHER_M: f64 = 2.0;
+/// Queries allow for flattened ground that is this far from a mesh too coarse to show it.
+const FLATTENED_RELIEF_M: f64 = 200.0;
+/// The mean level is taken at so many points, spread over the middle of the region.
+const LEVEL_PROBES: u32 = 48;
+const PROBED_SHARE: f64 = 0.7;
+const GOLDEN_ANGLE: f64 = 2.399_963;
+
+/// A region's image, as it lies on the planet.
+#[derive(Clone, Copy)]
+pub struct PlacedMask {
+    pub overlay: u32,
+    pub ball: Ball,
+    pub revision: u64,
+}
+
+/// The rock's place among the types, if one is named.
+pub fn rock_number(rock: RockType) -> Option<f32> {
+    (rock != RockType::Auto).then_some(rock as u32 as f32 - 1.0)
+}
+
+pub fn draft(region: &Region, mask: Option<PlacedMask>, radius_m: f64) -> Draft {
+    let (form, points, width_m) = match (mask, region.tile.0.at) {
+        (Some(mask), _) => (Form::Mask, vec![mask.ball.centre], mask.ball.radius_m),
+        (None, Some(at)) => {
+            let turn = (region.radius_m.unwrap_or(0.0) / radius_m).min(std::f64::consts::PI);
+            let centre = Point { at, ..Point::default() }.up() * radius_m;
+            (Form::Disc, vec![centre], 2.0 * radius_m * (turn / 2.0).sin())
+        }
+        (None, None) => (
+            Form::Outline,
+            Line::straight(&Polyline::closed(&region.outline), radius_m).points,
+            0.0,
+        ),
+    };
+    let flattens = region.flatten > 0.0;
+    let least_m = if flattens { LEAST_FLATTENING_FEATHER_M } else { LEAST_FEATHER_M };
+    let feather_m = region.feather_m.max(least_m).max(region.raise_m.abs() / RAISE_PER_FEATHER);
+    let rise_m = region.raise_m.abs() + region.flatten * FLATTENED_RELIEF_M;
+    let record = Edit {
+        reach_m: (width_m + if form == Form::Outline { feather_m } else { region.feather_m })
+            as f32,
+        width_m: (width_m + region.feather_m) as f32,
+        feather_m: feather_m as f32,
+        rise_m: region.raise_m as f32,
+        flatten: region.flatten as f32,
+        level_m: region.level_m.unwrap_or(0.0) as f32,
+        mask: mask.map_or(0, |mask| mask.overlay),
+        strength: region.strength.map_or(UNCHANGED, |value| value as f32),
+        plants: region.plants.map_or(UNCHANGED, |value| value as f32),
+        rock: rock_number(region.rock).unwrap_or(UNCHANGED),
+        keeps_shape: (rise_m == 0.0 && region.strength.is_none() && region.rock == RockType::Auto)
+            .into(),
+        ..Edit::of(form)
+    };
+    let within = Ball::around(points.iter().copied()).grown(width_m);
+    let grain_m = if form == Form::Disc { width_m + feather_m } else { feather_m } / 2.0;
+    let size_m = 2.0 * (within.radius_m + feather_m) + region.raise_m.abs();
+    let points = points.iter().map(|&at| EditPoint::new(at, Vec4::ZERO)).collect();
+    let mut shape = Shape::new(record, points, Bounds { size_m, grain_m, rise_m, sideways_m: 0.0 });
+    shape.revision = mask.map_or(0, |mask| mask.revision);
+
+    let is_probed = flattens && region.level_m.is_none();
+    let finish = move |levels_m: &[f64]| {
+        let mut shape = shape.clone();
+        if !levels_m.is_empty() {
+            shape.record.level_m = (levels_m.iter().sum::<f64>() / levels_m.len() as f64) as f32;
+        }
+        shape
+    };
+    Draft {
+        probes: if is_probed { sunflower(within, radius_m) } else { Vec::new() },
+        finish: Box::new(finish),
+    }
+}
+
+/// Points that are spread evenly over a disc, by Vogel's spiral.
+fn sunflower(within: Ball, radius_m: f64) -> Vec<DVec3> {
+    let (east, north) = within.centre.normalize().any_orthonormal_pair();
+    let probe = |index: u32| {
+        let (sine, cosine) = (GOLDEN_ANGLE * f64::from(index)).sin_cos();
+        let out_m = PROBED_SHARE
+            * within.radius_m
+            * ((f64::from(index) + 0.5) / f64::from(LEVEL_PROBES)).sqrt();
+        (within.centre + (east * cosine + north * sine) * out_m).normalize() * radius_m
+    };
+    (0..LEVEL_PROBES).map(probe).collect()
+}

@@ -1,0 +1,119 @@
+//! Roads: the height of the bed along them, and the width of their banks.
+
+use super::line::Line;
+use super::shape::{Bounds, Draft, Shape};
+use super::shared::{Edit, EditPoint, Form};
+use crate::drainage::fade;
+use crate::scene::edits::Road;
+use crate::scene::polyline::Polyline;
+use glam::Vec4;
+
+/// In widths. A corner's drawn point stays on the bed.
+const STEP: f64 = 0.5;
+const STEPS_M: [f64; 2] = [2.0, 8.0];
+const CORNER_CUT: f64 = 0.4;
+const SMOOTHED_OVER: f64 = 4.0;
+const LEAST_SMOOTHED_M: f64 = 12.0;
+/// A line that is this many of its widths from vertex to vertex has faded away.
+const SEEN_SPACINGS: f64 = 16.0;
+/// The ground is also probed this far from each edge of the bed.
+const BESIDE_M: f64 = 3.0;
+/// A bank is this many times as wide as it is high, which at its steepest is 34 degrees.
+const BANK_RUN: f64 = 2.2;
+const BANKS_M: [f64; 2] = [2.5, 100.0];
+/// Across this range of rise over run, no bank would meet the ground again. The road is then a ledge, between walls this many times as wide as high.
+const LEDGE_SLOPES: [f32; 2] = [0.45, 1.0];
+const LEDGE_RUN: f64 = 0.15;
+/// Rock keeps clear of a road out to this far from its edge, and has gone back to what it was by the second.
+/// `shaders/edits/roads.wgsl` has them too.
+const CLEARED_M: f64 = 20.0;
+const SKIRT_M: f64 = 10.0;
+
+pub fn draft(road: &Road, radius_m: f64) -> Draft {
+    let (drawn, width_m) = (Polyline::new(&road.path), road.width_m);
+    let line = Line::rounded(&drawn, radius_m, CORNER_CUT * width_m);
+    let line = line.in_steps((STEP * width_m).clamp(STEPS_M[0], STEPS_M[1]));
+    let aside_m = width_m / 2.0 + BESIDE_M;
+    let across = |index: usize| {
+        [0.0, aside_m, -aside_m]
+            .map(|m| (line.points[index] + line.left_at(index) * m).normalize() * radius_m)
+    };
+    let probes = (0..line.points.len()).flat_map(across).collect();
+    let (pins, steepest) = (pins(&drawn, &line), road.steepest_deg.to_radians().tan());
+    let finish =
+        move |levels_m: &[f64]| shape(&line, width_m, steepest, &pins, levels_m.as_chunks().0);
+    Draft { probes, finish: Box::new(finish) }
+}
+
+/// For each point: how much it is pinned, from 0 to 1, and to what altitude.
+fn pins(drawn: &Polyline, line: &Line) -> Vec<(f64, f64)> {
+    let pin = |&at: &f64| {
+        let point =
+            |index: f64| drawn.points[index.rem_euclid(drawn.points.len() as f64) as usize].1;
+        let share = at - at.floor();
+        match [at.floor(), at.ceil()].map(|index| point(index).altitude_m) {
+            [Some(from_m), Some(to_m)] => (1.0, from_m + (to_m - from_m) * share),
+            [Some(from_m), None] => (1.0 - share, from_m),
+            [None, Some(to_m)] => (share, to_m),
+            [None, None] => (0.0, 0.0),
+        }
+    };
+    line.drawn_at.iter().map(pin).collect()
+}
+
+/// `ground_m` has the ground in the middle, on the left and on the right.
+fn shape(
+    line: &Line,
+    width_m: f64,
+    steepest: f64,
+    pins: &[(f64, f64)],
+    ground_m: &[[f64; 3]],
+) -> Shape {
+    let reach_m = (SMOOTHED_OVER * width_m).max(LEAST_SMOOTHED_M);
+    let middles_m = Vec::from_iter(ground_m.iter().map(|across| across[0]));
+    // The mean of the deepest cut and the highest fill that are gentle enough, so that the two balance.
+    let cut_m = line.under(middles_m.clone(), steepest);
+    let fill_m = line.under(middles_m.iter().map(|m| -m).collect(), steepest);
+    let graded_m = cut_m.iter().zip(fill_m).map(|(cut_m, fill_m)| (cut_m - fill_m) / 2.0);
+    let pinned_m =
+        graded_m.zip(pins).map(|(free_m, (share, pin_m))| free_m + (pin_m - free_m) * share);
+    let beds_m = line.smoothed(&Vec::from_iter(pinned_m), reach_m);
+
+    let depth_m = |index: usize, side: usize| {
+        [0, side]
+            .map(|probe| (ground_m[index][probe] - beds_m[index]).abs())
+            .into_iter()
+            .fold(0.0, f64::max)
+    };
+    let [left_m, right_m] = [1, 2].map(|side| {
+        let bank_m = |index: usize| {
+            let [middle_m, left_m, right_m] = ground_m[index];
+            let slope = (left_m - middle_m).abs().max((right_m - middle_m).abs())
+                / (width_m / 2.0 + BESIDE_M);
+            let ledge = f64::from(fade(LEDGE_SLOPES, slope as f32));
+            depth_m(index, side) * (BANK_RUN + (LEDGE_RUN - BANK_RUN) * ledge)
+        };
+        line.smoothed(&Vec::from_iter((0..beds_m.len()).map(bank_m)), reach_m / 2.0)
+    });
+    let point = |index: usize| {
+        let [left_m, right_m] =
+            [left_m[index], right_m[index]].map(|m| m.clamp(BANKS_M[0], BANKS_M[1]) as f32);
+        EditPoint::new(line.points[index], Vec4::new(beds_m[index] as f32, left_m, right_m, 0.0))
+    };
+    let points: Vec<_> = (0..beds_m.len()).map(point).collect();
+    let widest_m = points
+        .iter()
+        .map(|point| f64::from(point.values.y.max(point.values.z)))
+        .fold(CLEARED_M, f64::max);
+    let record = Edit {
+        // In whole skirts, so that a dab beside a road seldom changes all of it.
+        reach_m: (width_m / 2.0 + (widest_m / SKIRT_M).ceil() * SKIRT_M + SKIRT_M) as f32,
+        width_m: (width_m / 2.0) as f32,
+        ..Edit::of(Form::Road)
+    };
+    let rise_m =
+        (0..beds_m.len()).map(|index| depth_m(index, 1).max(depth_m(index, 2))).fold(1.0, f64::max);
+    let bounds =
+        Bounds { size_m: SEEN_SPACINGS * width_m, grain_m: width_m / 2.0, rise_m, sideways_m: 0.0 };
+    Shape::new(record, points, bounds)
+}

@@ -1,0 +1,130 @@
+//! All of a scene's edits, in the order that they act, and which of them lie near a place.
+
+use super::ball::Ball;
+use super::shape::Shape;
+use super::shared::SCULPT_REACH_M;
+use glam::DVec3;
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
+use std::ops::Range;
+use std::sync::Arc;
+
+/// Queries allow for strokes that have heaped up this many of their grains, in a spire too thin for a mesh.
+const TALLEST_SPIRE_GRAINS: f64 = 16.0;
+
+#[derive(Default)]
+pub struct EditSet {
+    /// Regions, cliffs, strokes and roads.
+    pub(super) shapes: Vec<Arc<Shape>>,
+    /// Which of those are strokes.
+    pub(super) strokes: Range<usize>,
+    index: RTree<GeomWithData<Rectangle<[f64; 3]>, usize>>,
+    /// The most that any edit multiplies displacement by, and the farthest that cliffs lean and that rock is sculpted.
+    strongest: f64,
+    lean_m: f64,
+    sculpted_m: f64,
+}
+
+/// How far edits may have taken the surface from a mesh that is too coarse for them.
+#[derive(Clone, Copy, Default)]
+pub struct Stray {
+    pub rise_m: f64,
+    pub sideways_m: f64,
+}
+
+impl EditSet {
+    pub(super) fn new([regions, cliffs, strokes, roads]: [Vec<Arc<Shape>>; 4]) -> Self {
+        let lean_m = cliffs.iter().map(|cliff| cliff.bounds.sideways_m).fold(0.0, f64::max);
+        let first_stroke = regions.len() + cliffs.len();
+        let stroke_range = first_stroke..first_stroke + strokes.len();
+        let shapes = Vec::from_iter([regions, cliffs, strokes, roads].into_iter().flatten());
+        let entry = |(index, shape): (usize, &Arc<Shape>)| {
+            GeomWithData::new(envelope(&shape.ball).into(), index)
+        };
+        Self {
+            index: RTree::bulk_load(shapes.iter().enumerate().map(entry).collect()),
+            strongest: shapes
+                .iter()
+                .map(|shape| f64::from(shape.record.strength))
+                .fold(1.0, f64::max),
+            // Cliffs that stand one behind another may lean together.
+            lean_m: 2.0 * lean_m,
+            sculpted_m: f64::from(SCULPT_REACH_M)
+                * f64::from(shapes.iter().any(|shape| shape.sculpts())),
+            strokes: stroke_range,
+            shapes,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.shapes.is_empty()
+    }
+
+    /// The farthest that rock can be from its base, if unedited rock goes `reach_m` at most.
+    pub fn carry_m(&self, reach_m: f64) -> f64 {
+        reach_m * self.strongest.max(1.0) + self.lean_m + self.sculpted_m
+    }
+
+    /// The edits that a mesh must run within a ball, in order, each with its number and its blocks there.
+    /// Those that sculpt count from `carry_m` farther off.
+    pub(super) fn near(
+        &self,
+        ball: Ball,
+        spacing_m: f64,
+        carry_m: f64,
+    ) -> Vec<(usize, &Shape, Range<usize>)> {
+        let widest = ball.grown(carry_m.max(super::shape::MARKING_SPACINGS * spacing_m));
+        let found =
+            self.index.locate_in_envelope_intersecting(envelope(&widest)).filter_map(|entry| {
+                let shape =
+                    Some(&*self.shapes[entry.data]).filter(|shape| shape.shows_at(spacing_m))?;
+                let margin_m = if shape.sculpts() { carry_m } else { shape.margin_m(spacing_m) };
+                Some((entry.data, shape, shape.blocks_near(&ball.grown(margin_m))?))
+            });
+        let mut found: Vec<_> = found.collect();
+        found.sort_unstable_by_key(|entry| entry.0);
+        found
+    }
+
+    /// Whether any edit changes more than the plants within a ball, other than by sculpting.
+    pub(super) fn shapes_ground(&self, ball: Ball) -> bool {
+        self.index.locate_in_envelope_intersecting(envelope(&ball)).any(|entry| {
+            let shape = &self.shapes[entry.data];
+            shape.record.keeps_shape == 0 && shape.blocks_near(&ball).is_some()
+        })
+    }
+
+    /// Whether rock near a ball may be moved sideways other than as the slope mask and `reach_m` say.
+    pub fn moves_rock_near(&self, ball: Ball, reach_m: f64) -> bool {
+        let near = self.near(ball.grown(2.0 * self.carry_m(reach_m)), 0.0, 0.0);
+        near.iter()
+            .any(|(_, shape, _)| shape.bounds.sideways_m > 0.0 || shape.record.strength > 1.0)
+    }
+
+    /// `missing_m` is how far the unedited rock may be from that mesh, and `reach_m` from its base.
+    pub fn stray(&self, ball: Ball, spacing_m: f64, [missing_m, reach_m]: [f64; 2]) -> Stray {
+        let (mut drawn, mut brushed, mut grain_m, mut strength) =
+            (Stray::default(), Stray::default(), 0_f64, 1_f64);
+        for (index, shape, _) in self.near(ball, 0.0, self.carry_m(reach_m)) {
+            strength = strength.max(shape.record.strength.into());
+            if shape.bounds.grain_m < spacing_m {
+                let is_stroke = self.strokes.contains(&index);
+                let sum = if is_stroke { &mut brushed } else { &mut drawn };
+                sum.rise_m += shape.bounds.rise_m;
+                sum.sideways_m += shape.bounds.sideways_m;
+                grain_m = grain_m.max(shape.bounds.grain_m * f64::from(is_stroke));
+            }
+        }
+        let heap_m = TALLEST_SPIRE_GRAINS * grain_m;
+        let sculpted_m = brushed.sideways_m.min(heap_m).min(SCULPT_REACH_M.into());
+        Stray {
+            rise_m: drawn.rise_m + brushed.rise_m.min(heap_m),
+            sideways_m: missing_m * strength + drawn.sideways_m.min(self.lean_m) + sculpted_m,
+        }
+    }
+}
+
+fn envelope(ball: &Ball) -> AABB<[f64; 3]> {
+    let reach = DVec3::splat(ball.radius_m);
+    AABB::from_corners((ball.centre - reach).into(), (ball.centre + reach).into())
+}

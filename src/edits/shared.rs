@@ -1,0 +1,108 @@
+//! What the shaders of edits share with Rust.
+
+use crate::gpu::gpu_struct;
+use glam::{DVec3, IVec3, Vec3, Vec4};
+
+/// A shader skips points in blocks of so many, by a ball around each.
+pub const BLOCK_POINTS: u32 = 16;
+/// Pushing, carving and smoothing move no rock farther than this in all. It bounds what a chunk must look at.
+pub const SCULPT_REACH_M: u32 = 32;
+/// Paint on a wall reaches this far in and out, past its radius, to find the base under the displaced rock.
+pub const PAINT_DEPTH_M: u32 = 24;
+/// A point's place within its metre has this many steps along each axis.
+const FRACTION_STEPS: f64 = 1024.0;
+/// In place of a strength, a density or a rock that an edit leaves as it is; and of the rock that was there at first.
+pub const UNCHANGED: f32 = -1.0;
+pub const NATURAL_ROCK: f32 = -2.0;
+
+crate::names::choice! {
+    /// Which function of the shaders an edit goes through.
+    pub enum Form: "form" {
+        #[default]
+        Disc = "disc",
+        Outline = "outline",
+        Mask = "mask",
+        Scarp = "scarp",
+        Butte = "butte",
+        Pit = "pit",
+        Road = "road",
+        /// Dabs that act straight down.
+        Dabs = "dabs",
+        /// Dabs that keep to the height at which they touched a wall.
+        Paint = "paint",
+        Smooth = "smooth",
+        Push = "push",
+    }
+}
+
+gpu_struct! {
+    /// A point of the sphere, with what its edit needs there.
+    struct EditPoint {
+        whole: IVec3,
+        /// Ten bits for each axis.
+        fraction: u32,
+        /// Of a ball, its radius. Of a dab, its normal and its altitude. Of a road, the altitude of its bed, and
+        /// its banks' widths on the left and the right. Of a cliff, nothing, the share of its height, and its lean.
+        values: Vec4,
+    }
+
+    /// An edit, or the run of its blocks that some ground lies near.
+    struct Edit {
+        /// Holds all that it reaches.
+        ball: EditPoint,
+        /// Both ranges are in `edit_points`.
+        first_block: u32,
+        end_block: u32,
+        first_point: u32,
+        end_point: u32,
+        /// Level at the middle of its ball.
+        east: Vec3,
+        form: u32,
+        /// From its points. On a cliff's low side it is `width_m`.
+        reach_m: f32,
+        /// The radius of a disc or a dab, or half a road's width.
+        width_m: f32,
+        /// A region's, or how far back a cliff's high side goes.
+        feather_m: f32,
+        /// A region's raise, a cliff's height, or how far a dab moves the ground.
+        rise_m: f32,
+        flatten: f32,
+        /// What it flattens to, or where a cliff's plateau ends.
+        level_m: f32,
+        /// A stroke's, or how far behind its lip a cliff's lean has faded out.
+        amount: f32,
+        /// Its overlay.
+        mask: u32,
+        strength: f32,
+        plants: f32,
+        rock: f32,
+        /// 1 if it changes nothing but the plants.
+        keeps_shape: u32,
+    }
+}
+
+impl EditPoint {
+    pub fn new(at: DVec3, values: Vec4) -> Self {
+        let steps = (at * FRACTION_STEPS).round();
+        let whole = (steps / FRACTION_STEPS).floor();
+        let rest = (steps - whole * FRACTION_STEPS).as_uvec3();
+        Self { whole: whole.as_ivec3(), fraction: rest.x | rest.y << 10 | rest.z << 20, values }
+    }
+
+    pub fn position(&self) -> DVec3 {
+        let rest = [0, 10, 20].map(|shift| f64::from(self.fraction >> shift & 1023));
+        self.whole.as_dvec3() + DVec3::from(rest) / FRACTION_STEPS
+    }
+}
+
+impl Edit {
+    /// One that changes nothing yet.
+    pub fn of(form: Form) -> Self {
+        let [strength, plants, rock] = [UNCHANGED; 3];
+        Self { form: form as u32, amount: 1.0, strength, plants, rock, ..Self::default() }
+    }
+
+    pub fn is_any(&self, forms: &[Form]) -> bool {
+        forms.iter().any(|&form| self.form == form as u32)
+    }
+}
