@@ -25,14 +25,13 @@ fn write_depth(@builtin(global_invocation_id) thread: vec3u) {
     }
 }
 
-// A pixel goes in. Its distance, or -1, and its slope in degrees come out.
-var<storage, read_write> probed: vec2f;
+// Pixels go in. The normal of each comes out, with its distance or -1.
+var<storage, read_write> probed: array<vec4f>;
 
 @compute @workgroup_size(1)
-fn probe_pixel() {
-    let seen = visible_at(min(vec2u(probed), frame.size - 1u));
-    let level = dot(seen.normal, vertical_at(seen.ray * seen.distance_m).up);
-    probed = vec2f(select(-1.0, seen.distance_m, seen.found), degrees(acos(clamp(level, -1.0, 1.0))));
+fn probe_pixels(@builtin(global_invocation_id) thread: vec3u) {
+    let seen = visible_at(min(vec2u(probed[thread.x].xy), frame.size - 1u));
+    probed[thread.x] = vec4f(seen.normal, select(-1.0, seen.distance_m, seen.found));
 }
 
 fn bin(value: f32) -> u32 {

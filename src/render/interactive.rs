@@ -4,12 +4,13 @@ use super::renderer::{Renderer, frame_context};
 use super::statistics::probe;
 use crate::gpu::Timer;
 use crate::{Planet, Result, View};
+use glam::{DVec2, DVec3};
 
 impl Renderer {
-    /// The distance to the terrain in one pixel of the last frame, and its slope in degrees. Blocks.
-    pub(crate) fn probe(&self, pixel: [u32; 2]) -> Result<Option<[f32; 2]>> {
+    /// The distance to the terrain in each of some pixels of the last frame, and its normal. Blocks.
+    pub(crate) fn probe(&self, pixels: &[DVec2]) -> Result<Vec<Option<(f64, DVec3)>>> {
         let timer = &mut Timer::default();
-        probe(frame_context!(self, timer, None), pixel)
+        probe(frame_context!(self, timer, None), pixels)
     }
 
     /// Gives the named views their flags by default. If it may not search, that is only once something else has found them.

@@ -45,19 +45,29 @@ pub struct PixelCounts {
     pub steep_stretch: Histogram,
 }
 
-/// The distance to the terrain in one pixel, and its slope in degrees. Blocks.
+/// The distance to the terrain in each of some pixels, and its normal. Blocks.
 #[cfg(feature = "viewer")]
-pub fn probe(mut context: FrameContext, pixel: [u32; 2]) -> Result<Option<[f32; 2]>> {
-    let kernel = shared::shader(context.gpu, "render/statistics.wgsl")?.kernel("probe_pixel")?;
-    let probed = context.gpu.buffer::<[f32; 2]>("probed", 1, wgpu::BufferUsages::STORAGE);
-    context.gpu.write(&probed, &pixel.map(|at| at as f32));
-    context.dispatch("statistics", &kernel, &[], &[("probed", probed.binding())], [1; 3])?;
+pub fn probe(
+    mut context: FrameContext,
+    pixels: &[glam::DVec2],
+) -> Result<Vec<Option<(f64, glam::DVec3)>>> {
+    use glam::Vec4;
+    let kernel = shared::shader(context.gpu, "render/statistics.wgsl")?.kernel("probe_pixels")?;
+    let probed = context.gpu.buffer::<Vec4>("probed", pixels.len(), wgpu::BufferUsages::STORAGE);
+    context.gpu.write(
+        &probed,
+        &Vec::from_iter(pixels.iter().map(|at| at.as_vec2().extend(0.0).extend(0.0))),
+    );
+    context.dispatch(
+        "statistics",
+        &kernel,
+        &[],
+        &[("probed", probed.binding())],
+        [pixels.len() as u32, 1, 1],
+    )?;
     context.commands.finish()?;
-    Ok(context
-        .gpu
-        .read_buffer::<[f32; 2]>(&probed, 1)?
-        .pop()
-        .filter(|[distance_m, _]| *distance_m >= 0.0))
+    let found = |one: Vec4| (one.w >= 0.0).then(|| (one.w.into(), one.truncate().as_dvec3()));
+    Ok(context.gpu.read_buffer(&probed, pixels.len())?.into_iter().map(found).collect())
 }
 
 /// Blocks.

@@ -73,7 +73,9 @@ impl FromGeometry for Region {
                 [] => return Ok(Vec::new()),
                 [ring] => (own.outline, own.radius_m) = (points(ring), None),
                 _ => {
-                    return Err("has a hole, which a region cannot have; split it in two".to_owned());
+                    return Err(
+                        "has a hole, which a region cannot have; split it in two".to_owned()
+                    );
                 }
             },
         }

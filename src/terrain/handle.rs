@@ -72,8 +72,11 @@ impl Terrain {
 
     /// Compiles what the first edit would wait for. Blocks.
     #[cfg(feature = "viewer")]
-    pub fn prepare_for_edits(&self) {
-        Generator::compile_edited(&self.surface, Detail::Spacing);
+    pub fn prepare_for_edits(&self) -> Result<()> {
+        for detail in [Detail::Spacing, Detail::Base] {
+            Generator::compile_edited(&self.surface, detail);
+        }
+        self.surface.gpu.check()
     }
 
     /// Generates grids into their slots of a vertex cache. Does not wait for them.

@@ -64,7 +64,7 @@ pub const MENUS: [(&str, &[Entry]); 3] = [
             (Action::FaceNorth, "Face north", PLAIN, Key::Home),
             (Action::BringSun, "Sun over the shoulder", PLAIN, Key::L),
             (Action::Freeze, "Freeze LOD and culling", PLAIN, Key::F),
-            (Action::Unmark, "Clear the clicked point", PLAIN, Key::Escape),
+            (Action::Unmark, "Put the tool down, or clear the point", PLAIN, Key::Escape),
             (Action::Help, "Mouse and keys", PLAIN, Key::F1),
         ],
     ),

@@ -1,6 +1,7 @@
 //! What a panel, a dialog or a key asks of the session.
 
 use super::actions::Action;
+use super::editing::Tool;
 use super::import::Import;
 use super::render_thread::Gesture;
 use crate::Error;
@@ -15,6 +16,7 @@ pub enum Command {
     /// Jumps to a scene's camera.
     CutTo(Camera),
     Steer(Gesture),
+    TakeTool(Option<Tool>),
     RestoreUnsaved,
     PickFile(Purpose),
     UseFile(Purpose, PathBuf),

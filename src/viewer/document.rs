@@ -2,13 +2,14 @@
 
 use super::autosave::Autosave;
 use super::history::History;
-use crate::formats::text::read_text;
-use crate::formats::{Guard, folder_of};
+use super::stored_strokes::StoredStrokes;
+use crate::formats::text::{MAX_BYTES, read_text};
+use crate::formats::{FileSet, Guard, folder_of};
 use crate::scene::{Camera, Settings, preset};
 use crate::{Error, Result, Scene};
 use std::path::{Path, PathBuf};
 
-/// Its scenes have absolute paths and no camera, since moving the camera is no edit.
+/// Its scenes have absolute paths, all their strokes, and no camera, since moving the camera is no edit.
 pub struct Document {
     pub scene: Scene,
     /// What controls reset to: the preset's settings, or the defaults.
@@ -18,6 +19,7 @@ pub struct Document {
     /// The file's last good text; `None` for a preset.
     text: Option<String>,
     saved: Scene,
+    strokes: StoredStrokes,
     history: History,
     autosave_folder: Option<PathBuf>,
     autosave: Autosave,
@@ -33,7 +35,8 @@ fn without_camera(mut scene: Scene) -> (Scene, Camera) {
 impl Document {
     pub fn open(source: &Path, autosave_folder: Option<PathBuf>) -> Result<(Self, Camera)> {
         let is_preset = source.to_str().and_then(preset).is_some();
-        let (scene, camera) = without_camera(Scene::open(source)?);
+        let (mut scene, camera) = without_camera(Scene::open(source)?);
+        let strokes = StoredStrokes::read_into(&mut scene)?;
         let source = if is_preset { source.to_owned() } else { absolute(source) };
         let document = Self {
             usual: if is_preset { scene.settings.clone() } else { Settings::default() },
@@ -41,6 +44,7 @@ impl Document {
             autosave: Autosave::new(autosave_folder.as_deref(), &source, "toml"),
             source,
             saved: scene.clone(),
+            strokes,
             history: History::new(scene.clone()),
             scene,
             autosave_folder,
@@ -55,13 +59,20 @@ impl Document {
     }
 
     /// Begins from the scene as the command line has changed it.
-    pub fn begin_with(&mut self, scene: Scene) {
+    pub fn begin_with(&mut self, scene: Scene) -> Result<()> {
         self.scene = without_camera(scene).0;
+        StoredStrokes::read_into(&mut self.scene)?;
         self.history = History::new(self.scene.clone());
+        Ok(())
     }
 
     pub fn file(&self) -> Option<&Path> {
         self.text.as_ref().map(|_| self.source.as_path())
+    }
+
+    /// Its file, and that of its strokes.
+    pub fn own_files(&self) -> Vec<PathBuf> {
+        self.file().into_iter().chain(self.strokes.file.as_deref()).map(Into::into).collect()
     }
 
     /// Where files that go with it are looked for, and written.
@@ -115,9 +126,10 @@ impl Document {
     /// Takes up the newest edits that an earlier run left, as a step that can be undone.
     pub fn restore_leftovers(&mut self) -> Result<Option<Camera>> {
         let Some(file) = self.autosave.left.last() else { return Ok(None) };
+        // With its strokes in it, it may be larger than a scene file can be.
+        let text = std::fs::read_to_string(file).map_err(|cause| Error::file(file, cause))?;
         let camera;
-        (self.scene, camera) =
-            without_camera(Scene::from_own_text(&read_text(file, "the scene")?, file)?);
+        (self.scene, camera) = without_camera(Scene::from_own_text(&text, file)?);
         self.commit(camera)?;
         self.autosave.finish_restoring();
         Ok(Some(camera))
@@ -133,16 +145,18 @@ impl Document {
         let old_text = self.text.as_ref()?;
         let read = || {
             let text = read_text(&self.source, "the scene")?;
-            Ok::<_, Error>((
-                Scene::from_text(old_text, &self.source)?,
-                Scene::from_text(&text, &self.source)?,
-                text,
-            ))
+            let mut old = without_camera(Scene::from_text(old_text, &self.source)?);
+            let mut new = without_camera(Scene::from_text(&text, &self.source)?);
+            self.strokes.put_into(&mut old.0);
+            let strokes = StoredStrokes::read_into(&mut new.0)?;
+            Ok::<_, Error>((old, new, text, strokes))
         };
         let outcome = read();
         self.fault = outcome.as_ref().err().map(Error::to_string);
-        let (old, new, text) = outcome.ok()?;
-        let ((old, old_camera), (new, camera)) = (without_camera(old), without_camera(new));
+        let ((old, old_camera), (new, camera), text, strokes) = outcome.ok()?;
+        if strokes.file.is_some() {
+            self.strokes = strokes;
+        }
         self.scene.take_changes(&old, &new);
         self.saved.take_changes(&old, &new);
         self.text = Some(text);
@@ -159,13 +173,25 @@ impl Document {
                 )));
             }
         }
-        let scene = self.with(camera);
-        let output = Guard::new(scene.files(), false).named(&file)?;
+        let mut scene = self.with(camera);
+        let guard = Guard::new(scene.files(), false);
+        let (strokes, strokes_text) = self.strokes.take_from(&mut scene, &file);
         let start = self.text.clone().unwrap_or_else(|| scene.to_toml());
         let text = scene
             .written_over(&start, folder_of(&file))
             .map_err(|cause| Error::file(&file, format!("not saved: {cause}")))?;
-        output.write(text.as_bytes())?;
+        let mut files = FileSet::default();
+        for (path, text) in strokes.file.iter().zip(&strokes_text).chain([(&file, &text)]) {
+            if text.len() as u64 > MAX_BYTES {
+                return Err(Error::file(
+                    path,
+                    "not saved: it would be over 4 MiB, and could not be read again",
+                ));
+            }
+            files.add_all(&[(&guard.named(path)?, text.as_bytes())])?;
+        }
+        files.commit()?;
+        self.strokes = strokes;
         self.autosave.forget();
         if file != self.source {
             self.autosave = Autosave::new(self.autosave_folder.as_deref(), &file, "toml");

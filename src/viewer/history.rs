@@ -71,6 +71,13 @@ fn name_of_edit(old: &Scene, new: &Scene) -> String {
         of_list("a billboard", &old.billboards, &new.billboards),
         of_list("a bookmark", &old.bookmarks, &new.bookmarks),
         of_list("a species", &old.species, &new.species),
+        of_list("a region", &old.edits.regions, &new.edits.regions),
+        of_list("a cliff", &old.edits.cliffs, &new.edits.cliffs),
+        of_list("a road", &old.edits.roads, &new.edits.roads),
+        match &new.edits.strokes[old.edits.strokes.len().min(new.edits.strokes.len())..] {
+            [stroke] => Some(format!("a stroke of {}", stroke.brush)),
+            _ => of_list("strokes", &old.edits.strokes, &new.edits.strokes),
+        },
     ];
     let all: Vec<_> = lists.into_iter().flatten().chain(differences(new, old)).collect();
     match &all[..] {

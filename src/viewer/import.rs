@@ -1,10 +1,13 @@
 //! What a dropped image or sprite can be used for, and adding it to the scene as that.
 
+use super::editing::{Drawn, DrawnId};
 use crate::formats::has_extension;
 use crate::formats::raster::extensions::{DEM_EXTENSIONS, PICTURE_EXTENSIONS, RAW_EXTENSIONS};
 use crate::formats::raster::{RasterFile, RasterLayout};
 use crate::formats::rsi::Rsi;
-use crate::scene::{ElevationFile, MAX_ELEVATION_FILES, SpriteLayer};
+use crate::formats::text::read_text;
+use crate::scene::edits::{Edits, Region};
+use crate::scene::{ElevationFile, FromGeometry, MAX_ELEVATION_FILES, SharedList, SpriteLayer};
 use crate::{Error, Result, Scene, Technique};
 use std::path::{Path, PathBuf};
 
@@ -14,6 +17,10 @@ pub enum Role {
     Dem,
     Map,
     Mask,
+    RegionMask,
+    Roads,
+    Cliffs,
+    Regions,
     Billboard,
     SpriteMap,
     Edited,
@@ -35,6 +42,8 @@ pub struct Import {
 pub enum Imported {
     Done,
     Billboard(SpriteLayer),
+    /// The first of its regions, cliffs or roads.
+    Drawn(DrawnId),
     /// An RSI and its state, for the sprite tab.
     MapToEdit(PathBuf, String),
 }
@@ -48,17 +57,18 @@ impl Import {
                 vec![Billboard, SpriteMap, Edited],
                 Rsi::open(file)?.meta.states.into_iter().map(|state| state.name).collect(),
             ),
+            () if is_geojson(file) => (vec![Roads, Cliffs, Regions], Vec::new()),
             () if named(&DEM_EXTENSIONS) => (vec![Dem], Vec::new()),
-            () if named(&["tif", "tiff"]) => (vec![Dem, Tile, Map, Mask], Vec::new()),
+            () if named(&["tif", "tiff"]) => (vec![Dem, Tile, Map, Mask, RegionMask], Vec::new()),
             () if named(&["png"]) || named(&PICTURE_EXTENSIONS) => {
-                (vec![Tile, Dem, Map, Mask, Billboard], Vec::new())
+                (vec![Tile, Dem, Map, Mask, RegionMask, Billboard], Vec::new())
             }
             () if named(&["exr", "npy"]) => (vec![Tile, Dem, Map], Vec::new()),
             () if named(&RAW_EXTENSIONS) => (vec![Tile, Dem], Vec::new()),
             () => {
                 return Err(Error::file(
                     file,
-                    "is not a scene, an elevation file, a map, a shader, an RSI or a flight",
+                    "is not a scene, an elevation file, a map, a shader, GeoJSON, an RSI or a flight",
                 ));
             }
         };
@@ -100,6 +110,19 @@ impl Import {
                 set_file(scene, &format!("displacement.{layer}.map.file"), &self.file)?;
             }
             Role::Mask => set_file(scene, "protect.file", &self.file)?,
+            Role::RegionMask => {
+                let region = Region { mask: self.file.clone(), ..Region::default() };
+                return Drawn::Region(region).put(None, scene).map(Imported::Drawn);
+            }
+            Role::Roads => {
+                return self.add_features(scene, |edits| &mut edits.roads, DrawnId::Road);
+            }
+            Role::Cliffs => {
+                return self.add_features(scene, |edits| &mut edits.cliffs, DrawnId::Cliff);
+            }
+            Role::Regions => {
+                return self.add_features(scene, |edits| &mut edits.regions, DrawnId::Region);
+            }
             Role::SpriteMap => {
                 let map = &mut scene.settings.displacement.sprite_map;
                 (map.file, map.state) = (self.file.clone(), state);
@@ -113,6 +136,29 @@ impl Import {
         }
         Ok(Imported::Done)
     }
+
+    /// Their points are copied in, so that handles can move them.
+    fn add_features<T: FromGeometry>(
+        &self,
+        scene: &mut Scene,
+        list: fn(&mut Edits) -> &mut SharedList<T>,
+        id: fn(usize) -> DrawnId,
+    ) -> Result<Imported> {
+        let (mut edits, radius_m) = (scene.edits.clone(), scene.radius_m());
+        let first = list(&mut edits).len();
+        list(&mut edits)
+            .extend(T::default().of_file(&self.file, radius_m)?.into_iter().map(Into::into));
+        edits.check_totals(radius_m).map_err(|cause| Error::file(&self.file, cause))?;
+        scene.edits = edits;
+        Ok(Imported::Drawn(id(first)))
+    }
+}
+
+/// A flight is a `.json` file too, but has no coordinates.
+pub fn is_geojson(file: &Path) -> bool {
+    let has_coordinates =
+        || read_text(file, "a file").is_ok_and(|text| text.contains("\"coordinates\""));
+    has_extension(file, "geojson") || has_extension(file, "json") && has_coordinates()
 }
 
 pub fn set_file(scene: &mut Scene, key: &str, file: &Path) -> Result<()> {

@@ -1,9 +1,11 @@
 //! How the picture is shared between the scenes that are being compared.
 
 use super::labels::differences;
+use super::render_thread::Pointer;
 use crate::names::choice;
 use crate::{Scene, Technique};
-use egui::{Rect, pos2, vec2};
+use egui::emath::RectTransform;
+use egui::{Pos2, Rect, pos2, vec2};
 
 choice! {
     pub enum CompareMode: "comparison" {
@@ -50,6 +52,25 @@ impl Default for PaneLayout {
 }
 
 impl PaneLayout {
+    /// For a place on screen, where the whole picture fills `area`.
+    pub fn pointer_at(&self, area: Rect, at: Pos2) -> Pointer {
+        let share = RectTransform::from_to(area, WHOLE) * at;
+        let pane = self.panes().iter().position(|pane| pane.shown.contains(share)).unwrap_or(0);
+        self.pointer_in(pane, area, at)
+    }
+
+    /// The same, against one pane, even from outside it.
+    pub fn pointer_in(&self, pane: usize, area: Rect, at: Pos2) -> Pointer {
+        let at = RectTransform::from_to(self.frame_of(pane, area), WHOLE) * at;
+        Pointer { pane, at: glam::DVec2::new(at.x.into(), at.y.into()) }
+    }
+
+    /// Where a pane's own picture lies.
+    pub fn frame_of(&self, pane: usize, area: Rect) -> Rect {
+        RectTransform::from_to(WHOLE, area)
+            .transform_rect(self.panes().get(pane).map_or(WHOLE, |pane| pane.frame))
+    }
+
     /// A wipe does not begin with one technique on both sides.
     pub fn choose(&mut self, mode: CompareMode, live: &Scene) {
         let technique = live.settings.displacement.technique;

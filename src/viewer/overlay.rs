@@ -5,9 +5,10 @@ use super::display::{Display, Tools};
 use super::exporting::Outline;
 use super::layout::{CompareMode, PaneLayout, WHOLE};
 use super::notices::Notice;
+use super::projector::Projector;
 use super::render_thread::Frame;
+use crate::Scene;
 use crate::analysis::section::Section;
-use crate::{Scene, View};
 use egui::emath::RectTransform;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Ui, vec2};
 use glam::DVec3;
@@ -25,6 +26,8 @@ pub struct Overlay<'a> {
     pub notice: Option<&'a Notice>,
     /// The user has done nothing yet, and is shown how to begin.
     pub shows_hint: bool,
+    /// How to use the tool in hand.
+    pub tool_hint: Option<&'static str>,
 }
 
 impl Overlay<'_> {
@@ -105,13 +108,14 @@ impl Overlay<'_> {
         let states = [
             (self.tools.recording, "Recording a flight; R stops."),
             (self.display.frozen, "LOD and culling are frozen; F thaws them."),
+            (self.tool_hint.is_some(), self.tool_hint.unwrap_or_default()),
             (self.tools.placing, "Click to place a billboard; Esc stops."),
             (
                 ui.input(|input| !input.raw.hovered_files.is_empty()),
                 "Drop a scene, terrain, a map, a sprite or a flight.",
             ),
             (
-                self.shows_hint,
+                self.shows_hint && self.tool_hint.is_none(),
                 "Drag to move, right-drag to look, wheel to zoom, W A S D to fly. F1 shows the rest.",
             ),
         ];
@@ -175,39 +179,4 @@ fn tag(painter: &Painter, at: Pos2, anchor: Align2, text: &str, fill: Color32) {
     let rect = anchor.anchor_size(at, galley.size());
     painter.rect_filled(rect.expand2(vec2(7.0, 4.0)), 4.0, fill);
     painter.galley(rect.min, galley, Color32::WHITE);
-}
-
-struct Projector<'a> {
-    view: View,
-    whole: Rect,
-    painter: &'a Painter,
-}
-
-impl Projector<'_> {
-    fn project(&self, point: DVec3) -> Option<Pos2> {
-        let seen = self.view.planet_from_view().transpose() * (point - self.view.eye);
-        let across =
-            seen.truncate() / seen.z * self.view.focal_px([0, 1]) * f64::from(self.whole.height());
-        (seen.z > 0.0 && across.length() < 1e5)
-            .then(|| self.whole.center() + vec2(across.x as f32, across.y as f32))
-    }
-
-    fn line(&self, points: impl Iterator<Item = DVec3>, colour: Color32) {
-        let points: Vec<_> = points.map(|point| self.project(point)).collect();
-        for part in points.split(Option::is_none) {
-            self.painter.line(part.iter().flatten().copied().collect(), (1.5, colour));
-        }
-    }
-
-    fn frustum(&self, of: &View, length_m: f64) {
-        let size = [self.whole.width(), self.whole.height()].map(|side| side as u32 + 1);
-        let corner = |[x, y]: [u32; 2]| {
-            of.eye
-                + of.direction_through([x * size[0], y * size[1]].map(f64::from), size) * length_m
-        };
-        let corners = [[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]].map(corner);
-        for pair in corners.windows(2) {
-            self.line([of.eye, pair[0], pair[1]].into_iter(), Color32::YELLOW);
-        }
-    }
 }

@@ -1,11 +1,10 @@
 //! The picture: the mouse and keys that move its camera.
 
 use super::display::Display;
-use super::layout::{CompareMode, PaneLayout, WHOLE};
+use super::layout::{CompareMode, PaneLayout};
 use super::render_thread::{Drag, Gesture, Pointer, RenderClient, RenderCommand};
-use egui::emath::RectTransform;
 use egui::{Key, PointerButton, Pos2, Rect, Response, Ui};
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use std::time::{Duration, Instant};
 
 /// The camera covers this share of its distance from the ground in a second.
@@ -30,13 +29,17 @@ pub struct Viewport {
     dragged: Option<usize>,
     /// Whether a field had the keys when the last frame ended. One slow frame can hold a word and its Enter.
     was_typing: bool,
+    /// Whether no field or dialog has them.
+    pub has_keys: bool,
     last_input: Option<Instant>,
     /// Whether the user has done anything since the first picture.
     pub has_been_used: bool,
+    /// A plain drag is a brush's, and does not move the camera.
+    pub leaves_drags: bool,
 }
 
 impl Viewport {
-    /// Fills what is left of `ui`, and returns that area.
+    /// Fills what is left of `ui`, and returns the response of that area.
     pub fn take_input(
         &mut self,
         ui: &mut Ui,
@@ -44,7 +47,7 @@ impl Viewport {
         renderer: &RenderClient,
         marker: Option<DVec3>,
         has_dialog: bool,
-    ) -> Rect {
+    ) -> Response {
         ui.input(|input| {
             if !input.events.is_empty() || self.last_input.is_none() {
                 self.last_input = Some(Instant::now());
@@ -81,7 +84,7 @@ impl Viewport {
         }
         self.take_mouse(ui, &response, &display.layout, renderer, marker);
         self.take_keys(ui, renderer, has_dialog);
-        area
+        response
     }
 
     pub fn is_user_active(&self) -> bool {
@@ -101,19 +104,8 @@ impl Viewport {
         renderer: &RenderClient,
         marker: Option<DVec3>,
     ) {
-        let (panes, shares) = (layout.panes(), RectTransform::from_to(response.rect, WHOLE));
-        let within = |pane: usize, at: Pos2| {
-            let at =
-                RectTransform::from_to(panes.get(pane).map_or(WHOLE, |pane| pane.frame), WHOLE)
-                    * (shares * at);
-            DVec2::new(at.x.into(), at.y.into())
-        };
-        let pointer = |at: Pos2| {
-            panes
-                .iter()
-                .position(|pane| pane.shown.contains(shares * at))
-                .map(|pane| Pointer { pane, at: within(pane, at) })
-        };
+        let pointer =
+            |at: Pos2| response.rect.contains(at).then(|| layout.pointer_at(response.rect, at));
         let latest = response.interact_pointer_pos();
 
         if let Some(start) = ui
@@ -134,11 +126,13 @@ impl Viewport {
                 }
                 () => Drag::Grab,
             };
-            renderer.steer(Gesture::Press(start, kind));
-            self.dragged = Some(start.pane);
+            if !(kind == Drag::Grab && self.leaves_drags) {
+                renderer.steer(Gesture::Press(start, kind));
+                self.dragged = Some(start.pane);
+            }
         }
         if let Some((pane, at)) = self.dragged.zip(latest) {
-            renderer.steer(Gesture::Move(within(pane, at)));
+            renderer.steer(Gesture::Move(layout.pointer_in(pane, response.rect, at).at));
         }
         if self.dragged.take_if(|_| !response.dragged()).is_some() {
             renderer.steer(Gesture::Release);
@@ -165,6 +159,7 @@ impl Viewport {
     fn take_keys(&mut self, ui: &Ui, renderer: &RenderClient, has_dialog: bool) {
         let is_typing = ui.egui_wants_keyboard_input() || has_dialog;
         let is_free = !(std::mem::replace(&mut self.was_typing, is_typing) || is_typing);
+        self.has_keys = is_free;
         let thrust = ui.input(|input| {
             // A tap can begin and end within one frame.
             let is_down = |&key: &Key| input.key_down(key) || input.key_pressed(key);

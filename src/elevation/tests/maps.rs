@@ -84,7 +84,8 @@ fn a_mask_protects_only_what_is_painted_and_keeps_its_shape_and_place() {
     );
     let ground = folder.read("a.asc", "at = [40, -100]").georeference;
     let read = || {
-        Protection::read("protect",
+        Protection::read(
+            "protect",
             &folder.scene("protect.file = 'road.png'").settings.protect,
             Some(&ground),
             RADIUS_M,

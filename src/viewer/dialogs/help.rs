@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui) {
         }
     });
     ui.add_space(8.0);
-    ui.label("Drop a scene, an elevation file, a map, an RSI or a flight on the window. Files reload when they change.");
+    ui.label("Drop a scene, an elevation file, a map, GeoJSON, an RSI or a flight on the window. Files reload when they change.");
     if ui.button("Close").clicked() {
         ui.close();
     }

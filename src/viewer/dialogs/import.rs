@@ -17,6 +17,10 @@ pub fn show(ui: &mut Ui, import: &mut Import, technique: Technique) -> Option<Co
             }
             Role::Map => format!("the displacement map of {technique}"),
             Role::Mask => "a mask that protects roads and pads".to_owned(),
+            Role::RegionMask => "a region, where it is white".to_owned(),
+            Role::Roads => "roads".to_owned(),
+            Role::Cliffs => "cliffs".to_owned(),
+            Role::Regions => "regions".to_owned(),
             Role::Billboard => {
                 "a billboard, at the clicked point or in front of the camera".to_owned()
             }

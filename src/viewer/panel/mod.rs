@@ -1,6 +1,7 @@
 //! The panel: the technique and its main controls first, and the rest folded away.
 
 mod comparison;
+mod edits;
 mod files;
 mod navigation;
 mod performance;
@@ -9,6 +10,7 @@ mod scene;
 use super::command::Command;
 use super::display::Display;
 use super::document::Document;
+use super::editing::Editor;
 use super::render_thread::RenderClient;
 use super::widgets::fold;
 use egui::{RichText, Ui};
@@ -17,6 +19,7 @@ use egui::{RichText, Ui};
 pub struct Panel<'a> {
     pub document: &'a mut Document,
     pub display: &'a mut Display,
+    pub editor: &'a mut Editor,
     pub is_placing: &'a mut bool,
     pub shows_cross_section: &'a mut bool,
     pub renderer: &'a RenderClient,
@@ -24,12 +27,14 @@ pub struct Panel<'a> {
 
 impl Panel<'_> {
     pub fn show(self, ui: &mut Ui) -> Vec<Command> {
-        let Self { document, display, is_placing, shows_cross_section, renderer } = self;
+        let Self { document, display, editor, is_placing, shows_cross_section, renderer } = self;
         let mut commands = Vec::from_iter(alerts(ui, document, &renderer.output.fault));
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             heading(ui, "Technique");
             commands.extend(scene::main_controls(ui, document, &mut display.options.layer));
             files::in_use(ui, &mut document.scene);
+            heading(ui, "Shape the ground");
+            commands.extend(edits::show(ui, editor, &mut document.scene));
             heading(ui, "Compare");
             comparison::show(ui, &mut display.layout, &document.scene, shows_cross_section);
             heading(ui, "Go to");

@@ -1,10 +1,10 @@
 //! The window's end of the render thread: what it was last told, and what has come back.
 
 use super::messages::{
-    Frame, Gesture, PickedPoint, Picture, RenderCommand, RenderEvent, UpdateFlags, ViewState,
+    Frame, Gesture, Notification, PickedPoint, Picture, RenderCommand, RenderEvent, UpdateFlags,
+    ViewState,
 };
 use super::render_loop::{RenderLoop, RenderSetup};
-use crate::camera::Recording;
 use crate::gpu::DeviceError;
 use crate::progress::Watch;
 use crate::sync::{Worker, lock};
@@ -18,12 +18,6 @@ use std::time::{Duration, Instant};
 /// A fast adapter's frame is waited for, so that it answers this very input.
 const FRAME_TIMEOUT: Duration = Duration::from_millis(10);
 const PLOTTED_FRAMES: usize = 240;
-
-/// An event that is not about the picture, and so is passed on.
-pub enum Notification {
-    Clicked(Option<PickedPoint>),
-    Recorded(Recording),
-}
 
 pub struct RenderClient {
     pub setup: RenderSetup,
@@ -180,10 +174,7 @@ impl RenderClient {
             RenderEvent::Hovered(point) => output.hovered = point,
             RenderEvent::Fault(fault) => output.fault = fault,
             RenderEvent::Failed(error) => output.failure = Some(error),
-            RenderEvent::Clicked(point) => self.notifications.push(Notification::Clicked(point)),
-            RenderEvent::Recorded(flight) => {
-                self.notifications.push(Notification::Recorded(flight))
-            }
+            RenderEvent::Notification(notification) => self.notifications.push(notification),
         }
         true
     }

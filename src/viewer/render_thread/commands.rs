@@ -1,10 +1,11 @@
 //! The render thread's loop, which takes the window's commands.
 
 use super::messages::{
-    Gesture, PickedPoint, Pointer, RenderCommand, RenderEvent, UpdateFlags, ViewState,
+    Gesture, Notification, PickedPoint, Pointer, RenderCommand, RenderEvent, UpdateFlags, ViewState,
 };
 use super::recorder::Recorder;
 use super::render_loop::RenderLoop;
+use super::touch::touch;
 use crate::camera::Viewpoint;
 use crate::{NamedView, Result};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
@@ -56,7 +57,21 @@ impl RenderLoop {
                     self.events.send(RenderEvent::Hovered(None));
                 }
                 RenderCommand::Click(pointer) => {
-                    self.events.send(RenderEvent::Clicked(self.pick(pointer)?))
+                    self.notify(Notification::Clicked(self.pick(pointer)?))
+                }
+                RenderCommand::Touch(Pointer { pane, at }, radius_m) => {
+                    let drawn = self.panes.renderers.get(pane).zip(self.frame.as_ref());
+                    let found =
+                        drawn.map(|(renderer, frame)| touch(renderer, &frame.view, at, radius_m));
+                    self.notify(Notification::Touched(found.transpose()?.flatten()));
+                }
+                RenderCommand::Lift => self.notify(Notification::Lifted),
+                RenderCommand::Drape(points) => {
+                    self.notify(Notification::Draped(self.planet.terrain.levels_m(&points)?))
+                }
+                RenderCommand::PrepareForEdits => {
+                    let terrain = self.planet.terrain.clone();
+                    drop(self.compiler.push(move || terrain.prepare_for_edits()));
                 }
                 RenderCommand::Record(true) => self.recorder = Some(Recorder::start(self.view())),
                 RenderCommand::Record(false) => self.end_recording(),

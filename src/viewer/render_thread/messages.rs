@@ -80,6 +80,14 @@ pub enum RenderCommand {
     Gesture(Gesture),
     Hover(Option<Pointer>),
     Click(Pointer),
+    /// With a brush of this radius.
+    Touch(Pointer, f64),
+    /// Comes back after the answers to all earlier clicks and touches.
+    Lift,
+    /// Asks for the altitude of the ground over these points of the sphere.
+    Drape(Vec<DVec3>),
+    /// An edit may come soon.
+    PrepareForEdits,
     Record(bool),
     /// The last frame has arrived, so another may be drawn.
     Acknowledge,
@@ -92,6 +100,24 @@ pub struct PickedPoint {
     pub distance_m: f64,
     /// Past 90 on an overhang, and `None` on the sea.
     pub slope_deg: Option<f64>,
+}
+
+/// Where a brush has met the terrain.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Touch {
+    pub position: DVec3,
+    /// The mean normal under the brush, and how far along it the mean of the surface there lies.
+    pub normal: DVec3,
+    pub mean_m: f64,
+}
+
+/// An event that is not about the picture, and so is passed on.
+pub enum Notification {
+    Clicked(Option<PickedPoint>),
+    Touched(Option<Touch>),
+    Lifted,
+    Draped(Vec<f64>),
+    Recorded(Recording),
 }
 
 pub enum Picture {
@@ -134,10 +160,9 @@ pub enum RenderEvent {
     /// The last frame's billboards have moved on.
     Animated(Vec<Picture>),
     Hovered(Option<PickedPoint>),
-    Clicked(Option<PickedPoint>),
+    Notification(Notification),
     /// Why the view state cannot be drawn, while the last good one is.
     Fault(Option<String>),
-    Recorded(Recording),
     /// The render thread has stopped.
     Failed(Error),
 }

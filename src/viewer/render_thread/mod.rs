@@ -12,7 +12,11 @@ mod panes;
 mod recorder;
 mod refiner;
 mod render_loop;
+mod touch;
 
-pub use client::{Notification, RenderClient};
-pub use messages::{Drag, Frame, Gesture, PickedPoint, Picture, Pointer, RenderCommand, ViewState};
+pub use client::RenderClient;
+pub use messages::{
+    Drag, Frame, Gesture, Notification, PickedPoint, Picture, Pointer, RenderCommand, Touch,
+    ViewState,
+};
 pub use render_loop::RenderSetup;

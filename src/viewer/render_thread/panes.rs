@@ -97,9 +97,9 @@ impl Panes {
         let options = renderer.options();
         let pixel = at * glam::UVec2::from(options.size).as_dvec2();
         let ray = view.direction_through(pixel.into(), options.size);
-        let land = renderer
-            .probe(pixel.as_uvec2().into())?
-            .map(|[m, deg]| (f64::from(m), Some(f64::from(deg))));
+        let slope_deg =
+            |m: f64, normal: glam::DVec3| normal.angle_between(view.eye + ray * m).to_degrees();
+        let land = renderer.probe(&[pixel])?[0].map(|(m, normal)| (m, Some(slope_deg(m, normal))));
 
         let along_m = -view.eye.dot(ray);
         let sea_m = along_m

@@ -3,11 +3,12 @@
 use super::camera_controller::CameraController;
 use super::clock::Clock;
 use super::dynamic_resolution::DynamicResolution;
-use super::messages::{Frame, Pointer, RenderEvent, ViewState};
+use super::messages::{Frame, Notification, Pointer, RenderEvent, ViewState};
 use super::panes::Panes;
 use super::recorder::Recorder;
 use super::refiner::Refiner;
 use crate::camera::{Viewpoint, at_time_of_day};
+use crate::sync::JobQueue;
 use crate::viewer::background_device::BackgroundDevice;
 use crate::viewer::mailbox::Mailbox;
 use crate::{Gpu, Planet, Result, Scene, View};
@@ -71,6 +72,7 @@ pub(super) struct RenderLoop {
     /// The pointer, and whether the window knows what is under it.
     pub hover: Option<(Pointer, bool)>,
     pub clock: Clock,
+    pub compiler: JobQueue,
 }
 
 impl RenderLoop {
@@ -102,6 +104,7 @@ impl RenderLoop {
             was_moving: false,
             hover: None,
             clock: Clock::default(),
+            compiler: JobQueue::default(),
         })
     }
 
@@ -118,6 +121,10 @@ impl RenderLoop {
         }
     }
 
+    pub fn notify(&self, notification: Notification) {
+        self.events.send(RenderEvent::Notification(notification));
+    }
+
     pub fn next_revision(&mut self) {
         (self.revision, self.changed_at) = (self.revision + 1, Instant::now());
         self.refiner.follow(self.revision, false);
@@ -129,7 +136,7 @@ impl RenderLoop {
 
     pub fn end_recording(&mut self) {
         if let Some(recorder) = self.recorder.take() {
-            self.events.send(RenderEvent::Recorded(recorder.finish(self.view())));
+            self.notify(Notification::Recorded(recorder.finish(self.view())));
         }
     }
 }

@@ -40,6 +40,11 @@ impl Session {
             Command::Act(_) => {}
             Command::FlyTo(viewpoint) => self.fly_to(viewpoint),
             Command::CutTo(camera) => self.cut_to(camera),
+            Command::TakeTool(tool) => {
+                self.editor.choose(tool);
+                self.tools.placing = false;
+                self.renderer.send(RenderCommand::PrepareForEdits);
+            }
             Command::Steer(gesture) => self.renderer.steer(gesture),
             Command::RestoreUnsaved => self
                 .document
@@ -112,6 +117,7 @@ impl Session {
                 renderer.steer(Gesture::BringSun);
             }
             (Action::Freeze, _) => display.frozen = !display.frozen,
+            (Action::Unmark, _) if self.editor.tool().is_some() => self.editor.escape(),
             (Action::Unmark, _) => (tools.marker, tools.placing) = (None, false),
             (Action::Help, _) => dialogs.open = Some(Dialog::Help),
         }

@@ -5,7 +5,7 @@ use crate::camera::Recording;
 use crate::formats::has_extension;
 use crate::viewer::command::Purpose;
 use crate::viewer::dialogs::Dialog;
-use crate::viewer::import::{Import, Imported, set_file};
+use crate::viewer::import::{Import, Imported, is_geojson, set_file};
 use crate::viewer::placing::add_billboard;
 use crate::viewer::render_thread::Gesture;
 use crate::{Error, Result};
@@ -34,7 +34,7 @@ impl Session {
             self.open(file)
         } else if has_extension(file, "wgsl") {
             set_file(&mut self.document.scene, "shader.file", file)
-        } else if has_extension(file, "json") {
+        } else if has_extension(file, "json") && !is_geojson(file) {
             self.renderer
                 .steer(Gesture::Play(Recording::read(file, self.document.scene.radius_m())?));
             Ok(())
@@ -56,6 +56,7 @@ impl Session {
                 add_billboard(&mut self.document.scene, point, frame.view.eye, Some(layer));
             }
             (Imported::MapToEdit(file, state), _) => self.map_to_edit = Some((file, state)),
+            (Imported::Drawn(id), _) => self.editor.select(id),
             _ => {}
         }
         Ok(())
@@ -73,6 +74,7 @@ impl Session {
         }
         self.recent.add(self.document.file());
         self.tools.marker = None;
+        self.editor.choose(None);
         self.cut_to(camera);
         Ok(())
     }

@@ -4,11 +4,13 @@ use super::state::Session;
 use crate::viewer::actions::{self, Action};
 use crate::viewer::command::{Command, Purpose};
 use crate::viewer::dialogs::Dialog;
+use crate::viewer::editing::Tool;
 use crate::viewer::exporting::Outline;
 use crate::viewer::jobs::Outcome;
 use crate::viewer::overlay::Overlay;
 use crate::viewer::panel::Panel;
 use crate::viewer::placing::add_billboard;
+use crate::viewer::projector::Projector;
 use crate::viewer::render_thread::{Gesture, Notification};
 use crate::viewer::status_bar;
 use crate::viewer::widgets::dropped_files;
@@ -24,6 +26,21 @@ impl Session {
                 (Notification::Clicked(Some(point)), Some(view)) if self.tools.placing => {
                     add_billboard(&mut self.document.scene, point.position, view.eye, None)
                 }
+                (Notification::Clicked(Some(point)), Some(view)) if self.editor.takes_clicks() => {
+                    self.notices.report(self.editor.clicked(
+                        point,
+                        view.eye,
+                        &mut self.document.scene,
+                    ));
+                }
+                (Notification::Touched(touch), _) => {
+                    self.notices.report(self.editor.touched(touch, &mut self.document.scene))
+                }
+                (Notification::Lifted, _) => {
+                    self.notices.report(self.editor.lifted(&mut self.document.scene));
+                    self.notices.report(self.document.commit(self.camera()));
+                }
+                (Notification::Draped(altitudes_m), _) => self.editor.outlines.take(altitudes_m),
                 (Notification::Clicked(point), _) => {
                     self.tools.marker = point.map(|point| point.position)
                 }
@@ -50,7 +67,7 @@ impl Session {
             self.recoveries = 0;
         }
         let mut changed = self.watcher.changed();
-        if changed.extract_if(.., |file| self.document.file() == Some(file)).count() > 0 {
+        if changed.extract_if(.., |file| self.document.own_files().contains(file)).count() > 0 {
             self.document.reload().into_iter().for_each(|camera| self.cut_to(camera));
         }
         if !changed.is_empty() {
@@ -76,6 +93,7 @@ impl Session {
         let panel = Panel {
             document: &mut self.document,
             display: &mut self.display,
+            editor: &mut self.editor,
             is_placing: &mut self.tools.placing,
             shows_cross_section: &mut self.cross_section.is_open,
             renderer: &self.renderer,
@@ -85,8 +103,14 @@ impl Session {
         self.execute(commands);
 
         let (marker, has_dialog) = (self.tools.marker, self.dialogs.open.is_some());
-        let area =
+        self.viewport.leaves_drags = self.editor.tool() == Some(Tool::Brush);
+        let picture =
             self.viewport.take_input(ui, &mut self.display, &self.renderer, marker, has_dialog);
+        let area = picture.rect;
+        self.editor.take_brush(&picture, &self.display.layout, &self.renderer);
+        if self.viewport.has_keys {
+            self.editor.take_keys(ui, &self.renderer, &mut self.document.scene);
+        }
         let cut = self.cross_section.next_job(marker, self.renderer.frame(), &self.jobs);
         cut.into_iter().for_each(|job| self.start_job(job));
         let technique = self.document.scene.settings.displacement.technique;
@@ -96,7 +120,6 @@ impl Session {
         let export = self.export.show(ui, area, &self.document.scene, &self.jobs);
         let command = self.dialogs.show(ui, technique);
         self.execute(export.into_iter().chain(command));
-        self.publish(ui);
 
         let overlay = Overlay {
             scene: &self.document.scene,
@@ -105,21 +128,35 @@ impl Session {
             section: self.cross_section.section.as_ref(),
             outline: self.export.outline.as_ref(),
             notice: self.notices.latest.as_ref(),
+            tool_hint: self.editor.hint(),
             shows_hint: !self.viewport.has_been_used,
         };
         overlay.paint(ui, area, self.renderer.frame());
+        if let Some(view) = self.renderer.view() {
+            let whole = self.display.layout.frame_of(0, area);
+            let projector = Projector { view, whole, painter: &ui.painter_at(whole) };
+            self.notices.report(self.editor.show(
+                ui,
+                &projector,
+                &self.renderer,
+                &mut self.document.scene,
+            ));
+        }
+        self.publish(ui);
     }
 
     /// Passes this pass's edits on to the history, the watcher and the render thread.
     fn publish(&mut self, ui: &Ui) {
-        // An edit goes on while a slider is held or a field is typed in.
-        if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused() {
+        // An edit goes on while a slider is held, a field is typed in or a stroke is under way.
+        if !ui.input(|input| input.pointer.any_down())
+            && !ui.ctx().text_edit_focused()
+            && !self.editor.is_stroking()
+        {
             let outcome = self.document.commit(self.camera());
             self.notices.report(outcome);
         }
         let scene = &self.document.scene;
-        self.watcher
-            .watch(scene.files().into_iter().chain(self.document.file().map(Into::into)).collect());
+        self.watcher.watch(scene.files().into_iter().chain(self.document.own_files()).collect());
         self.renderer.update(self.display.view_state(scene, self.viewport.is_user_active()));
     }
 }

@@ -30,6 +30,7 @@ impl Session {
         self.renderer = RenderClient::start(setup, &self.wake);
         (self.tools.recording, self.display.frozen) = (false, false);
         self.viewport.forget_render_thread();
+        self.editor.forget_render_thread();
         let news = match (device_error, self.display.options.quality.lower()) {
             (DeviceError::Lost, _) => "The GPU was reset. Your edits are kept.".to_owned(),
             (DeviceError::OutOfMemory, Some(lower)) => {

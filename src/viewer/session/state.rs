@@ -7,6 +7,7 @@ use crate::viewer::cross_section::CrossSection;
 use crate::viewer::dialogs::Dialogs;
 use crate::viewer::display::{Display, Tools};
 use crate::viewer::document::Document;
+use crate::viewer::editing::Editor;
 use crate::viewer::exporting::ExportWindow;
 use crate::viewer::jobs::{Job, Jobs};
 use crate::viewer::mailbox::Wake;
@@ -36,6 +37,7 @@ pub struct Session {
     pub document: Document,
     pub display: Display,
     pub tools: Tools,
+    pub editor: Editor,
     pub viewport: Viewport,
     pub cross_section: CrossSection,
     pub export: ExportWindow,
@@ -59,13 +61,14 @@ impl Session {
     pub fn new(gpu: Option<&Gpu>, start: Start, wake: &Wake) -> Result<Self> {
         let recent = RecentFiles::new(start.autosave_folder.as_deref());
         let (mut document, _) = Document::open(&start.source, start.autosave_folder)?;
-        document.begin_with(start.scene);
+        document.begin_with(start.scene)?;
         recent.add(document.file());
         let setup = RenderSetup::new(gpu, document.scene.clone(), start.viewpoint, start.fov_deg)?;
         Ok(Self {
             document,
             display: Display::new(start.options),
             tools: Tools::default(),
+            editor: Editor::default(),
             viewport: Viewport::default(),
             cross_section: CrossSection::default(),
             export: ExportWindow::default(),
