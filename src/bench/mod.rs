@@ -2,6 +2,8 @@
 
 mod baseline;
 mod crowd;
+mod dabs;
+pub mod edits;
 mod noise;
 mod plot;
 mod report;
@@ -68,6 +70,7 @@ pub fn bench(
     options: RenderOptions,
     path: String,
     views: &[View],
+    times_dabs: bool,
 ) -> Result<Report> {
     let (gpu, planet) = (planet.gpu().clone(), &mut planet.clone());
     let start = Instant::now();
@@ -116,6 +119,9 @@ pub fn bench(
     let vertices = rebuilt.generated as f64 * f64::from(CHUNK_VERTICES.pow(2));
     let [settle_ms, planted_ms] = jump_ms(&mut renderer, planet, &cliff)?;
 
+    let dab_ms =
+        times_dabs.then(|| dabs::dab_ms(&mut renderer, planet, &cliff)).transpose()?.flatten();
+
     let report = Report {
         adapter: gpu.description(),
         technique: planet.scene().settings.displacement.technique.to_string(),
@@ -141,6 +147,7 @@ pub fn bench(
         generate_ns_per_vertex: rebuilt
             .passes_ms
             .and_then(|passes| Some(passes.get("generate")? * 1e6 / vertices)),
+        dab_ms,
         settle_ms,
         planted_ms,
         timeline_ms: samples.iter().map(|sample| [sample.frame_ms, sample.cpu_ms]).collect(),

@@ -26,6 +26,9 @@ pub struct Report {
     pub gpu_memory_growth_mib: f64,
     pub regenerate_ms: f64,
     pub redisplace_ms: f64,
+    /// Only with `--edits`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dab_ms: Option<Spread>,
     pub generate_ns_per_vertex: Option<f64>,
     pub settle_ms: Option<f64>,
     pub planted_ms: Option<f64>,
@@ -89,6 +92,9 @@ impl std::fmt::Display for Report {
         row("regenerate ms", Some(vec![self.regenerate_ms]))?;
         row("  ns per vertex", self.generate_ns_per_vertex.map(|ns| vec![ns]))?;
         row("redisplace ms", Some(vec![self.redisplace_ms]))?;
+        if let Some(ms) = self.dab_ms {
+            row("dab ms", Some(vec![ms.p50, ms.p99, ms.max]))?;
+        }
         row("settle ms", self.settle_ms.map(|ms| vec![ms]))?;
         row("planted ms", self.planted_ms.map(|ms| vec![ms]))?;
         write!(f, "{:16}{:>12.2}", "warm-up ms", self.warm_up_ms)

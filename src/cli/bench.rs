@@ -2,11 +2,11 @@
 
 use super::context::Context;
 use super::options::{CameraArgs, PictureArgs, Route, SceneArgs};
-use crate::bench::{Baseline, Report, bench, crowd, noise_rates, plot, side_by_side};
+use crate::bench::{Baseline, Report, bench, crowd, edits, noise_rates, plot, side_by_side};
 use crate::camera::at_60_a_second;
 use crate::formats::{Guard, check_extension};
 use crate::scene::MAX_BILLBOARDS;
-use crate::{Error, RenderOptions, Result, Scene, Technique};
+use crate::{Error, Place, RenderOptions, Result, Scene, Technique};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -22,6 +22,9 @@ pub struct Args {
     /// Adds this many animated billboards, spread over the last view
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=MAX_BILLBOARDS as i64))]
     billboards: u32,
+    /// Adds this many roads and cliffs and ten times as many dabs, within 10 km around the last view, and times further dabs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(edits::MOST_PATHS)))]
+    edits: Option<u32>,
     /// Leaves out temporal anti-aliasing
     #[arg(long)]
     no_temporal: bool,
@@ -119,12 +122,20 @@ fn fly(args: &Args, mut scene: Scene, context: &Context) -> Result<Vec<Report>> 
         scene.radius_m(),
         args.billboards,
     ));
+    if let Some(count) = args.edits {
+        scene.edits.append(&edits::strewn(
+            &planet,
+            Place::under(views[views.len() - 1].eye),
+            count,
+        )?);
+    }
     let own = [scene.settings.displacement.technique];
     let techniques = if args.all_techniques { Technique::ALL } else { &own };
     let fly_with = |&technique: &Technique| {
         scene.settings.displacement.technique = technique;
-        planet.set_scene(&scene)?;
-        bench(&planet, options, path.clone(), &views)
+        // The `cliff` view stays where it was without those.
+        planet.reload(&scene, &[])?;
+        bench(&planet, options, path.clone(), &views, args.edits.is_some())
     };
     techniques.iter().map(fly_with).collect()
 }

@@ -8,10 +8,10 @@ use crate::scene::edits::Road;
 use crate::scene::polyline::Polyline;
 use glam::Vec4;
 
-/// In widths. A corner's drawn point stays on the bed.
+/// In widths.
 const STEP: f64 = 0.5;
 const STEPS_M: [f64; 2] = [2.0, 8.0];
-const CORNER_CUT: f64 = 0.4;
+const CORNER_CUT: f64 = 1.5;
 const SMOOTHED_OVER: f64 = 4.0;
 const LEAST_SMOOTHED_M: f64 = 12.0;
 /// A line that is this many of its widths from vertex to vertex has faded away.

@@ -4,6 +4,8 @@
 pub(crate) mod changes;
 mod colour;
 mod declare;
+#[cfg(test)]
+mod edit_tests;
 pub(crate) mod edits;
 mod entries;
 mod features;

@@ -26,6 +26,20 @@ impl Point {
         Self { at, ..Self::default() }
     }
 
+    /// A dab at a position, with no more digits than can be seen.
+    #[cfg(feature = "cli")]
+    pub fn facing(position: DVec3, normal: DVec3, radius_m: f64) -> Self {
+        let frame = Place::under(position).frame();
+        let pitch_deg = normal.dot(frame.up).clamp(-1.0, 1.0).asin().to_degrees();
+        Self {
+            altitude_m: Some(((position.length() - radius_m) * 1e3).round() / 1e3),
+            facing_deg: Some(
+                [frame.heading_deg(normal), pitch_deg].map(|deg| (deg * 10.0).round() / 10.0),
+            ),
+            ..Self::under(position)
+        }
+    }
+
     pub fn from_numbers(numbers: &[f64]) -> Result<Self, String> {
         let (at, altitude_m, facing_deg) = match *numbers {
             [lat, lon] => ([lat, lon], None, None),

@@ -65,7 +65,7 @@ impl Terrain {
     }
 
     /// The altitude of the undisplaced ground over points of the sphere. Blocks.
-    #[cfg(feature = "viewer")]
+    #[cfg(feature = "cli")]
     pub fn levels_m(&self, points: &[glam::DVec3]) -> Result<Vec<f64>> {
         super::levels::levels_m(&self.surface, &self.generator, points)
     }

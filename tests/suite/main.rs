@@ -5,6 +5,8 @@ mod billboards;
 #[cfg(feature = "cli")]
 mod command_line;
 mod drainage;
+#[cfg(feature = "cli")]
+mod edits;
 mod embedding;
 mod exactness;
 #[cfg(feature = "cli")]

@@ -4,7 +4,6 @@
 
 use crate::scene::Point;
 use crate::scene::edits::{Brush, Stroke};
-use crate::sphere::LocalFrame;
 use crate::viewer::render_thread::Touch;
 use crate::{Error, Result, Scene};
 use egui::Pos2;
@@ -96,19 +95,11 @@ impl Stroking {
     }
 }
 
-/// With no more numbers than its brush needs, and no more digits than can be seen.
+/// With no more numbers than its brush needs.
 fn dab(Touch { position, normal, mean_m }: Touch, brush: &Stroke, radius_m: f64) -> Point {
     let position = position + normal * mean_m * f64::from(brush.brush == Brush::Smooth);
-    if matches!(brush.brush, Brush::Raise | Brush::Lower | Brush::Plants) {
-        return Point::under(position);
-    }
-    let frame = LocalFrame::under(position);
-    let pitch_deg = normal.dot(frame.up).clamp(-1.0, 1.0).asin().to_degrees();
-    Point {
-        altitude_m: Some(((position.length() - radius_m) * 1e3).round() / 1e3),
-        facing_deg: Some(
-            [frame.heading_deg(normal), pitch_deg].map(|deg| (deg * 10.0).round() / 10.0),
-        ),
-        ..Point::under(position)
+    match brush.brush {
+        Brush::Raise | Brush::Lower | Brush::Plants => Point::under(position),
+        _ => Point::facing(position, normal, radius_m),
     }
 }

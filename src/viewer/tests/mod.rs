@@ -1,6 +1,7 @@
 //! The whole workspace with no window, driven as a user would. `tests/suite/viewer.rs` has the window.
 
 mod camera;
+mod editing;
 mod export;
 mod files;
 mod panel;

@@ -1,0 +1,55 @@
+//! The time from a dab of a brush to the frame that shows it.
+
+use super::report::Spread;
+use crate::scene::Point;
+use crate::scene::edits::{Brush, Stroke};
+use crate::{Planet, Ray, Renderer, Result, View};
+use std::time::Instant;
+
+/// The brush's radius against its distance from the eye, which makes it a sixth of the picture high.
+const BRUSH_SHARE: f64 = 0.1;
+/// In each stroke, on a GPU and on a software adapter. They cross the middle of the picture.
+const DABS: [u32; 2] = [10, 1];
+const STROKE_ACROSS: f64 = 0.2;
+
+/// A stroke of each brush on what a view shows, with a frame after each dab. The first dab compiles shaders, and does not count.
+pub fn dab_ms(renderer: &mut Renderer, planet: &Planet, view: &View) -> Result<Option<Spread>> {
+    let (mut planet, size) = (planet.clone(), renderer.options().size);
+    let (mut scene, dabs) = (planet.scene().clone(), DABS[usize::from(planet.gpu().is_software())]);
+    let ray = |index: u32| {
+        let share = [0.5 + STROKE_ACROSS * (f64::from(index) / f64::from(dabs) - 0.5), 0.5];
+        let pixel = [0, 1].map(|axis| share[axis] * f64::from(size[axis]));
+        Ray { origin: view.eye, direction: view.direction_through(pixel, size) }
+    };
+    let hits: Vec<_> =
+        planet.cast_rays(&Vec::from_iter((0..dabs).map(ray)))?.into_iter().flatten().collect();
+    renderer.draw_still(&planet, view)?;
+    let mut all_ms = Vec::new();
+    for (&brush, first) in Brush::ALL.iter().zip(hits.first().into_iter().cycle()) {
+        let stroke = Stroke {
+            brush,
+            radius_m: (BRUSH_SHARE * first.distance_m).clamp(0.25, 5000.0),
+            ..Stroke::default()
+        };
+        let index = scene.edits.strokes.len();
+        scene.edits.strokes.push(stroke.into());
+        for hit in &hits {
+            scene.edits.strokes[index].dabs.push(Point::facing(
+                hit.position,
+                hit.normal,
+                planet.scene().radius_m(),
+            ));
+            let start = Instant::now();
+            planet.reload(&scene, &[])?;
+            let generated = renderer.draw(&planet, view)?.generated;
+            planet.gpu().wait()?;
+            all_ms.push(super::elapsed_ms(start));
+            log::debug!(
+                "{brush}: {:.2?} ms, {generated} chunks, {:.2?}",
+                all_ms.last(),
+                renderer.timer.read_ms(planet.gpu())?
+            );
+        }
+    }
+    Ok(Spread::of(all_ms.into_iter().skip(1)))
+}

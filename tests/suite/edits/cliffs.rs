@@ -1,0 +1,114 @@
+use super::*;
+
+/// For each column of a patch that runs north into a wall: how far its top is south of the deepest rock under that.
+fn overhangs_m(vertices: &[(DVec2, DVec3)], side: usize) -> Vec<f64> {
+    let of_column = |column: usize| {
+        let (mut deepest_m, mut overhang_m) = (f64::MIN, 0_f64);
+        for (_, at) in vertices[column..].iter().step_by(side) {
+            deepest_m = deepest_m.max(at.y);
+            overhang_m = overhang_m.max(deepest_m - at.y);
+        }
+        overhang_m
+    };
+    (0..side).map(of_column).collect()
+}
+
+fn check_cliff(chart: Chart, [height_m, overhang_m]: [f64; 2], settings: &str) {
+    let path = chart.path(&[[-2.0 * height_m, 0.0], [2.0 * height_m, 0.0]]);
+    let planet = edited(
+        flat(settings),
+        &format!("[[cliff]]\npath = {path}\nheight_m = {height_m}\noverhang_m = {overhang_m}"),
+    );
+    let (spacing_m, case) = (height_m / 32.0, format!("{height_m} m, {overhang_m} m, {settings}"));
+    let patch = planet.patch(chart.0, 4.0 * height_m, spacing_m).unwrap();
+    let (vertices, side) = (chart.vertices(&patch, spacing_m), patch.side());
+    for (base, at) in &vertices {
+        let expected_m = if base.y > 0.8 * height_m {
+            height_m
+        } else if base.y < -1.2 * height_m {
+            0.0
+        } else {
+            continue;
+        };
+        assert!(
+            (at.z - expected_m).abs() < 0.15 * height_m * f64::from(expected_m > 0.0) + 1e-3,
+            "{case}: {at}"
+        );
+    }
+    let overhanging =
+        overhangs_m(&vertices, side).into_iter().filter(|m| *m >= overhang_m / 2.0).count();
+    assert!(overhanging * 10 >= side * 9, "{case}: {overhanging} of {side}");
+    assert_eq!(folds(chart, &patch), 0, "{case}");
+}
+
+#[test]
+fn a_cliff_stands_as_high_as_it_should_and_overhangs() {
+    check_cliff(Chart::ordinary(), [60.0, 10.0], "");
+}
+
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn so_do_cliffs_of_any_size_and_rock() {
+    let sizes = [[4.0, 1.0], [15.0, 12.0], [40.0, 25.0], [120.0, 5.0], [300.0, 60.0]];
+    let rocks = ["sandstone", "limestone", "basalt", "granite", "breccia"];
+    for (seed, (size, chart)) in sizes.into_iter().zip(awkward_places().map(Chart)).enumerate() {
+        for rock in rocks {
+            check_cliff(chart, size, &format!("planet.seed={seed} rock.type={rock}"));
+        }
+    }
+}
+
+/// With no rock of its own, all of its overhang is the one that was asked for.
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn a_plain_wall_overhangs_by_just_its_setting_and_a_query_passes_under_it() {
+    let chart = Chart::ordinary();
+    let path = chart.path(&[[-100.0, 0.0], [100.0, 0.0]]);
+    let planet = edited(
+        flat("displacement.strength=0"),
+        &format!("[[cliff]]\npath = {path}\nheight_m = 50\noverhang_m = 16"),
+    );
+    let patch = planet.patch(chart.0, 64.0, 0.5).unwrap();
+    let all_m = overhangs_m(&chart.vertices(&patch, 0.5), patch.side());
+    assert!(all_m.iter().all(|m| (m / 16.0 - 1.0).abs() < 0.15), "{all_m:?}");
+    let hits_m = chart.heights_m(&planet, &[[0.0, -6.0], [0.0, -70.0], [0.0, 410.0], [480.0, 0.0]]);
+    assert!(hits_m[0].len() == 3 && hits_m[0][1] - hits_m[0][2] > 10.0, "{hits_m:?}");
+    assert!(
+        hits_m[1..].iter().all(|hits_m| hits_m.len() == 1 && hits_m[0].abs() < 1e-3),
+        "{hits_m:?}"
+    );
+}
+
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn a_closed_path_is_a_butte_or_a_pit_and_a_winding_one_has_no_step_or_fold() {
+    let chart = Chart::ordinary();
+    let mut square = [[-70.0, -70.0], [70.0, -70.0], [70.0, 70.0], [-70.0, 70.0], [-70.0, -70.0]];
+    for rise_m in [30.0, -30.0] {
+        let planet =
+            edited(flat(""), &format!("[[cliff]]\npath = {}\nheight_m = 30", chart.path(&square)));
+        let hits_m = chart.heights_m(&planet, &[[0.0; 2], [0.0, 160.0]]);
+        assert!(
+            (hits_m[0][0] / rise_m - 1.0).abs() < 0.05 && hits_m[1][0].abs() < 1e-3,
+            "{hits_m:?}"
+        );
+        assert_eq!(folds(chart, &planet.patch(chart.0, 224.0, 1.0).unwrap()), 0);
+        square.reverse();
+    }
+
+    let hook =
+        [[-120.0, -60.0], [80.0, -70.0], [90.0, 60.0], [-30.0, 70.0], [-40.0, 0.0], [20.0, 0.0]];
+    for path in [hook, std::array::from_fn(|index| hook[5 - index])] {
+        let edits = format!("[[cliff]]\npath = {}\nheight_m = 20", chart.path(&path));
+        assert_eq!(folds(chart, &edited(flat(""), &edits).patch(chart.0, 320.0, 1.25).unwrap()), 0);
+        // A step would rise as far between any two vertices, however near.
+        let plain =
+            edited(flat("displacement.strength=0"), &edits).patch(chart.0, 320.0, 0.5).unwrap();
+        let heights_m = Vec::from_iter(plain.positions().iter().map(|at| at.length()));
+        let rises_m = heights_m
+            .chunks(plain.side())
+            .flat_map(|row| row.windows(2))
+            .map(|pair| (pair[0] - pair[1]).abs());
+        assert!(rises_m.fold(0.0, f64::max) < 0.5 * 7.0);
+    }
+}

@@ -1,0 +1,119 @@
+//! What lies past an edit's reach, and how it joins what lies within.
+
+use super::*;
+use overhang::{Raster, View};
+
+/// On land that drains, with ground that is displaced everywhere, at the cube's seams, the poles and the date line.
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn past_its_reach_the_ground_keeps_its_bits_and_within_it_nothing_cracks() {
+    let places = awkward_places().into_iter().chain([place(-20.0, 180.0)]);
+    for (seed, (chart, technique)) in
+        places.map(Chart).zip(techniques().collect::<Vec<_>>().into_iter().cycle()).enumerate()
+    {
+        let settings = format!(
+            "planet.seed={seed} displacement.technique={technique} displacement.mask.start_deg=3"
+        );
+        let before = planet(&settings);
+        let ground_m = chart.heights_m(&before, &[[0.0; 2]])[0][0];
+        let after = edited(scene(&settings), &one_of_each(chart, ground_m));
+        for spacing_m in [3.0, 9.0] {
+            let [old, new] = [&before, &after].map(|planet| {
+                chart.vertices(&planet.patch(chart.0, 432.0, spacing_m).unwrap(), spacing_m)
+            });
+            let moved =
+                old.iter().zip(&new).filter(|(old, new)| old != new).map(|(old, _)| old.0.length());
+            assert!(
+                moved.clone().count() > 100 && moved.fold(0.0, f64::max) < 165.0,
+                "{:?} {technique}",
+                chart.0
+            );
+        }
+        let view = View::new(chart.0, EARTH_RADIUS_M + ground_m + 110.0, 30.0, -90.0);
+        let mut renderer = renderer([200, 150], |options| options.raster = Raster::Compute);
+        renderer.draw_still(&after, &view).unwrap();
+        let depths_m = renderer.read_depth().unwrap();
+        assert!(depths_m.iter().all(|m| *m < 2000.0), "{:?} {technique}", chart.0);
+    }
+}
+
+#[test]
+fn beside_a_region_even_a_wall_keeps_its_bits() {
+    let chart = Chart(wall::target());
+    let edits = format!(
+        "[[region]]\nat = [{}]\nradius_m = 20\nfeather_m = 15\nraise_m = 25\nrock = 'basalt'",
+        chart.numbers([0.0; 2])
+    );
+    let [old, new] = [wall(""), edited(wall::scene(""), &edits)]
+        .map(|planet| chart.vertices(&planet.patch(chart.0, 128.0, 2.0).unwrap(), 2.0));
+    let displaced =
+        old.iter().filter(|(base, at)| base.length() > 35.0 && base.distance(at.truncate()) > 1.0);
+    assert!(displaced.count() > 200);
+    for (old, new) in old.iter().zip(&new) {
+        assert!(
+            if old.0.length() > 35.01 { old == new } else { old != new || old.0.length() > 33.0 },
+            "{old:?} {new:?}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn edits_of_every_kind_fold_nothing_at_a_corner_of_the_cube_a_pole_or_the_date_line() {
+    for chart in awkward_places().into_iter().chain([place(-20.0, 180.0)]).map(Chart) {
+        let planet = edited(flat(""), &one_of_each(chart, 0.0));
+        assert_eq!(folds(chart, &planet.patch(chart.0, 192.0, 0.75).unwrap()), 0, "{:?}", chart.0);
+    }
+}
+
+/// A frame that generates only some chunks again must come to the picture that a new renderer draws.
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn an_edit_and_its_undoing_generate_only_the_chunks_near_it_and_miss_none() {
+    let (chart, view) = (Chart(wall::target()), wall::view());
+    let mut scene = wall::scene("");
+    scene
+        .add_edits(&format!(
+            "[[region]]\nat = [{}]\nradius_m = 90\nstrength = 0.8",
+            chart.numbers([0.0; 2])
+        ))
+        .unwrap();
+    let mut planet = edited(scene.clone(), "");
+    let hit = planet.cast_rays(&pixel_rays(&view, [1, 1])).unwrap()[0].unwrap();
+    let (at, size) = (chart.of(hit.position), [96, 72]);
+    let dab = format!("[{}, {}, 180, 5]", chart.numbers([at.x, at.y]), at.z);
+    let stroke = |brush| {
+        format!(
+            "[[stroke]]\nbrush = '{brush}'\nradius_m = 14\namount = 1\nrock = 'granite'\ndabs = [{dab}, {dab}]"
+        )
+    };
+    let road = format!(
+        "[[road]]\npath = {}",
+        chart.path(&[[at.x - 30.0, at.y - 25.0], [at.x + 30.0, at.y - 25.0]])
+    );
+
+    let mut kept = renderer(size, |_| ());
+    let all = kept.draw_still(&planet, &view).unwrap().resident;
+    for edit in
+        ["raise", "push", "smooth", "strength", "rock"].map(stroke).into_iter().chain([road])
+    {
+        let mut with_it = scene.clone();
+        with_it.add_edits(&edit).unwrap();
+        let mut pictures = Vec::new();
+        for scene in [&with_it, &scene] {
+            planet.set_scene(scene).unwrap();
+            let generated = kept.draw(&planet, &view).unwrap().generated;
+            assert!((1..all / 2).contains(&generated), "{generated} of {all}: {edit}");
+            pictures.push(picture(&mut kept, &planet, &view));
+            assert!(
+                pictures.last() == Some(&picture(&mut renderer(size, |_| ()), &planet, &view)),
+                "{edit}"
+            );
+        }
+        assert!(pictures[0] != pictures[1], "{edit}");
+    }
+
+    scene.add_edits(&one_of_each(Chart(place(-20.0, -150.0)), 0.0)).unwrap();
+    planet.set_scene(&scene).unwrap();
+    assert_eq!(kept.draw(&planet, &view).unwrap().generated, 0, "a far place costs nothing");
+}
