@@ -18,7 +18,9 @@ const TOP_WANDER = 0.012;
 // It leans out over this range of its height.
 const LEANS = vec2f(0.25, 0.85);
 // Between two stretches that face opposite ways it falls to nothing, over this range of their agreement on a spot's side.
-const SIDES_AGREE = vec2f(0.3, 0.75);
+const SIDES_AGREE = vec2f(0.1, 0.75);
+// Nearer the path than this range, only the nearest stretch counts.
+const OFF_THE_PATH = vec2f(0.02, 0.2);
 // As `SKIRT_M` in `edits/cliff.rs`.
 const CLIFF_SKIRT_M = 24.0;
 
@@ -30,8 +32,9 @@ fn with_cliff(before: Edited, edit: Edit) -> Edited {
     var tall = 1.0;
     var counts = 1.0;
     if edit.form == FORM_SCARP {
-        side = beside.side;
-        let agreed = mix(1.0, fade_in(SIDES_AGREE, side * beside.mean_side), smoothstep(0.02, 0.2, beside.distance_m / full_m));
+        let is_off = fade_in(OFF_THE_PATH, beside.distance_m / full_m);
+        side = select(beside.side, sign(beside.mean_side), is_off == 1.0);
+        let agreed = mix(1.0, fade_in(SIDES_AGREE, side * beside.mean_side), is_off);
         tall = beside.values.y * agreed * fade_out(vec2f(edit.level_m, edit.feather_m), side * beside.distance_m);
         counts = smoothstep(0.0, 0.02, tall);
     }
@@ -64,7 +67,9 @@ fn with_cliff(before: Edited, edit: Edit) -> Edited {
     let behind = fade_out(vec2f(0.0, max(edit.amount / full_m, 0.3)), inside - lip - rounding);
     let lean_m = -beside.left / max(length(beside.left), 0.7) * beside.values.z * behind * tall;
     let up_wall = saturate((climbed - LEANS.x) / (LEANS.y - LEANS.x));
-    own.lean_m += lean_m * up_wall * up_wall * (3.0 - 2.0 * up_wall);
+    let leaning = up_wall * up_wall * (3.0 - 2.0 * up_wall);
+    own.lean_m += lean_m * leaning;
+    own.undercutting += lean_m / max(beside.values.z, 1.0) * (2.0 * leaning - 1.0) * smoothstep(2.0 * toe, toe, inside);
     own.lean_per_m += lean_m * 6.0 * up_wall * (1.0 - up_wall) / ((LEANS.y - LEANS.x) * full_m * max(tall, 0.1));
     own.markings.mark = select(own.markings.mark, MARKED_BY_CLIFF, counts > 0.5);
     return own;

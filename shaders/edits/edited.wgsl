@@ -32,6 +32,8 @@ struct Edited {
     // How far a drawn cliff leans out here, and how much more for each metre higher.
     lean_m: vec3f,
     lean_per_m: vec3f,
+    // The way that rock would add to that overhang: out at its top, and in at its foot.
+    undercutting: vec3f,
     markings: Markings,
 }
 
@@ -41,7 +43,7 @@ fn rock_shares(rock: f32) -> mat2x3f {
 }
 
 fn unedited(spot: Spot, datum_m: f32, height_m: f32, attributes: vec4f, rock: f32) -> Edited {
-    return Edited(spot, datum_m, height_m, 0.0, 1.0, 1.0, 1.0, 1.0, attributes.yz, rock_shares(rock), rock, vec3f(), vec3f(), Markings(0.0, 0.0, 1.0, UNMARKED));
+    return Edited(spot, datum_m, height_m, 0.0, 1.0, 1.0, 1.0, 1.0, attributes.yz, rock_shares(rock), rock, vec3f(), vec3f(), vec3f(), Markings(0.0, 0.0, 1.0, UNMARKED));
 }
 
 // From an edit's point to a spot. Whole metres are subtracted first, so nothing is lost.

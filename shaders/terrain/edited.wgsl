@@ -9,6 +9,9 @@
 
 // Rock that is sculpted by this much is all wall to the materials.
 const SCULPTED_TO_ROCK_M = 1.5;
+// Relief that would undo a drawn overhang loses this share of itself, unless it is slight.
+const RELIEF_GIVES_WAY = 0.75;
+const SLIGHT_RELIEF_M = 1.0;
 // Two kinds of rock meet along a line that is ruffled at this wavelength, by this much of a share.
 const CONTACT_M = 9.0;
 const CONTACT_RUFFLE = 0.12;
@@ -66,6 +69,8 @@ fn edited_point(job: Job, index: u32, vertex: Vertex, stored: StoredPoint) -> Ed
     var carved_m = vec3f();
     if DISPLACED {
         let free = unprotected(vertex.sphere).x;
+        let against = saturate(-dot(offset_m, edited.undercutting) / (length(offset_m) + SLIGHT_RELIEF_M));
+        offset_m *= 1.0 - RELIEF_GIVES_WAY * against;
         let lean_m = (edited.lean_m + edited.lean_per_m * dot(offset_m, spot.up)) * free * min(edited.strength, 1.0) * edited.clear_of_roads;
         carved_m = sculpted_m(job.edits, edited, offset_m + lean_m, free * edited.off_road);
         offset_m += lean_m + carved_m;

@@ -20,7 +20,7 @@ const PLATEAU_SHARE: f64 = 0.25;
 /// Past its talus and its lip, rock goes back to what it was over this distance.
 const SKIRT_M: f64 = 24.0;
 /// The wall leans back by this much before its top is pushed out, and the push fades out over this many of itself behind the lip.
-const BATTER: f64 = 0.09;
+const BATTER: f64 = 0.125;
 const LEAN_FADES: f64 = 2.0;
 /// In a bay it leans by no more than this share of the way to the bay's middle, and that changes by no more than this along it.
 const BAY_SHARE: f64 = 0.45;

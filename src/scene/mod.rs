@@ -184,23 +184,6 @@ impl Scene {
         self.elevation.push(ElevationFile::new(file));
     }
 
-    /// Adds regions, cliffs, roads and strokes, spelled as in a scene file, over those that it has.
-    ///
-    /// ```
-    /// let mut scene = overhang::Scene::default();
-    /// scene.add_edits("[[cliff]]\npath = [[36.10, -112.20], [36.10, -112.19]]\nheight_m = 60")?;
-    /// # Ok::<(), overhang::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If the text holds anything else, or an edit is wrong or past a limit. The scene is then unchanged.
-    pub fn add_edits(&mut self, text: &str) -> Result<()> {
-        let more = read::parse_edits(text, self.radius_m());
-        let mut all = self.edits.clone();
-        all.append(&more.map_err(|fault| read::located(fault, text, Path::new("edits")))?);
-        all.check_totals(self.radius_m()).map(|()| self.edits = all).map_err(Error::Invalid)
-    }
-
     /// The radius of the sea-level sphere.
     pub fn radius_m(&self) -> f64 {
         self.settings.planet.radius_m

@@ -22,6 +22,23 @@ pub(super) type Span = Option<Range<usize>>;
 pub(super) type Fault = (Span, String);
 
 impl Scene {
+    /// Adds regions, cliffs, roads and strokes, spelled as in a scene file, over those that it has.
+    ///
+    /// ```
+    /// let mut scene = overhang::Scene::default();
+    /// scene.add_edits("[[cliff]]\npath = [[36.10, -112.20], [36.10, -112.19]]\nheight_m = 60")?;
+    /// # Ok::<(), overhang::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the text holds anything else, or an edit is wrong or past a limit. The scene is then unchanged.
+    pub fn add_edits(&mut self, text: &str) -> Result<()> {
+        let more = parse_edits(text, self.radius_m());
+        let mut all = self.edits.clone();
+        all.append(&more.map_err(|fault| located(fault, text, Path::new("edits")))?);
+        all.check_totals(self.radius_m()).map(|()| self.edits = all).map_err(Error::Invalid)
+    }
+
     /// Parses the text of the file at `path`.
     pub(crate) fn from_text(text: &str, path: &Path) -> Result<Self> {
         let scene = Self::from_own_text(text, path)?;
@@ -111,7 +128,7 @@ pub(super) fn parse(text: &str, folder: &Path) -> Result<Scene, Fault> {
 }
 
 /// Text that holds edits and nothing else.
-pub(super) fn parse_edits(text: &str, radius_m: f64) -> Result<Edits, Fault> {
+fn parse_edits(text: &str, radius_m: f64) -> Result<Edits, Fault> {
     let document = document(text)?;
     match document.iter().find(|(key, _)| !is_edit(key)) {
         Some((key, item)) => Err((item.span(), format!("`{key}` is none of {}", EDITS.join(", ")))),

@@ -41,11 +41,12 @@ fn a_stroke_lands_on_the_displaced_rock_is_one_step_and_outlives_a_crash_and_a_s
     assert!(desk.view() == view && desk.pictures() != before);
     let first = strokes[0].dabs[0];
     let touched = first.up() * (desk.scene().radius_m() + first.altitude_m.unwrap());
-    let ray = crate::Ray { origin: view.eye, direction: touched - view.eye };
-    let hit = crate::wall::planet(test_gpu(), "").cast_rays(&[ray]).unwrap()[0].unwrap();
+    let unedited = crate::wall::planet(test_gpu(), "");
+    let nearest =
+        crate::terrain::NearestSearch::new(&unedited.terrain).nearest(touched, 1.0).unwrap();
     assert!(
-        hit.position.distance(touched) < 8.0 && first.facing_deg.unwrap()[1] < 45.0,
-        "{first:?} {hit:?}"
+        nearest.distance_m < 5.0 && first.facing_deg.unwrap()[1] < 45.0,
+        "{first:?} {nearest:?}"
     );
 
     assert_eq!(desk.undo_name(), "a stroke of push");
@@ -110,7 +111,7 @@ fn a_road_is_clicked_out_and_its_handles_move_add_and_remove_points_but_never_cr
     assert_eq!(desk.undo_name(), "change a road");
     drag(&mut desk, "after point 2", egui::vec2(0.0, -40.0));
     assert_eq!(path(&desk).len(), 4);
-    drag(&mut desk, "point 4", egui::vec2(-330.0, 45.0));
+    drag(&mut desk, "point 4", egui::vec2(-330.0, 12.0));
     assert!(desk.has_said("crosses itself"));
     assert!(
         crate::scene::edits::Edit::check(&*desk.scene().edits.roads[0], desk.scene().radius_m())

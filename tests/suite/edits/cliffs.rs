@@ -109,6 +109,7 @@ fn a_closed_path_is_a_butte_or_a_pit_and_a_winding_one_has_no_step_or_fold() {
             .chunks(plain.side())
             .flat_map(|row| row.windows(2))
             .map(|pair| (pair[0] - pair[1]).abs());
-        assert!(rises_m.fold(0.0, f64::max) < 0.5 * 7.0);
+        let steepest = rises_m.fold(0.0, f64::max) / 0.5;
+        assert!(steepest < 7.0, "{steepest}");
     }
 }
