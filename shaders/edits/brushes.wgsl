@@ -2,8 +2,7 @@
 
 #import edits/edited.wgsl
 
-// A dab whose normal rises by less than this is on a wall.
-const ON_A_WALL = 0.7;
+const ON_A_WALL = WALL_RISE_PERCENT / 100.0;
 // Paint and levelling are at their fullest out to this share of a dab's radius.
 const FLAT_TOP = 0.4;
 // A full dab of smoothing takes this share of the way to its plane.
@@ -30,7 +29,7 @@ fn with_dab(before: Edited, edit: Edit, dab: EditPoint) -> Edited {
     var amount = edit.amount;
     if edit.form == FORM_PAINT && rise < ON_A_WALL {
         // The rock that it touched has come from the base along the normal.
-        let apart_m = from_dab_m(dab, before);
+        let apart_m = level_m + before.spot.up * (before.datum_m - dab.values.w + before.height_m);
         let depth_m = dot(apart_m, normal);
         out = length(vec2f(length(apart_m - normal * depth_m), max(abs(depth_m) - PAINT_DEPTH_M, 0.0))) / edit.width_m;
     } else if edit.form == FORM_SMOOTH {

@@ -49,9 +49,11 @@ fn beside_line(edit: Edit, at: Edited, reach_m: f32) -> Beside {
             let aside_m = along_ground(from_start_m - along_m * saturate(share), up);
             let distance_m = length(aside_m);
             if is_near && distance_m < reach_m {
-                let left = cross(up, along_m) / max(length(along_m), 1e-6);
+                let length_m = max(length(along_m), 1e-6);
+                let left = cross(up, along_m) / length_m;
                 let nearness = reach_m * reach_m * 1e-3 / (distance_m * distance_m + reach_m * reach_m * 1e-7);
-                let weight = nearness * nearness * nearness * nearness * (1.0 - distance_m / reach_m);
+                // A segment counts for its length, but only for as much of that as is about as near.
+                let weight = nearness * nearness * nearness * nearness * (1.0 - distance_m / reach_m) * length_m / (length_m + distance_m);
                 let level_m = start.values.x - at.datum_m + (end.values.x - start.values.x) * clamp(share, -EXTRAPOLATED, 1.0 + EXTRAPOLATED);
                 found.side = select(found.side, sign(dot(aside_m, left)), distance_m < found.distance_m);
                 found.distance_m = min(found.distance_m, distance_m);

@@ -25,8 +25,9 @@ use report::Edges;
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-const PASSES: [&str; 14] = [
+const PASSES: [&str; 15] = [
     "generate",
+    "edits",
     "hiding",
     "raster",
     "surface",

@@ -3,12 +3,15 @@
 use super::ball::Ball;
 use super::set::EditSet;
 use super::shape::{BLOCK, Shape};
-use super::shared::{EditPoint, Form};
+use super::shared::{EditPoint, Form, PAINT_DEPTH_M, WALL_RISE_PERCENT};
 use crate::lod::Measurement;
 use std::sync::Arc;
 
 /// With more changes, looking at each would take longer than generating all that lies among them.
-const MOST_CHANGES: usize = 64;
+const MOST_CHANGES: usize = 256;
+/// Paint on a wall is bounded by up to so many balls each way along its normal.
+const MOST_PAINT_STEPS: f64 = 4.0;
+const ON_A_WALL: f64 = WALL_RISE_PERCENT as f64 / 100.0;
 
 #[derive(Default)]
 pub struct Changes(Vec<Change>);
@@ -88,9 +91,26 @@ impl Changes {
     }
 
     fn add_dab(&mut self, stroke: &Arc<Shape>, dab: &EditPoint) {
-        let ball = Ball { centre: dab.position(), radius_m: stroke.record.reach_m.into() };
-        if !stroke.record.is_any(&[Form::Push]) {
-            self.0.push(Change { ball, is_sculpted: false, shape: Arc::clone(stroke) });
+        let ball = Ball { centre: dab.position(), radius_m: stroke.record.width_m.into() };
+        let mut add =
+            |ball| self.0.push(Change { ball, is_sculpted: false, shape: Arc::clone(stroke) });
+        let normal = dab.values.truncate().as_dvec3();
+        let rise = normal.dot(ball.centre.normalize());
+        // Rounding may take a dab at the very border between ground and wall either way.
+        if stroke.record.is_any(&[Form::Paint]) && rise < ON_A_WALL + 0.01 {
+            let way_m = normal.reject_from(ball.centre) * f64::from(PAINT_DEPTH_M);
+            let steps = (2.0 * way_m.length() / ball.radius_m).ceil().min(MOST_PAINT_STEPS);
+            for step in -steps as i32..=steps as i32 {
+                let centre = ball.centre + way_m * f64::from(step) / steps.max(1.0);
+                add(Ball {
+                    centre,
+                    radius_m: 1.01 * ball.radius_m.hypot(way_m.length() / steps.max(1.0) / 2.0),
+                });
+            }
+        } else if !stroke.record.is_any(&[Form::Push])
+            && (!stroke.sculpts() || rise > ON_A_WALL - 0.01)
+        {
+            add(ball);
         }
         if stroke.sculpts() {
             let centre = ball.centre + ball.centre.normalize() * f64::from(dab.values.w);

@@ -10,6 +10,10 @@ use glam::Vec4;
 
 const STEP: f64 = 0.125;
 const STEPS_M: [f64; 2] = [2.0, 16.0];
+/// Steps are joined until the line has turned by this many radians, its height or its lean has changed by this share, or they are this long.
+const GREATEST_TURN: f64 = 0.06;
+const GREATEST_CHANGE: f32 = 0.06;
+const LONGEST_STEP: f64 = 2.0;
 const CORNER_CUT: f64 = 0.25;
 /// An open one has its full height up to its ends, and runs out over this much past them.
 const RUN_OUT: f64 = 2.0;
@@ -67,7 +71,24 @@ pub fn shape(cliff: &Cliff, radius_m: f64) -> Shape {
     };
     let size_m = line.length_m().max(BACK * height_m);
     let bounds = Bounds { size_m, grain_m: STEP * height_m, rise_m: height_m, sideways_m: lean_m };
-    Shape::new(record, (0..=last).map(point).collect(), bounds)
+    let points: Vec<_> = (0..=last).map(point).collect();
+    Shape::new(record, thinned(&line, &points, height_m), bounds)
+}
+
+/// Without the points at which nothing changes. Every vertex near a cliff goes through all that are in reach.
+fn thinned(line: &Line, points: &[EditPoint], height_m: f64) -> Vec<EditPoint> {
+    let mut kept = vec![0];
+    for index in 1..points.len() - 1 {
+        let [from, to] = [kept[kept.len() - 1], index + 1];
+        let change = (points[to].values - points[from].values).abs();
+        let is_needed = line.left_at(from).distance(line.left_at(to)) > GREATEST_TURN
+            || change.y > GREATEST_CHANGE
+            || change.z > GREATEST_CHANGE * points[from].values.z.max(1.0)
+            || line.points[from].distance(line.points[to])
+                > line.longest_step_m().min(LONGEST_STEP * height_m);
+        kept.extend(is_needed.then_some(index));
+    }
+    kept.into_iter().chain([points.len() - 1]).map(|index| points[index]).collect()
 }
 
 /// Walls that face each other must not meet. The room in front of a point is the radius of the largest

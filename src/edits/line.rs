@@ -80,7 +80,7 @@ impl Line {
     /// In equal steps of at most this length.
     pub fn in_steps(&self, step_m: f64) -> Self {
         let length_m = self.length_m();
-        let steps = (length_m / step_m.min(longest_step_m(self.radius_m))).ceil();
+        let steps = (length_m / step_m.min(self.longest_step_m())).ceil();
         let steps = steps.max(if self.is_closed { 8.0 } else { 1.0 });
         let chord_m = |index: usize| self.points[index].distance(self.points[index + 1]);
         let (mut index, mut passed_m) = (0, 0.0);
@@ -98,6 +98,10 @@ impl Line {
             stops[steps as usize].0 = stops[0].0;
         }
         Self::through(stops, self.is_closed, self.radius_m)
+    }
+
+    pub fn longest_step_m(&self) -> f64 {
+        longest_step_m(self.radius_m)
     }
 
     pub fn step_m(&self) -> f64 {

@@ -9,6 +9,8 @@ pub const BLOCK_POINTS: u32 = 16;
 pub const SCULPT_REACH_M: u32 = 32;
 /// Paint on a wall reaches this far in and out, past its radius, to find the base under the displaced rock.
 pub const PAINT_DEPTH_M: u32 = 24;
+/// A dab whose normal rises by less than this is on a wall.
+pub const WALL_RISE_PERCENT: u32 = 70;
 /// A point's place within its metre has this many steps along each axis.
 const FRACTION_STEPS: f64 = 1024.0;
 /// In place of a strength, a density or a rock that an edit leaves as it is; and of the rock that was there at first.

@@ -30,7 +30,7 @@ pub fn shape(stroke: &Stroke, radius_m: f64) -> Shape {
         Brush::Plants => Edit { plants: value, keeps_shape: 1, ..dabs },
     };
     let is_paint = record.is_any(&[Form::Paint]);
-    let reach_m = if is_paint { 2.0 * brush_m + f64::from(PAINT_DEPTH_M) } else { brush_m };
+    let reach_m = if is_paint { brush_m + f64::from(PAINT_DEPTH_M) } else { brush_m };
     let record = Edit {
         reach_m: reach_m as f32,
         width_m: brush_m as f32,

@@ -23,7 +23,7 @@ pub struct ChunkStreamer {
     pub tree: Tree,
     /// Changes whenever the surface that the tree describes does.
     pub version: u64,
-    /// Changes whenever the cache takes on another terrain's ground.
+    /// Changes whenever the cache takes on another terrain's ground, other than near an edit.
     pub ground_version: u64,
     /// What the tree was last moved toward.
     pub last_lod_view: Option<LodView>,
@@ -222,7 +222,8 @@ impl ChunkStreamer {
         };
         let chunks: Vec<_> = self.tree.chunks().filter(|chunk| !stays(chunk)).collect();
         self.cache.keep_only_pinned();
-        (self.version, self.ground_version) = (self.version + 1, self.ground_version + 1);
+        self.version += 1;
+        self.ground_version += u64::from(stale != StaleChunks::Edited);
         self.has_stale_bounds |= !chunks.is_empty();
         self.is_discarded = false;
         self.generate(&chunks, timer).map(|()| chunks.len())

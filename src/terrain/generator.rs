@@ -170,6 +170,7 @@ impl Generator {
         shader.generate.dispatch(pass, vertices, &bindings, workgroups)?;
         // The vertices that an edit touches are generated again, so all others keep their bits.
         if let Some((overrides, edits)) = edited.zip(buffers.edits.as_ref()) {
+            let pass = commands.compute("edits");
             let bindings = [bindings[0], bindings[1], bindings[2], &edits.bindings()];
             shader.edit_lattice.dispatch(
                 pass,

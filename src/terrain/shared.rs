@@ -364,6 +364,7 @@ pub fn declarations() -> Declarations {
                 ("BLOCK_POINTS", edits::BLOCK_POINTS),
                 ("SCULPT_REACH_M", edits::SCULPT_REACH_M),
                 ("PAINT_DEPTH_M", edits::PAINT_DEPTH_M),
+                ("WALL_RISE_PERCENT", edits::WALL_RISE_PERCENT),
                 ("POOL_SIDE", POOL_SIDE),
                 ("PROTECTION", PROTECTION),
                 ("FIRST_ELEVATION", FIRST_ELEVATION),

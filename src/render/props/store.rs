@@ -106,9 +106,11 @@ impl PropStore {
         patience: Patience,
     ) -> Result<bool> {
         let surface = &terrain.surface;
-        if let Some(old) = self.surface.replace(Arc::clone(surface)) {
-            self.outdate(&old, surface);
-        }
+        let old = self.surface.replace(Arc::clone(surface));
+        let is_edited = old.is_some_and(|old| self.outdate(&old, surface));
+        // The next dab may come in the next frame.
+        let patience =
+            if is_edited && patience != Patience::Still { Patience::Later } else { patience };
         self.list_near(surface, view, clearance_m);
         let is_resting = self.last_view.replace(*view) == Some(*view);
         let waits = patience == Patience::Still
@@ -137,10 +139,10 @@ impl PropStore {
         }
     }
 
-    /// Tiles near an edit stay until they are planted anew, or the forest would blink at each dab.
-    fn outdate(&mut self, old: &Surface, new: &Surface) {
+    /// Tiles near an edit stay until they are planted anew, or the forest would blink at each dab. Returns whether there is one.
+    fn outdate(&mut self, old: &Surface, new: &Surface) -> bool {
         match Invalidation::between(old, new).chunks {
-            StaleChunks::None if grows_alike(old, new) => {}
+            StaleChunks::None if grows_alike(old, new) => false,
             StaleChunks::Edited if grows_alike(old, new) => {
                 let changes = Changes::between(&old.edits, &new.edits);
                 self.pending = None;
@@ -151,10 +153,12 @@ impl PropStore {
                     };
                     tile.is_outdated |= changes.are_near(&ball, 0.0, new.edit_margin_m());
                 }
+                true
             }
             _ => {
                 (self.pending, self.near) = Default::default();
                 self.keep_only(|_| false);
+                false
             }
         }
     }
