@@ -21,6 +21,8 @@ const LEANS = vec2f(0.25, 0.85);
 const SIDES_AGREE = vec2f(0.1, 0.75);
 // Nearer the path than this range, only the nearest stretch counts.
 const OFF_THE_PATH = vec2f(0.02, 0.2);
+// Any more, and the materials would take it for a loose stone.
+const MOST_CONVEX_RIM = 0.88;
 // As `SKIRT_M` in `edits/cliff.rs`.
 const CLIFF_SKIRT_M = 24.0;
 
@@ -62,7 +64,8 @@ fn with_cliff(before: Edited, edit: Edit) -> Edited {
     let on_top = smoothstep(0.0, lip + rounding, inside);
     let debris = smoothstep(2.2 * toe, 0.6 * toe, inside) * (1.0 - on_top) * tall;
     let rim = on_top * fade_out(vec2f(lip, lip + 0.4 + rounding), inside) * tall;
-    own.convexity_and_debris = saturate(own.convexity_and_debris + vec2f(0.4 * rim + 0.1 * cones * debris, debris));
+    let rugged = own.convexity_and_debris + vec2f(0.4 * rim + 0.1 * cones * debris, debris);
+    own.convexity_and_debris = clamp(rugged, vec2f(), vec2f(max(own.convexity_and_debris.x, MOST_CONVEX_RIM), 1.0));
 
     let behind = fade_out(vec2f(0.0, max(edit.amount / full_m, 0.3)), inside - lip - rounding);
     let lean_m = -beside.left / max(length(beside.left), 0.7) * beside.values.z * behind * tall;

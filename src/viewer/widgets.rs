@@ -171,11 +171,12 @@ fn widget(ui: &mut Ui, label: egui::Id, setting: &mut Setting) -> Response {
                 range.start().midpoint(*range.end())
             };
             let mut shown = value.unwrap_or(start);
-            ui.checkbox(&mut auto, "auto");
+            let mut response = ui.checkbox(&mut auto, "auto");
             ui.spacing_mut().slider_width -= 56.0;
-            let response = ui
-                .add_enabled_ui(!auto, |ui| number(ui, label, &mut shown, range.clone(), &suffix))
-                .inner;
+            // A number beside `auto` would not be the one in force.
+            if !auto {
+                response = number(ui, label, &mut shown, range.clone(), &suffix);
+            }
             **value = (!auto).then_some(shown);
             return response;
         }

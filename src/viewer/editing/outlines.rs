@@ -9,6 +9,8 @@ use glam::DVec3;
 /// Besides the selected one.
 const NEAREST: usize = 24;
 const STEPS: u32 = 96;
+/// A cliff's line is as high as the ground this many of its heights before it. On its own wall it would leap about.
+const BEFORE_WALL: f64 = 0.7;
 /// They are chosen again once the eye has gone this many times its height over the ground.
 const STALE_CLEARANCES: f64 = 2.0;
 
@@ -51,13 +53,18 @@ impl Outlines {
         };
         let mut all: Vec<_> = DrawnId::all(&scene.edits).filter_map(with_distance).collect();
         all.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let outline = |(_, id, mut drawn): (f64, DrawnId, Drawn)| {
+        let (mut asked, mut probes) = (Vec::new(), Vec::new());
+        for (_, id, mut drawn) in all.into_iter().take(NEAREST + 1) {
             let ups = if Some(id) == selected { drawn.line().ups() } else { Vec::new() };
-            let points = ups.into_iter().map(|up| up * scene.radius_m()).collect();
-            Outline { id, line: line_of(&mut drawn, scene.radius_m()), points }
-        };
-        let asked = self.asked.insert(all.into_iter().take(NEAREST + 1).map(outline).collect());
-        Some(asked.iter().flat_map(|one| one.line.iter().chain(&one.points)).copied().collect())
+            let points: Vec<_> = ups.into_iter().map(|up| up * scene.radius_m()).collect();
+            let line = line_of(&mut drawn, scene.radius_m());
+            let before_m =
+                if let Drawn::Cliff(cliff) = &drawn { BEFORE_WALL * cliff.height_m } else { 0.0 };
+            probes.extend(on_the_right(&line, before_m).chain(on_the_right(&points, before_m)));
+            asked.push(Outline { id, line, points });
+        }
+        self.asked = Some(asked);
+        Some(probes)
     }
 
     pub fn take(&mut self, altitudes_m: Vec<f64>) {
@@ -92,4 +99,13 @@ fn line_of(drawn: &mut Drawn, radius_m: f64) -> Vec<DVec3> {
         (up * turn.cos() + way * turn.sin()) * radius_m
     };
     (0..=STEPS).map(on_rim).collect()
+}
+
+/// Each point of a line, moved aside on the sphere.
+fn on_the_right(line: &[DVec3], by_m: f64) -> impl Iterator<Item = DVec3> {
+    (0..line.len()).map(move |index| {
+        let along = line[(index + 1).min(line.len() - 1)] - line[index.saturating_sub(1)];
+        let moved = line[index] + along.cross(line[index]).normalize_or_zero() * by_m;
+        moved.normalize() * line[index].length()
+    })
 }

@@ -86,7 +86,11 @@ impl Session {
                     .map(|frame| crate::View { time_s: frame.time_s, ..frame.view });
                 shown.map(job).into_iter().for_each(|job| self.start_job(job));
             }
-            (Action::Export, _) => self.export.opened_at = Some(Viewpoint::of_camera(&camera)),
+            (Action::Export, _) => {
+                // A click then moves the area.
+                self.editor.choose(None);
+                self.export.opened_at = Some(Viewpoint::of_camera(&camera));
+            }
             (Action::Record, _) => {
                 tools.recording = !tools.recording;
                 renderer.send(RenderCommand::Record(tools.recording));
