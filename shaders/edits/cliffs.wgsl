@@ -1,6 +1,6 @@
 // A drawn cliff: talus, a wall and a plateau along a path. Lengths with no unit are in its heights.
 //
-// Its overhang is a shear of the finished rock, by how far up the wall that has ended. A shear folds nothing.
+// Its overhang is a shear of the finished rock, by how far up the wall that has ended. `edits/lean.rs` says how far that may go.
 
 #import edits/lines.wgsl
 
@@ -23,8 +23,9 @@ const SIDES_AGREE = vec2f(0.1, 0.75);
 const OFF_THE_PATH = vec2f(0.02, 0.2);
 // Any more, and the materials would take it for a loose stone.
 const MOST_CONVEX_RIM = 0.88;
-// As `SKIRT_M` in `edits/cliff.rs`.
+// As `SKIRT_M` in `edits/cliff.rs`, and as in `edits/lean.rs`.
 const CLIFF_SKIRT_M = 24.0;
+const LEAN_FADES = 2.0;
 
 fn with_cliff(before: Edited, edit: Edit) -> Edited {
     let beside = beside_line(edit, before, edit.reach_m);
@@ -67,7 +68,7 @@ fn with_cliff(before: Edited, edit: Edit) -> Edited {
     let rugged = own.convexity_and_debris + vec2f(0.4 * rim + 0.1 * cones * debris, debris);
     own.convexity_and_debris = clamp(rugged, vec2f(), vec2f(max(own.convexity_and_debris.x, MOST_CONVEX_RIM), 1.0));
 
-    let behind = fade_out(vec2f(0.0, max(edit.amount / full_m, 0.3)), inside - lip - rounding);
+    let behind = fade_out(vec2f(0.0, max(LEAN_FADES * beside.values.z / full_m, 0.15)), inside - lip - rounding);
     let lean_m = -beside.left / max(length(beside.left), 0.7) * beside.values.z * behind * tall;
     let up_wall = saturate((climbed - LEANS.x) / (LEANS.y - LEANS.x));
     let leaning = up_wall * up_wall * (3.0 - 2.0 * up_wall);

@@ -43,7 +43,7 @@ pub fn dab_ms(renderer: &mut Renderer, planet: &Planet, view: &View) -> Result<O
             planet.reload(&scene, &[])?;
             let generated = renderer.draw(&planet, view)?.generated;
             planet.gpu().wait()?;
-            all_ms.push(super::elapsed_ms(start));
+            all_ms.push(start.elapsed().as_secs_f64() * 1e3);
             log::debug!(
                 "{brush}: {:.2?} ms, {generated} chunks, {:.2?}",
                 all_ms.last(),

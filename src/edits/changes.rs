@@ -61,6 +61,12 @@ impl Changes {
         changes
     }
 
+    pub(super) fn among(old: &[Arc<Shape>], new: &[Arc<Shape>]) -> Self {
+        let mut changes = Self::default();
+        changes.add_drawn(old, new);
+        changes
+    }
+
     fn add_drawn(&mut self, old: &[Arc<Shape>], new: &[Arc<Shape>]) {
         let pairs = |from: &[Arc<Shape>], to: &[Arc<Shape>], changes: &mut Self| {
             for (partner, shape) in partners(from, to, same).into_iter().zip(to) {
@@ -123,11 +129,20 @@ impl Changes {
         self.0.is_empty()
     }
 
-    /// Whether the undisplaced ground may differ within a ball.
-    pub(super) fn move_ground_in(&self, ball: &Ball) -> bool {
+    /// Holds them all, on a sphere.
+    pub fn bounds(&self, radius_m: f64) -> Ball {
+        let widest_m = self.0.iter().map(|one| one.ball.radius_m).fold(0.0, f64::max);
+        Ball::around(self.0.iter().map(|one| one.ball.centre.normalize() * radius_m))
+            .grown(widest_m)
+    }
+
+    /// Whether the undisplaced ground may differ within a shape's reach.
+    pub(super) fn move_ground_under(&self, shape: &Shape) -> bool {
+        let moves = |one: &&Change| !one.is_sculpted && one.shape.changes_heights();
         self.0
             .iter()
-            .any(|one| !one.is_sculpted && one.shape.changes_heights() && one.ball.touches(ball))
+            .filter(moves)
+            .any(|one| shape.ball.touches(&one.ball) && shape.blocks_near(&one.ball).is_some())
     }
 
     /// Whether a mesh with this spacing may differ within `margin_m` of a ball on the sphere.

@@ -1,12 +1,14 @@
 //! Drawn cliffs. Lengths with no unit are in heights of the cliff; `shaders/edits/cliffs.wgsl` has its profile.
 
+use super::ball::Ball;
+use super::lean::{LEAN_FADES, Survey};
 use super::line::Line;
-use super::shape::{Bounds, Shape};
+use super::shape::{BLOCK, Bounds, Draft, Shape};
 use super::shared::{Edit, EditPoint, Form};
 use crate::drainage::fade;
 use crate::scene::edits::Cliff;
 use crate::scene::polyline::Polyline;
-use glam::Vec4;
+use glam::{DVec3, Vec4};
 
 const STEP: f64 = 0.125;
 const STEPS_M: [f64; 2] = [2.0, 16.0];
@@ -23,14 +25,13 @@ const BACK: f64 = 8.0;
 const PLATEAU_SHARE: f64 = 0.25;
 /// Past its talus and its lip, rock goes back to what it was over this distance.
 const SKIRT_M: f64 = 24.0;
-/// The wall leans back by this much before its top is pushed out, and the push fades out over this many of itself behind the lip.
+/// The wall leans back by this much before its top is pushed out.
 const BATTER: f64 = 0.125;
-const LEAN_FADES: f64 = 2.0;
-/// In a bay it leans by no more than this share of the way to the bay's middle, and that changes by no more than this along it.
-const BAY_SHARE: f64 = 0.45;
-const LEAN_SLOPE: f64 = 0.3;
+/// To another cliff, its wall is this wide to each side of its line.
+const WALL_WIDTH: f64 = 0.1;
+const WALL_WIDTH_M: f64 = 6.0;
 
-pub fn shape(cliff: &Cliff, radius_m: f64) -> Shape {
+pub fn draft(cliff: &Cliff, radius_m: f64) -> Draft {
     let (drawn, height_m) = (Polyline::new(&cliff.path), cliff.height_m);
     let form = match (drawn.is_closed, drawn.is_clockwise()) {
         (false, _) => Form::Scarp,
@@ -45,34 +46,35 @@ pub fn shape(cliff: &Cliff, radius_m: f64) -> Shape {
     let line = line.in_steps((STEP * height_m).clamp(STEPS_M[0], STEPS_M[1]));
 
     let lean_m = cliff.overhang_m + BATTER * height_m * (cliff.overhang_m / 2.0).min(1.0);
-    let leans_m = leans_m(&line, lean_m);
-    let (last, step_m) = (line.points.len() - 1, line.step_m());
-    let point = |index: usize| {
-        let from_end_m = index.min(last - index) as f64 * step_m;
-        let share =
-            if drawn.is_closed { 1.0 } else { fade([0.0, run_out_m as f32], from_end_m as f32) };
-        EditPoint::new(
-            line.points[index],
-            Vec4::new(0.0, share, leans_m[index] as f32 * share * share, 0.0),
-        )
-    };
+    let survey = Survey::new(&line, lean_m, height_m);
     let front_m = TALUS_REACH * height_m + SKIRT_M;
     let lip_m = height_m + LEAN_FADES * lean_m + SKIRT_M;
-    let back_m =
-        if drawn.is_closed { lip_m } else { cliff.back_m.unwrap_or(BACK * height_m).max(height_m) };
+    let back_m = if drawn.is_closed { lip_m } else { cliff.back_m.unwrap_or(BACK * height_m) };
     let record = Edit {
-        reach_m: front_m.max(lip_m).max(back_m) as f32,
+        reach_m: front_m.max(back_m).max(survey.reach_m()) as f32,
         width_m: front_m as f32,
         feather_m: back_m as f32,
         level_m: (PLATEAU_SHARE * back_m) as f32,
         rise_m: height_m as f32,
-        amount: (LEAN_FADES * lean_m) as f32,
         ..Edit::of(form)
     };
     let size_m = line.length_m().max(BACK * height_m);
     let bounds = Bounds { size_m, grain_m: STEP * height_m, rise_m: height_m, sideways_m: lean_m };
-    let points: Vec<_> = (0..=last).map(point).collect();
-    Shape::new(record, thinned(&line, &points, height_m), bounds)
+    let probes = survey.probes(&line);
+    let finish = move |levels_m: &[f64]| {
+        let (leans_m, last) = (survey.leans_m(&line, levels_m), line.points.len() - 1);
+        let point = |index: usize| {
+            let from_end_m = index.min(last - index) as f64 * line.step_m();
+            let share =
+                if line.is_closed { 1.0 } else { fade([0.0, run_out_m as f32], from_end_m as f32) };
+            EditPoint::new(
+                line.points[index],
+                Vec4::new(0.0, share, leans_m[index] as f32 * share * share, 0.0),
+            )
+        };
+        Shape::new(record, thinned(&line, &Vec::from_iter((0..=last).map(point)), height_m), bounds)
+    };
+    Draft { probes, finish: Box::new(finish) }
 }
 
 /// Without the points at which nothing changes. Every vertex near a cliff goes through all that are in reach.
@@ -91,22 +93,21 @@ fn thinned(line: &Line, points: &[EditPoint], height_m: f64) -> Vec<EditPoint> {
     kept.into_iter().chain([points.len() - 1]).map(|index| points[index]).collect()
 }
 
-/// Walls that face each other must not meet. The room in front of a point is the radius of the largest
-/// circle that touches the line there, and nowhere crosses it.
-fn leans_m(line: &Line, lean_m: f64) -> Vec<f64> {
-    let (ample_m, step_m) = (lean_m / BAY_SHARE, line.step_m());
-    let lean_at = |index: usize| {
-        let (here, out) = (line.points[index], -line.left_at(index));
-        let (mut room_m, mut other) = (ample_m, 0);
-        while let Some(&there) = line.points.get(other) {
-            let (apart_m, ahead_m) = (there.distance(here), (there - here).dot(out));
-            if ahead_m > 1e-3 {
-                room_m = room_m.min(apart_m * apart_m / (2.0 * ahead_m));
-            }
-            other += 1 + ((apart_m - 2.0 * ample_m) / step_m).max(0.0) as usize;
-        }
-        BAY_SHARE * room_m
+/// Whether a point of the sphere lies on a cliff's wall, or so near it that probes could not miss that.
+pub fn has_wall_at(cliff: &Shape, point: DVec3) -> bool {
+    let width_m = WALL_WIDTH_M + WALL_WIDTH * f64::from(cliff.record.rise_m);
+    let is_near = |pair: &[EditPoint]| {
+        let [from, to] = [pair[0].position(), pair[1].position()];
+        let share =
+            ((point - from).dot(to - from) / from.distance_squared(to).max(1e-9)).clamp(0.0, 1.0);
+        from.lerp(to, share).distance(point) < width_m
     };
-    let eased = line.under((0..line.points.len()).map(lean_at).collect(), LEAN_SLOPE);
-    line.smoothed(&eased, 2.0 * step_m)
+    let blocks = cliff
+        .blocks
+        .iter()
+        .enumerate()
+        .filter(|(_, block)| block.touches(&Ball { centre: point, radius_m: width_m }));
+    blocks
+        .into_iter()
+        .any(|(index, _)| cliff.points[index * BLOCK..].windows(2).take(BLOCK).any(is_near))
 }

@@ -15,6 +15,7 @@ pub struct Line {
     pub drawn_at: Vec<f64>,
     pub is_closed: bool,
     radius_m: f64,
+    step_m: f64,
 }
 
 impl Line {
@@ -59,7 +60,7 @@ impl Line {
     fn through(stops: Vec<(DVec3, f64)>, is_closed: bool, radius_m: f64) -> Self {
         let (points, drawn_at) =
             stops.into_iter().map(|(at, drawn)| (at.normalize() * radius_m, drawn)).unzip();
-        Self { points, drawn_at, is_closed, radius_m }
+        Self { points, drawn_at, is_closed, radius_m, step_m: 0.0 }
     }
 
     /// Goes straight on past both ends.
@@ -97,15 +98,16 @@ impl Line {
         if self.is_closed {
             stops[steps as usize].0 = stops[0].0;
         }
-        Self::through(stops, self.is_closed, self.radius_m)
+        Self { step_m: length_m / steps, ..Self::through(stops, self.is_closed, self.radius_m) }
     }
 
     pub fn longest_step_m(&self) -> f64 {
         longest_step_m(self.radius_m)
     }
 
+    /// Of a line that is in equal steps. A chord in a bend is a little shorter.
     pub fn step_m(&self) -> f64 {
-        self.length_m() / (self.points.len() - 1) as f64
+        self.step_m
     }
 
     /// The point so many steps from another: round a closed line, and stopping at the ends of an open one.

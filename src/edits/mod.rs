@@ -1,9 +1,10 @@
 //! A scene's edits as the shaders in `shaders/edits` read them, and where each of them reaches.
 
 mod ball;
-mod build;
 mod changes;
 mod cliff;
+mod laying;
+mod lean;
 mod line;
 mod lists;
 mod region;
@@ -11,12 +12,15 @@ mod road;
 mod set;
 mod shape;
 pub mod shared;
+mod sources;
 mod stroke;
 
 pub use ball::Ball;
-pub use build::{Ground, PlacedMask, Sources};
 pub use changes::Changes;
+pub use laying::Ground;
 #[cfg(feature = "viewer")]
 pub use line::Line;
 pub use lists::EditLists;
+pub use region::PlacedMask;
 pub use set::{EditSet, Stray};
+pub use sources::Sources;

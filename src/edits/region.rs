@@ -17,6 +17,7 @@ const LEAST_FLATTENING_FEATHER_M: f64 = 2.0;
 const FLATTENED_RELIEF_M: f64 = 200.0;
 /// The mean level is taken at so many points, spread over the middle of the region.
 const LEVEL_PROBES: u32 = 48;
+const OUTLINE_TRIES: u32 = 1024;
 const PROBED_SHARE: f64 = 0.7;
 const GOLDEN_ANGLE: f64 = 2.399_963;
 
@@ -70,11 +71,18 @@ pub fn draft(region: &Region, mask: Option<PlacedMask>, radius_m: f64) -> Draft 
     let within = Ball::around(points.iter().copied()).grown(width_m);
     let grain_m = if form == Form::Disc { width_m + feather_m } else { feather_m } / 2.0;
     let size_m = 2.0 * (within.radius_m + feather_m) + region.raise_m.abs();
+    let probes = match (flattens && region.level_m.is_none(), form) {
+        (false, _) => Vec::new(),
+        (true, Form::Outline) => within_outline(&points, within, radius_m),
+        (true, _) => {
+            sunflower(within.grown((PROBED_SHARE - 1.0) * within.radius_m), LEVEL_PROBES, radius_m)
+                .collect()
+        }
+    };
     let points = points.iter().map(|&at| EditPoint::new(at, Vec4::ZERO)).collect();
     let mut shape = Shape::new(record, points, Bounds { size_m, grain_m, rise_m, sideways_m: 0.0 });
     shape.revision = mask.map_or(0, |mask| mask.revision);
 
-    let is_probed = flattens && region.level_m.is_none();
     let finish = move |levels_m: &[f64]| {
         let mut shape = shape.clone();
         if !levels_m.is_empty() {
@@ -82,21 +90,31 @@ pub fn draft(region: &Region, mask: Option<PlacedMask>, radius_m: f64) -> Draft 
         }
         shape
     };
-    Draft {
-        probes: if is_probed { sunflower(within, radius_m) } else { Vec::new() },
-        finish: Box::new(finish),
-    }
+    Draft { probes, finish: Box::new(finish) }
 }
 
 /// Points that are spread evenly over a disc, by Vogel's spiral.
-fn sunflower(within: Ball, radius_m: f64) -> Vec<DVec3> {
+fn sunflower(within: Ball, count: u32, radius_m: f64) -> impl Iterator<Item = DVec3> {
     let (east, north) = within.centre.normalize().any_orthonormal_pair();
-    let probe = |index: u32| {
+    (0..count).map(move |index| {
         let (sine, cosine) = (GOLDEN_ANGLE * f64::from(index)).sin_cos();
-        let out_m = PROBED_SHARE
-            * within.radius_m
-            * ((f64::from(index) + 0.5) / f64::from(LEVEL_PROBES)).sqrt();
+        let out_m = within.radius_m * ((f64::from(index) + 0.5) / f64::from(count)).sqrt();
         (within.centre + (east * cosine + north * sine) * out_m).normalize() * radius_m
+    })
+}
+
+/// Those of many that it winds around; and if it is too thin to hold enough of them, its own points too.
+fn within_outline(outline: &[DVec3], within: Ball, radius_m: f64) -> Vec<DVec3> {
+    let is_inside = |at: &DVec3| {
+        let turn = |pair: &[DVec3]| {
+            let [from, to] = [pair[0] - at, pair[1] - at];
+            f64::atan2(from.cross(to).dot(*at) / radius_m, from.dot(to))
+        };
+        outline.windows(2).map(turn).sum::<f64>().abs() > std::f64::consts::PI
     };
-    (0..LEVEL_PROBES).map(probe).collect()
+    let mut probes: Vec<_> = sunflower(within, OUTLINE_TRIES, radius_m).filter(is_inside).collect();
+    if probes.len() < LEVEL_PROBES as usize / 4 {
+        probes.extend_from_slice(outline);
+    }
+    probes
 }

@@ -14,6 +14,8 @@ const STEPS_M: [f64; 2] = [2.0, 8.0];
 const CORNER_CUT: f64 = 1.5;
 const SMOOTHED_OVER: f64 = 4.0;
 const LEAST_SMOOTHED_M: f64 = 12.0;
+/// Enough to meet a pin within a centimetre, unless its neighbours are within a width or so.
+const PINNING_ROUNDS: u32 = 24;
 /// A line that is this many of its widths from vertex to vertex has faded away.
 const SEEN_SPACINGS: f64 = 16.0;
 /// The ground is also probed this far from each edge of the bed.
@@ -39,26 +41,52 @@ pub fn draft(road: &Road, radius_m: f64) -> Draft {
             .map(|m| (line.points[index] + line.left_at(index) * m).normalize() * radius_m)
     };
     let probes = (0..line.points.len()).flat_map(across).collect();
-    let (pins, steepest) = (pins(&drawn, &line), road.steepest_deg.to_radians().tan());
+    let pins_m = Vec::from_iter(drawn.points.iter().map(|(_, point)| point.altitude_m));
+    let steepest = road.steepest_deg.to_radians().tan();
     let finish =
-        move |levels_m: &[f64]| shape(&line, width_m, steepest, &pins, levels_m.as_chunks().0);
+        move |levels_m: &[f64]| shape(&line, width_m, steepest, &pins_m, levels_m.as_chunks().0);
     Draft { probes, finish: Box::new(finish) }
 }
 
-/// For each point: how much it is pinned, from 0 to 1, and to what altitude.
-fn pins(drawn: &Polyline, line: &Line) -> Vec<(f64, f64)> {
-    let pin = |&at: &f64| {
-        let point =
-            |index: f64| drawn.points[index.rem_euclid(drawn.points.len() as f64) as usize].1;
-        let share = at - at.floor();
-        match [at.floor(), at.ceil()].map(|index| point(index).altitude_m) {
-            [Some(from_m), Some(to_m)] => (1.0, from_m + (to_m - from_m) * share),
-            [Some(from_m), None] => (1.0 - share, from_m),
-            [None, Some(to_m)] => (share, to_m),
-            [None, None] => (0.0, 0.0),
-        }
+/// The altitude of the bed at each point. `pins_m` has the altitudes of the drawn points that are pinned.
+fn beds_m(
+    line: &Line,
+    ground_m: Vec<f64>,
+    pins_m: &[Option<f64>],
+    steepest: f64,
+    reach_m: f64,
+) -> Vec<f64> {
+    // The mean of the deepest cut and the highest fill that are gentle enough, so that the two balance.
+    let fill_m = line.under(ground_m.iter().map(|m| -m).collect(), steepest);
+    let graded_m = Vec::from_iter(
+        line.under(ground_m, steepest)
+            .iter()
+            .zip(fill_m)
+            .map(|(cut_m, fill_m)| (cut_m - fill_m) / 2.0),
+    );
+    let pin = |aims_m: &[Option<f64>], index: usize| {
+        let (at, free_m) = (line.drawn_at[index], graded_m[index]);
+        let [from_m, to_m] = [at.floor(), at.ceil()]
+            .map(|drawn| aims_m[drawn.rem_euclid(aims_m.len() as f64) as usize].unwrap_or(free_m));
+        from_m + (to_m - from_m) * (at - at.floor())
     };
-    line.drawn_at.iter().map(pin).collect()
+    let nearest = |drawn: usize| {
+        let after = line.drawn_at.partition_point(|&at| at < drawn as f64).min(graded_m.len() - 1);
+        let gap = |index: &usize| (line.drawn_at[*index] - drawn as f64).abs();
+        std::cmp::min_by(after.saturating_sub(1), after, |a, b| gap(a).total_cmp(&gap(b)))
+    };
+    // Smoothing rounds a pin off, so each aims past its altitude by what it has missed.
+    let (mut aims_m, mut beds_m) = (pins_m.to_vec(), Vec::new());
+    for _ in 0..if pins_m.iter().any(Option::is_some) { PINNING_ROUNDS } else { 1 } {
+        beds_m = line.smoothed(
+            &Vec::from_iter((0..graded_m.len()).map(|index| pin(&aims_m, index))),
+            reach_m,
+        );
+        for (drawn, (aim_m, pin_m)) in aims_m.iter_mut().zip(pins_m).enumerate() {
+            *aim_m = aim_m.zip(*pin_m).map(|(aim_m, pin_m)| aim_m + pin_m - beds_m[nearest(drawn)]);
+        }
+    }
+    beds_m
 }
 
 /// `ground_m` has the ground in the middle, on the left and on the right.
@@ -66,18 +94,12 @@ fn shape(
     line: &Line,
     width_m: f64,
     steepest: f64,
-    pins: &[(f64, f64)],
+    pins_m: &[Option<f64>],
     ground_m: &[[f64; 3]],
 ) -> Shape {
     let reach_m = (SMOOTHED_OVER * width_m).max(LEAST_SMOOTHED_M);
     let middles_m = Vec::from_iter(ground_m.iter().map(|across| across[0]));
-    // The mean of the deepest cut and the highest fill that are gentle enough, so that the two balance.
-    let cut_m = line.under(middles_m.clone(), steepest);
-    let fill_m = line.under(middles_m.iter().map(|m| -m).collect(), steepest);
-    let graded_m = cut_m.iter().zip(fill_m).map(|(cut_m, fill_m)| (cut_m - fill_m) / 2.0);
-    let pinned_m =
-        graded_m.zip(pins).map(|(free_m, (share, pin_m))| free_m + (pin_m - free_m) * share);
-    let beds_m = line.smoothed(&Vec::from_iter(pinned_m), reach_m);
+    let beds_m = beds_m(line, middles_m, pins_m, steepest, reach_m);
 
     let depth_m = |index: usize, side: usize| {
         [0, side]

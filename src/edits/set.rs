@@ -16,7 +16,8 @@ const TALLEST_SPIRE_GRAINS: f64 = 16.0;
 pub struct EditSet {
     /// Regions, cliffs, strokes and roads.
     pub(super) shapes: Vec<Arc<Shape>>,
-    /// Which of those are strokes.
+    /// How many of those are regions, and which are strokes.
+    regions: usize,
     pub(super) strokes: Range<usize>,
     index: RTree<GeomWithData<Rectangle<[f64; 3]>, usize>>,
     /// The most that any edit multiplies displacement by, and the farthest that cliffs lean and that rock is sculpted.
@@ -35,7 +36,7 @@ pub struct Stray {
 impl EditSet {
     pub(super) fn new([regions, cliffs, strokes, roads]: [Vec<Arc<Shape>>; 4]) -> Self {
         let lean_m = cliffs.iter().map(|cliff| cliff.bounds.sideways_m).fold(0.0, f64::max);
-        let first_stroke = regions.len() + cliffs.len();
+        let (region_count, first_stroke) = (regions.len(), regions.len() + cliffs.len());
         let stroke_range = first_stroke..first_stroke + strokes.len();
         let shapes = Vec::from_iter([regions, cliffs, strokes, roads].into_iter().flatten());
         let entry = |(index, shape): (usize, &Arc<Shape>)| {
@@ -51,9 +52,19 @@ impl EditSet {
             lean_m: 2.0 * lean_m,
             sculpted_m: f64::from(SCULPT_REACH_M)
                 * f64::from(shapes.iter().any(|shape| shape.sculpts())),
+            regions: region_count,
             strokes: stroke_range,
             shapes,
         }
+    }
+
+    pub(super) fn of_regions(regions: Vec<Arc<Shape>>) -> Self {
+        Self::new([regions, Vec::new(), Vec::new(), Vec::new()])
+    }
+
+    /// Its regions, and perhaps its cliffs after them.
+    pub(super) fn drawn(&self, with_cliffs: bool) -> &[Arc<Shape>] {
+        &self.shapes[..if with_cliffs { self.strokes.start } else { self.regions }]
     }
 
     pub fn is_empty(&self) -> bool {

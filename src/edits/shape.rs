@@ -93,5 +93,5 @@ pub struct Draft {
     pub finish: Finish,
 }
 
-/// Takes the altitude of the ground or the water at each probe.
+/// Takes the altitude of the ground or the water at each probe. A region's and a cliff's also take none.
 pub type Finish = Box<dyn Fn(&[f64]) -> Shape + Send + Sync>;

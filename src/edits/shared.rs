@@ -71,7 +71,6 @@ gpu_struct! {
         flatten: f32,
         /// What it flattens to, or where a cliff's plateau ends.
         level_m: f32,
-        /// A stroke's, or how far behind its lip a cliff's lean has faded out.
         amount: f32,
         /// Its overlay.
         mask: u32,

@@ -169,6 +169,25 @@ impl ChunkCache {
         }
     }
 
+    /// Forgets the chunks that are stale, but for those that are pinned, which it returns.
+    pub fn take_stale(
+        &mut self,
+        is_stale: impl Fn(ChunkId, &Measurement) -> bool,
+    ) -> Vec<(ChunkId, CacheSlot)> {
+        let mut pinned = Vec::new();
+        for index in 0..self.capacity() {
+            let Some(id) = self.ids[index] else { continue };
+            match self.measurements[index].as_ref().is_none_or(|measured| is_stale(id, measured)) {
+                true if self.last_used[index] == PINNED => {
+                    pinned.push((id, CacheSlot(index as u32)))
+                }
+                true => self.evict(index),
+                false => {}
+            }
+        }
+        pinned
+    }
+
     fn evict(&mut self, index: usize) {
         if let Some(old) = self.ids[index].take() {
             self.slots.remove(&old);

@@ -207,8 +207,11 @@ impl Renderer {
         self.hiding.receive(&self.gpu, &mut self.chunks, &lod_view)?;
         // A tree that is fit to draw takes its step afterwards, while the GPU is busy. After a
         // jump a step goes first, so that what is hidden is judged by a finer mesh.
-        let is_fit = self.chunks.is_fit_for(terrain, &lod_view)
-            && !self.chunks.is_catching_up_with(&lod_view);
+        let edited = self.chunks.start_on_edits(terrain, &lod_view, &mut self.timer)?;
+        stats.generated = edited.unwrap_or(0);
+        let is_fit = edited.is_some()
+            || self.chunks.is_fit_for(terrain, &lod_view)
+                && !self.chunks.is_catching_up_with(&lod_view);
         let drawn_first = self.chunks.last_lod_view.filter(|_| is_fit);
         if drawn_first.is_none() {
             stats.generated = self.advance(terrain, &lod_view, Waiting::ForEssentials)?;
@@ -226,7 +229,7 @@ impl Renderer {
         let mut frame = self.list_draws(Arc::clone(&terrain.surface), view, &lod_view, stats);
         self.record_frame(&frame, false, None)?;
         if drawn_first.is_some() {
-            frame.stats.generated = self.advance(terrain, &lod_view, Waiting::ForEssentials)?;
+            frame.stats.generated += self.advance(terrain, &lod_view, Waiting::ForEssentials)?;
         } else if steps_twice {
             let budget = self.options.chunks_per_frame as usize;
             self.chunks.step_again(&lod_view, budget.saturating_sub(frame.stats.generated))?;

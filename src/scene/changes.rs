@@ -59,6 +59,8 @@ fn merge<T: Clone + PartialEq>(
 ) {
     if own == old {
         *own = new.clone();
+    } else if let Some(added) = own.strip_prefix(&old[..]).filter(|_| !new.starts_with(own)) {
+        *own = [&new[..], added].concat().into();
     } else if old != new {
         let kept = new.iter().filter(|entry| own.contains(entry) || !old.contains(entry));
         let added = own.iter().filter(|entry| !old.contains(entry) && !new.contains(entry));

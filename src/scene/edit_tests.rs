@@ -78,6 +78,15 @@ fn a_path_that_is_wrong_or_past_a_limit_is_refused_on_its_line_and_the_scene_sta
         ("[[road]]\npath = [0, 0]", "must be a list of points"),
         ("[[road]]\npath = 'a.geojson'", "a GeoJSON file goes in `file`"),
         ("[[cliff]]\npath = [[0, 0, 5], [0, 0.01]]", "too many numbers in point 1"),
+        (
+            "[[cliff]]\npath = [[0, 0], [0, 0.01]]\nback_m = 10",
+            "needs a `back_m` of at least its `height_m`",
+        ),
+        (
+            "[[road]]\npath = [[0, 0, 540], [0, 0.001, 5400]]",
+            "more than 45 degrees from point 1 to 2",
+        ),
+        ("[[road]]\npath = [[0, 0, 1e6], [0, 0.001]]", "the limit on this planet is 100000 m"),
         ("[[cliff]]\nheight_m = 5", "needs a `path`"),
         ("[[cliff]]\npath = [[0, 0], [0, 0.01]]\nheigth_m = 5", "did you mean `cliff.height_m`?"),
         ("[[region]]\nat = [0, 0]", "takes `radius_m` if it is a disc"),

@@ -15,6 +15,7 @@ pub const MAX_POINTS: usize = 100_000;
 /// Paths are cut into steps of a few metres, and these are 32 MB of them at most.
 pub const MAX_TOTAL_PATH_M: f64 = 2_000_000.0;
 pub const MAX_MASKS: usize = 16;
+const MAX_HEIGHT_M: f64 = 100_000.0;
 /// So many fit the largest file of strokes.
 pub const MAX_STROKES: usize = 10_000;
 pub const MAX_DABS: usize = 50_000;
@@ -69,7 +70,7 @@ settings! {
         raise_m: f64 = 0.0, in -5000.0..=5000.0;
         /// The share of the ground's relief that it takes away, before any raise.
         flatten: f64 = 0.0, in 0.0..=1.0;
-        /// The altitude that it flattens to; `auto` is the mean of the unedited ground.
+        /// The altitude that it flattens to; `auto` is the mean of the ground, with earlier regions.
         level_m: Option<f64>, in -100_000.0..=100_000.0;
     }
 
@@ -84,7 +85,7 @@ settings! {
         height_m: f64 = 60.0, in 1.0..=1000.0;
         /// How far its top leans out, besides what its rock adds.
         overhang_m: f64 = 10.0, in 0.0..=100.0;
-        /// How far behind an open path the ground is back to what it was; `auto` is eight heights.
+        /// How far behind an open path the ground is back to what it was; at least its height, and `auto` is eight of those.
         back_m: Option<f64>, in 10.0..=10_000.0;
     }
 
@@ -165,6 +166,14 @@ fn check_numbers(points: &[Point], most: usize) -> Result<(), String> {
     wrong.map_or(Ok(()), |index| Err(format!("has too many numbers in point {}", index + 1)))
 }
 
+fn check_heights(heights_m: impl IntoIterator<Item = f64>, radius_m: f64) -> Result<(), String> {
+    let most_m = (radius_m / 4.0).min(MAX_HEIGHT_M);
+    let wrong = heights_m.into_iter().find(|m| m.abs() > most_m);
+    wrong.map_or(Ok(()), |m| {
+        Err(format!("has a height of {m} m, and the limit on this planet is {most_m} m"))
+    })
+}
+
 fn check_path(edit: &impl Edit, radius_m: f64) -> Result<(), String> {
     match (edit.points(), edit.file()) {
         ([], Some(_)) => Ok(()),
@@ -196,6 +205,7 @@ impl Edit for Region {
     edit_with_a_line!("region", outline);
 
     fn fault(&self, radius_m: f64) -> Result<(), String> {
+        check_heights(self.level_m.into_iter().chain([self.raise_m]), radius_m)?;
         let (tile, has_mask) = (self.tile.0, named(&self.mask).is_some());
         let is_disc = tile.at.is_some() && !has_mask;
         let ways = [is_disc, !self.outline.is_empty(), self.file().is_some(), has_mask];
@@ -221,6 +231,10 @@ impl Edit for Cliff {
     edit_with_a_line!("cliff", path);
 
     fn fault(&self, radius_m: f64) -> Result<(), String> {
+        if self.back_m.is_some_and(|back_m| back_m < self.height_m) {
+            return Err("needs a `back_m` of at least its `height_m`".to_owned());
+        }
+        check_heights([self.height_m], radius_m)?;
         check_numbers(&self.path, 0).and_then(|()| check_path(self, radius_m))
     }
 }
@@ -229,7 +243,18 @@ impl Edit for Road {
     edit_with_a_line!("road", path);
 
     fn fault(&self, radius_m: f64) -> Result<(), String> {
-        check_numbers(&self.path, 1).and_then(|()| check_path(self, radius_m))
+        check_numbers(&self.path, 1).and_then(|()| check_path(self, radius_m))?;
+        check_heights(self.path.iter().filter_map(|point| point.altitude_m), radius_m)?;
+        let line = Polyline::new(&self.path);
+        let ends = line.segments().map(|ends| ends.map(|index| line.points[index]));
+        let is_sheer = |[(_, from), (_, to)]: &[(usize, Point); 2]| {
+            let climb_m =
+                from.altitude_m.zip(to.altitude_m).map_or(0.0, |(from_m, to_m)| to_m - from_m);
+            climb_m.abs() > radius_m * from.up().distance(to.up())
+        };
+        ends.into_iter().find(is_sheer).map_or(Ok(()), |[(from, _), (to, _)]| {
+            Err(format!("is pinned to climb by more than 45 degrees from point {from} to {to}"))
+        })
     }
 }
 

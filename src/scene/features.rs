@@ -10,6 +10,9 @@ use crate::formats::geojson::{self, Feature, Geometry, Line};
 use crate::names::same_name;
 use std::path::{Path, PathBuf};
 
+/// A region takes these keys only with a mask, and a GIS has columns of the same names.
+const OF_MASKS: [&str; 3] = ["width_m", "length_m", "heading_deg"];
+
 pub trait FromGeometry: Edit {
     /// Copies of it that lie there, with no file.
     fn laid_on(&self, geometry: &Geometry) -> Result<Vec<Self>, String>;
@@ -21,7 +24,8 @@ pub trait FromGeometry: Edit {
         own.each(&mut |setting| {
             let is_place =
                 matches!(setting.value, Value::Path(_) | Value::Points(_) | Value::Numbers(..));
-            keys.extend((!is_place).then_some(setting.key));
+            let is_of_mask = Self::LIST == Region::LIST && OF_MASKS.contains(&setting.key.as_str());
+            keys.extend((!is_place && !is_of_mask).then_some(setting.key));
         });
         for (name, value) in feature.properties.iter().filter(|(_, value)| !value.is_null()) {
             let Some(key) = keys.iter().find(|key| same_name(key, name)) else { continue };

@@ -22,9 +22,15 @@ impl Polyline {
     pub fn new(drawn: &[Point]) -> Self {
         let same = |a: &Point, b: &Point| a.up().distance(b.up()) < SAME_POINT_RAD;
         let mut points: Vec<_> = (1..).zip(drawn.iter().copied()).collect();
-        points.dedup_by(|later, earlier| same(&later.1, &earlier.1));
+        points.dedup_by(|(_, later), (_, earlier)| {
+            let is_same = same(later, earlier);
+            earlier.altitude_m = earlier.altitude_m.or(later.altitude_m.filter(|_| is_same));
+            is_same
+        });
         let is_closed = points.len() > 2 && same(&points[0].1, &points[points.len() - 1].1);
-        points.truncate(points.len() - usize::from(is_closed));
+        if let Some((_, last)) = points.pop_if(|_| is_closed) {
+            points[0].1.altitude_m = points[0].1.altitude_m.or(last.altitude_m);
+        }
         Self { points, is_closed }
     }
 

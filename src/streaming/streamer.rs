@@ -1,13 +1,12 @@
 //! The streamer's state, and the steps that block: settling a still, and taking on another terrain.
 
 use crate::Result;
-use crate::edits::Changes;
 use crate::gpu::{Gpu, Timer};
 use crate::lod::{CacheSlot, ChunkCache, LodView, Motion, Pace, Tree};
 use crate::progress::Progress;
 use crate::sphere::ChunkId;
 use crate::terrain::{
-    Grid, Invalidation, LookAhead, PendingChunks, StaleChunks, Terrain, VertexCache, is_touched,
+    Grid, Invalidation, LookAhead, PendingChunks, StaleChunks, Terrain, Touched, VertexCache,
     meshes_flats_alike,
 };
 use rayon::prelude::*;
@@ -92,12 +91,34 @@ impl ChunkStreamer {
 
     /// Whether the tree can be drawn as it is, and take its next step while the GPU draws it.
     pub fn is_fit_for(&self, terrain: &Terrain, lod_view: &LodView) -> bool {
-        let is_near = |last: LodView| {
+        self.has_essentials(terrain) && self.is_near(lod_view)
+    }
+
+    fn is_near(&self, lod_view: &LodView) -> bool {
+        self.last_lod_view.is_some_and(|last| {
             let leeway =
                 Motion { moved_m: 0.5 * self.tree.clearance_m(last.eye) as f32, turned_rad: 0.14 };
             last.split_rad == lod_view.split_rad && lod_view.motion_since(&last).is_within(leeway)
-        };
-        self.has_essentials(terrain) && self.last_lod_view.is_some_and(is_near)
+        })
+    }
+
+    /// If only edits keep the tree from being fit to draw, starts on the chunks that they touch, and returns how many
+    /// those are. It can then be drawn at once, with their old bounds, which the next step replaces.
+    pub fn start_on_edits(
+        &mut self,
+        terrain: &Terrain,
+        lod_view: &LodView,
+        timer: &mut Timer,
+    ) -> Result<Option<usize>> {
+        let is_whole = !self.has_stale_bounds && !self.lacks_essentials && self.catching_up == 0;
+        if !(is_whole
+            && self.stale_chunks(terrain) == StaleChunks::Edited
+            && self.is_near(lod_view))
+        {
+            return Ok(None);
+        }
+        self.receive(true)?;
+        self.regenerate(terrain, timer).map(Some)
     }
 
     /// Whether the camera has jumped, and the tree has yet to get there.
@@ -204,24 +225,26 @@ impl ChunkStreamer {
         if surface.is_marked() {
             self.vertex_cache.make_room_for_markings(&self.gpu);
         }
-        let edited = old.as_ref().filter(|_| stale == StaleChunks::Edited);
-        let changes =
-            edited.map(|old| Changes::between(&old.edits, &surface.edits)).unwrap_or_default();
-        let stays = |&(id, slot): &(ChunkId, CacheSlot)| match (
-            stale,
-            &old,
-            self.cache.measurement(slot),
-        ) {
-            (StaleChunks::Edited, _, Some(measured)) => {
-                !is_touched(&changes, surface, id, measured)
+        let chunks = match old {
+            Some(old) if stale == StaleChunks::Edited => {
+                let touched = Touched::between(&old, surface);
+                let mut chunks = self.cache.take_stale(|id, measured| touched.has(id, measured));
+                chunks.sort_unstable_by(|a, b| b.0.cmp_in_tree(a.0));
+                chunks
             }
-            (StaleChunks::Masked, Some(old), Some(measured)) => {
-                !measured.is_masked && meshes_flats_alike(old, surface, id.level)
+            _ => {
+                let old = old.filter(|_| stale == StaleChunks::Masked);
+                let stays = |&(id, slot): &(ChunkId, CacheSlot)| {
+                    old.as_ref().is_some_and(|old| {
+                        self.cache.measurement(slot).is_some_and(|measured| !measured.is_masked)
+                            && meshes_flats_alike(old, surface, id.level)
+                    })
+                };
+                let chunks = self.tree.chunks().filter(|chunk| !stays(chunk)).collect();
+                self.cache.keep_only_pinned();
+                chunks
             }
-            _ => false,
         };
-        let chunks: Vec<_> = self.tree.chunks().filter(|chunk| !stays(chunk)).collect();
-        self.cache.keep_only_pinned();
         self.version += 1;
         self.ground_version += u64::from(stale != StaleChunks::Edited);
         self.has_stale_bounds |= !chunks.is_empty();

@@ -42,7 +42,7 @@ impl Terrain {
         Self::with_edits(surface, Arc::clone(&self.generator), Some(&self.surface), changed)
     }
 
-    /// Lays a surface's edits on it. That blocks if a road or a flattened region is new, or its ground is.
+    /// Lays a surface's edits on it. That blocks if a road, a cliff or a flattened region is new, or its ground is.
     fn with_edits(
         mut surface: Surface,
         generator: Arc<Generator>,
@@ -54,7 +54,7 @@ impl Terrain {
         let mut sources =
             Sources::read(&surface.scene, known, &surface.files.masks.placed, changed)?;
         let on_same_ground = old.filter(|old| have_one_base(old, &surface)).map(|old| &old.edits);
-        let edits = sources.lay_on(
+        let edits = sources.drafts.lay_on(
             &mut Unfinished(&mut surface, &generator),
             on_same_ground.map(|edits| &**edits),
         )?;

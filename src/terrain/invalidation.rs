@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub enum StaleChunks {
     #[default]
     None,
-    /// Those that pass [`is_touched`].
+    /// Those that are [`Touched`].
     Edited,
     /// Those that the slope mask touches, and those of the levels that fail [`meshes_flats_alike`].
     Masked,
@@ -58,15 +58,35 @@ pub(super) fn have_one_base(old: &Surface, new: &Surface) -> bool {
         && old.files.protection_changes == new.files.protection_changes
 }
 
-/// Of two surfaces that differ only in their edits, whether a chunk of the old one may differ in the new.
-pub fn is_touched(changes: &Changes, new: &Surface, id: ChunkId, measured: &Measurement) -> bool {
-    let spacing_m = new.spacing_m(id.level);
-    changes.touch(
-        &new.edits,
-        (Ball::of_chunk(id, new.radius_m), spacing_m),
-        new.guide_reach_m(spacing_m),
-        measured,
-    )
+/// Of two surfaces that differ only in their edits, the chunks of the old one that may differ in the new.
+pub struct Touched<'a> {
+    changes: Changes,
+    new: &'a Surface,
+    /// For each level, its guide's reach, and a ball that rules most of its chunks out at once.
+    levels: Vec<(f64, Ball)>,
+}
+
+impl<'a> Touched<'a> {
+    pub fn between(old: &Surface, new: &'a Surface) -> Self {
+        let changes = Changes::between(&old.edits, &new.edits);
+        let all = changes.bounds(new.radius_m).grown(old.edits.carry_m(old.reach_m));
+        let guide_m = |level: u8| new.guide_reach_m(new.spacing_m(level));
+        let levels =
+            (0..u32::BITS as u8).map(|level| (guide_m(level), all.grown(guide_m(level)))).collect();
+        Self { changes, new, levels }
+    }
+
+    pub fn has(&self, id: ChunkId, measured: &Measurement) -> bool {
+        let (ball, (guide_m, all)) =
+            (Ball::of_chunk(id, self.new.radius_m), self.levels[usize::from(id.level)]);
+        all.touches(&ball)
+            && self.changes.touch(
+                &self.new.edits,
+                (ball, self.new.spacing_m(id.level)),
+                guide_m,
+                measured,
+            )
+    }
 }
 
 fn stale_chunks(old: &Surface, new: &Surface) -> StaleChunks {

@@ -32,7 +32,7 @@ mod water;
 
 pub use grid::{Detail, Grid};
 pub use handle::Terrain;
-pub use invalidation::{Invalidation, StaleChunks, is_touched, meshes_flats_alike};
+pub use invalidation::{Invalidation, StaleChunks, Touched, meshes_flats_alike};
 pub use look_ahead::LookAhead;
 #[cfg(feature = "viewer")]
 pub use nearest::{Nearest, NearestSearch};

@@ -154,9 +154,7 @@ impl Document {
         let outcome = read();
         self.fault = outcome.as_ref().err().map(Error::to_string);
         let ((old, old_camera), (new, camera), text, strokes) = outcome.ok()?;
-        if strokes.file.is_some() {
-            self.strokes = strokes;
-        }
+        self.strokes = strokes;
         self.scene.take_changes(&old, &new);
         self.saved.take_changes(&old, &new);
         self.text = Some(text);

@@ -317,6 +317,11 @@ pub fn dropped_files(ui: &Ui) -> Vec<std::path::PathBuf> {
     ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect())
 }
 
+pub fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(6.0);
+    ui.label(egui::RichText::new(text).strong().size(14.0));
+}
+
 /// A section that can be folded away. Returns whether it is open.
 pub fn fold(ui: &mut Ui, title: &str, body: impl FnOnce(&mut Ui)) -> bool {
     egui::CollapsingHeader::new(egui::RichText::new(title).strong())

@@ -104,6 +104,10 @@ impl Workspace {
                     ui.separator();
                     ui.selectable_value(&mut self.on_sprite_tab, false, "Terrain");
                     ui.selectable_value(&mut self.on_sprite_tab, true, "Sprite");
+                    if !self.on_sprite_tab {
+                        ui.separator();
+                        session.execute(super::panel::toolbar(ui, session.editor.tool()));
+                    }
                 });
             });
         }

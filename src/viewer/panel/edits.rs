@@ -7,7 +7,7 @@ use crate::scene::{Group, Point};
 use crate::viewer::command::Command;
 use crate::viewer::editing::{Drawn, DrawnId, Editor, Tool};
 use crate::viewer::labels::label_of;
-use crate::viewer::widgets::{Form, labelled, number};
+use crate::viewer::widgets::{Form, heading, labelled, number};
 use egui::Ui;
 
 const TOOL_HELP: [&str; 6] = [
@@ -30,16 +30,28 @@ const BRUSH_HELP: [&str; 9] = [
     "Paints what multiplies the density of plants: 0 is none, and 2 a forest.",
 ];
 
+/// The tools, for the menu bar.
+pub fn toolbar(ui: &mut Ui, in_hand: Option<Tool>) -> Option<Command> {
+    ui.weak("Shape the ground:");
+    let is_clicked = |(tool, help): &(&Tool, &str)| {
+        ui.selectable_label(in_hand == Some(**tool), tool.to_string())
+            .on_hover_text(*help)
+            .clicked()
+    };
+    let clicked =
+        Tool::ALL.iter().zip(TOOL_HELP).filter(is_clicked).fold(None, |_, (&tool, _)| Some(tool));
+    clicked.map(|tool| Command::TakeTool(Some(tool).filter(|_| clicked != in_hand)))
+}
+
+/// Nothing, unless the tool in hand has settings.
 pub fn show(ui: &mut Ui, editor: &mut Editor, scene: &mut Scene) -> Option<Command> {
-    let chosen = buttons(ui, Tool::ALL, &TOOL_HELP, editor.tool());
-    let command =
-        chosen.map(|tool| Command::TakeTool(Some(tool).filter(|_| chosen != editor.tool())));
-    match editor.tool() {
-        Some(Tool::Brush) => brush(ui, &mut editor.brush),
-        Some(Tool::Select) => return selection(ui, editor, scene).or(command),
-        _ => {}
+    let tool = editor.tool().filter(|tool| matches!(tool, Tool::Brush | Tool::Select))?;
+    heading(ui, if tool == Tool::Brush { "Brush and paint" } else { "Regions, cliffs and roads" });
+    if tool == Tool::Select {
+        return selection(ui, editor, scene);
     }
-    command
+    brush(ui, &mut editor.brush);
+    None
 }
 
 /// Three to a row. Returns the one that was clicked.
@@ -69,7 +81,6 @@ fn rows<G: Group + Clone + Default>(ui: &mut Ui, group: &mut G, keys: &[&str]) {
 }
 
 fn brush(ui: &mut Ui, stroke: &mut Stroke) {
-    ui.add_space(4.0);
     stroke.brush = buttons(ui, Brush::ALL, &BRUSH_HELP, Some(stroke.brush)).unwrap_or(stroke.brush);
     rows(ui, stroke, &["radius_m", "amount"]);
     let most = match stroke.brush {

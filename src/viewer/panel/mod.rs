@@ -7,13 +7,15 @@ mod navigation;
 mod performance;
 mod scene;
 
+pub use edits::toolbar;
+
 use super::command::Command;
 use super::display::Display;
 use super::document::Document;
 use super::editing::Editor;
 use super::render_thread::RenderClient;
-use super::widgets::fold;
-use egui::{RichText, Ui};
+use super::widgets::{fold, heading};
+use egui::Ui;
 
 /// What the panel edits in place. It asks for anything else with a command.
 pub struct Panel<'a> {
@@ -30,11 +32,10 @@ impl Panel<'_> {
         let Self { document, display, editor, is_placing, shows_cross_section, renderer } = self;
         let mut commands = Vec::from_iter(alerts(ui, document, &renderer.output.fault));
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            commands.extend(edits::show(ui, editor, &mut document.scene));
             heading(ui, "Technique");
             commands.extend(scene::main_controls(ui, document, &mut display.options.layer));
             files::in_use(ui, &mut document.scene);
-            heading(ui, "Shape the ground");
-            commands.extend(edits::show(ui, editor, &mut document.scene));
             heading(ui, "Compare");
             comparison::show(ui, &mut display.layout, &document.scene, shows_cross_section);
             heading(ui, "Go to");
@@ -49,11 +50,6 @@ impl Panel<'_> {
         });
         commands
     }
-}
-
-fn heading(ui: &mut Ui, text: &str) {
-    ui.add_space(6.0);
-    ui.label(RichText::new(text).strong().size(14.0));
 }
 
 fn alerts(ui: &mut Ui, document: &mut Document, render_fault: &Option<String>) -> Option<Command> {

@@ -81,6 +81,17 @@ fn a_stroke_lands_on_the_displaced_rock_is_one_step_and_outlives_a_crash_and_a_s
         Vec::from_iter(desk.scene().edits.strokes.iter().map(|one| one.brush)),
         [Brush::Carve, Brush::Raise]
     );
+
+    // A file that the scene has stopped naming is no longer its own.
+    let [scene, stored] = ["scene.toml", "scene.2.strokes.toml"]
+        .map(|name| std::fs::read_to_string(desk.path(name)).unwrap());
+    std::fs::write(desk.path("scene.toml"), scene.replace("scene.2.strokes.toml", "")).unwrap();
+    desk.until("reload", |desk| desk.scene().edits.strokes.len() == 1);
+    desk.press(Modifiers::COMMAND, Key::S);
+    assert!(
+        std::fs::read_to_string(desk.path("scene.2.strokes.toml")).unwrap() == stored
+            && desk.path("scene.3.strokes.toml").exists()
+    );
 }
 
 #[test]
@@ -111,7 +122,9 @@ fn a_road_is_clicked_out_and_its_handles_move_add_and_remove_points_but_never_cr
     assert_eq!(desk.undo_name(), "change a road");
     drag(&mut desk, "after point 2", egui::vec2(0.0, -40.0));
     assert_eq!(path(&desk).len(), 4);
-    drag(&mut desk, "point 4", egui::vec2(-330.0, 12.0));
+    let [first, second, third, last] =
+        [1, 2, 3, 4].map(|number| handle(&desk, &format!("point {number}")));
+    drag(&mut desk, "point 4", third.lerp(first.lerp(second, 0.5), 1.4) - last);
     assert!(desk.has_said("crosses itself"));
     assert!(
         crate::scene::edits::Edit::check(&*desk.scene().edits.roads[0], desk.scene().radius_m())

@@ -101,15 +101,51 @@ fn a_closed_path_is_a_butte_or_a_pit_and_a_winding_one_has_no_step_or_fold() {
     for path in [hook, std::array::from_fn(|index| hook[5 - index])] {
         let edits = format!("[[cliff]]\npath = {}\nheight_m = 20", chart.path(&path));
         assert_eq!(folds(chart, &edited(flat(""), &edits).patch(chart.0, 320.0, 1.25).unwrap()), 0);
-        // A step would rise as far between any two vertices, however near.
-        let plain =
-            edited(flat("displacement.strength=0"), &edits).patch(chart.0, 320.0, 0.5).unwrap();
-        let heights_m = Vec::from_iter(plain.positions().iter().map(|at| at.length()));
-        let rises_m = heights_m
-            .chunks(plain.side())
-            .flat_map(|row| row.windows(2))
-            .map(|pair| (pair[0] - pair[1]).abs());
-        let steepest = rises_m.fold(0.0, f64::max) / 0.5;
-        assert!(steepest < 7.0, "{steepest}");
+        // A step would rise as far between two vertices however near they were.
+        let plain = edited(flat("displacement.strength=0"), &edits);
+        let steepest = |chart: Chart, extent_m: f64, spacing_m: f64| {
+            let patch = plain.patch(chart.0, extent_m, spacing_m).unwrap();
+            let all = chart.vertices(&patch, spacing_m);
+            let rises = all
+                .chunks(patch.side())
+                .flat_map(|row| row.windows(2))
+                .map(|pair| ((pair[0].1.z - pair[1].1.z).abs(), pair[0].0));
+            rises.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
+        };
+        let (coarse_m, at) = steepest(chart, 320.0, 0.5);
+        let (fine_m, _) = steepest(Chart(chart.place(at.into())), 2.0, 0.5 / 16.0);
+        assert!(fine_m < coarse_m / 8.0, "{coarse_m} {fine_m} at {at}");
+    }
+}
+
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn it_folds_nothing_where_it_crosses_a_natural_wall_or_another_cliff_or_faces_one_closely() {
+    let cliff = |chart: Chart, ends: [[f64; 2]; 2]| {
+        format!("[[cliff]]\npath = {}\noverhang_m = 25\n", chart.path(&ends))
+    };
+    let chart = Chart(wall::target());
+    for ends in [
+        [[-120.0, -90.0], [120.0, 90.0]],
+        [[0.0, 150.0], [10.0, -150.0]],
+        [[120.0, -70.0], [-120.0, -70.0]],
+    ] {
+        let planet = edited(wall::scene("displacement.small_walls=true"), &cliff(chart, ends));
+        assert_eq!(folds(chart, &planet.patch(chart.0, 256.0, 1.0).unwrap()), 0, "{ends:?}");
+    }
+    let (chart, east) = (Chart::ordinary(), [[-200.0, 0.0], [200.0, 0.0]]);
+    for ends in [
+        [[0.0, -200.0], [30.0, 200.0]],
+        [[200.0, -50.0], [-200.0, -50.0]],
+        [[-200.0, 45.0], [200.0, 45.0]],
+    ] {
+        let mut later = edited(flat(""), &cliff(chart, east));
+        let mut scene = later.scene().clone();
+        scene.add_edits(&cliff(chart, ends)).unwrap();
+        later.set_scene(&scene).unwrap();
+        let [later, at_once] = [later, Planet::new(&GPU, &scene).unwrap()]
+            .map(|planet| planet.patch(chart.0, 192.0, 1.0).unwrap());
+        assert!(later.positions() == at_once.positions(), "{ends:?}");
+        assert_eq!(folds(chart, &later), 0, "{ends:?}");
     }
 }

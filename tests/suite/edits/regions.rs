@@ -110,3 +110,24 @@ fn a_mask_raises_a_users_tile_where_it_is_white_with_north_at_the_top() {
         );
     }
 }
+
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn a_strip_is_flattened_to_the_ground_within_it_as_earlier_regions_have_left_that() {
+    let chart = Chart::ordinary();
+    let strip = |half_m: f64| {
+        chart.path(&[[-300.0, -half_m], [300.0, -half_m], [300.0, half_m], [-300.0, half_m]])
+    };
+    let edits = |raise_m: f64| {
+        format!(
+            "[[region]]\noutline = {}\nraise_m = {raise_m}\n[[region]]\noutline = {}\nflatten = 1",
+            strip(30.0),
+            strip(10.0)
+        )
+    };
+    let mut planet = planet("");
+    for raise_m in [12.0, 20.0] {
+        planet.set_scene(edited(flat(""), &edits(raise_m)).scene()).unwrap();
+        assert!((chart.heights_m(&planet, &[[0.0; 2]])[0][0] - raise_m).abs() < 0.01);
+    }
+}

@@ -122,3 +122,18 @@ fn it_has_its_own_material_at_its_true_width_from_near_and_far_and_shows_in_the_
         );
     }
 }
+
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn the_bed_passes_through_a_pin_however_it_is_smoothed_and_if_its_point_is_given_twice() {
+    let chart = Chart::ordinary();
+    for (apart_m, width_m) in [(100.0, 30.0), (60.0, 8.0), (12.0, 8.0)] {
+        let [a, b, c, d, e] =
+            [-200.0, -apart_m, 0.0, apart_m, 200.0].map(|m| chart.numbers([m, 0.0]));
+        let edits = format!(
+            "[[road]]\npath = [[{a}], [{b}], [{c}], [{c}, 5], [{d}], [{e}]]\nwidth_m = {width_m}"
+        );
+        let hits_m = chart.heights_m(&edited(flat(""), &edits), &[[0.0; 2]]);
+        assert!((hits_m[0][0] - 5.0).abs() < 0.1, "{apart_m}: {hits_m:?}");
+    }
+}

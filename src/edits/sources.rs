@@ -1,22 +1,13 @@
-//! From a scene's edits to their shapes. What has not changed is taken over from the last scene.
+//! From a scene's edits, and the files that they name, to drafts of their shapes. What has not changed is taken over from the last scene.
 
-use super::changes::{Changes, partners};
-pub use super::region::PlacedMask;
-use super::set::EditSet;
-use super::shape::{Draft, Shape};
+use super::changes::partners;
+use super::laying::{Built, Drafts};
+use super::region::PlacedMask;
 use super::{cliff, region, road, stroke};
 use crate::scene::edits::{Cliff, Edit, Edits, Region, Road, Stroke, named};
 use crate::scene::{FromGeometry, Shared, SharedList, strokes_file};
 use crate::{Error, Result, Scene};
-use glam::DVec3;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-/// The terrain that edits are laid on.
-pub trait Ground {
-    /// Under these edits, the altitude of the undisplaced ground or of the water at points of the sphere. Blocks.
-    fn levels_m(&mut self, edits: EditSet, points: &[DVec3]) -> Result<Vec<f64>>;
-}
 
 /// A scene's edits with its files read, and what became of each.
 #[derive(Default)]
@@ -28,16 +19,7 @@ pub struct Sources {
     strokes_of_file: (PathBuf, SharedList<Stroke>),
     /// With those in their places.
     all: Edits,
-    regions: Vec<Built>,
-    cliffs: Vec<Arc<Shape>>,
-    strokes: Vec<Arc<Shape>>,
-    roads: Vec<Built>,
-}
-
-#[derive(Clone)]
-struct Built {
-    draft: Arc<Draft>,
-    shape: Option<Arc<Shape>>,
+    pub drafts: Drafts,
 }
 
 impl Sources {
@@ -89,88 +71,32 @@ impl Sources {
         }
         .map_err(Error::Invalid)?;
 
-        let built = |draft| Built { draft: Arc::new(draft), shape: None };
-        new.cliffs = rebuilt(&all.cliffs, (&was.cliffs, &old.cliffs), radius_m, |one| {
-            cliff::shape(one, radius_m).into()
-        })?;
-        new.strokes = rebuilt(&all.strokes, (&was.strokes, &old.strokes), radius_m, |one| {
-            stroke::shape(one, radius_m).into()
-        })?;
-        new.roads = rebuilt(&all.roads, (&was.roads, &old.roads), radius_m, |one| {
-            built(road::draft(one, radius_m))
+        new.drafts.cliffs =
+            rebuilt(&all.cliffs, (&was.cliffs, &old.drafts.cliffs), radius_m, |one| {
+                Built::new(cliff::draft(one, radius_m))
+            })?;
+        new.drafts.strokes =
+            rebuilt(&all.strokes, (&was.strokes, &old.drafts.strokes), radius_m, |one| {
+                stroke::shape(one, radius_m).into()
+            })?;
+        new.drafts.roads = rebuilt(&all.roads, (&was.roads, &old.drafts.roads), radius_m, |one| {
+            Built::new(road::draft(one, radius_m))
         })?;
         let mut masks = masks.iter().copied();
-        for (one, kept) in all.regions.iter().zip(kept(&all.regions, &was.regions, &old.regions)) {
+        for (one, kept) in
+            all.regions.iter().zip(kept(&all.regions, &was.regions, &old.drafts.regions))
+        {
             let mask = named(&one.mask).and_then(|_| masks.next());
             let revision = |kept: &&Built| kept.shape.as_ref().map(|shape| shape.revision);
             let kept =
                 kept.filter(|kept| mask.is_none_or(|mask| revision(kept) == Some(mask.revision)));
             kept.map_or_else(|| one.check(radius_m), |_| Ok(())).map_err(Error::Invalid)?;
-            new.regions
-                .push(kept.cloned().unwrap_or_else(|| built(region::draft(one, mask, radius_m))));
+            new.drafts.regions.push(
+                kept.cloned().unwrap_or_else(|| Built::new(region::draft(one, mask, radius_m))),
+            );
         }
         Ok(new)
     }
-
-    /// Gives flattened regions their level and roads their bed, from the ground under them. `old` is what
-    /// these sources were taken over from, if that lay on the same ground.
-    pub fn lay_on(&mut self, ground: &mut impl Ground, old: Option<&EditSet>) -> Result<EditSet> {
-        let is_due =
-            |one: &Built| one.shape.is_none() || old.is_none() && !one.draft.probes.is_empty();
-        finish(&mut self.regions, is_due, ground, EditSet::default)?;
-        let set = |roads: &[Built]| {
-            EditSet::new([
-                shapes(&self.regions),
-                self.cliffs.clone(),
-                self.strokes.clone(),
-                shapes(roads),
-            ])
-        };
-        let unpaved = set(&self.roads);
-        let changes = old.map(|old| Changes::between(old, &unpaved)).unwrap_or_default();
-        let is_moved = |shape: &Arc<Shape>| {
-            changes.move_ground_in(&shape.ball)
-                && shape
-                    .blocks
-                    .iter()
-                    .any(|block| changes.move_ground_in(&block.grown(shape.record.reach_m.into())))
-        };
-        let mut roads = self.roads.clone();
-        if !finish(
-            &mut roads,
-            |one| is_due(one) || one.shape.as_ref().is_some_and(is_moved),
-            ground,
-            || set(&[]),
-        )? {
-            return Ok(unpaved);
-        }
-        let paved = set(&roads);
-        self.roads = roads;
-        Ok(paved)
-    }
-}
-
-fn shapes(list: &[Built]) -> Vec<Arc<Shape>> {
-    list.iter().filter_map(|one| one.shape.clone()).collect()
-}
-
-/// Probes the ground for all that are due, at once. Returns whether any was.
-fn finish(
-    list: &mut [Built],
-    is_due: impl Fn(&Built) -> bool,
-    ground: &mut impl Ground,
-    under: impl FnOnce() -> EditSet,
-) -> Result<bool> {
-    let due: Vec<_> = list.iter_mut().filter(|one| is_due(one)).collect();
-    let probes: Vec<_> = due.iter().flat_map(|one| &one.draft.probes).copied().collect();
-    let levels_m =
-        if probes.is_empty() { Vec::new() } else { ground.levels_m(under(), &probes)? };
-    let (mut rest, is_any) = (&levels_m[..], !due.is_empty());
-    for one in due {
-        let own = rest.split_off(..one.draft.probes.len()).unwrap_or_default();
-        one.shape = Some(Arc::new((one.draft.finish)(own)));
-    }
-    Ok(is_any)
 }
 
 /// A list with the features of each GeoJSON file in place of the entry that names it.
