@@ -124,7 +124,9 @@ fn a_road_is_clicked_out_and_its_handles_move_add_and_remove_points_but_never_cr
     assert_eq!(path(&desk).len(), 4);
     let [first, second, third, last] =
         [1, 2, 3, 4].map(|number| handle(&desk, &format!("point {number}")));
-    drag(&mut desk, "point 4", third.lerp(first.lerp(second, 0.5), 1.4) - last);
+    let (middle, aside) = (first.lerp(second, 0.5), egui::vec2(0.0, 45.0));
+    drag(&mut desk, "point 3", middle - aside - third);
+    drag(&mut desk, "point 4", middle + aside - last);
     assert!(desk.has_said("crosses itself"));
     assert!(
         crate::scene::edits::Edit::check(&*desk.scene().edits.roads[0], desk.scene().radius_m())
