@@ -10,7 +10,7 @@ const SWARD_OCTAVES = 3u;
 // An octave fades in over the first two of its wavelength in pixels, and out over the last two.
 const SWARD_GRAIN_PX = vec4f(0.9, 1.8, 3.5, 9.0);
 // The RMS of its brightness, and the least that is left in the gaps. Lit tips are yellower.
-const SWARD_GRAIN = vec3f(0.62, 0.55, 0.5);
+const SWARD_GRAIN = vec3f(0.5, 0.45, 0.4);
 const DARKEST_GAP = 1.5;
 // It wears off over this range of doublings of the blades' reach.
 const SWARD_GRAIN_DOUBLINGS = vec2f(0.5, 3.5);
