@@ -35,6 +35,7 @@ fn clouds_cover_about_the_share_of_the_planet_that_is_asked_for() {
 }
 
 #[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn the_ground_is_in_shadow_where_the_sun_sees_cloud() {
     const SIZE: [u32; 2] = [64, 64];
     let (mut renderer, planet) = (

@@ -60,6 +60,7 @@ fn open(files: &Files, settings: &str) -> overhang::Result<Planet> {
 }
 
 #[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn a_listed_model_is_drawn_in_its_place_and_at_its_size_as_a_mesh_and_as_an_impostor() {
     const SIZE: [u32; 2] = [96, 96];
     let files = Files::new();
@@ -114,6 +115,7 @@ fn a_listed_model_is_drawn_in_its_place_and_at_its_size_as_a_mesh_and_as_an_impo
 }
 
 #[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn a_texture_colours_a_model_and_a_mask_cuts_it_out() {
     let files = Files::new();
     let mut model = red_box(&files);
