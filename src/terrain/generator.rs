@@ -124,12 +124,19 @@ impl Generator {
     }
 
     /// Returns the overrides of the pass over edited vertices.
-    pub fn compile_edited(surface: &Surface, detail: Detail) -> Vec<Override> {
+    pub fn compile_edited(surface: &Surface, detail: Detail) -> Result<Vec<Override>> {
+        Self::check_compiler_for_edits(&surface.gpu)?;
         let (shader, overrides) =
             (&surface.files.shader, surface.edited_overrides(detail != Detail::Base));
         shader.edit_lattice.compile(&[]);
         shader.generate_edited.compile(&overrides);
-        overrides
+        Ok(overrides)
+    }
+
+    /// FXC runs out of memory on the widest variant of that pass.
+    pub fn check_compiler_for_edits(gpu: &Gpu) -> Result<()> {
+        let refusal = "DirectX 12's own shader compiler cannot build edits; use Vulkan, or build with `--features static-dxc`";
+        if gpu.compiles_with_fxc() { Err(crate::Error::Gpu(refusal.to_owned())) } else { Ok(()) }
     }
 
     fn submit<T>(
@@ -147,7 +154,9 @@ impl Generator {
         // Before the lock is taken, since it can take seconds.
         shader.fill_lattice.compile(landforms);
         shader.generate.compile(vertices);
-        let edited = (!batch.edits.edits.is_empty()).then(|| Self::compile_edited(surface, detail));
+        let edited = (!batch.edits.edits.is_empty())
+            .then(|| Self::compile_edited(surface, detail))
+            .transpose()?;
 
         let mut buffers = lock(&self.buffers);
         buffers.write(surface, batch);

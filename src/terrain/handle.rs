@@ -58,6 +58,9 @@ impl Terrain {
             &mut Unfinished(&mut surface, &generator),
             on_same_ground.map(|edits| &**edits),
         )?;
+        if !edits.is_empty() {
+            Generator::check_compiler_for_edits(&surface.gpu)?;
+        }
         let same = old.map(|old| &old.edits).filter(|old| Changes::between(old, &edits).is_empty());
         (surface.edits, surface.edit_sources) =
             (same.cloned().unwrap_or_else(|| Arc::new(edits)), sources);
@@ -74,7 +77,7 @@ impl Terrain {
     #[cfg(feature = "viewer")]
     pub fn prepare_for_edits(&self) -> Result<()> {
         for detail in [Detail::Spacing, Detail::Base] {
-            Generator::compile_edited(&self.surface, detail);
+            Generator::compile_edited(&self.surface, detail)?;
         }
         self.surface.gpu.check()
     }
