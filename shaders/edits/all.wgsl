@@ -2,15 +2,15 @@
 
 #import edits/brushes.wgsl
 #import edits/cliffs.wgsl
+#import edits/nearby.wgsl
 #import edits/regions.wgsl
 #import edits/roads.wgsl
 
-fn with_edits(before: Edited, list: vec2u) -> Edited {
+fn with_edits(before: Edited, nearby: Nearby) -> Edited {
     var own = before;
-    for (var number = list.x; number < list.y; number++) {
+    for (var number = next_nearby(nearby, nearby.list.x); number < nearby.list.y; number = next_nearby(nearby, number + 1u)) {
         let edit = edits[number];
-        let margin_m = f32(edit.form == FORM_ROAD) * MARKING_SPACINGS * own.spot.footprint_m;
-        if edit.form == FORM_PUSH || !is_within(edit.ball, own.spot, margin_m) {
+        if edit.form == FORM_PUSH || !is_within(edit.ball, own.spot, f32(edit.form == FORM_ROAD) * nearby.marked_m) {
             continue;
         }
         if edit.form <= FORM_MASK {
@@ -18,10 +18,11 @@ fn with_edits(before: Edited, list: vec2u) -> Edited {
         } else if edit.form <= FORM_PIT {
             own = with_cliff(own, edit);
         } else if edit.form == FORM_ROAD {
-            own = with_road(own, edit);
+            own = with_road(own, edit, nearby.marked_m);
         } else {
             own = with_stroke(own, edit);
         }
+        own.unpaved_m = select(own.height_m, own.unpaved_m, edit.form == FORM_ROAD);
     }
     return own;
 }

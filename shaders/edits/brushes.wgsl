@@ -1,6 +1,6 @@
 // The dabs of brushes: those that change the base surface, and those that sculpt the displaced rock.
 
-#import edits/edited.wgsl
+#import edits/nearby.wgsl
 
 const ON_A_WALL = WALL_RISE_PERCENT / 100.0;
 // Paint and levelling are at their fullest out to this share of a dab's radius.
@@ -65,10 +65,10 @@ fn sculpting_m(edit: Edit, dab: EditPoint, apart_m: vec3f, up: vec3f) -> vec3f {
     return normal * edit.amount * bell(length(apart_m) / edit.width_m) * select(edit.rise_m, to_plane_m, edit.form == FORM_SMOOTH);
 }
 
-// How far a list of edits moves rock that lies at an offset from its base, if it is `free` to move.
-fn sculpted_m(list: vec2u, base: Edited, offset_m: vec3f, free: f32) -> vec3f {
+// How far edits move rock that lies at an offset from its base, if it is `free` to move.
+fn sculpted_m(nearby: Nearby, base: Edited, offset_m: vec3f, free: f32) -> vec3f {
     var moved_m = vec3f();
-    for (var number = list.x; number < list.y; number++) {
+    for (var number = next_nearby(nearby, nearby.list.x); number < nearby.list.y; number = next_nearby(nearby, number + 1u)) {
         let edit = edits[number];
         let sculpts = edit.form == FORM_PUSH || edit.form == FORM_SMOOTH;
         for (var block = select(edit.end_block, edit.first_block, sculpts); block < edit.end_block; block++) {

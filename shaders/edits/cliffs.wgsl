@@ -23,9 +23,6 @@ const SIDES_AGREE = vec2f(0.1, 0.75);
 const OFF_THE_PATH = vec2f(0.02, 0.2);
 // Any more, and the materials would take it for a loose stone.
 const MOST_CONVEX_RIM = 0.88;
-// As `SKIRT_M` in `edits/cliff.rs`, and as in `edits/lean.rs`.
-const CLIFF_SKIRT_M = 24.0;
-const LEAN_FADES = 2.0;
 
 fn with_cliff(before: Edited, edit: Edit) -> Edited {
     let beside = beside_line(edit, before, edit.reach_m);

@@ -16,6 +16,8 @@ struct Edited {
     // Its altitude is their sum. The first never changes, so that the second stays small and precise.
     datum_m: f32,
     height_m: f32,
+    // The second as it was before any road, which is what strokes go by.
+    unpaved_m: f32,
     // How much it is generated anew; at 0 it keeps the displacement that it had.
     share: f32,
     // What multiplies its displacement, and its bumps and stones.
@@ -43,7 +45,7 @@ fn rock_shares(rock: f32) -> mat2x3f {
 }
 
 fn unedited(spot: Spot, datum_m: f32, height_m: f32, attributes: vec4f, rock: f32) -> Edited {
-    return Edited(spot, datum_m, height_m, 0.0, 1.0, 1.0, 1.0, 1.0, attributes.yz, rock_shares(rock), rock, vec3f(), vec3f(), vec3f(), Markings(0.0, 0.0, 1.0, UNMARKED));
+    return Edited(spot, datum_m, height_m, height_m, 0.0, 1.0, 1.0, 1.0, 1.0, attributes.yz, rock_shares(rock), rock, vec3f(), vec3f(), vec3f(), Markings(0.0, 0.0, 1.0, UNMARKED));
 }
 
 // From an edit's point to a spot. Whole metres are subtracted first, so nothing is lost.

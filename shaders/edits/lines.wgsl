@@ -7,6 +7,8 @@
 
 // A segment's first value goes on straight for this many of its lengths, so that its neighbours agree with it on a steady slope.
 const EXTRAPOLATED = 3.0;
+// A mesh takes one more of a road's segments at a time for each so many metres of its spacing: twice the longest that they are.
+const SPACING_PER_STRIDE_M = 16.0;
 
 struct Beside {
     // It is the reach if there is nothing nearer.
@@ -29,15 +31,16 @@ fn beside_line(edit: Edit, at: Edited, reach_m: f32) -> Beside {
     let axes = mat2x3f(edit.east, cross(normalize(vec3f(edit.ball.whole)), edit.east));
     var found = Beside(reach_m, 0.0, 0.0, vec3f(), vec3f(), false);
     var weights = 1e-30;
+    let near_stride = max(u32(at.spot.footprint_m / SPACING_PER_STRIDE_M) * u32(edit.form == FORM_ROAD), 1u);
     for (var block = edit.first_block; block < edit.end_block; block++) {
         let points = block_points(edit, block);
         let last = min(points.y, edit.end_point - 1u);
         let is_near = is_within(edit_points[block], at.spot, reach_m);
         // From afar, a ray crosses a block as often as it does its chord.
-        let stride = select(max(last - points.x, 1u), 1u, is_near);
+        let stride = select(BLOCK_POINTS, near_stride, is_near);
         for (var index = select(last, points.x, is_near || is_closed(edit)); index < last; index += stride) {
             let start = edit_points[index];
-            let end = edit_points[index + stride];
+            let end = edit_points[min(index + stride, last)];
             let from_start_m = from_point_m(start, at.spot);
             let from_end_m = from_point_m(end, at.spot);
             let a = from_start_m * axes;

@@ -8,17 +8,14 @@ const VERGE_M = vec2f(0.0, 3.0);
 const SCULPTED_VERGE_M = vec2f(0.0, 1.5);
 // Rock is displaced in full from this far over or under the bed, or from this far beside it. So it can hang over the road, but not block it.
 const HEADROOM_M = vec2f(5.0, 14.0);
-const CLEARED_M = vec2f(2.0, 20.0);
-// As `SKIRT_M` in `edits/road.rs`, and `MARKING_SPACINGS` in `edits/shape.rs`.
-const ROAD_SKIRT_M = 10.0;
-const MARKING_SPACINGS = 2.5;
+const CLEARED_M = vec2f(2.0, ROAD_CLEARED_M);
 // Fill is rubble, from this range of its depth.
 const RUBBLE_FILL_M = vec2f(0.5, 3.0);
 const RUBBLE = 0.55;
 
-fn with_road(before: Edited, edit: Edit) -> Edited {
-    let marked_m = edit.width_m + MARKING_SPACINGS * before.spot.footprint_m;
-    let reach_m = max(edit.reach_m, marked_m);
+// It is marked out to `marked_m` from its edge.
+fn with_road(before: Edited, edit: Edit, marked_m: f32) -> Edited {
+    let reach_m = max(edit.reach_m, edit.width_m + marked_m);
     let beside = beside_line(edit, before, reach_m);
     if beside.distance_m >= reach_m {
         return before;

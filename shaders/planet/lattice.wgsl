@@ -11,7 +11,7 @@
 
 var<storage, read> windows: array<Window>;
 var<storage, read_write> nodes: array<Node>;
-// What edits add to each.
+// What edits add to each, in the windows that have any.
 var node_rises_m: texture_2d<f32>;
 
 // On in the pass over the vertices that an edit touches.
@@ -69,7 +69,8 @@ fn attributes_between(first: u32, across: f32) -> vec4f {
     return mix(unpack4x8unorm(nodes[first].attributes), unpack4x8unorm(nodes[first + 1u].attributes), across);
 }
 
-fn window_spline(window: Window, point: Fixed3, heights: Heights) -> Spline {
+fn window_spline(window: Window, point: Fixed3, wanted: Heights) -> Spline {
+    let heights = Heights(wanted.with_fine_files, wanted.with_edits && window.edits.x < window.edits.y);
     let axes = grid_axes(window.face);
     let at = grid_point(fixed_ldexp(point, -window.cell_log2), axes);
     let corner = vec2u(at.cell - 1 - window.first);

@@ -48,36 +48,45 @@ fn rock_shown(edited: Edited) -> f32 {
     return select(edited.natural_rock, kind, greatest > 1e-3 && covered > 0.5 + CONTACT_RUFFLE * clamp(ruffle, -3.0, 3.0));
 }
 
-fn edited_point(job: Job, index: u32, vertex: Vertex, stored: StoredPoint) -> EditedPoint {
+fn base_at(job: Job, index: u32, vertex: Vertex) -> Edited {
     let spot = Spot(vertex.sphere, fixed_to_f32(exact_up(vertex.sphere)), vertex.footprint_m);
     let ground = ground_height(job, index, vertex.sphere, vertex.footprint_m, false);
-    let edited = with_edits(unedited(spot, ground.node_m, ground.rest_m, ground.attributes, ground.rock), job.edits);
+    return unedited(spot, ground.node_m, ground.rest_m, ground.attributes, ground.rock);
+}
+
+// Where edits have `taken_all` of it over, `stored` counts for nothing.
+fn edited_point(job: Job, index: u32, vertex: Vertex, nearby: Nearby, stored: StoredPoint, taken_all: bool) -> EditedPoint {
+    let before = base_at(job, index, vertex);
+    var edited = with_edits(before, nearby);
+    edited.share = max(edited.share, f32(taken_all));
+    let up = before.spot.up;
     let base = over_sphere(vertex.sphere, edited.datum_m, edited.height_m);
 
-    let was = fixed_quantise(over_sphere(vertex.sphere, ground.node_m, ground.rest_m), job.quantum_log2);
-    var offset_m = vec3f(bitcast<vec3i>(stored.bits - was)) * ldexp(1.0, job.quantum_log2);
-    var point = SurfacePoint(base, stored.mask, stored.attributes, stored.water, 1.0);
+    let was = fixed_quantise(over_sphere(vertex.sphere, before.datum_m, before.height_m), job.quantum_log2);
+    var offset_m = vec3f(bitcast<vec3i>(stored.bits - was)) * ldexp(f32(!taken_all), job.quantum_log2);
+    var point = SurfacePoint(base, stored.mask, stored.attributes, stored.water, unprotected(vertex.sphere).x, 0.0);
     // A loop, which lavapipe skips where it would run a branch.
     for (var once = 0u; once < u32(edited.share > 0.0) * planet.one; once++) {
-        point = surface_point(job, index, vertex.sphere, vertex.footprint_m, edited, edited.height_m - ground.rest_m);
+        point = surface_point(job, index, vertex.sphere, vertex.footprint_m, edited, edited.height_m - before.height_m);
         offset_m = mix(offset_m, fixed_to_f32(fixed_sub(point.position, base)), edited.share);
-        point.mask = mix(stored.mask, point.mask, edited.share);
+        point.mask = mix(select(stored.mask, 0.0, taken_all), point.mask, edited.share);
         point.attributes.rock = rock_shown(edited);
     }
 
     var markings = edited.markings;
     var carved_m = vec3f();
     if DISPLACED {
-        let free = unprotected(vertex.sphere).x;
+        let free = point.free;
         let against = saturate(-dot(offset_m, edited.undercutting) / (length(offset_m) + SLIGHT_RELIEF_M));
         offset_m *= 1.0 - RELIEF_GIVES_WAY * against;
-        let lean_m = (edited.lean_m + edited.lean_per_m * dot(offset_m, spot.up)) * free * min(edited.strength, 1.0) * edited.clear_of_roads;
-        carved_m = sculpted_m(job.edits, edited, offset_m + lean_m, free * edited.off_road);
+        let lean_m = (edited.lean_m + edited.lean_per_m * dot(offset_m, up)) * free * min(edited.strength, 1.0) * edited.clear_of_roads;
+        carved_m = sculpted_m(nearby, edited, offset_m + lean_m, free * edited.off_road);
         offset_m += lean_m + carved_m;
-        point.water.depth_m -= dot(carved_m, spot.up);
+        point.water.depth_m -= dot(carved_m, up);
         point.mask = max(point.mask, saturate(length(carved_m) / SCULPTED_TO_ROCK_M));
         markings.mark = select(markings.mark, MARKED_BY_STROKE, any(carved_m != vec3f()));
     }
     point.position = fixed_offset(base, offset_m);
+    point.ground_m = edited.datum_m + edited.unpaved_m;
     return EditedPoint(point, edited.share > 0.0 || any(carved_m != vec3f()), markings);
 }

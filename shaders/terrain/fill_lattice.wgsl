@@ -87,13 +87,16 @@ var new_node_rises_m: texture_storage_2d<r32float, write>;
 
 // What edits add to each node. Only the guides go by that: a vertex runs the edits itself, so none is blurred.
 @compute @workgroup_size(GROUP_SIZE)
-fn edit_lattice(@builtin(workgroup_id) group: vec3u, @builtin(global_invocation_id) thread: vec3u) {
+fn edit_lattice(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let window = windows[group_windows[group.x]];
-    var rise_m = 0.0;
-    if window.edits.x < window.edits.y {
-        let sphere = node_point(window, node_of(window, thread.x - window.offset));
-        let spot = Spot(sphere, fixed_to_f32(sphere) / planet.radius_m, ldexp(1.0, window.cell_log2));
-        rise_m = with_edits(unedited(spot, nodes[thread.x].whole_height_m, 0.0, vec4f(), 0.0), window.edits).height_m;
+    if window.edits.x == window.edits.y {
+        return;
     }
-    textureStore(new_node_rises_m, node_texel(thread.x), vec4f(rise_m));
+    let index = in_strips(group.x * GROUP_SIZE + thread - window.offset, vec2u(window.columns, window.rows));
+    let sphere = node_point(window, node_of(window, index));
+    let spot = Spot(sphere, fixed_to_f32(sphere) / planet.radius_m, ldexp(1.0, window.cell_log2));
+    let nearby = find_nearby(thread, sphere, window.edits, spot.footprint_m, 0.0, 0.0);
+    let node = window.offset + index;
+    let rise_m = with_edits(unedited(spot, nodes[node].whole_height_m, 0.0, vec4f(), 0.0), nearby).height_m;
+    textureStore(new_node_rises_m, node_texel(node), vec4f(rise_m));
 }

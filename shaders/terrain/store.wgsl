@@ -37,6 +37,7 @@ fn combine(a: Quarter, b: Quarter) -> Quarter {
         min(a.low_m, b.low_m), min(a.lowest_m, b.lowest_m),
         max(a.high_m, b.high_m), max(a.highest_m, b.highest_m),
         a.edge_moments + b.edge_moments, max(a.longest_edge_m, b.longest_edge_m), max(a.greatest_mask, b.greatest_mask),
+        vec2f(min(a.ground_m.x, b.ground_m.x), max(a.ground_m.y, b.ground_m.y)), vec2f(),
     );
 }
 
@@ -50,10 +51,12 @@ fn normal_at(job: u32, at: vec2i) -> vec3f {
     return cross(4.0 * across + (rising + falling), 4.0 * along + (rising - falling));
 }
 
-fn greatest_mask_around(job: u32, at: vec2i) -> f32 {
-    var greatest = 0.0;
+// Of the mask, the ground's depth and its altitude.
+fn greatest_around(job: u32, at: vec2i) -> vec3f {
+    var greatest = vec3f(0.0, vec2f(-1e30));
     for (var near = 0; near < 9; near++) {
-        greatest = max(greatest, bitcast<f32>(sample_at(job, at + vec2i(near % 3, near / 3) - 1).w));
+        let index = sample_index(at + vec2i(near % 3, near / 3) - 1);
+        greatest = max(greatest, vec3f(bitcast<f32>(grids[job].samples[index].w), vec2f(-1.0, 1.0) * grids[job].grounds_m[index]));
     }
     return greatest;
 }
@@ -83,13 +86,14 @@ fn store_vertex(index: u32, at: vec2i, starts_cell: bool) -> Quarter {
     let diagonal = length(between(here, sample_at(index, at + 1)));
     let longest = max(diagonal, max(length(between(here, right)), length(between(here, above))));
     let edge_m = select(0.0, longest * quantum_m, starts_cell);
-    return Quarter(offset_m, climb_m, offset_m, climb_m, edge_m * vec2f(1.0, edge_m), edge_m, greatest_mask_around(index, at));
+    let around = greatest_around(index, at);
+    return Quarter(offset_m, climb_m, offset_m, climb_m, edge_m * vec2f(1.0, edge_m), edge_m, around.x, vec2f(-around.y, around.z), vec2f());
 }
 
 @compute @workgroup_size(GROUP_SIZE)
 fn store(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let corner = vec2i(vec2u(group.x & 1u, group.x >> 1u)) * (CHUNK_CELLS / 2);
-    var sum = Quarter(vec3f(1e30), 1e30, vec3f(-1e30), -1e30, vec2f(), 0.0, 0.0);
+    var sum = Quarter(vec3f(1e30), 1e30, vec3f(-1e30), -1e30, vec2f(), 0.0, 0.0, vec2f(1e30, -1e30), vec2f());
     for (var vertex = i32(thread); vertex < QUARTER_SIDE * QUARTER_SIDE; vertex += GROUP_SIZE) {
         let at = vec2i(vertex % QUARTER_SIDE, vertex / QUARTER_SIDE);
         sum = combine(sum, store_vertex(group.y, corner + at, all(at < vec2i(QUARTER_SIDE - 1))));

@@ -34,6 +34,8 @@ struct SurfacePoint {
     water: Water,
     // 0 on protected ground.
     free: f32,
+    // The altitude of its base, without roads.
+    ground_m: f32,
 }
 
 fn displace_at_scale(site: Site) -> Displacement {
@@ -205,5 +207,5 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32, edited
         let heading = select(0.0, pack_heading(downstream), length(downstream) > LEAST_RIVER_SLOPE);
         attributes.ground.w = select(attributes.ground.w, heading, holds_flow(water.depth_m));
     }
-    return SurfacePoint(position, mask, attributes, water, unpainted);
+    return SurfacePoint(position, mask, attributes, water, unpainted, ground.node_m + ground.rest_m);
 }

@@ -44,11 +44,7 @@ pub fn dab_ms(renderer: &mut Renderer, planet: &Planet, view: &View) -> Result<O
             let generated = renderer.draw(&planet, view)?.generated;
             planet.gpu().wait()?;
             all_ms.push(start.elapsed().as_secs_f64() * 1e3);
-            log::debug!(
-                "{brush}: {:.2?} ms, {generated} chunks, {:.2?}",
-                all_ms.last(),
-                renderer.timer.read_ms(planet.gpu())?
-            );
+            log::debug!("{brush}: {:.2} ms, {generated} chunks", all_ms[all_ms.len() - 1]);
         }
     }
     Ok(Spread::of(all_ms.into_iter().skip(1)))

@@ -17,10 +17,20 @@ const ON_A_WALL: f64 = WALL_RISE_PERCENT as f64 / 100.0;
 pub struct Changes(Vec<Change>);
 
 struct Change {
-    /// On the sphere; or for sculpted rock, where that is.
     ball: Ball,
-    is_sculpted: bool,
+    holds: Holds,
     shape: Arc<Shape>,
+}
+
+/// What a change's ball has in it.
+#[derive(Clone, Copy, PartialEq)]
+enum Holds {
+    /// It lies on the sphere, and all ground over it counts.
+    Columns,
+    /// It lies on the sphere, and stands for the undisplaced ground around this altitude.
+    Ground(f64),
+    /// Displaced rock, where that is.
+    Rock,
 }
 
 /// For each new entry, the old one whose place it has taken. Those keep their order.
@@ -82,12 +92,11 @@ impl Changes {
     /// Of a line that is in part as it was, only the blocks that differ.
     fn add_shape(&mut self, shape: &Arc<Shape>, was: Option<&Shape>) {
         let mut add =
-            |ball| self.0.push(Change { ball, is_sculpted: false, shape: Arc::clone(shape) });
+            |ball| self.0.push(Change { ball, holds: Holds::Columns, shape: Arc::clone(shape) });
         if shape.is_filled() {
             return add(shape.ball);
         }
-        let was =
-            was.filter(|was| act_alike(was, shape) && was.bounds.size_m == shape.bounds.size_m);
+        let was = was.filter(|was| act_alike(was, shape));
         for (index, block) in shape.blocks.iter().enumerate() {
             let points = index * BLOCK..shape.points.len().min((index + 1) * BLOCK + 1);
             if was.and_then(|was| was.points.get(points.clone())) != Some(&shape.points[points]) {
@@ -98,30 +107,31 @@ impl Changes {
 
     fn add_dab(&mut self, stroke: &Arc<Shape>, dab: &EditPoint) {
         let ball = Ball { centre: dab.position(), radius_m: stroke.record.width_m.into() };
-        let mut add =
-            |ball| self.0.push(Change { ball, is_sculpted: false, shape: Arc::clone(stroke) });
-        let normal = dab.values.truncate().as_dvec3();
-        let rise = normal.dot(ball.centre.normalize());
-        // Rounding may take a dab at the very border between ground and wall either way.
-        if stroke.record.is_any(&[Form::Paint]) && rise < ON_A_WALL + 0.01 {
-            let way_m = normal.reject_from(ball.centre) * f64::from(PAINT_DEPTH_M);
-            let steps = (2.0 * way_m.length() / ball.radius_m).ceil().min(MOST_PAINT_STEPS);
+        let mut add = |ball, holds| self.0.push(Change { ball, holds, shape: Arc::clone(stroke) });
+        let (normal, altitude_m) = (dab.values.truncate().as_dvec3(), f64::from(dab.values.w));
+        let (up, radius_m) = ball.centre.normalize_and_length();
+        // Each vertex has its own way up, and its own rounding, so a dab may be on a wall to some alone.
+        let doubt = 0.01 + f64::from(stroke.record.reach_m) / radius_m;
+        let rise = normal.dot(up) - ON_A_WALL;
+        let is_paint = stroke.record.is_any(&[Form::Paint]);
+        if is_paint && rise < doubt {
+            let depth_m = f64::from(PAINT_DEPTH_M);
+            let steps = (2.0 * depth_m / ball.radius_m).ceil().min(MOST_PAINT_STEPS);
+            let radius_m = ball.radius_m.hypot(depth_m / steps / 2.0)
+                + doubt * f64::from(stroke.record.reach_m);
             for step in -steps as i32..=steps as i32 {
-                let centre = ball.centre + way_m * f64::from(step) / steps.max(1.0);
-                add(Ball {
-                    centre,
-                    radius_m: 1.01 * ball.radius_m.hypot(way_m.length() / steps.max(1.0) / 2.0),
-                });
+                let way_m = normal * depth_m * f64::from(step) / steps;
+                let centre = ball.centre + way_m.reject_from_normalized(up);
+                add(Ball { centre, radius_m }, Holds::Ground(altitude_m + way_m.dot(up)));
             }
-        } else if !stroke.record.is_any(&[Form::Push])
-            && (!stroke.sculpts() || rise > ON_A_WALL - 0.01)
-        {
-            add(ball);
+        }
+        let acts_downward = rise > -doubt || !(is_paint || stroke.sculpts());
+        if acts_downward && !stroke.record.is_any(&[Form::Push]) {
+            add(ball, Holds::Columns);
         }
         if stroke.sculpts() {
-            let centre = ball.centre + ball.centre.normalize() * f64::from(dab.values.w);
-            let ball = Ball { centre, ..ball }.grown(stroke.record.rise_m.abs().into());
-            self.0.push(Change { ball, is_sculpted: true, shape: Arc::clone(stroke) });
+            let ball = Ball { centre: ball.centre + up * altitude_m, ..ball };
+            add(ball.grown(stroke.record.rise_m.abs().into()), Holds::Rock);
         }
     }
 
@@ -138,7 +148,7 @@ impl Changes {
 
     /// Whether the undisplaced ground may differ within a shape's reach.
     pub(super) fn move_ground_under(&self, shape: &Shape) -> bool {
-        let moves = |one: &&Change| !one.is_sculpted && one.shape.changes_heights();
+        let moves = |one: &&Change| one.holds == Holds::Columns && one.shape.changes_heights();
         self.0
             .iter()
             .filter(moves)
@@ -168,18 +178,31 @@ impl Changes {
             return true;
         }
         let mut is_guided = false;
-        for Change { ball: changed, is_sculpted, shape } in &self.0 {
-            let is_met = if *is_sculpted {
-                // The normals at its border come from vertices outside it.
-                let reach_m = changed.radius_m + 4.0 * measured.longest_edge_m;
-                let gap_m = |low, high| changed.centre.clamp(low, high).distance(changed.centre);
-                measured.quarters.iter().any(|quarter| gap_m(quarter.low, quarter.high) <= reach_m)
-            } else {
-                // A guide's cells may be a quarter smaller than the spacing.
-                is_guided |= shape.changes_heights()
-                    && shape.shows_at(0.7 * spacing_m)
-                    && changed.grown(guide_m).touches(&ball);
-                changed.grown(shape.margin_m(spacing_m)).touches(&ball)
+        for Change { ball: changed, holds, shape } in &self.0 {
+            let is_met = match *holds {
+                Holds::Columns => {
+                    // A guide's cells may be a quarter smaller than the spacing.
+                    is_guided |= shape.changes_heights()
+                        && shape.shows_at(0.7 * spacing_m)
+                        && changed.grown(guide_m).touches(&ball);
+                    changed.grown(shape.margin_m(spacing_m)).touches(&ball)
+                }
+                Holds::Ground(altitude_m) => {
+                    let [low_m, high_m] = measured.ground_m.map(f64::from);
+                    let over_m = (altitude_m - high_m).max(low_m - altitude_m).max(0.0);
+                    let aside_m = (changed.centre.distance(ball.centre) - ball.radius_m).max(0.0);
+                    over_m * over_m + aside_m * aside_m <= changed.radius_m.powi(2)
+                }
+                Holds::Rock => {
+                    // The normals at its border come from vertices outside it.
+                    let reach_m = changed.radius_m + 4.0 * measured.longest_edge_m;
+                    let gap_m =
+                        |low, high| changed.centre.clamp(low, high).distance(changed.centre);
+                    measured
+                        .quarters
+                        .iter()
+                        .any(|quarter| gap_m(quarter.low, quarter.high) <= reach_m)
+                }
             };
             if is_met && shape.shows_at(spacing_m) {
                 return true;

@@ -1,10 +1,10 @@
 //! Drawn cliffs. Lengths with no unit are in heights of the cliff; `shaders/edits/cliffs.wgsl` has its profile.
 
 use super::ball::Ball;
-use super::lean::{LEAN_FADES, Survey};
+use super::lean::Survey;
 use super::line::Line;
 use super::shape::{BLOCK, Bounds, Draft, Shape};
-use super::shared::{Edit, EditPoint, Form};
+use super::shared::{CLIFF_SKIRT_M, Edit, EditPoint, Form, LEAN_FADES};
 use crate::drainage::fade;
 use crate::scene::edits::Cliff;
 use crate::scene::polyline::Polyline;
@@ -23,8 +23,6 @@ const RUN_OUT: f64 = 2.0;
 const TALUS_REACH: f64 = 1.1;
 const BACK: f64 = 8.0;
 const PLATEAU_SHARE: f64 = 0.25;
-/// Past its talus and its lip, rock goes back to what it was over this distance.
-const SKIRT_M: f64 = 24.0;
 /// The wall leans back by this much before its top is pushed out.
 const BATTER: f64 = 0.125;
 /// To another cliff, its wall is this wide to each side of its line.
@@ -47,8 +45,8 @@ pub fn draft(cliff: &Cliff, radius_m: f64) -> Draft {
 
     let lean_m = cliff.overhang_m + BATTER * height_m * (cliff.overhang_m / 2.0).min(1.0);
     let survey = Survey::new(&line, lean_m, height_m);
-    let front_m = TALUS_REACH * height_m + SKIRT_M;
-    let lip_m = height_m + LEAN_FADES * lean_m + SKIRT_M;
+    let front_m = TALUS_REACH * height_m + f64::from(CLIFF_SKIRT_M);
+    let lip_m = height_m + f64::from(LEAN_FADES) * lean_m + f64::from(CLIFF_SKIRT_M);
     let back_m = if drawn.is_closed { lip_m } else { cliff.back_m.unwrap_or(BACK * height_m) };
     let record = Edit {
         reach_m: front_m.max(back_m).max(survey.reach_m()) as f32,

@@ -66,12 +66,10 @@ impl Drafts {
         )?;
 
         let set = |roads: &[Built]| {
-            EditSet::new([
-                regions.clone(),
-                shapes(&self.cliffs),
-                self.strokes.clone(),
-                shapes(roads),
-            ])
+            EditSet::new(
+                [regions.clone(), shapes(&self.cliffs), self.strokes.clone(), shapes(roads)],
+                old,
+            )
         };
         let unpaved = set(&self.roads);
         let moved = old.map(|old| Changes::between(old, &unpaved));

@@ -3,10 +3,9 @@
 //! Its lean is a shear, which folds nothing as long as it is the only wall that is sheared, and has room.
 
 use super::line::Line;
+use super::shared::LEAN_FADES;
 use glam::DVec3;
 
-/// The lean fades out over this many of itself behind the lip.
-pub const LEAN_FADES: f64 = 2.0;
 /// In a bay it is no more than this share of the way to the bay's middle. It changes by no more than this along the line.
 const BAY_SHARE: f64 = 0.45;
 const LEAN_SLOPE: f64 = 0.3;
@@ -33,7 +32,7 @@ pub struct Survey {
 
 impl Survey {
     pub fn new(line: &Line, lean_m: f64, height_m: f64) -> Self {
-        let reach_m = LEAN_FADES * (lean_m + ROCK_M) + LIP * height_m;
+        let reach_m = f64::from(LEAN_FADES) * (lean_m + ROCK_M) + LIP * height_m;
         let step_m = PROBE_STEP_M.max(reach_m / MOST_PROBES);
         let stride = (step_m / line.step_m()).max(1.0) as usize;
         Self { lean_m, height_m, stride, each_side: (reach_m / step_m).ceil() as usize, step_m }

@@ -2,7 +2,7 @@
 
 use super::line::Line;
 use super::shape::{Bounds, Draft, Shape};
-use super::shared::{Edit, EditPoint, Form};
+use super::shared::{Edit, EditPoint, Form, ROAD_CLEARED_M, ROAD_SKIRT_M};
 use crate::drainage::fade;
 use crate::scene::edits::Road;
 use crate::scene::polyline::Polyline;
@@ -26,10 +26,7 @@ const BANKS_M: [f64; 2] = [2.5, 100.0];
 /// Across this range of rise over run, no bank would meet the ground again. The road is then a ledge, between walls this many times as wide as high.
 const LEDGE_SLOPES: [f32; 2] = [0.45, 1.0];
 const LEDGE_RUN: f64 = 0.15;
-/// Rock keeps clear of a road out to this far from its edge, and has gone back to what it was by the second.
-/// `shaders/edits/roads.wgsl` has them too.
-const CLEARED_M: f64 = 20.0;
-const SKIRT_M: f64 = 10.0;
+const SKIRT_M: f64 = ROAD_SKIRT_M as f64;
 
 pub fn draft(road: &Road, radius_m: f64) -> Draft {
     let (drawn, width_m) = (Polyline::new(&road.path), road.width_m);
@@ -126,7 +123,7 @@ fn shape(
     let widest_m = points
         .iter()
         .map(|point| f64::from(point.values.y.max(point.values.z)))
-        .fold(CLEARED_M, f64::max);
+        .fold(ROAD_CLEARED_M.into(), f64::max);
     let record = Edit {
         // In whole skirts, so that a dab beside a road seldom changes all of it.
         reach_m: (width_m / 2.0 + (widest_m / SKIRT_M).ceil() * SKIRT_M + SKIRT_M) as f32,

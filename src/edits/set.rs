@@ -19,7 +19,8 @@ pub struct EditSet {
     /// How many of those are regions, and which are strokes.
     regions: usize,
     pub(super) strokes: Range<usize>,
-    index: RTree<GeomWithData<Rectangle<[f64; 3]>, usize>>,
+    /// Of all but the last stroke, so that it lasts while that one is being drawn.
+    index: Arc<RTree<GeomWithData<Rectangle<[f64; 3]>, usize>>>,
     /// The most that any edit multiplies displacement by, and the farthest that cliffs lean and that rock is sculpted.
     strongest: f64,
     lean_m: f64,
@@ -34,7 +35,11 @@ pub struct Stray {
 }
 
 impl EditSet {
-    pub(super) fn new([regions, cliffs, strokes, roads]: [Vec<Arc<Shape>>; 4]) -> Self {
+    /// It shares the index of an `earlier` set, if that fits.
+    pub(super) fn new(
+        [regions, cliffs, strokes, roads]: [Vec<Arc<Shape>>; 4],
+        earlier: Option<&Self>,
+    ) -> Self {
         let lean_m = cliffs.iter().map(|cliff| cliff.bounds.sideways_m).fold(0.0, f64::max);
         let (region_count, first_stroke) = (regions.len(), regions.len() + cliffs.len());
         let stroke_range = first_stroke..first_stroke + strokes.len();
@@ -42,8 +47,19 @@ impl EditSet {
         let entry = |(index, shape): (usize, &Arc<Shape>)| {
             GeomWithData::new(envelope(&shape.ball).into(), index)
         };
+        let indexed = || {
+            let last_stroke = stroke_range.clone().next_back();
+            shapes.iter().enumerate().filter(move |&(index, _)| Some(index) != last_stroke)
+        };
+        let fits = |earlier: &&Self| {
+            (&earlier.strokes, earlier.shapes.len()) == (&stroke_range, shapes.len())
+                && indexed().all(|(index, shape)| earlier.shapes[index].ball == shape.ball)
+        };
         Self {
-            index: RTree::bulk_load(shapes.iter().enumerate().map(entry).collect()),
+            index: match earlier.filter(fits) {
+                Some(earlier) => Arc::clone(&earlier.index),
+                None => Arc::new(RTree::bulk_load(indexed().map(entry).collect())),
+            },
             strongest: shapes
                 .iter()
                 .map(|shape| f64::from(shape.record.strength))
@@ -59,7 +75,7 @@ impl EditSet {
     }
 
     pub(super) fn of_regions(regions: Vec<Arc<Shape>>) -> Self {
-        Self::new([regions, Vec::new(), Vec::new(), Vec::new()])
+        Self::new([regions, Vec::new(), Vec::new(), Vec::new()], None)
     }
 
     /// Its regions, and perhaps its cliffs after them.
@@ -76,39 +92,39 @@ impl EditSet {
         reach_m * self.strongest.max(1.0) + self.lean_m + self.sculpted_m
     }
 
-    /// The edits that a mesh must run within a ball, in order, each with its number and its blocks there.
+    /// The edits that a mesh must run within a ball, in no order, each with its number and its blocks there.
     /// Those that sculpt count from `carry_m` farther off.
     pub(super) fn near(
         &self,
         ball: Ball,
         spacing_m: f64,
         carry_m: f64,
-    ) -> Vec<(usize, &Shape, Range<usize>)> {
+    ) -> impl Iterator<Item = (usize, &Shape, Range<usize>)> {
         let widest = ball.grown(carry_m.max(super::shape::MARKING_SPACINGS * spacing_m));
-        let found =
-            self.index.locate_in_envelope_intersecting(envelope(&widest)).filter_map(|entry| {
-                let shape =
-                    Some(&*self.shapes[entry.data]).filter(|shape| shape.shows_at(spacing_m))?;
-                let margin_m = if shape.sculpts() { carry_m } else { shape.margin_m(spacing_m) };
-                Some((entry.data, shape, shape.blocks_near(&ball.grown(margin_m))?))
-            });
-        let mut found: Vec<_> = found.collect();
-        found.sort_unstable_by_key(|entry| entry.0);
-        found
+        self.candidates(widest).filter_map(move |index| {
+            let shape = Some(&*self.shapes[index]).filter(|shape| shape.shows_at(spacing_m))?;
+            let margin_m = if shape.sculpts() { carry_m } else { shape.margin_m(spacing_m) };
+            Some((index, shape, shape.blocks_near(&ball.grown(margin_m))?))
+        })
+    }
+
+    /// The numbers of those that may reach into a ball.
+    fn candidates(&self, ball: Ball) -> impl Iterator<Item = usize> {
+        let indexed = self.index.locate_in_envelope_intersecting(envelope(&ball));
+        self.strokes.clone().next_back().into_iter().chain(indexed.map(|entry| entry.data))
     }
 
     /// Whether any edit changes more than the plants within a ball, other than by sculpting.
     pub(super) fn shapes_ground(&self, ball: Ball) -> bool {
-        self.index.locate_in_envelope_intersecting(envelope(&ball)).any(|entry| {
-            let shape = &self.shapes[entry.data];
+        self.candidates(ball).any(|index| {
+            let shape = &self.shapes[index];
             shape.record.keeps_shape == 0 && shape.blocks_near(&ball).is_some()
         })
     }
 
     /// Whether rock near a ball may be moved sideways other than as the slope mask and `reach_m` say.
     pub fn moves_rock_near(&self, ball: Ball, reach_m: f64) -> bool {
-        let near = self.near(ball.grown(2.0 * self.carry_m(reach_m)), 0.0, 0.0);
-        near.iter()
+        self.near(ball.grown(2.0 * self.carry_m(reach_m)), 0.0, 0.0)
             .any(|(_, shape, _)| shape.bounds.sideways_m > 0.0 || shape.record.strength > 1.0)
     }
 

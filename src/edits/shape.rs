@@ -1,15 +1,14 @@
 //! One edit, ready for the shaders.
 
 use super::ball::Ball;
-use super::shared::{BLOCK_POINTS, Edit, EditPoint, Form};
+use super::shared::{BLOCK_POINTS, Edit, EditPoint, Form, MARKING_HALF_SPACINGS};
 use glam::{DVec3, Vec4};
 use std::ops::Range;
 
 pub const BLOCK: usize = BLOCK_POINTS as usize;
 /// A mesh leaves out an edit that is smaller than this share of its spacing.
 const LEAST_SIZE_SPACINGS: f64 = 0.25;
-/// A road is drawn from the vertices of the triangles that it crosses, which are within this many spacings of it.
-pub const MARKING_SPACINGS: f64 = 2.5;
+pub const MARKING_SPACINGS: f64 = MARKING_HALF_SPACINGS as f64 / 2.0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shape {
@@ -44,12 +43,13 @@ impl Shape {
         let blocks = (0..points.len()).step_by(BLOCK).map(block).collect();
         let ball = around(&points).grown(record.reach_m.into());
         record.ball = ball_point(ball);
+        record.coarsest_m = (bounds.size_m / LEAST_SIZE_SPACINGS) as f32;
         record.east = ball.centre.normalize_or(DVec3::Z).any_orthonormal_vector().as_vec3();
         Self { record, points, blocks, ball, bounds, revision: 0 }
     }
 
     pub fn shows_at(&self, spacing_m: f64) -> bool {
-        self.bounds.size_m >= LEAST_SIZE_SPACINGS * spacing_m
+        self.record.coarsest_m >= spacing_m as f32
     }
 
     /// Whether it moves displaced rock, wherever that has come from.

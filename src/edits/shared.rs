@@ -11,6 +11,26 @@ pub const SCULPT_REACH_M: u32 = 32;
 pub const PAINT_DEPTH_M: u32 = 24;
 /// A dab whose normal rises by less than this is on a wall.
 pub const WALL_RISE_PERCENT: u32 = 70;
+/// A road is drawn from the vertices of the triangles that it crosses, which are within this many halves of a spacing of it.
+pub const MARKING_HALF_SPACINGS: u32 = 5;
+/// Rock keeps clear of a road out to this far from its edge, and goes back to what it was over the second distance.
+pub const ROAD_CLEARED_M: u32 = 20;
+pub const ROAD_SKIRT_M: u32 = 10;
+/// Past a cliff's talus and its lip, rock goes back to what it was over this distance.
+pub const CLIFF_SKIRT_M: u32 = 24;
+/// Its lean fades out over this many of itself behind the lip.
+pub const LEAN_FADES: u32 = 2;
+pub const CONSTANTS: [(&str, u32); 9] = [
+    ("BLOCK_POINTS", BLOCK_POINTS),
+    ("SCULPT_REACH_M", SCULPT_REACH_M),
+    ("PAINT_DEPTH_M", PAINT_DEPTH_M),
+    ("WALL_RISE_PERCENT", WALL_RISE_PERCENT),
+    ("MARKING_HALF_SPACINGS", MARKING_HALF_SPACINGS),
+    ("ROAD_CLEARED_M", ROAD_CLEARED_M),
+    ("ROAD_SKIRT_M", ROAD_SKIRT_M),
+    ("CLIFF_SKIRT_M", CLIFF_SKIRT_M),
+    ("LEAN_FADES", LEAN_FADES),
+];
 /// A point's place within its metre has this many steps along each axis.
 const FRACTION_STEPS: f64 = 1024.0;
 /// In place of a strength, a density or a rock that an edit leaves as it is; and of the rock that was there at first.
@@ -32,6 +52,7 @@ crate::names::choice! {
         Dabs = "dabs",
         /// Dabs that keep to the height at which they touched a wall.
         Paint = "paint",
+        /// This and the next sculpt displaced rock.
         Smooth = "smooth",
         Push = "push",
     }
@@ -79,6 +100,9 @@ gpu_struct! {
         rock: f32,
         /// 1 if it changes nothing but the plants.
         keeps_shape: u32,
+        padding: Vec3,
+        /// A mesh with a wider spacing leaves it out.
+        coarsest_m: f32,
     }
 }
 

@@ -3,6 +3,7 @@
 use super::Measurement;
 use crate::sphere::ChunkId;
 use glam::BVec4A;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
@@ -172,19 +173,19 @@ impl ChunkCache {
     /// Forgets the chunks that are stale, but for those that are pinned, which it returns.
     pub fn take_stale(
         &mut self,
-        is_stale: impl Fn(ChunkId, &Measurement) -> bool,
+        is_stale: impl Fn(ChunkId, &Measurement) -> bool + Sync,
     ) -> Vec<(ChunkId, CacheSlot)> {
-        let mut pinned = Vec::new();
-        for index in 0..self.capacity() {
-            let Some(id) = self.ids[index] else { continue };
-            match self.measurements[index].as_ref().is_none_or(|measured| is_stale(id, measured)) {
-                true if self.last_used[index] == PINNED => {
-                    pinned.push((id, CacheSlot(index as u32)))
-                }
-                true => self.evict(index),
-                false => {}
-            }
-        }
+        let stale = |(index, id): (usize, &Option<ChunkId>)| {
+            let (id, measured) = ((*id)?, self.measurements[index].as_ref());
+            measured
+                .is_none_or(|measured| is_stale(id, measured))
+                .then_some((id, CacheSlot(index as u32)))
+        };
+        let all: Vec<_> =
+            self.ids.par_iter().enumerate().with_min_len(1024).filter_map(stale).collect();
+        let (pinned, unused): (_, Vec<_>) =
+            all.into_iter().partition(|&(_, slot)| self.is_pinned(slot));
+        unused.into_iter().for_each(|(_, slot)| self.evict(slot.index()));
         pinned
     }
 

@@ -32,6 +32,8 @@ pub struct Measurement {
     pub longest_edge_m: f64,
     /// Whether the slope mask lets displacement touch it anywhere.
     pub is_masked: bool,
+    /// The least and the greatest altitude of its undisplaced ground, without roads.
+    pub ground_m: [f32; 2],
 }
 
 impl Measurement {

@@ -24,10 +24,10 @@ fn measure(id: ChunkId) -> Measurement {
     };
     let edge_m = diagonal_m(id) * if (id.x + 3 * id.y).is_multiple_of(7) { 5.0 } else { 1.0 };
     Measurement {
-        is_masked: false,
         quarters: [0, 1, 2, 3].map(quarter),
         typical_edge_m: edge_m,
         longest_edge_m: edge_m,
+        ..Measurement::default()
     }
 }
 

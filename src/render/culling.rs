@@ -83,7 +83,15 @@ impl Culling {
                 return key;
             }
             let items = &mut self.draws.items;
-            let key = CullKey::list(chunks, lod_view, Motion::default(), items);
+            let key = match chunks.has_stale_bounds {
+                true => CullKey {
+                    lod_view: *lod_view,
+                    leeway: Motion::default(),
+                    version: chunks.version,
+                    limits: Limits::default(),
+                },
+                false => CullKey::list(chunks, lod_view, Motion::default(), items),
+            };
             if takes_all {
                 *items =
                     chunks.tree.leaves().into_iter().map(|leaf| DrawItem::new(leaf, 0)).collect();

@@ -180,7 +180,7 @@ impl ChunkStreamer {
             }
         }
         self.version += 1;
-        (self.last_lod_view, self.lacks_essentials) = (Some(*lod_view), false);
+        (self.last_lod_view, self.lacks_essentials, self.catching_up) = (Some(*lod_view), false, 0);
         Ok(Some(generated))
     }
 

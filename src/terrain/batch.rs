@@ -135,6 +135,7 @@ impl Batch {
         for (job, grid) in self.jobs.iter_mut().zip(grids) {
             let ball = Ball::of_box(grid.sphere_box(surface.radius_m));
             job.edits = self.edits.add(&surface.edits, ball, job.footprint_m.into(), carry_m);
+            job.carry_m = carry_m as f32;
             let firsts = [job.ground_windows, job.guide_windows]
                 .into_iter()
                 .filter(|&first| first != NO_WINDOWS);
@@ -207,7 +208,7 @@ impl Batch {
                     Window {
                         first,
                         columns: size.x,
-                        offset: 0,
+                        rows: size.y,
                         face,
                         cell_log2: region.cell_log2,
                         ..Window::default()

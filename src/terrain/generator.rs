@@ -4,18 +4,17 @@
 //! submitting it, and the queue's order does the rest, so none waits for another's results.
 
 use super::batch::{BATCH_JOBS, BATCH_NODES, Batch};
+use super::edit_buffers::EditBuffers;
 use super::grid::Detail;
 use super::rasters::Rasters;
 use super::shared::{
-    self, FIRST_MASK, GROUP_SIZE, GeneratedGrid, Job, MAX_OVERLAYS, Measured, NODE_COLUMNS, Node,
-    Overlay, SAMPLES_PER_GRID, SurfaceParams, Window,
+    self, FIRST_MASK, GROUP_SIZE, GeneratedGrid, Job, LARGE_GROUP_SIZE, MAX_OVERLAYS, Measured,
+    Node, Overlay, SAMPLES_PER_GRID, SurfaceParams, Window,
 };
 use super::surface::Surface;
 use super::vertex_cache::VertexCache;
 use crate::Result;
 use crate::drainage::DrainageTexel;
-use crate::edits::EditLists;
-use crate::edits::shared::{Edit, EditPoint};
 use crate::gpu::{
     Binding, Buffer, Commands, Fixed3, Gpu, Kernel, Override, Readback, Shader, Texture, Timer,
 };
@@ -23,9 +22,6 @@ use crate::sync::lock;
 use std::sync::Mutex;
 use wgpu::BufferUsages;
 
-/// Two of these hold a grid. On an H100 the vertex kernel then takes about a fifth less time, probably
-/// because so large a workgroup leaves each thread fewer registers, and more warps hide each other's latency.
-const LARGE_GROUP_SIZE: u32 = 640;
 pub(super) const NVIDIA: u32 = 0x10de;
 
 /// Other drivers may refuse a large workgroup of so large a shader, as Metal does.
@@ -55,12 +51,6 @@ struct Buffers {
     measured: Buffer,
     /// From the first batch that has any.
     edits: Option<EditBuffers>,
-}
-
-struct EditBuffers {
-    edits: Buffer,
-    points: Buffer,
-    node_rises: Texture,
 }
 
 impl Generator {
@@ -126,9 +116,11 @@ impl Generator {
     /// Returns the overrides of the pass over edited vertices.
     pub fn compile_edited(surface: &Surface, detail: Detail) -> Result<Vec<Override>> {
         Self::check_compiler_for_edits(&surface.gpu)?;
-        let (shader, overrides) =
+        let (shader, mut overrides) =
             (&surface.files.shader, surface.edited_overrides(detail != Detail::Base));
+        overrides.push(("VERTEX_GROUP_SIZE", vertex_group_size(&surface.gpu)));
         shader.edit_lattice.compile(&[]);
+        shader.find_taken_over.compile(&surface.vertex_overrides(false));
         shader.generate_edited.compile(&overrides);
         Ok(overrides)
     }
@@ -154,9 +146,8 @@ impl Generator {
         // Before the lock is taken, since it can take seconds.
         shader.fill_lattice.compile(landforms);
         shader.generate.compile(vertices);
-        let edited = (!batch.edits.edits.is_empty())
-            .then(|| Self::compile_edited(surface, detail))
-            .transpose()?;
+        let edited =
+            (!batch.edits.is_empty()).then(|| Self::compile_edited(surface, detail)).transpose()?;
 
         let mut buffers = lock(&self.buffers);
         buffers.write(surface, batch);
@@ -167,28 +158,35 @@ impl Generator {
             &[("rock_map", self.rock_map.binding()), ("drainage_texels", texels.binding())],
         ];
         let mut commands = Commands::new(gpu, timer, None);
-        let pass = commands.compute("generate");
+        let over_nodes = [batch.group_windows.len() as u32, 1, 1];
+        let over_vertices =
+            |size: u32| [(SAMPLES_PER_GRID as u32).div_ceil(size), batch.jobs.len() as u32, 1];
         shader.fill_lattice.dispatch(
-            pass,
+            commands.compute("generate"),
             landforms,
             &bindings,
-            [batch.group_windows.len() as u32, 1, 1],
+            over_nodes,
         )?;
-        let workgroups =
-            [(SAMPLES_PER_GRID as u32).div_ceil(group_size), batch.jobs.len() as u32, 1];
-        shader.generate.dispatch(pass, vertices, &bindings, workgroups)?;
-        // The vertices that an edit touches are generated again, so all others keep their bits.
-        if let Some((overrides, edits)) = edited.zip(buffers.edits.as_ref()) {
+        let edits = buffers.edits.as_ref().map(EditBuffers::bindings);
+        let edited = edited
+            .zip(edits.as_ref())
+            .map(|(overrides, edits)| (overrides, [bindings[0], bindings[1], bindings[2], edits]));
+        if let Some((_, bindings)) = &edited {
+            let (pass, base) = (commands.compute("edits"), surface.vertex_overrides(false));
+            shader.edit_lattice.dispatch(pass, &[], bindings, over_nodes)?;
+            shader.find_taken_over.dispatch(pass, &base, bindings, over_vertices(GROUP_SIZE))?;
+        }
+        let pass = commands.compute("generate");
+        shader.generate.dispatch(pass, vertices, &bindings, over_vertices(group_size))?;
+        // Only the vertices that an edit touches come from another pipeline, so all others keep their bits.
+        if let Some((overrides, bindings)) = &edited {
             let pass = commands.compute("edits");
-            let bindings = [bindings[0], bindings[1], bindings[2], &edits.bindings()];
-            shader.edit_lattice.dispatch(
+            shader.generate_edited.dispatch(
                 pass,
-                &[],
-                &bindings,
-                [batch.group_windows.len() as u32, 1, 1],
+                overrides,
+                bindings,
+                over_vertices(group_size),
             )?;
-            let workgroups = [(SAMPLES_PER_GRID as u32).div_ceil(GROUP_SIZE), workgroups[1], 1];
-            shader.generate_edited.dispatch(pass, &overrides, &bindings, workgroups)?;
         }
         let result = then(&mut commands, &buffers)?;
         commands.finish().map(|()| result)
@@ -206,8 +204,12 @@ impl Buffers {
             gpu.make_room::<shared::Raster>(&mut self.rasters, rasters.len().next_power_of_two());
             gpu.write(&self.rasters, rasters);
         }
-        if !batch.edits.edits.is_empty() {
-            self.edits.get_or_insert_with(|| EditBuffers::new(gpu)).write(gpu, &batch.edits);
+        if !batch.edits.is_empty() {
+            self.edits.get_or_insert_with(|| EditBuffers::new(gpu)).write(
+                gpu,
+                &surface.edits,
+                &batch.edits,
+            );
             let first_mask = u64::from(FIRST_MASK) * size_of::<Overlay>() as u64;
             gpu.queue.write_buffer(
                 &self.overlays.raw,
@@ -232,36 +234,6 @@ impl Buffers {
             ("nodes", self.nodes.binding()),
             ("grids", self.grids.binding()),
             ("measured", self.measured.binding()),
-        ]
-    }
-}
-
-impl EditBuffers {
-    fn new(gpu: &Gpu) -> Self {
-        let (size, usage) = (
-            [NODE_COLUMNS, BATCH_NODES as u32 / NODE_COLUMNS],
-            wgpu::TextureUsages::STORAGE_BINDING,
-        );
-        Self {
-            edits: gpu.buffer::<Edit>("edits", 1, BufferUsages::STORAGE),
-            points: gpu.buffer::<EditPoint>("edit points", 1, BufferUsages::STORAGE),
-            node_rises: gpu.target("node rises", size, wgpu::TextureFormat::R32Float, usage),
-        }
-    }
-
-    fn write(&mut self, gpu: &Gpu, lists: &EditLists) {
-        gpu.make_room::<Edit>(&mut self.edits, lists.edits.len().next_power_of_two());
-        gpu.make_room::<EditPoint>(&mut self.points, lists.points.len().next_power_of_two());
-        gpu.write(&self.edits, &lists.edits);
-        gpu.write(&self.points, &lists.points);
-    }
-
-    fn bindings(&self) -> [Binding<'_>; 4] {
-        [
-            ("edits", self.edits.binding()),
-            ("edit_points", self.points.binding()),
-            ("node_rises_m", self.node_rises.binding()),
-            ("new_node_rises_m", self.node_rises.binding()),
         ]
     }
 }

@@ -16,8 +16,10 @@ use rayon::prelude::*;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-/// Their vertices wait for the CPU in 35 MiB.
+/// Their vertices wait for the CPU in 44 MiB.
 const GRIDS_IN_FLIGHT: usize = 1024;
+/// The first of several batches is small, since the GPU waits while it is planned.
+const FIRST_JOBS: usize = BATCH_JOBS / 4;
 
 /// All that queries, searches and streaming need. It never changes, and clones share it.
 #[derive(Clone)]
@@ -91,7 +93,8 @@ impl Terrain {
     ) -> Result<PendingChunks> {
         let plan = |grids| Batch::all(&self.surface, grids, Detail::Spacing);
         // The GPU starts on each batch while the later ones are planned.
-        let (first, rest) = grids.split_at(grids.len().min(BATCH_JOBS));
+        let (first, rest) =
+            grids.split_at(if grids.len() > BATCH_JOBS { FIRST_JOBS } else { grids.len() });
         let later: Vec<_> = rest.chunks(BATCH_JOBS).map(|grids| (grids, OnceLock::new())).collect();
         let submit =
             |batch: &Batch| self.generator.generate_into(cache, &self.surface, batch, timer);

@@ -2,6 +2,7 @@
 
 mod batch;
 mod coverage;
+mod edit_buffers;
 mod generator;
 mod grid;
 mod handle;

@@ -38,6 +38,9 @@ fn measurement(Measured { anchor, quarters }: &Measured) -> Measurement {
         }),
         typical_edge_m: moments.y / moments.x.max(f64::MIN_POSITIVE),
         longest_edge_m: quarters.iter().map(|q| f64::from(q.longest_edge_m)).fold(0.0, f64::max),
+        ground_m: quarters.iter().fold([f32::MAX, f32::MIN], |[low, high], quarter| {
+            [low.min(quarter.ground_m.x), high.max(quarter.ground_m.y)]
+        }),
         is_masked: quarters.iter().any(|quarter| quarter.greatest_mask > 0.0),
     }
 }

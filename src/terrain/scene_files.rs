@@ -36,6 +36,7 @@ pub struct SurfaceShader {
     pub fill_lattice: Kernel,
     pub generate: Kernel,
     pub edit_lattice: Kernel,
+    pub find_taken_over: Kernel,
     pub generate_edited: Kernel,
 }
 
@@ -156,6 +157,7 @@ fn load_shader(gpu: &Gpu, file: &Path) -> Result<SurfaceShader> {
         fill_lattice: lattice.kernel("fill_lattice")?,
         generate: vertices.kernel("generate")?,
         edit_lattice: lattice.kernel("edit_lattice")?,
+        find_taken_over: vertices.kernel("find_taken_over")?,
         generate_edited: vertices.kernel("generate_edited")?,
     })
 }

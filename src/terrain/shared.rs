@@ -8,6 +8,9 @@ use crate::sphere::{CHUNK_CELLS, CHUNK_VERTICES};
 use glam::{IVec2, IVec4, UVec2, UVec4, Vec2, Vec3, Vec4};
 
 pub const GROUP_SIZE: u32 = 64;
+/// Two of these hold a grid. On an H100 the vertex kernel then takes about a fifth less time, probably
+/// because so large a workgroup leaves each thread fewer registers, and more warps hide each other's latency.
+pub const LARGE_GROUP_SIZE: u32 = 640;
 /// Samples along a grid's side: its vertices, and one more each way for normals.
 pub const APRON_SIDE: u32 = CHUNK_VERTICES + 2;
 pub const SAMPLES_PER_GRID: usize = (APRON_SIDE * APRON_SIDE) as usize;
@@ -241,7 +244,9 @@ padding: u32,
         own_points: u32,
         /// The first and the end of the edits that lie near it.
         edits: UVec2,
-        padding: UVec2,
+        /// The farthest that its rock can be from its base.
+        carry_m: f32,
+        padding: u32,
     }
 
     /// The rectangle of one face's lattice that a job reads. If `face` is `OWN_VERTICES`, it is the
@@ -258,6 +263,8 @@ padding: u32,
         drainage_level: u32,
         /// As in `Job`.
         edits: UVec2,
+        rows: u32,
+        padding: u32,
     }
 
     /// The rectangle of one face's drainage cells that a window reads.
@@ -296,6 +303,8 @@ padding: u32,
         attributes: [u32; SAMPLES_PER_GRID.next_multiple_of(4)],
         /// As `pack_markings` leaves them.
         markings: [u32; SAMPLES_PER_GRID.next_multiple_of(4)],
+        /// As in `SurfacePoint`.
+        grounds_m: [f32; SAMPLES_PER_GRID.next_multiple_of(4)],
         /// The bits of the water's depth, and the rest of it packed, as in `Node`.
         waters: [UVec2; SAMPLES_PER_GRID.next_multiple_of(2)],
     }
@@ -322,8 +331,10 @@ padding: u32,
         /// The sums over its cells of the longest edge, and of its square.
         edge_moments: Vec2,
         longest_edge_m: f32,
-        /// Of its vertices, and of those that their normals come from.
+        /// Both are of its vertices, and of those that their normals come from. The second is the range of their `grounds_m`.
         greatest_mask: f32,
+        ground_m: Vec2,
+        padding: Vec2,
     }
 }
 
@@ -349,6 +360,7 @@ pub fn declarations() -> Declarations {
         ],
         constants: PACKING
             .into_iter()
+            .chain(edits::CONSTANTS)
             .chain([
                 ("CHUNK_CELLS", CHUNK_CELLS),
                 ("CACHE_COLUMNS", CACHE_COLUMNS),
@@ -361,10 +373,7 @@ pub fn declarations() -> Declarations {
                 ("SCALE_RATIO_LOG2", SCALE_RATIO_LOG2),
                 ("TALLNESS_HALF_CELLS", TALLNESS_HALF_CELLS),
                 ("NODE_COLUMNS", NODE_COLUMNS),
-                ("BLOCK_POINTS", edits::BLOCK_POINTS),
-                ("SCULPT_REACH_M", edits::SCULPT_REACH_M),
-                ("PAINT_DEPTH_M", edits::PAINT_DEPTH_M),
-                ("WALL_RISE_PERCENT", edits::WALL_RISE_PERCENT),
+                ("LARGE_GROUP_SIZE", LARGE_GROUP_SIZE),
                 ("POOL_SIDE", POOL_SIDE),
                 ("PROTECTION", PROTECTION),
                 ("FIRST_ELEVATION", FIRST_ELEVATION),
