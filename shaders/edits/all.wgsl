@@ -6,23 +6,29 @@
 #import edits/regions.wgsl
 #import edits/roads.wgsl
 
+fn with_edit(before: Edited, edit: Edit, marked_m: f32) -> Edited {
+    if edit.form == FORM_ROAD {
+        return with_road(before, edit, marked_m);
+    }
+    var own = before;
+    if edit.form <= FORM_MASK {
+        own = with_region(own, edit);
+    } else if edit.form <= FORM_PIT {
+        own = with_cliff(own, edit);
+    } else {
+        own = with_stroke(own, edit);
+    }
+    own.unpaved_m = own.height_m;
+    return own;
+}
+
 fn with_edits(before: Edited, nearby: Nearby) -> Edited {
     var own = before;
-    for (var number = next_nearby(nearby, nearby.list.x); number < nearby.list.y; number = next_nearby(nearby, number + 1u)) {
-        let edit = edits[number];
-        if edit.form == FORM_PUSH || !is_within(edit.ball, own.spot, f32(edit.form == FORM_ROAD) * nearby.marked_m) {
-            continue;
+    for (var found = vec2u(0u, nearby.list.x); found.y < nearby.list.y;) {
+        found = gather_nearby(nearby, before.spot, false, found.y);
+        for (var index = 0u; index < found.x; index++) {
+            own = with_edit(own, edits[gathered[index]], nearby.marked_m);
         }
-        if edit.form <= FORM_MASK {
-            own = with_region(own, edit);
-        } else if edit.form <= FORM_PIT {
-            own = with_cliff(own, edit);
-        } else if edit.form == FORM_ROAD {
-            own = with_road(own, edit, nearby.marked_m);
-        } else {
-            own = with_stroke(own, edit);
-        }
-        own.unpaved_m = select(own.height_m, own.unpaved_m, edit.form == FORM_ROAD);
     }
     return own;
 }

@@ -65,26 +65,34 @@ fn sculpting_m(edit: Edit, dab: EditPoint, apart_m: vec3f, up: vec3f) -> vec3f {
     return normal * edit.amount * bell(length(apart_m) / edit.width_m) * select(edit.rise_m, to_plane_m, edit.form == FORM_SMOOTH);
 }
 
-// How far edits move rock that lies at an offset from its base, if it is `free` to move.
+// How far rock at an offset from its base has been moved after one more stroke, if it is `free` to move.
+fn after_sculpting_m(before_m: vec3f, edit: Edit, base: Edited, offset_m: vec3f, free: f32) -> vec3f {
+    var moved_m = before_m;
+    // Higher up, the same points of the sphere lie farther apart.
+    let scale = 1.0 + (base.datum_m + base.height_m) / planet.radius_m;
+    for (var block = edit.first_block; block < edit.end_block; block++) {
+        let points = block_points(edit, block);
+        let level_m = along_ground(from_point_m(edit_points[block], base.spot) * scale + offset_m + moved_m, base.spot.up);
+        let is_near = length(level_m) < (edit_points[block].values.x * scale + edit.reach_m) * 1.1;
+        for (var index = select(points.y, points.x, is_near); index < points.y; index++) {
+            let dab = edit_points[index];
+            let step_m = free * sculpting_m(edit, dab, from_dab_m(dab, base) + offset_m + moved_m, base.spot.up);
+            if any(step_m != vec3f()) {
+                moved_m += step_m;
+                moved_m *= min(1.0, SCULPT_REACH_M / max(length(moved_m), 1e-9));
+            }
+        }
+    }
+    return moved_m;
+}
+
+// The same after all that are near.
 fn sculpted_m(nearby: Nearby, base: Edited, offset_m: vec3f, free: f32) -> vec3f {
     var moved_m = vec3f();
-    for (var number = next_nearby(nearby, nearby.list.x); number < nearby.list.y; number = next_nearby(nearby, number + 1u)) {
-        let edit = edits[number];
-        let sculpts = edit.form == FORM_PUSH || edit.form == FORM_SMOOTH;
-        for (var block = select(edit.end_block, edit.first_block, sculpts); block < edit.end_block; block++) {
-            let points = block_points(edit, block);
-            // Higher up, the same points of the sphere lie farther apart.
-            let scale = 1.0 + (base.datum_m + base.height_m) / planet.radius_m;
-            let level_m = along_ground(from_point_m(edit_points[block], base.spot) * scale + offset_m + moved_m, base.spot.up);
-            let is_near = length(level_m) < (edit_points[block].values.x * scale + edit.reach_m) * 1.1;
-            for (var index = select(points.y, points.x, is_near); index < points.y; index++) {
-                let dab = edit_points[index];
-                let step_m = free * sculpting_m(edit, dab, from_dab_m(dab, base) + offset_m + moved_m, base.spot.up);
-                if any(step_m != vec3f()) {
-                    moved_m += step_m;
-                    moved_m *= min(1.0, SCULPT_REACH_M / max(length(moved_m), 1e-9));
-                }
-            }
+    for (var found = vec2u(0u, nearby.list.x); found.y < nearby.list.y;) {
+        found = gather_nearby(nearby, base.spot, true, found.y);
+        for (var index = 0u; index < found.x; index++) {
+            moved_m = after_sculpting_m(moved_m, edits[gathered[index]], base, offset_m, free);
         }
     }
     return moved_m;

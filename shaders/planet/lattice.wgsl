@@ -11,8 +11,8 @@
 
 var<storage, read> windows: array<Window>;
 var<storage, read_write> nodes: array<Node>;
-// What edits add to each, in the windows that have any.
-var node_rises_m: texture_2d<f32>;
+// Both heights of each under the edits.
+var edited_nodes_m: texture_2d<f32>;
 
 // On in the pass over the vertices that an edit touches.
 override EDITED = false;
@@ -47,18 +47,16 @@ fn node_texel(node: u32) -> vec2u {
 }
 
 fn node_height_m(node: u32, heights: Heights) -> f32 {
-    var height_m: f32;
-    if heights.with_fine_files {
-        height_m = nodes[node].whole_height_m;
-    } else {
-        height_m = nodes[node].height_m;
-    }
     if EDITED {
         if heights.with_edits {
-            height_m += textureLoad(node_rises_m, node_texel(node), 0).x;
+            let both_m = textureLoad(edited_nodes_m, node_texel(node), 0);
+            return select(both_m.x, both_m.y, heights.with_fine_files);
         }
     }
-    return height_m;
+    if heights.with_fine_files {
+        return nodes[node].whole_height_m;
+    }
+    return nodes[node].height_m;
 }
 
 fn node_row(first: u32, heights: Heights) -> vec4f {
@@ -69,8 +67,7 @@ fn attributes_between(first: u32, across: f32) -> vec4f {
     return mix(unpack4x8unorm(nodes[first].attributes), unpack4x8unorm(nodes[first + 1u].attributes), across);
 }
 
-fn window_spline(window: Window, point: Fixed3, wanted: Heights) -> Spline {
-    let heights = Heights(wanted.with_fine_files, wanted.with_edits && window.edits.x < window.edits.y);
+fn window_spline(window: Window, point: Fixed3, heights: Heights) -> Spline {
     let axes = grid_axes(window.face);
     let at = grid_point(fixed_ldexp(point, -window.cell_log2), axes);
     let corner = vec2u(at.cell - 1 - window.first);

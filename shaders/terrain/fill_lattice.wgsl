@@ -1,36 +1,12 @@
 // Evaluates the landforms at the lattice nodes that a batch of grids will read. No other pass
 // holds them: they are most of the code, and a change of technique need not compile them again.
 
-#import edits/all.wgsl
 #import landforms/base.wgsl
 #import planet/job.wgsl
-#import planet/lattice.wgsl
-
-// For each workgroup, the window whose nodes it fills.
-var<storage, read> group_windows: array<u32>;
+#import planet/nodes.wgsl
 
 // A file that is blurred over this many of the ground's cells is as smooth as the largest walls' guide.
 const SMOOTHED_CELLS = 5.6;
-
-fn node_of(window: Window, index: u32) -> vec2i {
-    return window.first + vec2i(vec2u(index % window.columns, index / window.columns));
-}
-
-// The point of the sphere over a node.
-fn node_point(window: Window, node: vec2i) -> Fixed3 {
-    let axes = grid_axes(window.face);
-    let cells = vec3i(unit_axis(axes.x)) * node.x + vec3i(unit_axis(axes.y)) * node.y;
-    let flat = fixed_ldexp(Fixed3(cells, vec3u()), window.cell_log2);
-    let outward = unit_axis(window.face / 2u) * select(1.0, -1.0, (window.face & 1u) == 1u);
-
-    let rough = fixed_to_f32(flat) / planet.radius_m;
-    let height_squared = 1.0 - dot(rough, rough);
-    // On a tiny planet a window's margin can pass the rim of the sphere.
-    let height_m = sqrt(max(height_squared, 0.1)) * planet.radius_m;
-    let guess = fixed_offset(flat, outward * height_m);
-    let short_m = select(0.0, sphere_residual_m2(guess) / (2.0 * height_m), height_squared > 0.1);
-    return fixed_offset(guess, outward * short_m);
-}
 
 // Of sixteen points of a cell, the one where the fine files face farthest from their smoothed normal: how their
 // slope there differs from the cell's, along the window's axes (xy), and the cosine between the two normals (z).
@@ -81,22 +57,4 @@ fn fill_lattice(@builtin(workgroup_id) group: vec3u, @builtin(global_invocation_
     nodes[thread.x].water_depth_m = ground.water.depth_m;
     nodes[thread.x].rock = ground.rock;
     nodes[thread.x].stream = pack_stream(ground.water);
-}
-
-var new_node_rises_m: texture_storage_2d<r32float, write>;
-
-// What edits add to each node. Only the guides go by that: a vertex runs the edits itself, so none is blurred.
-@compute @workgroup_size(GROUP_SIZE)
-fn edit_lattice(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let window = windows[group_windows[group.x]];
-    if window.edits.x == window.edits.y {
-        return;
-    }
-    let index = in_strips(group.x * GROUP_SIZE + thread - window.offset, vec2u(window.columns, window.rows));
-    let sphere = node_point(window, node_of(window, index));
-    let spot = Spot(sphere, fixed_to_f32(sphere) / planet.radius_m, ldexp(1.0, window.cell_log2));
-    let nearby = find_nearby(thread, sphere, window.edits, spot.footprint_m, 0.0, 0.0);
-    let node = window.offset + index;
-    let rise_m = with_edits(unedited(spot, nodes[node].whole_height_m, 0.0, vec4f(), 0.0), nearby).height_m;
-    textureStore(new_node_rises_m, node_texel(node), vec4f(rise_m));
 }

@@ -5,11 +5,11 @@
 #import displacement/outcrops.wgsl
 #import edits/edited.wgsl
 #import landforms/stones.wgsl
-#import overlays/elevation.wgsl
 #import techniques/separate_axis.wgsl
 #import techniques/surface_aligned.wgsl
 #import techniques/vector.wgsl
 #import techniques/vertical.wgsl
+#import terrain/ground.wgsl
 #import user/api.wgsl
 
 override TECHNIQUE = SURFACE_ALIGNED;
@@ -34,7 +34,7 @@ struct SurfacePoint {
     water: Water,
     // 0 on protected ground.
     free: f32,
-    // The altitude of its base, without roads.
+    // The altitude of its base.
     ground_m: f32,
 }
 
@@ -68,20 +68,6 @@ fn displace(base: Site, scales: Scales) -> Displacement {
         }
         return sum;
     }
-}
-
-// The landforms, from `landforms/base.wgsl`. A coarse grid has a node at each vertex, and no gradient.
-fn ground_height(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32, with_edits: bool) -> Spline {
-    if job.ground_windows == NO_WINDOWS {
-        let node = job.own_nodes + vertex;
-        return Spline(nodes[node].height_m, 0.0, vec3f(), unpack4x8unorm(nodes[node].attributes), nodes[node].rock);
-    }
-    let ground = lattice_spline(job.ground_windows, sphere, Heights(false, with_edits));
-    if FINE_FILES {
-        let fine = fine_files(sphere, footprint_m);
-        return Spline(fine.base_m, fine.rest_m + ground.node_m + ground.rest_m, fine.gradient + ground.gradient, ground.attributes, ground.rock);
-    }
-    return ground;
 }
 
 fn water_on_ground(job: Job, vertex: u32, sphere: Fixed3) -> LatticeWater {

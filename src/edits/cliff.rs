@@ -12,9 +12,9 @@ use glam::{DVec3, Vec4};
 
 const STEP: f64 = 0.125;
 const STEPS_M: [f64; 2] = [2.0, 16.0];
-/// Steps are joined until the line has turned by this many radians, its height or its lean has changed by this share, or they are this long.
+/// Steps are joined until the line has turned by this many radians, its height or its lean has strayed by these shares from an even change, or they are this long.
 const GREATEST_TURN: f64 = 0.06;
-const GREATEST_CHANGE: f32 = 0.06;
+const GREATEST_STRAYS: [f32; 2] = [0.006, 0.04];
 const LONGEST_STEP: f64 = 2.0;
 const CORNER_CUT: f64 = 0.25;
 /// An open one has its full height up to its ends, and runs out over this much past them.
@@ -80,10 +80,14 @@ fn thinned(line: &Line, points: &[EditPoint], height_m: f64) -> Vec<EditPoint> {
     let mut kept = vec![0];
     for index in 1..points.len() - 1 {
         let [from, to] = [kept[kept.len() - 1], index + 1];
-        let change = (points[to].values - points[from].values).abs();
+        let strays = |between: usize| {
+            let share = (between - from) as f32 / (to - from) as f32;
+            let own = points[between].values;
+            let stray = (points[from].values.lerp(points[to].values, share) - own).abs();
+            stray.y > GREATEST_STRAYS[0] || stray.z > GREATEST_STRAYS[1] * own.z.max(1.0)
+        };
         let is_needed = line.left_at(from).distance(line.left_at(to)) > GREATEST_TURN
-            || change.y > GREATEST_CHANGE
-            || change.z > GREATEST_CHANGE * points[from].values.z.max(1.0)
+            || (from + 1..to).any(strays)
             || line.points[from].distance(line.points[to])
                 > line.longest_step_m().min(LONGEST_STEP * height_m);
         kept.extend(is_needed.then_some(index));

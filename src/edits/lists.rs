@@ -24,6 +24,10 @@ impl EditLists {
         self.entries.is_empty()
     }
 
+    pub fn any_sculpts(&self, set: &EditSet) -> bool {
+        self.entries.iter().any(|entry| set.shapes[entry.0].sculpts())
+    }
+
     /// Returns the first and the end of a list with all the edits that a mesh must run within a ball.
     pub fn add(&mut self, set: &EditSet, ball: Ball, spacing_m: f64, carry_m: f64) -> UVec2 {
         if ball.radius_m > WIDE_M {

@@ -7,6 +7,7 @@ mod laying;
 mod lean;
 mod line;
 mod lists;
+mod reach;
 mod region;
 mod resident;
 mod road;
@@ -22,6 +23,7 @@ pub use laying::Ground;
 #[cfg(feature = "viewer")]
 pub use line::Line;
 pub use lists::EditLists;
+pub use reach::Chunk;
 pub use region::PlacedMask;
 pub use resident::ResidentPoints;
 pub use set::{EditSet, Stray};

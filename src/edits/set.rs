@@ -1,6 +1,7 @@
 //! All of a scene's edits, in the order that they act, and which of them lie near a place.
 
 use super::ball::Ball;
+use super::reach::{Chunk, reshapes};
 use super::shape::Shape;
 use super::shared::SCULPT_REACH_M;
 use glam::DVec3;
@@ -114,12 +115,9 @@ impl EditSet {
         self.strokes.clone().next_back().into_iter().chain(indexed.map(|entry| entry.data))
     }
 
-    /// Whether any edit changes more than the plants within a ball, other than by sculpting.
-    pub(super) fn shapes_ground(&self, ball: Ball) -> bool {
-        self.candidates(ball).any(|index| {
-            let shape = &self.shapes[index];
-            shape.record.keeps_shape == 0 && shape.blocks_near(&ball).is_some()
-        })
+    /// Whether any edit [`reshapes`] a chunk.
+    pub(super) fn reshapes(&self, chunk: &Chunk) -> bool {
+        self.candidates(chunk.ball).any(|index| reshapes(&self.shapes[index], chunk))
     }
 
     /// Whether rock near a ball may be moved sideways other than as the slope mask and `reach_m` say.
@@ -132,10 +130,10 @@ impl EditSet {
     pub fn stray(&self, ball: Ball, spacing_m: f64, [missing_m, reach_m]: [f64; 2]) -> Stray {
         let (mut drawn, mut brushed, mut grain_m, mut strength) =
             (Stray::default(), Stray::default(), 0_f64, 1_f64);
-        for (index, shape, _) in self.near(ball, 0.0, self.carry_m(reach_m)) {
+        for (_, shape, _) in self.near(ball, 0.0, self.carry_m(reach_m)) {
             strength = strength.max(shape.record.strength.into());
             if shape.bounds.grain_m < spacing_m {
-                let is_stroke = self.strokes.contains(&index);
+                let is_stroke = shape.is_stroke();
                 let sum = if is_stroke { &mut brushed } else { &mut drawn };
                 sum.rise_m += shape.bounds.rise_m;
                 sum.sideways_m += shape.bounds.sideways_m;

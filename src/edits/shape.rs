@@ -52,6 +52,10 @@ impl Shape {
         self.record.coarsest_m >= spacing_m as f32
     }
 
+    pub fn is_stroke(&self) -> bool {
+        self.record.is_any(&[Form::Dabs, Form::Paint, Form::Smooth, Form::Push])
+    }
+
     /// Whether it moves displaced rock, wherever that has come from.
     pub fn sculpts(&self) -> bool {
         self.record.is_any(&[Form::Push, Form::Smooth])

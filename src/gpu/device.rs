@@ -104,13 +104,6 @@ impl Gpu {
         format!("{name}, {backend:?}, {}", format!("{driver} {driver_info}").trim())
     }
 
-    /// Whether Direct3D's old compiler builds the shaders. wgpu offers 64-bit integers there only with DXC.
-    pub(crate) fn compiles_with_fxc(&self) -> bool {
-        !cfg!(feature = "static-dxc")
-            && self.adapter.get_info().backend == wgpu::Backend::Dx12
-            && !self.adapter.features().contains(wgpu::Features::SHADER_INT64)
-    }
-
     pub(crate) fn is_software(&self) -> bool {
         self.is_software
     }

@@ -5,7 +5,7 @@
 
 use super::draws::DrawList;
 use super::shared::{DrawItem, Frame, NEAR_M};
-use crate::lod::{Limits, LodView, Motion};
+use crate::lod::{CacheSlot, Limits, LodView, Motion};
 use crate::streaming::ChunkStreamer;
 use crate::{Gpu, Result};
 
@@ -74,33 +74,32 @@ impl Culling {
         cull: bool,
     ) -> bool {
         // Bounds that are out of date say nothing of what is in sight, or needs clipping.
-        let takes_all = !cull || chunks.has_stale_bounds;
+        let takes_more = !cull || chunks.has_stale_bounds();
         let key = self.current.filter(|key| key.serve(chunks, lod_view)).unwrap_or_else(|| {
             if let Some(key) =
-                self.ahead.take().filter(|key| !takes_all && key.serve(chunks, lod_view))
+                self.ahead.take().filter(|key| !takes_more && key.serve(chunks, lod_view))
             {
                 std::mem::swap(&mut self.draws, &mut self.draws_ahead);
                 return key;
             }
             let items = &mut self.draws.items;
-            let key = match chunks.has_stale_bounds {
-                true => CullKey {
-                    lod_view: *lod_view,
-                    leeway: Motion::default(),
-                    version: chunks.version,
-                    limits: Limits::default(),
-                },
-                false => CullKey::list(chunks, lod_view, Motion::default(), items),
-            };
-            if takes_all {
-                *items =
-                    chunks.tree.leaves().into_iter().map(|leaf| DrawItem::new(leaf, 0)).collect();
+            let key = CullKey::list(chunks, lod_view, Motion::default(), items);
+            if takes_more {
+                let is_taken = |item: &DrawItem| {
+                    !cull
+                        || [item.slot, item.parent]
+                            .into_iter()
+                            .any(|slot| chunks.has_stale_bounds_in(CacheSlot(slot)))
+                };
+                items.retain(|item| !is_taken(item));
+                let leaves = chunks.tree.leaves().into_iter().map(|leaf| DrawItem::new(leaf, 0));
+                items.extend(leaves.filter(is_taken));
             }
             self.draws.upload(gpu);
             key
         });
         self.current = Some(key);
-        !chunks.has_stale_bounds
+        !chunks.has_stale_bounds()
             && key.limits.widest_edge_rad < frame.unclipped_rad()
             && key.limits.nearest_m > 10.0 * NEAR_M
     }

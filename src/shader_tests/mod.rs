@@ -11,8 +11,6 @@ use std::sync::LazyLock;
 
 /// wgpu offers its 64-bit atomics only on some adapters, and on Direct3D only with DXC.
 const COMPUTE_RASTERISER: &str = "render/raster_compute.wgsl";
-/// A scene with edits is refused under FXC, which runs out of memory on this entry point.
-const EDITED_VERTICES: &str = "generate_edited";
 
 /// Each file's path and text.
 fn files() -> impl Iterator<Item = (&'static str, &'static str)> {

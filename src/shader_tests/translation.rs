@@ -2,7 +2,7 @@
 //!
 //! With `OVERHANG_HLSL_DIR` set, the HLSL is also written there, for `scripts/check-hlsl` to compile.
 
-use super::{COMPUTE_RASTERISER, EDITED_VERTICES, PASSES, Pass};
+use super::{COMPUTE_RASTERISER, PASSES, Pass};
 use crate::scene::Projection;
 use crate::{Layer, Technique};
 use naga::back::{PipelineConstants, hlsl, msl, pipeline_constants};
@@ -109,8 +109,7 @@ fn every_pipeline_translates_for_metal_and_direct3d_under_every_override() {
             for (compiler, model) in
                 [("dxc", hlsl::ShaderModel::V6_6), ("fxc", hlsl::ShaderModel::V5_1)]
             {
-                let hlsl = (compiler == "dxc"
-                    || path != COMPUTE_RASTERISER && entry.name != EDITED_VERTICES)
+                let hlsl = (compiler == "dxc" || path != COMPUTE_RASTERISER)
                     .then(|| to_hlsl(path, &module, &info, model));
                 if let Some(hlsl) = hlsl.filter(|hlsl| distinct.insert(hlsl.clone()))
                     && let Some(folder) = &folder

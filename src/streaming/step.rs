@@ -13,7 +13,7 @@ use crate::terrain::{LookAhead, StaleChunks, Terrain};
 const CATCH_UP_FRAMES: u32 = 48;
 /// A GPU has caught up within this many of those.
 const JUMP_FRAMES: u32 = 16;
-/// The smallest batch costs a GPU as much as a hundred chunks do, so in flight a few missing ones
+/// The smallest batch costs a GPU as much as a hundred chunks do, so in flight or under a brush a few missing ones
 /// wait up to this many frames for others to join them.
 const GATHERING_FRAMES: u32 = 3;
 /// Levels of detail regained in each frame that finds room in the cache again.
@@ -57,16 +57,16 @@ impl ChunkStreamer {
         }
         self.receive(false)?;
         let (is_stale, mut generated) = (self.stale_chunks(terrain) != StaleChunks::None, 0);
-        if (is_stale || self.has_stale_bounds) && !self.pending.is_empty() {
+        if (is_stale || self.has_stale_bounds()) && !self.pending.is_empty() {
             return Ok(0);
-        } else if self.has_stale_bounds {
+        } else if self.has_stale_bounds() {
             // Even if the terrain has changed again, or one that changes each frame would never refine.
             self.take_new_bounds();
         } else if is_stale {
             // Chunks that have arrived join the tree, or they would be dropped.
             self.tree.update(lod_view, &mut self.cache, Pace::Smooth);
             generated = self.regenerate(terrain, timer)?;
-            if self.has_stale_bounds {
+            if self.has_stale_bounds() {
                 return Ok(generated);
             }
         } else {
@@ -133,7 +133,8 @@ impl ChunkStreamer {
             self.last_lod_view.replace(*lod_view) != Some(*lod_view) && self.catching_up == 0;
 
         let mut missing = needs.missing;
-        let may_wait = is_flying && self.gathered < GATHERING_FRAMES && missing.len() < budget / 2;
+        let is_moving = std::mem::take(&mut self.is_being_edited) || is_flying;
+        let may_wait = is_moving && self.gathered < GATHERING_FRAMES && missing.len() < budget / 2;
         let most = if may_wait { 0 } else { budget.max(needs.urgent.unwrap_or(0)) };
         let mut deferred = Vec::new();
         // A view at rest goes on with other chunks. In flight that would leave the ground ahead coarse.

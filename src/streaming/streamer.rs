@@ -31,12 +31,14 @@ pub struct ChunkStreamer {
     /// What the chunks are of. While it is `is_discarded`, they count as of none.
     pub(super) held: Option<Terrain>,
     is_discarded: bool,
-    /// The tree's chunks have been generated again, and it still has their old bounds.
-    pub has_stale_bounds: bool,
+    /// For each slot, whether its chunk has been generated again and the tree still has the old bounds. Empty if none has.
+    stale_bounds: Vec<bool>,
     /// The eye may be on the wrong side of the coarse chunks around it.
     pub(super) lacks_essentials: bool,
     /// Frames left of `CATCH_UP_FRAMES`.
     pub(super) catching_up: u32,
+    /// Whether this frame has started on edits.
+    pub(super) is_being_edited: bool,
     /// Frames since the last batch.
     pub(super) gathered: u32,
     /// What the last step had no budget for, while it was catching up.
@@ -57,6 +59,7 @@ impl ChunkStreamer {
             cache,
             version: 0,
             catching_up: 0,
+            is_being_edited: false,
             gathered: 0,
             backlog: Vec::new(),
             due: None,
@@ -66,7 +69,7 @@ impl ChunkStreamer {
             ground_version: 0,
             held: None,
             is_discarded: false,
-            has_stale_bounds: false,
+            stale_bounds: Vec::new(),
             lacks_essentials: false,
             warned: false,
         }
@@ -77,14 +80,22 @@ impl ChunkStreamer {
         self.held.as_ref()
     }
 
+    pub fn has_stale_bounds(&self) -> bool {
+        !self.stale_bounds.is_empty()
+    }
+
+    pub fn has_stale_bounds_in(&self, slot: CacheSlot) -> bool {
+        self.stale_bounds.get(slot.index()) == Some(&true)
+    }
+
     /// Whether another frame of the same view would look different.
     pub fn is_changing(&self) -> bool {
-        self.tree.changing || self.has_stale_bounds
+        self.tree.changing || self.has_stale_bounds()
     }
 
     /// Whether the tree has all that `Waiting::ForEssentials` would have waited for.
     pub fn has_essentials(&self, terrain: &Terrain) -> bool {
-        !self.has_stale_bounds
+        !self.has_stale_bounds()
             && !self.lacks_essentials
             && self.stale_chunks(terrain) == StaleChunks::None
     }
@@ -110,7 +121,7 @@ impl ChunkStreamer {
         lod_view: &LodView,
         timer: &mut Timer,
     ) -> Result<Option<usize>> {
-        let is_whole = !self.has_stale_bounds && !self.lacks_essentials && self.catching_up == 0;
+        let is_whole = !self.has_stale_bounds() && !self.lacks_essentials && self.catching_up == 0;
         if !(is_whole
             && self.stale_chunks(terrain) == StaleChunks::Edited
             && self.is_near(lod_view))
@@ -118,6 +129,7 @@ impl ChunkStreamer {
             return Ok(None);
         }
         self.receive(true)?;
+        self.is_being_edited = true;
         self.regenerate(terrain, timer).map(Some)
     }
 
@@ -207,7 +219,7 @@ impl ChunkStreamer {
             generated = self.regenerate(terrain, timer)?;
         }
         self.held = Some(terrain.clone());
-        if self.has_stale_bounds {
+        if self.has_stale_bounds() {
             self.receive(true)?;
             self.take_new_bounds();
         }
@@ -247,14 +259,18 @@ impl ChunkStreamer {
         };
         self.version += 1;
         self.ground_version += u64::from(stale != StaleChunks::Edited);
-        self.has_stale_bounds |= !chunks.is_empty();
+        for (_, slot) in &chunks {
+            self.stale_bounds.resize(self.cache.capacity(), false);
+            self.stale_bounds[slot.index()] = true;
+        }
         self.is_discarded = false;
         self.generate(&chunks, timer).map(|()| chunks.len())
     }
 
     pub(super) fn take_new_bounds(&mut self) {
         self.tree.remeasure(&self.cache);
-        (self.version, self.has_stale_bounds, self.tree.changing) = (self.version + 1, false, true);
+        self.stale_bounds.clear();
+        (self.version, self.tree.changing) = (self.version + 1, true);
     }
 
     fn replant(&mut self, terrain: &Terrain, coarsening: f64) {

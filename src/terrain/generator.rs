@@ -8,8 +8,8 @@ use super::edit_buffers::EditBuffers;
 use super::grid::Detail;
 use super::rasters::Rasters;
 use super::shared::{
-    self, FIRST_MASK, GROUP_SIZE, GeneratedGrid, Job, LARGE_GROUP_SIZE, MAX_OVERLAYS, Measured,
-    Node, Overlay, SAMPLES_PER_GRID, SurfaceParams, Window,
+    self, FIRST_MASK, GROUP_SIZE, GeneratedGrid, Job, MAX_OVERLAYS, Measured, Node, Overlay,
+    SAMPLES_PER_GRID, SurfaceParams, Window,
 };
 use super::surface::Surface;
 use super::vertex_cache::VertexCache;
@@ -22,12 +22,21 @@ use crate::sync::lock;
 use std::sync::Mutex;
 use wgpu::BufferUsages;
 
+/// Two of these hold a grid. On an H100 the vertex kernel then takes about a fifth less time, probably
+/// because so large a workgroup leaves each thread fewer registers, and more warps hide each other's latency.
+const LARGE_GROUP_SIZE: u32 = 640;
 pub(super) const NVIDIA: u32 = 0x10de;
 
 /// Other drivers may refuse a large workgroup of so large a shader, as Metal does.
 pub(super) fn vertex_group_size(gpu: &Gpu) -> u32 {
     let is_large = gpu.vendor == NVIDIA && gpu.largest_group >= LARGE_GROUP_SIZE;
     if is_large { LARGE_GROUP_SIZE } else { GROUP_SIZE }
+}
+
+fn edited_overrides(surface: &Surface, detail: Detail) -> Vec<Override> {
+    let mut overrides = surface.edited_overrides(detail != Detail::Base);
+    overrides.push(("VERTEX_GROUP_SIZE", vertex_group_size(&surface.gpu)));
+    overrides
 }
 
 pub struct Generator {
@@ -113,22 +122,12 @@ impl Generator {
         })
     }
 
-    /// Returns the overrides of the pass over edited vertices.
-    pub fn compile_edited(surface: &Surface, detail: Detail) -> Result<Vec<Override>> {
-        Self::check_compiler_for_edits(&surface.gpu)?;
-        let (shader, mut overrides) =
-            (&surface.files.shader, surface.edited_overrides(detail != Detail::Base));
-        overrides.push(("VERTEX_GROUP_SIZE", vertex_group_size(&surface.gpu)));
+    /// Compiles the passes that only a batch with edits needs. Blocks.
+    pub fn compile_edited(surface: &Surface, detail: Detail) {
+        let (shader, of_base) = (&surface.files.shader, surface.edited_base_overrides());
         shader.edit_lattice.compile(&[]);
-        shader.find_taken_over.compile(&surface.vertex_overrides(false));
-        shader.generate_edited.compile(&overrides);
-        Ok(overrides)
-    }
-
-    /// FXC runs out of memory on the widest variant of that pass.
-    pub fn check_compiler_for_edits(gpu: &Gpu) -> Result<()> {
-        let refusal = "DirectX 12's own shader compiler cannot build edits; use Vulkan, or build with `--features static-dxc`";
-        if gpu.compiles_with_fxc() { Err(crate::Error::Gpu(refusal.to_owned())) } else { Ok(()) }
+        shader.edit_bases.compile(&of_base);
+        shader.generate_edited.compile(&edited_overrides(surface, detail));
     }
 
     fn submit<T>(
@@ -146,8 +145,10 @@ impl Generator {
         // Before the lock is taken, since it can take seconds.
         shader.fill_lattice.compile(landforms);
         shader.generate.compile(vertices);
-        let edited =
-            (!batch.edits.is_empty()).then(|| Self::compile_edited(surface, detail)).transpose()?;
+        let has_edits = !batch.edits.is_empty();
+        if has_edits {
+            Self::compile_edited(surface, detail);
+        }
 
         let mut buffers = lock(&self.buffers);
         buffers.write(surface, batch);
@@ -167,26 +168,23 @@ impl Generator {
             &bindings,
             over_nodes,
         )?;
-        let edits = buffers.edits.as_ref().map(EditBuffers::bindings);
-        let edited = edited
-            .zip(edits.as_ref())
-            .map(|(overrides, edits)| (overrides, [bindings[0], bindings[1], bindings[2], edits]));
-        if let Some((_, bindings)) = &edited {
-            let (pass, base) = (commands.compute("edits"), surface.vertex_overrides(false));
+        let edits = buffers.edits.as_ref().filter(|_| has_edits).map(EditBuffers::bindings);
+        let with_edits = edits.as_ref().map(|edits| [bindings[0], bindings[1], bindings[2], edits]);
+        let of_base = &surface.edited_base_overrides();
+        if let Some(bindings) = &with_edits {
+            let pass = commands.compute("edits");
             shader.edit_lattice.dispatch(pass, &[], bindings, over_nodes)?;
-            shader.find_taken_over.dispatch(pass, &base, bindings, over_vertices(GROUP_SIZE))?;
+            shader.edit_bases.dispatch(pass, of_base, bindings, over_vertices(GROUP_SIZE))?;
         }
         let pass = commands.compute("generate");
         shader.generate.dispatch(pass, vertices, &bindings, over_vertices(group_size))?;
-        // Only the vertices that an edit touches come from another pipeline, so all others keep their bits.
-        if let Some((overrides, bindings)) = &edited {
-            let pass = commands.compute("edits");
-            shader.generate_edited.dispatch(
-                pass,
-                overrides,
-                bindings,
-                over_vertices(group_size),
-            )?;
+        // Only the vertices that an edit touches come from other pipelines, so all the rest keep their bits.
+        if let Some(bindings) = &with_edits {
+            let (pass, edited) = (commands.compute("edits"), &edited_overrides(surface, detail));
+            shader.generate_edited.dispatch(pass, edited, bindings, over_vertices(group_size))?;
+            if detail != Detail::Base && batch.edits.any_sculpts(&surface.edits) {
+                shader.sculpt.dispatch(pass, of_base, bindings, over_vertices(GROUP_SIZE))?;
+            }
         }
         let result = then(&mut commands, &buffers)?;
         commands.finish().map(|()| result)
@@ -208,7 +206,7 @@ impl Buffers {
             self.edits.get_or_insert_with(|| EditBuffers::new(gpu)).write(
                 gpu,
                 &surface.edits,
-                &batch.edits,
+                batch,
             );
             let first_mask = u64::from(FIRST_MASK) * size_of::<Overlay>() as u64;
             gpu.queue.write_buffer(

@@ -16,9 +16,9 @@ use rayon::prelude::*;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-/// Their vertices wait for the CPU in 44 MiB.
+/// Their vertices wait for the CPU in 48 MiB.
 const GRIDS_IN_FLIGHT: usize = 1024;
-/// The first of several batches is small, since the GPU waits while it is planned.
+/// The first of several batches is small, since the GPU waits while it is planned. Each later one is as large as all before it.
 const FIRST_JOBS: usize = BATCH_JOBS / 4;
 
 /// All that queries, searches and streaming need. It never changes, and clones share it.
@@ -60,9 +60,6 @@ impl Terrain {
             &mut Unfinished(&mut surface, &generator),
             on_same_ground.map(|edits| &**edits),
         )?;
-        if !edits.is_empty() {
-            Generator::check_compiler_for_edits(&surface.gpu)?;
-        }
         let same = old.map(|old| &old.edits).filter(|old| Changes::between(old, &edits).is_empty());
         (surface.edits, surface.edit_sources) =
             (same.cloned().unwrap_or_else(|| Arc::new(edits)), sources);
@@ -79,8 +76,9 @@ impl Terrain {
     #[cfg(feature = "viewer")]
     pub fn prepare_for_edits(&self) -> Result<()> {
         for detail in [Detail::Spacing, Detail::Base] {
-            Generator::compile_edited(&self.surface, detail)?;
+            Generator::compile_edited(&self.surface, detail);
         }
+        self.surface.files.shader.sculpt.compile(&self.surface.edited_base_overrides());
         self.surface.gpu.check()
     }
 
@@ -93,9 +91,13 @@ impl Terrain {
     ) -> Result<PendingChunks> {
         let plan = |grids| Batch::all(&self.surface, grids, Detail::Spacing);
         // The GPU starts on each batch while the later ones are planned.
-        let (first, rest) =
+        let (first, mut rest) =
             grids.split_at(if grids.len() > BATCH_JOBS { FIRST_JOBS } else { grids.len() });
-        let later: Vec<_> = rest.chunks(BATCH_JOBS).map(|grids| (grids, OnceLock::new())).collect();
+        let mut later = Vec::new();
+        while !rest.is_empty() {
+            let count = (grids.len() - rest.len()).min(BATCH_JOBS).min(rest.len());
+            later.extend(rest.split_off(..count).map(|grids| (grids, OnceLock::new())));
+        }
         let submit =
             |batch: &Batch| self.generator.generate_into(cache, &self.surface, batch, timer);
         rayon::in_place_scope_fifo(|scope| {

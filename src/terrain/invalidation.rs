@@ -2,7 +2,7 @@
 
 use super::shared::SurfaceParams;
 use super::surface::Surface;
-use crate::edits::{Ball, Changes};
+use crate::edits::{Ball, Changes, Chunk};
 use crate::lod::Measurement;
 use crate::sphere::ChunkId;
 use std::sync::Arc;
@@ -79,13 +79,8 @@ impl<'a> Touched<'a> {
     pub fn has(&self, id: ChunkId, measured: &Measurement) -> bool {
         let (ball, (guide_m, all)) =
             (Ball::of_chunk(id, self.new.radius_m), self.levels[usize::from(id.level)]);
-        all.touches(&ball)
-            && self.changes.touch(
-                &self.new.edits,
-                (ball, self.new.spacing_m(id.level)),
-                guide_m,
-                measured,
-            )
+        let chunk = Chunk { ball, spacing_m: self.new.spacing_m(id.level), measured };
+        all.touches(&ball) && self.changes.touch(&self.new.edits, &chunk, guide_m)
     }
 }
 

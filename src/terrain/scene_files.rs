@@ -4,7 +4,7 @@ use super::masks::Masks;
 use super::overlays::{Elevation, Maps};
 use super::user_shader::UserShader;
 use crate::formats::rsi::Source;
-use crate::gpu::{Binding, Gpu, Kernel, Texture};
+use crate::gpu::{Binding, Gpu, Kernel, Shader, Texture};
 use crate::models::Models;
 use crate::scene::{SpriteMap, state_name};
 use crate::textures::OwnMaps;
@@ -36,8 +36,9 @@ pub struct SurfaceShader {
     pub fill_lattice: Kernel,
     pub generate: Kernel,
     pub edit_lattice: Kernel,
-    pub find_taken_over: Kernel,
+    pub edit_bases: Kernel,
     pub generate_edited: Kernel,
+    pub sculpt: Kernel,
 }
 
 pub struct SpriteMapTexture {
@@ -152,12 +153,14 @@ fn load_shader(gpu: &Gpu, file: &Path) -> Result<SurfaceShader> {
     let user = UserShader::read(file)?;
     let lattice = user.shader(gpu, "terrain/fill_lattice.wgsl")?;
     let vertices = user.shader(gpu, "terrain/generate.wgsl")?;
+    let edits = Shader::new(gpu, &super::shared::declarations(), "terrain/apply_edits.wgsl")?;
     Ok(SurfaceShader {
         user_hooks: user.hooks(),
         fill_lattice: lattice.kernel("fill_lattice")?,
         generate: vertices.kernel("generate")?,
-        edit_lattice: lattice.kernel("edit_lattice")?,
-        find_taken_over: vertices.kernel("find_taken_over")?,
+        edit_lattice: edits.kernel("edit_lattice")?,
+        edit_bases: edits.kernel("edit_bases")?,
+        sculpt: edits.kernel("sculpt")?,
         generate_edited: vertices.kernel("generate_edited")?,
     })
 }

@@ -8,9 +8,6 @@ use crate::sphere::{CHUNK_CELLS, CHUNK_VERTICES};
 use glam::{IVec2, IVec4, UVec2, UVec4, Vec2, Vec3, Vec4};
 
 pub const GROUP_SIZE: u32 = 64;
-/// Two of these hold a grid. On an H100 the vertex kernel then takes about a fifth less time, probably
-/// because so large a workgroup leaves each thread fewer registers, and more warps hide each other's latency.
-pub const LARGE_GROUP_SIZE: u32 = 640;
 /// Samples along a grid's side: its vertices, and one more each way for normals.
 pub const APRON_SIDE: u32 = CHUNK_VERTICES + 2;
 pub const SAMPLES_PER_GRID: usize = (APRON_SIDE * APRON_SIDE) as usize;
@@ -49,7 +46,7 @@ pub const PROTECTION: u32 = 3;
 pub const FIRST_ELEVATION: u32 = 4;
 pub const FIRST_MASK: u32 = FIRST_ELEVATION + crate::scene::MAX_ELEVATION_FILES as u32;
 pub const MAX_OVERLAYS: u32 = FIRST_MASK + crate::scene::edits::MAX_MASKS as u32;
-/// Nodes in a row of the texture that holds what edits add to them.
+/// Nodes in a row of the texture that holds their edited heights.
 pub const NODE_COLUMNS: u32 = 1024;
 /// Pixels this large hide whole ridges and valleys; smaller ones hide gullies and the steps in a slope.
 pub const COARSE_PIXEL_M: u32 = 200;
@@ -303,7 +300,9 @@ padding: u32,
         attributes: [u32; SAMPLES_PER_GRID.next_multiple_of(4)],
         /// As `pack_markings` leaves them.
         markings: [u32; SAMPLES_PER_GRID.next_multiple_of(4)],
-        /// As in `SurfacePoint`.
+        /// As in `Edited`, if the job has edits.
+        shares: [f32; SAMPLES_PER_GRID.next_multiple_of(4)],
+        /// The altitude of the base, without roads.
         grounds_m: [f32; SAMPLES_PER_GRID.next_multiple_of(4)],
         /// The bits of the water's depth, and the rest of it packed, as in `Node`.
         waters: [UVec2; SAMPLES_PER_GRID.next_multiple_of(2)],
@@ -373,7 +372,6 @@ pub fn declarations() -> Declarations {
                 ("SCALE_RATIO_LOG2", SCALE_RATIO_LOG2),
                 ("TALLNESS_HALF_CELLS", TALLNESS_HALF_CELLS),
                 ("NODE_COLUMNS", NODE_COLUMNS),
-                ("LARGE_GROUP_SIZE", LARGE_GROUP_SIZE),
                 ("POOL_SIDE", POOL_SIDE),
                 ("PROTECTION", PROTECTION),
                 ("FIRST_ELEVATION", FIRST_ELEVATION),

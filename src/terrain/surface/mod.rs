@@ -173,6 +173,11 @@ impl Surface {
         self.vertex_overrides(displaced).into_iter().map(any_rock).chain([("EDITED", 1)]).collect()
     }
 
+    /// For the passes over vertices in `terrain/apply_edits.wgsl`.
+    pub fn edited_base_overrides(&self) -> Vec<Override> {
+        self.base_overrides.iter().copied().filter(|&(name, _)| name != "HAS_RIVERS").collect()
+    }
+
     /// How far from a vertex its rock reads the edited ground, in a grid with this spacing.
     pub fn guide_reach_m(&self, spacing_m: f64) -> f64 {
         f64::from(self.params.guide_reach_m)
