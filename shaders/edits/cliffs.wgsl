@@ -21,6 +21,9 @@ const LEANS = vec2f(0.25, 0.85);
 const SIDES_AGREE = vec2f(0.1, 0.75);
 // Nearer the path than this range, only the nearest stretch counts.
 const OFF_THE_PATH = vec2f(0.02, 0.2);
+// With less room than this from its path to its middle, a butte has a steeper wall and a pit less talus, so that each has its height.
+const BUTTE_ROOM = 0.3;
+const PIT_ROOM = 0.7;
 // Any more, and the materials would take it for a loose stone.
 const MOST_CONVEX_RIM = 0.88;
 
@@ -30,12 +33,13 @@ fn with_cliff(before: Edited, edit: Edit) -> Edited {
     var side = select(-1.0, 1.0, beside.is_inside != (edit.form == FORM_PIT));
     // The share of its height that it has here, and how much it counts at all.
     var tall = 1.0;
+    let risen = smoothstep(0.0, 1.0, beside.values.y);
     var counts = 1.0;
     if edit.form == FORM_SCARP {
         let is_off = fade_in(OFF_THE_PATH, beside.distance_m / full_m);
         side = select(beside.side, sign(beside.mean_side), is_off == 1.0);
         let agreed = mix(1.0, fade_in(SIDES_AGREE, side * beside.mean_side), is_off);
-        tall = beside.values.y * agreed * fade_out(vec2f(edit.level_m, edit.feather_m), side * beside.distance_m);
+        tall = risen * agreed * fade_out(vec2f(edit.level_m, edit.feather_m), side * beside.distance_m);
         counts = smoothstep(0.0, 0.02, tall);
     }
     if edit.form == FORM_SCARP || !beside.is_inside {
@@ -48,29 +52,35 @@ fn with_cliff(before: Edited, edit: Edit) -> Edited {
 
     let wavelength_m = CONE_WAVELENGTH * full_m;
     let cones = clamp(fractal(endless_noise(before.spot.point, 1.0 / wavelength_m, SEED_DRAWN_CLIFFS), wavelength_m, 3u, 0.5, before.spot.footprint_m), -2.0, 2.0);
-    let inside = side * beside.distance_m / full_m + WALL_WANDER * cones;
-    let rounding = clamp(1.5 * before.spot.footprint_m / full_m, DRAWN_ROUNDING.x, DRAWN_ROUNDING.y);
-    let talus = DRAWN_TALUS.x + DRAWN_TALUS.y * cones;
+    let steeper = select(1.0, max(BUTTE_ROOM * full_m / edit.level_m, 1.0), edit.form == FORM_BUTTE);
+    let smaller = select(1.0, min(edit.level_m / (PIT_ROOM * full_m), 1.0), edit.form == FORM_PIT);
+    let from_foot = side * beside.distance_m / full_m;
+    let rounding = clamp(1.5 * before.spot.footprint_m / full_m, DRAWN_ROUNDING.x * smaller, DRAWN_ROUNDING.y);
+    let wander = WALL_WANDER * cones * smaller;
+    let inside = from_foot + wander / steeper;
+    let into_wall = from_foot * steeper + wander;
+    let talus = (DRAWN_TALUS.x + DRAWN_TALUS.y * cones) * smaller;
     let toe = -talus / DRAWN_TALUS_SLOPE;
     let lip = (1.0 - talus) / DRAWN_WALL_SLOPE;
-    let on_talus = soft_positive(min(inside, 1.0) - toe, rounding + TOE_ROUNDING) - soft_positive(min(inside, 1.0), rounding);
-    let climbed = DRAWN_TALUS_SLOPE * on_talus + DRAWN_WALL_SLOPE * soft_ramp(inside, 0.0, lip, rounding);
+    let on_talus = soft_positive(min(inside, 1.0) - toe, rounding + TOE_ROUNDING * smaller) - soft_positive(min(inside, 1.0), rounding);
+    let climbed = DRAWN_TALUS_SLOPE * on_talus + DRAWN_WALL_SLOPE * soft_ramp(into_wall, 0.0, lip, rounding);
 
     var own = before;
     own.height_m += full_m * tall * (1.0 + TOP_WANDER * cones) * (climbed - f32(edit.form == FORM_PIT)) * smoothstep(0.0, 0.05, counts);
     own.share = max(own.share, counts);
-    let on_top = smoothstep(0.0, lip + rounding, inside);
+    let on_top = smoothstep(0.0, lip + rounding, into_wall);
     let debris = smoothstep(2.2 * toe, 0.6 * toe, inside) * (1.0 - on_top) * tall;
-    let rim = on_top * fade_out(vec2f(lip, lip + 0.4 + rounding), inside) * tall;
+    let rim = on_top * fade_out(vec2f(lip, lip + 0.4 + rounding), into_wall) * tall;
     let rugged = own.convexity_and_debris + vec2f(0.4 * rim + 0.1 * cones * debris, debris);
     own.convexity_and_debris = clamp(rugged, vec2f(), vec2f(max(own.convexity_and_debris.x, MOST_CONVEX_RIM), 1.0));
 
-    let behind = fade_out(vec2f(0.0, max(LEAN_FADES * beside.values.z / full_m, 0.15)), inside - lip - rounding);
-    let lean_m = -beside.left / max(length(beside.left), 0.7) * beside.values.z * behind * tall;
+    let top_lean_m = beside.values.z * risen * risen;
+    let behind = fade_out(vec2f(0.0, max(LEAN_FADES * top_lean_m / full_m, 0.15)), inside - (lip + rounding) / steeper);
+    let lean_m = -beside.left / max(length(beside.left), 0.7) * top_lean_m * behind * tall;
     let up_wall = saturate((climbed - LEANS.x) / (LEANS.y - LEANS.x));
     let leaning = up_wall * up_wall * (3.0 - 2.0 * up_wall);
     own.lean_m += lean_m * leaning;
-    own.undercutting += lean_m / max(beside.values.z, 1.0) * (2.0 * leaning - 1.0) * smoothstep(2.0 * toe, toe, inside);
+    own.undercutting += lean_m / max(top_lean_m, 1.0) * (2.0 * leaning - 1.0) * smoothstep(2.0 * toe, toe, inside);
     own.lean_per_m += lean_m * 6.0 * up_wall * (1.0 - up_wall) / ((LEANS.y - LEANS.x) * full_m * max(tall, 0.1));
     own.markings.mark = select(own.markings.mark, MARKED_BY_CLIFF, counts > 0.5);
     return own;

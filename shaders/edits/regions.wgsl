@@ -15,7 +15,7 @@ fn region_share(edit: Edit, at: Edited) -> f32 {
     }
     var outside_m = length(from_point_m(edit_points[edit.first_point], at.spot));
     if edit.form == FORM_OUTLINE {
-        let beside = beside_line(edit, at, edit.reach_m);
+        let beside = beside_line(edit, at, edit.feather_m);
         outside_m = select(beside.distance_m, -beside.distance_m, beside.is_inside);
     }
     return smoothstep(0.0, edit.feather_m, edit.width_m - outside_m);

@@ -39,6 +39,8 @@ struct Ground {
     attributes: vec4f,
     // As in `Attributes`.
     rock: f32,
+    // The moisture that it would have with no water near.
+    climate_moisture: f32,
     water: Water,
 }
 
@@ -149,5 +151,5 @@ fn landforms(point: Fixed3, footprint_m: f32, window: Window) -> Ground {
     }
     let attributes = vec4f(drained.moisture, 0.5 + 0.4 * land.convexity, land.debris, files.shares.y);
     let rock = rock_at(spot, drained.land.height_m, drained.layering, drained.climate_moisture, files.unfollowed);
-    return Ground(land.height_m, files.fine_m, saturate(attributes), rock, drained.water);
+    return Ground(land.height_m, files.fine_m, saturate(attributes), rock, saturate(drained.climate_moisture), drained.water);
 }

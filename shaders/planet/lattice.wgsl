@@ -29,9 +29,10 @@ struct Spline {
     rest_m: f32,
     // Along the planet's axes; only its part along the ground means anything.
     gradient: vec3f,
-    // The landforms' attributes and rock, as in `Ground`.
+    // The landforms' own, as in `Ground`.
     attributes: vec4f,
     rock: f32,
+    climate_moisture: f32,
 }
 
 // What a step of a metre along each of a window's axes is on the ground.
@@ -87,7 +88,7 @@ fn window_spline(window: Window, point: Fixed3, heights: Heights) -> Spline {
     let middle = first + window.columns + 1u;
     let attributes = mix(attributes_between(middle, at.across.x), attributes_between(middle + window.columns, at.across.x), at.across.y);
     let rocks = mix(vec2f(nodes[middle].rock, nodes[middle + window.columns].rock), vec2f(nodes[middle + 1u].rock, nodes[middle + window.columns + 1u].rock), at.across.x);
-    return Spline(node_m, dot(columns, across), gradient, attributes, mix(rocks.x, rocks.y, at.across.y));
+    return Spline(node_m, dot(columns, across), gradient, attributes, mix(rocks.x, rocks.y, at.across.y), nodes[middle].climate_moisture);
 }
 
 // `first_window` is the first of six, one for each face.
@@ -103,6 +104,7 @@ fn lattice_spline(first_window: u32, point: Fixed3, heights: Heights) -> Spline 
         sum.gradient += weight * spline.gradient;
         sum.attributes += weight * spline.attributes;
         sum.rock += weight * spline.rock;
+        sum.climate_moisture += weight * spline.climate_moisture;
         weights *= 1.0 - unit_axis(axis);
     }
     return sum;

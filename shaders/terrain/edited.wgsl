@@ -6,6 +6,8 @@
 #import terrain/edited_grids.wgsl
 #import terrain/surface.wgsl
 
+// The unedited rock would fold on ground that has moved up or down by more than this.
+const OLD_ROCK_FITS_M = vec2f(0.0, 6.0);
 // Relief that would undo a drawn overhang loses this share of itself, unless it is slight.
 const RELIEF_GIVES_WAY = 0.75;
 const SLIGHT_RELIEF_M = 1.0;
@@ -36,11 +38,13 @@ fn edited_point(grid: u32, index: u32) -> SurfacePoint {
     let vertex = job_vertex(job, index);
     let before = unedited_vertex(job, index, vertex);
     let edited = read_edited(grid, index, before);
-    var point = surface_point(job, index, vertex.sphere, vertex.footprint_m, edited, edited.height_m - before.height_m);
+    let rise_m = edited.height_m - before.height_m;
+    var point = surface_point(job, index, vertex.sphere, vertex.footprint_m, edited, rise_m);
     let base = over_sphere(vertex.sphere, edited.datum_m, edited.height_m);
     var offset_m = fixed_to_f32(fixed_sub(point.position, base));
     if edited.share < 1.0 {
-        offset_m = mix(stored_offset_m(grid, index, over_sphere(vertex.sphere, before.datum_m, before.height_m)), offset_m, edited.share);
+        let was_m = stored_offset_m(grid, index, over_sphere(vertex.sphere, before.datum_m, before.height_m));
+        offset_m = mix(was_m * fade_out(OLD_ROCK_FITS_M, abs(rise_m)), offset_m, edited.share);
         point.mask = mix(bitcast<f32>(grids[grid].samples[index].w), point.mask, edited.share);
     }
     if DISPLACED {

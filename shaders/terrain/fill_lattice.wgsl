@@ -56,5 +56,6 @@ fn fill_lattice(@builtin(workgroup_id) group: vec3u, @builtin(global_invocation_
     nodes[thread.x].attributes = pack4x8unorm(ground.attributes);
     nodes[thread.x].water_depth_m = ground.water.depth_m;
     nodes[thread.x].rock = ground.rock;
+    nodes[thread.x].climate_moisture = ground.climate_moisture;
     nodes[thread.x].stream = pack_stream(ground.water);
 }

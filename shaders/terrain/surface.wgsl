@@ -23,6 +23,8 @@ const STONES_GIVE_WAY_MASK = vec2f(0.0, 0.08);
 const STONES_CLEAR_OF_LOW_WALLS = vec2f(0.08, 0.3);
 // Land that drains has hummocks, but not where they would hold puddles.
 const HUMMOCKS_OVER_WATER_M = vec2f(0.2, 0.8);
+// Ground that an edit raises by this much is no longer kept green by a stream.
+const RAISED_FROM_WATER_M = vec2f(1.0, 6.0);
 
 // Water that is more nearly level is still. The lattice rounds its heights by about half of this.
 const LEAST_RIVER_SLOPE = 6e-5;
@@ -124,7 +126,10 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32, edited
     let up = exact_up(sphere);
     var ground = ground_height(job, vertex, sphere, footprint_m, true);
     if EDITED {
-        ground = Spline(edited.datum_m, edited.height_m, ground.gradient, vec4f(ground.attributes.x, edited.convexity_and_debris, ground.attributes.w), ground.rock);
+        let moisture = mix(ground.attributes.x, ground.climate_moisture, fade_in(RAISED_FROM_WATER_M, rise_m));
+        ground.attributes = vec4f(moisture, edited.convexity_and_debris, ground.attributes.w);
+        ground.node_m = edited.datum_m;
+        ground.rest_m = edited.height_m;
     }
     let ground_slope = length(along_ground(ground.gradient, fixed_to_f32(up)));
     var base = site_over(job, sphere, fixed_to_f32(up), ground_slope, footprint_m);

@@ -5,14 +5,13 @@ use super::lean::Survey;
 use super::line::Line;
 use super::shape::{BLOCK, Bounds, Draft, Shape};
 use super::shared::{CLIFF_SKIRT_M, Edit, EditPoint, Form, LEAN_FADES};
-use crate::drainage::fade;
 use crate::scene::edits::Cliff;
 use crate::scene::polyline::Polyline;
 use glam::{DVec3, Vec4};
 
 const STEP: f64 = 0.125;
 const STEPS_M: [f64; 2] = [2.0, 16.0];
-/// Steps are joined until the line has turned by this many radians, its height or its lean has strayed by these shares from an even change, or they are this long.
+/// Steps are joined until the line has turned by this many radians, its run-out or its lean has strayed by these shares from an even change, or they are this long.
 const GREATEST_TURN: f64 = 0.06;
 const GREATEST_STRAYS: [f32; 2] = [0.006, 0.04];
 const LONGEST_STEP: f64 = 2.0;
@@ -48,26 +47,27 @@ pub fn draft(cliff: &Cliff, radius_m: f64) -> Draft {
     let front_m = TALUS_REACH * height_m + f64::from(CLIFF_SKIRT_M);
     let lip_m = height_m + f64::from(LEAN_FADES) * lean_m + f64::from(CLIFF_SKIRT_M);
     let back_m = if drawn.is_closed { lip_m } else { cliff.back_m.unwrap_or(BACK * height_m) };
+    let room_m = drawn.is_closed.then(|| line.inradius_m(form == Form::Butte, height_m));
     let record = Edit {
         reach_m: front_m.max(back_m).max(survey.reach_m()) as f32,
         width_m: front_m as f32,
         feather_m: back_m as f32,
-        level_m: (PLATEAU_SHARE * back_m) as f32,
+        level_m: room_m.unwrap_or(PLATEAU_SHARE * back_m) as f32,
         rise_m: height_m as f32,
         ..Edit::of(form)
     };
     let size_m = line.length_m().max(BACK * height_m);
-    let bounds = Bounds { size_m, grain_m: STEP * height_m, rise_m: height_m, sideways_m: lean_m };
+    let grain_m = (STEP * height_m).min(room_m.unwrap_or(f64::MAX) / 2.0);
+    let bounds = Bounds { size_m, grain_m, rise_m: height_m, sideways_m: lean_m };
     let probes = survey.probes(&line);
     let finish = move |levels_m: &[f64]| {
         let (leans_m, last) = (survey.leans_m(&line, levels_m), line.points.len() - 1);
         let point = |index: usize| {
             let from_end_m = index.min(last - index) as f64 * line.step_m();
-            let share =
-                if line.is_closed { 1.0 } else { fade([0.0, run_out_m as f32], from_end_m as f32) };
+            let share = if line.is_closed { 1.0 } else { (from_end_m / run_out_m).min(1.0) };
             EditPoint::new(
                 line.points[index],
-                Vec4::new(0.0, share, leans_m[index] as f32 * share * share, 0.0),
+                Vec4::new(0.0, share as f32, leans_m[index] as f32, 0.0),
             )
         };
         Shape::new(record, thinned(&line, &Vec::from_iter((0..=last).map(point)), height_m), bounds)

@@ -91,17 +91,22 @@ impl Drafts {
         outlines: &[Arc<Shape>],
         moved: Option<&Changes>,
     ) -> Result<()> {
-        let is_under = |later: &Shape, earlier: &Shape| {
-            earlier.changes_heights() && earlier.ball.touches(&later.ball)
-        };
-        let waits = |&index: &usize| {
-            !self.regions[index].draft.probes.is_empty()
-                && outlines[..index].iter().any(|earlier| is_under(&outlines[index], earlier))
-        };
-        // One that is laid anew may move the next.
-        let moved = moved.filter(|moved| moved.is_empty());
-        let (stacked, alone): (Vec<_>, Vec<_>) =
-            due(&self.regions, moved).into_iter().partition(waits);
+        let (mut alone, mut stacked) = (Vec::new(), Vec::new());
+        for (index, region) in self.regions.iter().enumerate() {
+            let probed = outlines[index].ball.grown(super::rim::PROBED_M);
+            let is_under =
+                |earlier: &Arc<Shape>| earlier.changes_heights() && earlier.ball.touches(&probed);
+            // One that is laid anew may move the next.
+            let is_moved = || {
+                moved.is_none_or(|moved| moved.are_near(&probed, 0.0, 0.0))
+                    || alone.iter().chain(&stacked).any(|&earlier| is_under(&outlines[earlier]))
+            };
+            let probes = !region.draft.probes.is_empty();
+            if region.shape.is_none() || probes && is_moved() {
+                let waits = probes && outlines[..index].iter().any(is_under);
+                if waits { &mut stacked } else { &mut alone }.push(index);
+            }
+        }
         finish(&mut self.regions, &alone, (ground, EditSet::default), |_, _| {})?;
         for index in stacked {
             let under = EditSet::of_regions(shapes(&self.regions[..index]));

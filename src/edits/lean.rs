@@ -70,7 +70,9 @@ impl Survey {
         let lean_m = |index: usize| {
             let near = [index / self.stride, index.div_ceil(self.stride)]
                 .map(|row| of_rows_m.get(row).copied());
-            near.into_iter().flatten().fold(self.in_bay_m(line, index), f64::min)
+            near.into_iter()
+                .flatten()
+                .fold(BAY_SHARE * line.room_m(index, false, self.lean_m / BAY_SHARE), f64::min)
         };
         let eased = line.under((0..line.points.len()).map(lean_m).collect(), LEAN_SLOPE);
         line.smoothed(&eased, 2.0 * line.step_m())
@@ -93,20 +95,5 @@ impl Survey {
             - LIP * self.height_m;
         let within = |gap_m: f64| (gap_m / 2.0 - ROCK_M).max(LEAST_GAP_SHARE * gap_m);
         within(front_m).min(within(back_m)).max(0.0)
-    }
-
-    /// The room in front of a point is the radius of the largest circle that touches the line there, and nowhere crosses it.
-    fn in_bay_m(&self, line: &Line, index: usize) -> f64 {
-        let (here, out, ample_m) =
-            (line.points[index], -line.left_at(index), self.lean_m / BAY_SHARE);
-        let (mut room_m, mut other) = (ample_m, 0);
-        while let Some(&there) = line.points.get(other) {
-            let (apart_m, ahead_m) = (there.distance(here), (there - here).dot(out));
-            if ahead_m > 1e-3 {
-                room_m = room_m.min(apart_m * apart_m / (2.0 * ahead_m));
-            }
-            other += 1 + ((apart_m - 2.0 * ample_m) / line.step_m()).max(0.0) as usize;
-        }
-        BAY_SHARE * room_m
     }
 }

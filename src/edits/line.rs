@@ -7,6 +7,7 @@ use glam::DVec3;
 const SAG_M: f64 = 0.005;
 /// The chords of a rounded corner, before the line is cut into steps.
 const CORNER_CHORDS: u32 = 24;
+const CIRCLE_CHORDS: u32 = 512;
 
 pub struct Line {
     /// On the sphere. A closed one ends with its first.
@@ -55,6 +56,20 @@ impl Line {
         }
         stops.extend(drawn.is_closed.then(|| (stops[0].0, stops[0].1 + count as f64)));
         Self::through(stops, drawn.is_closed, radius_m)
+    }
+
+    /// Anticlockwise around a point of the sphere, at the end of a chord from that.
+    pub fn circle(centre: DVec3, chord_m: f64) -> Self {
+        let (up, radius_m) = centre.normalize_and_length();
+        let (east, north) = up.any_orthonormal_pair();
+        let (sine, cosine) = (2.0 * (chord_m / (2.0 * radius_m)).min(1.0).asin()).sin_cos();
+        let stop = |step: u32| {
+            let way = glam::DVec2::from_angle(
+                std::f64::consts::TAU * f64::from(step) / f64::from(CIRCLE_CHORDS),
+            );
+            (up * cosine + (east * way.x + north * way.y) * sine, 0.0)
+        };
+        Self::through((0..=CIRCLE_CHORDS).map(stop).collect(), true, radius_m)
     }
 
     fn through(stops: Vec<(DVec3, f64)>, is_closed: bool, radius_m: f64) -> Self {
@@ -119,6 +134,32 @@ impl Line {
     pub fn left_at(&self, index: usize) -> DVec3 {
         let along = self.points[self.beside(index, 1)] - self.points[self.beside(index, -1)];
         self.points[index].cross(along).normalize_or_zero()
+    }
+
+    /// The radius of the largest circle, up to `ample_m`, that touches a point from one side and nowhere crosses the line.
+    pub fn room_m(&self, index: usize, on_left: bool, ample_m: f64) -> f64 {
+        let (here, out) =
+            (self.points[index], self.left_at(index) * if on_left { 1.0 } else { -1.0 });
+        let (mut room_m, mut other) = (ample_m, 0);
+        while let Some(&there) = self.points.get(other) {
+            let (apart_m, ahead_m) = (there.distance(here), (there - here).dot(out));
+            if ahead_m > 1e-3 {
+                room_m = room_m.min(apart_m * apart_m / (2.0 * ahead_m));
+            }
+            other += 1 + ((apart_m - 2.0 * ample_m) / self.step_m()).max(0.0) as usize;
+        }
+        room_m
+    }
+
+    /// The same for any of its points.
+    pub fn inradius_m(&self, on_left: bool, ample_m: f64) -> f64 {
+        let mut most_m = 0.0;
+        for index in 0..self.points.len() {
+            if most_m < ample_m {
+                most_m = self.room_m(index, on_left, ample_m).max(most_m);
+            }
+        }
+        most_m
     }
 
     /// A value for each point, averaged under a tent that reaches so far each way. Past an open end the

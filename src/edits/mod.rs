@@ -10,6 +10,7 @@ mod lists;
 mod reach;
 mod region;
 mod resident;
+mod rim;
 mod road;
 mod set;
 mod shape;

@@ -2,6 +2,7 @@
 
 use super::ball::Ball;
 use super::line::Line;
+use super::rim::{RISE_PER_FEATHER, Rim, WALL_FEATHER_M};
 use super::shape::{Bounds, Draft, Shape};
 use super::shared::{Edit, EditPoint, Form, UNCHANGED};
 use crate::scene::edits::Region;
@@ -9,10 +10,7 @@ use crate::scene::polyline::Polyline;
 use crate::scene::{Point, RockType};
 use glam::{DVec3, Vec4};
 
-/// A feather that is too narrow for its raise goes on inside the region, so that its wall is no steeper than 84 degrees.
-const RAISE_PER_FEATHER: f64 = 6.0;
 const LEAST_FEATHER_M: f64 = 0.5;
-const LEAST_FLATTENING_FEATHER_M: f64 = 2.0;
 /// Queries allow for flattened ground that is this far from a mesh too coarse to show it.
 const FLATTENED_RELIEF_M: f64 = 200.0;
 /// The mean level is taken at so many points, spread over the middle of the region.
@@ -35,6 +33,7 @@ pub fn rock_number(rock: RockType) -> Option<f32> {
 }
 
 pub fn draft(region: &Region, mask: Option<PlacedMask>, radius_m: f64) -> Draft {
+    let outline = || Line::straight(&Polyline::closed(&region.outline), radius_m);
     let (form, points, width_m) = match (mask, region.tile.0.at) {
         (Some(mask), _) => (Form::Mask, vec![mask.ball.centre], mask.ball.radius_m),
         (None, Some(at)) => {
@@ -42,19 +41,18 @@ pub fn draft(region: &Region, mask: Option<PlacedMask>, radius_m: f64) -> Draft 
             let centre = Point { at, ..Point::default() }.up() * radius_m;
             (Form::Disc, vec![centre], 2.0 * radius_m * (turn / 2.0).sin())
         }
-        (None, None) => (
-            Form::Outline,
-            Line::straight(&Polyline::closed(&region.outline), radius_m).points,
-            0.0,
-        ),
+        (None, None) => (Form::Outline, outline().points, 0.0),
     };
     let flattens = region.flatten > 0.0;
-    let least_m = if flattens { LEAST_FLATTENING_FEATHER_M } else { LEAST_FEATHER_M };
-    let feather_m = region.feather_m.max(least_m).max(region.raise_m.abs() / RAISE_PER_FEATHER);
+    let feather_m =
+        region.feather_m.max(LEAST_FEATHER_M).max(region.raise_m.abs() / RISE_PER_FEATHER);
+    let needs_rim = flattens || region.raise_m != 0.0 && feather_m < WALL_FEATHER_M;
+    let rim = (needs_rim && form != Form::Mask).then(|| {
+        Rim::new(&if form == Form::Disc { Line::circle(points[0], width_m) } else { outline() })
+    });
     let rise_m = region.raise_m.abs() + region.flatten * FLATTENED_RELIEF_M;
     let record = Edit {
-        reach_m: (width_m + if form == Form::Outline { feather_m } else { region.feather_m })
-            as f32,
+        reach_m: (width_m + region.feather_m) as f32,
         width_m: (width_m + region.feather_m) as f32,
         feather_m: feather_m as f32,
         rise_m: region.raise_m as f32,
@@ -71,7 +69,7 @@ pub fn draft(region: &Region, mask: Option<PlacedMask>, radius_m: f64) -> Draft 
     let within = Ball::around(points.iter().copied()).grown(width_m);
     let grain_m = if form == Form::Disc { width_m + feather_m } else { feather_m } / 2.0;
     let size_m = 2.0 * (within.radius_m + feather_m) + region.raise_m.abs();
-    let probes = match (flattens && region.level_m.is_none(), form) {
+    let mut probes = match (flattens && region.level_m.is_none(), form) {
         (false, _) => Vec::new(),
         (true, Form::Outline) => within_outline(&points, within, radius_m),
         (true, _) => {
@@ -83,11 +81,21 @@ pub fn draft(region: &Region, mask: Option<PlacedMask>, radius_m: f64) -> Draft 
     let mut shape = Shape::new(record, points, Bounds { size_m, grain_m, rise_m, sideways_m: 0.0 });
     shape.revision = mask.map_or(0, |mask| mask.revision);
 
+    let (of_level, own_m) = (probes.len(), region.feather_m);
+    probes.extend(rim.iter().flat_map(Rim::probes));
     let finish = move |levels_m: &[f64]| {
         let mut shape = shape.clone();
-        if !levels_m.is_empty() {
-            shape.record.level_m = (levels_m.iter().sum::<f64>() / levels_m.len() as f64) as f32;
+        let (within_m, at_rim_m) = levels_m.split_at(of_level.min(levels_m.len()));
+        let record = &mut shape.record;
+        if !within_m.is_empty() {
+            record.level_m = (within_m.iter().sum::<f64>() / within_m.len() as f64) as f32;
         }
+        let rise_m = |ground_m: f64| {
+            f64::from(record.flatten) * (f64::from(record.level_m) - ground_m)
+                + f64::from(record.rise_m)
+        };
+        let least_m = rim.as_ref().map_or(0.0, |rim| rim.least_feather_m(at_rim_m, own_m, rise_m));
+        record.feather_m = record.feather_m.max(least_m as f32);
         shape
     };
     Draft { probes, finish: Box::new(finish) }

@@ -65,7 +65,8 @@ gpu_struct! {
         /// Ten bits for each axis.
         fraction: u32,
         /// Of a ball, its radius. Of a dab, its normal and its altitude. Of a road, the altitude of its bed, and
-        /// its banks' widths on the left and the right. Of a cliff, nothing, the share of its height, and its lean.
+        /// its banks' widths on the left and the right.
+        /// Of a cliff, nothing, the share of its run-out from the nearer end, and its lean.
         values: Vec4,
     }
 
@@ -90,7 +91,7 @@ gpu_struct! {
         /// A region's raise, a cliff's height, or how far a dab moves the ground.
         rise_m: f32,
         flatten: f32,
-        /// What it flattens to, or where a cliff's plateau ends.
+        /// What it flattens to, where an open cliff's plateau ends, or the radius of the largest circle within a closed one.
         level_m: f32,
         amount: f32,
         /// Its overlay.

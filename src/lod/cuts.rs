@@ -36,10 +36,21 @@ pub struct Region {
 
 impl Tree {
     /// All the chunks that are not split, finest first, which is roughly nearest first.
+    #[cfg(test)]
     pub fn leaves(&self) -> Vec<Leaf> {
+        self.leaves_from(|_| true)
+    }
+
+    /// Those of them that are drawn from a chosen slot: their own, or their parent's.
+    pub fn leaves_from(&self, is_chosen: impl Fn(CacheSlot) -> bool) -> Vec<Leaf> {
         let mut all = Vec::new();
         for index in self.order.iter().rev().map(|&index| index as usize) {
-            self.hand_over(index, self.unsplit(index), &mut |leaf| all.push(leaf));
+            let family = &self.families[index];
+            let chosen = family.slots.map(|slot| is_chosen(slot) || is_chosen(family.parent_slot));
+            let mask = glam::BVec4A::from(chosen).bitmask() & self.unsplit(index);
+            if mask != 0 {
+                self.hand_over(index, mask, &mut |leaf| all.push(leaf));
+            }
         }
         all
     }

@@ -85,15 +85,12 @@ impl Culling {
             let items = &mut self.draws.items;
             let key = CullKey::list(chunks, lod_view, Motion::default(), items);
             if takes_more {
-                let is_taken = |item: &DrawItem| {
-                    !cull
-                        || [item.slot, item.parent]
-                            .into_iter()
-                            .any(|slot| chunks.has_stale_bounds_in(CacheSlot(slot)))
-                };
-                items.retain(|item| !is_taken(item));
-                let leaves = chunks.tree.leaves().into_iter().map(|leaf| DrawItem::new(leaf, 0));
-                items.extend(leaves.filter(is_taken));
+                let is_taken = |slot| !cull || chunks.has_stale_bounds_in(slot);
+                items.retain(|item| {
+                    ![item.slot, item.parent].map(CacheSlot).into_iter().any(is_taken)
+                });
+                let taken = chunks.tree.leaves_from(is_taken);
+                items.extend(taken.into_iter().map(|leaf| DrawItem::new(leaf, 0)));
             }
             self.draws.upload(gpu);
             key

@@ -235,11 +235,15 @@ impl Renderer {
             self.chunks.step_again(&lod_view, budget.saturating_sub(frame.stats.generated))?;
         }
         frame.stats.generated += self.chunks.start_due(&mut self.timer)?;
-        self.record_hiding(&frame, None)?;
+        // Another dab would outdate a test of what is hidden, and any list made ahead.
+        if edited.is_none() {
+            self.record_hiding(&frame, None)?;
+        }
         if coasts {
             frame.stats.settled &= self.follow_scenery(terrain, view, Patience::AtRest)?;
         }
-        if let Some(motion) = drawn_first.map(|last| lod_view.motion_since(&last)) {
+        if let Some(last) = drawn_first.filter(|_| edited.is_none()) {
+            let motion = lod_view.motion_since(&last);
             let leeway = leeway_after(motion, self.chunks.is_changing());
             self.culling.look_ahead(&self.gpu, &self.chunks, &lod_view, leeway);
             if let Some(leeway) = leeway_after(motion, false) {

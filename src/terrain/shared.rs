@@ -286,8 +286,9 @@ padding: u32,
         /// As in `Water`, with all but the depth packed into a word.
         water_depth_m: f32,
         stream: u32,
-        /// As in `Ground`.
+        /// Both as in `Ground`.
         rock: f32,
+        climate_moisture: f32,
     }
 
     /// The vertices of one job, with their apron.

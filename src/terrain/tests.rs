@@ -278,3 +278,30 @@ fn large_workgroups_give_the_same_vertices() {
     assert!(large.0 > usual.0);
     assert_eq!(large.1, usual.1);
 }
+
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn ground_that_is_raised_out_of_a_stream_keeps_no_green_trace_of_it() {
+    let mut scene = Scene::default();
+    let terrain = Terrain::new(test_gpu(), &scene).unwrap();
+    let spread = |terrain: &Terrain, place: crate::Place| {
+        let steps = [place.axes().x_axis, place.axes().y_axis].map(|axis| axis * 4.0);
+        let grid =
+            Grid::on_plane(place.up() * terrain.surface.radius_m, steps, glam::IVec2::splat(-16));
+        let moistures = |_, all: GridVertices| {
+            Vec::from_iter(
+                (0..1024).map(|n| ground_attributes(all.attributes((n % 32, n / 32)))[0]),
+            )
+        };
+        let all = terrain.map_grids(&[grid], Detail::Spacing, moistures).unwrap().concat();
+        all.iter().copied().fold(0.0, f32::max) - all.iter().copied().fold(1.0, f32::min)
+    };
+    // The planet may have much sea, and moist country has no greener ground by its streams.
+    let mut places = (0..4000)
+        .map(|n| crate::Place::new(f64::from(n % 61) - 30.0, f64::from(n) * 0.09 - 180.0).unwrap());
+    let by_stream = places.find(|&place| spread(&terrain, place) > 0.2).unwrap();
+    let at = [by_stream.lat_deg(), by_stream.lon_deg()];
+    scene.add_edits(&format!("[[region]]\nat = {at:?}\nradius_m = 100\nraise_m = 20")).unwrap();
+    let left = spread(&terrain.with_scene(&scene, &[]).unwrap(), by_stream);
+    assert!(left < 0.02, "{left}");
+}

@@ -155,15 +155,12 @@ fn presets(ui: &mut Ui, document: &mut Document, layer: Layer) -> Option<Command
 }
 
 fn own_terrain(ui: &mut Ui, document: &mut Document) -> Option<Command> {
-    let mut removed = None;
     for (index, entry) in document.scene.elevation.iter_mut().enumerate() {
         let name = file_name(&entry.file);
         egui::CollapsingHeader::new(name).id_salt(index).show(ui, |ui| {
             Form::new(entry, &ElevationFile::default()).table(ui, "", &["file"]);
-            removed = removed.or(ui.button("Remove this file").clicked().then_some(index));
         });
     }
-    removed.map(|index| document.scene.elevation.remove(index));
     let add = ui.button("Add a file…").on_hover_text("Or drop one on the window.");
     let command = with_form(ui, document, |ui, form| {
         for (title, table) in [("protecting mask", "protect"), ("shader", "shader")] {

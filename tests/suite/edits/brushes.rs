@@ -112,3 +112,34 @@ fn smoothing_evens_out_ground_and_walls_and_painted_strength_keeps_to_its_height
         Vec::from_iter((0..plain.len()).filter(|&index| plain[index].1.z > middle.z + 35.0));
     assert!(far_over.len() > 100 && far_over.iter().all(|&index| painted[index] == rough[index]));
 }
+
+/// More than a workgroup has bits for, and more on one spot than a thread gathers at once.
+#[test]
+fn thousands_of_strokes_act_in_their_order_on_a_fine_mesh_and_a_coarse_one() {
+    let chart = Chart::ordinary();
+    let strokes = Vec::from_iter((0..2500).map(|index| {
+        let at =
+            DVec2::from_angle(2.4 * f64::from(index)) * 9.0 * f64::from(index * 7 % 2500).sqrt();
+        (at, (index % 5 == 0).then_some(f64::from(index % 13)))
+    }));
+    let entry = |&(at, level_m): &(DVec2, Option<f64>)| {
+        let brush = if level_m.is_some() { "flatten" } else { "raise" };
+        let dab = format!("{}, {}, 0, 90", chart.numbers(at.into()), level_m.unwrap_or(0.0));
+        format!("[[stroke]]\nbrush = '{brush}'\nradius_m = 64\namount = 0.25\ndabs = [[{dab}]]\n")
+    };
+    let planet =
+        edited(flat("displacement.strength=0"), &String::from_iter(strokes.iter().map(entry)));
+    for spacing_m in [1.0, 32.0] {
+        let patch = planet.patch(chart.0, 32.0 * spacing_m, spacing_m).unwrap();
+        for (base, at) in chart.vertices(&patch, spacing_m) {
+            let expected_m = strokes.iter().fold(0.0, |height_m, &(dab, level_m)| {
+                let out = base.distance(dab) / 64.0;
+                let inward = ((1.0 - out) / 0.6).clamp(0.0, 1.0);
+                let flattened = 0.25 * inward * inward * (3.0 - 2.0 * inward);
+                height_m
+                    + level_m.map_or(2.0 * bell(out), |level_m| flattened * (level_m - height_m))
+            });
+            assert!((at.z - expected_m).abs() < 0.01, "{base}: {} for {expected_m}", at.z);
+        }
+    }
+}

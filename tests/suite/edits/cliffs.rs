@@ -149,3 +149,26 @@ fn it_folds_nothing_where_it_crosses_a_natural_wall_or_another_cliff_or_faces_on
         assert_eq!(folds(chart, &later), 0, "{ends:?}");
     }
 }
+
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn a_narrow_butte_has_its_height_too_and_a_narrow_pit_its_depth() {
+    let chart = Chart::ordinary();
+    for [half_m, long_m] in [[4.0, 4.0], [7.0, 50.0], [12.0, 12.0], [22.0, 30.0]] {
+        let mut path = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0]]
+            .map(|[east, north]| [east * long_m, north * half_m]);
+        for rise_m in [60.0, -60.0] {
+            let edits = format!("[[cliff]]\npath = {}\nheight_m = 60", chart.path(&path));
+            let planet = edited(flat(""), &edits);
+            let hits_m = &chart.heights_m(&planet, &[[0.0; 2]])[0];
+            let found_m = if rise_m > 0.0 { hits_m[0] } else { hits_m[hits_m.len() - 1] };
+            assert!((found_m / rise_m - 1.0).abs() < 0.15, "{half_m}: {hits_m:?} for {rise_m}");
+            assert_eq!(
+                folds(chart, &planet.patch(chart.0, 128.0, 0.5).unwrap()),
+                0,
+                "{half_m} {rise_m}"
+            );
+            path.reverse();
+        }
+    }
+}

@@ -117,3 +117,32 @@ fn an_edit_and_its_undoing_generate_only_the_chunks_near_it_and_miss_none() {
     planet.set_scene(&scene).unwrap();
     assert_eq!(kept.draw(&planet, &view).unwrap().generated, 0, "a far place costs nothing");
 }
+
+/// Here a dab also changes the rock of earlier ones, and paint lies at several heights.
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn dab_after_dab_on_a_wall_no_chunk_is_left_as_it_was() {
+    let (chart, view, size) = (Chart(wall::target()), wall::view(), [96, 72]);
+    let mut scene = wall::scene("displacement.small_walls=true");
+    let mut planet = edited(scene.clone(), "");
+    let hits =
+        Vec::from_iter(planet.cast_rays(&pixel_rays(&view, [5, 4])).unwrap().into_iter().flatten());
+    let mut kept = renderer(size, |options| options.layer = overhang::Layer::Normals);
+    kept.draw_still(&planet, &view).unwrap();
+    let brushes =
+        ["strength", "rock", "raise", "push", "flatten", "rock", "smooth", "strength", "lower"];
+    for (brush, hit) in brushes.into_iter().zip(hits.iter().cycle().step_by(7)) {
+        let (at, normal) = (chart.of(hit.position), chart.0.axes().transpose() * hit.normal);
+        let facing = [normal.x.atan2(normal.y), normal.z.asin()].map(f64::to_degrees);
+        let dab =
+            format!("[{}, {}, {}, {}]", chart.numbers([at.x, at.y]), at.z, facing[0], facing[1]);
+        let stroke =
+            format!("brush = '{brush}'\nradius_m = 18\namount = 1\nvalue = 0.3\nrock = 'basalt'");
+        scene.add_edits(&format!("[[stroke]]\n{stroke}\ndabs = [{dab}]")).unwrap();
+        planet.set_scene(&scene).unwrap();
+        kept.draw(&planet, &view).unwrap();
+        let mut new = renderer(size, |options| options.layer = overhang::Layer::Normals);
+        assert!(picture(&mut kept, &planet, &view) == picture(&mut new, &planet, &view), "{brush}");
+        assert!(kept.read_depth().unwrap() == new.read_depth().unwrap(), "{brush}");
+    }
+}

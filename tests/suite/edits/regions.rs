@@ -131,3 +131,37 @@ fn a_strip_is_flattened_to_the_ground_within_it_as_earlier_regions_have_left_tha
         assert!((chart.heights_m(&planet, &[[0.0; 2]])[0][0] - raise_m).abs() < 0.01);
     }
 }
+
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn with_no_feather_a_region_across_a_wall_has_its_height_and_folds_nothing() {
+    let chart = Chart(wall::target());
+    let outline = format!(
+        "outline = {}",
+        chart.path(&[[-45.0, -60.0], [40.0, -50.0], [55.0, 60.0], [-50.0, 50.0]])
+    );
+    let disc = format!("at = [{}]\nradius_m = 60", chart.numbers([0.0; 2]));
+    for (shape, change) in [&disc, &outline].into_iter().cycle().zip([
+        "raise_m = 60",
+        "raise_m = -40",
+        "flatten = 1",
+        "raise_m = 20",
+        "raise_m = 5",
+        "flatten = 1",
+    ]) {
+        let edits = format!("[[region]]\n{shape}\nfeather_m = 0\n{change}");
+        let planet = edited(wall::scene("displacement.small_walls=true"), &edits);
+        assert_eq!(folds(chart, &planet.patch(chart.0, 192.0, 0.75).unwrap()), 0, "{edits}");
+    }
+
+    let edits = format!("[[region]]\n{disc}\nfeather_m = 0\nflatten = 1\nlevel_m = 90");
+    let patch = edited(flat("displacement.strength=0"), &edits).patch(chart.0, 128.0, 0.5).unwrap();
+    let all = chart.vertices(&patch, 0.5);
+    let rises = all
+        .chunks(patch.side())
+        .flat_map(|row| row.windows(2))
+        .map(|two| (two[0].1.z - two[1].1.z).abs());
+    let steepest_deg = (rises.fold(0.0, f64::max) / 0.5).atan().to_degrees();
+    assert!((83.0..84.0).contains(&steepest_deg), "{steepest_deg}");
+    assert!(all.iter().all(|(base, at)| base.length() > 44.0 || (at.z - 90.0).abs() < 1e-2));
+}
