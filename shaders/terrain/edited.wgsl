@@ -7,7 +7,7 @@
 #import terrain/surface.wgsl
 
 // The unedited rock would fold on ground that has moved up or down by more than this.
-const OLD_ROCK_FITS_M = vec2f(0.0, 6.0);
+const OLD_ROCK_FITS_M = vec2f(0.0, 3.0);
 // Relief that would undo a drawn overhang loses this share of itself, unless it is slight.
 const RELIEF_GIVES_WAY = 0.75;
 const SLIGHT_RELIEF_M = 1.0;

@@ -31,11 +31,7 @@ fn generate(@builtin(global_invocation_id) thread: vec3u) {
 @compute @workgroup_size(VERTEX_GROUP_SIZE)
 fn generate_edited(@builtin(global_invocation_id) thread: vec3u) {
     let list = jobs[thread.y].edits;
-    if thread.x >= GRID_VERTICES || list.x == list.y {
-        return;
-    }
-    // A loop, which lavapipe skips where it would run a branch.
-    for (var once = 0u; once < u32(grids[thread.y].shares[thread.x] > 0.0) * planet.one; once++) {
+    if thread.x < GRID_VERTICES && list.x < list.y && grids[thread.y].shares[thread.x] > 0.0 {
         write_vertex(thread.y, thread.x, edited_point(thread.y, thread.x));
     }
 }

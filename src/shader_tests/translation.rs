@@ -97,11 +97,14 @@ fn every_pipeline_translates_for_metal_and_direct3d_under_every_override() {
     let folder = std::env::var_os("OVERHANG_HLSL_DIR").map(std::path::PathBuf::from);
     let translate = |&Pass { path, ref module, ref info, .. }: &Pass| {
         let mut distinct = BTreeSet::new();
-        for (entry, (label, constants)) in module
+        for (entry, (label, mut constants)) in module
             .entry_points
             .iter()
             .flat_map(|entry| settings(module).into_iter().map(move |one| (entry, one)))
         {
+            if module.overrides.iter().any(|(_, one)| one.name.as_deref() == Some("EDITED")) {
+                constants.insert("EDITED".to_owned(), (entry.name == "generate_edited").into());
+            }
             let wanted = Some((entry.stage, entry.name.as_str()));
             let (module, info) =
                 pipeline_constants::process_overrides(module, info, wanted, &constants).unwrap();
