@@ -4,6 +4,7 @@
 
 // There is a word of bits for each thread. In a longer list, a bit stands for a run of edits.
 const NEARBY_BITS = 32u * GROUP_SIZE;
+// A thread holds so many at a time, which is all that reach most spots.
 const MOST_GATHERED = 24u;
 // Rows of a grid that `in_strips` takes together.
 const STRIP_ROWS = 7u;

@@ -3,7 +3,7 @@
 use super::report::Spread;
 use crate::scene::Point;
 use crate::scene::edits::{Brush, Stroke};
-use crate::{Planet, Ray, Renderer, Result, View};
+use crate::{Hit, Planet, Ray, Renderer, Result, View};
 use std::time::Instant;
 
 /// The brush's radius against its distance from the eye, which makes it a sixth of the picture high.
@@ -12,7 +12,7 @@ const BRUSH_SHARE: f64 = 0.1;
 const DABS: [u32; 2] = [10, 1];
 const STROKE_ACROSS: f64 = 0.2;
 
-/// A stroke of each brush on what a view shows, with a frame after each dab. The first dab compiles shaders, and does not count.
+/// A stroke of each brush on what a view shows, with a frame after each dab.
 pub fn dab_ms(renderer: &mut Renderer, planet: &Planet, view: &View) -> Result<Option<Spread>> {
     let (mut planet, size) = (planet.clone(), renderer.options().size);
     let (mut scene, dabs) = (planet.scene().clone(), DABS[usize::from(planet.gpu().is_software())]);
@@ -23,29 +23,34 @@ pub fn dab_ms(renderer: &mut Renderer, planet: &Planet, view: &View) -> Result<O
     };
     let hits: Vec<_> =
         planet.cast_rays(&Vec::from_iter((0..dabs).map(ray)))?.into_iter().flatten().collect();
+    let Some(first) = hits.first() else { return Ok(None) };
+    let radius_m = (BRUSH_SHARE * first.distance_m).clamp(0.25, 5000.0);
+    let dab = |hit: &Hit| Point::facing(hit.position, hit.normal, planet.scene().radius_m());
+    let dabs = Vec::from_iter(hits.iter().map(dab));
+
+    // A scene's first edit compiles shaders, and meanwhile the GPU lowers its clock.
+    let mut pushed = scene.clone();
+    let push = Stroke { brush: Brush::Push, radius_m, dabs: vec![dabs[0]], ..Stroke::default() };
+    pushed.edits.strokes.push(push.into());
+    for scene in [&pushed, &scene] {
+        planet.reload(scene, &[])?;
+        super::warm_up(renderer, &planet, &[*view])?;
+    }
+
     renderer.draw_still(&planet, view)?;
     let mut all_ms = Vec::new();
-    for (&brush, first) in Brush::ALL.iter().zip(hits.first().into_iter().cycle()) {
-        let stroke = Stroke {
-            brush,
-            radius_m: (BRUSH_SHARE * first.distance_m).clamp(0.25, 5000.0),
-            ..Stroke::default()
-        };
+    for &brush in Brush::ALL {
         let index = scene.edits.strokes.len();
-        scene.edits.strokes.push(stroke.into());
-        for hit in &hits {
-            scene.edits.strokes[index].dabs.push(Point::facing(
-                hit.position,
-                hit.normal,
-                planet.scene().radius_m(),
-            ));
+        scene.edits.strokes.push(Stroke { brush, radius_m, ..Stroke::default() }.into());
+        for &dab in &dabs {
+            scene.edits.strokes[index].dabs.push(dab);
             let start = Instant::now();
             planet.reload(&scene, &[])?;
             let generated = renderer.draw(&planet, view)?.generated;
             planet.gpu().wait()?;
-            all_ms.push(start.elapsed().as_secs_f64() * 1e3);
+            all_ms.push(super::elapsed_ms(start));
             log::debug!("{brush}: {:.2} ms, {generated} chunks", all_ms[all_ms.len() - 1]);
         }
     }
-    Ok(Spread::of(all_ms.into_iter().skip(1)))
+    Ok(Spread::of(all_ms.into_iter()))
 }

@@ -11,7 +11,8 @@ use glam::{DVec3, Vec4};
 
 const STEP: f64 = 0.125;
 const STEPS_M: [f64; 2] = [2.0, 16.0];
-/// Steps are joined until the line has turned by this many radians, its run-out or its lean has strayed by these shares from an even change, or they are this long.
+/// Steps are joined until the line has turned by this many radians, its run-out or its lean has strayed by these shares
+/// from an even change, or they are this long.
 const GREATEST_TURN: f64 = 0.06;
 const GREATEST_STRAYS: [f32; 2] = [0.006, 0.04];
 const LONGEST_STEP: f64 = 2.0;

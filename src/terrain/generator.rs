@@ -123,11 +123,14 @@ impl Generator {
     }
 
     /// Compiles the passes that only a batch with edits needs. Blocks.
-    pub fn compile_edited(surface: &Surface, detail: Detail) {
+    pub fn compile_edited(surface: &Surface, detail: Detail, sculpts: bool) {
         let (shader, of_base) = (&surface.files.shader, surface.edited_base_overrides());
         shader.edit_lattice.compile(&[]);
         shader.edit_bases.compile(&of_base);
         shader.generate_edited.compile(&edited_overrides(surface, detail));
+        if sculpts {
+            shader.sculpt.compile(&of_base);
+        }
     }
 
     fn submit<T>(
@@ -146,8 +149,9 @@ impl Generator {
         shader.fill_lattice.compile(landforms);
         shader.generate.compile(vertices);
         let has_edits = !batch.edits.is_empty();
+        let sculpts = detail != Detail::Base && batch.edits.any_sculpts(&surface.edits);
         if has_edits {
-            Self::compile_edited(surface, detail);
+            Self::compile_edited(surface, detail, sculpts);
         }
 
         let mut buffers = lock(&self.buffers);
@@ -182,7 +186,7 @@ impl Generator {
         if let Some(bindings) = &with_edits {
             let (pass, edited) = (commands.compute("edits"), &edited_overrides(surface, detail));
             shader.generate_edited.dispatch(pass, edited, bindings, over_vertices(group_size))?;
-            if detail != Detail::Base && batch.edits.any_sculpts(&surface.edits) {
+            if sculpts {
                 shader.sculpt.dispatch(pass, of_base, bindings, over_vertices(GROUP_SIZE))?;
             }
         }

@@ -18,8 +18,8 @@ use std::sync::{Arc, OnceLock};
 
 /// Their vertices wait for the CPU in 48 MiB.
 const GRIDS_IN_FLIGHT: usize = 1024;
-/// The first of several batches is small, since the GPU waits while it is planned. Each later one is as large as all before it.
-const FIRST_JOBS: usize = BATCH_JOBS / 4;
+/// The first of several batches is small, since the GPU waits while it is planned.
+const FIRST_JOBS: usize = BATCH_JOBS / 2;
 
 /// All that queries, searches and streaming need. It never changes, and clones share it.
 #[derive(Clone)]
@@ -76,9 +76,8 @@ impl Terrain {
     #[cfg(feature = "viewer")]
     pub fn prepare_for_edits(&self) -> Result<()> {
         for detail in [Detail::Spacing, Detail::Base] {
-            Generator::compile_edited(&self.surface, detail);
+            Generator::compile_edited(&self.surface, detail, true);
         }
-        self.surface.files.shader.sculpt.compile(&self.surface.edited_base_overrides());
         self.surface.gpu.check()
     }
 
@@ -91,13 +90,9 @@ impl Terrain {
     ) -> Result<PendingChunks> {
         let plan = |grids| Batch::all(&self.surface, grids, Detail::Spacing);
         // The GPU starts on each batch while the later ones are planned.
-        let (first, mut rest) =
+        let (first, rest) =
             grids.split_at(if grids.len() > BATCH_JOBS { FIRST_JOBS } else { grids.len() });
-        let mut later = Vec::new();
-        while !rest.is_empty() {
-            let count = (grids.len() - rest.len()).min(BATCH_JOBS).min(rest.len());
-            later.extend(rest.split_off(..count).map(|grids| (grids, OnceLock::new())));
-        }
+        let later: Vec<_> = rest.chunks(BATCH_JOBS).map(|grids| (grids, OnceLock::new())).collect();
         let submit =
             |batch: &Batch| self.generator.generate_into(cache, &self.surface, batch, timer);
         rayon::in_place_scope_fifo(|scope| {
