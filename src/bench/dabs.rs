@@ -52,5 +52,5 @@ pub fn dab_ms(renderer: &mut Renderer, planet: &Planet, view: &View) -> Result<O
             log::debug!("{brush}: {:.2} ms, {generated} chunks", all_ms[all_ms.len() - 1]);
         }
     }
-    Ok(Spread::of(all_ms.into_iter()))
+    Ok(Spread::of(all_ms))
 }
