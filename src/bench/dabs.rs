@@ -1,6 +1,7 @@
 //! The time from a dab of a brush to the frame that shows it.
 
 use super::report::Spread;
+use super::warm_up::warm_up;
 use crate::scene::Point;
 use crate::scene::edits::{Brush, Stroke};
 use crate::{Hit, Planet, Ray, Renderer, Result, View};
@@ -34,7 +35,7 @@ pub fn dab_ms(renderer: &mut Renderer, planet: &Planet, view: &View) -> Result<O
     pushed.edits.strokes.push(push.into());
     for scene in [&pushed, &scene] {
         planet.reload(scene, &[])?;
-        super::warm_up(renderer, &planet, &[*view])?;
+        warm_up(renderer, &planet, &[*view])?;
     }
 
     renderer.draw_still(&planet, view)?;
@@ -48,7 +49,7 @@ pub fn dab_ms(renderer: &mut Renderer, planet: &Planet, view: &View) -> Result<O
             planet.reload(&scene, &[])?;
             let generated = renderer.draw(&planet, view)?.generated;
             planet.gpu().wait()?;
-            all_ms.push(super::elapsed_ms(start));
+            all_ms.push(start.elapsed().as_secs_f64() * 1e3);
             log::debug!("{brush}: {:.2} ms, {generated} chunks", all_ms[all_ms.len() - 1]);
         }
     }

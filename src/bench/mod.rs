@@ -7,6 +7,7 @@ pub mod edits;
 mod noise;
 mod plot;
 mod report;
+mod warm_up;
 pub mod workloads;
 
 pub use baseline::Baseline;
@@ -23,7 +24,8 @@ use crate::sphere::CHUNK_VERTICES;
 use crate::{NamedView, Planet, RenderOptions, Renderer, Result, View};
 use report::Edges;
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Instant;
+use warm_up::warm_up;
 
 const PASSES: [&str; 15] = [
     "generate",
@@ -42,8 +44,6 @@ const PASSES: [&str; 15] = [
     "resolve",
     "billboards",
 ];
-/// A GPU that has been idle takes about 0.2 s of work to raise its clock.
-const WARM_UP: Duration = Duration::from_millis(500);
 /// About this many frames, evenly spread, are counted for `edge_px`, outside the timing.
 const COUNTED_FRAMES: usize = 60;
 /// A jump that has not settled by now never will, as with a cache that is too small.
@@ -154,22 +154,6 @@ pub fn bench(
         timeline_ms: samples.iter().map(|sample| [sample.frame_ms, sample.cpu_ms]).collect(),
     };
     Ok(report)
-}
-
-fn warm_up(renderer: &mut Renderer, planet: &Planet, views: &[View]) -> Result<()> {
-    let Some(first) = views.first() else { return Ok(()) };
-    renderer.draw_still(planet, first)?;
-    // Moving frames have pipelines of their own, so the first may take long.
-    let mut since = None;
-    for shrink in [0.9999, 0.9998].into_iter().cycle() {
-        renderer.draw(planet, &View { fov_deg: first.fov_deg * shrink, ..*first })?;
-        planet.gpu().wait()?;
-        if planet.gpu().is_software() || since.get_or_insert_with(Instant::now).elapsed() > WARM_UP
-        {
-            break;
-        }
-    }
-    Ok(())
 }
 
 /// Each frame, and the histogram of edges in some of them.
