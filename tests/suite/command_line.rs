@@ -82,6 +82,7 @@ fn no_display_gives_one_clear_error() {
 }
 
 #[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn a_scene_file_draws_what_the_same_options_draw() {
     let folder = tempfile::tempdir().unwrap();
     let settings =
@@ -114,6 +115,7 @@ fn depth_is_one_channel_of_metres_along_each_ray() {
 }
 
 #[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn a_path_writes_numbered_frames_and_a_benchmark_with_a_small_cache_warns_once() {
     let folder = tempfile::tempdir().unwrap();
     let flight = "--size 64x36 --path descent --frames 3 --set billboards.enabled=false \

@@ -92,6 +92,7 @@ fn tiles_side_by_side_stay_true_and_a_later_file_lies_over_them() {
 }
 
 #[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
 fn an_even_slope_in_a_30_m_survey_gets_walls_that_overhang_and_the_views_go_there() {
     let (files, centre) = cone();
     let planet = files.planet(CONE, "");
