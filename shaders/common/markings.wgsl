@@ -78,3 +78,10 @@ const TENDED_STEPS = vec4f(1022.0, 1022.0, 15.0, 7.0);
 fn unpack_tended(word: u32) -> vec4f {
     return vec4f((vec4u(word) >> TENDED_SHIFTS) & (vec4u(TENDED_STEPS) | vec4u(1u))) / TENDED_STEPS;
 }
+
+// `free` is 0 on protected ground.
+fn marked_if_protected(markings: Markings, free: f32) -> Markings {
+    var own = markings;
+    own.mark = select(own.mark, MARKED_AS_PROTECTED, own.mark == UNMARKED && free < 0.5);
+    return own;
+}

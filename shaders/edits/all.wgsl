@@ -24,10 +24,10 @@ fn with_edit(before: Edited, edit: Edit, marked_m: f32) -> Edited {
 
 fn with_edits(before: Edited, nearby: Nearby) -> Edited {
     var own = before;
-    for (var found = vec2u(0u, nearby.list.x); found.y < nearby.list.y;) {
-        found = gather_nearby(nearby, before.spot, false, found.y);
+    for (var found = vec2u(0u, nearby.wanted.list.x); found.y < nearby.wanted.list.y;) {
+        found = gather_nearby(nearby, before.spot, OF_BASE, found.y);
         for (var index = 0u; index < found.x; index++) {
-            own = with_edit(own, edits[gathered[index]], nearby.marked_m);
+            own = with_edit(own, edits[gathered[index]], nearby.wanted.marked_m);
         }
     }
     return own;

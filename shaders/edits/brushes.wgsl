@@ -40,9 +40,8 @@ fn with_dab(before: Edited, edit: Edit, dab: EditPoint) -> Edited {
         return before;
     }
     let fall = select(fade_out(vec2f(FLAT_TOP, 1.0), out), bell(out), edit.rise_m != 0.0);
-    var own = with_settings(before, edit, amount * fall, to_m, MARKED_BY_STROKE);
-    own.share = taken_over(own.share, edit, fall);
-    return own;
+    let own = with_settings(before, edit, amount * fall, to_m, MARKED_BY_STROKE);
+    return taken_over(before, own, edit, fall, (1.0 - out) * edit.width_m);
 }
 
 fn with_stroke(before: Edited, edit: Edit) -> Edited {
@@ -89,8 +88,8 @@ fn after_sculpting_m(before_m: vec3f, edit: Edit, base: Edited, offset_m: vec3f,
 // The same after all that are near.
 fn sculpted_m(nearby: Nearby, base: Edited, offset_m: vec3f, free: f32) -> vec3f {
     var moved_m = vec3f();
-    for (var found = vec2u(0u, nearby.list.x); found.y < nearby.list.y;) {
-        found = gather_nearby(nearby, base.spot, true, found.y);
+    for (var found = vec2u(0u, nearby.wanted.list.x); found.y < nearby.wanted.list.y;) {
+        found = gather_nearby(nearby, base.spot, SCULPTING, found.y);
         for (var index = 0u; index < found.x; index++) {
             moved_m = after_sculpting_m(moved_m, edits[gathered[index]], base, offset_m, free);
         }

@@ -68,6 +68,7 @@ fn with_cliff(before: Edited, edit: Edit) -> Edited {
     var own = before;
     own.height_m += full_m * tall * (1.0 + TOP_WANDER * cones) * (climbed - f32(edit.form == FORM_PIT)) * smoothstep(0.0, 0.05, counts);
     own.share = max(own.share, counts);
+    own.inside_m = max(own.inside_m, counts * WELL_INSIDE_M);
     let on_top = smoothstep(0.0, lip + rounding, into_wall);
     let debris = smoothstep(2.2 * toe, 0.6 * toe, inside) * (1.0 - on_top) * tall;
     let rim = on_top * fade_out(vec2f(lip, lip + 0.4 + rounding), into_wall) * tall;

@@ -41,7 +41,11 @@ fn with_settings(before: Edited, edit: Edit, share: f32, level_m: f32, mark: u32
     return own;
 }
 
-// `fall` is 1 well inside an edit, and 0 at its reach.
-fn taken_over(share: f32, edit: Edit, fall: f32) -> f32 {
-    return max(share, smoothstep(0.0, TAKES_OVER, fall) * f32(edit.keeps_shape == 0u));
+// `fall` is 1 well inside an edit, and 0 at its reach, which is `inside_m` away.
+fn taken_over(before: Edited, after: Edited, edit: Edit, fall: f32, inside_m: f32) -> Edited {
+    var own = after;
+    own.share = max(own.share, smoothstep(0.0, TAKES_OVER, fall) * f32(edit.keeps_shape == 0u));
+    own.inside_m = max(own.inside_m, inside_m * f32(edit.moves_base));
+    own.steepened += abs(after.height_m - before.height_m) / max(inside_m, 1e-3) * fade_out(vec2f(0.5, 1.0) * WELL_INSIDE_M, inside_m);
+    return own;
 }

@@ -3,6 +3,9 @@
 #import common/markings.wgsl
 #import landforms/land.wgsl
 
+// From this far inside an edit, the ground around it is no bound on its rock.
+const WELL_INSIDE_M = 32.0;
+
 struct Edited {
     spot: Spot,
     // Its altitude is their sum. The first never changes, so that the second stays small and precise.
@@ -12,6 +15,9 @@ struct Edited {
     unpaved_m: f32,
     // How much it is generated anew; at 0 it keeps the displacement that it had.
     share: f32,
+    // How far it lies within edits that move the ground, and about the slope that they have added to that.
+    inside_m: f32,
+    steepened: f32,
     // What multiplies its displacement, and its bumps and stones.
     strength: f32,
     detail: f32,
@@ -37,5 +43,5 @@ fn rock_shares(rock: f32) -> mat2x3f {
 }
 
 fn unedited(spot: Spot, datum_m: f32, height_m: f32, attributes: vec4f, rock: f32) -> Edited {
-    return Edited(spot, datum_m, height_m, height_m, 0.0, 1.0, 1.0, 1.0, 1.0, attributes.yz, rock_shares(rock), rock, vec3f(), vec3f(), vec3f(), Markings(0.0, 0.0, 1.0, UNMARKED));
+    return Edited(spot, datum_m, height_m, height_m, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0, attributes.yz, rock_shares(rock), rock, vec3f(), vec3f(), vec3f(), Markings(0.0, 0.0, 1.0, UNMARKED));
 }

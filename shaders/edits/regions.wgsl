@@ -5,25 +5,25 @@
 
 var mask_pool: texture_2d_array<f32>;
 
-// `width_m` is where a region ends: from a disc's middle, or from an outline.
-fn region_share(edit: Edit, at: Edited) -> f32 {
+// Its share, and how far inside it a spot lies. `width_m` is where it ends: from a disc's middle, or from an outline.
+fn region_share(edit: Edit, at: Edited) -> vec2f {
     if edit.form == FORM_MASK {
         let on = locate(mask_pool, edit.mask, at.spot.point);
         let footprint_px = max(at.spot.footprint_m / max(overlays[edit.mask].pixel_m.x, overlays[edit.mask].pixel_m.y), 1.0);
         let paint = image_value(mask_pool, overlays[edit.mask].image, on.pixel, footprint_px).x;
-        return saturate(1.002 * paint - 0.001) * blend_share(on.outside_m, overlays[edit.mask].skirt_m);
+        return saturate(1.002 * paint - 0.001) * blend_share(on.outside_m, overlays[edit.mask].skirt_m) * vec2f(1.0, WELL_INSIDE_M);
     }
     var outside_m = length(from_point_m(edit_points[edit.first_point], at.spot));
     if edit.form == FORM_OUTLINE {
-        let beside = beside_line(edit, at, edit.feather_m);
+        let beside = beside_line(edit, at, max(edit.feather_m, WELL_INSIDE_M * f32(edit.moves_base)));
         outside_m = select(beside.distance_m, -beside.distance_m, beside.is_inside);
     }
-    return smoothstep(0.0, edit.feather_m, edit.width_m - outside_m);
+    let inside_m = max(edit.width_m - outside_m, 0.0);
+    return vec2f(smoothstep(0.0, edit.feather_m, inside_m), inside_m);
 }
 
 fn with_region(before: Edited, edit: Edit) -> Edited {
-    let share = region_share(edit, before);
-    var own = with_settings(before, edit, share, edit.level_m - before.datum_m, MARKED_BY_REGION);
-    own.share = taken_over(own.share, edit, share);
-    return own;
+    let found = region_share(edit, before);
+    let own = with_settings(before, edit, found.x, edit.level_m - before.datum_m, MARKED_BY_REGION);
+    return taken_over(before, own, edit, found.x, found.y);
 }

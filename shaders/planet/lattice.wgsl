@@ -11,8 +11,6 @@
 
 var<storage, read> windows: array<Window>;
 var<storage, read_write> nodes: array<Node>;
-// Both heights of each under the edits.
-var edited_nodes_m: texture_2d<f32>;
 
 // On in the pass over the vertices that an edit touches.
 override EDITED = false;
@@ -43,15 +41,12 @@ fn steps_on_ground(window: Window, up: vec3f) -> mat2x3f {
     return mat2x3f(on_face[0] - lift * dot(on_face[0], up), on_face[1] - lift * dot(on_face[1], up));
 }
 
-fn node_texel(node: u32) -> vec2u {
-    return vec2u(node % NODE_COLUMNS, node / NODE_COLUMNS);
-}
-
 fn node_height_m(node: u32, heights: Heights) -> f32 {
     if EDITED {
-        if heights.with_edits {
-            let both_m = textureLoad(edited_nodes_m, node_texel(node), 0);
-            return select(both_m.x, both_m.y, heights.with_fine_files);
+        if heights.with_edits && heights.with_fine_files {
+            return nodes[node].edited_whole_height_m;
+        } else if heights.with_edits {
+            return nodes[node].edited_height_m;
         }
     }
     if heights.with_fine_files {

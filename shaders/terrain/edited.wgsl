@@ -3,6 +3,7 @@
 // Toward the rim of an edit, its rock gives way to the very rock that was there. So nothing moves past that
 // rim, although a wall's shape goes by ground that is some way off.
 
+#import edits/room.wgsl
 #import terrain/edited_grids.wgsl
 #import terrain/surface.wgsl
 
@@ -42,6 +43,9 @@ fn edited_point(grid: u32, index: u32) -> SurfacePoint {
     var point = surface_point(job, index, vertex.sphere, vertex.footprint_m, edited, rise_m);
     let base = over_sphere(vertex.sphere, edited.datum_m, edited.height_m);
     var offset_m = fixed_to_f32(fixed_sub(point.position, base));
+    if DISPLACED && job.guide_windows != NO_WINDOWS && any(offset_m != vec3f()) {
+        offset_m = within_edited_room_m(job.guide_windows, edited, offset_m);
+    }
     if edited.share < 1.0 {
         let was_m = stored_offset_m(grid, index, over_sphere(vertex.sphere, before.datum_m, before.height_m));
         offset_m = mix(was_m * fade_out(OLD_ROCK_FITS_M, abs(rise_m)), offset_m, edited.share);

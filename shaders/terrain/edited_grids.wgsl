@@ -45,30 +45,34 @@ fn write_edited(grid: u32, index: u32, own: Edited) {
     let level = compass(own.spot.up);
     let rocks = vec3u(pack2x16unorm(own.rocks[0].xy), pack2x16unorm(own.rocks[1].xy), pack2x16unorm(vec2f(own.rocks[0].z, own.rocks[1].z)));
     grids[grid].shares[index] = own.share;
-    textureStore(new_edited_grids, edited_texel(grid, index, 0u), bitcast<vec4u>(vec4f(own.datum_m, own.height_m, own.off_road, own.clear_of_roads)));
+    textureStore(new_edited_grids, edited_texel(grid, index, 0u), vec4u(bitcast<vec3u>(vec3f(own.datum_m, own.height_m, own.inside_m)), pack2x16unorm(vec2f(own.off_road, own.clear_of_roads))));
     textureStore(new_edited_grids, edited_texel(grid, index, 1u), bitcast<vec4u>(vec4f(own.lean_m * level, own.lean_per_m * level)));
-    textureStore(new_edited_grids, edited_texel(grid, index, 2u), bitcast<vec4u>(vec4f(own.undercutting * level, own.strength, own.detail)));
+    textureStore(new_edited_grids, edited_texel(grid, index, 2u), vec4u(bitcast<vec3u>(vec3f(own.undercutting * level, own.strength)), pack2x16unorm(vec2f(own.detail, 1.0 / (1.0 + own.steepened)))));
     textureStore(new_edited_grids, edited_texel(grid, index, 3u), vec4u(rocks, pack2x16unorm(own.convexity_and_debris)));
 }
 
 // All but its markings, `unpaved_m` and `natural_rock`, which it takes from `before`.
 fn read_edited(grid: u32, index: u32, before: Edited) -> Edited {
     let level = compass(before.spot.up);
-    let base = bitcast<vec4f>(textureLoad(edited_grids, edited_texel(grid, index, 0u), 0));
+    let first = textureLoad(edited_grids, edited_texel(grid, index, 0u), 0);
+    let base = bitcast<vec3f>(first.xyz);
     let lean = bitcast<vec4f>(textureLoad(edited_grids, edited_texel(grid, index, 1u), 0));
-    let relief = bitcast<vec4f>(textureLoad(edited_grids, edited_texel(grid, index, 2u), 0));
+    let third = textureLoad(edited_grids, edited_texel(grid, index, 2u), 0);
+    let relief = bitcast<vec3f>(third.xyz);
     let rocks = textureLoad(edited_grids, edited_texel(grid, index, 3u), 0);
     var own = before;
     own.share = grids[grid].shares[index];
     own.datum_m = base.x;
     own.height_m = base.y;
-    own.off_road = base.z;
-    own.clear_of_roads = base.w;
+    own.inside_m = base.z;
+    own.off_road = unpack2x16unorm(first.w).x;
+    own.clear_of_roads = unpack2x16unorm(first.w).y;
     own.lean_m = level * lean.xy;
     own.lean_per_m = level * lean.zw;
     own.undercutting = level * relief.xy;
     own.strength = relief.z;
-    own.detail = relief.w;
+    own.detail = unpack2x16unorm(third.w).x;
+    own.steepened = 1.0 / max(unpack2x16unorm(third.w).y, 1e-5) - 1.0;
     own.rocks = mat2x3f(vec3f(unpack2x16unorm(rocks.x), unpack2x16unorm(rocks.z).x), vec3f(unpack2x16unorm(rocks.y), unpack2x16unorm(rocks.z).y));
     own.convexity_and_debris = unpack2x16unorm(rocks.w);
     return own;

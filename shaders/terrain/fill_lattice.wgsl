@@ -43,8 +43,11 @@ fn fill_lattice(@builtin(workgroup_id) group: vec3u, @builtin(global_invocation_
     }
     let ground = landforms(at.sphere, at.footprint_m, window);
     let finest = window.face != OWN_VERTICES && window.cell_log2 == planet.ground_cell_log2;
-    nodes[thread.x].height_m = ground.height_m - select(0.0, ground.fine_m, finest);
+    let height_m = ground.height_m - select(0.0, ground.fine_m, finest);
+    nodes[thread.x].height_m = height_m;
     nodes[thread.x].whole_height_m = ground.height_m;
+    nodes[thread.x].edited_height_m = height_m;
+    nodes[thread.x].edited_whole_height_m = ground.height_m;
     var worst = vec3f(0.0, 0.0, 1.0);
     if FINE_FILES {
         if finest {

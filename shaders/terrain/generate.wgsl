@@ -22,7 +22,7 @@ fn generate(@builtin(global_invocation_id) thread: vec3u) {
     let point = surface_point(job, thread.x, vertex.sphere, vertex.footprint_m, Edited(), 0.0);
     write_vertex(thread.y, thread.x, point);
     if !has_edits {
-        grids[thread.y].markings[thread.x] = pack_markings(Markings(0.0, 0.0, 1.0, select(UNMARKED, MARKED_AS_PROTECTED, point.free < 0.5)));
+        grids[thread.y].markings[thread.x] = pack_markings(marked_if_protected(Markings(0.0, 0.0, 1.0, UNMARKED), point.free));
         grids[thread.y].grounds_m[thread.x] = point.ground_m;
     }
 }

@@ -17,6 +17,8 @@ pub struct Changes(Vec<Change>);
 struct Change {
     reach: Reach,
     shape: Arc<Shape>,
+    /// Whether it moves ground that rock is kept clear of.
+    is_in_the_way: bool,
 }
 
 /// For each new entry, the old one whose place it has taken. Those keep their order.
@@ -36,7 +38,7 @@ fn same(old: &Arc<Shape>, new: &Arc<Shape>) -> bool {
 
 impl Changes {
     pub fn between(old: &EditSet, new: &EditSet) -> Self {
-        let mut changes = Self::default();
+        let (mut changes, whole) = (Self::default(), new);
         let lists = |set: &EditSet| [0..set.strokes.start, set.strokes.end..set.shapes.len()];
         for (of_old, of_new) in lists(old).into_iter().zip(lists(new)) {
             changes.add_drawn(&old.shapes[of_old], &new.shapes[of_new]);
@@ -52,7 +54,10 @@ impl Changes {
         {
             let dabs = stroke.points[if index == 0 { kept_dabs } else { 0 }..].iter();
             let reaches = dabs.flat_map(|dab| Reach::of_dab(stroke, dab));
-            changes.0.extend(reaches.map(|reach| Change { reach, shape: Arc::clone(stroke) }));
+            changes.0.extend(reaches.map(|reach| Change::new(reach, stroke)));
+        }
+        for one in changes.0.iter_mut().take(MOST_CHANGES).filter(|one| one.moves_ground()) {
+            one.is_in_the_way = one.shape.is_deep() || whole.is_deep_near(one.reach.ball);
         }
         changes
     }
@@ -77,8 +82,7 @@ impl Changes {
 
     /// Of a line that is in part as it was, only the blocks that differ.
     fn add_shape(&mut self, shape: &Arc<Shape>, was: Option<&Shape>) {
-        let mut add =
-            |ball| self.0.push(Change { reach: Reach::of_columns(ball), shape: Arc::clone(shape) });
+        let mut add = |ball| self.0.push(Change::new(Reach::of_columns(ball), shape));
         if shape.is_filled() {
             return add(shape.ball);
         }
@@ -119,8 +123,8 @@ impl Changes {
     }
 
     /// Whether a chunk may differ. Its rock goes by the ground up to `guide_m` away, where an edit of `new` covers it.
-    pub fn touch(&self, new: &EditSet, chunk: &Chunk, guide_m: f64) -> bool {
-        let is_met = |Change { reach, shape }: &Change| {
+    pub fn touch(&self, [old, new]: [&EditSet; 2], chunk: &Chunk, guide_m: f64) -> bool {
+        let is_met = |Change { reach, shape, .. }: &Change| {
             let ball = reach.ball.grown(shape.margin_m(chunk.spacing_m));
             Reach { ball, ..*reach }.meets(chunk) && shape.shows_at(chunk.spacing_m)
         };
@@ -129,13 +133,23 @@ impl Changes {
                 && change.shape.shows_at(LEAST_GUIDE_CELL * chunk.spacing_m)
                 && change.reach.ball.grown(guide_m).touches(&chunk.ball)
         };
+        let in_the_way = || {
+            let moved = self.0.iter().filter(|one| one.is_in_the_way).map(|one| &one.reach.ball);
+            moved.filter(|ball| chunk.may_reach(ball))
+        };
         self.0.len() > MOST_CHANGES
             || self.0.iter().any(is_met)
+            || in_the_way().any(|ball| chunk.has_rock_over(ball))
+            || in_the_way().next().is_some() && old.sculpts(chunk)
             || self.0.iter().any(is_guided) && new.reshapes(chunk)
     }
 }
 
 impl Change {
+    fn new(reach: Reach, shape: &Arc<Shape>) -> Self {
+        Self { reach, shape: Arc::clone(shape), is_in_the_way: false }
+    }
+
     fn moves_ground(&self) -> bool {
         self.reach.holds == Holds::Columns && self.shape.changes_heights()
     }

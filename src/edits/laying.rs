@@ -93,7 +93,7 @@ impl Drafts {
     ) -> Result<()> {
         let (mut alone, mut stacked) = (Vec::new(), Vec::new());
         for (index, region) in self.regions.iter().enumerate() {
-            let probed = outlines[index].ball.grown(super::rim::PROBED_M);
+            let probed = outlines[index].ball;
             let is_under =
                 |earlier: &Arc<Shape>| earlier.changes_heights() && earlier.ball.touches(&probed);
             // One that is laid anew may move the next.

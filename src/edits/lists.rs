@@ -24,8 +24,10 @@ impl EditLists {
         self.entries.is_empty()
     }
 
-    pub fn any_sculpts(&self, set: &EditSet) -> bool {
-        self.entries.iter().any(|entry| set.shapes[entry.0].sculpts())
+    /// Whether any of them may move rock after that has been displaced.
+    pub fn any_moves_rock(&self, set: &EditSet) -> bool {
+        let mut shapes = self.entries.iter().map(|entry| &set.shapes[entry.0]);
+        shapes.any(|shape| shape.sculpts() || shape.is_deep())
     }
 
     /// Returns the first and the end of a list with all the edits that a mesh must run within a ball.

@@ -2,7 +2,7 @@
 
 use super::ball::Ball;
 use super::shape::{BLOCK, Shape};
-use super::shared::{EditPoint, Form, PAINT_DEPTH_M, WALL_RISE_PERCENT};
+use super::shared::{CLEARED_PATH_M, EditPoint, Form, PAINT_DEPTH_M, WALL_RISE_PERCENT};
 use crate::lod::Measurement;
 
 /// Paint on a wall is bounded by up to so many balls each way along its normal.
@@ -12,6 +12,8 @@ const ON_A_WALL: f64 = WALL_RISE_PERCENT as f64 / 100.0;
 const WALL_ROUNDING: f64 = 0.01;
 /// The normals at a chunk's border come from vertices outside it, within so many of its longest edges.
 const APRON_EDGES: f64 = 4.0;
+/// `edits/clearance.wgsl` looks at the ground up to this far from where rock has gone.
+pub const CLEARANCE_AROUND_M: f64 = 3.3;
 
 /// A chunk as it was last generated.
 #[derive(Clone, Copy)]
@@ -20,6 +22,27 @@ pub struct Chunk<'a> {
     pub ball: Ball,
     pub spacing_m: f64,
     pub measured: &'a Measurement,
+    /// Whether it reads the ground's lattice, and has rock that moved ground can be in the way of.
+    pub is_cleared: bool,
+}
+
+impl Chunk<'_> {
+    /// Whether its rock could have been kept clear of a ball on the sphere, had that gone as far as any does.
+    pub fn may_reach(&self, ball: &Ball) -> bool {
+        self.is_cleared && self.ball.grown(CLEARED_PATH_M.into()).touches(ball)
+    }
+
+    /// The same by where its rock is, if none of that is sculpted.
+    pub fn has_rock_over(&self, ball: &Ball) -> bool {
+        self.measured.quarters.iter().any(|quarter| {
+            let rock = Ball::of_box([quarter.low, quarter.high]);
+            let (base, to_ball) = (self.ball.centre, ball.centre - self.ball.centre);
+            let path = rock.centre.normalize() * base.length() - base;
+            let share = (to_ball.dot(path) / path.length_squared().max(1e-9)).clamp(0.0, 1.0);
+            let wide_m = self.ball.radius_m.max(rock.radius_m + self.measured.longest_edge_m);
+            to_ball.distance(path * share) <= ball.radius_m + wide_m + CLEARANCE_AROUND_M
+        })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -89,6 +112,13 @@ impl Reach {
             }),
         }
     }
+}
+
+/// Whether a stroke may have moved any of a chunk's displaced rock.
+pub fn sculpts(shape: &Shape, chunk: &Chunk) -> bool {
+    let dabs = shape.points.iter().take_while(|_| shape.sculpts());
+    dabs.flat_map(|dab| Reach::of_dab(shape, dab))
+        .any(|one| one.holds == Holds::Rock && one.meets(chunk))
 }
 
 /// Whether an edit has any of a chunk's rock displaced anew, which then goes by the edited ground around it.

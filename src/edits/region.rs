@@ -2,9 +2,9 @@
 
 use super::ball::Ball;
 use super::line::Line;
-use super::rim::{RISE_PER_FEATHER, Rim, WALL_FEATHER_M};
+use super::rim::Rim;
 use super::shape::{Bounds, Draft, Shape};
-use super::shared::{Edit, EditPoint, Form, UNCHANGED};
+use super::shared::{DEEP_M, Edit, EditPoint, Form, UNCHANGED};
 use crate::scene::edits::Region;
 use crate::scene::polyline::Polyline;
 use crate::scene::{Point, RockType};
@@ -33,23 +33,25 @@ pub fn rock_number(rock: RockType) -> Option<f32> {
 }
 
 pub fn draft(region: &Region, mask: Option<PlacedMask>, radius_m: f64) -> Draft {
-    let outline = || Line::straight(&Polyline::closed(&region.outline), radius_m);
-    let (form, points, width_m) = match (mask, region.tile.0.at) {
-        (Some(mask), _) => (Form::Mask, vec![mask.ball.centre], mask.ball.radius_m),
+    let (form, points, width_m, rim) = match (mask, region.tile.0.at) {
+        (Some(mask), _) => (Form::Mask, vec![mask.ball.centre], mask.ball.radius_m, None),
         (None, Some(at)) => {
             let turn = (region.radius_m.unwrap_or(0.0) / radius_m).min(std::f64::consts::PI);
             let centre = Point { at, ..Point::default() }.up() * radius_m;
-            (Form::Disc, vec![centre], 2.0 * radius_m * (turn / 2.0).sin())
+            let chord_m = 2.0 * radius_m * (turn / 2.0).sin();
+            (Form::Disc, vec![centre], chord_m, Some((Line::circle(centre, chord_m), true)))
         }
-        (None, None) => (Form::Outline, outline().points, 0.0),
+        (None, None) => {
+            let drawn = Polyline::closed(&region.outline);
+            let line = Line::straight(&drawn, radius_m);
+            (Form::Outline, line.points.clone(), 0.0, Some((line, !drawn.is_clockwise())))
+        }
     };
     let flattens = region.flatten > 0.0;
-    let feather_m =
-        region.feather_m.max(LEAST_FEATHER_M).max(region.raise_m.abs() / RISE_PER_FEATHER);
-    let needs_rim = flattens || region.raise_m != 0.0 && feather_m < WALL_FEATHER_M;
-    let rim = (needs_rim && form != Form::Mask).then(|| {
-        Rim::new(&if form == Form::Disc { Line::circle(points[0], width_m) } else { outline() })
-    });
+    let rim = rim.filter(|_| flattens || region.raise_m != 0.0);
+    let rim = rim.map(|(line, is_anticlockwise)| Rim::new(&line, is_anticlockwise));
+    let own_m = region.feather_m.max(LEAST_FEATHER_M);
+    let feather_m = rim.as_ref().map_or(own_m, |rim| rim.feather_m(own_m, region.raise_m.abs()));
     let rise_m = region.raise_m.abs() + region.flatten * FLATTENED_RELIEF_M;
     let record = Edit {
         reach_m: (width_m + region.feather_m) as f32,
@@ -64,6 +66,7 @@ pub fn draft(region: &Region, mask: Option<PlacedMask>, radius_m: f64) -> Draft 
         rock: rock_number(region.rock).unwrap_or(UNCHANGED),
         keeps_shape: (rise_m == 0.0 && region.strength.is_none() && region.rock == RockType::Auto)
             .into(),
+        is_deep: (rise_m > DEEP_M).into(),
         ..Edit::of(form)
     };
     let within = Ball::around(points.iter().copied()).grown(width_m);
@@ -81,7 +84,7 @@ pub fn draft(region: &Region, mask: Option<PlacedMask>, radius_m: f64) -> Draft 
     let mut shape = Shape::new(record, points, Bounds { size_m, grain_m, rise_m, sideways_m: 0.0 });
     shape.revision = mask.map_or(0, |mask| mask.revision);
 
-    let (of_level, own_m) = (probes.len(), region.feather_m);
+    let (of_level, rim) = (probes.len(), rim.filter(|_| flattens));
     probes.extend(rim.iter().flat_map(Rim::probes));
     let finish = move |levels_m: &[f64]| {
         let mut shape = shape.clone();
@@ -90,12 +93,14 @@ pub fn draft(region: &Region, mask: Option<PlacedMask>, radius_m: f64) -> Draft 
         if !within_m.is_empty() {
             record.level_m = (within_m.iter().sum::<f64>() / within_m.len() as f64) as f32;
         }
-        let rise_m = |ground_m: f64| {
+        let rise_m = |ground_m: &f64| {
             f64::from(record.flatten) * (f64::from(record.level_m) - ground_m)
                 + f64::from(record.rise_m)
         };
-        let least_m = rim.as_ref().map_or(0.0, |rim| rim.least_feather_m(at_rim_m, own_m, rise_m));
-        record.feather_m = record.feather_m.max(least_m as f32);
+        let most_m = at_rim_m.iter().map(rise_m).map(f64::abs).reduce(f64::max);
+        if let Some((rim, most_m)) = rim.as_ref().zip(most_m) {
+            record.feather_m = rim.feather_m(own_m, most_m) as f32;
+        }
         shape
     };
     Draft { probes, finish: Box::new(finish) }

@@ -2,7 +2,7 @@
 
 use super::line::Line;
 use super::shape::{Bounds, Draft, Shape};
-use super::shared::{Edit, EditPoint, Form, ROAD_CLEARED_M, ROAD_SKIRT_M};
+use super::shared::{DEEP_M, Edit, EditPoint, Form, ROAD_CLEARED_M, ROAD_SKIRT_M};
 use crate::drainage::fade;
 use crate::scene::edits::Road;
 use crate::scene::polyline::Polyline;
@@ -117,7 +117,11 @@ fn shape(
     let point = |index: usize| {
         let [left_m, right_m] =
             [left_m[index], right_m[index]].map(|m| m.clamp(BANKS_M[0], BANKS_M[1]) as f32);
-        EditPoint::new(line.points[index], Vec4::new(beds_m[index] as f32, left_m, right_m, 0.0))
+        let is_deep = depth_m(index, 0) > DEEP_M;
+        EditPoint::new(
+            line.points[index],
+            Vec4::new(beds_m[index] as f32, left_m, right_m, is_deep.into()),
+        )
     };
     let points: Vec<_> = (0..beds_m.len()).map(point).collect();
     let widest_m = points
@@ -128,6 +132,7 @@ fn shape(
         // In whole skirts, so that a dab beside a road seldom changes all of it.
         reach_m: (width_m / 2.0 + (widest_m / SKIRT_M).ceil() * SKIRT_M + SKIRT_M) as f32,
         width_m: (width_m / 2.0) as f32,
+        is_deep: points.iter().any(|point| point.values.w > 0.0).into(),
         ..Edit::of(Form::Road)
     };
     let rise_m =

@@ -1,9 +1,9 @@
 //! All of a scene's edits, in the order that they act, and which of them lie near a place.
 
 use super::ball::Ball;
-use super::reach::{Chunk, reshapes};
+use super::reach::{CLEARANCE_AROUND_M, Chunk, reshapes, sculpts};
 use super::shape::Shape;
-use super::shared::SCULPT_REACH_M;
+use super::shared::{CLEARED_PATH_M, SCULPT_REACH_M};
 use glam::DVec3;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
@@ -104,7 +104,9 @@ impl EditSet {
         let widest = ball.grown(carry_m.max(super::shape::MARKING_SPACINGS * spacing_m));
         self.candidates(widest).filter_map(move |index| {
             let shape = Some(&*self.shapes[index]).filter(|shape| shape.shows_at(spacing_m))?;
-            let margin_m = if shape.sculpts() { carry_m } else { shape.margin_m(spacing_m) };
+            let cleared_m = carry_m.min(CLEARED_PATH_M.into()) * f64::from(shape.changes_heights());
+            let margin_m = if shape.sculpts() { carry_m } else { cleared_m };
+            let margin_m = margin_m.max(shape.margin_m(spacing_m));
             Some((index, shape, shape.blocks_near(&ball.grown(margin_m))?))
         })
     }
@@ -120,18 +122,39 @@ impl EditSet {
         self.candidates(chunk.ball).any(|index| reshapes(&self.shapes[index], chunk))
     }
 
+    /// Whether rock may be kept clear of any ground within a ball, which then goes by all edits there.
+    pub(super) fn is_deep_near(&self, ball: Ball) -> bool {
+        self.near(ball.grown(CLEARANCE_AROUND_M), 0.0, 0.0).any(|(_, shape, _)| shape.is_deep())
+    }
+
+    /// Whether any stroke [`sculpts`] it.
+    pub(super) fn sculpts(&self, chunk: &Chunk) -> bool {
+        let rock = chunk.measured.extent();
+        let rock = Ball::of_box([rock.low, rock.high]);
+        let under = Ball { centre: rock.centre.normalize() * chunk.ball.centre.length(), ..rock };
+        self.candidates(under).any(|index| sculpts(&self.shapes[index], chunk))
+    }
+
     /// Whether rock near a ball may be moved sideways other than as the slope mask and `reach_m` say.
     pub fn moves_rock_near(&self, ball: Ball, reach_m: f64) -> bool {
         self.near(ball.grown(2.0 * self.carry_m(reach_m)), 0.0, 0.0)
             .any(|(_, shape, _)| shape.bounds.sideways_m > 0.0 || shape.record.strength > 1.0)
     }
 
-    /// `missing_m` is how far the unedited rock may be from that mesh, and `reach_m` from its base.
-    pub fn stray(&self, ball: Ball, spacing_m: f64, [missing_m, reach_m]: [f64; 2]) -> Stray {
+    /// `missing_m` is how far the unedited rock may be from that mesh, `uncleared_m` how far it may have been drawn back
+    /// besides, and `reach_m` how far it may be from its base.
+    pub fn stray(
+        &self,
+        ball: Ball,
+        spacing_m: f64,
+        [missing_m, uncleared_m, reach_m]: [f64; 3],
+    ) -> Stray {
         let (mut drawn, mut brushed, mut grain_m, mut strength) =
             (Stray::default(), Stray::default(), 0_f64, 1_f64);
+        let mut is_cleared = false;
         for (_, shape, _) in self.near(ball, 0.0, self.carry_m(reach_m)) {
             strength = strength.max(shape.record.strength.into());
+            is_cleared |= shape.is_deep();
             if shape.bounds.grain_m < spacing_m {
                 let is_stroke = shape.is_stroke();
                 let sum = if is_stroke { &mut brushed } else { &mut drawn };
@@ -144,7 +167,9 @@ impl EditSet {
         let sculpted_m = brushed.sideways_m.min(heap_m).min(SCULPT_REACH_M.into());
         Stray {
             rise_m: drawn.rise_m + brushed.rise_m.min(heap_m),
-            sideways_m: missing_m * strength + drawn.sideways_m.min(self.lean_m) + sculpted_m,
+            sideways_m: missing_m.max(uncleared_m * f64::from(is_cleared)) * strength
+                + drawn.sideways_m.min(self.lean_m)
+                + sculpted_m,
         }
     }
 }

@@ -43,6 +43,7 @@ impl Shape {
         let blocks = (0..points.len()).step_by(BLOCK).map(block).collect();
         let ball = around(&points).grown(record.reach_m.into());
         record.ball = ball_point(ball);
+        record.moves_base = (bounds.rise_m > 0.0).into();
         record.coarsest_m = (bounds.size_m / LEAST_SIZE_SPACINGS) as f32;
         record.east = ball.centre.normalize_or(DVec3::Z).any_orthonormal_vector().as_vec3();
         Self { record, points, blocks, ball, bounds, revision: 0 }
@@ -62,7 +63,11 @@ impl Shape {
     }
 
     pub fn changes_heights(&self) -> bool {
-        self.bounds.rise_m > 0.0
+        self.record.moves_base == 1
+    }
+
+    pub fn is_deep(&self) -> bool {
+        self.record.is_deep == 1
     }
 
     /// How far past its reach a mesh with this spacing must still run it.

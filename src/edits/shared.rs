@@ -20,7 +20,12 @@ pub const ROAD_SKIRT_M: u32 = 10;
 pub const CLIFF_SKIRT_M: u32 = 24;
 /// Its lean fades out over this many of itself behind the lip.
 pub const LEAN_FADES: u32 = 2;
-pub const CONSTANTS: [(&str, u32); 9] = [
+/// Rock is kept out of moved ground along this much of its path. The guide is always known so far around a vertex.
+pub const CLEARED_PATH_M: u32 = 32;
+/// An edit that moves the ground by less is in no rock's way.
+pub const DEEP_M: f64 = 3.0;
+pub const CONSTANTS: [(&str, u32); 10] = [
+    ("CLEARED_PATH_M", CLEARED_PATH_M),
     ("BLOCK_POINTS", BLOCK_POINTS),
     ("SCULPT_REACH_M", SCULPT_REACH_M),
     ("PAINT_DEPTH_M", PAINT_DEPTH_M),
@@ -65,7 +70,7 @@ gpu_struct! {
         /// Ten bits for each axis.
         fraction: u32,
         /// Of a ball, its radius. Of a dab, its normal and its altitude. Of a road, the altitude of its bed, and
-        /// its banks' widths on the left and the right.
+        /// its banks' widths on the left and the right, and 1 if it is deep there.
         /// Of a cliff, nothing, the share of its run-out from the nearer end, and its lean.
         values: Vec4,
     }
@@ -101,7 +106,11 @@ gpu_struct! {
         rock: f32,
         /// 1 if it changes nothing but the plants.
         keeps_shape: u32,
-        padding: Vec3,
+        /// 1 if it can change the base's altitude.
+        moves_base: u32,
+        /// 1 if that can be so steeply that rock from beside it must be kept clear.
+        is_deep: u32,
+        padding: u32,
         /// A mesh with a wider spacing leaves it out.
         coarsest_m: f32,
     }

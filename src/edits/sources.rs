@@ -75,10 +75,14 @@ impl Sources {
             rebuilt(&all.cliffs, (&was.cliffs, &old.drafts.cliffs), radius_m, |one| {
                 Built::new(cliff::draft(one, radius_m))
             })?;
-        new.drafts.strokes =
-            rebuilt(&all.strokes, (&was.strokes, &old.drafts.strokes), radius_m, |one| {
-                stroke::shape(one, radius_m).into()
-            })?;
+        // Each goes by those before it.
+        let same = all.strokes.iter().zip(was.strokes.iter()).take_while(|(a, b)| a == b).count();
+        new.drafts.strokes = old.drafts.strokes[..same].to_vec();
+        for one in &all.strokes[same..] {
+            one.check(radius_m).map_err(Error::Invalid)?;
+            let shape = stroke::over(&new.drafts.strokes, stroke::shape(one, radius_m));
+            new.drafts.strokes.push(shape.into());
+        }
         new.drafts.roads = rebuilt(&all.roads, (&was.roads, &old.drafts.roads), radius_m, |one| {
             Built::new(road::draft(one, radius_m))
         })?;

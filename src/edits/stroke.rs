@@ -2,10 +2,11 @@
 
 use super::region::rock_number;
 use super::shape::{Bounds, Shape};
-use super::shared::{Edit, EditPoint, Form, NATURAL_ROCK, PAINT_DEPTH_M};
+use super::shared::{DEEP_M, Edit, EditPoint, Form, NATURAL_ROCK, PAINT_DEPTH_M};
 use crate::scene::Point;
 use crate::scene::edits::{Brush, Stroke};
 use glam::DVec3;
+use std::sync::Arc;
 
 /// A full dab moves the ground by this share of its radius. Under 0.65, no push can fold it.
 const DEPTH: f64 = 0.125;
@@ -13,6 +14,8 @@ const DEPTH: f64 = 0.125;
 const SEEN_RADII: f64 = 16.0;
 /// A brush that was held still has left its dabs in a row, so only this many are added up.
 const STACKED_DABS: usize = 64;
+/// Heaps and hollows that add up to less than this many of their radii leave a wall sloping the way that it did.
+const DEEP_RADII: f64 = 0.7;
 
 pub fn shape(stroke: &Stroke, radius_m: f64) -> Shape {
     let (brush_m, first_m) = (stroke.radius_m, stroke.dabs.first().and_then(|dab| dab.altitude_m));
@@ -21,7 +24,9 @@ pub fn shape(stroke: &Stroke, radius_m: f64) -> Shape {
     let record = match stroke.brush {
         Brush::Raise => Edit { rise_m: depth_m, ..dabs },
         Brush::Lower => Edit { rise_m: -depth_m, ..dabs },
-        Brush::Flatten => Edit { flatten: 1.0, level_m: first_m.unwrap_or(0.0) as f32, ..dabs },
+        Brush::Flatten => {
+            Edit { flatten: 1.0, is_deep: 1, level_m: first_m.unwrap_or(0.0) as f32, ..dabs }
+        }
         Brush::Smooth => Edit { flatten: 1.0, ..Edit::of(Form::Smooth) },
         Brush::Push => Edit { rise_m: depth_m, ..Edit::of(Form::Push) },
         Brush::Carve => Edit { rise_m: -depth_m, ..Edit::of(Form::Push) },
@@ -52,6 +57,20 @@ pub fn shape(stroke: &Stroke, radius_m: f64) -> Shape {
         points,
         Bounds { size_m: SEEN_RADII * brush_m, grain_m: brush_m / 2.0, rise_m, sideways_m },
     )
+}
+
+/// A stroke that raises or lowers is deep if it is so together with the `earlier` ones that it overlaps.
+pub fn over(earlier: &[Arc<Shape>], mut shape: Shape) -> Shape {
+    let heaps = |one: &&Shape| one.record.is_any(&[Form::Dabs]) && one.record.rise_m != 0.0;
+    if heaps(&&shape) {
+        let under = earlier.iter().map(|one| &**one).filter(|one| one.ball.touches(&shape.ball));
+        let add = |[sum_m, radii]: [f64; 2], one: &Shape| {
+            [sum_m + one.bounds.rise_m, radii + one.bounds.rise_m / f64::from(one.record.width_m)]
+        };
+        let [sum_m, radii] = under.chain([&shape]).filter(heaps).fold([0.0; 2], add);
+        shape.record.is_deep = (sum_m > DEEP_M && radii > DEEP_RADII).into();
+    }
+    shape
 }
 
 /// One that does not say which way it faced lies on level ground.

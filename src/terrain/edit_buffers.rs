@@ -1,7 +1,7 @@
 //! What the passes over edits read, besides what every batch has.
 
-use super::batch::{BATCH_NODES, Batch};
-use super::shared::{NODE_COLUMNS, SAMPLES_PER_GRID};
+use super::batch::Batch;
+use super::shared::{EditGroup, SAMPLES_PER_GRID};
 use crate::edits::shared::{Edit, EditPoint};
 use crate::edits::{EditSet, ResidentPoints};
 use crate::gpu::{Binding, Buffer, Gpu, Texture};
@@ -11,24 +11,18 @@ pub struct EditBuffers {
     edits: Buffer,
     points: Buffer,
     resident: ResidentPoints,
-    edited_nodes: Texture,
+    groups: Buffer,
     grids: Texture,
 }
 
 impl EditBuffers {
     pub fn new(gpu: &Gpu) -> Self {
-        let size = [NODE_COLUMNS, BATCH_NODES as u32 / NODE_COLUMNS];
         Self {
             grids: edited_grids(gpu, 1),
             edits: gpu.buffer::<Edit>("edits", 1, BufferUsages::STORAGE),
             points: gpu.buffer::<EditPoint>("edit points", 1, BufferUsages::STORAGE),
             resident: ResidentPoints::default(),
-            edited_nodes: gpu.target(
-                "edited nodes",
-                size,
-                TextureFormat::Rg32Float,
-                TextureUsages::STORAGE_BINDING,
-            ),
+            groups: gpu.buffer::<EditGroup>("edit groups", 1, BufferUsages::STORAGE),
         }
     }
 
@@ -39,19 +33,20 @@ impl EditBuffers {
         }
         gpu.make_room::<Edit>(&mut self.edits, upload.edits.len().next_power_of_two());
         gpu.make_room::<EditPoint>(&mut self.points, upload.capacity);
+        gpu.make_room::<EditGroup>(&mut self.groups, batch.edit_groups.len().next_power_of_two());
         gpu.write(&self.edits, &upload.edits);
+        gpu.write(&self.groups, &batch.edit_groups);
         let offset = (upload.first_point * size_of::<EditPoint>()) as u64;
         gpu.queue.write_buffer(&self.points.raw, offset, bytemuck::cast_slice(&upload.points));
     }
 
-    pub fn bindings(&self) -> [Binding<'_>; 6] {
+    pub fn bindings(&self) -> [Binding<'_>; 5] {
         [
             ("edited_grids", self.grids.binding()),
             ("new_edited_grids", self.grids.binding()),
             ("edits", self.edits.binding()),
             ("edit_points", self.points.binding()),
-            ("edited_nodes_m", self.edited_nodes.binding()),
-            ("new_edited_nodes_m", self.edited_nodes.binding()),
+            ("edit_groups", self.groups.binding()),
         ]
     }
 }

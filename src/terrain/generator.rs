@@ -123,13 +123,12 @@ impl Generator {
     }
 
     /// Compiles the passes that only a batch with edits needs. Blocks.
-    pub fn compile_edited(surface: &Surface, detail: Detail, sculpts: bool) {
+    pub fn compile_edited(surface: &Surface, detail: Detail, moves_rock: bool) {
         let (shader, of_base) = (&surface.files.shader, surface.edited_base_overrides());
-        shader.edit_lattice.compile(&[]);
         shader.edit_bases.compile(&of_base);
         shader.generate_edited.compile(&edited_overrides(surface, detail));
-        if sculpts {
-            shader.sculpt.compile(&of_base);
+        if moves_rock {
+            shader.finish_rock.compile(&of_base);
         }
     }
 
@@ -149,9 +148,9 @@ impl Generator {
         shader.fill_lattice.compile(landforms);
         shader.generate.compile(vertices);
         let has_edits = !batch.edits.is_empty();
-        let sculpts = detail != Detail::Base && batch.edits.any_sculpts(&surface.edits);
+        let moves_rock = detail != Detail::Base && batch.edits.any_moves_rock(&surface.edits);
         if has_edits {
-            Self::compile_edited(surface, detail, sculpts);
+            Self::compile_edited(surface, detail, moves_rock);
         }
 
         let mut buffers = lock(&self.buffers);
@@ -176,9 +175,8 @@ impl Generator {
         let with_edits = edits.as_ref().map(|edits| [bindings[0], bindings[1], bindings[2], edits]);
         let of_base = &surface.edited_base_overrides();
         if let Some(bindings) = &with_edits {
-            let pass = commands.compute("edits");
-            shader.edit_lattice.dispatch(pass, &[], bindings, over_nodes)?;
-            shader.edit_bases.dispatch(pass, of_base, bindings, over_vertices(GROUP_SIZE))?;
+            let (pass, groups) = (commands.compute("edits"), batch.edit_groups.len() as u32);
+            shader.edit_bases.dispatch(pass, of_base, bindings, [groups, 1, 1])?;
         }
         let pass = commands.compute("generate");
         shader.generate.dispatch(pass, vertices, &bindings, over_vertices(group_size))?;
@@ -186,8 +184,9 @@ impl Generator {
         if let Some(bindings) = &with_edits {
             let (pass, edited) = (commands.compute("edits"), &edited_overrides(surface, detail));
             shader.generate_edited.dispatch(pass, edited, bindings, over_vertices(group_size))?;
-            if sculpts {
-                shader.sculpt.dispatch(pass, of_base, bindings, over_vertices(GROUP_SIZE))?;
+            if moves_rock {
+                let groups = batch.edit_groups.partition_point(|group| group.is_of_nodes == 0);
+                shader.finish_rock.dispatch(pass, of_base, bindings, [groups as u32, 1, 1])?;
             }
         }
         let result = then(&mut commands, &buffers)?;

@@ -61,26 +61,30 @@ pub(super) fn have_one_base(old: &Surface, new: &Surface) -> bool {
 /// Of two surfaces that differ only in their edits, the chunks of the old one that may differ in the new.
 pub struct Touched<'a> {
     changes: Changes,
+    old: &'a Surface,
     new: &'a Surface,
     /// For each level, its guide's reach, and a ball that rules most of its chunks out at once.
     levels: Vec<(f64, Ball)>,
 }
 
 impl<'a> Touched<'a> {
-    pub fn between(old: &Surface, new: &'a Surface) -> Self {
+    pub fn between(old: &'a Surface, new: &'a Surface) -> Self {
         let changes = Changes::between(&old.edits, &new.edits);
         let all = changes.bounds(new.radius_m).grown(old.edits.carry_m(old.reach_m));
         let guide_m = |level: u8| new.guide_reach_m(new.spacing_m(level));
         let levels =
             (0..u32::BITS as u8).map(|level| (guide_m(level), all.grown(guide_m(level)))).collect();
-        Self { changes, new, levels }
+        Self { changes, old, new, levels }
     }
 
     pub fn has(&self, id: ChunkId, measured: &Measurement) -> bool {
         let (ball, (guide_m, all)) =
             (Ball::of_chunk(id, self.new.radius_m), self.levels[usize::from(id.level)]);
-        let chunk = Chunk { ball, spacing_m: self.new.spacing_m(id.level), measured };
-        all.touches(&ball) && self.changes.touch(&self.new.edits, &chunk, guide_m)
+        let spacing_m = self.new.spacing_m(id.level);
+        let is_cleared =
+            self.new.is_up_close(spacing_m) && (measured.is_masked || !self.new.obeys_mask());
+        let (chunk, sets) = (Chunk { ball, spacing_m, measured, is_cleared }, [self.old, self.new]);
+        all.touches(&ball) && self.changes.touch(sets.map(|of| &*of.edits), &chunk, guide_m)
     }
 }
 

@@ -35,10 +35,9 @@ pub struct SurfaceShader {
     pub user_hooks: [bool; 2],
     pub fill_lattice: Kernel,
     pub generate: Kernel,
-    pub edit_lattice: Kernel,
     pub edit_bases: Kernel,
     pub generate_edited: Kernel,
-    pub sculpt: Kernel,
+    pub finish_rock: Kernel,
 }
 
 pub struct SpriteMapTexture {
@@ -158,9 +157,8 @@ fn load_shader(gpu: &Gpu, file: &Path) -> Result<SurfaceShader> {
         user_hooks: user.hooks(),
         fill_lattice: lattice.kernel("fill_lattice")?,
         generate: vertices.kernel("generate")?,
-        edit_lattice: edits.kernel("edit_lattice")?,
         edit_bases: edits.kernel("edit_bases")?,
-        sculpt: edits.kernel("sculpt")?,
+        finish_rock: edits.kernel("finish_rock")?,
         generate_edited: vertices.kernel("generate_edited")?,
     })
 }

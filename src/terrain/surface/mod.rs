@@ -197,7 +197,8 @@ impl Surface {
     /// How far the surface in full detail may be from a chunk's mesh, besides what lies between its vertices.
     pub fn stray_from(&self, id: ChunkId) -> Stray {
         let (ball, spacing_m) = (Ball::of_chunk(id, self.radius_m), self.spacing_m(id.level));
-        self.edits.stray(ball, spacing_m, [self.missing_m(spacing_m), self.reach_m])
+        let uncleared_m = if self.is_up_close(spacing_m) { 0.0 } else { self.reach_m };
+        self.edits.stray(ball, spacing_m, [self.missing_m(spacing_m), uncleared_m, self.reach_m])
     }
 
     /// The distance between vertices at the middle of a cube face, where it is greatest.

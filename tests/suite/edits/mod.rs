@@ -3,6 +3,7 @@
 mod brushes;
 mod cliffs;
 mod files;
+mod folds;
 mod reach;
 mod regions;
 mod roads;

@@ -47,13 +47,14 @@ fn beside_a_region_even_a_wall_keeps_its_bits() {
     let [old, new] = [wall(""), edited(wall::scene(""), &edits)]
         .map(|planet| chart.vertices(&planet.patch(chart.0, 128.0, 2.0).unwrap(), 2.0));
     let displaced =
-        old.iter().filter(|(base, at)| base.length() > 35.0 && base.distance(at.truncate()) > 1.0);
+        old.iter().filter(|(base, at)| base.length() > 45.0 && base.distance(at.truncate()) > 1.0);
     assert!(displaced.count() > 200);
     for (old, new) in old.iter().zip(&new) {
-        assert!(
-            if old.0.length() > 35.01 { old == new } else { old != new || old.0.length() > 33.0 },
-            "{old:?} {new:?}"
-        );
+        let (base, path) = (old.0, old.1.truncate() - old.0);
+        let nearest =
+            base - path * (base.dot(path) / path.length_squared().max(1e-9)).clamp(-1.0, 0.0);
+        assert!(nearest.length() < 38.3 || old == new, "{old:?} {new:?}");
+        assert!(base.length() > 33.0 || old != new, "{old:?} {new:?}");
     }
 }
 
