@@ -21,9 +21,12 @@ fn from_dab_m(dab: EditPoint, at: Edited) -> vec3f {
 }
 
 fn with_dab(before: Edited, edit: Edit, dab: EditPoint) -> Edited {
+    let level_m = from_point_m(dab, before.spot);
+    if dot(level_m, level_m) > edit.reach_m * edit.reach_m {
+        return before;
+    }
     let normal = dab.values.xyz;
     let rise = dot(normal, before.spot.up);
-    let level_m = from_point_m(dab, before.spot);
     var out = length(level_m) / edit.width_m;
     var to_m = edit.level_m - before.datum_m;
     var amount = edit.amount;

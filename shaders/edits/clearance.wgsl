@@ -19,6 +19,8 @@ const PATH_SHORT = 0.5;
 const IN_THE_WAY_M = 1.0;
 // Right beside the vertex, it is in the way if it has moved up or down by this range. The triangles there are then tall, and any twist crosses them.
 const BRINK_M = vec2f(1.5, 4.0);
+// A path counts from this range of lengths.
+const SLIGHT_STEPS = vec2f(0.15, 0.3);
 // Ground that is halfway to counting for nothing leaves this many steps more.
 const HALF_FREE_STEPS = 4.0;
 // An edit's own rock is kept clear only on ground that was this steep. It has no brink once that has moved by
@@ -33,9 +35,9 @@ fn freedom(way: f32, over_ground_m: f32, clear_m: f32, risen_m: f32) -> f32 {
 }
 
 // In steps, by the freedom at one and at the last.
-fn steps_free(step: u32, free: f32, last: f32) -> f32 {
+fn steps_free(step: f32, free: f32, last: f32) -> f32 {
     let reached = (max(last, 0.0) + 1e-6) / (max(last, 0.0) + 1e-6 - min(free, 0.0));
-    return max(f32(step) - 1.0 + reached - PATH_SHORT + HALF_FREE_STEPS * max(free, 0.0) / (1.0 - free + 1e-9), 0.0);
+    return max(step - 1.0 + reached - PATH_SHORT + HALF_FREE_STEPS * max(free, 0.0) / (1.0 - free + 1e-9), 0.0);
 }
 
 // Of the unedited ground and of the edited, over a vertex's datum. `at` is in steps: along its path, and to the left.
@@ -52,7 +54,7 @@ fn drawn_back_m(nearby: Nearby, job: Job, base: Edited, offset_m: vec3f) -> vec3
     let up = base.spot.up;
     let length_m = ldexp(PATH_STEP_CELLS, planet.ground_cell_log2);
     let steps = length(along_ground(offset_m, up)) / length_m;
-    if job.ground_windows == NO_WINDOWS || job.guide_windows == NO_WINDOWS || !nearby.has_deep || steps < 0.01 {
+    if job.ground_windows == NO_WINDOWS || job.guide_windows == NO_WINDOWS || !nearby.has_deep || steps <= SLIGHT_STEPS.x {
         return vec3f();
     }
     let step_m = along_ground(offset_m, up) / steps;
@@ -62,7 +64,7 @@ fn drawn_back_m(nearby: Nearby, job: Job, base: Edited, offset_m: vec3f) -> vec3
     let was_wall = fade_in(WAS_WALL_SLOPE, length(uphill)) * saturate(1.0 - length(base.lean_m));
     let unmoved = vec2f(fade_out(OWN_ROCK_M, abs(own_rise_m)), fade_out(OWN_BRINK_M, abs(own_rise_m)));
     // For ground along the path, and at the brink.
-    let counts = max(vec2f(1.0 - base.share * base.share), was_wall * unmoved);
+    let counts = max(vec2f(1.0 - base.share * base.share), was_wall * unmoved) * fade_in(SLIGHT_STEPS, steps);
     if counts.x == 0.0 {
         return vec3f();
     }
@@ -70,25 +72,26 @@ fn drawn_back_m(nearby: Nearby, job: Job, base: Edited, offset_m: vec3f) -> vec3
     let path = Path(step_m / length_m, sign(dot(offset_m, up - uphill)), PATH_ASIDE * length_m, clear_m + IN_THE_WAY_M);
     let obstacles = obstacles_on(path, nearby, base);
     let span = clamp(obstacles.span_m / length_m, vec2f(0.0), vec2f(PATH_STEPS + 1.0, PATH_STEPS));
-    let first_turn = 2u * max(u32(ceil(span.x)), 1u);
+    let first_turn = 2 * max(i32(ceil(span.x)), 1);
 
     var kept = 1.0;
     var last = vec2f(1.0);
     var room = steps;
-    // To the right and to the left: a little behind the vertex, and then at each step.
-    var turn = select(first_turn, 0u, obstacles.at_brink && counts.y > 0.0);
-    while turn < 2u || f32(turn / 2u) <= min(span.y, room + 1.0 + PATH_SHORT) {
-        let at = vec2f(select(f32(turn / 2u), -PATH_SHORT, turn < 2u), (2.0 * f32(turn & 1u) - 1.0) * PATH_ASIDE);
+    // To the right and to the left: just ahead of the vertex, just behind it, and then at each step.
+    var turn = select(first_turn, -2, obstacles.at_brink && counts.y > 0.0);
+    while turn < 2 || f32(turn / 2) <= min(span.y, room + 1.0 + PATH_SHORT) {
+        let ahead = select(f32(turn / 2), select(-PATH_SHORT, PATH_SHORT, turn < 0), turn < 2);
+        let at = vec2f(ahead, (2.0 * f32(turn & 1) - 1.0) * PATH_ASIDE);
         let both_m = grounds_m(nearby, job, base, step_m, at);
         let risen_m = both_m.y - both_m.x - own_rise_m;
-        if turn < 2u {
+        if turn < 2 {
             kept = min(kept, 1.0 - counts.y * fade_in(BRINK_M, abs(risen_m)));
         } else {
             let free = freedom(path.way, base.height_m + dot(offset_m, up) * at.x / steps - both_m.y, clear_m, risen_m);
-            room = min(room, steps_free(turn / 2u, free, last.x));
+            room = min(room, steps_free(at.x, free, last.x));
             last = vec2f(last.y, free);
         }
-        turn = select(turn + 1u, first_turn, turn == 1u);
+        turn = select(turn + 1, first_turn, turn == 1);
     }
     return offset_m * ((room - steps) / steps * counts.x * kept - (1.0 - kept));
 }

@@ -18,7 +18,7 @@ struct Beside {
     mean_side: f32,
     // The mean direction to the line's left, and of its values. The first of those is over the datum.
     left: vec3f,
-    values: vec3f,
+    values: vec4f,
     is_inside: bool,
 }
 
@@ -37,7 +37,7 @@ fn beside_line(edit: Edit, at: Edited, reach_m: f32) -> Beside {
     let chart = mat2x3f(edit.east, cross(normalize(vec3f(edit.ball.whole)), edit.east));
     let near_stride = max(u32(at.spot.footprint_m / SPACING_PER_STRIDE_M) * u32(edit.form == FORM_ROAD), 1u);
     let per_reach = 1.0 / reach_m;
-    var found = Beside(reach_m, 0.0, 0.0, vec3f(), vec3f(), false);
+    var found = Beside(reach_m, 0.0, 0.0, vec3f(), vec4f(), false);
     var left_sum = vec2f();
     var weights = 1e-30;
     for (var block = edit.first_block; block < edit.end_block; block++) {
@@ -49,7 +49,7 @@ fn beside_line(edit: Edit, at: Edited, reach_m: f32) -> Beside {
         let last = min(points.y, edit.end_point - 1u);
         // From afar, a ray crosses a block as often as it does its chord.
         let stride = select(BLOCK_POINTS, near_stride, is_near);
-        var start = edit_points[points.x].values.xyz;
+        var start = edit_points[points.x].values;
         var from_start_m = from_point_m(edit_points[points.x], at.spot);
         var a_m = from_start_m * level;
         for (var index = points.x; index < last; index += stride) {
@@ -78,10 +78,10 @@ fn beside_line(edit: Edit, at: Edited, reach_m: f32) -> Beside {
                 found.distance_m = min(found.distance_m, distance_m);
                 found.mean_side += weight * side;
                 left_sum += weight * left;
-                found.values += weight * vec3f(level_m, mix(start.yz, end.values.yz, saturate(share)));
+                found.values += weight * vec4f(level_m, mix(start.yzw, end.values.yzw, saturate(share)));
                 weights += weight;
             }
-            start = end.values.xyz;
+            start = end.values;
             from_start_m = from_end_m;
             a_m = b_m;
         }

@@ -2,9 +2,6 @@
 
 #import edits/nearby.wgsl
 
-// A road's points are up to twice this far apart.
-const HALF_ROAD_STEP_M = 4.0;
-
 struct Path {
     // Level, and a metre long.
     heading: vec3f,
@@ -30,7 +27,7 @@ fn with_obstacle(before: Obstacles, path: Path, from_middle_m: vec3f, radius_m: 
     let ends_m = ahead_m + vec2f(-1.0, 1.0) * sqrt(max(half_chord_m2, 0.0));
     let is_met = half_chord_m2 > 0.0 && ends_m.y > 0.0 && toward_m > -path.clear_m;
     let span_m = select(before.span_m, vec2f(min(before.span_m.x, ends_m.x), max(before.span_m.y, ends_m.y)), is_met);
-    return Obstacles(span_m, before.at_brink || (half_chord_m2 > 0.0 && ends_m.x < 0.0 && ends_m.y > -path.aside_m));
+    return Obstacles(span_m, before.at_brink || (half_chord_m2 > 0.0 && ends_m.x < path.aside_m && ends_m.y > -path.aside_m));
 }
 
 fn with_obstacles_of(before: Obstacles, edit: Edit, base: Edited, path: Path) -> Obstacles {
@@ -45,14 +42,7 @@ fn with_obstacles_of(before: Obstacles, edit: Edit, base: Edited, path: Path) ->
         let points = block_points(edit, block);
         let is_near = is_within(edit_points[block], base.spot, edit.reach_m + CLEARED_PATH_M);
         for (var index = select(points.y, points.x, is_near); index < points.y; index++) {
-            let point = edit_points[index];
-            var disc_m = vec2f(edit.width_m, toward_m);
-            if edit.form == FORM_ROAD {
-                disc_m = vec2f(edit.width_m + max(point.values.y, point.values.z) + HALF_ROAD_STEP_M, path.way * (point.values.x - altitude_m));
-            }
-            if edit.form != FORM_ROAD || point.values.w > 0.0 {
-                found = with_obstacle(found, path, from_point_m(point, base.spot), disc_m.x, disc_m.y);
-            }
+            found = with_obstacle(found, path, from_point_m(edit_points[index], base.spot), edit.width_m, toward_m);
         }
     }
     return found;

@@ -9,10 +9,8 @@ const SCULPTED_VERGE_M = vec2f(0.0, 1.5);
 // Rock is displaced in full from this far over or under the bed, or from this far beside it. So it can hang over the road, but not block it.
 const HEADROOM_M = vec2f(5.0, 14.0);
 const CLEARED_M = vec2f(2.0, ROAD_CLEARED_M);
-// Its banks are too narrow for a guide to follow, so rock counts as no farther inside it than this.
-const INSIDE_ROAD_M = 1.0;
-// A bank's width also changes along the road, so it is up to this many times as steep as it is across that.
-const BANK_STEEPENS = 2.0;
+// Beside a deep cutting or embankment, rock has this share of its relief, so that none passes through a bank.
+const CALMED_RELIEF = 0.1;
 // Fill is rubble, from this range of its depth.
 const RUBBLE_FILL_M = vec2f(0.5, 3.0);
 const RUBBLE = 0.55;
@@ -36,11 +34,10 @@ fn with_road(before: Edited, edit: Edit, marked_m: f32) -> Edited {
     own.detail *= verge;
     own.off_road *= fade_in(SCULPTED_VERGE_M, off_m);
     own.clear_of_roads *= 1.0 - fade_out(HEADROOM_M, abs(own.height_m - bed_m)) * fade_out(CLEARED_M, off_m);
-    let cleared_m = max(bank_m, CLEARED_M.y);
-    let counts = fade_out(vec2f(cleared_m, cleared_m + ROAD_SKIRT_M - 2.0 * SHOULDER_M), off_m);
-    own.share = max(own.share, counts);
-    own.inside_m = max(own.inside_m, counts * INSIDE_ROAD_M);
-    own.steepened += BANK_STEEPENS * abs(own.height_m - before.height_m) / max(bank_m - off_m, 1e-3);
+    let calmed_m = bank_m + ROAD_CALMED_M * beside.values.w;
+    own.clear_of_roads *= 1.0 - (1.0 - CALMED_RELIEF) * beside.values.w * fade_out(vec2f(bank_m, calmed_m + ROAD_SKIRT_M), off_m);
+    let cleared_m = max(calmed_m, CLEARED_M.y);
+    own.share = max(own.share, fade_out(vec2f(cleared_m, cleared_m + ROAD_SKIRT_M - 2.0 * SHOULDER_M), off_m));
 
     let other = before.markings;
     if other.half_width_m == 0.0 || beside.distance_m - edit.width_m < abs(other.aside_m) - other.half_width_m {

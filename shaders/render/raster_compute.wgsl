@@ -43,18 +43,21 @@ fn make_corner(projected: vec3f) -> Corner {
     return Corner(projected, flags, vec2i(snap(projected)) + vec2i(frame.size) * 128 - 128);
 }
 
-// Clip coordinates for the hardware, or else the snapped place and the depth along the view.
-fn listed(corner: Corner, id: u32) -> vec4u {
+// Clip coordinates for the hardware. Otherwise the snapped place and the depth along the view, if all of its triangle's corners have one.
+fn listed(corner: Corner, id: u32, unsnapped: bool) -> vec4u {
     if frame.hardware_raster == 1u {
         return vec4u(bitcast<vec3u>(clip_position(corner.projected).xyw), id);
+    } else if unsnapped {
+        return vec4u(bitcast<vec3u>(corner.projected), id);
     }
     return vec4u(bitcast<vec2u>(corner.snapped), bitcast<u32>(corner.projected.z), id);
 }
 
-fn list_as_large(a: Corner, b: Corner, c: Corner, id: u32) {
+// Without the hardware, the second corner says in place of the id whether they are unsnapped.
+fn list_as_large(a: Corner, b: Corner, c: Corner, id: u32, unsnapped: bool) {
     let slot = atomicAdd(&large_counts.vertices, 3u) / 3u;
     if slot < arrayLength(&large_triangles) {
-        large_triangles[slot] = LargeTriangle(array(listed(a, id), listed(b, id), listed(c, id)));
+        large_triangles[slot] = LargeTriangle(array(listed(a, id, unsnapped), listed(b, select(u32(unsnapped), id, frame.hardware_raster == 1u), unsnapped), listed(c, id, unsnapped)));
     }
 }
 
@@ -100,10 +103,24 @@ fn fill(a: Corner, b: Corner, c: Corner, low: vec2i, high: vec2i, id: u32) {
     }
 }
 
+// For a pixel's place from the middle of the picture, and a 1, each gives a corner's weight over the depth along the view.
+// After Olano and Greer, "Triangle Scan Conversion using 2D Homogeneous Coordinates" (1997).
+fn unclipped_edges(corners: mat3x3f) -> mat3x3f {
+    let steps = mat3x3f(corners[2] - corners[1], corners[0] - corners[2], corners[1] - corners[0]);
+    let edges = mat3x3f(cross(corners[1], steps[0]), cross(corners[2], steps[1]), cross(corners[0], steps[2]));
+    let volume = dot(corners[0], cross(steps[1], steps[2]));
+    return edges * (1.0 / select(volume, 1e-9, volume == 0.0));
+}
+
+// Whether some of the picture lies within each edge.
+fn may_show(a: vec3f, b: vec3f, c: vec3f) -> bool {
+    let edges = unclipped_edges(mat3x3f(a, b, c));
+    return all(vec3f(0.5 * vec2f(frame.size), 1.0) * mat3x3f(vec3f(abs(edges[0].xy), edges[0].z), vec3f(abs(edges[1].xy), edges[1].z), vec3f(abs(edges[2].xy), edges[2].z)) >= vec3f());
+}
+
 fn rasterise(a: Corner, b: Corner, c: Corner, id: u32) {
-    // Without the hardware, nothing that is in the picture has a corner that cannot be snapped.
     let unsnapped = ((a.flags | b.flags | c.flags) & UNSNAPPED) != 0u;
-    if (a.flags & b.flags & c.flags & OUTSIDE) != 0u || (unsnapped && frame.hardware_raster == 0u) {
+    if (a.flags & b.flags & c.flags & OUTSIDE) != 0u || (unsnapped && frame.hardware_raster == 0u && !may_show(a.projected, b.projected, c.projected)) {
         return;
     }
     let least = min(a.snapped, min(b.snapped, c.snapped));
@@ -118,7 +135,7 @@ fn rasterise(a: Corner, b: Corner, c: Corner, id: u32) {
         large = atomicAdd(&large_counts.medium, 1u) < arrayLength(&large_triangles) / 2u;
     }
     if large {
-        list_as_large(a, b, c, id);
+        list_as_large(a, b, c, id, unsnapped);
     } else if all(low <= high) {
         fill(a, b, c, low, high, id);
     }
@@ -143,12 +160,31 @@ fn raster_small(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
     }
 }
 
+// Only a frame whose ground has just been moved meets such a triangle without the hardware. It overlaps its neighbours by half a pixel.
+fn fill_unsnapped(listed: array<vec4u, 3>, thread: vec2u) {
+    let edges = unclipped_edges(mat3x3f(bitcast<vec3f>(listed[0].xyz), bitcast<vec3f>(listed[1].xyz), bitcast<vec3f>(listed[2].xyz)));
+    let least = -0.5 * vec3f(length(edges[0].xy), length(edges[1].xy), length(edges[2].xy));
+    for (var row = thread.y; row < frame.size.y; row += 16u) {
+        for (var column = thread.x; column < frame.size.x; column += 16u) {
+            let weights = vec3f(vec2f(vec2u(column, row)) + 0.5 - 0.5 * vec2f(frame.size), 1.0) * edges;
+            let depth = frame.near_m * (weights.x + weights.y + weights.z);
+            if all(weights >= least) && depth > 0.0 && depth <= 1.0 {
+                keep_nearest(vec2i(vec2u(column, row)), vec3f(1.0), vec3f(depth), listed[0].w);
+            }
+        }
+    }
+}
+
 // A whole workgroup fills each listed triangle, by the same rule in 64 bits.
 @compute @workgroup_size(16, 16)
 fn raster_large(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_id) thread: vec3u) {
     let count = min(atomicLoad(&large_counts.vertices) / 3u, arrayLength(&large_triangles));
     for (var index = group.x; index < count; index += groups.x) {
         let listed = large_triangles[index].corners;
+        if listed[1].w == 1u {
+            fill_unsnapped(listed, thread.xy);
+            continue;
+        }
         let x = bitcast<vec3i>(vec3u(listed[0].x, listed[1].x, listed[2].x));
         let y = bitcast<vec3i>(vec3u(listed[0].y, listed[1].y, listed[2].y));
         let depths = frame.near_m / bitcast<vec3f>(vec3u(listed[0].z, listed[1].z, listed[2].z));

@@ -38,7 +38,6 @@ pub fn dab_ms(renderer: &mut Renderer, planet: &Planet, view: &View) -> Result<O
         warm_up(renderer, &planet, &[*view])?;
     }
 
-    renderer.draw_still(&planet, view)?;
     let mut all_ms = Vec::new();
     for &brush in Brush::ALL {
         let index = scene.edits.strokes.len();

@@ -2,7 +2,7 @@
 
 use super::line::Line;
 use super::shape::{Bounds, Draft, Shape};
-use super::shared::{DEEP_M, Edit, EditPoint, Form, ROAD_CLEARED_M, ROAD_SKIRT_M};
+use super::shared::{Edit, EditPoint, Form, ROAD_CALMED_M, ROAD_CLEARED_M, ROAD_SKIRT_M};
 use crate::drainage::fade;
 use crate::scene::edits::Road;
 use crate::scene::polyline::Polyline;
@@ -26,6 +26,10 @@ const BANKS_M: [f64; 2] = [2.5, 100.0];
 /// Across this range of rise over run, no bank would meet the ground again. The road is then a ledge, between walls this many times as wide as high.
 const LEDGE_SLOPES: [f32; 2] = [0.45, 1.0];
 const LEDGE_RUN: f64 = 0.15;
+/// Rock is cleared from around a bed anyway. Over this range of depths, it is calmed around a cutting or an embankment too.
+const DEEP_BED_M: [f32; 2] = [12.0, 24.0];
+/// A bed that is this near a wall at its own height is a ledge, however deep, and keeps the rock that hangs over it.
+const LEDGE_WITHIN_M: f64 = 4.0;
 const SKIRT_M: f64 = ROAD_SKIRT_M as f64;
 
 pub fn draft(road: &Road, radius_m: f64) -> Draft {
@@ -104,35 +108,43 @@ fn shape(
             .into_iter()
             .fold(0.0, f64::max)
     };
+    let slope = |index: usize| {
+        let [middle_m, left_m, right_m] = ground_m[index];
+        (left_m - middle_m).abs().max((right_m - middle_m).abs()) / (width_m / 2.0 + BESIDE_M)
+    };
     let [left_m, right_m] = [1, 2].map(|side| {
         let bank_m = |index: usize| {
-            let [middle_m, left_m, right_m] = ground_m[index];
-            let slope = (left_m - middle_m).abs().max((right_m - middle_m).abs())
-                / (width_m / 2.0 + BESIDE_M);
-            let ledge = f64::from(fade(LEDGE_SLOPES, slope as f32));
+            let ledge = f64::from(fade(LEDGE_SLOPES, slope(index) as f32));
             depth_m(index, side) * (BANK_RUN + (LEDGE_RUN - BANK_RUN) * ledge)
         };
         line.smoothed(&Vec::from_iter((0..beds_m.len()).map(bank_m)), reach_m / 2.0)
     });
+    let deep = |index: usize| {
+        f64::from(fade(DEEP_BED_M, (depth_m(index, 0) - LEDGE_WITHIN_M * slope(index)) as f32))
+    };
+    // It eases off along the road, so that the rock at its end is calmed too.
+    let deep =
+        line.under((0..beds_m.len()).map(|index| -deep(index)).collect(), 1.0 / (2.0 * SKIRT_M));
     let point = |index: usize| {
         let [left_m, right_m] =
             [left_m[index], right_m[index]].map(|m| m.clamp(BANKS_M[0], BANKS_M[1]) as f32);
-        let is_deep = depth_m(index, 0) > DEEP_M;
         EditPoint::new(
             line.points[index],
-            Vec4::new(beds_m[index] as f32, left_m, right_m, is_deep.into()),
+            Vec4::new(beds_m[index] as f32, left_m, right_m, -deep[index] as f32),
         )
     };
     let points: Vec<_> = (0..beds_m.len()).map(point).collect();
     let widest_m = points
         .iter()
-        .map(|point| f64::from(point.values.y.max(point.values.z)))
+        .map(|point| {
+            f64::from(point.values.y.max(point.values.z))
+                + f64::from(point.values.w) * f64::from(ROAD_CALMED_M)
+        })
         .fold(ROAD_CLEARED_M.into(), f64::max);
     let record = Edit {
         // In whole skirts, so that a dab beside a road seldom changes all of it.
         reach_m: (width_m / 2.0 + (widest_m / SKIRT_M).ceil() * SKIRT_M + SKIRT_M) as f32,
         width_m: (width_m / 2.0) as f32,
-        is_deep: points.iter().any(|point| point.values.w > 0.0).into(),
         ..Edit::of(Form::Road)
     };
     let rise_m =

@@ -16,6 +16,8 @@ pub const MARKING_HALF_SPACINGS: u32 = 5;
 /// Rock keeps clear of a road out to this far from its edge, and goes back to what it was over the second distance.
 pub const ROAD_CLEARED_M: u32 = 20;
 pub const ROAD_SKIRT_M: u32 = 10;
+/// It is calmed out to this far past the banks of a deep one.
+pub const ROAD_CALMED_M: u32 = 20;
 /// Past a cliff's talus and its lip, rock goes back to what it was over this distance.
 pub const CLIFF_SKIRT_M: u32 = 24;
 /// Its lean fades out over this many of itself behind the lip.
@@ -24,7 +26,7 @@ pub const LEAN_FADES: u32 = 2;
 pub const CLEARED_PATH_M: u32 = 32;
 /// An edit that moves the ground by less is in no rock's way.
 pub const DEEP_M: f64 = 3.0;
-pub const CONSTANTS: [(&str, u32); 10] = [
+pub const CONSTANTS: [(&str, u32); 11] = [
     ("CLEARED_PATH_M", CLEARED_PATH_M),
     ("BLOCK_POINTS", BLOCK_POINTS),
     ("SCULPT_REACH_M", SCULPT_REACH_M),
@@ -32,6 +34,7 @@ pub const CONSTANTS: [(&str, u32); 10] = [
     ("WALL_RISE_PERCENT", WALL_RISE_PERCENT),
     ("MARKING_HALF_SPACINGS", MARKING_HALF_SPACINGS),
     ("ROAD_CLEARED_M", ROAD_CLEARED_M),
+    ("ROAD_CALMED_M", ROAD_CALMED_M),
     ("ROAD_SKIRT_M", ROAD_SKIRT_M),
     ("CLIFF_SKIRT_M", CLIFF_SKIRT_M),
     ("LEAN_FADES", LEAN_FADES),
@@ -70,7 +73,7 @@ gpu_struct! {
         /// Ten bits for each axis.
         fraction: u32,
         /// Of a ball, its radius. Of a dab, its normal and its altitude. Of a road, the altitude of its bed, and
-        /// its banks' widths on the left and the right, and 1 if it is deep there.
+        /// its banks' widths on the left and the right, and from 0 to 1 how deep its cutting or embankment is.
         /// Of a cliff, nothing, the share of its run-out from the nearer end, and its lean.
         values: Vec4,
     }

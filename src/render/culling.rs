@@ -64,7 +64,7 @@ impl Culling {
         (self.current, self.ahead) = (None, None);
     }
 
-    /// Brings `draws` up to date. Returns whether none of them needs clipping.
+    /// Brings `draws` up to date. Returns whether none of them needs clipping, by their last known bounds.
     pub fn list(
         &mut self,
         gpu: &Gpu,
@@ -73,7 +73,7 @@ impl Culling {
         frame: &Frame,
         cull: bool,
     ) -> bool {
-        // Bounds that are out of date say nothing of what is in sight, or needs clipping.
+        // Bounds that are out of date say nothing of what is in sight.
         let takes_more = !cull || chunks.has_stale_bounds();
         let key = self.current.filter(|key| key.serve(chunks, lod_view)).unwrap_or_else(|| {
             if let Some(key) =
@@ -96,9 +96,7 @@ impl Culling {
             key
         });
         self.current = Some(key);
-        !chunks.has_stale_bounds()
-            && key.limits.widest_edge_rad < frame.unclipped_rad()
-            && key.limits.nearest_m > 10.0 * NEAR_M
+        key.limits.widest_edge_rad < frame.unclipped_rad() && key.limits.nearest_m > 10.0 * NEAR_M
     }
 
     /// `leeway` is as `leeway_after` gives it.

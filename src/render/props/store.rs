@@ -15,6 +15,7 @@ use half::f16;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 pub const PAGE_PROPS: usize = 256;
 /// The buffer grows by 2 MiB at a time. A forest fills about 45.
@@ -24,6 +25,10 @@ const BATCH_TILES: usize = 96;
 const BATCH_TILES_ON_GPU: usize = 192;
 /// Tiles are listed this many of their own widths past their reach, and listed anew when the eye has gone half that.
 const LEAD_TILES: f64 = 1.0;
+/// Planting takes four trips to the GPU however few its tiles are, and each delays a frame. So in flight, tiles that
+/// are past this share of their reach, where props fade in, wait until this long after the last were started.
+const DISTANT_SHARE: f32 = 0.8;
+const GATHERING: Duration = Duration::from_millis(50);
 /// Props this many cells outside the picture can still throw their shadows into it.
 const SHADOW_CELLS: f64 = 20.0;
 /// Gusts cross the country in waves this long.
@@ -65,12 +70,23 @@ struct Neighbourhood {
     tiles: Vec<(TileId, DVec3)>,
 }
 
+/// The tiles around a view that are yet to be planted.
+#[derive(Default)]
+struct Lacking {
+    /// Those that it may see, and the rest.
+    seen: Vec<TileId>,
+    spare: Vec<TileId>,
+    /// Whether it may see one that is not distant.
+    is_urgent: bool,
+}
+
 pub struct PropStore {
     planter: Arc<Planter>,
     surface: Option<Arc<Surface>>,
     near: [Neighbourhood; 3],
     pub tiles: FxHashMap<TileId, Tile>,
     pending: Option<Pending<Vec<(TileId, Tile)>>>,
+    last_started: Instant,
     queue: JobQueue,
     pub instances: Buffer,
     free_pages: Vec<u32>,
@@ -89,6 +105,7 @@ impl PropStore {
             near: Default::default(),
             tiles: FxHashMap::default(),
             pending: None,
+            last_started: Instant::now(),
             queue: JobQueue::default(),
             instances: gpu.buffer::<PropInstance>("props", 1, wgpu::BufferUsages::STORAGE),
             free_pages: Vec::new(),
@@ -124,17 +141,21 @@ impl PropStore {
                     self.insert(&surface.gpu, id, tile)?;
                 }
             }
-            let [missing, spare] = self.show(surface, view, patience == Patience::Still);
-            self.is_lacking = !missing.is_empty();
+            let Lacking { seen, spare, is_urgent } =
+                self.show(surface, (view, clearance_m), patience == Patience::Still);
+            self.is_lacking = !seen.is_empty();
             // A GPU also plants what is behind the camera, which may turn.
             let has_time = patience != Patience::Still && !surface.gpu.is_software();
-            let next = if missing.is_empty() && has_time { &spare } else { &missing };
-            if self.pending.is_none() && patience != Patience::Later && !next.is_empty() {
-                let most = if surface.gpu.is_software() { BATCH_TILES } else { BATCH_TILES_ON_GPU };
-                self.start(terrain, next[..next.len().min(most)].to_vec());
+            let gathers =
+                has_time && !is_resting && !is_urgent && self.last_started.elapsed() < GATHERING;
+            let mut next = if seen.is_empty() && has_time { spare } else { seen };
+            next.truncate(if surface.gpu.is_software() { BATCH_TILES } else { BATCH_TILES_ON_GPU });
+            if self.pending.is_none() && patience != Patience::Later && !gathers && !next.is_empty()
+            {
+                self.start(terrain, next);
             }
-            if missing.is_empty() || patience != Patience::Still {
-                return Ok(missing.is_empty());
+            if !self.is_lacking || patience != Patience::Still {
+                return Ok(!self.is_lacking);
             }
         }
     }
@@ -194,9 +215,14 @@ impl PropStore {
         }
     }
 
-    /// Shows the tiles that the view may see. Returns those of them that are missing, and the other missing ones.
-    fn show(&mut self, surface: &Surface, view: &PropView, hides_others: bool) -> [Vec<TileId>; 2] {
-        let (mut missing, eye_m) = ([Vec::new(), Vec::new()], view.eye.length());
+    /// Shows the tiles that the view may see.
+    fn show(
+        &mut self,
+        surface: &Surface,
+        (view, clearance_m): (&PropView, f64),
+        hides_others: bool,
+    ) -> Lacking {
+        let (mut lacking, eye_m) = (Lacking::default(), view.eye.length());
         for (near, &stratum) in self.near.iter().zip(Stratum::ALL) {
             let (reach_m, tile_m) = (view.reach_m[stratum as usize], stratum.tile_m(surface));
             let margin_m = (0.75 * tile_m + SHADOW_CELLS * stratum.cell_m(surface)) as f32;
@@ -205,11 +231,13 @@ impl PropStore {
                 let (level_m, rise_m) = ((up * eye_m - view.eye).as_vec3(), up.as_vec3() * reach_m);
                 let is_inside =
                     |plane: &Vec3| plane.dot(level_m) + plane.dot(rise_m).abs() > -margin_m;
-                let is_wanted = level_m.length() < reach_m + 0.75 * tile_m as f32
-                    && view.whole.iter().all(is_inside);
+                let nearest_m = level_m.length() - 0.75 * tile_m as f32;
+                let is_wanted = nearest_m < reach_m && view.whole.iter().all(is_inside);
                 let tile = self.tiles.get_mut(&id);
                 if tile.as_ref().is_none_or(|tile| tile.is_outdated) {
-                    missing[usize::from(!is_wanted)].push(id);
+                    let is_near = nearest_m.max(clearance_m as f32) < DISTANT_SHARE * reach_m;
+                    lacking.is_urgent |= is_wanted && is_near;
+                    if is_wanted { &mut lacking.seen } else { &mut lacking.spare }.push(id);
                 }
                 match tile {
                     Some(tile) if tile.is_shown != is_wanted && (is_wanted || hides_others) => {
@@ -220,11 +248,12 @@ impl PropStore {
                 }
             }
         }
-        missing
+        lacking
     }
 
     fn start(&mut self, terrain: &Terrain, ids: Vec<TileId>) {
         let (planter, terrain) = (Arc::clone(&self.planter), terrain.clone());
+        self.last_started = Instant::now();
         self.pending = Some(self.queue.push(move || {
             let planted = planter.plant(&terrain, &ids)?;
             Ok(ids

@@ -43,7 +43,9 @@ fn edit_on_the_wall(chart: Chart, case: usize) -> String {
     }
 }
 
-fn assert_no_folds(cases: std::ops::Range<usize>) {
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn slots_buttresses_and_roads_in_any_direction_fold_nothing() {
     let (chart, mut planet) = (Chart(wall::target()), planet(""));
     let count = |case: usize| {
         let mut scene = wall::scene("displacement.small_walls=true");
@@ -51,13 +53,7 @@ fn assert_no_folds(cases: std::ops::Range<usize>) {
         planet.set_scene(&scene).unwrap();
         (case, folds(chart, &planet.patch(chart.0, 192.0, 0.75).unwrap()))
     };
-    assert_eq!(Vec::from_iter(cases.map(count).filter(|(_, folds)| *folds > 0)), []);
-}
-
-#[test]
-#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
-fn slots_buttresses_and_roads_in_any_direction_fold_nothing() {
-    assert_no_folds(0..std::env::var("CASES").map_or(24, |n| n.parse().unwrap()));
+    assert_eq!(Vec::from_iter((0..24).map(count).filter(|(_, folds)| *folds > 0)), []);
 }
 
 #[test]

@@ -147,3 +147,22 @@ fn dab_after_dab_on_a_wall_no_chunk_is_left_as_it_was() {
         assert!(kept.read_depth().unwrap() == new.read_depth().unwrap(), "{brush}");
     }
 }
+
+/// That frame has the chunks' old bounds, by which no triangle needs clipping.
+#[test]
+fn ground_that_is_raised_right_under_the_eye_is_whole_in_the_very_next_frame() {
+    let (chart, size) = (Chart::ordinary(), [96, 72]);
+    let view = View::new(chart.0, EARTH_RADIUS_M + 60.0, 30.0, -50.0);
+    let mut scene = flat("terrain.detail=0");
+    let mut planet = edited(scene.clone(), "");
+    let mut renderer = renderer(size, |options| options.raster = Raster::Compute);
+    renderer.draw_still(&planet, &view).unwrap();
+    let region = format!("at = [{}]\nradius_m = 400\nraise_m = 59.7", chart.numbers([0.0; 2]));
+    scene.add_edits(&format!("[[region]]\n{region}")).unwrap();
+    planet.set_scene(&scene).unwrap();
+    renderer.draw(&planet, &view).unwrap();
+    for (ray, depth_m) in pixel_rays(&view, size).iter().zip(renderer.read_depth().unwrap()) {
+        let expected_m = 0.3 / -ray.direction.normalize().dot(chart.0.up());
+        assert!((f64::from(depth_m) / expected_m - 1.0).abs() < 0.03, "{depth_m} for {expected_m}");
+    }
+}
