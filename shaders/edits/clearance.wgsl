@@ -9,7 +9,6 @@
 
 // In cells of the ground's lattice. That is known for the first so many steps, and the guide serves for the rest.
 const PATH_STEP_CELLS = 0.5;
-const PATH_STEPS = CLEARED_PATH_M / 2.0 - 1.0;
 const STEPS_ON_GROUND = 2.0 * GROUND_REACH_CELLS - 1.0;
 // In steps: how far to each side of the path it looks, since triangles span the gap to the next; and how far short rock ends.
 const PATH_ASIDE = 0.6;
@@ -18,7 +17,7 @@ const PATH_SHORT = 0.5;
 // wall rises in a step, since its lip may lie between two.
 const IN_THE_WAY_M = 1.0;
 // Right beside the vertex, it is in the way if it has moved up or down by this range. The triangles there are then tall, and any twist crosses them.
-const BRINK_M = vec2f(1.5, 4.0);
+const BRINK_M = vec2f(1.0, 2.8);
 // A path counts from this range of lengths.
 const SLIGHT_STEPS = vec2f(0.15, 0.3);
 // Ground that is halfway to counting for nothing leaves this many steps more.
@@ -38,6 +37,13 @@ fn freedom(way: f32, over_ground_m: f32, clear_m: f32, risen_m: f32) -> f32 {
 fn steps_free(step: f32, free: f32, last: f32) -> f32 {
     let reached = (max(last, 0.0) + 1e-6) / (max(last, 0.0) + 1e-6 - min(free, 0.0));
     return max(step - 1.0 + reached - PATH_SHORT + HALF_FREE_STEPS * max(free, 0.0) / (1.0 - free + 1e-9), 0.0);
+}
+
+// There are two turns to a step.
+fn next_turn(obstacles: Obstacles, turn: i32) -> i32 {
+    let step = u32(max(turn, 0)) / 2u + 1u;
+    let skipped = min(firstTrailingBit(obstacles.steps >> step), 32u);
+    return select(turn + 1, 2 * i32(step + skipped), turn > 0 && (turn & 1) == 1);
 }
 
 // Of the unedited ground and of the edited, over a vertex's datum. `at` is in steps: along its path, and to the left.
@@ -69,17 +75,14 @@ fn drawn_back_m(nearby: Nearby, job: Job, base: Edited, offset_m: vec3f) -> vec3
         return vec3f();
     }
     let clear_m = IN_THE_WAY_M + abs(dot(uphill, step_m));
-    let path = Path(step_m / length_m, sign(dot(offset_m, up - uphill)), PATH_ASIDE * length_m, clear_m + IN_THE_WAY_M);
+    let path = Path(step_m / length_m, length_m, sign(dot(offset_m, up - uphill)), PATH_ASIDE * length_m, clear_m + IN_THE_WAY_M);
     let obstacles = obstacles_on(path, nearby, base);
-    let span = clamp(obstacles.span_m / length_m, vec2f(0.0), vec2f(PATH_STEPS + 1.0, PATH_STEPS));
-    let first_turn = 2 * max(i32(ceil(span.x)), 1);
-
     var kept = 1.0;
     var last = vec2f(1.0);
     var room = steps;
-    // To the right and to the left: just ahead of the vertex, just behind it, and then at each step.
-    var turn = select(first_turn, -2, obstacles.at_brink && counts.y > 0.0);
-    while turn < 2 || f32(turn / 2) <= min(span.y, room + 1.0 + PATH_SHORT) {
+    // To the right and to the left: just ahead of the vertex, just behind it, and then at each step that may be on an obstacle.
+    var turn = select(next_turn(obstacles, 1), -2, obstacles.at_brink && counts.y > 0.0);
+    while turn < 2 || f32(turn / 2) <= min(PATH_STEPS, room + 1.0 + PATH_SHORT) {
         let ahead = select(f32(turn / 2), select(-PATH_SHORT, PATH_SHORT, turn < 0), turn < 2);
         let at = vec2f(ahead, (2.0 * f32(turn & 1) - 1.0) * PATH_ASIDE);
         let both_m = grounds_m(nearby, job, base, step_m, at);
@@ -91,7 +94,9 @@ fn drawn_back_m(nearby: Nearby, job: Job, base: Edited, offset_m: vec3f) -> vec3
             room = min(room, steps_free(at.x, free, last.x));
             last = vec2f(last.y, free);
         }
-        turn = select(turn + 1, first_turn, turn == 1);
+        let next = next_turn(obstacles, turn);
+        last = select(vec2f(1.0), last, next == turn + 1);
+        turn = next;
     }
     return offset_m * ((room - steps) / steps * counts.x * kept - (1.0 - kept));
 }

@@ -2,9 +2,13 @@
 
 #import edits/nearby.wgsl
 
+// The steps that a path is walked for, after its start.
+const PATH_STEPS = CLEARED_PATH_M / 2.0 - 1.0;
+
 struct Path {
     // Level, and a metre long.
     heading: vec3f,
+    step_m: f32,
     // 1 out of the rock and -1 into it.
     way: f32,
     // How far it keeps from moved ground: to each side, and over or under it.
@@ -13,8 +17,8 @@ struct Path {
 }
 
 struct Obstacles {
-    // The least and the greatest distance along the path. With none, the first is the greater.
-    span_m: vec2f,
+    // A bit for each step that may be on one.
+    steps: u32,
     // Whether one lies right beside its start.
     at_brink: bool,
 }
@@ -25,9 +29,10 @@ fn with_obstacle(before: Obstacles, path: Path, from_middle_m: vec3f, radius_m: 
     let wide_m = radius_m + path.aside_m;
     let half_chord_m2 = wide_m * wide_m - dot(from_middle_m, from_middle_m) + ahead_m * ahead_m;
     let ends_m = ahead_m + vec2f(-1.0, 1.0) * sqrt(max(half_chord_m2, 0.0));
-    let is_met = half_chord_m2 > 0.0 && ends_m.y > 0.0 && toward_m > -path.clear_m;
-    let span_m = select(before.span_m, vec2f(min(before.span_m.x, ends_m.x), max(before.span_m.y, ends_m.y)), is_met);
-    return Obstacles(span_m, before.at_brink || (half_chord_m2 > 0.0 && ends_m.x < path.aside_m && ends_m.y > -path.aside_m));
+    let is_met = half_chord_m2 > 0.0 && toward_m > -path.clear_m;
+    let passed = vec2u(clamp(floor(ends_m / path.step_m), vec2f(), vec2f(PATH_STEPS)));
+    let steps = before.steps | select(0u, (2u << passed.y) - (2u << passed.x), is_met);
+    return Obstacles(steps, before.at_brink || (half_chord_m2 > 0.0 && ends_m.x < path.aside_m && ends_m.y > -path.aside_m));
 }
 
 fn with_obstacles_of(before: Obstacles, edit: Edit, base: Edited, path: Path) -> Obstacles {
@@ -49,7 +54,7 @@ fn with_obstacles_of(before: Obstacles, edit: Edit, base: Edited, path: Path) ->
 }
 
 fn obstacles_on(path: Path, nearby: Nearby, base: Edited) -> Obstacles {
-    var obstacles = Obstacles(vec2f(1e9, -1e9), false);
+    var obstacles = Obstacles();
     for (var found = vec2u(0u, nearby.wanted.list.x); found.y < nearby.wanted.list.y;) {
         found = gather_nearby(nearby, base.spot, DEEP, found.y);
         for (var index = 0u; index < found.x; index++) {

@@ -2,7 +2,7 @@
 
 use super::ball::Ball;
 use super::reach::{CLEARANCE_AROUND_M, Chunk, reshapes, sculpts};
-use super::shape::Shape;
+use super::shape::{MARKING_SPACINGS, Shape};
 use super::shared::{CLEARED_PATH_M, SCULPT_REACH_M};
 use glam::DVec3;
 use rstar::primitives::{GeomWithData, Rectangle};
@@ -94,19 +94,20 @@ impl EditSet {
     }
 
     /// The edits that a mesh must run within a ball, in no order, each with its number and its blocks there.
-    /// Those that sculpt count from `carry_m` farther off.
+    /// Those that sculpt count from `carry_m` farther off. If rock moves at all, so do those that may be in its way.
     pub(super) fn near(
         &self,
         ball: Ball,
         spacing_m: f64,
         carry_m: f64,
     ) -> impl Iterator<Item = (usize, &Shape, Range<usize>)> {
-        let widest = ball.grown(carry_m.max(super::shape::MARKING_SPACINGS * spacing_m));
+        let cleared_m = f64::from(CLEARED_PATH_M) * f64::from(carry_m > 0.0);
+        let widest = ball.grown(carry_m.max(cleared_m).max(MARKING_SPACINGS * spacing_m));
         self.candidates(widest).filter_map(move |index| {
             let shape = Some(&*self.shapes[index]).filter(|shape| shape.shows_at(spacing_m))?;
-            let cleared_m = carry_m.min(CLEARED_PATH_M.into()) * f64::from(shape.changes_heights());
-            let margin_m = if shape.sculpts() { carry_m } else { cleared_m };
-            let margin_m = margin_m.max(shape.margin_m(spacing_m));
+            let cleared_m = cleared_m * f64::from(shape.changes_heights());
+            let sculpted_m = carry_m * f64::from(shape.sculpts());
+            let margin_m = shape.margin_m(spacing_m).max(cleared_m).max(sculpted_m);
             Some((index, shape, shape.blocks_near(&ball.grown(margin_m))?))
         })
     }

@@ -2,9 +2,10 @@
 
 use super::jobs::JobList;
 use super::library::ModelLibrary;
+use super::planted_tile::PAGE_PROPS;
 use super::reach::PropView;
 use super::shared::{PropInstance, PropJob};
-use super::store::{PAGE_PROPS, PropStore};
+use super::store::PropStore;
 use crate::lod::Motion;
 use crate::render::shared::{CASTER_REACH, ShadowMap};
 use glam::Vec3;

@@ -5,6 +5,7 @@ mod jobs;
 mod library;
 mod listing;
 mod pass;
+mod planted_tile;
 mod planting;
 mod reach;
 pub mod shared;
