@@ -98,9 +98,13 @@ fn quick(arguments: &str) -> String {
         Some("export") if arguments.contains("--engine") => {
             &["--size 65", "--triangles 8000", "--textures 128"]
         }
+        Some("export") if arguments.contains("--cliffs-only") => &["--spacing 8"],
         Some("render" | "compare") => &["--size 160x90"],
         Some("bench") if arguments.contains("--baseline") => {
             &["--size 64x36", "--frames 2", "--tolerance 9999"]
+        }
+        Some("bench") if arguments.contains("--edits") => {
+            &["--size 64x36", "--frames 2", "--edits 9"]
         }
         Some("bench") => &["--size 64x36", "--frames 2"],
         Some(_) => &[],

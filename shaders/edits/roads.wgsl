@@ -34,8 +34,11 @@ fn with_road(before: Edited, edit: Edit, marked_m: f32) -> Edited {
     own.detail *= verge;
     own.off_road *= fade_in(SCULPTED_VERGE_M, off_m);
     own.clear_of_roads *= 1.0 - fade_out(HEADROOM_M, abs(own.height_m - bed_m)) * fade_out(CLEARED_M, off_m);
-    let calmed_m = bank_m + ROAD_CALMED_M * beside.values.w;
-    own.clear_of_roads *= 1.0 - (1.0 - CALMED_RELIEF) * beside.values.w * fade_out(vec2f(bank_m, calmed_m + ROAD_SKIRT_M), off_m);
+    // Only rock under an embankment's top, or over a cutting's floor, can meet a bank.
+    let deep = abs(beside.values.w);
+    let calmed_m = bank_m + ROAD_CALMED_M * deep;
+    let at_its_height = fade_out(HEADROOM_M, sign(beside.values.w) * (own.height_m - bed_m));
+    own.clear_of_roads *= 1.0 - (1.0 - CALMED_RELIEF) * deep * at_its_height * fade_out(vec2f(bank_m, calmed_m + ROAD_SKIRT_M), off_m);
     let cleared_m = max(calmed_m, CLEARED_M.y);
     own.share = max(own.share, fade_out(vec2f(cleared_m, cleared_m + ROAD_SKIRT_M - 2.0 * SHOULDER_M), off_m));
 

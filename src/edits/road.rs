@@ -119,18 +119,20 @@ fn shape(
         };
         line.smoothed(&Vec::from_iter((0..beds_m.len()).map(bank_m)), reach_m / 2.0)
     });
-    let deep = |index: usize| {
-        f64::from(fade(DEEP_BED_M, (depth_m(index, 0) - LEDGE_WITHIN_M * slope(index)) as f32))
-    };
-    // It eases off along the road, so that the rock at its end is calmed too.
-    let deep =
-        line.under((0..beds_m.len()).map(|index| -deep(index)).collect(), 1.0 / (2.0 * SKIRT_M));
+    // Each eases off along the road, so that the rock at its end is calmed too.
+    let [filled, cut] = [1.0, -1.0].map(|way| {
+        let deep = |index: usize| {
+            let depth_m = way * (beds_m[index] - ground_m[index][0]);
+            -f64::from(fade(DEEP_BED_M, (depth_m - LEDGE_WITHIN_M * slope(index)) as f32))
+        };
+        line.under((0..beds_m.len()).map(deep).collect(), 1.0 / f64::from(ROAD_CALMED_M))
+    });
     let point = |index: usize| {
         let [left_m, right_m] =
             [left_m[index], right_m[index]].map(|m| m.clamp(BANKS_M[0], BANKS_M[1]) as f32);
         EditPoint::new(
             line.points[index],
-            Vec4::new(beds_m[index] as f32, left_m, right_m, -deep[index] as f32),
+            Vec4::new(beds_m[index] as f32, left_m, right_m, (cut[index] - filled[index]) as f32),
         )
     };
     let points: Vec<_> = (0..beds_m.len()).map(point).collect();
@@ -138,7 +140,7 @@ fn shape(
         .iter()
         .map(|point| {
             f64::from(point.values.y.max(point.values.z))
-                + f64::from(point.values.w) * f64::from(ROAD_CALMED_M)
+                + f64::from(point.values.w.abs()) * f64::from(ROAD_CALMED_M)
         })
         .fold(ROAD_CLEARED_M.into(), f64::max);
     let record = Edit {

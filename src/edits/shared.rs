@@ -73,7 +73,7 @@ gpu_struct! {
         /// Ten bits for each axis.
         fraction: u32,
         /// Of a ball, its radius. Of a dab, its normal and its altitude. Of a road, the altitude of its bed, and
-        /// its banks' widths on the left and the right, and from 0 to 1 how deep its cutting or embankment is.
+        /// its banks' widths on the left and the right, and how deep it is, from -1 in a cutting to 1 on an embankment.
         /// Of a cliff, nothing, the share of its run-out from the nearer end, and its lean.
         values: Vec4,
     }
