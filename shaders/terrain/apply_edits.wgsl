@@ -1,15 +1,29 @@
 // The passes that go through lists of edits. They hold no rock, so they are small, and a GPU runs many threads of them at once.
 
 #import edits/all.wgsl
-#import edits/clearance.wgsl
 #import overlays/protect.wgsl
 #import planet/nodes.wgsl
+#import terrain/clearance.wgsl
 #import terrain/edited_grids.wgsl
 
 // Rock that is sculpted by this much is all wall to the materials.
 const SCULPTED_TO_ROCK_M = 1.5;
 
-var<storage, read> edit_groups: array<EditGroup>;
+var edit_groups: texture_2d<u32>;
+
+// The nodes or the vertices that one workgroup runs edits at.
+struct EditGroup {
+    // Its job, or if it `is_of_nodes` its window.
+    owner: u32,
+    is_of_nodes: bool,
+    // Among its owner's.
+    first_thread: u32,
+}
+
+fn edit_group(group: u32) -> EditGroup {
+    let word = textureLoad(edit_groups, vec2u(group % EDIT_GROUP_COLUMNS, group / EDIT_GROUP_COLUMNS), 0).x;
+    return EditGroup((word >> 16u) & 0x7fffu, (word >> 31u) == 1u, (word & 0xffffu) * GROUP_SIZE);
+}
 
 // The threads past a grid's end repeat its last vertex.
 fn vertex_index(thread: u32) -> u32 {
@@ -26,11 +40,11 @@ fn write_base(grid: u32, index: u32, edited: Edited) {
 // A few threads take far longer than the rest, so two passes would take twice as long as this one.
 @compute @workgroup_size(GROUP_SIZE)
 fn edit_bases(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let work = edit_groups[group.x];
+    let work = edit_group(group.x);
     var index: u32;
     var before: Edited;
     var wanted: Wanted;
-    if work.is_of_nodes == 1u {
+    if work.is_of_nodes {
         let window = windows[work.owner];
         let within = in_strips(work.first_thread + thread, vec2u(window.columns, window.rows));
         let sphere = node_point(window, node_of(window, within));
@@ -45,7 +59,7 @@ fn edit_bases(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
         wanted = Wanted(job.edits, job.footprint_m, false, MARKING_HALF_SPACINGS / 2.0 * job.footprint_m, 0.0, 0.0);
     }
     let edited = with_edits(before, find_nearby(thread, before.spot.point, wanted));
-    if work.is_of_nodes == 1u {
+    if work.is_of_nodes {
         nodes[index].edited_height_m = nodes[index].height_m + edited.height_m;
         nodes[index].edited_whole_height_m = nodes[index].whole_height_m + edited.height_m;
     } else {
@@ -56,7 +70,7 @@ fn edit_bases(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
 // Draws the finished rock back from ground that has been moved into its way, and pushes, carves and smooths it.
 @compute @workgroup_size(GROUP_SIZE)
 fn finish_rock(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let work = edit_groups[group.x];
+    let work = edit_group(group.x);
     let job = jobs[work.owner];
     let index = vertex_index(work.first_thread + thread);
     let vertex = job_vertex(job, index);

@@ -3,8 +3,8 @@
 // Toward the rim of an edit, its rock gives way to the very rock that was there. So nothing moves past that
 // rim, although a wall's shape goes by ground that is some way off.
 
-#import edits/room.wgsl
 #import terrain/edited_grids.wgsl
+#import terrain/edited_room.wgsl
 #import terrain/surface.wgsl
 
 // The unedited rock would fold on ground that has moved up or down by more than this.

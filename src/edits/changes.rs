@@ -38,13 +38,20 @@ fn same(old: &Arc<Shape>, new: &Arc<Shape>) -> bool {
 
 impl Changes {
     pub fn between(old: &EditSet, new: &EditSet) -> Self {
-        let (mut changes, whole) = (Self::default(), new);
+        let mut changes = Self::default();
         let lists = |set: &EditSet| [0..set.strokes.start, set.strokes.end..set.shapes.len()];
         for (of_old, of_new) in lists(old).into_iter().zip(lists(new)) {
             changes.add_drawn(&old.shapes[of_old], &new.shapes[of_new]);
         }
-        // Each stroke acts on what the earlier ones have left, so all count from the first that differs.
-        let [old, new] = [old, new].map(|set| &set.shapes[set.strokes.clone()]);
+        changes.add_strokes([old, new].map(|set| &set.shapes[set.strokes.clone()]));
+        for one in changes.0.iter_mut().take(MOST_CHANGES).filter(|one| one.moves_ground()) {
+            one.is_in_the_way = one.shape.is_deep() || new.is_deep_near(one.reach.ball);
+        }
+        changes
+    }
+
+    /// Each stroke acts on what the earlier ones have left, so all count from the first that differs.
+    fn add_strokes(&mut self, [old, new]: [&[Arc<Shape>]; 2]) {
         let kept = old.iter().zip(new).take_while(|(old, new)| same(old, new)).count();
         let kept_dabs = old.get(kept).zip(new.get(kept)).filter(|(old, new)| act_alike(old, new));
         let kept_dabs = kept_dabs.map_or(0, |(old, new)| {
@@ -54,12 +61,8 @@ impl Changes {
         {
             let dabs = stroke.points[if index == 0 { kept_dabs } else { 0 }..].iter();
             let reaches = dabs.flat_map(|dab| Reach::of_dab(stroke, dab));
-            changes.0.extend(reaches.map(|reach| Change::new(reach, stroke)));
+            self.0.extend(reaches.map(|reach| Change::new(reach, stroke)));
         }
-        for one in changes.0.iter_mut().take(MOST_CHANGES).filter(|one| one.moves_ground()) {
-            one.is_in_the_way = one.shape.is_deep() || whole.is_deep_near(one.reach.ball);
-        }
-        changes
     }
 
     pub(super) fn among(old: &[Arc<Shape>], new: &[Arc<Shape>]) -> Self {

@@ -12,7 +12,7 @@ const ON_A_WALL: f64 = WALL_RISE_PERCENT as f64 / 100.0;
 const WALL_ROUNDING: f64 = 0.01;
 /// The normals at a chunk's border come from vertices outside it, within so many of its longest edges.
 const APRON_EDGES: f64 = 4.0;
-/// `edits/clearance.wgsl` looks at the ground up to this far from where rock has gone.
+/// `terrain/clearance.wgsl` looks at the ground up to this far from where rock has gone.
 pub const CLEARANCE_AROUND_M: f64 = 3.3;
 
 /// A chunk as it was last generated.
@@ -116,9 +116,8 @@ impl Reach {
 
 /// Whether a stroke may have moved any of a chunk's displaced rock.
 pub fn sculpts(shape: &Shape, chunk: &Chunk) -> bool {
-    let dabs = shape.points.iter().take_while(|_| shape.sculpts());
-    dabs.flat_map(|dab| Reach::of_dab(shape, dab))
-        .any(|one| one.holds == Holds::Rock && one.meets(chunk))
+    let mut reaches = shape.points.iter().flat_map(|dab| Reach::of_dab(shape, dab));
+    shape.sculpts() && reaches.any(|one| one.holds == Holds::Rock && one.meets(chunk))
 }
 
 /// Whether an edit has any of a chunk's rock displaced anew, which then goes by the edited ground around it.

@@ -4,12 +4,11 @@
 //! common with its neighbours. So grids share one window wherever that takes fewer nodes.
 
 use super::coverage::{Coverage, Reading};
+use super::edit_groups::EditGroups;
 use super::grid::{Detail, Grid};
 use super::rasters::{RasterPlan, Rasters};
 use super::region::{Lattice, Region};
-use super::shared::{
-    APRON_SIDE, EditGroup, GROUP_SIZE, Job, NO_POINTS, NO_WINDOWS, OWN_VERTICES, Window,
-};
+use super::shared::{APRON_SIDE, GROUP_SIZE, Job, NO_POINTS, NO_WINDOWS, OWN_VERTICES, Window};
 use super::surface::{SPLINE_CELLS, Surface};
 use crate::drainage::Drainage;
 use crate::edits::{Ball, EditLists};
@@ -35,8 +34,7 @@ pub struct Batch {
     pub group_windows: Vec<u32>,
     pub drainage: Option<Rasters>,
     pub edits: EditLists,
-    /// Those of vertices come first.
-    pub edit_groups: Vec<EditGroup>,
+    pub edit_groups: EditGroups,
     /// Each with its count of nodes.
     regions: Vec<(Region, u64)>,
     nodes: u64,
@@ -152,27 +150,7 @@ impl Batch {
             let list = self.edits.add(&surface.edits, ball, cell_m, 0.0);
             windows.iter_mut().for_each(|window| window.edits = list);
         }
-        self.edit_groups = self.vertex_groups().chain(self.node_groups()).collect();
-    }
-
-    fn vertex_groups(&self) -> impl Iterator<Item = EditGroup> {
-        let edited = (0..).zip(&self.jobs).filter(|(_, job)| job.edits.x < job.edits.y);
-        edited.flat_map(|(owner, _)| {
-            let firsts = (0..VERTEX_NODES).step_by(GROUP_SIZE as usize);
-            firsts.map(move |first_thread| EditGroup { owner, is_of_nodes: 0, first_thread })
-        })
-    }
-
-    fn node_groups(&self) -> impl Iterator<Item = EditGroup> {
-        (0..).zip(&self.group_windows).filter_map(|(group, &owner)| {
-            let window = &self.windows[owner as usize];
-            let first_thread = group * GROUP_SIZE - window.offset;
-            (window.edits.x < window.edits.y).then_some(EditGroup {
-                owner,
-                is_of_nodes: 1,
-                first_thread,
-            })
-        })
+        self.edit_groups = EditGroups::of(&self.jobs, &self.windows, &self.group_windows);
     }
 
     /// Points each window to its rasters, after they are laid out. Nodes that no grid reads are left wrong.

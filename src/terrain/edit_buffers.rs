@@ -1,7 +1,7 @@
 //! What the passes over edits read, besides what every batch has.
 
 use super::batch::Batch;
-use super::shared::{EditGroup, SAMPLES_PER_GRID};
+use super::shared::{EDIT_GROUP_COLUMNS, SAMPLES_PER_GRID};
 use crate::edits::shared::{Edit, EditPoint};
 use crate::edits::{EditSet, ResidentPoints};
 use crate::gpu::{Binding, Buffer, Gpu, Texture};
@@ -11,7 +11,7 @@ pub struct EditBuffers {
     edits: Buffer,
     points: Buffer,
     resident: ResidentPoints,
-    groups: Buffer,
+    groups: Texture,
     grids: Texture,
 }
 
@@ -22,7 +22,7 @@ impl EditBuffers {
             edits: gpu.buffer::<Edit>("edits", 1, BufferUsages::STORAGE),
             points: gpu.buffer::<EditPoint>("edit points", 1, BufferUsages::STORAGE),
             resident: ResidentPoints::default(),
-            groups: gpu.buffer::<EditGroup>("edit groups", 1, BufferUsages::STORAGE),
+            groups: edit_groups(gpu, 1),
         }
     }
 
@@ -33,9 +33,12 @@ impl EditBuffers {
         }
         gpu.make_room::<Edit>(&mut self.edits, upload.edits.len().next_power_of_two());
         gpu.make_room::<EditPoint>(&mut self.points, upload.capacity);
-        gpu.make_room::<EditGroup>(&mut self.groups, batch.edit_groups.len().next_power_of_two());
+        let rows = batch.edit_groups.count.div_ceil(EDIT_GROUP_COLUMNS);
+        if self.groups.raw.height() < rows {
+            self.groups = edit_groups(gpu, rows.next_power_of_two());
+        }
         gpu.write(&self.edits, &upload.edits);
-        gpu.write(&self.groups, &batch.edit_groups);
+        gpu.write_texels(&self.groups, [0; 3], EDIT_GROUP_COLUMNS, &batch.edit_groups.words);
         let offset = (upload.first_point * size_of::<EditPoint>()) as u64;
         gpu.queue.write_buffer(&self.points.raw, offset, bytemuck::cast_slice(&upload.points));
     }
@@ -55,4 +58,10 @@ impl EditBuffers {
 fn edited_grids(gpu: &Gpu, count: usize) -> Texture {
     let size = [4 * SAMPLES_PER_GRID as u32, count as u32];
     gpu.target("edited grids", size, TextureFormat::Rgba32Uint, TextureUsages::STORAGE_BINDING)
+}
+
+/// A texture, since those passes have no storage buffer to spare.
+fn edit_groups(gpu: &Gpu, rows: u32) -> Texture {
+    let size = [EDIT_GROUP_COLUMNS, rows];
+    gpu.target("edit groups", size, TextureFormat::R32Uint, TextureUsages::COPY_DST)
 }

@@ -175,7 +175,7 @@ impl Generator {
         let with_edits = edits.as_ref().map(|edits| [bindings[0], bindings[1], bindings[2], edits]);
         let of_base = &surface.edited_base_overrides();
         if let Some(bindings) = &with_edits {
-            let (pass, groups) = (commands.compute("edits"), batch.edit_groups.len() as u32);
+            let (pass, groups) = (commands.compute("edits"), batch.edit_groups.count);
             shader.edit_bases.dispatch(pass, of_base, bindings, [groups, 1, 1])?;
         }
         let pass = commands.compute("generate");
@@ -185,8 +185,8 @@ impl Generator {
             let (pass, edited) = (commands.compute("edits"), &edited_overrides(surface, detail));
             shader.generate_edited.dispatch(pass, edited, bindings, over_vertices(group_size))?;
             if moves_rock {
-                let groups = batch.edit_groups.partition_point(|group| group.is_of_nodes == 0);
-                shader.finish_rock.dispatch(pass, of_base, bindings, [groups as u32, 1, 1])?;
+                let groups = batch.edit_groups.of_vertices;
+                shader.finish_rock.dispatch(pass, of_base, bindings, [groups, 1, 1])?;
             }
         }
         let result = then(&mut commands, &buffers)?;

@@ -3,6 +3,7 @@
 mod batch;
 mod coverage;
 mod edit_buffers;
+mod edit_groups;
 mod generator;
 mod grid;
 mod handle;

@@ -46,6 +46,8 @@ pub const PROTECTION: u32 = 3;
 pub const FIRST_ELEVATION: u32 = 4;
 pub const FIRST_MASK: u32 = FIRST_ELEVATION + crate::scene::MAX_ELEVATION_FILES as u32;
 pub const MAX_OVERLAYS: u32 = FIRST_MASK + crate::scene::edits::MAX_MASKS as u32;
+/// Workgroups in a row of the texture that lists those that run edits.
+pub const EDIT_GROUP_COLUMNS: u32 = 256;
 /// Pixels this large hide whole ridges and valleys; smaller ones hide gullies and the steps in a slope.
 pub const COARSE_PIXEL_M: u32 = 200;
 /// Procedural relief returns over this much of a file's skirt, while its level follows slowly.
@@ -262,15 +264,6 @@ padding: u32,
         padding: u32,
     }
 
-    /// The nodes or the vertices that one workgroup runs edits at.
-    struct EditGroup {
-        /// Its job, or if it `is_of_nodes` its window.
-        owner: u32,
-        is_of_nodes: u32,
-        /// Among its owner's.
-        first_thread: u32,
-    }
-
     /// The rectangle of one face's drainage cells that a window reads.
     struct Raster {
         first: IVec2,
@@ -358,7 +351,6 @@ pub fn declarations() -> Declarations {
             SurfaceParams::layout(),
             Job::layout(),
             Window::layout(),
-            EditGroup::layout(),
             Raster::layout(),
             crate::drainage::DrainageTexel::layout(),
             Node::layout(),
@@ -383,6 +375,7 @@ pub fn declarations() -> Declarations {
                 ("GROUND_REACH_CELLS", GROUND_REACH_CELLS),
                 ("SCALE_RATIO_LOG2", SCALE_RATIO_LOG2),
                 ("TALLNESS_HALF_CELLS", TALLNESS_HALF_CELLS),
+                ("EDIT_GROUP_COLUMNS", EDIT_GROUP_COLUMNS),
                 ("POOL_SIDE", POOL_SIDE),
                 ("PROTECTION", PROTECTION),
                 ("FIRST_ELEVATION", FIRST_ELEVATION),

@@ -166,3 +166,26 @@ fn ground_that_is_raised_right_under_the_eye_is_whole_in_the_very_next_frame() {
         assert!((f64::from(depth_m) / expected_m - 1.0).abs() < 0.03, "{depth_m} for {expected_m}");
     }
 }
+
+/// Each dab draws back rock whose base it does not reach, and undoing it lets that rock out again.
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn as_a_buttress_grows_and_is_undone_no_rock_over_it_is_left_as_it_was() {
+    let (chart, view, size) = (Chart(wall::target()), wall::view(), [160, 120]);
+    let mut planet = edited(wall::scene(""), "");
+    let mut kept = renderer(size, |options| options.layer = overhang::Layer::Normals);
+    kept.draw_still(&planet, &view).unwrap();
+    for count in [1, 4, 5, 2] {
+        let dab = |n| {
+            let at = [f64::from(n) * 2.5 - 30.0, f64::from(n) * -1.5 - 6.0];
+            format!("[{}, 290, 180, 90]", chart.numbers(at))
+        };
+        let (mut scene, dabs) = (wall::scene(""), Vec::from_iter((0..count).map(dab)).join(", "));
+        let stroke = format!("brush = 'flatten'\nradius_m = 6\namount = 1\ndabs = [{dabs}]");
+        scene.add_edits(&format!("[[stroke]]\n{stroke}")).unwrap();
+        planet.set_scene(&scene).unwrap();
+        kept.draw(&planet, &view).unwrap();
+        let mut new = renderer(size, |options| options.layer = overhang::Layer::Normals);
+        assert!(picture(&mut kept, &planet, &view) == picture(&mut new, &planet, &view), "{count}");
+    }
+}
