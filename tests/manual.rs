@@ -32,6 +32,10 @@ fn run(folder: &Path, arguments: &str) {
     let count = written.inspect(|name| assert_sound(&folder.join(name))).count();
     let has_answered = !output.stdout.is_empty() || messages.starts_with("0 finding(s)");
     assert!(count > 0 || has_answered, "{arguments} did nothing: {messages}");
+    if words.contains(&"--edits") {
+        let printed = String::from_utf8_lossy(&output.stdout) + &*messages;
+        assert!(printed.contains("dab ms"), "{arguments}: {printed}");
+    }
     if words.contains(&"--json") {
         serde_json::from_slice::<serde_json::Value>(&output.stdout).expect(arguments);
     }

@@ -18,7 +18,8 @@ pub fn dab_ms(renderer: &mut Renderer, planet: &Planet, view: &View) -> Result<O
     let (mut planet, size) = (planet.clone(), renderer.options().size);
     let (mut scene, dabs) = (planet.scene().clone(), DABS[usize::from(planet.gpu().is_software())]);
     let ray = |index: u32| {
-        let share = [0.5 + STROKE_ACROSS * (f64::from(index) / f64::from(dabs) - 0.5), 0.5];
+        let from_middle = f64::from(index) - f64::from(dabs / 2);
+        let share = [0.5 + STROKE_ACROSS * from_middle / f64::from(dabs), 0.5];
         let pixel = [0, 1].map(|axis| share[axis] * f64::from(size[axis]));
         Ray { origin: view.eye, direction: view.direction_through(pixel, size) }
     };
