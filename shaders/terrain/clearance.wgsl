@@ -50,7 +50,13 @@ fn next_turn(obstacles: Obstacles, turn: i32) -> i32 {
 fn grounds_m(nearby: Nearby, job: Job, base: Edited, step_m: vec3f, at: vec2f) -> vec2f {
     var spot = base.spot;
     spot.point = fixed_offset(spot.point, step_m * at.x + cross(spot.up, step_m) * at.y);
-    let ground = ground_on_lattice(select(job.guide_windows, job.ground_windows, at.x <= STEPS_ON_GROUND), spot.point, spot.footprint_m, false);
+    var ground: Spline;
+    if at.x <= STEPS_ON_GROUND {
+        ground = ground_on_lattice(job.ground_windows, spot.point, spot.footprint_m, false);
+    } else {
+        // Its nodes hold the fine files already.
+        ground = lattice_spline(job.guide_windows, spot.point, Heights(true, false));
+    }
     let edited = with_edits(unedited(spot, ground.node_m, ground.rest_m, vec4f(), 0.0), nearby);
     return ground.node_m - base.datum_m + vec2f(ground.rest_m, edited.height_m);
 }
