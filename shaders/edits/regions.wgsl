@@ -10,8 +10,10 @@ fn region_share(edit: Edit, at: Edited) -> vec2f {
     if edit.form == FORM_MASK {
         let on = locate(mask_pool, edit.mask, at.spot.point);
         let footprint_px = max(at.spot.footprint_m / max(overlays[edit.mask].pixel_m.x, overlays[edit.mask].pixel_m.y), 1.0);
-        let paint = image_value(mask_pool, overlays[edit.mask].image, on.pixel, footprint_px).x;
-        return saturate(1.002 * paint - 0.001) * blend_share(on.outside_m, overlays[edit.mask].skirt_m) * vec2f(1.0, WELL_INSIDE_M);
+        let found = image_value(mask_pool, overlays[edit.mask].image, on.pixel, footprint_px);
+        let share = saturate(1.002 * found.x - 0.001) * blend_share(on.outside_m, overlays[edit.mask].skirt_m);
+        let inside_m = max(found.y - on.outside_m, 0.0) * f32(share > 0.0);
+        return vec2f(share * select(1.0, smoothstep(0.0, edit.feather_m, inside_m), edit.moves_base == 1u), inside_m);
     }
     var outside_m = length(from_point_m(edit_points[edit.first_point], at.spot));
     if edit.form == FORM_OUTLINE {

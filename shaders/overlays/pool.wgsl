@@ -91,7 +91,7 @@ fn mip_levels(image: Image, footprint_px: f32) -> vec2f {
     return vec2f(floor(level), smoothstep(0.0, 1.0, fract(level)));
 }
 
-// The first channel, or all three.
+// Up to three channels.
 fn image_value(pool: texture_2d_array<f32>, image: Image, pixel: Fixed3, footprint_px: f32) -> vec3f {
     let levels = mip_levels(image, footprint_px);
     var sum = vec3f();

@@ -9,6 +9,7 @@ const SAG_M: f64 = 0.005;
 const CORNER_CHORDS: u32 = 24;
 const CIRCLE_CHORDS: u32 = 512;
 
+#[derive(Clone)]
 pub struct Line {
     /// On the sphere. A closed one ends with its first.
     pub points: Vec<DVec3>,

@@ -27,5 +27,6 @@ pub use lists::EditLists;
 pub use reach::Chunk;
 pub use region::PlacedMask;
 pub use resident::ResidentPoints;
+pub use rim::Rim;
 pub use set::{EditSet, Stray};
 pub use sources::Sources;

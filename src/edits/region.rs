@@ -20,10 +20,10 @@ const PROBED_SHARE: f64 = 0.7;
 const GOLDEN_ANGLE: f64 = 2.399_963;
 
 /// A region's image, as it lies on the planet.
-#[derive(Clone, Copy)]
 pub struct PlacedMask {
     pub overlay: u32,
     pub ball: Ball,
+    pub rim: Rim,
     pub revision: u64,
 }
 
@@ -32,7 +32,7 @@ pub fn rock_number(rock: RockType) -> Option<f32> {
     (rock != RockType::Auto).then_some(rock as u32 as f32 - 1.0)
 }
 
-pub fn draft(region: &Region, mask: Option<PlacedMask>, radius_m: f64) -> Draft {
+pub fn draft(region: &Region, mask: Option<&PlacedMask>, radius_m: f64) -> Draft {
     let (form, points, width_m, rim) = match (mask, region.tile.0.at) {
         (Some(mask), _) => (Form::Mask, vec![mask.ball.centre], mask.ball.radius_m, None),
         (None, Some(at)) => {
@@ -48,9 +48,12 @@ pub fn draft(region: &Region, mask: Option<PlacedMask>, radius_m: f64) -> Draft 
         }
     };
     let flattens = region.flatten > 0.0;
-    let rim = rim.filter(|_| flattens || region.raise_m != 0.0);
-    let rim = rim.map(|(line, is_anticlockwise)| Rim::new(&line, is_anticlockwise));
-    let own_m = region.feather_m.max(LEAST_FEATHER_M);
+    let drawn = || rim.map(|(line, is_anticlockwise)| Rim::drawn(&line, is_anticlockwise));
+    let rim = (flattens || region.raise_m != 0.0)
+        .then(|| mask.map(|mask| mask.rim.clone()).or_else(drawn))
+        .flatten();
+    // A mask's own feather is in its image.
+    let own_m = if mask.is_some() { 0.0 } else { region.feather_m }.max(LEAST_FEATHER_M);
     let feather_m = rim.as_ref().map_or(own_m, |rim| rim.feather_m(own_m, region.raise_m.abs()));
     let rise_m = region.raise_m.abs() + region.flatten * FLATTENED_RELIEF_M;
     let record = Edit {
@@ -70,8 +73,9 @@ pub fn draft(region: &Region, mask: Option<PlacedMask>, radius_m: f64) -> Draft 
         ..Edit::of(form)
     };
     let within = Ball::around(points.iter().copied()).grown(width_m);
-    let grain_m = if form == Form::Disc { width_m + feather_m } else { feather_m } / 2.0;
-    let size_m = 2.0 * (within.radius_m + feather_m) + region.raise_m.abs();
+    let slope_m = feather_m.max(region.feather_m);
+    let grain_m = if form == Form::Disc { width_m + slope_m } else { slope_m } / 2.0;
+    let size_m = 2.0 * (within.radius_m + slope_m) + region.raise_m.abs();
     let mut probes = match (flattens && region.level_m.is_none(), form) {
         (false, _) => Vec::new(),
         (true, Form::Outline) => within_outline(&points, within, radius_m),

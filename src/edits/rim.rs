@@ -11,19 +11,36 @@ const DEEPEST_SHARE: f64 = 0.8;
 const STEP_M: f64 = 8.0;
 const PROBES: [f64; 2] = [64.0, 1024.0];
 
-pub struct Rim {
-    line: Line,
-    is_anticlockwise: bool,
+#[derive(Clone)]
+pub enum Rim {
+    Drawn {
+        line: Line,
+        is_anticlockwise: bool,
+    },
+    /// Of a mask, with its feather. The inradius is how far its deepest point lies from that.
+    Painted {
+        probes: Vec<DVec3>,
+        inradius_m: f64,
+    },
 }
 
 impl Rim {
-    pub fn new(line: &Line, is_anticlockwise: bool) -> Self {
+    pub fn drawn(line: &Line, is_anticlockwise: bool) -> Self {
         let probes = (line.length_m() / STEP_M).clamp(PROBES[0], PROBES[1]);
-        Self { line: line.in_steps(line.length_m() / probes), is_anticlockwise }
+        Self::Drawn { line: line.in_steps(line.length_m() / probes), is_anticlockwise }
+    }
+
+    /// Takes an even choice of the points on it, in any order.
+    pub fn painted(points: &[DVec3], inradius_m: f64) -> Self {
+        let step = points.len().div_ceil(PROBES[1] as usize).max(1);
+        Self::Painted { probes: points.iter().copied().step_by(step).collect(), inradius_m }
     }
 
     pub fn probes(&self) -> &[DVec3] {
-        &self.line.points
+        match self {
+            Self::Drawn { line, .. } => &line.points,
+            Self::Painted { probes, .. } => probes,
+        }
     }
 
     /// For a region with its `own_m`, that moves the ground at its rim by up to `rise_m`.
@@ -32,7 +49,12 @@ impl Rim {
         if wanted_m <= own_m {
             return own_m;
         }
-        let depth_m = own_m + self.line.inradius_m(self.is_anticlockwise, wanted_m / DEEPEST_SHARE);
+        let depth_m = match self {
+            Self::Drawn { line, is_anticlockwise } => {
+                own_m + line.inradius_m(*is_anticlockwise, wanted_m / DEEPEST_SHARE)
+            }
+            Self::Painted { inradius_m, .. } => *inradius_m,
+        };
         wanted_m.min(DEEPEST_SHARE * depth_m).max(own_m)
     }
 }

@@ -86,7 +86,7 @@ impl Sources {
         new.drafts.roads = rebuilt(&all.roads, (&was.roads, &old.drafts.roads), radius_m, |one| {
             Built::new(road::draft(one, radius_m))
         })?;
-        let mut masks = masks.iter().copied();
+        let mut masks = masks.iter();
         for (one, kept) in
             all.regions.iter().zip(kept(&all.regions, &was.regions, &old.drafts.regions))
         {

@@ -12,6 +12,11 @@ const WHITE: f32 = 0.99;
 /// A mask's proportions may differ from its elevation file's by this share, beyond a pixel on each side.
 const SAME_SHAPE: f64 = 0.01;
 
+/// `region_share` in `edits/regions.wgsl` takes a share under this for none.
+const UNPAINTED: f32 = 0.001;
+/// Farther inside than any edit's feather is wide.
+const DEEPEST_M: f64 = 2048.0;
+
 pub struct Protection {
     /// The mask's values, from 0 to 1.
     paint: Plane,
@@ -47,6 +52,29 @@ impl Protection {
     /// The paint, with its white spread by `margin_m` and then feathered outward.
     pub fn feathered(&self, feather_m: f64, margin_m: f64) -> Plane {
         feathered(&self.paint, self.georeference.pixel_m / feather_m, margin_m / feather_m)
+    }
+
+    /// Lowers the light side of any step, until it is no steeper than from 0 to 1 in `width_m`.
+    pub fn eroded(&self, shares: Plane, width_m: f64) -> Plane {
+        if width_m <= self.georeference.pixel_m.min_element() {
+            return shares;
+        }
+        let inverse = |of: &Plane| Plane::from_fn(of.size, |x, y| 1.0 - of.get(x, y));
+        inverse(&feathered(&inverse(&shares), self.georeference.pixel_m / width_m, 0.0))
+    }
+
+    /// How far each pixel lies from the nearest with no share. Past the image's edge, a share ends within `feather_m`.
+    pub fn inside_m(&self, shares: &Plane, feather_m: f64) -> Plane {
+        let (at, deepest_m) = (&self.georeference, DEEPEST_M as f32);
+        let is_open = [at.columns_around().is_some(), at.covers_planet()];
+        let outside = Plane::from_fn(shares.size, |x, y| f32::from(shares.get(x, y) < UNPAINTED));
+        let nearness = feathered(&outside, at.pixel_m / DEEPEST_M, 0.0);
+        Plane::from_fn(shares.size, |x, y| {
+            let pixel = DVec2::new(x as f64, y as f64) + 0.5;
+            let to_edges_m = pixel.min(at.size - pixel) * at.pixel_m + feather_m;
+            let to_edge_m = DVec2::select(is_open.into(), DVec2::MAX, to_edges_m).min_element();
+            ((1.0 - nearness.get(x, y)) * deepest_m).min(to_edge_m as f32)
+        })
     }
 
     pub fn is_white_at(&self, place: Place) -> bool {

@@ -103,7 +103,7 @@ impl SceneFiles {
         })?;
         let sources = Masks::sources(scene);
         let same_masks = same_globe.filter(|old| {
-            Masks::sources(old.1) == sources && sources.iter().all(|mask| is_fresh(&mask.file))
+            Masks::sources(old.1) == sources && sources.iter().all(|mask| is_fresh(&mask.0.file))
         });
         let masks = keep(same_masks.map(|old| &old.0.masks), || {
             Masks::load(gpu, scene, elevation.places.last())

@@ -1,6 +1,7 @@
 //! Edits that move a tall, overhanging wall by tens of metres.
 
 use super::*;
+use overhang::glam::UVec2;
 
 /// Evenly spread shares, by the additive recurrence on square roots of primes.
 fn shares(case: usize) -> [f64; 4] {
@@ -43,17 +44,74 @@ fn edit_on_the_wall(chart: Chart, case: usize) -> String {
     }
 }
 
-#[test]
-#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
-fn slots_buttresses_and_roads_in_any_direction_fold_nothing() {
+/// The cases that fold the wall of a scene, each with its count of crossings.
+fn folded(scene: &Scene, edits: impl Iterator<Item = (usize, String)>) -> Vec<(usize, usize)> {
     let (chart, mut planet) = (Chart(wall::target()), planet(""));
-    let count = |case: usize| {
-        let mut scene = wall::scene("displacement.small_walls=true");
-        scene.add_edits(&edit_on_the_wall(chart, case)).unwrap();
+    let count = |(case, edit): (usize, String)| {
+        let mut scene = scene.clone();
+        scene.add_edits(&edit).unwrap();
         planet.set_scene(&scene).unwrap();
         (case, folds(chart, &planet.patch(chart.0, 192.0, 0.75).unwrap()))
     };
-    assert_eq!(Vec::from_iter((0..24).map(count).filter(|(_, folds)| *folds > 0)), []);
+    edits.map(count).filter(|(_, folds)| *folds > 0).collect()
+}
+
+fn cases(range: std::ops::Range<usize>) -> impl Iterator<Item = (usize, String)> {
+    range.map(|case| (case, edit_on_the_wall(Chart(wall::target()), case)))
+}
+
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn slots_buttresses_and_roads_in_any_direction_fold_nothing() {
+    assert_eq!(folded(&wall::scene("displacement.small_walls=true"), cases(0..24)), []);
+}
+
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn they_fold_nothing_on_a_wall_in_a_users_file() {
+    let (files, chart) = (crate::own_terrain::Files::new(), Chart(wall::target()));
+    // A wall that faces south as the analytic one does, with bays and buttresses of other sizes.
+    files.floats("wall.r32", [257; 2], |column, row| {
+        let (east_m, north_m) = (2.0 * (column - 128.0), 2.0 * (128.0 - row));
+        let inside_m = north_m + 22.0 + 9.0 * (east_m / 31.0).sin();
+        100.0
+            + 60.0 * (1.0 + inside_m / 115.0).clamp(0.0, 1.0)
+            + 165.0 * (inside_m / 44.0).clamp(0.0, 1.0)
+    });
+    let mut scene = flat("");
+    scene.add_elevation(files.path("wall.r32"));
+    let place = chart.numbers([0.0; 2]).replace(' ', "");
+    let settings = format!("elevation.width_m=512 elevation.scale_m=1 elevation.at={place}");
+    assert_eq!(folded(&wall::with_settings(scene, &settings), cases(24..30)), []);
+}
+
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn a_mask_with_a_hard_edge_folds_nothing() {
+    let (folder, chart) = (tempfile::tempdir().unwrap(), Chart(wall::target()));
+    let mask = |(case, change): (usize, &str)| {
+        let (file, [east, north, ..]) = (folder.path().join(format!("{case}.png")), shares(case));
+        let middle = DVec2::new(44.0 + 40.0 * east, 44.0 + 40.0 * north);
+        // Some are white up to their edges, and some have grey stripes.
+        let is_painted = |x, y| case % 5 == 4 || middle.distance(UVec2::new(x, y).into()) < 20.0;
+        let grey = |x| if case % 4 == 1 && x % 32 < 16 { 127 } else { 255 };
+        let paint = |x, y| overhang::image::Luma([grey(x) * u8::from(is_painted(x, y))]);
+        overhang::image::GrayImage::from_fn(129, 129, paint).save(&file).unwrap();
+        let at = chart.numbers([0.0; 2]);
+        (
+            case,
+            format!(
+                "[[region]]\nmask = {file:?}\nat = [{at}]\nwidth_m = 128\nfeather_m = 0\n{change}"
+            ),
+        )
+    };
+    let masks = ["raise_m = 30", "raise_m = -30", "flatten = 1"]
+        .into_iter()
+        .cycle()
+        .take(6)
+        .enumerate()
+        .map(mask);
+    assert_eq!(folded(&wall::scene("displacement.small_walls=true"), masks), []);
 }
 
 #[test]
