@@ -150,8 +150,16 @@ impl Bake {
     pub fn write(self, planet: &Planet) -> Result<()> {
         let (options, scene) = (&self.options, fingerprint(planet.scene()));
         let (cells, spacing_m) = options.area.grid(1)?;
-        let search =
-            |count| steep_places(&planet.terrain, count as usize, f64::from(cells.x) * spacing_m);
+        let search = |count: u32| {
+            let extent_m = f64::from(cells.x) * spacing_m;
+            match steep_places(&planet.terrain, count as usize, extent_m)? {
+                places if places.len() == count as usize => Ok(places),
+                places => Err(Error::Invalid(format!(
+                    "only {} steep places of {extent_m} m were found that do not overlap; lower --count or --extent",
+                    places.len()
+                ))),
+            }
+        };
         let places = options.count.map(search).transpose()?;
         for (index, folder, outputs) in self.patches {
             let area = match &places {

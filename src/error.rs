@@ -33,7 +33,7 @@ pub enum Error {
     /// There is no usable adapter, or the device failed.
     #[error("{0}")]
     Gpu(String),
-    /// The viewer's user stopped the work.
+    /// The work was stopped through its [`Watch`](crate::Watch).
     #[error("cancelled; nothing more was written")]
     Cancelled,
     /// The viewer could not open or keep its window.

@@ -3,7 +3,7 @@
 use crate::formats::mp4::Encoder;
 use crate::formats::{FileSet, OutputFile};
 use crate::progress::Progress;
-use crate::render::tiled::TiledStill;
+use crate::render::tiled::StillRenderer;
 use crate::stills::Shot;
 use crate::{Error, Planet, RenderOptions, Renderer, Result};
 
@@ -28,7 +28,7 @@ impl Film {
         let (path, mut files) = (self.output.path(), FileSet::default());
         let failure = |cause| Error::file(path, cause);
         let (mut still, progress) =
-            (TiledStill::new(planet.gpu(), options), Progress::new("filming", shots.len()));
+            (StillRenderer::new(planet.gpu(), options), Progress::new("filming", shots.len()));
         let frames = shots.iter().map(|Shot { view, region }| {
             let read = |from: &mut Renderer| from.read_pixels();
             let (pixels, _) = still.draw(planet, view, *region, read)?;

@@ -19,10 +19,10 @@
 //! ```
 //!
 //! To draw inside an engine's own frame, see [`Renderer::prepare`]. The [`sprite`] module displaces
-//! 2D sprites, and the `export` feature adds the modules `export` and `bake`.
+//! 2D sprites, and the `export` feature adds the modules `export`, `bake` and `training`.
 //!
 //! The `cli` and `viewer` features, on by default, build the `overhang` program. Turn them off to
-//! embed the library without clap, winit or egui.
+//! embed the library without clap, winit or egui. `onnx`, also on, runs trained models.
 
 #![warn(missing_docs)]
 
@@ -49,6 +49,7 @@ pub mod export;
 mod film;
 mod formats;
 mod gpu;
+mod inference;
 #[cfg(test)]
 mod layout_tests;
 mod lod;
@@ -59,15 +60,21 @@ mod matrix;
 mod meshing;
 mod models;
 mod names;
+#[cfg(all(test, feature = "viewer", feature = "onnx"))]
+#[path = "../tests/suite/onnx.rs"]
+mod onnx;
 #[cfg(feature = "export")]
 mod output;
 mod planet;
 mod progress;
 #[cfg(test)]
 mod property_tests;
+#[cfg(feature = "python")]
+mod python;
 mod render;
 mod scatter;
 mod scene;
+mod scene_source;
 #[cfg(test)]
 mod shader_tests;
 mod sphere;
@@ -78,6 +85,8 @@ mod streaming;
 mod sync;
 mod terrain;
 mod textures;
+#[cfg(feature = "export")]
+pub mod training;
 #[cfg(feature = "viewer")]
 mod viewer;
 #[cfg(test)]
@@ -86,6 +95,7 @@ mod wall;
 
 pub use camera::{Flight, NamedView, View};
 pub use error::{Error, Result};
+pub use formats::raster::HeightArray;
 /// The vector maths of the API.
 pub use glam;
 pub use gpu::Gpu;
@@ -94,10 +104,13 @@ pub use image;
 #[cfg(feature = "export")]
 pub use output::OutputOptions;
 pub use planet::Planet;
+pub use progress::Watch;
+pub use render::tiled::StillRenderer;
 pub use render::{
     DepthTarget, FrameStats, FrameTarget, Layer, Output, Quality, Raster, RenderOptions, Renderer,
 };
 pub use scene::{Scene, Technique};
+pub use scene_source::SceneSource;
 pub use sphere::Place;
 pub use sync::Pending;
 pub use terrain::{Hit, Patch, Ray};

@@ -21,7 +21,7 @@ pub struct Planet {
 }
 
 impl Planet {
-    /// Reads the scene's files and prepares its shaders.
+    /// Reads the scene's files, prepares its shaders, and runs any model that it has.
     ///
     /// # Errors
     /// If a file cannot be read, or the GPU fails.
@@ -122,12 +122,28 @@ impl Planet {
         self.view_from(Viewpoint::Named(name))
     }
 
+    /// A named view or one of the scene's bookmarks. With no name, the scene's camera, or else `cliff`.
+    ///
+    /// # Errors
+    /// If there is none of that name, or the GPU fails.
+    pub fn view_named(&self, name: Option<&str>) -> Result<View> {
+        self.view_from(Viewpoint::in_scene(self.scene(), name)?)
+    }
+
     /// The place that a named view looks at.
     ///
     /// # Errors
     /// If the GPU fails.
     pub fn view_target(&self, name: NamedView) -> Result<Place> {
         self.place_seen_from(Viewpoint::Named(name))
+    }
+
+    /// The same for any name that [`view_named`](Self::view_named) takes.
+    ///
+    /// # Errors
+    /// If there is none of that name, or the GPU fails.
+    pub fn target_named(&self, name: Option<&str>) -> Result<Place> {
+        self.place_seen_from(Viewpoint::in_scene(self.scene(), name)?)
     }
 
     /// A level camera `altitude_m` above the highest ground at a place.

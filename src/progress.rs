@@ -1,32 +1,78 @@
-//! The progress of long work. The program shows it as a bar on a terminal, and the viewer through a `Watch`.
+//! The progress of long work. The program shows it as a bar on a terminal, and any other host through a [`Watch`].
 
 use crate::sync::lock;
+use crate::{Error, Result};
 use std::cell::RefCell;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 #[cfg(feature = "cli")]
 pub use bar::show_progress;
 
 thread_local! {
-    static WATCH: RefCell<Option<Arc<Watch>>> = const { RefCell::new(None) };
+    static WATCH: RefCell<Option<Watch>> = const { RefCell::new(None) };
 }
 
-/// Follows the work of one thread from another.
-#[derive(Default)]
+/// Follows the long work of one thread from another, and can stop it. Clones share it.
+///
+/// ```no_run
+/// # fn load(gpu: overhang::Gpu, scene: overhang::Scene) {
+/// let watch = overhang::Watch::default();
+/// let own = watch.clone();
+/// let loading = std::thread::spawn(move || {
+///     own.follow_this_thread();
+///     overhang::Planet::new(&gpu, &scene)
+/// });
+/// println!("{:?}", watch.stage());
+/// watch.cancel();
+/// # }
+/// ```
+#[derive(Clone, Debug, Default)]
 pub struct Watch {
-    /// What it is at, and the share of that which is done.
-    pub stage: Mutex<Option<(String, f32)>>,
-    #[cfg(feature = "export")]
-    pub is_cancelled: std::sync::atomic::AtomicBool,
+    stage: Arc<Mutex<Option<(String, f32)>>>,
+    is_cancelled: Arc<AtomicBool>,
 }
 
 impl Watch {
     /// From now on it hears of all that this thread starts.
-    #[cfg(feature = "viewer")]
-    pub fn follow_this_thread(self: Arc<Self>) {
+    pub fn follow_this_thread(self) {
         WATCH.set(Some(self));
     }
+
+    /// What the work is at, and the share of that which is done.
+    pub fn stage(&self) -> Option<(String, f32)> {
+        lock(&self.stage).clone()
+    }
+
+    /// The work soon fails with [`Error::Cancelled`], and replaces no more files. So does any that its thread starts later.
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Relaxed);
+    }
+
+    /// Whether it has been.
+    pub fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Relaxed)
+    }
+
+    #[cfg(feature = "viewer")]
+    pub(crate) fn clear_stage(&self) {
+        *lock(&self.stage) = None;
+    }
+
+    /// One whose stages show in this one too, but that is cancelled by itself.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn branch(&self) -> Self {
+        Self { is_cancelled: Arc::default(), ..self.clone() }
+    }
+}
+
+/// A point at which this thread's work can stop.
+pub fn check_cancelled() -> Result<()> {
+    WATCH.with_borrow(stop_if_cancelled)
+}
+
+fn stop_if_cancelled(watch: &Option<Watch>) -> Result<()> {
+    if watch.as_ref().is_some_and(Watch::is_cancelled) { Err(Error::Cancelled) } else { Ok(()) }
 }
 
 /// One stage of work. Its bar is cleared when it is dropped.
@@ -34,7 +80,7 @@ pub struct Progress {
     task: String,
     steps: u64,
     done: AtomicU64,
-    watch: Option<Arc<Watch>>,
+    watch: Option<Watch>,
     #[cfg(feature = "cli")]
     bar: bar::Bar,
 }
@@ -63,13 +109,9 @@ impl Progress {
     }
 
     /// The same, for work that can stop here if its watcher has cancelled it.
-    #[cfg(feature = "export")]
-    pub fn step(&self, steps: usize) -> crate::Result<()> {
+    pub fn step(&self, steps: usize) -> Result<()> {
         self.advance(steps);
-        match self.watch.as_ref().is_some_and(|watch| watch.is_cancelled.load(Relaxed)) {
-            true => Err(crate::Error::Cancelled),
-            false => Ok(()),
-        }
+        stop_if_cancelled(&self.watch)
     }
 }
 

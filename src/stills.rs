@@ -2,7 +2,7 @@
 
 use crate::formats::{JobId, OutputFile, exr, png};
 use crate::output::{OutputOptions, fingerprint};
-use crate::render::tiled::{Region, TiledStill};
+use crate::render::tiled::{DEPTH_LAYER, Region, StillRenderer};
 use crate::{FrameStats, Layer, Planet, RenderOptions, Renderer, Result, View};
 use std::cell::LazyCell;
 
@@ -31,11 +31,12 @@ pub fn draw_all(
 ) -> Result<()> {
     let layer = match content {
         Content::Picture(layer) | Content::Light(layer) => layer,
-        // Any layer fills the visibility buffer, and this is the cheapest.
-        Content::Depth => Layer::Normals,
+        Content::Depth => DEPTH_LAYER,
     };
-    let (mut still, scene) =
-        (TiledStill::new(planet.gpu(), RenderOptions { layer, ..options }), planet.scene().clone());
+    let (mut still, scene) = (
+        StillRenderer::new(planet.gpu(), RenderOptions { layer, ..options }),
+        planet.scene().clone(),
+    );
     let scene = LazyCell::new(|| fingerprint(&scene));
     for (index, output) in outputs {
         let output = output.of_job(|| JobId::of(&(*scene, content, options, &shots[index])));
@@ -57,7 +58,7 @@ pub fn draw_all(
 }
 
 fn draw(
-    still: &mut TiledStill,
+    still: &mut StillRenderer,
     planet: &Planet,
     content: Content,
     Shot { view, region }: &Shot,

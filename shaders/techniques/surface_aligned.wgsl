@@ -47,12 +47,9 @@ fn sum_of_scales(base: Site, scales: Scales) -> ScalarSample {
     return sum;
 }
 
-fn surface_aligned(base: Site, scales: Scales) -> Displacement {
-    let layer = sum_of_scales(base, scales);
-    var distance_m = layer.distance_m;
-    if EDITED {
-        distance_m *= base.boost;
-    }
+// Where a distance along the normal ends, under the fold guard.
+fn along_normal_m(base: Site, scales: Scales, wanted_m: f32) -> vec3f {
+    var distance_m = wanted_m;
     if planet.guard_steps > 1u {
         distance_m = within_room_m(base, scales, distance_m);
     }
@@ -65,7 +62,16 @@ fn surface_aligned(base: Site, scales: Scales) -> Displacement {
         offset_m += steered_normal(base, scales, offset_m) * step_m;
     }
     let along = cross(base.up, outward(first, base.up));
-    offset_m -= along * (dot(offset_m, along) - bounded_m(dot(offset_m, along), MOST_ASIDE_M * planet.cliff_scale));
+    return offset_m - along * (dot(offset_m, along) - bounded_m(dot(offset_m, along), MOST_ASIDE_M * planet.cliff_scale));
+}
+
+fn surface_aligned(base: Site, scales: Scales) -> Displacement {
+    let layer = sum_of_scales(base, scales);
+    var distance_m = layer.distance_m;
+    if EDITED {
+        distance_m *= base.boost;
+    }
+    var offset_m = along_normal_m(base, scales, distance_m);
     if ROCKS != 0u {
         if !FROM_SPRITE_MAP && !has_tiled_map(planet.layers[0]) {
             let size = dot(scales.relief, 1.0 / vec3f(vec3(shrinking(0u), shrinking(1u), shrinking(2u))));

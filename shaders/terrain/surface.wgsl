@@ -7,6 +7,7 @@
 #import landforms/stones.wgsl
 #import techniques/separate_axis.wgsl
 #import techniques/surface_aligned.wgsl
+#import techniques/trained_model.wgsl
 #import techniques/vector.wgsl
 #import techniques/vertical.wgsl
 #import terrain/ground.wgsl
@@ -157,7 +158,13 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32, edited
         base.boost = max(edited.strength, 1.0);
     }
     let by_low_wall = distance(scales.normals[1], ground_normal);
-    let clear = fade_out(STONES_GIVE_WAY_MASK, base.mask) * fade_out(STONES_CLEAR_OF_LOW_WALLS, by_low_wall) * (1.0 - by_tall_wall);
+    var clear = fade_out(STONES_GIVE_WAY_MASK, base.mask) * fade_out(STONES_CLEAR_OF_LOW_WALLS, by_low_wall) * (1.0 - by_tall_wall);
+    var model = ModelSample();
+    if MODEL_CHANNELS > 0u {
+        model = model_at(job, base, rise_m);
+        // Its vectors start from the very ground that it was given.
+        clear = mix(clear, 1.0, model.share * f32(MODEL_CHANNELS == 3u));
+    }
     let loose = fade_out(STONES_ROLL_OFF_SLOPE, ground_slope) * clear;
     let stone = stones(sphere, base.up, ground.attributes.z, footprint_m, select(loose * min(detail, 1.0), 0.0, job.ground_windows == NO_WINDOWS));
     var bumps_m = detail * bump_height_m(sphere, footprint_m);
@@ -180,6 +187,11 @@ fn surface_point(job: Job, vertex: u32, sphere: Fixed3, footprint_m: f32, edited
     if DISPLACED {
         if base.mask > 0.0 {
             displaced = displace(base, scales);
+        }
+    }
+    if MODEL_CHANNELS > 0u {
+        if model.share > 0.0 {
+            displaced = with_model(displaced, model, base, scales);
         }
     }
     var offset_m = displaced.offset_m;

@@ -1,8 +1,8 @@
 //! A fair trial of the four techniques: one place, one camera and equal RMS displacement.
 
 use super::contact_sheet::ContactSheet;
-use super::mesh_figures::{MeshFigures, rms_displacement_m};
 use crate::gpu::Timer;
+use crate::meshing::figures::{MeshFigures, rms_displacement_m};
 use crate::sphere::CHUNK_VERTICES;
 use crate::terrain::Detail;
 use crate::terrain::{patch_grids, patch_of};

@@ -2,7 +2,6 @@
 
 pub mod compare;
 mod contact_sheet;
-mod mesh_figures;
 #[cfg(test)]
 mod rock_tests;
 #[cfg(feature = "viewer")]

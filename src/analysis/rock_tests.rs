@@ -1,8 +1,8 @@
 //! The kinds of rock, as measured on meshes.
 
-use super::mesh_figures::MeshFigures;
 use crate::gpu::test_gpu;
 use crate::matrix::cases;
+use crate::meshing::figures::MeshFigures;
 use crate::sphere::{ChunkId, Face};
 use crate::terrain::{Detail, Grid, GridVertices, patch_grids};
 use crate::{Patch, Place, Planet, Scene, wall};

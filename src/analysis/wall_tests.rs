@@ -1,9 +1,9 @@
 //! Walls of every size, and the fold guard on patches that nobody chose.
 
-use super::mesh_figures::MeshFigures;
 use crate::camera::steep_places;
 use crate::gpu::test_gpu;
 use crate::matrix::cases;
+use crate::meshing::figures::MeshFigures;
 use crate::{Place, Planet, Scene, wall};
 use glam::DVec2;
 

@@ -4,14 +4,14 @@ use super::ground::view_floor_m;
 use super::probes::{ProbePoint, best_places, by_turns, is_scouted};
 use crate::drainage::Sought;
 use crate::terrain::Terrain;
-use crate::{Error, Place, Result};
+use crate::{Place, Result};
 
 /// 45 degrees, where the default mask is well open.
 const STEEP: f64 = 1.0;
 /// These come a district at a time, and so many give two dozen districts to choose from.
 const LEAST_SCOUTED_PROBES: usize = 1000;
 
-/// The centres of `count` squares that have walls on dry land and do not overlap: the steepest of each district first.
+/// The centres of up to `count` squares that have walls on dry land and do not overlap: the steepest of each district first.
 pub fn steep_places(terrain: &Terrain, count: usize, extent_m: f64) -> Result<Vec<Place>> {
     let (floor_m, radius_m) = (view_floor_m(terrain), terrain.surface.radius_m);
     let spacing_m = (extent_m / 32.0)
@@ -39,8 +39,5 @@ pub fn steep_places(terrain: &Terrain, count: usize, extent_m: f64) -> Result<Ve
             }
         }
     }
-    Err(Error::Invalid(format!(
-        "only {} steep places of {extent_m} m were found that do not overlap; lower --count or --extent",
-        places.len()
-    )))
+    Ok(places)
 }

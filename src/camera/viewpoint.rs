@@ -6,16 +6,10 @@ use super::sun::at_time_of_day;
 use super::view::place_of;
 use super::views::{FoundViews, with_clearing};
 use super::{NamedView, View};
-#[cfg(feature = "export")]
 use crate::names::{find_name, same_name};
-#[cfg(feature = "export")]
-use crate::scene::Camera;
-use crate::scene::{Datum, Pose};
-use crate::terrain::Terrain;
-use crate::terrain::{cast_rays, ground_heights_m};
-#[cfg(feature = "export")]
-use crate::{Error, Scene};
-use crate::{Place, Ray, Result};
+use crate::scene::{Camera, Datum, Pose};
+use crate::terrain::{Terrain, cast_rays, ground_heights_m};
+use crate::{Error, Place, Ray, Result, Scene};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(
@@ -32,13 +26,11 @@ pub enum Viewpoint {
 }
 
 impl Viewpoint {
-    #[cfg(feature = "export")]
     pub fn of_camera(camera: &Camera) -> Self {
         camera.pose.0.at.map_or(Self::Named(NamedView::default()), |_| Self::Posed(camera.pose.0))
     }
 
     /// A bookmark or a named view; with no name, the scene's own camera, or else `cliff`.
-    #[cfg(feature = "export")]
     pub fn in_scene(scene: &Scene, name: Option<&str>) -> Result<Self> {
         let Some(name) = name else { return Ok(Self::of_camera(&scene.settings.camera)) };
         let marks =

@@ -1,10 +1,11 @@
 //! `overhang info`
 
 use super::context::Context;
-use super::options::{SceneArgs, planet_of};
+use super::options::SceneArgs;
 use crate::elevation::read_elevation;
 use crate::formats::has_extension;
 use crate::formats::rsi::{BUILTIN, Rsi};
+use crate::scene_source::planet_of;
 use crate::{Result, Scene};
 
 #[derive(clap::Args)]
@@ -23,7 +24,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<()> {
             return describe_rsi(&Rsi::open(folder)?, context);
         }
         Some(file) if file.extension().is_some() && !has_extension(file, "toml") => {
-            scene = planet_of(Some(file))?;
+            scene = planet_of(file)?;
             scene.add_elevation(file);
             false
         }
@@ -33,7 +34,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<()> {
         }
         None => false,
     };
-    let scene = args.scene.applied_to(scene)?;
+    let scene = args.scene.source()?.applied_to(scene)?;
     let files = read_elevation(&scene.elevation, scene.radius_m())?;
     let files: Vec<_> = files.iter().map(|(heights, _)| heights.to_string()).collect();
     if is_scene {

@@ -2,12 +2,11 @@
 
 use crate::camera::{Recording, Viewpoint};
 use crate::formats::Guard;
-use crate::formats::raster::extensions::is_named_as_terrain;
 use crate::render::WhenFull;
-use crate::scene::{PRESETS, Pose};
+use crate::scene::Pose;
 use crate::{
-    Error, Flight, Gpu, Place, Planet, Quality, Raster, RenderOptions, Result, Scene, Technique,
-    View,
+    Error, Flight, Gpu, Place, Planet, Quality, Raster, RenderOptions, Result, Scene, SceneSource,
+    Technique, View,
 };
 use std::path::PathBuf;
 
@@ -45,31 +44,7 @@ pub struct SceneArgs {
 
 impl SceneArgs {
     pub fn load(&self) -> Result<Scene> {
-        if let Some(file) = self.scene.as_ref().filter(|file| is_named_as_terrain(file)) {
-            return Err(Error::Invalid(format!(
-                "{0} is no scene; write `--elevation {0}`",
-                file.display()
-            )));
-        }
-        let scene = self.applied_to(match &self.scene {
-            Some(file) => Scene::open(file)?,
-            None => planet_of(self.elevation.first())?,
-        })?;
-        let displacement = &scene.settings.displacement;
-        let mapped = displacement.mapped_techniques();
-        if let Some(other) = mapped.first().filter(|_| !mapped.contains(&displacement.technique)) {
-            log::warn!(
-                "the map is on the layer of {other}, but the technique is {}",
-                displacement.technique
-            );
-        }
-        let pose = scene.settings.camera.pose.0;
-        if pose.at.is_none() && pose != Pose::default() {
-            log::warn!(
-                "the scene's camera is unused without `camera.at`; --fov and --time-of-day work in any view"
-            );
-        }
-        Ok(scene)
+        self.source()?.load()
     }
 
     /// The scene's own file and all that it names.
@@ -77,9 +52,7 @@ impl SceneArgs {
         scene.files().into_iter().chain(self.scene.clone()).collect()
     }
 
-    pub fn applied_to(&self, mut scene: Scene) -> Result<Scene> {
-        let before = (scene.settings.planet, scene.elevation.len());
-        self.elevation.iter().for_each(|file| scene.add_elevation(file));
+    pub fn source(&self) -> Result<SceneSource> {
         let technique = self.technique.map(|technique| technique.to_string());
         let shortcuts = [
             ("displacement.technique", &technique),
@@ -89,38 +62,23 @@ impl SceneArgs {
             ("elevation.width_m", &self.width_m),
             ("elevation.height_m", &self.height_m),
         ];
-        for (key, value) in shortcuts {
-            value.iter().try_for_each(|value| scene.set(key, value))?;
-        }
-        self.assign(&mut scene)?;
-        // On another planet, a saved camera might be inside a mountain.
-        if (scene.settings.planet, scene.elevation.len()) != before {
-            scene.settings.camera.pose = Default::default();
-            self.assign(&mut scene)?;
-        }
-        Ok(scene)
-    }
-
-    fn assign(&self, scene: &mut Scene) -> Result<()> {
-        self.set.iter().try_for_each(|assignment| {
-            let (key, value) = assignment.split_once('=').ok_or_else(|| {
+        let shortcuts =
+            shortcuts.into_iter().filter_map(|(key, to)| Some(Ok((key, to.as_deref()?))));
+        let assignments = self.set.iter().map(|assignment| {
+            assignment.split_once('=').ok_or_else(|| {
                 Error::Invalid(format!("`--set {assignment}` has no value; write KEY=VALUE"))
-            })?;
-            scene.set(key, value)
+            })
+        });
+        let owned = |(key, value): (&str, &str)| (key.to_owned(), value.to_owned());
+        Ok(SceneSource {
+            scene: self.scene.clone(),
+            elevation: self.elevation.clone(),
+            heights: None,
+            settings: shortcuts
+                .chain(assignments)
+                .map(|pair| pair.map(owned))
+                .collect::<Result<_>>()?,
         })
-    }
-}
-
-/// For a file that comes with no scene: Earth, unless it maps another body.
-pub fn planet_of(file: Option<&PathBuf>) -> Result<Scene> {
-    let Some(radius_m) = file.and_then(|file| crate::elevation::alien_radius_m(file)) else {
-        return Ok(Scene::default());
-    };
-    let mut presets = PRESETS.iter().filter_map(|(name, _)| Scene::open(name).ok());
-    match presets.find(|preset| crate::elevation::is_same_body(preset.radius_m(), radius_m)) {
-        Some(preset) => Ok(preset),
-        None => Scene::open("moon")
-            .and_then(|mut airless| airless.set("planet.radius_m", radius_m).map(|()| airless)),
     }
 }
 

@@ -7,7 +7,7 @@ use crate::camera::{MAX_FRAMES, USUAL_FPS};
 use crate::film::Film;
 use crate::formats::{check_extension, has_extension, with_suffix, with_tile};
 use crate::names::find_name;
-use crate::render::tiled::{TiledStill, cut};
+use crate::render::tiled::{StillRenderer, cut};
 use crate::stills::{Content, Shot, draw_all};
 use crate::{Error, Layer, Planet, RenderOptions, Result, View};
 use glam::UVec2;
@@ -85,7 +85,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<()> {
     args.camera.viewpoint(&scene)?;
     let content = args.content(scene.settings.camera.layer)?;
     let size = args.picture.picture.options().size;
-    TiledStill::check_size(size)?;
+    StillRenderer::check_size(size)?;
     if size.iter().any(|&side| side < args.tiles) {
         return Err(Error::Invalid("there are more --tiles than pixels along a side".to_owned()));
     }

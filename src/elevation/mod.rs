@@ -33,21 +33,16 @@ pub use rim::Rim;
 pub use scale::Scale;
 pub use sea::SEA_MARK_LOG2;
 
-#[cfg(feature = "cli")]
 use crate::formats::raster::RasterFile;
 use crate::scene::{ElevationFile, MAX_ELEVATION_FILES};
 use crate::{Error, Result};
-#[cfg(feature = "cli")]
 use std::path::Path;
-use tile_set::TileSet;
-#[cfg(feature = "cli")]
-use tile_set::layout_of;
+use tile_set::{TileSet, layout_of};
 
 /// With their mipmaps they fill the 4 GiB that one texture array holds.
 const MAX_PIXELS_TOGETHER: usize = 800_000_000;
 
 /// The radius of the body that a file maps, if it names one that is not Earth.
-#[cfg(feature = "cli")]
 pub fn alien_radius_m(file: &Path) -> Option<f64> {
     let header = RasterFile::read_header(file, layout_of(&ElevationFile::default())).ok()?;
     crs::System::parse(&header.georeference?.crs?.ok()?).ok()?.alien_radius_m()

@@ -64,13 +64,17 @@ impl<'a> TileSet<'a> {
     }
 
     pub fn headers(&self) -> impl Iterator<Item = Result<RasterFile>> {
-        self.members
-            .iter()
-            .map(|member| RasterFile::read_header(&member.file, layout_of(self.entry)))
+        self.members.iter().map(|member| match &member.array {
+            Some(array) => array.raster(false),
+            None => RasterFile::read_header(&member.file, layout_of(self.entry)),
+        })
     }
 
     pub fn read(&self) -> Result<RasterFile> {
-        let read = |member: &ElevationFile| RasterFile::read(&member.file, layout_of(self.entry));
+        let read = |member: &ElevationFile| match &member.array {
+            Some(array) => array.raster(true),
+            None => RasterFile::read(&member.file, layout_of(self.entry)),
+        };
         if let [only] = self.members {
             return read(only);
         }

@@ -1,7 +1,6 @@
 //! Saying which area to take: where it lies, and how fine its grid is.
 
 use super::area::{Area, check_cells};
-use crate::camera::Viewpoint;
 use crate::{Error, Place, Planet, Result};
 use glam::{DVec2, IVec2};
 
@@ -69,10 +68,9 @@ impl AreaOptions {
     /// The area, to be cut into `tiles` along each side.
     pub(crate) fn find(&self, planet: &Planet, tiles: u32) -> Result<Area> {
         let (cells, spacing_m) = self.grid(tiles)?;
-        let seen_from = |name| planet.place_seen_from(Viewpoint::in_scene(planet.scene(), name)?);
         let centre = match &self.site {
-            Site::Camera => seen_from(None)?,
-            Site::View(name) => seen_from(Some(name))?,
+            Site::Camera => planet.target_named(None)?,
+            Site::View(name) => planet.target_named(Some(name))?,
             Site::At(place) => *place,
             Site::Footprint { from_sea_level } => {
                 let mut area = self.footprint(planet, tiles)?;

@@ -34,6 +34,7 @@ mod texels;
 pub(crate) mod textured;
 
 pub use crate::formats::mesh::Mesh;
+pub use crate::meshing::figures::MeshFigures;
 pub use area::Area;
 pub use area_options::{AreaOptions, Site};
 pub use files::{Export, ExportOptions, Pieces};

@@ -7,6 +7,7 @@ mod atlas;
 mod charts;
 mod crossings;
 mod decimate;
+pub mod figures;
 mod flatten;
 mod occlusion;
 mod packing;

@@ -39,7 +39,6 @@ mod swell;
 mod targets;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "cli")]
 pub mod tiled;
 
 pub use composite::{DepthTarget, FrameTarget, Output};

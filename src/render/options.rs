@@ -84,7 +84,6 @@ pub struct RenderOptions {
 /// What a still does when its terrain does not fit the cache, and that cannot grow.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum WhenFull {
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program asks for it"))]
     Fail,
     /// Coarsens only if `cache_chunks` has fixed the cache's size.
     CoarsenIfSized,

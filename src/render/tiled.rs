@@ -1,9 +1,9 @@
 //! Stills of any size, and parts of them, drawn a tile at a time.
 
-use super::options::{MOST_WHOLE_PIXELS, PictureTile};
+use super::options::{MOST_WHOLE_PIXELS, PictureTile, WhenFull};
 use super::shared::{OCCLUSION_REACH_PERCENT, OCCLUSION_REACH_PX};
 use crate::progress::Progress;
-use crate::{Error, FrameStats, Gpu, Planet, Raster, RenderOptions, Renderer, Result, View};
+use crate::{Error, FrameStats, Gpu, Layer, Planet, Raster, RenderOptions, Renderer, Result, View};
 use glam::UVec2;
 
 /// With its margins it still fits WebGPU's default limit of 8,192.
@@ -14,18 +14,24 @@ const MAX_SIDE: u32 = 65_535;
 /// 32,768 x 16,384, which takes 2 GiB to hold.
 const MAX_PIXELS: u64 = 1 << 29;
 
+/// Any layer fills the visibility buffer, and this is the cheapest.
+pub const DEPTH_LAYER: Layer = Layer::Normals;
+
 /// Pixels from the first up to, but not including, the second.
 pub type Region = [UVec2; 2];
 
-pub struct TiledStill {
+/// Draws stills of any size, exactly as `overhang render` does, and keeps its chunks from one to the next.
+///
+/// Where a [`Renderer`] would fail for a picture's size or its mesh, this draws it in tiles. It never coarsens.
+pub struct StillRenderer {
     gpu: Gpu,
     /// The options, with the whole picture's size.
     options: RenderOptions,
     renderer: Option<Renderer>,
 }
 
-impl TiledStill {
-    pub fn check_size([width, height]: [u32; 2]) -> Result<()> {
+impl StillRenderer {
+    pub(crate) fn check_size([width, height]: [u32; 2]) -> Result<()> {
         if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_PIXELS {
             return Err(Error::Invalid(format!(
                 "cannot draw at {width}x{height}: the limit is {MAX_SIDE} pixels a side, and {MAX_PIXELS} in all"
@@ -34,12 +40,48 @@ impl TiledStill {
         Ok(())
     }
 
+    /// It takes no memory before the first picture.
     pub fn new(gpu: &Gpu, options: RenderOptions) -> Self {
+        let options = RenderOptions { when_full: WhenFull::Fail, ..options };
         Self { gpu: gpu.clone(), options, renderer: None }
     }
 
+    /// For later pictures.
+    pub fn set_options(&mut self, options: RenderOptions) {
+        self.options = RenderOptions { when_full: WhenFull::Fail, ..options };
+    }
+
+    /// As [`Renderer::read_picture`] has it. Blocks.
+    ///
+    /// # Errors
+    /// As [`Renderer::draw_still`], and past 65,535 pixels a side or 2^29 in all.
+    pub fn picture(&mut self, planet: &Planet, view: &View) -> Result<Vec<u8>> {
+        self.draw_whole(planet, view, |from| from.read_pixels()).map(Vec::into_flattened)
+    }
+
+    /// As [`Renderer::read_depth`] has it. Blocks.
+    ///
+    /// # Errors
+    /// As [`picture`](Self::picture).
+    pub fn depth(&mut self, planet: &Planet, view: &View) -> Result<Vec<f32>> {
+        let layer = std::mem::replace(&mut self.options.layer, DEPTH_LAYER);
+        let depths_m = self.draw_whole(planet, view, Renderer::read_depth);
+        self.options.layer = layer;
+        depths_m
+    }
+
+    fn draw_whole<T: Copy + Default>(
+        &mut self,
+        planet: &Planet,
+        view: &View,
+        read: fn(&mut Renderer) -> Result<Vec<T>>,
+    ) -> Result<Vec<T>> {
+        Self::check_size(self.options.size)?;
+        Ok(self.draw(planet, view, [UVec2::ZERO, self.options.size.into()], read)?.0)
+    }
+
     /// The region in rows from the top, of whatever `read` takes from the renderer for each pixel.
-    pub fn draw<T: Copy + Default>(
+    pub(crate) fn draw<T: Copy + Default>(
         &mut self,
         planet: &Planet,
         view: &View,
@@ -135,11 +177,11 @@ mod tests {
         let (planet, size) = (wall::planet(test_gpu(), ""), [160, 96]);
         let options = RenderOptions {
             size,
-            layer: crate::Layer::Normals,
+            layer: Layer::Normals,
             raster: Raster::Hardware,
             ..Default::default()
         };
-        let mut still = TiledStill::new(test_gpu(), options);
+        let mut still = StillRenderer::new(test_gpu(), options);
         let [whole, parts] = [None, Some(2)].map(|own| {
             let region = [UVec2::ZERO, size.into()];
             still

@@ -1,8 +1,8 @@
-//! The settings that bring a user's own terrain in: heights, maps, a mask and a shader.
+//! The settings that bring a user's own terrain in: heights, maps, a trained model, a mask and a shader.
 
 use super::declare::{Inline, Visitor, Walk, settings};
 use super::value::ANY_NUMBER;
-use crate::formats::raster::Encoding;
+use crate::formats::raster::{Encoding, HeightArray};
 use crate::names::choice;
 use std::path::PathBuf;
 
@@ -61,6 +61,7 @@ settings! {
         bounds: Option<[f64; 4]>, in [ANY_NUMBER; 4];
         /// The side of a pixel, to place it by its centre instead.
         pixel_m: Option<f64>, in 0.001..=1e7;
+        array: Option<HeightArray>;
         tile: Inline<TileExtent>;
     }
 
@@ -84,6 +85,21 @@ settings! {
         tile: Inline<TileExtent>;
     }
 
+    struct TrainedModel {
+        /// An ONNX file that turns heights into displacement; over the last elevation file, unless it has `at` or `width_m`.
+        file: PathBuf;
+        /// The distance between the heights that it is given.
+        spacing_m: f64 = 1.0, in 0.05..=100.0;
+        /// Latitude and longitude of the middle of its area.
+        at: Option<[f64; 2]>, in [-90.0..=90.0, -360.0..=360.0];
+        /// That area from west to east.
+        width_m: Option<f64>, in 1.0..=1e6;
+        /// And from south to north, if it is not square.
+        length_m: Option<f64>, in 1.0..=1e6;
+        /// The side of a tile, for a model that takes any size.
+        tile_size: u32 = 256, in 16..=2048;
+    }
+
     struct Protect {
         /// A mask whose white keeps displacement and detail off; by default over the last elevation file.
         file: PathBuf;
@@ -97,6 +113,17 @@ settings! {
         file: PathBuf;
         /// The farthest that its `displacement` may move the ground.
         reach_m: f64 = 60.0, in 0.0..=500.0;
+    }
+}
+
+/// Only a program can give heights in place of a file, so they have no key.
+impl Walk<()> for Option<HeightArray> {
+    fn walk(&mut self, _: String, _: &'static str, (): (), _: Visitor) {}
+}
+
+impl TrainedModel {
+    pub fn is_named(&self) -> bool {
+        !self.file.as_os_str().is_empty()
     }
 }
 

@@ -44,7 +44,7 @@ pub(crate) use entries::{
 };
 pub(crate) use features::FromGeometry;
 pub(crate) use files::{
-    AUTO_AXES, ElevationFile, MAX_ELEVATION_FILES, Map, Protect, Space, TileExtent,
+    AUTO_AXES, ElevationFile, MAX_ELEVATION_FILES, Map, Protect, Space, TileExtent, TrainedModel,
 };
 pub(crate) use life::{Kind, MAX_SPECIES, Plants, Species};
 pub(crate) use look::{Atmosphere, Materials, Projection, Toggle};
@@ -55,10 +55,9 @@ pub use settings::Technique;
 pub(crate) use settings::{DisplacementLayer, Settings, VectorSource};
 pub(crate) use shared::{Shared, SharedList};
 pub(crate) use value::set_key;
-#[cfg(feature = "export")]
-pub(crate) use viewpoints::Camera;
-pub(crate) use viewpoints::{Bookmark, Pose};
+pub(crate) use viewpoints::{Bookmark, Camera, Layer, Pose};
 
+use crate::formats::raster::HeightArray;
 use crate::formats::text::read_text;
 use crate::names::same_name;
 use crate::{Error, Result};
@@ -182,6 +181,24 @@ impl Scene {
     /// ```
     pub fn add_elevation(&mut self, file: impl Into<PathBuf>) {
         self.elevation.push(ElevationFile::new(file));
+    }
+
+    /// The same for heights in metres that are in memory. They need `elevation.width_m`.
+    ///
+    /// ```
+    /// let mut scene = overhang::Scene::default();
+    /// scene.add_heights(overhang::HeightArray::new([2, 2], vec![10.0, 20.0, 30.0, 40.0])?);
+    /// scene.set("elevation.width_m", 100)?;
+    /// # Ok::<(), overhang::Error>(())
+    /// ```
+    pub fn add_heights(&mut self, heights: HeightArray) {
+        let (array, scale_m) = (Some(heights), Some(1.0));
+        self.elevation.push(ElevationFile { array, scale_m, ..ElevationFile::new("<heights>") });
+    }
+
+    /// What its camera shows.
+    pub fn layer(&self) -> Layer {
+        self.settings.camera.layer
     }
 
     /// The radius of the sea-level sphere.

@@ -3,7 +3,7 @@
 use super::declare::{Visitor, Walk, settings};
 use super::edits::StrokesFile;
 use super::entries::{Billboards, SpriteMap};
-use super::files::{Map, Protect, Shader};
+use super::files::{Map, Protect, Shader, TrainedModel};
 use super::landforms::Landforms;
 use super::life::{Boulders, Clouds, Plants};
 use super::look::{Atmosphere, Light, Materials, Projection, Sea, Sun};
@@ -98,6 +98,7 @@ settings! {
         /// Where the vector technique's field comes from.
         vector_source: VectorSource;
         sprite_map: SpriteMap;
+        model: TrainedModel;
         mask: Mask;
         vertical: DisplacementLayer = DisplacementLayer { wavelength_m: 70.0, strata: 1.0, ledges: 0.5, ..DisplacementLayer::default() };
         separate_axis: SeparateAxis;
@@ -153,6 +154,14 @@ impl DisplacementLayer {
         let whole = Self::default();
         let amplitude_m = (whole.amplitude_m / 3_f64.sqrt() * 10.0).round() / 10.0;
         Self { amplitude_m, seed, roughness: 0.44, ..whole }
+    }
+}
+
+impl Settings {
+    /// Whether the undisplaced ground is the same under both, given the same files.
+    pub fn shapes_ground_as(&self, other: &Self) -> bool {
+        (self.planet, &self.terrain, &self.noise) == (other.planet, &other.terrain, &other.noise)
+            && (self.sea.enabled, &self.protect) == (other.sea.enabled, &other.protect)
     }
 }
 

@@ -18,6 +18,7 @@ fn values_of(name: &str) -> Vec<u32> {
         "TECHNIQUE" => all(Technique::ALL.len()),
         "DISPLACEMENT_PROJECTION" => (0..Projection::ALL.len() as u32).rev().collect(),
         "LAYER" => (Layer::Wireframe as u32..Layer::ALL.len() as u32).collect(),
+        "MODEL_CHANNELS" => vec![0, 3, 1],
         "SOURCE" => all(3),
         "TARGET" => vec![2, 1, 0],
         "LIT_STEPS" => vec![28],

@@ -178,7 +178,7 @@ impl ChunkStreamer {
         self.follow(terrain, timer)?;
         let progress = Progress::new("generating terrain", self.tree.levels());
         while self.tree.changing {
-            progress.advance(1);
+            progress.step(1)?;
             let missing = self.tree.update(lod_view, &mut self.cache, Pace::Instant).missing;
             let requested = self.request(&missing, timer)?;
             generated += requested;

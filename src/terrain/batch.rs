@@ -6,6 +6,7 @@
 use super::coverage::{Coverage, Reading};
 use super::edit_groups::EditGroups;
 use super::grid::{Detail, Grid};
+use super::model_pages::ModelPages;
 use super::rasters::{RasterPlan, Rasters};
 use super::region::{Lattice, Region};
 use super::shared::{APRON_SIDE, GROUP_SIZE, Job, NO_POINTS, NO_WINDOWS, OWN_VERTICES, Window};
@@ -35,6 +36,7 @@ pub struct Batch {
     pub drainage: Option<Rasters>,
     pub edits: EditLists,
     pub edit_groups: EditGroups,
+    pub model_pages: ModelPages,
     /// Each with its count of nodes.
     regions: Vec<(Region, u64)>,
     nodes: u64,
@@ -46,7 +48,7 @@ impl Batch {
         let mut batch =
             Self { jobs: Vec::with_capacity(grids.len().min(BATCH_JOBS)), ..Self::default() };
         for grid in grids.iter().take(BATCH_JOBS) {
-            if batch.nodes + JOB_NODES > BATCH_NODES as u64 {
+            if batch.nodes + JOB_NODES > BATCH_NODES as u64 || batch.model_pages.is_full() {
                 break;
             }
             batch.push(surface, grid, detail);
@@ -82,12 +84,12 @@ impl Batch {
         if ground_windows == NO_WINDOWS {
             self.nodes += u64::from(VERTEX_NODES);
         }
+        let footprint_m =
+            if detail.is_full_at(surface, grid.spacing_m) { 0.0 } else { grid.spacing_m };
+        let model = surface.files.inferred.as_ref().filter(|_| guide_windows != NO_WINDOWS);
         self.jobs.push(Job {
-            footprint_m: if detail.is_full_at(surface, grid.spacing_m) {
-                0.0
-            } else {
-                grid.spacing_m as f32
-            },
+            footprint_m: footprint_m as f32,
+            model_level: model.map_or(0, |model| self.model_pages.add(model, grid, footprint_m)),
             quantum_log2: surface.quantum_log2(grid.spacing_m),
             ground_windows,
             guide_windows,

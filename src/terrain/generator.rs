@@ -5,8 +5,9 @@
 
 use super::batch::{BATCH_JOBS, BATCH_NODES, Batch};
 use super::edit_buffers::EditBuffers;
-use super::grid::Detail;
+use super::grid::{Detail, Grid};
 use super::rasters::Rasters;
+use super::results::GridVertices;
 use super::shared::{
     self, FIRST_MASK, GROUP_SIZE, GeneratedGrid, Job, MAX_OVERLAYS, Measured, Node, Overlay,
     SAMPLES_PER_GRID, SurfaceParams, Window,
@@ -18,10 +19,14 @@ use crate::drainage::DrainageTexel;
 use crate::gpu::{
     Binding, Buffer, Commands, Fixed3, Gpu, Kernel, Override, Readback, Shader, Texture, Timer,
 };
+use crate::progress::check_cancelled;
 use crate::sync::lock;
+use rayon::prelude::*;
 use std::sync::Mutex;
 use wgpu::BufferUsages;
 
+/// Their vertices wait for the CPU in 48 MiB.
+const GRIDS_IN_FLIGHT: usize = 1024;
 /// Two of these hold a grid. On an H100 the vertex kernel then takes about a fifth less time, probably
 /// because so large a workgroup leaves each thread fewer registers, and more warps hide each other's latency.
 const LARGE_GROUP_SIZE: u32 = 640;
@@ -44,6 +49,8 @@ pub struct Generator {
     rock_map: Texture,
     /// Stands in for the texels of a planet with no network.
     no_texels: Buffer,
+    /// And for the pages of a batch with no model near.
+    no_pages: Texture,
     buffers: Mutex<Buffers>,
 }
 
@@ -70,6 +77,7 @@ impl Generator {
                 .kernel("store")?,
             rock_map: crate::textures::rock_map(gpu),
             no_texels: gpu.buffer::<DrainageTexel>("drainage texels", 1, storage),
+            no_pages: gpu.upload("no pages", [1; 3], wgpu::TextureFormat::R32Float, &[[0_f32]]),
             buffers: Mutex::new(Buffers {
                 params: gpu.buffer::<SurfaceParams>("surface", 1, uniform),
                 overlays: gpu.buffer::<Overlay>("overlays", MAX_OVERLAYS as usize, uniform),
@@ -97,9 +105,42 @@ impl Generator {
         batch: &Batch,
         detail: Detail,
     ) -> Result<Readback<GeneratedGrid>> {
+        check_cancelled()?;
+        if batch.model_pages.is_full() {
+            // Or those of many batches would be on the GPU at once.
+            surface.gpu.wait()?;
+        }
         self.submit(surface, batch, detail, &mut Timer::default(), |commands, buffers| {
             Ok(Readback::of(&surface.gpu, commands.encoder(), &buffers.grids, batch.jobs.len()))
         })
+    }
+
+    /// Generates grids, and has all cores make something of each. Blocks.
+    pub fn map_grids<T: Send>(
+        &self,
+        surface: &Surface,
+        grids: &[Grid],
+        detail: Detail,
+        map: impl Fn(usize, GridVertices) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        let mut all = Vec::with_capacity(grids.len());
+        for round in grids.chunks(GRIDS_IN_FLIGHT) {
+            let plan = |grids| Batch::all(surface, grids, detail);
+            let batches: Vec<_> = round.par_chunks(BATCH_JOBS / 4).flat_map_iter(plan).collect();
+            let submit = |batch| self.generate(surface, batch, detail);
+            let pending: Vec<_> = batches.iter().map(submit).collect::<Result<_>>()?;
+            for (batch, pending) in batches.iter().zip(pending) {
+                let first = all.len();
+                pending.wait_for_bytes(&surface.gpu, |bytes| {
+                    let stored = bytes.par_chunks(size_of::<GeneratedGrid>()).zip(&batch.jobs);
+                    all.par_extend(stored.enumerate().map(|(index, (bytes, job))| {
+                        let grid = bytemuck::pod_read_unaligned(bytes);
+                        map(first + index, GridVertices::decode(&grid, job.quantum_log2))
+                    }));
+                })?;
+            }
+        }
+        Ok(all)
     }
 
     /// Submits a batch, whose vertices go into a cache. Only their measurements come back.
@@ -153,13 +194,20 @@ impl Generator {
             Self::compile_edited(surface, detail, moves_rock);
         }
 
+        let model = surface.files.inferred.as_ref().filter(|_| !batch.model_pages.is_empty());
+        let pages = model.map(|model| batch.model_pages.upload(gpu, model)).transpose()?;
+
         let mut buffers = lock(&self.buffers);
         buffers.write(surface, batch);
         let texels = batch.drainage.as_ref().map_or(&self.no_texels, |own| &own.texels);
         let bindings: [&[Binding]; 3] = [
             &buffers.bindings(),
             &surface.files.bindings(),
-            &[("rock_map", self.rock_map.binding()), ("drainage_texels", texels.binding())],
+            &[
+                ("rock_map", self.rock_map.binding()),
+                ("drainage_texels", texels.binding()),
+                ("model_pages", pages.as_ref().unwrap_or(&self.no_pages).binding()),
+            ],
         ];
         let mut commands = Commands::new(gpu, timer, None);
         let over_nodes = [batch.group_windows.len() as u32, 1, 1];

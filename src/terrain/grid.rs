@@ -1,10 +1,10 @@
 //! Grids of 32 x 32 cells to generate.
 
-use super::shared::{APRON_SIDE, Job};
+use super::shared::{APRON_SIDE, Job, SAMPLES_PER_GRID};
 use super::surface::Surface;
 use crate::gpu::Fixed3;
 use crate::sphere::{CHUNK_CELLS, ChunkId, FixedVec};
-use glam::{DVec3, I64Vec3, IVec2, IVec4};
+use glam::{DVec3, I64Vec3, IVec2, IVec4, Vec4Swizzles};
 
 /// In cells past a grid's edge: its apron, and a margin.
 pub(super) const APRON_REACH: f64 = 1.5;
@@ -118,7 +118,26 @@ impl Grid {
         stops.into_iter().flat_map(|i| stops.map(|j| origin + column * i + row * j)).collect()
     }
 
-    /// The same in a few points, however many it was made through.
+    /// Every vertex, with the apron, seen from the planet's centre.
+    pub(super) fn vertices(&self) -> Vec<DVec3> {
+        if !self.points.is_empty() {
+            return self.points.clone();
+        }
+        let (limits, inward) = self.face_edges();
+        let (origin, [column, row]) = (self.origin.to_f64(), self.steps.map(FixedVec::to_f64));
+        let vertex = |index: i32| {
+            let at = IVec2::new(index % APRON_SIDE as i32, index / APRON_SIDE as i32) - 1;
+            let inside = at.clamp(limits.xy(), limits.zw());
+            let past = f64::from((at - inside).abs().max_element());
+            origin
+                + column * f64::from(inside.x)
+                + row * f64::from(inside.y)
+                + inward.to_f64() * past
+        };
+        (0..SAMPLES_PER_GRID as i32).map(vertex).collect()
+    }
+
+    /// Its outline in a few points, however many it was made through.
     pub(super) fn loose_outline(&self) -> Vec<DVec3> {
         let [low, high] = self.points_box;
         let corner = |n: u8| DVec3::select([1, 2, 4].map(|bit| n & bit != 0).into(), high, low);

@@ -3,21 +3,19 @@
 use super::batch::{BATCH_JOBS, Batch};
 use super::generator::Generator;
 use super::grid::{Detail, Grid};
+use super::inferred::{infer, needs_inference};
 use super::invalidation::have_one_base;
 use super::levels::Unfinished;
 use super::results::{GridVertices, PendingChunks};
-use super::shared::GeneratedGrid;
+use super::scene_files::SceneFiles;
 use super::surface::Surface;
 use super::vertex_cache::VertexCache;
 use crate::edits::{Changes, Sources};
 use crate::gpu::Timer;
 use crate::{Gpu, Result, Scene};
-use rayon::prelude::*;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-/// Their vertices wait for the CPU in 48 MiB.
-const GRIDS_IN_FLIGHT: usize = 1024;
 /// The first of several batches is small, since the GPU waits while it is planned.
 const FIRST_JOBS: usize = BATCH_JOBS / 2;
 
@@ -30,18 +28,36 @@ pub struct Terrain {
 
 impl Terrain {
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
-        Self::with_edits(
-            Surface::load(gpu, scene, None, &[])?,
-            Arc::new(Generator::new(gpu)?),
-            None,
-            &[],
-        )
+        Self::load(gpu, scene, Arc::new(Generator::new(gpu)?), None, &[])
     }
 
     /// The terrain of another scene, which shares this one's files unless they have `changed` on disk.
     pub fn with_scene(&self, scene: &Scene, changed: &[PathBuf]) -> Result<Self> {
-        let surface = Surface::load(&self.surface.gpu, scene, Some(&self.surface), changed)?;
-        Self::with_edits(surface, Arc::clone(&self.generator), Some(&self.surface), changed)
+        Self::load(
+            &self.surface.gpu,
+            scene,
+            Arc::clone(&self.generator),
+            Some(&self.surface),
+            changed,
+        )
+    }
+
+    fn load(
+        gpu: &Gpu,
+        scene: &Scene,
+        generator: Arc<Generator>,
+        old: Option<&Surface>,
+        changed: &[PathBuf],
+    ) -> Result<Self> {
+        let mut files =
+            SceneFiles::load(gpu, scene, old.map(|old| (&old.files, &old.scene)), changed)?;
+        if scene.settings.displacement.model.is_named() {
+            files.inferred = match old.filter(|old| !needs_inference(old, scene, changed)) {
+                Some(old) => old.files.inferred.clone(),
+                None => Some(infer(&Surface::new(gpu, scene, files.clone()), &generator)?.into()),
+            };
+        }
+        Self::with_edits(Surface::new(gpu, scene, files), generator, old, changed)
     }
 
     /// Lays a surface's edits on it. That blocks if a road, a cliff or a flattened region is new, or its ground is.
@@ -105,31 +121,14 @@ impl Terrain {
         })
     }
 
-    /// Generates grids, and has all cores make something of each. Blocks.
+    /// As `Generator::map_grids`.
     pub fn map_grids<T: Send>(
         &self,
         grids: &[Grid],
         detail: Detail,
         map: impl Fn(usize, GridVertices) -> T + Sync,
     ) -> Result<Vec<T>> {
-        let (surface, mut all) = (&*self.surface, Vec::with_capacity(grids.len()));
-        for round in grids.chunks(GRIDS_IN_FLIGHT) {
-            let plan = |grids| Batch::all(surface, grids, detail);
-            let batches: Vec<_> = round.par_chunks(BATCH_JOBS / 4).flat_map_iter(plan).collect();
-            let submit = |batch| self.generator.generate(surface, batch, detail);
-            let pending: Vec<_> = batches.iter().map(submit).collect::<Result<_>>()?;
-            for (batch, pending) in batches.iter().zip(pending) {
-                let first = all.len();
-                pending.wait_for_bytes(&surface.gpu, |bytes| {
-                    let stored = bytes.par_chunks(size_of::<GeneratedGrid>()).zip(&batch.jobs);
-                    all.par_extend(stored.enumerate().map(|(index, (bytes, job))| {
-                        let grid = bytemuck::pod_read_unaligned(bytes);
-                        map(first + index, GridVertices::decode(&grid, job.quantum_log2))
-                    }));
-                })?;
-            }
-        }
-        Ok(all)
+        self.generator.map_grids(&self.surface, grids, detail, map)
     }
 
     /// Generates grids and hands each to `each` with its index. Blocks.

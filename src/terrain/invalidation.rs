@@ -53,8 +53,7 @@ pub(super) fn have_one_base(old: &Surface, new: &Surface) -> bool {
     let (a, b) = (&old.scene.settings, &new.scene.settings);
     Arc::ptr_eq(&old.files.shader, &new.files.shader)
         && Arc::ptr_eq(&old.files.elevation, &new.files.elevation)
-        && (a.planet, &a.terrain, &a.noise) == (b.planet, &b.terrain, &b.noise)
-        && (a.sea.enabled, &a.protect) == (b.sea.enabled, &b.protect)
+        && a.shapes_ground_as(b)
         && old.files.protection_changes == new.files.protection_changes
 }
 
@@ -91,6 +90,7 @@ impl<'a> Touched<'a> {
 fn stale_chunks(old: &Surface, new: &Surface) -> StaleChunks {
     // Another pipeline may round differently, and chunks of the two would then crack.
     let network = |of: &Surface| of.drainage.as_ref().map(Arc::as_ptr);
+    let inferred = |of: &Surface| of.files.inferred.as_ref().map(Arc::as_ptr);
     let same_pipelines = old.landform_overrides == new.landform_overrides
         && old.vertex_overrides(true) == new.vertex_overrides(true);
     let displacement = |of: &Surface| (of.params, of.reach_m, of.longest_wavelength_m);
@@ -108,6 +108,7 @@ fn stale_chunks(old: &Surface, new: &Surface) -> StaleChunks {
     if !(same_pipelines
         && network(old) == network(new)
         && old.files.are_those_of(&new.files)
+        && inferred(old) == inferred(new)
         && old.overlays == new.overlays)
     {
         StaleChunks::All

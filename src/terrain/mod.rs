@@ -7,10 +7,12 @@ mod edit_groups;
 mod generator;
 mod grid;
 mod handle;
+mod inferred;
 mod invalidation;
 mod levels;
 mod look_ahead;
 mod masks;
+mod model_pages;
 #[cfg(feature = "viewer")]
 mod nearest;
 mod overlays;
@@ -34,6 +36,10 @@ mod water;
 
 pub use grid::{Detail, Grid};
 pub use handle::Terrain;
+#[cfg(feature = "export")]
+pub use inferred::{grids_over, in_rows};
+#[cfg(feature = "viewer")]
+pub use inferred::{infer_alike, needs_inference};
 pub use invalidation::{Invalidation, StaleChunks, Touched, meshes_flats_alike};
 pub use look_ahead::LookAhead;
 #[cfg(feature = "viewer")]

@@ -5,6 +5,7 @@ use super::overlays::{Elevation, Maps};
 use super::user_shader::UserShader;
 use crate::formats::rsi::Source;
 use crate::gpu::{Binding, Gpu, Kernel, Shader, Texture};
+use crate::inference::Inferred;
 use crate::models::Models;
 use crate::scene::{SpriteMap, state_name};
 use crate::textures::OwnMaps;
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+#[derive(Clone)]
 pub struct SceneFiles {
     /// Differs between any two sets of files, but for one that has taken all of another's over
     /// with no word of a change on disk.
@@ -27,6 +29,8 @@ pub struct SceneFiles {
     pub sprite_map: Arc<SpriteMapTexture>,
     pub materials: Arc<Option<OwnMaps>>,
     pub models: Arc<Models>,
+    /// What a trained model has made of the ground. `Terrain` fills it in, since that takes a surface.
+    pub inferred: Option<Arc<Inferred>>,
 }
 
 /// The passes that make a surface, with the user's functions in them.
@@ -121,6 +125,7 @@ impl SceneFiles {
             sprite_map,
             materials,
             models,
+            inferred: None,
         };
         let same = old.filter(|old| changed.is_empty() && files.are_those_of(old.0));
         Ok(Self {

@@ -52,6 +52,8 @@ pub const EDIT_GROUP_COLUMNS: u32 = 256;
 pub const COARSE_PIXEL_M: u32 = 200;
 /// Procedural relief returns over this much of a file's skirt, while its level follows slowly.
 pub const RELIEF_RETURN_PERCENT: u32 = 22;
+/// The bits for a column or a row in the key of a model's page. With its level, an f32 holds that exactly.
+pub const PAGE_KEY_BITS: u32 = 10;
 /// What a layer has in place of the index of a tiled map.
 pub const PLACED_MAP: u32 = 3;
 pub const NO_MAP: u32 = 4;
@@ -143,6 +145,17 @@ gpu_struct! {
         more_padding: UVec2,
     }
 
+    /// How a model's grid lies on the planet.
+    struct ModelChart {
+        centre: Fixed3,
+        /// Samples in each metre along the planet's axes.
+        to_column: Fixed3,
+        to_row: Fixed3,
+        size: Vec2,
+        skirt: f32,
+        padding: u32,
+    }
+
     /// Everything that decides the surface, but for the pipeline's constants.
     struct SurfaceParams {
         sixteenth_radius_squared: Fixed3,
@@ -150,6 +163,7 @@ gpu_struct! {
         per_radius: Fixed3,
         /// 2^24 over the tile length.
         per_tile: Fixed3,
+        model: ModelChart,
         layers: [LayerParams; 3],
         rocks: [RockParams; ROCK_TYPES],
         /// The place of the planet's one rock among those, or -1 for `auto`.
@@ -165,7 +179,7 @@ gpu_struct! {
         mask_start_slope: f32,
         /// The share of a field's slide along a wall that the fold guard takes out.
         held_from_sliding: f32,
-padding: u32,
+        padding: u32,
         radius_m: f32,
         seed: u32,
         tile_m: u32,
@@ -243,7 +257,8 @@ padding: u32,
         edits: UVec2,
         /// The farthest that its rock can be from its base.
         carry_m: f32,
-        padding: u32,
+        /// The level of a model's pages that it reads.
+        model_level: u32,
     }
 
     /// The rectangle of one face's lattice that a job reads. If `face` is `OWN_VERTICES`, it is the
@@ -348,6 +363,7 @@ pub fn declarations() -> Declarations {
             RockParams::layout(),
             Image::layout(),
             Overlay::layout(),
+            ModelChart::layout(),
             SurfaceParams::layout(),
             Job::layout(),
             Window::layout(),
@@ -384,6 +400,9 @@ pub fn declarations() -> Declarations {
                 ("COARSE_PIXEL_M", COARSE_PIXEL_M),
                 ("RELIEF_RETURN_PERCENT", RELIEF_RETURN_PERCENT),
                 ("PLACED_MAP", PLACED_MAP),
+                ("PAGE_CELLS", crate::inference::PAGE_CELLS),
+                ("PAGE_SIDE", crate::inference::PAGE_SIDE),
+                ("PAGE_KEY_BITS", PAGE_KEY_BITS),
                 ("SEA_MARK_LOG2", crate::elevation::SEA_MARK_LOG2),
             ])
             .collect(),

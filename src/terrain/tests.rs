@@ -27,7 +27,7 @@ fn evaluate(settings: &[(&str, &str)], expression: &str, pairs: &[[FixedVec; 2]]
     let params = gpu.buffer::<shared::SurfaceParams>("", 1, wgpu::BufferUsages::UNIFORM);
     let input = gpu.buffer::<[Fixed3; 2]>("", pairs.len(), wgpu::BufferUsages::STORAGE);
     let output = gpu.buffer::<Fixed3>("", pairs.len(), wgpu::BufferUsages::STORAGE);
-    gpu.write(&params, &[Surface::load(gpu, &scene, None, &[]).unwrap().params]);
+    gpu.write(&params, &[Terrain::new(gpu, &scene).unwrap().surface.params]);
     gpu.write(&input, &pairs.iter().map(|pair| pair.map(Fixed3::from)).collect::<Vec<_>>());
 
     let overrides = [("TILING", u32::from(scene.settings.noise.tiling))];

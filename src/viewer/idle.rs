@@ -40,6 +40,7 @@ pub fn idle_settings(settings: &Settings) -> Vec<Idle> {
     let (sprite_map, technique) = (&displacement.sprite_map.file, displacement.technique);
     let mut tables_with_files = vec![
         ("displacement.sprite_map".to_owned(), sprite_map),
+        ("displacement.model".to_owned(), &displacement.model.file),
         ("protect".to_owned(), &settings.protect.file),
     ];
     for (table, layer) in layer_tables(technique).iter().zip(displacement.layers()) {

@@ -8,8 +8,11 @@ use crate::formats::rsi::Rsi;
 use crate::formats::text::read_text;
 use crate::scene::edits::{Edits, Region};
 use crate::scene::{ElevationFile, FromGeometry, MAX_ELEVATION_FILES, SharedList, SpriteLayer};
-use crate::{Error, Result, Scene, Technique};
+use crate::{Error, Place, Result, Scene, Technique};
 use std::path::{Path, PathBuf};
+
+/// The side of the square that a dropped model runs over, where no file gives it one.
+const DROPPED_MODEL_M: f64 = 1000.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -68,7 +71,7 @@ impl Import {
             () => {
                 return Err(Error::file(
                     file,
-                    "is not a scene, an elevation file, a map, a shader, GeoJSON, an RSI or a flight",
+                    "is not a scene, an elevation file, a map, a model, a shader, GeoJSON, an RSI or a flight",
                 ));
             }
         };
@@ -163,4 +166,14 @@ pub fn is_geojson(file: &Path) -> bool {
 
 pub fn set_file(scene: &mut Scene, key: &str, file: &Path) -> Result<()> {
     scene.set(key, toml_edit::Value::from(file.to_string_lossy().as_ref()))
+}
+
+/// It keeps the area of the model before it. With none, and no elevation file, it runs around `here`.
+pub fn add_model(scene: &mut Scene, file: &Path, here: Option<Place>) -> Result<()> {
+    let model = &mut scene.settings.displacement.model;
+    if model.at.is_none() && scene.elevation.is_empty() {
+        model.at = here.map(|place| [place.lat_deg(), place.lon_deg()]);
+        model.width_m.get_or_insert(DROPPED_MODEL_M);
+    }
+    set_file(scene, "displacement.model.file", file)
 }

@@ -21,7 +21,7 @@ pub struct Job {
     /// Shown while it runs.
     doing: &'static str,
     work: Box<dyn FnOnce(Planet) -> Result<Outcome> + Send>,
-    watch: Option<Arc<Watch>>,
+    watch: Option<Watch>,
 }
 
 impl Job {
@@ -34,7 +34,7 @@ impl Job {
 
     /// The status bar shows its progress, and can stop it.
     pub fn cancellable(self) -> Self {
-        Self { watch: Some(Arc::default()), ..self }
+        Self { watch: Some(Watch::default()), ..self }
     }
 }
 
@@ -49,7 +49,7 @@ pub struct Jobs {
 struct Running {
     number: u64,
     doing: &'static str,
-    watch: Option<Arc<Watch>>,
+    watch: Option<Watch>,
     _worker: Worker<()>,
 }
 
@@ -77,7 +77,7 @@ impl Jobs {
 
     /// Of the oldest job that can be cancelled.
     pub fn watch(&self) -> Option<&Watch> {
-        self.running.iter().find_map(|job| job.watch.as_deref())
+        self.running.iter().find_map(|job| job.watch.as_ref())
     }
 
     pub fn next_outcome(&mut self) -> Option<Result<Outcome>> {

@@ -3,11 +3,9 @@
 use super::jobs::Jobs;
 use super::render_thread::{PickedPoint, RenderClient};
 use crate::progress::Watch;
-use crate::sync::lock;
 use crate::{Place, Quality, RenderOptions};
 use egui::Ui;
 use glam::DVec3;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 /// A shorter wait shows no bar, and a bar moves this often.
@@ -67,11 +65,11 @@ pub fn show(ui: &mut Ui, renderer: &RenderClient, jobs: &Jobs, quality: Quality)
 }
 
 fn progress(ui: &mut Ui, watch: &Watch) {
-    let is_going_on = !watch.is_cancelled.load(Relaxed);
+    let is_going_on = !watch.is_cancelled();
     if ui.add_enabled(is_going_on, egui::Button::new("Cancel export").small()).clicked() {
-        watch.is_cancelled.store(true, Relaxed);
+        watch.cancel();
     }
-    let (stage, share) = lock(&watch.stage).clone().unwrap_or_default();
+    let (stage, share) = watch.stage().unwrap_or_default();
     ui.add(bar(stage, share));
     ui.request_repaint_after(PATIENCE);
 }

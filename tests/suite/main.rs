@@ -24,6 +24,8 @@ mod life;
 mod light;
 mod materials;
 mod matrix;
+#[cfg(all(feature = "cli", feature = "onnx"))]
+mod onnx;
 #[cfg(feature = "cli")]
 mod overwriting;
 mod own_terrain;

@@ -108,6 +108,7 @@ impl FileSet {
     /// If one cannot take its place, as on Windows when a program has the old one open, those
     /// before it are put back.
     pub fn commit(mut self) -> Result<()> {
+        crate::progress::check_cancelled()?;
         let (mut unfinished, staged) = (unfinished(), std::mem::take(&mut self.staged));
         let mut moves = Vec::new();
         let mut rename = |from: &Path, to: &Path| {

@@ -1,6 +1,7 @@
 //! Images of numbers: heights, displacements and masks. One file reads each format, and
 //! [`sidecars`] adds what the files beside it say.
 
+mod array;
 mod asc;
 mod binary;
 mod channels;
@@ -24,6 +25,7 @@ mod tiff;
 mod units;
 mod xyz;
 
+pub use array::HeightArray;
 pub use encoding::Encoding;
 
 #[cfg(feature = "export")]

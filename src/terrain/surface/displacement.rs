@@ -1,7 +1,8 @@
-//! The uniforms of a scene's displacement: its layers, and a sprite's map, images and a shader of the user's.
+//! The uniforms of a scene's displacement: its layers, and a sprite's map, images, a model and a shader of the user's.
 
 use crate::gpu::Override;
 use crate::scene::{DisplacementLayer, Settings, Technique, VectorSource};
+use crate::terrain::model_pages::chart;
 use crate::terrain::overlays::LoadedMap;
 use crate::terrain::scale::{cells_in_tile, cliff_scale, guide_cell_log2};
 use crate::terrain::scene_files::SceneFiles;
@@ -156,6 +157,16 @@ impl<'a> DisplacementSetup<'a> {
             ("USER_DISPLACEMENT", files.shader.user_hooks[1].into()),
         ]);
         self.reach_m = self.reach_m.hypot(reach_squared.sqrt());
+
+        if let Some(model) = &files.inferred {
+            let reach_m = OVERSHOOT * f64::from(model.pyramid.greatest) * displacement.strength;
+            self.params.model = chart(model);
+            self.params.strength = displacement.strength as f32;
+            self.overrides.push(("MODEL_CHANNELS", model.pyramid.channels as u32));
+            self.longest_wavelength_m =
+                self.longest_wavelength_m.max(4.0 * reach_m).max(model.grid.spacing_m);
+            self.reach_m = self.reach_m.max(reach_m);
+        }
 
         if files.shader.user_hooks[1] {
             let reach_m = settings.shader.reach_m;

@@ -13,10 +13,9 @@ use crate::elevation::Georeference;
 use crate::gpu::Override;
 use crate::scene::{ROCK_TYPES, Toggle};
 use crate::sphere::{ChunkId, FixedVec};
-use crate::{Gpu, Result, Scene};
+use crate::{Gpu, Scene};
 use displacement::DisplacementSetup;
 use glam::DVec3;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 /// A lattice's spline reads nodes two cells away along each axis. At a corner of the cube that is this far on the ground.
@@ -53,9 +52,7 @@ pub struct Surface {
 }
 
 impl Surface {
-    /// Reads the scene's files, but for those that `old` has and that have not `changed` on disk.
-    pub fn load(gpu: &Gpu, scene: &Scene, old: Option<&Self>, changed: &[PathBuf]) -> Result<Self> {
-        let files = SceneFiles::load(gpu, scene, old.map(|old| (&old.files, &old.scene)), changed)?;
+    pub fn new(gpu: &Gpu, scene: &Scene, files: SceneFiles) -> Self {
         let (settings, radius_m, dems) =
             (&scene.settings, scene.radius_m(), &files.elevation.overlays);
         let has_sea = match settings.sea.enabled {
@@ -93,7 +90,7 @@ impl Surface {
         let fine = ("FINE_FILES", dems.iter().any(|file| file.is_fine == 1).into());
         let rough = ("ROUGH_FILES", has_rough_files.into());
         let protected = ("PROTECTED", protection.is_some().into());
-        Ok(Self {
+        Self {
             gpu: gpu.clone(),
             scene: scene.clone(),
             edits: Arc::default(),
@@ -123,7 +120,7 @@ impl Surface {
             technique_overrides: overrides,
             drainage,
             files,
-        })
+        }
     }
 
     /// Where the last regional elevation file lies, unless one of the whole planet covers it.
@@ -133,9 +130,9 @@ impl Surface {
 
     /// Whether ground that the slope mask leaves out stays where it is.
     pub fn obeys_mask(&self) -> bool {
-        ["PLACED_MAPS", "USER_DISPLACEMENT"]
+        [("PLACED_MAPS", 1), ("USER_DISPLACEMENT", 1), ("MODEL_CHANNELS", 3)]
             .iter()
-            .all(|&name| !self.technique_overrides.contains(&(name, 1)))
+            .all(|one| !self.technique_overrides.contains(one))
     }
 
     /// Of the discs that the sea stays out of, the one nearest a point: its centre and its radius.

@@ -20,6 +20,7 @@ pub fn in_use(ui: &mut Ui, scene: &mut Scene) {
     files.extend(
         [
             ("sprite map", "displacement.sprite_map.file", &displacement.sprite_map.file),
+            ("model", "displacement.model.file", &displacement.model.file),
             ("protecting mask", "protect.file", &settings.protect.file),
             ("shader", "shader.file", &settings.shader.file),
         ]

@@ -163,7 +163,9 @@ fn own_terrain(ui: &mut Ui, document: &mut Document) -> Option<Command> {
     }
     let add = ui.button("Add a file…").on_hover_text("Or drop one on the window.");
     let command = with_form(ui, document, |ui, form| {
-        for (title, table) in [("protecting mask", "protect"), ("shader", "shader")] {
+        for (title, table) in
+            [("model", "displacement.model"), ("protecting mask", "protect"), ("shader", "shader")]
+        {
             form.section(ui, title, table, &[]);
         }
     });

@@ -7,11 +7,10 @@ use super::messages::{
 use super::render_loop::{RenderLoop, RenderSetup};
 use crate::gpu::DeviceError;
 use crate::progress::Watch;
-use crate::sync::{Worker, lock};
+use crate::sync::Worker;
 use crate::viewer::mailbox::{Mailbox, Wake};
 use crate::{Error, View};
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
@@ -28,7 +27,7 @@ pub struct RenderClient {
     pub flags: UpdateFlags,
     notifications: Vec<Notification>,
     pub output: RenderOutput,
-    watch: Arc<Watch>,
+    watch: Watch,
 }
 
 #[derive(Default)]
@@ -37,7 +36,7 @@ struct SentState {
     count: u64,
     /// The number of the last one that changes the picture.
     awaited: u64,
-    /// Since when no frame has come, while one is awaited.
+    /// Since when no frame of a newer state has come, while one is awaited.
     waiting_since: Option<Instant>,
     /// The thread draws no more until its last frame is acknowledged.
     owes_acknowledgement: bool,
@@ -62,11 +61,11 @@ impl RenderClient {
     /// The thread draws nothing before the first view state.
     pub fn start(setup: RenderSetup, wake: &Wake) -> Self {
         let ((mailbox, events), own_setup) = (Mailbox::new(wake), setup.clone());
-        let watch = Arc::new(Watch::default());
-        let own_watch = Arc::clone(&watch);
+        let watch = Watch::default();
+        let own_watch = watch.clone();
         let thread = Worker::start(move |commands| {
-            own_watch.follow_this_thread();
-            let outcome = RenderLoop::open(own_setup, mailbox.clone())
+            own_watch.clone().follow_this_thread();
+            let outcome = RenderLoop::open(own_setup, mailbox.clone(), own_watch)
                 .and_then(|render_loop| render_loop.serve(&commands));
             outcome.unwrap_or_else(|error| mailbox.send(RenderEvent::Failed(error)));
         });
@@ -101,7 +100,7 @@ impl RenderClient {
 
     /// While an edit has yet to show: for how long, and the stage that loading it is at, with the share of that which is done.
     pub fn wait(&self) -> Option<(Duration, Option<(String, f32)>)> {
-        self.sent.waiting_since.map(|since| (since.elapsed(), lock(&self.watch.stage).clone()))
+        self.sent.waiting_since.map(|since| (since.elapsed(), self.watch.stage()))
     }
 
     pub fn device_error(&self) -> Option<DeviceError> {
@@ -155,9 +154,11 @@ impl RenderClient {
             matches!(event, RenderEvent::Frame(..) | RenderEvent::Animated(_));
         match event {
             RenderEvent::Frame(frame, pictures) => {
-                self.sent.waiting_since = (frame.state < self.sent.awaited).then(Instant::now);
-                if self.sent.waiting_since.is_none() {
-                    *lock(&self.watch.stage) = None;
+                if frame.state >= self.sent.awaited {
+                    self.sent.waiting_since = None;
+                    self.watch.clear_stage();
+                } else if output.frame.as_ref().is_none_or(|last| last.state < frame.state) {
+                    self.sent.waiting_since = Some(Instant::now());
                 }
                 output.frames_ms.push_back(frame.frame_ms);
                 output.frames_ms.drain(..output.frames_ms.len().saturating_sub(PLOTTED_FRAMES));
@@ -177,5 +178,12 @@ impl RenderClient {
             RenderEvent::Notification(notification) => self.notifications.push(notification),
         }
         true
+    }
+}
+
+impl Drop for RenderClient {
+    /// Or the window would stay until a model had run.
+    fn drop(&mut self) {
+        self.watch.cancel();
     }
 }

@@ -11,6 +11,9 @@ use crate::{NamedView, Result};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+/// How often the loader is asked whether it has finished.
+const LOADER_POLL: Duration = Duration::from_millis(50);
+
 impl RenderLoop {
     /// Returns when the window closes.
     pub fn serve(mut self, commands: &Receiver<RenderCommand>) -> Result<()> {
@@ -22,7 +25,11 @@ impl RenderLoop {
             };
             let started = Instant::now();
             self.take(first.into_iter().chain(commands.try_iter()))?;
+            self.take_loaded()?;
             timeout = if self.may_draw { self.step(started)? } else { Duration::MAX };
+            if self.loader.is_busy() {
+                timeout = timeout.min(LOADER_POLL);
+            }
             if let (Some((pointer, known @ false)), Some(frame)) = (&mut self.hover, &self.frame) {
                 self.events.send(RenderEvent::Hovered(self.panes.pick(&frame.view, *pointer)?));
                 *known = true;
@@ -87,6 +94,29 @@ impl RenderLoop {
         Ok(())
     }
 
+    fn take_loaded(&mut self) -> Result<()> {
+        match (self.loader.finished(), self.asked.clone()) {
+            (Some(Ok(planets)), Some(asked)) => {
+                let scenes = Vec::from_iter(planets.iter().map(|planet| planet.scene().clone()));
+                let live = asked.live.min(scenes.len() - 1);
+                self.camera.set_planets(&planets);
+                self.panes.planets = planets;
+                self.state = Some(ViewState { scenes, live, ..asked.clone() });
+                self.stale.clear();
+                self.apply_state(asked, None)?;
+            }
+            (Some(Err(error)), _) => {
+                self.next_revision();
+                self.report_fault(Err(error))?;
+            }
+            _ => {}
+        }
+        if !self.loader.is_busy() {
+            self.states_shown = self.states_received;
+        }
+        Ok(())
+    }
+
     fn pick(&self, pointer: Pointer) -> Result<Option<PickedPoint>> {
         self.frame.as_ref().map_or(Ok(None), |frame| self.panes.pick(&frame.view, pointer))
     }
@@ -101,14 +131,24 @@ impl RenderLoop {
     }
 
     fn apply_state(&mut self, mut state: ViewState, cut: Option<Viewpoint>) -> Result<()> {
-        let old = self.state.take();
-        let new_scenes = old.as_ref().is_none_or(|old| old.scenes != state.scenes);
+        let (old, mut cut) = (self.state.take(), cut.or(self.loader.cut.take()));
         self.next_revision();
         self.events.send(RenderEvent::Fault(None));
-        if new_scenes || !self.stale.is_empty() {
-            let mut outcome = self.panes.set_scenes(&state.scenes, &self.stale);
+        let mut stale = self.stale.clone();
+        match &old {
+            Some(old) if self.panes.would_run_model(&state.scenes, &stale) => {
+                self.loader.follow(&self.panes.planets, &state.scenes, &std::mem::take(&mut stale));
+                if self.panes.would_run_model(&state.scenes, &[]) {
+                    (state.scenes, state.live) = (old.scenes.clone(), old.live);
+                    self.loader.cut = cut.take();
+                }
+            }
+            _ => self.loader.stop(),
+        }
+        if old.as_ref().is_none_or(|old| old.scenes != state.scenes) || !stale.is_empty() {
+            let mut outcome = self.panes.set_scenes(&state.scenes, &stale);
             if outcome.is_ok() {
-                self.stale.clear();
+                self.stale.drain(..stale.len());
             } else if self.panes.set_scenes(&state.scenes, &[]).is_err() {
                 // Not even with the files as they last were.
                 if let Some(old) = &old {

@@ -131,7 +131,7 @@ pub enum Picture {
 pub struct Frame {
     /// Changes with anything that the picture shows.
     pub revision: u64,
-    /// How many view states had been received.
+    /// How many view states had been received, and were not waiting for a model.
     pub state: u64,
     pub view: View,
     /// The moment that it shows. The view is the camera's, which has no time.

@@ -6,6 +6,7 @@ mod client;
 mod clock;
 mod commands;
 mod dynamic_resolution;
+mod loader;
 mod messages;
 mod pacing;
 mod panes;

@@ -123,7 +123,7 @@ impl RenderLoop {
         log::debug!("{frame_ms:.0} ms, {} chunks generated: {passes_ms:.0?}", stats.generated);
         let frame = Frame {
             revision: self.revision,
-            state: self.states_received,
+            state: self.states_shown,
             view,
             time_s: timed.time_s,
             clearance_m: self.camera.clearance_m,

@@ -1,7 +1,7 @@
 //! The planets that are on screen together, each with its renderer.
 
 use super::messages::{PickedPoint, Picture, Pointer};
-use crate::terrain::Invalidation;
+use crate::terrain::{Invalidation, needs_inference};
 use crate::{FrameStats, Planet, RenderOptions, Renderer, Result, Scene, View};
 use std::path::PathBuf;
 
@@ -28,6 +28,12 @@ impl Panes {
             }
         }
         Ok(())
+    }
+
+    /// Whether `set_scenes` would take as long as a model does.
+    pub fn would_run_model(&self, scenes: &[Scene], changed: &[PathBuf]) -> bool {
+        let planets = self.planets.iter().chain(std::iter::repeat(&self.planets[0]));
+        planets.zip(scenes).any(|(planet, scene)| needs_inference(planet.surface(), scene, changed))
     }
 
     /// Also gives each planet a renderer.

@@ -3,11 +3,13 @@
 use super::camera_controller::CameraController;
 use super::clock::Clock;
 use super::dynamic_resolution::DynamicResolution;
+use super::loader::Loader;
 use super::messages::{Frame, Notification, Pointer, RenderEvent, ViewState};
 use super::panes::Panes;
 use super::recorder::Recorder;
 use super::refiner::Refiner;
 use crate::camera::{Viewpoint, at_time_of_day};
+use crate::progress::Watch;
 use crate::sync::JobQueue;
 use crate::viewer::background_device::BackgroundDevice;
 use crate::viewer::mailbox::Mailbox;
@@ -56,6 +58,9 @@ pub(super) struct RenderLoop {
     pub asked: Option<ViewState>,
     pub state: Option<ViewState>,
     pub states_received: u64,
+    /// The same, without those that wait for the loader.
+    pub states_shown: u64,
+    pub loader: Loader,
     /// The planet of the pane that is being edited.
     pub planet: Planet,
     /// Files that have changed, and have not yet been read without fault.
@@ -76,7 +81,7 @@ pub(super) struct RenderLoop {
 }
 
 impl RenderLoop {
-    pub fn open(setup: RenderSetup, events: Mailbox<RenderEvent>) -> Result<Self> {
+    pub fn open(setup: RenderSetup, events: Mailbox<RenderEvent>, watch: Watch) -> Result<Self> {
         let planet = Planet::new(&setup.gpu, &setup.scene)?;
         let view = planet.view_from(setup.viewpoint)?;
         let view = View { fov_deg: setup.fov_deg.unwrap_or(view.fov_deg), ..view };
@@ -94,6 +99,8 @@ impl RenderLoop {
             asked: None,
             state: None,
             states_received: 0,
+            states_shown: 0,
+            loader: Loader::new(watch),
             stale: Vec::new(),
             frame: None,
             revision: 1,

@@ -5,10 +5,10 @@ use crate::camera::Recording;
 use crate::formats::has_extension;
 use crate::viewer::command::Purpose;
 use crate::viewer::dialogs::Dialog;
-use crate::viewer::import::{Import, Imported, is_geojson, set_file};
+use crate::viewer::import::{Import, Imported, add_model, is_geojson, set_file};
 use crate::viewer::placing::add_billboard;
 use crate::viewer::render_thread::Gesture;
-use crate::{Error, Result};
+use crate::{Error, Place, Result};
 use std::path::{Path, PathBuf};
 
 impl Session {
@@ -34,6 +34,9 @@ impl Session {
             self.open(file)
         } else if has_extension(file, "wgsl") {
             set_file(&mut self.document.scene, "shader.file", file)
+        } else if has_extension(file, "onnx") {
+            let ahead = self.tools.marker.or(self.renderer.view().map(|view| view.eye));
+            add_model(&mut self.document.scene, file, ahead.map(Place::under))
         } else if has_extension(file, "json") && !is_geojson(file) {
             self.renderer
                 .steer(Gesture::Play(Recording::read(file, self.document.scene.radius_m())?));

@@ -4,6 +4,8 @@ mod camera;
 mod editing;
 mod export;
 mod files;
+#[cfg(feature = "onnx")]
+mod model;
 mod panel;
 mod recovery;
 mod truth;

@@ -5,6 +5,8 @@ mod bad_input;
 mod dry_land;
 mod formats;
 mod maps;
+#[cfg(all(feature = "cli", feature = "onnx"))]
+mod model;
 mod regional;
 mod shader;
 mod whole_planet;

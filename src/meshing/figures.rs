@@ -8,8 +8,9 @@ use parry3d_f64::query::intersection_test;
 use parry3d_f64::shape::Triangle;
 use serde::Serialize;
 
-/// Stretches are ratios of length to width, so 1 is none; each is the median over steep area.
+/// What `overhang compare` measures. Stretches are ratios of length to width, so 1 is none; each is the median over steep area.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
 pub struct MeshFigures {
     /// Over the vertices that the slope mask lets move.
     pub rms_displacement_m: f64,
@@ -19,8 +20,11 @@ pub struct MeshFigures {
     pub overhang_share: f64,
     /// Triangles that intersect one that they share no vertex with.
     pub folded_triangles: usize,
+    /// Of its triangles.
     pub triangle_stretch: Option<f64>,
+    /// Of a texture that is laid on from above.
     pub texture_stretch_uv: Option<f64>,
+    /// Of one that is laid on from three sides.
     pub texture_stretch_triplanar: Option<f64>,
 }
 
