@@ -9,8 +9,9 @@ const SCULPTED_VERGE_M = vec2f(0.0, 1.5);
 // Rock is displaced in full from this far over or under the bed, or from this far beside it. So it can hang over the road, but not block it.
 const HEADROOM_M = vec2f(5.0, 14.0);
 const CLEARED_M = vec2f(2.0, ROAD_CLEARED_M);
-// Beside a deep cutting or embankment, rock has this share of its relief, so that none passes through a bank.
+// Beside a deep cutting or embankment, and on fill from this range of depths, rock has this share of its relief, so that none passes through a bank.
 const CALMED_RELIEF = 0.1;
+const HIGH_FILL_M = vec2f(6.0, 18.0);
 // Fill is rubble, from this range of its depth.
 const RUBBLE_FILL_M = vec2f(0.5, 3.0);
 const RUBBLE = 0.55;
@@ -39,6 +40,8 @@ fn with_road(before: Edited, edit: Edit, marked_m: f32) -> Edited {
     let calmed_m = bank_m + ROAD_CALMED_M * deep;
     let at_its_height = fade_out(HEADROOM_M, sign(beside.values.w) * (own.height_m - bed_m));
     own.clear_of_roads *= 1.0 - (1.0 - CALMED_RELIEF) * deep * at_its_height * fade_out(vec2f(bank_m, calmed_m + ROAD_SKIRT_M), off_m);
+    // High fill is calm too, since the guides are too smooth to follow its sides.
+    own.clear_of_roads *= 1.0 - (1.0 - CALMED_RELIEF) * fade_in(HIGH_FILL_M, own.height_m - before.height_m);
     let cleared_m = max(calmed_m, CLEARED_M.y);
     own.share = max(own.share, fade_out(vec2f(cleared_m, cleared_m + ROAD_SKIRT_M - 2.0 * SHOULDER_M), off_m));
 

@@ -28,6 +28,21 @@ const WAS_WALL_SLOPE = vec2f(0.5, 1.0);
 const OWN_BRINK_M = vec2f(1.0, 4.0);
 const OWN_ROCK_M = vec2f(6.0, 14.0);
 
+// The guides are too smooth to show the side of a cut, so there a path can run along the ground, and a longer one passes
+// through its neighbours. Over this range of the cosine between it and the ground's normal, its room grows from the first of these to no bound.
+const GRAZING_COSINE = vec2f(0.2, 0.9);
+const GRAZING_ROOM_M = vec2f(0.15, 6.0);
+// That counts from these ranges of rise over run: the ground's own, and what an edit has changed it by.
+const WAS_SLOPING = vec2f(0.15, 0.4);
+const CHANGED_SLOPE = vec2f(0.3, 1.5);
+
+// The share of an offset that is kept. `out_m` is that, or its opposite if it goes into the rock, and the slopes are rise over run.
+fn kept_if_grazing(out_m: vec3f, up: vec3f, slope_before: vec3f, slope: vec3f) -> f32 {
+    let facing = saturate((dot(normalize(out_m), normalize(up - slope)) - GRAZING_COSINE.x) / (GRAZING_COSINE.y - GRAZING_COSINE.x));
+    let room_m = GRAZING_ROOM_M.x + GRAZING_ROOM_M.y * facing * facing / (1.0 - facing + 1e-6);
+    return mix(1.0, inverseSqrt(1.0 + dot(out_m, out_m) / (room_m * room_m)), fade_in(CHANGED_SLOPE, distance(slope, slope_before)));
+}
+
 // Under 0 it is in the way, and from 1 on it counts for nothing. `way` is 1 out of the rock and -1 into it.
 fn freedom(way: f32, over_ground_m: f32, clear_m: f32, risen_m: f32) -> f32 {
     return min(max((way * over_ground_m - clear_m) / IN_THE_WAY_M, 1.0 - way * risen_m / IN_THE_WAY_M), 1.0);
@@ -77,7 +92,8 @@ fn drawn_back_m(nearby: Nearby, job: Job, base: Edited, offset_m: vec3f) -> vec3
     let unmoved = vec2f(fade_out(OWN_ROCK_M, abs(own_rise_m)), fade_out(OWN_BRINK_M, abs(own_rise_m)));
     // For ground along the path, and at the brink.
     let counts = max(vec2f(1.0 - base.share * base.share), was_wall * unmoved) * fade_in(SLIGHT_STEPS, steps);
-    if counts.x == 0.0 {
+    let may_graze = fade_in(WAS_SLOPING, length(uphill)) * saturate(1.0 - length(base.lean_m)) * fade_in(SLIGHT_STEPS, steps);
+    if counts.x == 0.0 && may_graze == 0.0 {
         return vec3f();
     }
     let clear_m = IN_THE_WAY_M + abs(dot(uphill, step_m));
@@ -86,15 +102,19 @@ fn drawn_back_m(nearby: Nearby, job: Job, base: Edited, offset_m: vec3f) -> vec3
     var kept = 1.0;
     var last = vec2f(1.0);
     var room = steps;
+    // Of the unedited ground and of the edited.
+    var slopes = mat2x3f();
     // To the right and to the left: just ahead of the vertex, just behind it, and then at each step that may be on an obstacle.
-    var turn = select(next_turn(obstacles, 1), -2, obstacles.at_brink && counts.y > 0.0);
-    while turn < 2 || f32(turn / 2) <= min(PATH_STEPS, room + 1.0 + PATH_SHORT) {
+    var turn = select(next_turn(obstacles, 1), -2, obstacles.at_brink && max(counts.y, may_graze) > 0.0);
+    while turn < 2 || (counts.x > 0.0 && f32(turn / 2) <= min(PATH_STEPS, room + 1.0 + PATH_SHORT)) {
         let ahead = select(f32(turn / 2), select(-PATH_SHORT, PATH_SHORT, turn < 0), turn < 2);
         let at = vec2f(ahead, (2.0 * f32(turn & 1) - 1.0) * PATH_ASIDE);
         let both_m = grounds_m(nearby, job, base, step_m, at);
         let risen_m = both_m.y - both_m.x - own_rise_m;
         if turn < 2 {
             kept = min(kept, 1.0 - counts.y * fade_in(BRINK_M, abs(risen_m)));
+            let per_m = (path.heading / at.x + cross(up, path.heading) / at.y) / (4.0 * length_m);
+            slopes += mat2x3f(per_m * both_m.x, per_m * both_m.y);
         } else {
             let free = freedom(path.way, base.height_m + dot(offset_m, up) * at.x / steps - both_m.y, clear_m, risen_m);
             room = min(room, steps_free(at.x, free, last.x));
@@ -104,5 +124,6 @@ fn drawn_back_m(nearby: Nearby, job: Job, base: Edited, offset_m: vec3f) -> vec3
         last = select(vec2f(1.0), last, next == turn + 1);
         turn = next;
     }
+    kept *= 1.0 - may_graze * (1.0 - kept_if_grazing(path.way * offset_m + up * 1e-6, up, slopes[0], slopes[1]));
     return offset_m * ((room - steps) / steps * counts.x * kept - (1.0 - kept));
 }

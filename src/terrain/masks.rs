@@ -17,6 +17,8 @@ const LEAST_FEATHER_M: f64 = 0.1;
 const EXTENT_MARGIN: f64 = 1.5;
 /// Steps between greys allow for this much flattening. At the rim it is measured.
 const FLATTENED_STEP_M: f64 = 60.0;
+/// They are this many times gentler than a drawn rim, since rock does not know to keep small near them.
+const GENTLER_STEPS: f64 = 2.0;
 
 pub struct Masks {
     pub pool: Texture,
@@ -47,7 +49,7 @@ impl Masks {
             let shares = mask.feathered(source.feather_m, 0.0);
             let inside_m = mask.inside_m(&shares, source.feather_m);
             let rim = Rim::painted(&rim_points(&inside_m, at), inside_m.range()[1].into());
-            let shares = mask.eroded(shares, rim.feather_m(0.0, step_m));
+            let shares = mask.eroded(shares, rim.feather_m(0.0, GENTLER_STEPS * step_m));
             let wraps = [at.columns_around().is_some(), false];
             let image = pool.add(vec![shares, inside_m], true, wraps);
             overlays.push(Overlay { image, ..charted(&mut pool, at, source.feather_m, 0.0) });

@@ -3,7 +3,7 @@
 //! Each batch brings its own, as it does of the river network. So the GPU's memory does not depend on the area.
 
 use super::grid::Grid;
-use super::shared::{APRON_SIDE, ModelChart, PAGE_KEY_BITS};
+use super::shared::{APRON_SIDE, PAGE_KEY_BITS};
 use crate::gpu::{Gpu, Texture};
 use crate::inference::{Inferred, PAGE_CELLS, PageId};
 use crate::{Error, Result};
@@ -69,17 +69,5 @@ impl ModelPages {
         }
         let size = [width as u32, self.0.len() as u32, 1];
         Ok(gpu.upload("model's pages", size, wgpu::TextureFormat::R32Float, &[texels]))
-    }
-}
-
-pub fn chart(Inferred { grid, .. }: &Inferred) -> ModelChart {
-    let [to_column, to_row] = grid.steps_m().map(|step| (step / grid.spacing_m.powi(2)).into());
-    ModelChart {
-        centre: (grid.frame.up * grid.radius_m).into(),
-        to_column,
-        to_row,
-        size: grid.size.as_vec2(),
-        skirt: grid.skirt as f32,
-        padding: 0,
     }
 }

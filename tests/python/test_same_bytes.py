@@ -91,7 +91,8 @@ def test_heights_from_an_array_in_any_layout(program):
         maps = overhang.Planet.from_heights(array, width_m=440).bake(footprint=True)
         assert same(maps["height"], exr("maps/height.exr"))
         assert same(maps["displacement"], exr("maps/displacement.exr"))
-    assert np.nanmax(np.abs(maps["height"] - heights)) < 3
+    plain = overhang.Planet.from_heights(heights, width_m=440, settings={"terrain.detail": 0})
+    assert np.nanmax(np.abs(plain.bake(footprint=True)["height"] - heights)) < 0.01
 
 
 def test_sprites(program):

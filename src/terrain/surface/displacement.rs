@@ -1,13 +1,13 @@
 //! The uniforms of a scene's displacement: its layers, and a sprite's map, images, a model and a shader of the user's.
 
 use crate::gpu::Override;
+use crate::inference::ModelGrid;
 use crate::scene::{DisplacementLayer, Settings, Technique, VectorSource};
-use crate::terrain::model_pages::chart;
 use crate::terrain::overlays::LoadedMap;
 use crate::terrain::scale::{cells_in_tile, cliff_scale, guide_cell_log2};
 use crate::terrain::scene_files::SceneFiles;
 use crate::terrain::shared::{
-    self, NO_MAP, Overlay, PLACED_MAP, SurfaceParams, TALLNESS_HALF_CELLS,
+    self, ModelChart, NO_MAP, Overlay, PLACED_MAP, SurfaceParams, TALLNESS_HALF_CELLS,
 };
 use glam::{UVec2, Vec2};
 
@@ -160,7 +160,7 @@ impl<'a> DisplacementSetup<'a> {
 
         if let Some(model) = &files.inferred {
             let reach_m = OVERSHOOT * f64::from(model.pyramid.greatest) * displacement.strength;
-            self.params.model = chart(model);
+            self.params.model = model_chart(&model.grid);
             self.params.strength = displacement.strength as f32;
             self.overrides.push(("MODEL_CHANNELS", model.pyramid.channels as u32));
             self.longest_wavelength_m =
@@ -215,6 +215,18 @@ impl<'a> DisplacementSetup<'a> {
         self.longest_wavelength_m =
             self.longest_wavelength_m.max(4.0 * reach_m).max(f64::from(overlay.pixel_m.x));
         reach_m
+    }
+}
+
+fn model_chart(grid: &ModelGrid) -> ModelChart {
+    let [to_column, to_row] = grid.steps_m().map(|step| (step / grid.spacing_m.powi(2)).into());
+    ModelChart {
+        centre: (grid.frame.up * grid.radius_m).into(),
+        to_column,
+        to_row,
+        size: grid.size.as_vec2(),
+        skirt: grid.skirt as f32,
+        padding: 0,
     }
 }
 
