@@ -23,7 +23,8 @@ pub fn unknown_key(key: &str, known: &[String]) -> String {
         strsim::normalized_damerau_levenshtein(key, other)
             + strsim::normalized_damerau_levenshtein(&last(key), &last(other))
     };
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+    let first_in_table = known.iter().find(|other| other.starts_with(&format!("{key}.")));
+    match first_in_table.or(known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))) {
         Some(nearest) => format!("unknown key `{key}`; did you mean `{nearest}`?"),
         None => format!("unknown key `{key}`"),
     }

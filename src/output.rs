@@ -63,6 +63,13 @@ impl OutputOptions {
     }
 }
 
+impl Scene {
+    /// Changes with its settings and the contents of its files, but not with its cameras. It reads those files, and holds for one version of Overhang.
+    pub fn fingerprint(&self) -> u64 {
+        fingerprint(self).into()
+    }
+}
+
 /// Of a scene's settings and what its files hold, wherever they lie. Its cameras are left out,
 /// since a job goes by the view that it was given.
 pub fn fingerprint(scene: &Scene) -> JobId {
@@ -72,10 +79,12 @@ pub fn fingerprint(scene: &Scene) -> JobId {
     let mut contents = Vec::new();
     scene.each_path(|path| {
         let members = path.read_dir().into_iter().flatten().flatten().map(|member| member.path());
-        // A label's image, and the description of the RSI that a sheet is in.
+        // A label's image, a model's weights, and the description of the RSI that a sheet is in.
         let read_with = [
             path.with_extension("img"),
             path.with_extension("IMG"),
+            path.with_extension("onnx.data"),
+            path.with_extension("onnx_data"),
             path.with_file_name("meta.json"),
         ];
         let mut files: Vec<_> =

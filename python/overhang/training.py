@@ -1,5 +1,6 @@
 """Pairs of heights and displacement to train a model on."""
 
+import operator
 from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
@@ -32,6 +33,8 @@ class TrainingPatches:
     """
 
     def __init__(self, planet: Planet, count: int, size: int = 128, spacing_m: float = 1.0, seed: int = 0) -> None:
+        if not isinstance(planet, Planet):
+            raise TypeError(f"`planet` must be an overhang.Planet, not {planet!r}")
         self.planet = planet
         self.size = size
         self.spacing_m = spacing_m
@@ -42,7 +45,7 @@ class TrainingPatches:
         return len(self.places)
 
     def __getitem__(self, index: int) -> TrainingPatch:
-        return self.__getitems__([index])[0]
+        return self.__getitems__([operator.index(index)])[0]
 
     def __getitems__(self, indices: Sequence[int]) -> list[TrainingPatch]:
         """A whole batch, which is how a `DataLoader` asks."""

@@ -30,3 +30,5 @@ pub use resident::ResidentPoints;
 pub use rim::Rim;
 pub use set::{EditSet, Stray};
 pub use sources::Sources;
+#[cfg(feature = "viewer")]
+pub use stroke::pushed_m;

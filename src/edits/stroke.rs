@@ -59,6 +59,17 @@ pub fn shape(stroke: &Stroke, radius_m: f64) -> Shape {
     )
 }
 
+/// How far out a dab moves the rock at its middle, if it pushes or carves.
+#[cfg(feature = "viewer")]
+pub fn pushed_m(stroke: &Stroke) -> Option<f64> {
+    let depth_m = DEPTH * stroke.radius_m * stroke.amount;
+    match stroke.brush {
+        Brush::Push => Some(depth_m),
+        Brush::Carve => Some(-depth_m),
+        _ => None,
+    }
+}
+
 /// A stroke that raises or lowers is deep if it is so together with the `earlier` ones that it overlaps.
 pub fn over(earlier: &[Arc<Shape>], mut shape: Shape) -> Shape {
     let heaps = |one: &&Shape| one.record.is_any(&[Form::Dabs]) && one.record.rise_m != 0.0;

@@ -45,6 +45,7 @@ impl AreaOptions {
         let is_footprint = matches!(self.site, Site::Footprint { .. });
         let refuse = |cause: &str| Err(Error::Invalid(cause.to_owned()));
         let (cells, spacing_m) = match (self.side_cells(), self.extent_m, self.spacing_m) {
+            (Some(..1.0), _, _) => return refuse("the size must be 2 vertices or more"),
             (_, Some(_), _) if is_footprint => return refuse("a footprint has its own extent"),
             (Some(_), _, Some(_)) if is_footprint => {
                 return refuse("with --footprint, give --size or --spacing, not both");

@@ -1,7 +1,7 @@
 //! Closes the gaps between ONNX's specification and the runtime, by amending a file's nodes before it is loaded.
 //!
 //! The runtime needs some attributes that the specification gives defaults for, and takes two others for their near
-//! relatives, with no word. A protobuf message takes a new field at its end, so nothing else has to be understood.
+//! relatives, with no word. Its random numbers would differ from run to run. A protobuf message takes a new field at its end, so nothing else has to be understood.
 
 /// The numbers of fields in onnx.proto.
 const MODEL_GRAPH: u64 = 7;
@@ -10,9 +10,11 @@ const NODE_NAME: u64 = 3;
 const NODE_OPERATOR: u64 = 4;
 const NODE_ATTRIBUTE: u64 = 5;
 const ATTRIBUTE_NAME: u64 = 1;
+const ATTRIBUTE_FLOAT: u64 = 2;
 const ATTRIBUTE_TEXT: u64 = 4;
 const ATTRIBUTE_INTEGERS: u64 = 8;
 const ATTRIBUTE_TYPE: u64 = 20;
+const TYPE_FLOAT: u64 = 1;
 const TYPE_INTEGERS: u64 = 7;
 
 const MALFORMED: &str =
@@ -47,6 +49,15 @@ fn conformed_node(node: &[u8]) -> Result<Vec<u8>, String> {
             message(ATTRIBUTE_NAME, name.as_bytes()),
             ones,
             integer(ATTRIBUTE_TYPE, TYPE_INTEGERS),
+        ];
+        amended.extend(message(NODE_ATTRIBUTE, &attribute.concat()));
+    }
+    if operator.starts_with("Random") && names.iter().all(|name| name != "seed") {
+        let seed = f32::from(xxhash_rust::xxh3::xxh3_64(node) as u16);
+        let attribute = [
+            message(ATTRIBUTE_NAME, b"seed"),
+            float(ATTRIBUTE_FLOAT, seed),
+            integer(ATTRIBUTE_TYPE, TYPE_FLOAT),
         ];
         amended.extend(message(NODE_ATTRIBUTE, &attribute.concat()));
     }
@@ -102,7 +113,7 @@ fn text(bytes: &[u8], number: u64) -> Result<String, String> {
     Ok(last.map(|field| String::from_utf8_lossy(field.value).into()).unwrap_or_default())
 }
 
-fn varints(values: [u64; 2]) -> Vec<u8> {
+fn varints<const N: usize>(values: [u64; N]) -> Vec<u8> {
     let mut bytes = Vec::new();
     // A vector takes any write.
     values.into_iter().for_each(|value| _ = leb128::write::unsigned(&mut bytes, value));
@@ -111,6 +122,10 @@ fn varints(values: [u64; 2]) -> Vec<u8> {
 
 fn integer(number: u64, value: u64) -> Vec<u8> {
     varints([number << 3, value])
+}
+
+fn float(number: u64, value: f32) -> Vec<u8> {
+    [&varints([number << 3 | 5])[..], &value.to_le_bytes()].concat()
 }
 
 fn message(number: u64, value: &[u8]) -> Vec<u8> {

@@ -4,7 +4,7 @@ use crate::export::{AreaOptions, Site};
 use crate::{Error, Place};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::{PyDict, PyMapping, PyString};
 use std::str::FromStr;
 
 /// A call's `**options`. `None` counts as not given.
@@ -21,16 +21,7 @@ impl<'py> Keywords<'py> {
     pub fn take<T: FromPyObjectOwned<'py>>(&mut self, name: &'static str) -> PyResult<Option<T>> {
         self.known.push(name);
         let value = self.given.as_ref().map(|given| given.get_item(name)).transpose()?.flatten();
-        let extract = |value: Bound<'py, PyAny>| {
-            value.extract().map_err(|cause| {
-                let cause: PyErr = Into::into(cause);
-                PyTypeError::new_err(format!(
-                    "`{name}` cannot be {value:?}: {}",
-                    cause.value(value.py())
-                ))
-            })
-        };
-        value.filter(|value| !value.is_none()).map(extract).transpose()
+        value.filter(|value| !value.is_none()).map(|value| argument(name, &value)).transpose()
     }
 
     /// One of an enum's names.
@@ -71,6 +62,22 @@ impl<'py> Keywords<'py> {
     }
 }
 
+/// Python's own errors would not name it.
+pub fn argument<'py, T: FromPyObjectOwned<'py>>(
+    name: &str,
+    value: &Bound<'py, PyAny>,
+) -> PyResult<T> {
+    value.extract().map_err(|cause| {
+        let (cause, py): (PyErr, _) = (Into::into(cause), value.py());
+        let message = format!("`{name}` cannot be {value:?}: {}", cause.value(py));
+        if cause.is_instance_of::<PyTypeError>(py) {
+            PyTypeError::new_err(message)
+        } else {
+            invalid(&message)
+        }
+    })
+}
+
 pub fn invalid(cause: &str) -> PyErr {
     Error::Invalid(cause.to_owned()).into()
 }
@@ -78,9 +85,9 @@ pub fn invalid(cause: &str) -> PyErr {
 /// Each key, with its value as `--set` takes it. A dictionary stands for a table.
 pub fn settings(table: &Bound<PyAny>) -> PyResult<Vec<(String, String)>> {
     let mut all = Vec::new();
-    for item in table.call_method0("items")?.try_iter()? {
-        let (key, value): (String, Bound<PyAny>) = item?.extract()?;
-        if value.hasattr("items")? {
+    for item in argument::<Bound<PyMapping>>("settings", table)?.items()? {
+        let (key, value): (String, Bound<PyAny>) = item.extract()?;
+        if value.is_instance_of::<PyMapping>() {
             all.extend(
                 settings(&value)?.into_iter().map(|(name, text)| (format!("{key}.{name}"), text)),
             );
@@ -92,6 +99,10 @@ pub fn settings(table: &Bound<PyAny>) -> PyResult<Vec<(String, String)>> {
 }
 
 fn text(value: &Bound<PyAny>) -> PyResult<String> {
+    // NumPy's and PyTorch's values.
+    if value.hasattr("tolist")? {
+        return text(&value.call_method0("tolist")?);
+    }
     match value.try_iter() {
         Ok(items) if !value.is_instance_of::<PyString>() => {
             let items: Vec<_> = items.map(|item| text(&item?)).collect::<PyResult<_>>()?;

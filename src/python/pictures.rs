@@ -1,9 +1,10 @@
 //! A picture's keywords, and the renderer that all planets share.
 
 use super::calls::{gpu, lock, run};
-use super::keywords::{Keywords, invalid};
+use super::keywords::{Keywords, argument, invalid};
 use crate::{Place, Planet, RenderOptions, Result, StillRenderer, View};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 use std::sync::Mutex;
 
 /// It holds up to a gigabyte, so there is one and no more. A call that fails or is cancelled drops it.
@@ -13,21 +14,37 @@ pub fn release() {
     *lock(&RENDERER) = None;
 }
 
-/// Where a picture is taken from.
+const USUAL_SIZE: [u32; 2] = [1920, 1080];
+
+/// A picture's first two arguments, and the rest.
+pub type Arguments<'py> =
+    (Option<Bound<'py, PyAny>>, Option<Bound<'py, PyAny>>, Option<Bound<'py, PyDict>>);
+
+/// Where a picture is taken from, and its size.
 pub struct Camera {
     view: Option<String>,
     pose: Option<[f64; 5]>,
     fov_deg: Option<f64>,
     time_s: f64,
+    pub size: [u32; 2],
 }
 
 impl Camera {
-    pub fn new(view: Option<String>, keywords: &mut Keywords) -> PyResult<Self> {
-        let (pose, fov_deg) = (keywords.take("camera")?, keywords.take("fov_deg")?);
-        if view.is_some() && pose.is_some() {
+    /// Also returns the keywords that it has no use for.
+    pub fn new((view, size, options): Arguments) -> PyResult<(Self, Keywords)> {
+        let mut keywords = Keywords::new(options);
+        let camera = Self {
+            view: view.map(|view| argument("view", &view)).transpose()?,
+            pose: keywords.take("camera")?,
+            fov_deg: keywords.take("fov_deg")?,
+            time_s: keywords.take("time_s")?.unwrap_or(0.0),
+            size: size.map_or(Ok(USUAL_SIZE), |size| argument("size", &size))?,
+        };
+        if camera.view.is_some() && camera.pose.is_some() {
             return Err(invalid("give `view` or `camera`, not both"));
         }
-        Ok(Self { view, pose, fov_deg, time_s: keywords.take("time_s")?.unwrap_or(0.0) })
+        StillRenderer::check_size(camera.size)?;
+        Ok((camera, keywords))
     }
 
     pub fn find(&self, planet: &Planet) -> Result<View> {
@@ -46,10 +63,11 @@ impl Camera {
 pub fn draw<T: Send + 'static>(
     py: Python,
     planet: Planet,
-    (view, size, mut keywords): (Option<String>, [u32; 2], Keywords),
+    arguments: Arguments,
     read: fn(&mut StillRenderer, &Planet, &View) -> Result<T>,
 ) -> PyResult<(T, [usize; 2])> {
-    let (camera, samples) = (Camera::new(view, &mut keywords)?, keywords.take("samples")?);
+    let (camera, mut keywords) = Camera::new(arguments)?;
+    let (size, samples) = (camera.size, keywords.take("samples")?);
     let options = RenderOptions {
         size,
         layer: keywords.choice("layer")?.unwrap_or(planet.scene().layer()),

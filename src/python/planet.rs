@@ -2,14 +2,14 @@
 
 use super::arrays::{self, Numbers, array, north_up, rows};
 use super::calls::{gpu, is_forked, run};
-use super::keywords::{self, Keywords, invalid};
+use super::keywords::{self, Keywords, argument, invalid};
 use super::pictures::{self, Camera};
 use super::recipe::Recipe;
 use crate::bake::Maps;
 use crate::export::{Area, MeshFigures};
 use crate::glam::DVec3;
 use crate::training::{Sampler, TrainingPatch};
-use crate::{Place, Planet, Ray, Result, StillRenderer};
+use crate::{Error, Place, Planet, Ray, Result, StillRenderer};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyType};
 use std::path::PathBuf;
@@ -25,9 +25,25 @@ type Dict<'py> = Bound<'py, PyDict>;
 pub struct PyPlanet {
     planet: Planet,
     recipe: Recipe,
+    /// Of its scene and files, as they were read.
+    fingerprint: u64,
 }
 
 impl PyPlanet {
+    /// It shares the files of an `earlier` one, unless any of those has changed since.
+    fn load(recipe: Recipe, earlier: Option<(&Planet, u64)>) -> Result<Self> {
+        let scene = recipe.scene()?;
+        let fingerprint = scene.fingerprint();
+        let planet = match earlier.filter(|(planet, then)| planet.scene().fingerprint() == *then) {
+            Some((planet, _)) => {
+                let mut planet = planet.clone();
+                planet.set_scene(&scene).map(|()| planet)?
+            }
+            None => Planet::new(&gpu()?, &scene)?,
+        };
+        Ok(Self { planet, recipe: recipe.anchored(&scene), fingerprint })
+    }
+
     fn run<T: Send + 'static>(
         &self,
         py: Python,
@@ -58,10 +74,7 @@ impl PyPlanet {
     #[pyo3(signature = (scene = None, **options))]
     fn new(py: Python, scene: Option<PathBuf>, options: Option<Dict>) -> PyResult<Self> {
         let recipe = Recipe::new(scene, Keywords::new(options))?;
-        run(py, move || {
-            let scene = recipe.scene()?;
-            Ok(Self { planet: Planet::new(&gpu()?, &scene)?, recipe })
-        })
+        run(py, move || Self::load(recipe, None))
     }
 
     /// A planet with a tile of heights in metres on it, with north at the top. NaN marks a void.
@@ -85,15 +98,29 @@ impl PyPlanet {
         class.call((scene,), Some(&options))
     }
 
-    /// Another planet with these settings too. It shares this one's files, so it is quick to make.
+    /// Another planet with these settings too. It shares this one's files, unless they have changed on disk.
     fn with_settings(&self, py: Python, settings: Any) -> PyResult<Self> {
         let (mut recipe, more) = (self.recipe.clone(), keywords::settings(&settings)?);
         recipe.source.settings.retain(|(key, _)| more.iter().all(|(new, _)| new != key));
         recipe.source.settings.extend(more);
-        self.run(py, move |planet| {
-            let mut planet = planet.clone();
-            planet.set_scene(&recipe.scene()?).map(|()| Self { planet, recipe })
-        })
+        let fingerprint = self.fingerprint;
+        self.run(py, move |planet| Self::load(recipe, Some((planet, fingerprint))))
+    }
+
+    fn __getstate__(&self) -> u64 {
+        self.fingerprint
+    }
+
+    /// Or a `DataLoader`'s workers could give other patches than their parent.
+    fn __setstate__(&self, state: u64) -> PyResult<()> {
+        let cause =
+            "its scene or one of its files has changed since the planet was made; make it again";
+        let path = self.recipe.source.scene.clone().unwrap_or("the planet".into());
+        if state == self.fingerprint {
+            Ok(())
+        } else {
+            Err(Error::File { path, cause: cause.into() }.into())
+        }
     }
 
     fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<((Option<PathBuf>,), Dict<'py>)> {
@@ -106,47 +133,45 @@ impl PyPlanet {
         self.planet.scene().radius_m()
     }
 
-    /// A picture, as sRGB uint8 [rows, columns, 4]. The size is its width and height.
-    #[pyo3(signature = (view = None, size = [1920, 1080], **options))]
+    /// A picture, as sRGB uint8 [rows, columns, 4]. The size is its width and height, or else 1920 x 1080.
+    #[pyo3(signature = (view = None, size = None, **options))]
     fn render<'py>(
         &self,
         py: Python<'py>,
-        view: Option<String>,
-        size: [u32; 2],
+        view: Option<Any>,
+        size: Option<Any>,
         options: Option<Dict>,
     ) -> PyResult<Any<'py>> {
-        let asked = (view, size, Keywords::new(options));
         let (bytes, [rows, columns]) =
-            pictures::draw(py, self.planet.clone(), asked, StillRenderer::picture)?;
+            pictures::draw(py, self.planet.clone(), (view, size, options), StillRenderer::picture)?;
         array(py, bytes, &[rows, columns, 4])
     }
 
     /// Metres from the eye to the terrain through each pixel, as float32 [rows, columns]. The sky is infinite.
-    #[pyo3(signature = (view = None, size = [1920, 1080], **options))]
+    #[pyo3(signature = (view = None, size = None, **options))]
     fn depth<'py>(
         &self,
         py: Python<'py>,
-        view: Option<String>,
-        size: [u32; 2],
+        view: Option<Any>,
+        size: Option<Any>,
         options: Option<Dict>,
     ) -> PyResult<Any<'py>> {
-        let asked = (view, size, Keywords::new(options));
         let (depths_m, shape) =
-            pictures::draw(py, self.planet.clone(), asked, StillRenderer::depth)?;
+            pictures::draw(py, self.planet.clone(), (view, size, options), StillRenderer::depth)?;
         array(py, depths_m, &shape)
     }
 
     /// A picture's eye [3], and the unit direction through each of its pixels [rows, columns, 3].
-    #[pyo3(signature = (view = None, size = [1920, 1080], **options))]
+    #[pyo3(signature = (view = None, size = None, **options))]
     fn camera_rays<'py>(
         &self,
         py: Python<'py>,
-        view: Option<String>,
-        size: [u16; 2],
+        view: Option<Any>,
+        size: Option<Any>,
         options: Option<Dict>,
     ) -> PyResult<(Any<'py>, Any<'py>)> {
-        let (mut keywords, size @ [columns, rows]) = (Keywords::new(options), size.map(u32::from));
-        let camera = Camera::new(view, &mut keywords)?;
+        let (camera, keywords) = Camera::new((view, size, options))?;
+        let size @ [columns, rows] = camera.size;
         keywords.finish()?;
         if u64::from(columns) * u64::from(rows) > MAX_RAYS {
             return Err(invalid(&format!("the limit is {MAX_RAYS} rays")));
@@ -188,6 +213,9 @@ impl PyPlanet {
     /// The point over a latitude and longitude, in metres from the planet's centre: +Z is north, and +X is at longitude 0.
     #[pyo3(signature = (at, altitude_m = 0.0))]
     fn position<'py>(&self, py: Python<'py>, at: [f64; 2], altitude_m: f64) -> PyResult<Any<'py>> {
+        if !altitude_m.is_finite() {
+            return Err(invalid("the altitude must be a number"));
+        }
         let point = Place::new(at[0], at[1])?.up() * (self.radius_m() + altitude_m);
         array(py, point.to_array().into(), &[3])
     }
@@ -311,13 +339,14 @@ impl PyPlanet {
     fn _training_places<'py>(
         &self,
         py: Python<'py>,
-        count: usize,
-        size: u32,
-        spacing_m: f64,
-        seed: u64,
+        count: Any,
+        size: Any,
+        spacing_m: Any,
+        seed: Any,
     ) -> PyResult<Any<'py>> {
-        let places =
-            self.run(py, move |planet| Sampler::new(size, spacing_m)?.places(planet, count, seed))?;
+        let sampler = Sampler::new(argument("size", &size)?, argument("spacing_m", &spacing_m)?)?;
+        let (count, seed) = (argument("count", &count)?, argument("seed", &seed)?);
+        let places = self.run(py, move |planet| sampler.places(planet, count, seed))?;
         array(
             py,
             places.iter().flat_map(|place| [place.lat_deg(), place.lon_deg()]).collect(),

@@ -6,7 +6,7 @@ use crate::{HeightArray, Result, Scene, SceneSource};
 use numpy::{PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone)]
 pub struct Recipe {
@@ -34,6 +34,23 @@ impl Recipe {
     pub fn scene(&self) -> Result<Scene> {
         let mut scene = self.source.load()?;
         scene.add_edits(&self.edits).map(|()| scene)
+    }
+
+    /// With paths that hold in any working folder. `scene` is what it made.
+    pub fn anchored(mut self, scene: &Scene) -> Self {
+        let (source, files) = (&mut self.source, scene.files());
+        let absolute = |path: &Path| std::path::absolute(path).unwrap_or(path.to_owned());
+        for path in
+            source.scene.iter_mut().chain(&mut source.elevation).filter(|path| path.is_file())
+        {
+            *path = absolute(path);
+        }
+        for (_, value) in
+            source.settings.iter_mut().filter(|(_, value)| files.contains(&value.into()))
+        {
+            *value = absolute(value.as_ref()).display().to_string();
+        }
+        self
     }
 
     /// The keywords that `new` would make it from.

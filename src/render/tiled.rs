@@ -31,10 +31,17 @@ pub struct StillRenderer {
 }
 
 impl StillRenderer {
-    pub(crate) fn check_size([width, height]: [u32; 2]) -> Result<()> {
-        if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_PIXELS {
+    /// Refuses a size at once, before any view is searched for.
+    ///
+    /// # Errors
+    /// If it has no pixel, or over 65,535 a side or 2^29 in all.
+    pub fn check_size([width, height]: [u32; 2]) -> Result<()> {
+        if width.min(height) == 0
+            || width.max(height) > MAX_SIDE
+            || u64::from(width) * u64::from(height) > MAX_PIXELS
+        {
             return Err(Error::Invalid(format!(
-                "cannot draw at {width}x{height}: the limit is {MAX_SIDE} pixels a side, and {MAX_PIXELS} in all"
+                "cannot draw at {width}x{height}: the limit is {MAX_SIDE} pixels a side, and {MAX_PIXELS} in all, and the least is 1"
             )));
         }
         Ok(())
@@ -54,7 +61,7 @@ impl StillRenderer {
     /// As [`Renderer::read_picture`] has it. Blocks.
     ///
     /// # Errors
-    /// As [`Renderer::draw_still`], and past 65,535 pixels a side or 2^29 in all.
+    /// As [`Renderer::draw_still`], and as [`check_size`](Self::check_size).
     pub fn picture(&mut self, planet: &Planet, view: &View) -> Result<Vec<u8>> {
         self.draw_whole(planet, view, |from| from.read_pixels()).map(Vec::into_flattened)
     }

@@ -207,7 +207,7 @@ impl Scene {
     }
 
     /// Every file that the scene names.
-    pub(crate) fn files(&self) -> Vec<PathBuf> {
+    pub fn files(&self) -> Vec<PathBuf> {
         let mut files = Vec::new();
         self.clone().each_path(|path| files.push(path.clone()));
         files

@@ -198,7 +198,7 @@ impl Search {
         let direction = direction.ok_or_else(|| {
             let Ray { origin, direction } = ray;
             Error::Invalid(format!(
-                "a ray needs a finite origin and direction, not {origin} and {direction}"
+                "a ray needs a finite origin, and a direction that is finite and not zero, not {origin} and {direction}"
             ))
         })?;
         Ok(Self {

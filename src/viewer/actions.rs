@@ -36,7 +36,7 @@ pub const MENUS: [(&str, &[Entry]); 3] = [
         "File",
         &[
             (Action::Open, "Open a scene…", COMMAND, Key::O),
-            (Action::Add, "Add terrain, a map or a sprite…", COMMAND, Key::I),
+            (Action::Add, "Add terrain, a map, a model or a sprite…", COMMAND, Key::I),
             (Action::Save, "Save", COMMAND, Key::S),
             (Action::SaveAs, "Save as…", SHIFTED, Key::S),
             (Action::Screenshot, "Screenshot", PLAIN, Key::F12),

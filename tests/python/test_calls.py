@@ -55,6 +55,23 @@ def test_settings_take_pythons_own_values_and_a_pickle_keeps_them(tmp_path):
     assert [one.query((1.5, 2.5))[0][0] for one in [planet, doubled]] == pytest.approx([6.75, 10.75], abs=0.01)
 
 
+def test_a_file_that_has_changed_is_read_again_by_new_settings_and_refused_by_a_pickle(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("scene.toml").write_text("terrain.detail = 0")
+    np.save("a.npy", np.full((9, 9), 500.0))
+    Path("lift.wgsl").write_text("fn displacement(at: Point) -> vec3f { return at.up * 4.0; }")
+    settings = {"elevation": {"at": (1, 2), "width_m": 400}, "shader.file": "lift.wgsl"}
+    planet = overhang.Planet("scene.toml", elevation="a.npy", settings=settings)
+    monkeypatch.chdir(tmp_path.parent)
+    before = pickle.loads(pickle.dumps(planet))
+    monkeypatch.chdir(tmp_path)
+    np.save("a.npy", np.full((9, 9), 600.0))
+    heights = [one.query((1, 2))[0][0] for one in [planet, before, planet.with_settings({})]]
+    assert heights == pytest.approx([504, 504, 604], abs=0.01)
+    with pytest.raises(overhang.FileError, match="has changed since the planet was made"):
+        pickle.loads(pickle.dumps(planet))
+
+
 @pytest.mark.parametrize(
     ("call", "kind", "message"),
     [
@@ -63,6 +80,12 @@ def test_settings_take_pythons_own_values_and_a_pickle_keeps_them(tmp_path):
         (lambda wall: wall.bake(at=TARGET, view="cliff"), ValueError, "only one of `at`"),
         (lambda wall: wall.bake(at=TARGET, extent_m=np.nan), ValueError, "cannot make a grid"),
         (lambda wall: wall.render(size=(0, 9)), ValueError, "0x9"),
+        (lambda wall: wall.render(size=(-1, 9)), ValueError, "`size` cannot be (-1, 9)"),
+        (lambda wall: wall.render((32, 18)), TypeError, "`view` cannot be (32, 18)"),
+        (lambda wall: wall.bake(extent_m=9, size=1), ValueError, "2 vertices or more"),
+        (lambda wall: wall.with_settings(["sea.enabled=false"]), TypeError, "`settings` cannot be"),
+        (lambda wall: wall.with_settings({"displacement.model": "a.onnx"}), ValueError, "`displacement.model.file`?"),
+        (lambda wall: overhang.TrainingPatches(wall, -1), ValueError, "`count` cannot be -1"),
         (lambda wall: wall.render(layer="colur"), ValueError, "unknown layer `colur`"),
         (lambda wall: wall.query([(1, 2, 3)]), ValueError, "`places` must have the shape [count, 2], not [1, 3]"),
         (lambda wall: wall.query([(-112, 36)]), ValueError, "latitude"),

@@ -53,6 +53,31 @@ def test_a_model_in_tiles_gives_what_onnxruntime_does_with_a_whole_training_patc
         assert errors.max() < 0.02 and expected.std() > 0.3
 
 
+def on_the_wall(wall, path, *nodes, **constants):
+    ends = [[helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, 1, 64, 64])] for name in ["height", "out"]]
+    tensors = [numpy_helper.from_array(np.float32(value), name) for name, value in constants.items()]
+    onnx.save(helper.make_model(helper.make_graph(nodes, "rock", *ends, tensors)), path)
+    planet = wall.with_settings({"displacement.model": {"file": path, "at": TARGET, "width_m": 40}})
+    return planet.bake(at=TARGET, size=33)["displacement"]
+
+
+def test_a_model_with_random_numbers_gives_the_same_without_its_cache(wall, tmp_path, monkeypatch):
+    results = []
+    for cache in ["first", "second"]:
+        monkeypatch.setenv("OVERHANG_CACHE_DIR", str(tmp_path / cache))
+        noise = helper.make_node("RandomNormalLike", ["height"], ["noise"])
+        pool = helper.make_node("AveragePool", ["noise"], ["out"], kernel_shape=[3, 3], pads=[1] * 4)
+        results.append(on_the_wall(wall, tmp_path / "rock.onnx", noise, pool))
+        assert len(list((tmp_path / cache / "models").iterdir())) == 1
+    assert np.array_equal(*results) and results[0].std() > 0.1
+
+
+def test_what_the_runtime_would_only_approximate_is_refused(wall, tmp_path):
+    resize = helper.make_node("Resize", ["height", "", "scales"], ["out"], mode="cubic")
+    with pytest.raises(overhang.FileError, match="Resize is not supported with `mode` = cubic"):
+        on_the_wall(wall, tmp_path / "rock.onnx", resize, scales=[1, 1, 1, 1])
+
+
 def test_memory_follows_a_tile_and_not_the_area(tmp_path):
     def peak_mib(width_m):
         model = {"file": str(network(tmp_path / "rock.onnx")), "at": TARGET, "width_m": width_m}

@@ -31,6 +31,12 @@ const PNG_HEADER_BYTES: usize = 33;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct JobId(u64);
 
+impl From<JobId> for u64 {
+    fn from(JobId(hash): JobId) -> Self {
+        hash
+    }
+}
+
 impl JobId {
     #[cfg(feature = "export")]
     pub fn of(parts: &impl std::fmt::Debug) -> Self {

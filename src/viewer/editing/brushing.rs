@@ -2,6 +2,7 @@
 //!
 //! The render thread says where each touch of the pointer met the terrain, so dabs arrive a little later.
 
+use crate::edits::pushed_m;
 use crate::scene::Point;
 use crate::scene::edits::{Brush, Stroke};
 use crate::viewer::render_thread::Touch;
@@ -63,6 +64,13 @@ impl Stroking {
             return Ok(());
         };
         let (from, brush) = (self.last_dab.unwrap_or(touch), &self.brush);
+        // Rock that is pushed comes along the pointer's ray toward the eye, and would take a brush that is held still with it.
+        let touch = match (repeats, self.last_dab, pushed_m(brush)) {
+            (true, Some(last), Some(by_m)) => {
+                Touch { position: last.position + last.normal * by_m, ..last }
+            }
+            _ => touch,
+        };
         let gap = from.position.distance(touch.position) / brush.radius_m;
         let steps = if repeats || self.last_dab.is_none() || gap > WIDEST_GAP {
             1.0
@@ -102,4 +110,22 @@ fn dab(Touch { position, normal, mean_m }: Touch, brush: &Stroke, radius_m: f64)
         Brush::Raise | Brush::Lower | Brush::Plants => Point::under(position),
         _ => Point::facing(position, normal, radius_m),
     }
+}
+
+#[test]
+fn a_push_that_is_held_still_follows_the_rock_straight_out_of_the_wall() {
+    let (mut scene, brush) = (Scene::default(), Stroke { brush: Brush::Push, ..Stroke::default() });
+    let (mut stroking, wall) =
+        (Stroking::begin(Pos2::ZERO, brush), glam::DVec3::X * scene.radius_m());
+    for step in 0..5 {
+        // The pointer's ray meets it ever farther north.
+        let position = wall + glam::DVec3::new(0.0, 1.0, 4.0) * f64::from(step);
+        stroking
+            .take(Some(Touch { position, normal: glam::DVec3::Y, mean_m: 0.0 }), &mut scene)
+            .unwrap();
+        stroking.awaited.push_back(true);
+    }
+    // Four dabs of half an eighth of 20 m each.
+    let last = scene.edits.strokes[0].dabs[4].up() * scene.radius_m();
+    assert!(last.distance(wall + glam::DVec3::Y * 5.0) < 0.01, "{last}");
 }

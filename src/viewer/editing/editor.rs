@@ -59,6 +59,15 @@ impl Editor {
         self.selected = self.selected.filter(|_| tool == Some(Tool::Select));
     }
 
+    /// As `choose`, but a line that is being drawn is ended first, and not lost.
+    pub fn change_tool(&mut self, tool: Option<Tool>, scene: &mut Scene) -> Result<()> {
+        if self.sketch.clicks.len() > 1 {
+            self.end_sketch(scene)?;
+        }
+        self.choose(tool);
+        Ok(())
+    }
+
     pub fn select(&mut self, id: DrawnId) {
         self.choose(Some(Tool::Select));
         self.selected = Some(id);
@@ -92,7 +101,7 @@ impl Editor {
                 "Click around the region. Enter ends it; Backspace takes a point back."
             }
             (Tool::Cliff, _) => {
-                "Click along its foot; the ground rises on the left. Enter ends it, or its first point closes it."
+                "Click along its foot; the side with the ticks will rise. Enter ends it, or its first point closes it."
             }
             (Tool::Road, _) => {
                 "Click along the road; on a wall it is a ledge at that height. Enter ends it."
@@ -101,6 +110,11 @@ impl Editor {
                 "Drag to brush, and right-drag to look. [ and ] change its size; Esc puts it down."
             }
         })
+    }
+
+    #[cfg(test)]
+    pub fn clicks(&self) -> usize {
+        self.sketch.clicks.len()
     }
 
     pub fn takes_clicks(&self) -> bool {

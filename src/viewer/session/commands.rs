@@ -41,7 +41,7 @@ impl Session {
             Command::FlyTo(viewpoint) => self.fly_to(viewpoint),
             Command::CutTo(camera) => self.cut_to(camera),
             Command::TakeTool(tool) => {
-                self.editor.choose(tool);
+                self.editor.change_tool(tool, &mut self.document.scene)?;
                 self.tools.placing = false;
                 self.renderer.send(RenderCommand::PrepareForEdits);
             }
@@ -88,7 +88,7 @@ impl Session {
             }
             (Action::Export, _) => {
                 // A click then moves the area.
-                self.editor.choose(None);
+                self.editor.change_tool(None, &mut self.document.scene)?;
                 self.export.opened_at = Some(Viewpoint::of_camera(&camera));
             }
             (Action::Record, _) => {

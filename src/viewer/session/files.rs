@@ -7,9 +7,18 @@ use crate::viewer::command::Purpose;
 use crate::viewer::dialogs::Dialog;
 use crate::viewer::import::{Import, Imported, add_model, is_geojson, set_file};
 use crate::viewer::placing::add_billboard;
-use crate::viewer::render_thread::Gesture;
+use crate::viewer::render_thread::{Frame, Gesture};
 use crate::{Error, Place, Result};
+use glam::DVec3;
 use std::path::{Path, PathBuf};
+
+/// A camera that looks down by less than this sine is taken to look at what is near it.
+const LEAST_DIP: f64 = 0.3;
+
+/// About where the picture's middle meets level ground.
+fn middle_of(Frame { view, clearance_m, .. }: &Frame) -> DVec3 {
+    view.eye + view.forward * clearance_m / (-view.forward.dot(view.eye.normalize())).max(LEAST_DIP)
+}
 
 impl Session {
     /// Does what a file was picked for.
@@ -35,8 +44,11 @@ impl Session {
         } else if has_extension(file, "wgsl") {
             set_file(&mut self.document.scene, "shader.file", file)
         } else if has_extension(file, "onnx") {
-            let ahead = self.tools.marker.or(self.renderer.view().map(|view| view.eye));
-            add_model(&mut self.document.scene, file, ahead.map(Place::under))
+            let ahead = self.tools.marker.or(self.renderer.frame().map(middle_of));
+            add_model(&mut self.document.scene, file, ahead.map(Place::under))?;
+            self.notices
+                .tell("The model's area and spacing are under Your own terrain.".to_owned());
+            Ok(())
         } else if has_extension(file, "json") && !is_geojson(file) {
             self.renderer
                 .steer(Gesture::Play(Recording::read(file, self.document.scene.radius_m())?));

@@ -157,3 +157,14 @@ fn a_click_on_its_first_point_closes_a_cliff_and_geojson_comes_in_as_points() {
     desk.click("Add");
     assert_eq!(desk.scene().edits.roads[0].path[1].at, [19.99, 30.002]);
 }
+
+#[test]
+#[ignore = "slow: OVERHANG_WIDE=1 runs it"]
+fn taking_another_tool_ends_the_line_that_is_being_drawn() {
+    let mut desk = Desk::new("");
+    desk.click("Cliff");
+    desk.clicks(&GROUND);
+    desk.until("the clicks", |desk| desk.session().editor.clicks() == 3);
+    desk.click("Road");
+    assert_eq!(desk.scene().edits.cliffs[0].path.len(), 3);
+}
