@@ -14,6 +14,15 @@ pub enum Content {
     Depth,
 }
 
+impl Content {
+    pub fn layer(self) -> Layer {
+        match self {
+            Self::Picture(layer) | Self::Light(layer) => layer,
+            Self::Depth => DEPTH_LAYER,
+        }
+    }
+}
+
 /// What one file shows.
 #[derive(Debug)]
 pub struct Shot {
@@ -29,10 +38,7 @@ pub fn draw_all(
     outputs: Vec<(usize, OutputFile)>,
     job: &OutputOptions,
 ) -> Result<()> {
-    let layer = match content {
-        Content::Picture(layer) | Content::Light(layer) => layer,
-        Content::Depth => DEPTH_LAYER,
-    };
+    let layer = content.layer();
     let (mut still, scene) = (
         StillRenderer::new(planet.gpu(), RenderOptions { layer, ..options }),
         planet.scene().clone(),

@@ -55,7 +55,7 @@ impl ShaderNoise {
             (size[0] * size[1]) as usize,
             wgpu::BufferUsages::STORAGE,
         );
-        Ok(Self { gpu: gpu.clone(), kernel: shader.kernel("sum_noise")?, size, sums })
+        Ok(Self { gpu: gpu.clone(), kernel: shader.kernel("sum_noise"), size, sums })
     }
 
     /// Blocks.

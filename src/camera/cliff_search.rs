@@ -59,6 +59,7 @@ pub struct Cliff {
 impl Cliff {
     pub fn find(terrain: &Terrain) -> Result<Self> {
         let terrain = with_usual_displacement(terrain)?;
+        crate::gpu::compile_all(terrain.variants());
         let (scale, places) = candidates(&terrain)?;
         let mut rounds = places.chunks(PLACES_A_ROUND).take(MOST_ROUNDS);
         let first = Self::among(&terrain, scale, rounds.next().unwrap_or_default())?;

@@ -7,6 +7,7 @@ use crate::camera::{MAX_FRAMES, USUAL_FPS};
 use crate::film::Film;
 use crate::formats::{check_extension, has_extension, with_suffix, with_tile};
 use crate::names::find_name;
+use crate::render::precompile_still;
 use crate::render::tiled::{StillRenderer, cut};
 use crate::stills::{Content, Shot, draw_all};
 use crate::{Error, Layer, Planet, RenderOptions, Result, View};
@@ -103,6 +104,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<()> {
         let film = Film::new(parts.guard(&scene).named(output)?, size, args.fps)?;
         let planet = context.planet(&scene)?;
         let options = RenderOptions { layer, ..args.picture.options(planet.gpu()) };
+        let _compiling = precompile_still(&planet, &options)?;
         return film.write(&planet, options, &shots(args, &planet, size, frames)?);
     }
     let name = |index: usize| match frames {
@@ -114,9 +116,10 @@ pub fn run(args: &Args, context: &mut Context) -> Result<()> {
         parts.outputs(&parts.guard(&scene), output, count.map(|count| (count, &name as _)))?;
 
     let planet = context.planet(&scene)?;
-    let (options, shots) =
-        (args.picture.options(planet.gpu()), shots(args, &planet, size, frames)?);
-    draw_all(&planet, (content, options), &shots, outputs, &parts)
+    let options = args.picture.options(planet.gpu());
+    let _compiling =
+        precompile_still(&planet, &RenderOptions { layer: content.layer(), ..options })?;
+    draw_all(&planet, (content, options), &shots(args, &planet, size, frames)?, outputs, &parts)
 }
 
 fn shots(args: &Args, planet: &Planet, size: [u32; 2], frames: Option<usize>) -> Result<Vec<Shot>> {

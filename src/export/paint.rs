@@ -75,11 +75,11 @@ impl Painter {
         let frame = gpu.buffer::<Frame>("frame", 1, BufferUsages::UNIFORM);
         gpu.write(&frame, &[Frame::new(planet.surface(), &view, [1024; 2])]);
         let (kernel, materials) = (
-            shared::shader(gpu, "export/paint.wgsl")?.kernel("paint")?,
+            shared::shader(gpu, "export/paint.wgsl")?.kernel("paint"),
             MaterialTextures::new(gpu)?,
         );
         // Made now, or every thread that paints would make its own.
-        materials.inputs(planet.surface(), 1)?;
+        materials.bindings(planet.surface())?;
         Ok(Self { kernel, frame, materials, eye: view.eye })
     }
 
@@ -102,7 +102,8 @@ impl Painter {
     /// Blocks.
     pub fn paint(&self, planet: &Planet, described: &[PaintedVertex]) -> Result<Vec<Paint>> {
         let gpu = planet.gpu();
-        let (overrides, textures) = self.materials.inputs(planet.surface(), 1)?;
+        let overrides = MaterialTextures::overrides(planet.surface(), 1);
+        let textures = self.materials.bindings(planet.surface())?;
         let mut all = Vec::new();
         for batch in described.chunks(BATCH_VERTICES) {
             let vertices =

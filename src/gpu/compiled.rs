@@ -1,13 +1,16 @@
 //! What a device has compiled, so that another planet or renderer on it starts at once.
+//!
+//! Each step is taken on first use, by whichever thread comes first, and others that need it wait for that one.
 
 use super::source::Source;
 use super::specialise::specialise;
-use crate::Result;
 use crate::sync::lock;
+use crate::{Error, Result};
 use naga::valid::ModuleInfo;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Instant;
 
 /// The value for one of a shader's `override` constants.
 pub type Override = (&'static str, u32);
@@ -30,15 +33,18 @@ pub struct ComputePipeline {
 }
 
 type PipelineKey = (&'static str, Vec<Override>);
+/// Its error is kept as text, since every caller is given it.
+type Step<T> = OnceLock<Result<T, String>>;
 
 pub struct CompiledModule {
-    pub raw: wgpu::ShaderModule,
-    /// The resources that each entry point uses.
-    pub slots: FxHashMap<String, Vec<Slot>>,
-    parsed: (naga::Module, ModuleInfo),
+    label: String,
+    source: Source,
     author: Author,
+    parsed: Step<(naga::Module, ModuleInfo)>,
+    /// With all its entry points, and no override set.
+    whole: OnceLock<wgpu::ShaderModule>,
     /// Each is compiled outside the lock, so that no other pipeline waits for it.
-    pipelines: Mutex<FxHashMap<PipelineKey, Arc<OnceLock<Arc<ComputePipeline>>>>>,
+    pipelines: Mutex<FxHashMap<PipelineKey, Arc<Step<Arc<ComputePipeline>>>>>,
 }
 
 /// Modules by their source.
@@ -52,25 +58,50 @@ impl ModuleCache {
         label: &str,
         mut source: Source,
         author: Author,
-    ) -> Result<Arc<CompiledModule>> {
+    ) -> Arc<CompiledModule> {
         if device.features().contains(wgpu::Features::SHADER_INT64) {
             source.enable_int64();
         }
-        if let Some(known) = lock(&self.0).get(&source.wgsl) {
-            return Ok(Arc::clone(known));
-        }
-        let compiled = CompiledModule::new(device, label, &source, author)?;
-        Ok(Arc::clone(lock(&self.0).entry(source.wgsl).or_insert(Arc::new(compiled))))
+        let mut all = lock(&self.0);
+        let known = all.entry(source.wgsl.clone()).or_insert_with(|| {
+            let (label, (parsed, whole, pipelines)) = (label.to_owned(), Default::default());
+            Arc::new(CompiledModule { label, source, author, parsed, whole, pipelines })
+        });
+        Arc::clone(known)
+    }
+}
+
+#[cfg(test)]
+impl super::Gpu {
+    /// Every compute pipeline that has been begun.
+    pub(crate) fn pipelines(&self) -> std::collections::BTreeSet<PipelineKey> {
+        let of =
+            |module: &Arc<CompiledModule>| Vec::from_iter(lock(&module.pipelines).keys().cloned());
+        lock(&self.modules.0).values().flat_map(of).collect()
     }
 }
 
 impl CompiledModule {
-    fn new(device: &wgpu::Device, label: &str, source: &Source, author: Author) -> Result<Self> {
-        let (module, info) =
-            source.parse(naga::valid::Capabilities::all()).map_err(|fault| source.error(fault))?;
-        let (slots, raw) =
-            (slots_of(&module, &info), create(device, label, module.clone(), author));
-        Ok(Self { raw, slots, parsed: (module, info), author, pipelines: Mutex::default() })
+    fn parsed(&self) -> Result<&(naga::Module, ModuleInfo)> {
+        let parse = || {
+            let parsed = self.source.parse(naga::valid::Capabilities::all());
+            parsed.map_err(|fault| self.source.error(fault).to_string())
+        };
+        self.parsed.get_or_init(parse).as_ref().map_err(|cause| Error::Gpu(cause.clone()))
+    }
+
+    pub fn whole(&self, device: &wgpu::Device) -> Result<&wgpu::ShaderModule> {
+        let (module, _) = self.parsed()?;
+        Ok(self.whole.get_or_init(|| create(device, &self.label, module.clone(), self.author)))
+    }
+
+    /// The resources that an entry point uses.
+    pub fn slots(&self, entry_point: &str) -> Result<Vec<Slot>> {
+        self.parsed().and_then(|(module, info)| slots_of(module, info, entry_point))
+    }
+
+    pub fn has_begun(&self, entry_point: &'static str, overrides: &[Override]) -> bool {
+        lock(&self.pipelines).contains_key(&(entry_point, overrides.to_vec()))
     }
 
     pub fn compute_pipeline(
@@ -78,50 +109,57 @@ impl CompiledModule {
         device: &wgpu::Device,
         entry_point: &'static str,
         overrides: &[Override],
-    ) -> Arc<ComputePipeline> {
-        let compile = || {
-            let ((module, info), constants) = (&self.parsed, as_constants(overrides));
-            // If that fails, the whole module lets wgpu say why.
-            let (mut slots, module, constants) =
-                match specialise(module, info, entry_point, &constants) {
-                    Some((own, info)) => (
-                        slots_of(&own, &info),
-                        create(device, entry_point, own, self.author),
-                        Vec::new(),
-                    ),
-                    None => (self.slots.clone(), self.raw.clone(), constants),
-                };
-            let raw = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(entry_point),
-                layout: None,
-                module: &module,
-                entry_point: Some(entry_point),
-                compilation_options: wgpu::PipelineCompilationOptions {
-                    constants: &constants,
-                    zero_initialize_workgroup_memory: false,
-                },
-                cache: None,
-            });
-            let (layout, slots) =
-                (raw.get_bind_group_layout(0), slots.remove(entry_point).unwrap_or_default());
-            Arc::new(ComputePipeline { raw, layout, slots })
-        };
+    ) -> Result<Arc<ComputePipeline>> {
         let cell =
             Arc::clone(lock(&self.pipelines).entry((entry_point, overrides.to_vec())).or_default());
-        cell.get_or_init(compile).clone()
+        let compile = || {
+            let started = Instant::now();
+            let compiled = self.compile(device, entry_point, overrides);
+            log::debug!("compiled {entry_point} in {:.0?}", started.elapsed());
+            compiled.map(Arc::new).map_err(|error| error.to_string())
+        };
+        cell.get_or_init(compile).clone().map_err(Error::Gpu)
+    }
+
+    fn compile(
+        &self,
+        device: &wgpu::Device,
+        entry_point: &str,
+        overrides: &[Override],
+    ) -> Result<ComputePipeline> {
+        let ((module, info), constants) = (self.parsed()?, as_constants(overrides));
+        // If that fails, the whole module lets wgpu say why.
+        let (slots, module, constants) = match specialise(module, info, entry_point, &constants) {
+            Some((own, info)) => (
+                slots_of(&own, &info, entry_point)?,
+                create(device, entry_point, own, self.author),
+                Vec::new(),
+            ),
+            None => (self.slots(entry_point)?, self.whole(device)?.clone(), constants),
+        };
+        let raw = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(entry_point),
+            layout: None,
+            module: &module,
+            entry_point: Some(entry_point),
+            compilation_options: wgpu::PipelineCompilationOptions {
+                constants: &constants,
+                zero_initialize_workgroup_memory: false,
+            },
+            cache: None,
+        });
+        Ok(ComputePipeline { layout: raw.get_bind_group_layout(0), raw, slots })
     }
 }
 
-/// The resources that each entry point uses.
-fn slots_of(module: &naga::Module, info: &ModuleInfo) -> FxHashMap<String, Vec<Slot>> {
-    let of_entry = |(index, entry): (usize, &naga::EntryPoint)| {
-        let globals = module.global_variables.iter();
-        let used = globals.filter(|&(handle, _)| !info.get_entry_point(index)[handle].is_empty());
-        let slots =
-            used.filter_map(|(_, global)| Some((global.name.clone()?, global.binding?.binding)));
-        (entry.name.clone(), slots.collect())
-    };
-    module.entry_points.iter().enumerate().map(of_entry).collect()
+fn slots_of(module: &naga::Module, info: &ModuleInfo, entry_point: &str) -> Result<Vec<Slot>> {
+    let index = module.entry_points.iter().position(|entry| entry.name == entry_point);
+    let missing = || Error::Gpu(format!("the shader has no entry point `{entry_point}`"));
+    let uses = info.get_entry_point(index.ok_or_else(missing)?);
+    let used = module.global_variables.iter().filter(|&(handle, _)| !uses[handle].is_empty());
+    Ok(used
+        .filter_map(|(_, global)| Some((global.name.clone()?, global.binding?.binding)))
+        .collect())
 }
 
 fn create(

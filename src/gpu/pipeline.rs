@@ -2,7 +2,7 @@
 
 use super::compiled::{Author, CompiledModule, ComputePipeline, Override, Slot, as_constants};
 use super::{Binding, Declarations, Gpu, Source};
-use crate::{Error, Result};
+use crate::Result;
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -12,29 +12,32 @@ pub struct Shader {
 }
 
 impl Shader {
-    /// Compiles a file of `shaders`.
+    /// A file of `shaders`. It is parsed on first use.
     pub fn new(gpu: &Gpu, declarations: &Declarations, path: &str) -> Result<Self> {
         Self::from_source(gpu, path, declarations.source(path)?, Author::Overhang)
     }
 
+    /// A user's is checked at once.
     pub fn from_source(gpu: &Gpu, label: &str, source: Source, author: Author) -> Result<Self> {
-        let module = gpu.modules.get(&gpu.device, label, source, author)?;
+        let module = gpu.modules.get(&gpu.device, label, source, author);
+        if author == Author::User {
+            module.whole(&gpu.device)?;
+        }
         gpu.check().map(|()| Self { gpu: gpu.clone(), module })
     }
 
-    pub fn kernel(&self, entry_point: &'static str) -> Result<Kernel> {
-        self.slots(entry_point).map(|_| Kernel { shader: self.clone(), entry_point })
+    pub fn kernel(&self, entry_point: &'static str) -> Kernel {
+        Kernel { shader: self.clone(), entry_point }
     }
 
     pub fn render_pipeline(&self, spec: PipelineSpec) -> Result<RenderPipeline> {
         let (fragment, target) = spec.fragment.unzip();
-        let mut slots =
-            [self.slots(spec.vertex)?, fragment.map_or(Ok(&[][..]), |name| self.slots(name))?]
-                .concat();
+        let mut slots = self.module.slots(spec.vertex)?;
+        slots.extend(fragment.map_or(Ok(Vec::new()), |name| self.module.slots(name))?);
         slots.sort();
         slots.dedup();
         let (module, constants, targets) =
-            (&self.module.raw, as_constants(spec.overrides), [target]);
+            (self.module.whole(&self.gpu.device)?, as_constants(spec.overrides), [target]);
         let options =
             wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let raw = self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -70,24 +73,23 @@ impl Shader {
         let layout = raw.get_bind_group_layout(0);
         Ok(RenderPipeline { gpu: self.gpu.clone(), label: spec.vertex, raw, layout, slots })
     }
-
-    fn slots(&self, entry_point: &str) -> Result<&[Slot]> {
-        let missing = || Error::Gpu(format!("the shader has no entry point `{entry_point}`"));
-        self.module.slots.get(entry_point).map(Vec::as_slice).ok_or_else(missing)
-    }
 }
 
 /// A compute entry point, compiled on first use for each set of overrides.
 ///
 /// Choices are overrides rather than uniforms because lavapipe runs both sides of every branch.
+#[derive(Clone)]
 pub struct Kernel {
     shader: Shader,
     entry_point: &'static str,
 }
 
 impl Kernel {
-    /// Compiles the pipeline ahead of its first dispatch.
-    pub fn compile(&self, overrides: &[Override]) -> Arc<ComputePipeline> {
+    pub(super) fn has_begun(&self, overrides: &[Override]) -> bool {
+        self.shader.module.has_begun(self.entry_point, overrides)
+    }
+
+    pub(super) fn compile(&self, overrides: &[Override]) -> Result<Arc<ComputePipeline>> {
         self.shader.module.compute_pipeline(&self.shader.gpu.device, self.entry_point, overrides)
     }
 
@@ -99,7 +101,7 @@ impl Kernel {
         bindings: &[&[Binding]],
         [x, y, z]: [u32; 3],
     ) -> Result<()> {
-        let (gpu, pipeline) = (&self.shader.gpu, self.compile(overrides));
+        let (gpu, pipeline) = (&self.shader.gpu, self.compile(overrides)?);
         let group = gpu.memory.bind_groups.get(
             &gpu.device,
             self.entry_point,

@@ -1,15 +1,10 @@
 use super::*;
-use crate::Result;
 use wgpu::BufferUsages;
-
-fn compile(declarations: &Declarations, text: &str) -> Result<Kernel> {
-    let source = declarations.assemble(text, &[])?;
-    Shader::from_source(test_gpu(), "test", source, Author::Overhang)?.kernel("main")
-}
 
 /// The entry point `main` of a shader that a test brings.
 pub fn test_kernel(declarations: &Declarations, text: &str) -> Kernel {
-    compile(declarations, text).unwrap()
+    let source = declarations.assemble(text, &[]).unwrap();
+    Shader::from_source(test_gpu(), "test", source, Author::Overhang).unwrap().kernel("main")
 }
 
 const NOTHING: Declarations =
@@ -59,7 +54,7 @@ fn a_bind_group_lasts_as_long_as_what_it_binds() {
         &NOTHING,
         "var<storage, read_write> a: u32; @compute @workgroup_size(1) fn main() { a = 1u; }",
     );
-    let (layout, slots) = (kernel.compile(&[]).layout.clone(), [("a".to_owned(), 0)]);
+    let (layout, slots) = (kernel.compile(&[]).unwrap().layout.clone(), [("a".to_owned(), 0)]);
     let group_of = |buffer: &Buffer| {
         groups
             .get(&test_gpu().device, "", (&layout, &slots), &[&[("a", buffer.binding())]])
@@ -74,8 +69,8 @@ fn a_bind_group_lasts_as_long_as_what_it_binds() {
 #[test]
 fn a_shaders_error_names_its_own_file_and_line() {
     // Without the declarations that it needs.
-    let error =
-        compile(&NOTHING, "#import common/noise.wgsl\n#import common/slots.wgsl").err().unwrap();
+    let kernel = test_kernel(&NOTHING, "#import common/noise.wgsl\n#import common/slots.wgsl");
+    let error = kernel.submit(&[], &[], [1; 3]).unwrap_err();
     let text = include_str!("../../shaders/common/slots.wgsl");
     let line = 1 + text.lines().position(|line| line.contains("% CACHE_COLUMNS")).unwrap();
     assert!(

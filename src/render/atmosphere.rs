@@ -3,7 +3,7 @@
 use super::context::FrameContext;
 use super::shared::{self, AtmosphereParams, Frame};
 use crate::Result;
-use crate::gpu::{Binding, Gpu, Kernel, Texture};
+use crate::gpu::{Binding, Gpu, Kernel, Texture, Variant};
 use crate::scene::Atmosphere;
 use glam::Vec3;
 use wgpu::BindingResource;
@@ -58,13 +58,17 @@ impl AtmosphereLuts {
         let (format, usage) =
             (wgpu::TextureFormat::Rgba16Float, wgpu::TextureUsages::STORAGE_BINDING);
         let table = |&(name, fill, size)| {
-            Ok((name, shader.kernel(fill)?, gpu.target(name, size, format, usage)))
+            (name, shader.kernel(fill), gpu.target(name, size, format, usage))
         };
         Ok(Self {
-            tables: TABLES.iter().map(table).collect::<Result<_>>()?,
+            tables: TABLES.iter().map(table).collect(),
             sampler: gpu.linear_sampler(wgpu::AddressMode::ClampToEdge),
             holds: None,
         })
+    }
+
+    pub fn variants(&self) -> impl Iterator<Item = Variant> {
+        self.tables.iter().map(|(_, kernel, _)| kernel.variant(&[]))
     }
 
     pub fn bindings(&self) -> Vec<Binding<'_>> {

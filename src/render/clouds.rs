@@ -5,7 +5,7 @@ use super::context::FrameContext;
 use super::resolve::Sample;
 use super::shared::{self, CloudParams, GROUND_SAMPLES};
 use crate::drainage::fade;
-use crate::gpu::{Binding, Buffer, Gpu, Kernel, Override, Texture};
+use crate::gpu::{Binding, Buffer, Gpu, Kernel, Override, Texture, Variant};
 use crate::sphere::{CHUNK_CELLS, ChunkId, Face};
 use crate::sync::{JobQueue, Pending};
 use crate::terrain::{Detail, Grid, Invalidation, Surface, Terrain, ground_attributes};
@@ -42,6 +42,11 @@ impl Marchers {
     pub fn of(sample: &Sample, surface: &Surface, view: &View) -> Self {
         let is_low = view.eye.length() - surface.radius_m < BLOCKS_UNDER_M * surface.relief_scale;
         if sample.before.is_some() && is_low { Self::OneInFour } else { Self::All }
+    }
+
+    fn overrides(self, quality: Quality) -> [Override; 3] {
+        let [lit, most] = if quality == Quality::Low { [16, 64] } else { [28, 110] };
+        [("LIT_STEPS", lit), ("MOST_STEPS", most), Self::as_override(Some(self))]
     }
 
     pub fn as_override(marchers: Option<Self>) -> Override {
@@ -99,7 +104,8 @@ fn computed(gpu: &Gpu, label: &str, size: [u32; 2]) -> Texture {
 
 impl CloudPass {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let kernel = |path, entry_point| shared::shader(gpu, path)?.kernel(entry_point);
+        let kernel =
+            |path, entry_point| shared::shader(gpu, path).map(|all| all.kernel(entry_point));
         Ok(Self {
             fill_noise: kernel("render/cloud_noise.wgsl", "fill_cloud_noise")?,
             fill_weather: kernel("render/weather.wgsl", "fill_weather")?,
@@ -113,6 +119,11 @@ impl CloudPass {
             at_eye: gpu.buffer::<glam::Vec4>("clouds at the eye", 1, BufferUsages::STORAGE),
             is_ready: false,
         })
+    }
+
+    pub fn variants(&self, marchers: Marchers, quality: Quality) -> [Variant; 3] {
+        let march = self.march.variant(&marchers.overrides(quality));
+        [march, self.fill_noise.variant(&[]), self.fill_weather.variant(&[])]
     }
 
     /// Samples the ground on another thread if it has changed. Returns whether it is known.
@@ -167,9 +178,7 @@ impl CloudPass {
         marchers: Marchers,
         quality: Quality,
     ) -> Result<()> {
-        let [lit, most] = if quality == Quality::Low { [16, 64] } else { [28, 110] };
-        let overrides =
-            [("LIT_STEPS", lit), ("MOST_STEPS", most), Marchers::as_override(Some(marchers))];
+        let overrides = marchers.overrides(quality);
         let block_px = if marchers == Marchers::All { 1 } else { 2 };
         let size = context.targets.size.map(|side| side.div_ceil(block_px));
         if [self.marched.raw.width(), self.marched.raw.height()] != size {

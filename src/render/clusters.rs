@@ -24,12 +24,10 @@ impl ClusterCulling {
     pub fn new(gpu: &Gpu, pipeline: RenderPipeline) -> Result<Self> {
         let shader = shared::shader(gpu, "render/clusters.wgsl")?;
         let usage = BufferUsages::STORAGE | BufferUsages::INDIRECT;
-        let round = |name| {
-            shader.kernel(name).map(|kernel| (kernel, gpu.buffer::<u32>("clusters", 1, usage)))
-        };
+        let round = |name| (shader.kernel(name), gpu.buffer::<u32>("clusters", 1, usage));
         Ok(Self {
             pipeline,
-            rounds: [round("pick_last_shown")?, round("pick_newly_shown")?],
+            rounds: [round("pick_last_shown"), round("pick_newly_shown")],
             showed: gpu.buffer::<u32>("clusters shown", 1, BufferUsages::STORAGE),
         })
     }

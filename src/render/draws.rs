@@ -2,7 +2,7 @@
 
 use super::shared::{self, Draw, DrawItem};
 use crate::Result;
-use crate::gpu::{Binding, Buffer, Gpu, Kernel};
+use crate::gpu::{Binding, Buffer, Gpu, Kernel, Variant};
 use crate::lod::{CacheSlot, Leaf};
 
 use wgpu::BufferUsages;
@@ -17,11 +17,15 @@ pub struct DrawList {
 impl DrawList {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         Ok(Self {
-            kernel: shared::shader(gpu, "render/draws.wgsl")?.kernel("expand_draws")?,
+            kernel: shared::shader(gpu, "render/draws.wgsl")?.kernel("expand_draws"),
             items: Vec::new(),
             uploaded: gpu.buffer::<DrawItem>("draw items", 1, BufferUsages::STORAGE),
             draws: gpu.buffer::<Draw>("draws", 1, BufferUsages::STORAGE),
         })
+    }
+
+    pub fn variant(&self) -> Variant {
+        self.kernel.variant(&[])
     }
 
     pub fn count(&self) -> u32 {

@@ -7,7 +7,7 @@ use super::context::FrameContext;
 use super::draws::DrawList;
 use super::shared::{self, DrawItem, HIDING_TILES, HidingLeeway};
 use crate::Result;
-use crate::gpu::{Buffer, Gpu, Kernel, Readback};
+use crate::gpu::{Buffer, Gpu, Kernel, Readback, Variant};
 use crate::lod::{CacheSlot, LodView, Motion};
 use crate::sphere::ChunkId;
 use crate::streaming::ChunkStreamer;
@@ -94,9 +94,9 @@ impl Hiding {
         let shader = shared::shader(gpu, "render/hiding.wgsl")?;
         let words = |label, count| gpu.buffer::<u32>(label, count as usize, BufferUsages::STORAGE);
         Ok(Self {
-            reduce: shader.kernel("reduce_depth")?,
-            widen: shader.kernel("widen_depth")?,
-            test: shader.kernel("test_chunks")?,
+            reduce: shader.kernel("reduce_depth"),
+            widen: shader.kernel("widen_depth"),
+            test: shader.kernel("test_chunks"),
             leeway: gpu.buffer::<HidingLeeway>("leeway", 1, BufferUsages::UNIFORM),
             tile_depths: words("tile depths", HIDING_TILES.pow(2)),
             widened_depths: words("widened depths", HIDING_TILES.pow(2)),
@@ -107,6 +107,10 @@ impl Hiding {
             pending: None,
             frames_untested: 0,
         })
+    }
+
+    pub fn variants(&self) -> [Variant; 3] {
+        [&self.reduce, &self.widen, &self.test].map(|kernel| kernel.variant(&[]))
     }
 
     /// Gives all terrain its detail back, until the next test.

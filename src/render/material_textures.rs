@@ -2,7 +2,7 @@
 
 use super::shared::{self, MACRO_VOLUME_CELLS};
 use crate::Result;
-use crate::gpu::{Binding, Gpu, Kernel, Override, Texture};
+use crate::gpu::{Binding, Gpu, Kernel, Override, Texture, Variant};
 use crate::terrain::Surface;
 use crate::textures::detail_textures;
 
@@ -22,18 +22,26 @@ impl MaterialTextures {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         Ok(Self {
             fill_macro_volume: shared::shader(gpu, "render/macro_volume.wgsl")?
-                .kernel("fill_macro_volume")?,
+                .kernel("fill_macro_volume"),
             textures: OnceLock::new(),
             repeat: gpu.linear_sampler(wgpu::AddressMode::Repeat),
         })
     }
 
-    /// The overrides and the bindings, for anisotropic filtering with up to `most_taps`.
-    pub fn inputs<'a>(
-        &'a self,
-        surface: &'a Surface,
-        most_taps: u32,
-    ) -> Result<(Vec<Override>, Vec<Binding<'a>>)> {
+    pub fn variant(&self) -> Variant {
+        self.fill_macro_volume.variant(&[])
+    }
+
+    /// For anisotropic filtering with up to `most_taps`.
+    pub fn overrides(surface: &Surface, most_taps: u32) -> [Override; 3] {
+        [
+            ("TEXTURES", surface.scene.settings.materials.textures.into()),
+            ("MOST_TAPS", most_taps),
+            ("OWN_MAPS", surface.files.materials.is_some().into()),
+        ]
+    }
+
+    pub fn bindings<'a>(&'a self, surface: &'a Surface) -> Result<Vec<Binding<'a>>> {
         let [detail, macro_volume] = match self.textures.get() {
             Some(made) => made,
             None => {
@@ -52,17 +60,11 @@ impl MaterialTextures {
             }
         };
         let own_maps = Option::as_ref(&surface.files.materials).map(|own| &own.texture);
-        let overrides = vec![
-            ("TEXTURES", surface.scene.settings.materials.textures.into()),
-            ("MOST_TAPS", most_taps),
-            ("OWN_MAPS", own_maps.is_some().into()),
-        ];
-        let bindings = vec![
+        Ok(vec![
             ("detail_textures", detail.binding()),
             ("repeat_sampler", BindingResource::Sampler(&self.repeat)),
             ("own_maps", own_maps.unwrap_or(detail).binding()),
             ("macro_volume", macro_volume.binding()),
-        ];
-        Ok((overrides, bindings))
+        ])
     }
 }

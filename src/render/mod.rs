@@ -24,6 +24,8 @@ mod lod_view;
 pub mod material_textures;
 mod options;
 mod passes;
+#[cfg(feature = "cli")]
+mod precompile;
 pub mod props;
 mod raster;
 mod readout;
@@ -45,5 +47,7 @@ pub use composite::{DepthTarget, FrameTarget, Output};
 #[cfg(feature = "cli")]
 pub use fit::check_size;
 pub use options::{Layer, Quality, Raster, RenderOptions, WhenFull};
+#[cfg(feature = "cli")]
+pub use precompile::precompile_still;
 pub use renderer::Renderer;
 pub use stats::FrameStats;

@@ -116,6 +116,12 @@ impl RenderOptions {
         self.layer == Layer::Color && !self.sketch && scene.settings.billboards.enabled
     }
 
+    pub(crate) fn shows_props(&self, surface: &crate::terrain::Surface) -> bool {
+        let settings = &surface.scene.settings;
+        let has_any = settings.plants.enabled || settings.boulders.enabled;
+        self.layer == Layer::Color && !self.sketch && has_any
+    }
+
     pub(crate) fn shows_clouds(&self, surface: &crate::terrain::Surface) -> bool {
         let settings = &surface.scene.settings;
         let has_any =

@@ -13,7 +13,8 @@ use super::resolve::{ResolvePass, Sample};
 use super::shade::ShadePasses;
 use super::shadows::ShadowPass;
 use super::shared::Frame;
-use super::{Layer, RenderOptions};
+use super::{Layer, Raster, RenderOptions};
+use crate::gpu::Variant;
 use crate::streaming::ChunkStreamer;
 use crate::terrain::Surface;
 use crate::{Gpu, Result, View};
@@ -58,6 +59,33 @@ impl Passes {
             billboards: BillboardPass::new(gpu)?,
             composite: CompositePass::new(gpu),
         })
+    }
+
+    /// The pipelines that `record_sample` may need from any view, the slowest to compile first. Only a frame that
+    /// is lit has enough of them to list. It `may_move` if it may be blended with a frame of another view.
+    pub fn variants(
+        &self,
+        (surface, options): (&Surface, &RenderOptions),
+        is_marked: bool,
+        may_move: bool,
+    ) -> Vec<Variant> {
+        if !options.is_lit() {
+            return Vec::new();
+        }
+        let has_clouds = options.shows_clouds(surface);
+        let clouds = [Marchers::All, Marchers::OneInFour].map(|all| has_clouds.then_some(all));
+        let clouds = &clouds[..1 + usize::from(may_move)];
+        let mut all = self.shade.variants((surface, options), is_marked, clouds);
+        for &marchers in clouds.iter().flatten() {
+            all.extend(self.clouds.variants(marchers, options.quality));
+        }
+        all.extend(self.shadows.variants(has_clouds && surface.scene.settings.light.shadows));
+        all.extend([false, may_move].map(|is_moving| self.resolve.variant(is_moving)));
+        all.extend(self.raster.variants().filter(|_| options.raster != Raster::Hardware));
+        if options.shows_props(surface) {
+            all.extend(self.props.variants(surface));
+        }
+        all
     }
 
     /// One sample of the terrain's picture. A submission can hold only one, since `frame` is written for it.

@@ -6,7 +6,7 @@ use super::hardware::{Attachments, Hardware, Keep};
 use super::shared::{self, Frame, LargeTriangle};
 use super::targets::{Targets, VISIBILITY_FORMAT};
 use crate::Result;
-use crate::gpu::{Buffer, Gpu, Kernel, PipelineSpec, RenderPipeline};
+use crate::gpu::{Buffer, Gpu, Kernel, PipelineSpec, RenderPipeline, Variant};
 use wgpu::BufferUsages;
 
 /// Triangles that the compute rasteriser can pass to the hardware in one frame.
@@ -37,8 +37,8 @@ impl RasterPass {
             let storage = BufferUsages::STORAGE;
             let shader = shared::shader(gpu, "render/raster_compute.wgsl")?;
             compute = Some(ComputeRaster {
-                small: shader.kernel("raster_small")?,
-                unclipped: shader.kernel("raster_large")?,
+                small: shader.kernel("raster_small"),
+                unclipped: shader.kernel("raster_large"),
                 large: pipeline(hardware, "large_corner")?,
                 large_counts: gpu.buffer::<[u32; 5]>(
                     "large counts",
@@ -53,6 +53,12 @@ impl RasterPass {
             });
         }
         Ok(Self { chunks: None, clusters: None, compute })
+    }
+
+    /// Those of the compute rasteriser.
+    pub fn variants(&self) -> impl Iterator<Item = Variant> {
+        let kernels = self.compute.iter().flat_map(|own| [&own.small, &own.unclipped]);
+        kernels.map(|kernel| kernel.variant(&[]))
     }
 
     /// With `cull_hidden`, which of two triangles at the very same depth shows depends on earlier frames.

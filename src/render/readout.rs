@@ -32,7 +32,7 @@ impl Renderer {
         );
         let target =
             self.gpu.target("depth", self.targets.size, wgpu::TextureFormat::R32Float, usage);
-        let kernel = shared::shader(&self.gpu, "render/statistics.wgsl")?.kernel("write_depth")?;
+        let kernel = shared::shader(&self.gpu, "render/statistics.wgsl")?.kernel("write_depth");
         let mut context = frame_context!(self, timer, None);
         context.for_each_pixel("depth", &kernel, &[], &[("depth_m", target.binding())])?;
         context.commands.finish()?;

@@ -12,7 +12,7 @@ use super::props::{Patience, PropView};
 use super::shared::Frame;
 use super::targets::Targets;
 use super::{FrameStats, Layer, RenderOptions, lod_view};
-use crate::gpu::{Gpu, Texture, Timer};
+use crate::gpu::{Gpu, Precompiler, Texture, Timer, Variant};
 use crate::lod::LodView;
 use crate::sphere::CHUNK_CELLS;
 use crate::streaming::{ChunkStreamer, Waiting};
@@ -33,6 +33,7 @@ pub struct Renderer {
     pub(super) hiding: Hiding,
     pub(crate) targets: Targets,
     pub(super) passes: Passes,
+    precompiler: Precompiler,
     pub(super) history: History,
     pub(crate) timer: Timer,
     prepared: Option<PreparedFrame>,
@@ -87,6 +88,7 @@ impl Renderer {
             hiding: Hiding::new(gpu)?,
             targets: Targets::new(gpu, options.size, compute_raster),
             passes: Passes::new(gpu)?,
+            precompiler: Precompiler::default(),
             history: History::default(),
             timer: Timer::default(),
             prepared: None,
@@ -143,6 +145,7 @@ impl Renderer {
     /// If the view is not finite, a billboard's file could not be read, or the GPU fails.
     pub fn prepare(&mut self, planet: &Planet, view: &View) -> Result<()> {
         let lod_view = self.begin(planet, view)?;
+        self.precompiler.start(self.variants(planet.surface(), false));
         let placed = self.follow_billboards(planet, Urgency::InBackground)?;
         self.hiding.receive(&self.gpu, &mut self.chunks, &lod_view)?;
         let generated = self.advance(&planet.terrain, &lod_view, Waiting::Never)?
@@ -200,6 +203,7 @@ impl Renderer {
     /// If the view is not finite, a billboard's file cannot be read, or the GPU fails.
     pub fn draw(&mut self, planet: &Planet, view: &View) -> Result<FrameStats> {
         let (terrain, lod_view) = (&planet.terrain, self.begin(planet, view)?);
+        self.precompiler.start(self.variants(planet.surface(), false));
         let mut stats = FrameStats {
             settled: self.follow_billboards(planet, Urgency::OnceAtRest)?,
             ..FrameStats::default()
@@ -260,6 +264,7 @@ impl Renderer {
     /// cannot be read, or the GPU fails.
     pub fn draw_still(&mut self, planet: &Planet, view: &View) -> Result<FrameStats> {
         let lod_view = self.begin(planet, view)?;
+        self.precompiler.start(self.variants(planet.surface(), true));
         self.follow_billboards(planet, Urgency::Now)?;
         self.hiding.forget(&mut self.chunks);
         let generated = self.settle(&planet.terrain, &lod_view)?;
@@ -304,6 +309,15 @@ impl Renderer {
         }
         self.timer.reset();
         Ok(self.frozen.unwrap_or_else(|| lod_view::of_whole(planet.surface(), view, &self.options)))
+    }
+
+    /// The pipelines that frames may need, so that they compile side by side, and no flight stops for one.
+    pub(super) fn variants(&self, surface: &Surface, is_still: bool) -> Vec<Variant> {
+        let is_marked = surface.is_marked() || self.chunks.vertex_cache.has_markings();
+        let may_move = self.options.temporal && !is_still;
+        let mut all = self.passes.variants((surface, &self.options), is_marked, may_move);
+        all.extend(self.hiding.variants().into_iter().filter(|_| !is_still));
+        all
     }
 
     /// Returns whether they are where they belong.

@@ -3,7 +3,7 @@
 use super::context::FrameContext;
 use super::shared::{self, Frame};
 use super::targets::Targets;
-use crate::gpu::{Gpu, Kernel, Texture};
+use crate::gpu::{Gpu, Kernel, Texture, Variant};
 use crate::{Result, View};
 use glam::{DVec2, Vec2};
 
@@ -51,9 +51,13 @@ pub struct ResolvePass {
 impl ResolvePass {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         Ok(Self {
-            kernel: shared::shader(gpu, "render/resolve.wgsl")?.kernel("resolve")?,
+            kernel: shared::shader(gpu, "render/resolve.wgsl")?.kernel("resolve"),
             history: 0,
         })
+    }
+
+    pub fn variant(&self, is_moving: bool) -> Variant {
+        self.kernel.variant(&[("MOVING", is_moving.into())])
     }
 
     /// The blended light of the last frame, compressed as `frame/tone.wgsl` has it.

@@ -10,7 +10,7 @@ use super::draws::DrawList;
 use super::props::PropPass;
 use super::shared::{self, CASTERS_PER_LAYER, DrawItem, Frame, OVERHEAD_MAPS, SUN_MAPS};
 use super::{Quality, RenderOptions};
-use crate::gpu::{Binding, Buffer, Gpu, Kernel};
+use crate::gpu::{Binding, Buffer, Gpu, Kernel, Variant};
 use crate::streaming::ChunkStreamer;
 use crate::terrain::Surface;
 use crate::{Result, View};
@@ -30,13 +30,18 @@ pub struct ShadowPass {
 impl ShadowPass {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         Ok(Self {
-            draw: shared::shader(gpu, "render/shadow_maps.wgsl")?.kernel("draw_casters")?,
-            look_up: shared::shader(gpu, "render/shadows.wgsl")?.kernel("shadows")?,
+            draw: shared::shader(gpu, "render/shadow_maps.wgsl")?.kernel("draw_casters"),
+            look_up: shared::shader(gpu, "render/shadows.wgsl")?.kernel("shadows"),
             sets: Vec::new(),
             ground_version: 0,
             texels: gpu.buffer::<u32>("shadow maps", 1, BufferUsages::STORAGE),
             casters: DrawList::new(gpu)?,
         })
+    }
+
+    pub fn variants(&self, has_clouds: bool) -> [Variant; 3] {
+        let look_up = self.look_up.variant(&[("CLOUDS", has_clouds.into())]);
+        [look_up, self.draw.variant(&[]), self.casters.variant()]
     }
 
     /// Makes the next frame draw all its maps afresh.

@@ -52,7 +52,7 @@ pub fn probe(
     pixels: &[glam::DVec2],
 ) -> Result<Vec<Option<(f64, glam::DVec3)>>> {
     use glam::Vec4;
-    let kernel = shared::shader(context.gpu, "render/statistics.wgsl")?.kernel("probe_pixels")?;
+    let kernel = shared::shader(context.gpu, "render/statistics.wgsl")?.kernel("probe_pixels");
     let probed = context.gpu.buffer::<Vec4>("probed", pixels.len(), wgpu::BufferUsages::STORAGE);
     context.gpu.write(
         &probed,
@@ -72,7 +72,7 @@ pub fn probe(
 
 /// Blocks.
 pub fn count_pixels(mut context: FrameContext, front_faces: &Texture) -> Result<PixelCounts> {
-    let kernel = shared::shader(context.gpu, "render/statistics.wgsl")?.kernel("count_pixels")?;
+    let kernel = shared::shader(context.gpu, "render/statistics.wgsl")?.kernel("count_pixels");
     let counts = context.gpu.buffer::<PixelCounts>("counts", 1, wgpu::BufferUsages::STORAGE);
     let own = [("counts", counts.binding()), ("front_faces", front_faces.binding())];
     context.for_each_pixel("statistics", &kernel, &[], &own)?;

@@ -60,7 +60,7 @@ impl Displacer {
     /// If the GPU fails.
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let shader = Shader::new(gpu, &shared::declarations(), "sprite/displace_frames.wgsl")?;
-        Ok(Self { gpu: gpu.clone(), kernel: shader.kernel("displace_frames")? })
+        Ok(Self { gpu: gpu.clone(), kernel: shader.kernel("displace_frames") })
     }
 
     /// The whole sheet in its own layout, each frame under the map as it is when that frame starts.

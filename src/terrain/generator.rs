@@ -18,6 +18,7 @@ use crate::Result;
 use crate::drainage::DrainageTexel;
 use crate::gpu::{
     Binding, Buffer, Commands, Fixed3, Gpu, Kernel, Override, Readback, Shader, Texture, Timer,
+    Variant, compile_all,
 };
 use crate::progress::check_cancelled;
 use crate::sync::lock;
@@ -36,6 +37,12 @@ pub(super) const NVIDIA: u32 = 0x10de;
 pub(super) fn vertex_group_size(gpu: &Gpu) -> u32 {
     let is_large = gpu.vendor == NVIDIA && gpu.largest_group >= LARGE_GROUP_SIZE;
     if is_large { LARGE_GROUP_SIZE } else { GROUP_SIZE }
+}
+
+fn vertex_overrides(surface: &Surface, detail: Detail) -> Vec<Override> {
+    let mut overrides = surface.vertex_overrides(detail != Detail::Base);
+    overrides.push(("VERTEX_GROUP_SIZE", vertex_group_size(&surface.gpu)));
+    overrides
 }
 
 fn edited_overrides(surface: &Surface, detail: Detail) -> Vec<Override> {
@@ -73,8 +80,7 @@ impl Generator {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let (storage, uniform) = (BufferUsages::STORAGE, BufferUsages::UNIFORM);
         Ok(Self {
-            store: Shader::new(gpu, &shared::declarations(), "terrain/store.wgsl")?
-                .kernel("store")?,
+            store: Shader::new(gpu, &shared::declarations(), "terrain/store.wgsl")?.kernel("store"),
             rock_map: crate::textures::rock_map(gpu),
             no_texels: gpu.buffer::<DrainageTexel>("drainage texels", 1, storage),
             no_pages: gpu.upload("no pages", [1; 3], wgpu::TextureFormat::R32Float, &[[0_f32]]),
@@ -163,14 +169,28 @@ impl Generator {
         })
     }
 
-    /// Compiles the passes that only a batch with edits needs. Blocks.
-    pub fn compile_edited(surface: &Surface, detail: Detail, moves_rock: bool) {
+    /// The pipelines that every batch needs.
+    pub fn variants(surface: &Surface, detail: Detail) -> Vec<Variant> {
+        let shader = &surface.files.shader;
+        vec![
+            shader.generate.variant(&vertex_overrides(surface, detail)),
+            shader.fill_lattice.variant(&surface.landform_overrides),
+        ]
+    }
+
+    pub fn store_variant(&self, is_marked: bool) -> Variant {
+        self.store.variant(&[VertexCache::override_with(is_marked)])
+    }
+
+    /// Those that only a batch with edits needs.
+    pub fn edited_variants(surface: &Surface, detail: Detail, moves_rock: bool) -> Vec<Variant> {
         let (shader, of_base) = (&surface.files.shader, surface.edited_base_overrides());
-        shader.edit_bases.compile(&of_base);
-        shader.generate_edited.compile(&edited_overrides(surface, detail));
-        if moves_rock {
-            shader.finish_rock.compile(&of_base);
-        }
+        let mut all = vec![
+            shader.generate_edited.variant(&edited_overrides(surface, detail)),
+            shader.edit_bases.variant(&of_base),
+        ];
+        all.extend(moves_rock.then(|| shader.finish_rock.variant(&of_base)));
+        all
     }
 
     fn submit<T>(
@@ -183,16 +203,15 @@ impl Generator {
     ) -> Result<T> {
         let (gpu, shader) = (&surface.gpu, &surface.files.shader);
         let (landforms, group_size) = (&surface.landform_overrides, vertex_group_size(gpu));
-        let vertices = &mut surface.vertex_overrides(detail != Detail::Base);
-        vertices.push(("VERTEX_GROUP_SIZE", group_size));
-        // Before the lock is taken, since it can take seconds.
-        shader.fill_lattice.compile(landforms);
-        shader.generate.compile(vertices);
+        let vertices = &vertex_overrides(surface, detail);
         let has_edits = !batch.edits.is_empty();
         let moves_rock = detail != Detail::Base && batch.edits.any_moves_rock(&surface.edits);
+        let mut variants = Self::variants(surface, detail);
         if has_edits {
-            Self::compile_edited(surface, detail, moves_rock);
+            variants.extend(Self::edited_variants(surface, detail, moves_rock));
         }
+        // Before the lock is taken, since it can take seconds.
+        compile_all(variants);
 
         let model = surface.files.inferred.as_ref().filter(|_| !batch.model_pages.is_empty());
         let pages = model.map(|model| batch.model_pages.upload(gpu, model)).transpose()?;

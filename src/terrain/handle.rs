@@ -11,7 +11,7 @@ use super::scene_files::SceneFiles;
 use super::surface::Surface;
 use super::vertex_cache::VertexCache;
 use crate::edits::{Changes, Sources};
-use crate::gpu::Timer;
+use crate::gpu::{Timer, Variant};
 use crate::{Gpu, Result, Scene};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -91,10 +91,16 @@ impl Terrain {
     /// Compiles what the first edit would wait for. Blocks.
     #[cfg(feature = "viewer")]
     pub fn prepare_for_edits(&self) -> Result<()> {
-        for detail in [Detail::Spacing, Detail::Base] {
-            Generator::compile_edited(&self.surface, detail, true);
-        }
+        let of = |detail| Generator::edited_variants(&self.surface, detail, true);
+        crate::gpu::compile_all([Detail::Spacing, Detail::Base].into_iter().flat_map(of).collect());
         self.surface.gpu.check()
+    }
+
+    /// The pipelines that finding a view and meshing its unedited ground take.
+    pub fn variants(&self) -> Vec<Variant> {
+        let of = |detail| Generator::variants(&self.surface, detail);
+        let all = [Detail::Spacing, Detail::Base].into_iter().flat_map(of);
+        all.chain([self.generator.store_variant(self.surface.is_marked())]).collect()
     }
 
     /// Generates grids into their slots of a vertex cache. Does not wait for them.

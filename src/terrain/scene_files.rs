@@ -160,11 +160,11 @@ fn load_shader(gpu: &Gpu, file: &Path) -> Result<SurfaceShader> {
     let edits = Shader::new(gpu, &super::shared::declarations(), "terrain/apply_edits.wgsl")?;
     Ok(SurfaceShader {
         user_hooks: user.hooks(),
-        fill_lattice: lattice.kernel("fill_lattice")?,
-        generate: vertices.kernel("generate")?,
-        edit_bases: edits.kernel("edit_bases")?,
-        finish_rock: edits.kernel("finish_rock")?,
-        generate_edited: vertices.kernel("generate_edited")?,
+        fill_lattice: lattice.kernel("fill_lattice"),
+        generate: vertices.kernel("generate"),
+        edit_bases: edits.kernel("edit_bases"),
+        finish_rock: edits.kernel("finish_rock"),
+        generate_edited: vertices.kernel("generate_edited"),
     })
 }
 

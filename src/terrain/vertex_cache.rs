@@ -47,8 +47,16 @@ impl VertexCache {
         }
     }
 
+    pub fn has_markings(&self) -> bool {
+        self.markings.raw.width() > 1
+    }
+
     pub fn markings_override(&self) -> Override {
-        ("MARKINGS", (self.markings.raw.width() > 1).into())
+        Self::override_with(self.has_markings())
+    }
+
+    pub fn override_with(markings: bool) -> Override {
+        ("MARKINGS", markings.into())
     }
 
     pub fn bindings(&self) -> [Binding<'_>; 4] {

@@ -45,8 +45,8 @@ impl BillboardPass {
         let shader = Shader::new(gpu, &declarations(), "render/billboards.wgsl")?;
         Ok(Self {
             placement: Placement::default(),
-            over_picture: shader.kernel("draw_over_picture")?,
-            over_light: shader.kernel("draw_over_light")?,
+            over_picture: shader.kernel("draw_over_picture"),
+            over_light: shader.kernel("draw_over_light"),
             rects: gpu.buffer::<glam::IVec4>("card rects", MAX_CARDS, BufferUsages::STORAGE),
             jobs: gpu.buffer::<SpriteJob>("cards", MAX_CARDS, BufferUsages::STORAGE),
             cards: Cards::default(),

@@ -6,7 +6,7 @@ use super::shared::{
     PropFace, PropJob, PropModel, STUFF_SHIFT,
 };
 use crate::Result;
-use crate::gpu::{Binding, Buffer, Gpu, Kernel, Texture};
+use crate::gpu::{Binding, Buffer, Gpu, Kernel, Texture, Variant};
 use crate::models::{FOLIAGE_SIDE, Face, MODELS, ModelVertex, Models, may_be_cut_out};
 use crate::scene::Kind;
 use crate::textures::to_bytes;
@@ -33,9 +33,29 @@ impl Fragments {
     }
 }
 
-pub struct ModelLibrary {
-    pub draw_meshes: Kernel,
+/// What draws meshes into shadow maps and impostors, and packs the latter.
+#[derive(Clone)]
+pub struct MeshKernels {
+    pub draw: Kernel,
     pack: Kernel,
+}
+
+impl MeshKernels {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        Ok(Self {
+            draw: shared::shader(gpu, "props/meshes.wgsl")?.kernel("draw_meshes"),
+            pack: shared::shader(gpu, "props/pack_impostor.wgsl")?.kernel("pack_impostor"),
+        })
+    }
+
+    /// Those that make an impostor.
+    pub fn variants(&self) -> [Variant; 2] {
+        [self.draw.variant(&[IMPOSTOR]), self.pack.variant(&[])]
+    }
+}
+
+pub struct ModelLibrary {
+    kernels: MeshKernels,
     /// Of a tree's impostor.
     pub side: u32,
     pub meshes: Arc<Models>,
@@ -52,12 +72,11 @@ pub struct ModelLibrary {
 }
 
 impl ModelLibrary {
-    pub fn new(gpu: &Gpu, meshes: Arc<Models>, side: u32) -> Result<Self> {
+    pub fn new(gpu: &Gpu, kernels: MeshKernels, meshes: Arc<Models>, side: u32) -> Self {
         let levels = &meshes.texture_levels();
         let size = [FOLIAGE_SIDE, FOLIAGE_SIDE, levels[0].len() / FOLIAGE_SIDE.pow(2)];
-        Ok(Self {
-            draw_meshes: shared::shader(gpu, "props/meshes.wgsl")?.kernel("draw_meshes")?,
-            pack: shared::shader(gpu, "props/pack_impostor.wgsl")?.kernel("pack_impostor")?,
+        Self {
+            kernels,
             side,
             meshes,
             models: [PropModel::default(); MODELS],
@@ -77,7 +96,7 @@ impl ModelLibrary {
                 levels,
             ),
             sampler: gpu.linear_sampler(wgpu::AddressMode::Repeat),
-        })
+        }
     }
 
     pub fn bindings(&self) -> Vec<Binding<'_>> {
@@ -141,8 +160,8 @@ impl ModelLibrary {
         let Some((jobs, workgroups)) = jobs.dispatch() else { return Ok(()) };
         let bindings =
             [&[jobs][..], &Fragments::bindings(fragments.0.each_ref()), &self.bindings(), unread];
-        self.draw_meshes.submit(&[IMPOSTOR], &bindings, workgroups)?;
-        self.pack.submit(
+        self.kernels.draw.submit(&[IMPOSTOR], &bindings, workgroups)?;
+        self.kernels.pack.submit(
             &[],
             &bindings,
             [impostor_texels(side).div_ceil(shared::GROUP_THREADS), 1, 1],

@@ -2,7 +2,7 @@
 
 use super::crowns::under_crowns;
 use super::jobs::JobList;
-use super::library::{Fragments, ModelLibrary, PICTURE, SHADOW_MAP};
+use super::library::{Fragments, MeshKernels, ModelLibrary, PICTURE, SHADOW_MAP};
 use super::listing::{Target, list};
 use super::planting::Planter;
 use super::reach::PropView;
@@ -10,7 +10,7 @@ use super::shared;
 use super::store::{Patience, PropStore};
 use super::tiles::TileRasteriser;
 use crate::Result;
-use crate::gpu::{Binding, Buffer, Gpu, Kernel, Override};
+use crate::gpu::{Binding, Buffer, Gpu, Kernel, Override, Variant};
 use crate::lod::Motion;
 use crate::render::context::FrameContext;
 use crate::render::material_textures::MaterialTextures;
@@ -35,6 +35,7 @@ struct Listed {
 }
 
 pub struct PropPass {
+    mesh_kernels: MeshKernels,
     draw_impostors: Kernel,
     begin: Kernel,
     merge: Kernel,
@@ -56,10 +57,10 @@ impl PropPass {
     pub fn new(gpu: &Gpu, materials: Arc<MaterialTextures>) -> Result<Self> {
         let merging = shared::shader(gpu, "props/merge.wgsl")?;
         Ok(Self {
-            draw_impostors: shared::shader(gpu, "props/impostors.wgsl")?
-                .kernel("draw_impostors")?,
-            begin: merging.kernel("begin_props")?,
-            merge: merging.kernel("merge_props")?,
+            draw_impostors: shared::shader(gpu, "props/impostors.wgsl")?.kernel("draw_impostors"),
+            mesh_kernels: MeshKernels::new(gpu)?,
+            begin: merging.kernel("begin_props"),
+            merge: merging.kernel("merge_props"),
             store: PropStore::new(gpu, Planter::new(gpu, materials)?),
             library: None,
             view: None,
@@ -71,6 +72,20 @@ impl PropPass {
             casting_meshes: JobList::of_faces(gpu),
             casting_impostors: JobList::of_impostors(gpu),
         })
+    }
+
+    pub fn variants(&self, surface: &Surface) -> Vec<Variant> {
+        let into = |kernel: &Kernel, target| kernel.variant(&[target, team(&surface.gpu)]);
+        let mut all = vec![self.store.planter.variant(surface)];
+        all.extend(self.mesh_kernels.variants().into_iter().chain(self.meshes.variants()));
+        all.push(into(&self.draw_impostors, PICTURE));
+        all.extend([&self.begin, &self.merge].map(|kernel| kernel.variant(&[])));
+        if surface.scene.settings.light.shadows {
+            all.extend(
+                [&self.mesh_kernels.draw, &self.draw_impostors].map(|of| into(of, SHADOW_MAP)),
+            );
+        }
+        all
     }
 
     /// The terrain's version, changed whenever the props that cast shadows do.
@@ -99,10 +114,14 @@ impl PropPass {
             library.side != view.impostor_side || !Arc::ptr_eq(&library.meshes, meshes)
         });
         self.listed.take_if(|_| outdated.is_some() || patience == Patience::Still);
-        let library = match &mut self.library {
-            Some(library) => library,
-            none => none.insert(ModelLibrary::new(gpu, Arc::clone(meshes), view.impostor_side)?),
-        };
+        let library = self.library.get_or_insert_with(|| {
+            ModelLibrary::new(
+                gpu,
+                self.mesh_kernels.clone(),
+                Arc::clone(meshes),
+                view.impostor_side,
+            )
+        });
         let unread =
             [("frame", targets.frame.binding()), ("instances", self.store.instances.binding())];
         library.add(gpu, models, &unread)?;
@@ -205,7 +224,7 @@ impl PropPass {
         impostors.upload(context.gpu);
         let [_, second, third] = &self.fragments.0;
         let own = bindings([texels, second, third], &self.store, library);
-        draw(context, ("prop_shadows", SHADOW_MAP), (&library.draw_meshes, meshes), &own)?;
+        draw(context, ("prop_shadows", SHADOW_MAP), (&self.mesh_kernels.draw, meshes), &own)?;
         draw(context, ("prop_shadows", SHADOW_MAP), (&self.draw_impostors, impostors), &own)
     }
 }
@@ -226,6 +245,10 @@ fn draw(
     own: &[Binding],
 ) -> Result<()> {
     let Some((jobs, workgroups)) = list.dispatch() else { return Ok(()) };
-    let team = ("TEAM_THREADS", if context.gpu.is_software() { 8 } else { 32 });
-    context.dispatch(pass, kernel, &[target, team], &[&[jobs], own].concat(), workgroups)
+    let overrides = [target, team(context.gpu)];
+    context.dispatch(pass, kernel, &overrides, &[&[jobs], own].concat(), workgroups)
+}
+
+fn team(gpu: &Gpu) -> Override {
+    ("TEAM_THREADS", if gpu.is_software() { 8 } else { 32 })
 }

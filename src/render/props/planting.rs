@@ -2,7 +2,7 @@
 
 use super::shared::{self, GROUP_THREADS, PlantSite, Sprout};
 use crate::drainage::fade;
-use crate::gpu::{Gpu, Kernel, Readback};
+use crate::gpu::{Gpu, Kernel, Readback, Variant};
 use crate::render::material_textures::MaterialTextures;
 use crate::render::shared::Frame;
 use crate::scatter::{Prop, PropSite, Stratum, TileId, boulder_at, sites_of};
@@ -70,7 +70,11 @@ pub struct Planter {
 
 impl Planter {
     pub fn new(gpu: &Gpu, materials: Arc<MaterialTextures>) -> Result<Self> {
-        Ok(Self { kernel: shared::shader(gpu, "props/plant.wgsl")?.kernel("plant")?, materials })
+        Ok(Self { kernel: shared::shader(gpu, "props/plant.wgsl")?.kernel("plant"), materials })
+    }
+
+    pub fn variant(&self, surface: &Surface) -> Variant {
+        self.kernel.variant(&MaterialTextures::overrides(surface, 1))
     }
 
     /// The plants and boulders of each tile. Blocks.
@@ -143,7 +147,8 @@ impl Planter {
             ("sites", described.binding()),
             ("sprouts", sprouts.binding()),
         ];
-        let (overrides, textures) = self.materials.inputs(surface, 1)?;
+        let (overrides, textures) =
+            (MaterialTextures::overrides(surface, 1), self.materials.bindings(surface)?);
         let mut encoder = gpu.encoder();
         let workgroups = [(sites.len() as u32).div_ceil(GROUP_THREADS), 1, 1];
         let mut pass = encoder.begin_compute_pass(&Default::default());

@@ -3,7 +3,7 @@
 use super::planting::has_plants;
 use crate::View;
 use crate::lod::Motion;
-use crate::render::{Layer, Quality, RenderOptions, lod_view};
+use crate::render::{Quality, RenderOptions, lod_view};
 use crate::scatter::Stratum;
 use crate::terrain::Surface;
 use glam::{DVec3, Vec3};
@@ -42,7 +42,7 @@ impl PropView {
                 as f32
         });
         let whole = lod_view::of_whole(surface, view, options);
-        (options.layer == Layer::Color && options.is_lit() && reach_m != [0.0; 3]).then(|| Self {
+        options.shows_props(surface).then(|| Self {
             eye: view.eye,
             whole: whole.planes,
             drawn: lod_view::of_tile(whole, view, options).planes,

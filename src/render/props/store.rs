@@ -60,7 +60,7 @@ struct Lacking {
 }
 
 pub struct PropStore {
-    planter: Arc<Planter>,
+    pub planter: Arc<Planter>,
     surface: Option<Arc<Surface>>,
     near: [Neighbourhood; 3],
     pub tiles: FxHashMap<TileId, Tile>,

@@ -3,7 +3,7 @@
 use super::listing::NearProp;
 use super::shared::{self, Prop, PropCluster, PropJob, TILE_PX};
 use crate::Result;
-use crate::gpu::{Binding, Buffer, Gpu, Kernel};
+use crate::gpu::{Binding, Buffer, Gpu, Kernel, Variant};
 use crate::models::CLUSTER_FACES;
 use crate::render::context::FrameContext;
 use wgpu::BufferUsages;
@@ -37,9 +37,9 @@ impl TileRasteriser {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let sorting = shared::shader(gpu, "props/clusters.wgsl")?;
         Ok(Self {
-            bound: sorting.kernel("bound_clusters")?,
-            index: sorting.kernel("index_clusters")?,
-            draw: shared::shader(gpu, "props/tiles.wgsl")?.kernel("draw_tiles")?,
+            bound: sorting.kernel("bound_clusters"),
+            index: sorting.kernel("index_clusters"),
+            draw: shared::shader(gpu, "props/tiles.wgsl")?.kernel("draw_tiles"),
             batch_clusters: BATCH_CLUSTERS,
             batches: Vec::new(),
             jobs: Vec::new(),
@@ -47,6 +47,10 @@ impl TileRasteriser {
             clusters: gpu.buffer::<PropCluster>("prop clusters", 1, BufferUsages::STORAGE),
             tile_index: gpu.buffer::<u32>("tile index", 1, BufferUsages::STORAGE),
         })
+    }
+
+    pub fn variants(&self) -> [Variant; 3] {
+        [&self.draw, &self.bound, &self.index].map(|kernel| kernel.variant(&[]))
     }
 
     /// Takes the props that later frames draw.

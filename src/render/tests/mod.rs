@@ -3,6 +3,7 @@
 mod atmosphere;
 mod drawn_mesh;
 mod hiding;
+mod pipelines;
 mod props;
 
 use super::*;
