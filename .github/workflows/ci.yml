@@ -25,7 +25,18 @@ jobs:
         with: { fetch-depth: 0 }
       - run: rustup toolchain install --profile minimal --component rustfmt,clippy "$RUSTUP_TOOLCHAIN"
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: mamba-org/setup-micromamba@v2
+        with: { micromamba-binary-path: /usr/local/bin/micromamba, init-shell: none }
       - run: .ci/run
+
+  # Too slow for .ci/run.
+  fxc:
+    runs-on: ubuntu-24.04
+    container: rust:1.95.0-bookworm
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - run: scripts/check-hlsl --fxc
 
   build:
     strategy:

@@ -69,15 +69,13 @@ impl ModuleCache {
         });
         Arc::clone(known)
     }
-}
 
-#[cfg(test)]
-impl super::Gpu {
     /// Every compute pipeline that has been begun.
-    pub(crate) fn pipelines(&self) -> std::collections::BTreeSet<PipelineKey> {
+    #[cfg(test)]
+    pub fn pipelines(&self) -> std::collections::BTreeSet<PipelineKey> {
         let of =
             |module: &Arc<CompiledModule>| Vec::from_iter(lock(&module.pipelines).keys().cloned());
-        lock(&self.modules.0).values().flat_map(of).collect()
+        lock(&self.0).values().flat_map(of).collect()
     }
 }
 

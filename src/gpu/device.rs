@@ -28,7 +28,7 @@ pub struct Gpu {
     pub(crate) vendor: u32,
     pub(crate) largest_group: u32,
     pub(super) memory: Arc<MemoryTracker>,
-    pub(super) modules: Arc<ModuleCache>,
+    pub(crate) modules: Arc<ModuleCache>,
 }
 
 impl Gpu {

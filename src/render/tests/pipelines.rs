@@ -15,11 +15,11 @@ fn a_still_and_a_flight_through_a_forest_compile_only_what_was_begun_ahead() {
     let options = RenderOptions { size: [96, 54], temporal: true, ..Default::default() };
     let mut renderer = Renderer::new(&gpu, options).unwrap();
     compile_all(planet.terrain.variants());
-    let mut before = gpu.pipelines();
+    let mut before = gpu.modules.pipelines();
 
     for is_still in [true, false] {
         compile_all(renderer.variants(planet.surface(), is_still));
-        let ahead = gpu.pipelines();
+        let ahead = gpu.modules.pipelines();
         assert!(ahead.len() > before.len() + 3, "{ahead:?}");
         if is_still {
             renderer.draw_still(&planet, &start).unwrap();
@@ -29,7 +29,7 @@ fn a_still_and_a_flight_through_a_forest_compile_only_what_was_begun_ahead() {
                 renderer.draw(&planet, &view).unwrap();
             }
         }
-        before = gpu.pipelines();
+        before = gpu.modules.pipelines();
         assert_eq!(Vec::from_iter(before.difference(&ahead)), Vec::<&_>::new(), "{is_still}");
     }
 }
