@@ -16,7 +16,6 @@ env:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    # The reference pictures were drawn by this release's lavapipe.
     container: rust:1.95.0-bookworm
     timeout-minutes: 90
     steps:

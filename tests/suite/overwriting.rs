@@ -143,7 +143,8 @@ fn a_failed_write_or_a_signal_leaves_the_old_set_and_nothing_else() {
         limited
             .current_dir(folder)
             .args(["-c", &format!("ulimit -f 800; exec \"$0\" {job} {larger}")]);
-        limited.arg(env!("CARGO_BIN_EXE_overhang"));
+        // The recent lavapipe that `.ci/run` names keeps its memory in a file, which that would limit too.
+        limited.arg(env!("CARGO_BIN_EXE_overhang")).env_remove("VK_DRIVER_FILES");
         assert_one_error(limited, 1, "cannot write");
         assert!(contents(folder) == before && !folder.join("new").exists(), "{job}");
     }
