@@ -37,6 +37,7 @@ pub mod shared;
 #[cfg(feature = "cli")]
 pub mod statistics;
 mod stats;
+mod still;
 mod swell;
 mod targets;
 #[cfg(test)]

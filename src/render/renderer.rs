@@ -4,7 +4,7 @@ use super::billboards::Urgency;
 use super::composite::FrameTarget;
 use super::culling::{Culling, leeway_after};
 use super::exposure::FOREST_STOPS;
-use super::fit::{fit, grown_capacity};
+use super::fit::fit;
 use super::hiding::Hiding;
 use super::history::{History, HistoryKey};
 use super::passes::{FrameInputs, Passes};
@@ -18,7 +18,7 @@ use crate::sphere::CHUNK_CELLS;
 use crate::streaming::{ChunkStreamer, Waiting};
 use crate::terrain::{Surface, Terrain};
 use crate::{Error, Planet, Result, View};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use wgpu::CommandEncoder;
 
 /// Draws planets, and keeps their chunks from frame to frame.
@@ -34,6 +34,8 @@ pub struct Renderer {
     pub(crate) targets: Targets,
     pub(super) passes: Passes,
     precompiler: Precompiler,
+    /// What it was last started for, with whether that was a still.
+    precompiled: (Weak<Surface>, RenderOptions, bool),
     pub(super) history: History,
     pub(crate) timer: Timer,
     prepared: Option<PreparedFrame>,
@@ -46,14 +48,14 @@ pub struct Renderer {
 }
 
 /// A frame whose chunks have been listed.
-struct PreparedFrame {
+pub(super) struct PreparedFrame {
     surface: Arc<Surface>,
     view: View,
     uniforms: Frame,
     /// The chunks' version.
     version: u64,
     /// The frame's statistics, as far as they are known.
-    stats: FrameStats,
+    pub stats: FrameStats,
 }
 
 /// Borrows what passes are recorded with, and leaves the passes themselves free.
@@ -89,6 +91,7 @@ impl Renderer {
             targets: Targets::new(gpu, options.size, compute_raster),
             passes: Passes::new(gpu)?,
             precompiler: Precompiler::default(),
+            precompiled: (Weak::new(), options, false),
             history: History::default(),
             timer: Timer::default(),
             prepared: None,
@@ -118,7 +121,7 @@ impl Renderer {
     }
 
     /// Replaces whatever no longer has the right size.
-    fn rebuild(&mut self, options: RenderOptions, compute_raster: bool, capacity: u32) {
+    pub(super) fn rebuild(&mut self, options: RenderOptions, compute_raster: bool, capacity: u32) {
         let held = self.chunks.cache.capacity() as u32;
         if capacity != held {
             self.chunks = ChunkStreamer::new(&self.gpu, capacity);
@@ -145,7 +148,7 @@ impl Renderer {
     /// If the view is not finite, a billboard's file could not be read, or the GPU fails.
     pub fn prepare(&mut self, planet: &Planet, view: &View) -> Result<()> {
         let lod_view = self.begin(planet, view)?;
-        self.precompiler.start(self.variants(planet.surface(), false));
+        self.precompile(&planet.terrain.surface, false);
         let placed = self.follow_billboards(planet, Urgency::InBackground)?;
         self.hiding.receive(&self.gpu, &mut self.chunks, &lod_view)?;
         let generated = self.advance(&planet.terrain, &lod_view, Waiting::Never)?
@@ -203,7 +206,7 @@ impl Renderer {
     /// If the view is not finite, a billboard's file cannot be read, or the GPU fails.
     pub fn draw(&mut self, planet: &Planet, view: &View) -> Result<FrameStats> {
         let (terrain, lod_view) = (&planet.terrain, self.begin(planet, view)?);
-        self.precompiler.start(self.variants(planet.surface(), false));
+        self.precompile(&planet.terrain.surface, false);
         let mut stats = FrameStats {
             settled: self.follow_billboards(planet, Urgency::OnceAtRest)?,
             ..FrameStats::default()
@@ -257,48 +260,6 @@ impl Renderer {
         Ok(self.finish(frame.stats))
     }
 
-    /// Draws a view in full detail. The picture does not depend on what was drawn before.
-    ///
-    /// # Errors
-    /// If the view is not finite or needs more chunks than the adapter can hold, a billboard's file
-    /// cannot be read, or the GPU fails.
-    pub fn draw_still(&mut self, planet: &Planet, view: &View) -> Result<FrameStats> {
-        let lod_view = self.begin(planet, view)?;
-        self.precompiler.start(self.variants(planet.surface(), true));
-        self.follow_billboards(planet, Urgency::Now)?;
-        self.hiding.forget(&mut self.chunks);
-        let generated = self.settle(&planet.terrain, &lod_view)?;
-        self.follow_scenery(&planet.terrain, view, Patience::Still)?;
-        self.passes.shadows.forget();
-        let stats = FrameStats { generated, settled: true, ..FrameStats::default() };
-        let frame = self.list_draws(Arc::clone(&planet.terrain.surface), view, &lod_view, stats);
-        self.record_frame(&frame, true, None).map(|()| self.finish(frame.stats))
-    }
-
-    /// Refines fully, and grows the cache until the view fits. Returns how many chunks it generated.
-    fn settle(&mut self, terrain: &Terrain, lod_view: &LodView) -> Result<usize> {
-        loop {
-            let held = self.chunks.cache.capacity() as u32;
-            let larger = grown_capacity(&self.gpu, &self.options, held);
-            let may_coarsen = larger == held && self.options.may_coarsen();
-            match self.chunks.settle(terrain, lod_view, may_coarsen, &mut self.timer)? {
-                Some(generated) => return Ok(generated),
-                None if larger == held => {
-                    self.is_overfull = self.options.cache_chunks.is_none();
-                    let way_out = if self.options.cache_chunks.is_some() {
-                        "raise --cache-chunks, or "
-                    } else {
-                        ""
-                    };
-                    return Err(Error::Gpu(format!(
-                        "the view does not fit the cache of {held} chunks; {way_out}lower the size or the quality"
-                    )));
-                }
-                None => self.rebuild(self.options, self.targets.compute_raster, larger),
-            }
-        }
-    }
-
     pub(super) fn begin(&mut self, planet: &Planet, view: &View) -> Result<LodView> {
         self.prepared = None;
         view.check()?;
@@ -311,7 +272,15 @@ impl Renderer {
         Ok(self.frozen.unwrap_or_else(|| lod_view::of_whole(planet.surface(), view, &self.options)))
     }
 
-    /// The pipelines that frames may need, so that they compile side by side, and no flight stops for one.
+    /// Starts on the pipelines of a new surface or new options, so that they compile side by side.
+    pub(super) fn precompile(&mut self, surface: &Arc<Surface>, is_still: bool) {
+        let (of, options, was_still) = &self.precompiled;
+        if (of.as_ptr(), *options, *was_still) != (Arc::as_ptr(surface), self.options, is_still) {
+            self.precompiler.start(self.variants(surface, is_still));
+            self.precompiled = (Arc::downgrade(surface), self.options, is_still);
+        }
+    }
+
     pub(super) fn variants(&self, surface: &Surface, is_still: bool) -> Vec<Variant> {
         let is_marked = surface.is_marked() || self.chunks.vertex_cache.has_markings();
         let may_move = self.options.temporal && !is_still;
@@ -321,7 +290,7 @@ impl Renderer {
     }
 
     /// Returns whether they are where they belong.
-    fn follow_billboards(&mut self, planet: &Planet, urgency: Urgency) -> Result<bool> {
+    pub(super) fn follow_billboards(&mut self, planet: &Planet, urgency: Urgency) -> Result<bool> {
         let placement = &mut self.passes.billboards.placement;
         if self.options.shows_billboards(planet.scene()) {
             return placement.follow(planet, urgency);
@@ -331,7 +300,7 @@ impl Renderer {
     }
 
     /// Moves props and clouds on to a view. Returns whether all that it shows are there.
-    fn follow_scenery(
+    pub(super) fn follow_scenery(
         &mut self,
         terrain: &Terrain,
         view: &View,
@@ -361,7 +330,7 @@ impl Renderer {
     }
 
     /// Culls the tree as it stands, and works out the uniforms.
-    fn list_draws(
+    pub(super) fn list_draws(
         &mut self,
         surface: Arc<Surface>,
         view: &View,
@@ -401,7 +370,7 @@ impl Renderer {
 
     /// Draws the listed chunks once for each sample that is due, and then the billboards. Only a
     /// still has more than one sample, and it has no `host`.
-    fn record_frame(
+    pub(super) fn record_frame(
         &mut self,
         frame: &PreparedFrame,
         is_still: bool,
@@ -495,7 +464,7 @@ impl Renderer {
     }
 
     /// Adds what is known only once the frame is recorded and the tree has taken its step.
-    fn finish(&self, stats: FrameStats) -> FrameStats {
+    pub(super) fn finish(&self, stats: FrameStats) -> FrameStats {
         let sampled = !self.is_temporal() || self.history.held() >= self.samples_at_rest();
         let at_rest = self.has_all_detail() && self.passes.has_settled_shadows(&self.chunks);
         FrameStats {
